@@ -1,0 +1,95 @@
+import { asList, asObject, asText, isObject, type Json, type JsonObject } from './json';
+import { parseJson, type JsonDocument } from './json-document';
+
+export const JOB_VERSION = 1;
+export const MAX_NODES = 2_000;
+
+export const PARAM_TYPES = ['string', 'integer', 'number', 'boolean', 'date', 'timestamp', 'list'] as const;
+export type ParamType = (typeof PARAM_TYPES)[number];
+
+export interface Param {
+  name: string;
+  type: ParamType | undefined;
+  default: Json | undefined;
+  description: string;
+}
+
+export interface JobNode {
+  /** Its place in the file's `nodes`. A step from an included file has the place of the `include`. */
+  index: number;
+  id: string;
+  type: string;
+  input: string | undefined;
+  with: string | undefined;
+  muted: boolean;
+  /** The node's whole object, as written. */
+  values: JsonObject;
+  /** The id of the `include` node that brought this step in. */
+  includedBy?: string;
+}
+
+export type Position = readonly [x: number, y: number];
+
+export interface Job {
+  name: string;
+  description: string;
+  params: Param[];
+  onFailure: 'fail' | 'warn' | 'skip';
+  appName: string;
+  configs: JsonObject;
+  nodes: JobNode[];
+  layout: Map<string, Position>;
+}
+
+export interface JobDocument extends JsonDocument {
+  job: Job;
+  /** Written by a newer Jobgraph: it is refused, and never rewritten. */
+  tooNew: boolean;
+}
+
+/** Reads what it can of any text. Saying what is wrong with it is the linter's job. */
+export function parseJob(text: string): JobDocument {
+  const json = parseJson(text);
+  const root = asObject(json.value);
+  return { ...json, job: readJob(root), tooNew: typeof root.version === 'number' && root.version > JOB_VERSION };
+}
+
+export function readJob(root: JsonObject): Job {
+  const spark = asObject(root.spark);
+  return {
+    name: asText(root.name),
+    description: asText(root.description),
+    params: Object.entries(asObject(root.params)).map(([name, declared]) => readParam(name, asObject(declared))),
+    onFailure: root.on_failure === 'warn' || root.on_failure === 'skip' ? root.on_failure : 'fail',
+    appName: asText(spark.app_name),
+    configs: asObject(spark.configs),
+    nodes: asList(root.nodes).flatMap((values, index) => (isObject(values) ? [readNode(values, index)] : [])),
+    layout: new Map(Object.entries(asObject(root.layout)).filter(isPlaced)),
+  };
+}
+
+export function readNode(values: JsonObject, index: number): JobNode {
+  return {
+    index,
+    id: asText(values.id),
+    type: asText(values.type),
+    input: asText(values.input) || undefined,
+    with: asText(values.with) || undefined,
+    muted: values.muted === true,
+    values,
+  };
+}
+
+function readParam(name: string, declared: JsonObject): Param {
+  return {
+    name,
+    type: PARAM_TYPES.find((type) => type === declared.type),
+    default: declared.default ?? undefined,
+    description: asText(declared.description),
+  };
+}
+
+function isPlaced(entry: [string, Json | undefined]): entry is [string, [number, number]] {
+  const position = entry[1];
+  return Array.isArray(position) && position.length === 2 && position.every(Number.isFinite);
+}

@@ -1,0 +1,39 @@
+/** `{name}` is a parameter, `{{name}}` a collected variable, `${env:NAME}` an environment variable. */
+export interface Placeholder {
+  kind: 'param' | 'variable' | 'env';
+  name: string;
+  start: number;
+  end: number;
+}
+
+export const PLACEHOLDER_NAME = /^[A-Za-z_]\w*$/;
+
+// In order: the escape `{!name}`; a regex's `\p{L}` or `\x{FF}`; then the three kinds.
+const PATTERN =
+  /\{!(?=!*[A-Za-z_][\w:]*\})|\\[pPxNkb]\{\w+\}|\$\{env:([A-Za-z_]\w*)\}|\{\{([A-Za-z_]\w*)\}\}|\{([A-Za-z_]\w*)\}/g;
+
+export function findPlaceholders(text: string): Placeholder[] {
+  return [...text.matchAll(PATTERN)].flatMap((match): Placeholder[] => {
+    const [whole, env, variable, param] = match;
+    const name = env ?? variable ?? param;
+    if (name === undefined) return [];
+    const kind = env ? 'env' : variable ? 'variable' : 'param';
+    return [{ kind, name, start: match.index, end: match.index + whole.length }];
+  });
+}
+
+/** The text between the placeholders, with `{!name}` turned into `{name}`, and the placeholders themselves. */
+export function splitPlaceholders(text: string): (string | Placeholder)[] {
+  const parts: (string | Placeholder)[] = [];
+  let start = 0;
+  for (const placeholder of findPlaceholders(text)) {
+    parts.push(unescapeBraces(text.slice(start, placeholder.start)), placeholder);
+    start = placeholder.end;
+  }
+  parts.push(unescapeBraces(text.slice(start)));
+  return parts.filter((part) => part !== '');
+}
+
+function unescapeBraces(text: string): string {
+  return text.replace(PATTERN, (match) => (match === '{!' ? '{' : match));
+}

@@ -1,0 +1,81 @@
+/** What a running script tells the runner: one line of `EVENT_PREFIX` and JSON each, on standard output. */
+import { z } from 'zod';
+
+export const EVENT_PREFIX = '##jobgraph ';
+
+export const runStatus = z.enum(['succeeded', 'failed', 'skipped', 'cancelled']);
+
+export const columnInfo = z.object({ name: z.string(), type: z.string() });
+
+/** Each row lists its values in the order of `columns`. */
+export const table = z.object({ columns: z.array(columnInfo), rows: z.array(z.array(z.json())) });
+
+export const runError = z.object({
+  /** The cause and the remedy, with no Java stack trace. */
+  message: z.string(),
+  node: z.string().nullish(),
+  /** The node's field at fault, where a helper knows it. */
+  field: z.string().nullish(),
+  /** The line of `build` that was running, or that made the DataFrame at fault. */
+  line: z.number().nullish(),
+  /** The piece of SQL, or the column name, that Spark blames. */
+  fragment: z.string().nullish(),
+  /** Spark's error condition, such as `CAST_INVALID_INPUT`. */
+  condition: z.string().nullish(),
+});
+
+export const runEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('started'), sparkVersion: z.string(), sparkUi: z.string().nullish() }),
+  z.object({ type: z.literal('node'), node: z.string(), state: z.enum(['running', 'done', 'skipped']) }),
+  z.object({ type: z.literal('read'), node: z.string(), rows: z.number() }),
+  z.object({ type: z.literal('schema'), node: z.string(), columns: z.array(columnInfo) }),
+  z.object({
+    type: z.literal('rule'),
+    node: z.string(),
+    code: z.string(),
+    rule: z.string(),
+    target: z.string(),
+    severity: z.enum(['pass', 'warn', 'fail']),
+    passed: z.boolean(),
+    failedCount: z.number(),
+    metricValue: z.number().nullish(),
+    message: z.string(),
+  }),
+  /** A few of the rows that broke a node's rules. The last column lists the codes that each broke. */
+  z.object({ type: z.literal('failing-rows'), node: z.string(), sample: table }),
+  /** A `validate_schema` node's offending rows, per field and in all. */
+  z.object({
+    type: z.literal('offenders'),
+    node: z.string(),
+    fields: z.record(z.string(), z.number()),
+    rows: z.number(),
+  }),
+  z.object({ type: z.literal('debug'), node: z.string(), text: z.string() }),
+  /** A destination has been committed. */
+  z.object({
+    type: z.literal('written'),
+    node: z.string(),
+    path: z.string(),
+    mode: z.string(),
+    rows: z.number().nullish(),
+    inserted: z.number().nullish(),
+    updated: z.number().nullish(),
+  }),
+  /** What a script that inspects a node, such as a preview, found there. Its asker validates `value`. */
+  z.object({ type: z.literal('result'), node: z.string(), value: z.json() }),
+  z.object({
+    type: z.literal('finished'),
+    status: runStatus,
+    /** Without Spark's start. */
+    seconds: z.number(),
+    /** Why the run was skipped. */
+    reason: z.string().nullish(),
+    error: runError.nullish(),
+  }),
+]);
+
+export type RunEvent = z.infer<typeof runEvent>;
+export type RunError = z.infer<typeof runError>;
+export type RunStatus = z.infer<typeof runStatus>;
+export type Table = z.infer<typeof table>;
+export type ColumnInfo = z.infer<typeof columnInfo>;
