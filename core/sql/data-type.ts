@@ -1,0 +1,39 @@
+/** A Spark type, of which any part may be unknown. A simple type has Spark's own name, such as `decimal(10,2)`. */
+export type DataType =
+  | { kind: 'unknown' }
+  | { kind: 'simple'; name: string }
+  | { kind: 'array'; element: DataType }
+  | { kind: 'map'; key: DataType; value: DataType }
+  /** Where not `complete` it may have more fields, as when only a sample of a JSON file was read. */
+  | { kind: 'struct'; fields: readonly StructField[]; complete: boolean };
+
+export interface StructField {
+  name: string;
+  type: DataType;
+}
+
+export const UNKNOWN: DataType = { kind: 'unknown' };
+
+export const simpleType = (name: string): DataType => ({ kind: 'simple', name });
+
+/** The type as Spark prints it, with `?` for an unknown part. Empty where nothing is known. */
+export function typeText(type: DataType): string {
+  return type.kind === 'unknown' ? '' : partText(type);
+}
+
+function partText(type: DataType): string {
+  switch (type.kind) {
+    case 'unknown':
+      return '?';
+    case 'simple':
+      return type.name;
+    case 'array':
+      return `array<${partText(type.element)}>`;
+    case 'map':
+      return `map<${partText(type.key)},${partText(type.value)}>`;
+    case 'struct': {
+      const fields = type.fields.map((field) => `${field.name}:${partText(field.type)}`);
+      return `struct<${[...fields, ...(type.complete ? [] : ['?'])].join(',')}>`;
+    }
+  }
+}
