@@ -1,0 +1,30 @@
+import type { FormatEntry } from '../entry';
+import { connectors } from './connectors';
+import { csv } from './csv';
+import { databases } from './databases';
+import { avro, binary, orc, parquet, txt, xml } from './files';
+import { json } from './json';
+import { kafka } from './kafka';
+import { delta, iceberg, view } from './tables';
+
+export const FORMATS: FormatEntry[] = [
+  csv,
+  json,
+  parquet,
+  delta,
+  iceberg,
+  orc,
+  avro,
+  xml,
+  txt,
+  binary,
+  view,
+  ...databases,
+  kafka,
+  ...connectors,
+];
+
+/** The format of this name, in any letter case. */
+export function formatOf(name: string): FormatEntry | undefined {
+  return FORMATS.find((entry) => entry.format === name.toLowerCase());
+}
