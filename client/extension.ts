@@ -1,0 +1,11 @@
+import * as vscode from 'vscode';
+import { createLanguageClient } from './language-client';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const client = createLanguageClient(context);
+  context.subscriptions.push(client);
+  void client.start();
+  const status = vscode.window.createStatusBarItem('jobgraph.cluster', vscode.StatusBarAlignment.Left);
+  status.text = 'Spark: local';
+  status.show();
+}

@@ -1,0 +1,264 @@
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { request, type IncomingMessage } from 'node:http';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import axe from 'axe-core';
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { vi } from 'vitest';
+import type * as VsCode from 'vscode';
+import { sharedBrowser, startCodeServer, type CodeServer, type CodeServerOptions } from './editor-server';
+import { ROOT } from './editor-tools';
+
+export const UI_TIMEOUT = 20_000;
+const VIEWPORT = { width: 1400, height: 900 };
+
+const THEMES = {
+  dark: ['Dark Modern', 'vs-dark'],
+  light: ['Light Modern', 'vs'],
+  'high-contrast': ['Default High Contrast', 'hc-black'],
+  'high-contrast-light': ['Default High Contrast Light', 'hc-light'],
+} as const;
+
+export type Theme = keyof typeof THEMES;
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** A VS Code window on a workspace of its own. File names are relative to that workspace. */
+export class EditorWindow {
+  /** What the page and its webviews have thrown or logged as errors since the last reset. */
+  readonly consoleErrors: string[] = [];
+  private readonly changedSettings = new Map<string, unknown>();
+
+  private constructor(
+    readonly page: Page,
+    readonly server: CodeServer,
+  ) {
+    page.setDefaultTimeout(UI_TIMEOUT);
+    page.on('pageerror', (error) => this.consoleErrors.push(error.stack ?? error.message));
+    page.on('console', (message) => message.type() === 'error' && this.consoleErrors.push(message.text()));
+  }
+
+  static async launch(options?: CodeServerOptions): Promise<EditorWindow> {
+    const [server, browser] = await Promise.all([startCodeServer(options), sharedBrowser()]);
+    const permissions = ['clipboard-read', 'clipboard-write'];
+    const editor = new EditorWindow(await browser.newPage({ viewport: VIEWPORT, permissions }), server);
+    const query = new URLSearchParams({ folder: server.workspace });
+    await editor.page.goto(`http://${server.host}/?${query}`, { timeout: 120_000 });
+    // A job opened before the extension is active would land in the text editor.
+    await editor.statusBar.getByText('Spark:').waitFor({ timeout: 120_000 });
+    await vi.waitFor(() => editor.evaluate(() => true), { timeout: UI_TIMEOUT });
+    return editor;
+  }
+
+  /** The content of the visible webview. */
+  get webview(): FrameLocator {
+    return this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
+  }
+
+  get statusBar(): Locator {
+    return this.page.locator('.statusbar');
+  }
+
+  path(name: string): string {
+    return path.join(this.server.workspace, name);
+  }
+
+  /** Writes files to disk. What is neither text nor bytes is written as indented JSON. */
+  async write(files: Record<string, string | Uint8Array | object>): Promise<void> {
+    for (const [name, content] of Object.entries(files)) {
+      const isRaw = typeof content === 'string' || content instanceof Uint8Array;
+      await mkdir(path.dirname(this.path(name)), { recursive: true });
+      await writeFile(this.path(name), isRaw ? content : JSON.stringify(content, null, 2) + '\n');
+    }
+  }
+
+  /** A file's text on disk. */
+  read(name: string): Promise<string> {
+    return readFile(this.path(name), 'utf8');
+  }
+
+  /** An open document's text, saved or not. */
+  text(name: string): Promise<string | undefined> {
+    return this.evaluate(
+      (vscode, file) => vscode.workspace.textDocuments.find(({ uri }) => uri.fsPath === file)?.getText(),
+      this.path(name),
+    );
+  }
+
+  /** Opens a file in its default editor, or as text. */
+  async open(name: string, as?: 'text'): Promise<void> {
+    await this.evaluate(
+      async (vscode, { file, asText }) => {
+        const uri = vscode.Uri.file(file);
+        const known = vscode.workspace.textDocuments.find((document) => document.uri.fsPath === file);
+        if (asText) await vscode.commands.executeCommand('vscode.openWith', uri, 'default', { preview: false });
+        else await vscode.commands.executeCommand('vscode.open', uri, { preview: false });
+        // VS Code may still hold an earlier test's file of the same name.
+        if (known && !known.isDirty) await vscode.commands.executeCommand('workbench.action.files.revert');
+      },
+      { file: this.path(name), asText: as === 'text' },
+    );
+  }
+
+  /** Runs a function in the extension host. It travels as source, so it can use only its two parameters. */
+  async evaluate<Result, Argument = undefined>(
+    action: (vscode: typeof VsCode, argument: Argument) => Result | Thenable<Result>,
+    argument?: Argument,
+  ): Promise<Result> {
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request({ socketPath: this.server.driverSocket, method: 'POST', agent: false }, resolve)
+        .on('error', reject)
+        .end(JSON.stringify({ source: action.toString(), argument }));
+    });
+    const { value, error } = (await json(response)) as { value: Result; error?: string };
+    if (error) throw new Error(error);
+    return value;
+  }
+
+  /** Runs a command by its id, and waits for it to end. For one that asks the user something, use `palette`. */
+  async command(id: string, ...args: unknown[]): Promise<void> {
+    await this.evaluate(async (vscode, call) => void (await vscode.commands.executeCommand(call.id, ...call.args)), {
+      id,
+      args,
+    });
+  }
+
+  /** Runs a command as a user does, by its title in the Command Palette. */
+  async palette(title: string): Promise<void> {
+    await this.command('workbench.action.quickOpen', `>${title}`);
+    await this.pick(title);
+  }
+
+  /** Chooses from the open quick pick. */
+  async pick(label: string | RegExp): Promise<void> {
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  }
+
+  /** Answers the input box whose title or prompt has the given words. */
+  async answer(prompt: string | RegExp, text: string): Promise<void> {
+    const input = this.page.locator('.quick-input-widget', { hasText: prompt }).locator('.quick-input-box input');
+    await input.fill(text);
+    await input.press('Enter');
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator('.notifications-toasts .notification-list-item', { hasText: text });
+  }
+
+  /** Opens the Problems panel, and waits for a row. */
+  async problem(text: string | RegExp): Promise<Locator> {
+    await this.command('workbench.panel.markers.view.focus');
+    const row = this.page.locator('.markers-panel .monaco-list-row', { hasText: text }).first();
+    await row.waitFor();
+    return row;
+  }
+
+  /** Applies a quick fix from the Problems panel. */
+  async quickFix(problem: string | RegExp, title: string | RegExp): Promise<void> {
+    const row = await this.problem(problem);
+    const item = this.page.getByRole('menuitem', { name: title });
+    await row.hover();
+    await row.locator('.markers-panel-action-quickfix:not(.disabled)').click();
+    await item.hover();
+    // A menu ignores the mouse for its first moments, but never the keyboard.
+    await this.page.keyboard.press('Enter');
+    await item.waitFor({ state: 'hidden' });
+  }
+
+  /** Drags with the mouse. A locator stands for its centre. */
+  async drag(from: Locator | Point, to: Locator | Point): Promise<void> {
+    const [start, end] = [await centreOf(from), await centreOf(to)];
+    await this.page.mouse.move(start.x, start.y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(end.x, end.y, { steps: 8 });
+    await this.page.mouse.up();
+  }
+
+  /** Changes user settings until the next reset. */
+  async settings(values: Record<string, unknown>): Promise<void> {
+    for (const [key, value] of Object.entries(values)) {
+      const before = await this.updateSetting(key, value);
+      if (!this.changedSettings.has(key)) this.changedSettings.set(key, before);
+    }
+  }
+
+  async theme(theme: Theme): Promise<void> {
+    const [name, workbenchClass] = THEMES[theme];
+    await this.settings({ 'workbench.colorTheme': name });
+    await this.page.locator(`.monaco-workbench.${workbenchClass}`).waitFor();
+  }
+
+  /** What axe finds wrong in the visible webview, or in one part of it: a line for each element. */
+  async accessibilityViolations(selector = 'body'): Promise<string[]> {
+    const body = this.webview.locator('body');
+    const frame = await (await body.elementHandle())?.ownerFrame();
+    await frame?.evaluate(axe.source);
+    return body.evaluate(async (_, within) => {
+      const options = { runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], iframes: false };
+      const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(within, options);
+      return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    }, selector);
+  }
+
+  /** Saves a picture of the window in .scratch/screenshots. */
+  async screenshot(name: string): Promise<string> {
+    const file = path.join(ROOT, '.scratch/screenshots', `${name.replace(/\W+/g, '-')}.png`);
+    await this.page.screenshot({ path: file });
+    return file;
+  }
+
+  /** An empty workspace and the first layout again, without a reload, so that the warm Spark survives. */
+  async reset(): Promise<void> {
+    await this.page.keyboard.press('Escape');
+    await this.page.setViewportSize(VIEWPORT);
+    await this.evaluate(async ({ commands, window }) => {
+      const tabs = (): VsCode.Tab[] => window.tabGroups.all.flatMap((group) => group.tabs);
+      for (let left = tabs().length; left > 0 && tabs().some((tab) => tab.isDirty); left--) {
+        await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+      }
+      for (const action of ['closeQuickOpen', 'closeAllGroups', 'closePanel', 'closeSidebar', 'closeAuxiliaryBar']) {
+        await commands.executeCommand(`workbench.action.${action}`);
+      }
+      await commands.executeCommand('notifications.clearAll');
+    });
+    for (const [key, before] of this.changedSettings) await this.updateSetting(key, before);
+    this.changedSettings.clear();
+    for (const name of await readdir(this.server.workspace)) {
+      await rm(this.path(name), { recursive: true, force: true, maxRetries: 3 });
+    }
+    this.consoleErrors.length = 0;
+  }
+
+  /** The end of the extension's output channel, where the language server's errors land. */
+  async log(): Promise<string> {
+    const logs = path.join(this.server.folder, 'user/logs');
+    const names = (await readdir(logs, { recursive: true })).filter((name) => /Jobgraph[^/]*\.log$/.test(name));
+    const texts = await Promise.all(names.map((name) => readFile(path.join(logs, name), 'utf8')));
+    return texts.join('\n').slice(-4_000);
+  }
+
+  async close(): Promise<void> {
+    await this.page.close();
+    await this.server.stop();
+  }
+
+  private updateSetting(key: string, value: unknown): Promise<unknown> {
+    return this.evaluate(
+      async (vscode, change) => {
+        const before = vscode.workspace.getConfiguration().inspect(change.key)?.globalValue;
+        await vscode.workspace.getConfiguration().update(change.key, change.value, true);
+        return before;
+      },
+      { key, value },
+    );
+  }
+}
+
+export async function centreOf(target: Locator | Point): Promise<Point> {
+  if (!('boundingBox' in target)) return target;
+  const box = await target.boundingBox();
+  if (!box) throw new Error(`${target} is not visible.`);
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
