@@ -1,0 +1,68 @@
+import type { Span } from '../job/json-document';
+import type { Fix, Place, Problem, Replacement } from '../lint/problem';
+import type { FieldCompletion } from '../protocol/language';
+
+export interface Completion extends Pick<FieldCompletion, 'label' | 'detail' | 'help' | 'filterText'> {
+  kind: FieldCompletion['kind'] | 'field' | 'snippet';
+  /** What `snippet` replaces. */
+  span: Span;
+  /** In LSP's snippet syntax. */
+  snippet: string;
+  /** More can be suggested as soon as it is accepted, as for the value of a new key. */
+  continues?: boolean;
+}
+
+export interface Hover {
+  span: Span;
+  markdown: string;
+}
+
+export interface SignatureHelp {
+  signatures: readonly string[];
+  help: string;
+  argument: number;
+}
+
+/** A name that the file declares and uses. */
+export interface Occurrences {
+  name: string;
+  /** The one at the caret. */
+  current: Span;
+  declarations: Span[];
+  uses: Span[];
+  /** Why it cannot take a new name, or with none given, cannot be renamed at all. */
+  refuseRename(newName?: string): string | undefined;
+}
+
+export interface OutlineItem {
+  name: string;
+  detail: string;
+  kind: 'group' | 'param' | 'node';
+  span: Span;
+  nameSpan: Span;
+  children: OutlineItem[];
+}
+
+/** A command of our own client. It gets the document's URI, then `args`. */
+export interface Lens {
+  span: Span;
+  title: string;
+  command: string;
+  args: string[];
+}
+
+/** What an editor can ask of one version of a document. Places are offsets into its text. */
+export interface DocumentService {
+  readonly problems: readonly Problem[];
+  editsOf(fix: Fix): Replacement[];
+  /** The value at a place, or the nearest thing to it that exists. */
+  spanOf(place: Place): Span;
+  completions(offset: number): Promise<Completion[]>;
+  hover(offset: number): Hover | undefined;
+  signatureHelp(offset: number): SignatureHelp | undefined;
+  occurrences(offset: number): Occurrences | undefined;
+  /** Places in this document, or a file that it names. */
+  definition(offset: number): { from: Span; to: Span[] | { file: string } } | undefined;
+  outline(): OutlineItem[];
+  lenses(): Lens[];
+}
