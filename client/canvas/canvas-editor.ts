@@ -1,0 +1,164 @@
+import * as vscode from 'vscode';
+import type { BaseLanguageClient } from 'vscode-languageclient';
+import { z } from 'zod';
+import {
+  editRequest,
+  openAsTextRequest,
+  pageMessage,
+  readyRequest,
+  type CanvasRequest,
+} from '../../core/protocol/canvas';
+import type { Canvas, Canvases } from './canvas';
+import { CanvasTab } from './canvas-tab';
+import { EditQueue, type EditsFor } from './edit-queue';
+import { loadPage } from './page';
+import { SaveStatus } from './save-status';
+
+export interface EditorKind {
+  viewType: string;
+  editsFor: EditsFor;
+}
+
+/** A custom text editor whose page edits by intents. It knows nothing of what the file describes. */
+export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
+  private readonly tabs = new Set<CanvasTab>();
+  private readonly answers = new Map<string, (params: unknown, tab: CanvasTab) => unknown>();
+  private readonly loaded = new vscode.EventEmitter<Canvas>();
+  private readonly status: SaveStatus;
+
+  readonly onDidLoad = this.loaded.event;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly client: BaseLanguageClient,
+    private readonly kind: EditorKind,
+  ) {
+    this.status = new SaveStatus(kind.viewType);
+    context.subscriptions.push(
+      this.status,
+      this.loaded,
+      vscode.window.registerCustomEditorProvider(kind.viewType, this, {
+        supportsMultipleEditorsPerDocument: true,
+        webviewOptions: { retainContextWhenHidden: true },
+      }),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => this.refresh(document)),
+      vscode.workspace.onDidSaveTextDocument((document) => this.refresh(document)),
+      vscode.workspace.onWillSaveTextDocument((event) => {
+        // An automatic save must not cut the word that is being typed into two undo steps.
+        if (event.reason !== vscode.TextDocumentSaveReason.AfterDelay) event.waitUntil(this.flush(event.document.uri));
+      }),
+    );
+    this.handle(editRequest, (edit, tab) => tab.edit(edit));
+    this.handle(openAsTextRequest, ({ offset }, { document }) => this.openAsText(document.uri, offset));
+    this.handle(readyRequest, async (_, tab) => {
+      await tab.pageLoaded();
+      this.loaded.fire(tab);
+    });
+  }
+
+  get active(): CanvasTab | undefined {
+    return [...this.tabs].find(({ panel }) => panel.active);
+  }
+
+  showing(uri: vscode.Uri | string): CanvasTab[] {
+    const wanted = (typeof uri === 'string' ? vscode.Uri.parse(uri) : uri).toString();
+    return [...this.tabs].filter(({ document }) => document.uri.toString() === wanted);
+  }
+
+  async open(uri: vscode.Uri): Promise<Canvas> {
+    const tabs = this.showing(uri);
+    const shown = tabs.find(({ panel }) => panel.active) ?? tabs.find(({ panel }) => panel.visible) ?? tabs[0];
+    await vscode.commands.executeCommand('vscode.openWith', uri, this.kind.viewType, shown?.panel.viewColumn);
+    const opened = shown ?? this.showing(uri)[0];
+    if (opened) return opened;
+    return new Promise((resolve) => {
+      const waiting = this.onDidLoad((canvas) => {
+        if (canvas.document.uri.toString() !== uri.toString()) return;
+        waiting.dispose();
+        resolve(canvas);
+      });
+    });
+  }
+
+  async openAsText(uri: vscode.Uri, offset?: number, viewColumn?: vscode.ViewColumn): Promise<void> {
+    await this.flush(uri);
+    const document = await vscode.workspace.openTextDocument(uri);
+    const place = offset === undefined ? undefined : document.positionAt(offset);
+    const visible = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
+    await vscode.window.showTextDocument(document, {
+      viewColumn: visible?.viewColumn ?? viewColumn,
+      preview: false,
+      selection: place && new vscode.Range(place, place),
+    });
+  }
+
+  async flush(uri: vscode.Uri | string): Promise<void> {
+    await this.showing(uri)[0]?.flush();
+  }
+
+  handle<Params, Result>(
+    request: CanvasRequest<Params, Result>,
+    answer: (params: Params, canvas: CanvasTab) => Result | PromiseLike<Result>,
+  ): void {
+    this.answers.set(request.method, (params, tab) => {
+      const checked = request.params.safeParse(params);
+      if (!checked.success) throw new Error(`${request.method} was refused: ${z.prettifyError(checked.error)}`);
+      return answer(checked.data, tab);
+    });
+  }
+
+  forward<Params extends object>(request: CanvasRequest<Params, unknown>, { flush = false } = {}): void {
+    this.handle(request, async (params, canvas) => {
+      if (flush) await canvas.flush();
+      return this.client.sendRequest(request.method, { ...params, uri: canvas.document.uri.toString() });
+    });
+  }
+
+  resolveCustomTextEditor(document: vscode.TextDocument, panel: vscode.WebviewPanel): void {
+    const queue =
+      this.showing(document.uri)[0]?.queue ?? new EditQueue(document, this.kind.editsFor, () => this.refresh(document));
+    const tab = new CanvasTab(document, panel, queue);
+    this.tabs.add(tab);
+    panel.webview.onDidReceiveMessage((message: unknown) => this.receive(message, tab));
+    panel.onDidChangeViewState(() => {
+      if (!panel.active) void tab.flush();
+      this.showStatus();
+    });
+    panel.onDidDispose(() => this.close(tab));
+    loadPage(panel.webview, this.context.extensionUri, this.kind.viewType);
+    this.showStatus();
+  }
+
+  private async receive(message: unknown, tab: CanvasTab): Promise<void> {
+    const { data } = pageMessage.safeParse(message);
+    if (!data) return;
+    try {
+      const answer = this.answers.get(data.method);
+      if (!answer) throw new Error(`A canvas may not ask for ${data.method}.`);
+      tab.post({ id: data.id, result: await answer(data.params, tab) });
+    } catch (error) {
+      tab.post({ id: data.id, error: error instanceof Error ? error.message : String(error) });
+    }
+  }
+
+  /** Without autosave the last keystrokes leave the file dirty, so VS Code opens it again and nothing is lost. */
+  private async close(tab: CanvasTab): Promise<void> {
+    this.tabs.delete(tab);
+    this.showStatus();
+    if (tab.queue.idle) return;
+    await tab.flush();
+    const document = await vscode.workspace.openTextDocument(tab.document.uri);
+    if (vscode.workspace.getConfiguration('files', document).get('autoSave') !== 'off') await document.save();
+  }
+
+  private refresh(document: vscode.TextDocument): void {
+    for (const tab of this.showing(document.uri)) tab.publish();
+    this.showStatus();
+  }
+
+  private showStatus(): void {
+    const tab = this.active;
+    if (tab) this.status.show(tab.queue.idle && !tab.document.isDirty);
+    else this.status.hide();
+  }
+}

@@ -1,0 +1,85 @@
+import { documentNotice, editRequest, readyRequest, type PageEdit } from '../../core/protocol/canvas';
+import { ask, listen } from './bridge';
+import { announce, useEditor } from './store';
+
+export interface DocumentLanguage<Intent> {
+  /** The text after the intents. Throws where they cannot be carried out. */
+  apply(text: string, intents: readonly Intent[]): string;
+  /** Called before the store changes. Says whether this text may be edited. */
+  read(text: string): { editable: boolean };
+}
+
+/** Shows each edit at once, and replays it over the host's text until the host has applied it too. */
+export class DocumentSync<Intent> {
+  private unsettled: { serial: number; intents: readonly Intent[] }[] = [];
+  private lastSerial = 0;
+  private lastTyped = { field: '', text: '' };
+  private writable = false;
+
+  constructor(private readonly language: DocumentLanguage<Intent>) {}
+
+  start(): void {
+    listen(documentNotice, ({ uri, text, settled, writable }) => {
+      this.writable = writable;
+      this.unsettled = this.unsettled.filter(({ serial }) => serial > settled);
+      useEditor.setState({ uri });
+      this.show(this.unsettled.reduce((shown, { intents }) => this.replay(shown, intents), text));
+    });
+    void ask(readyRequest, {});
+  }
+
+  /** One undo step. Says whether it was made. */
+  edit(intents: readonly Intent[]): boolean {
+    return this.send(intents, undefined);
+  }
+
+  /** A keystroke that leaves `text` in a field. `field` is any name that tells that field from the others. */
+  type(intents: readonly Intent[], field: string, text: string): boolean {
+    const before = this.lastTyped.field === field ? this.lastTyped.text : text.slice(0, -1);
+    this.lastTyped = { field, text };
+    return this.send(intents, { field, endsWord: endsWord(before, text) });
+  }
+
+  private send(intents: readonly Intent[], typing: PageEdit['typing']): boolean {
+    const { text, readOnly } = useEditor.getState();
+    if (readOnly || text === undefined) return false;
+    let edited: string;
+    try {
+      edited = this.language.apply(text, intents);
+    } catch (error) {
+      announce((error as Error).message, { visible: true });
+      return false;
+    }
+    if (edited === text) return true;
+    const serial = ++this.lastSerial;
+    this.unsettled.push({ serial, intents });
+    ask(editRequest, { serial, intents: [...intents], typing }).catch((error: Error) =>
+      announce(error.message, { visible: true }),
+    );
+    this.show(edited);
+    return true;
+  }
+
+  private replay(text: string, intents: readonly Intent[]): string {
+    try {
+      return this.language.apply(text, intents);
+    } catch {
+      // The text changed under this edit. The host fails in the same way, and says so.
+      return text;
+    }
+  }
+
+  private show(text: string): void {
+    const { editable } = this.language.read(text);
+    useEditor.setState({ text, readOnly: !editable || !this.writable });
+  }
+}
+
+/** Whether the change typed something, and ended it with a character that is no part of a word. */
+export function endsWord(before: string, after: string): boolean {
+  if (after.length <= before.length) return false;
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  const inserted = after.slice(same, same + after.length - before.length);
+  return /[^\p{L}\p{N}\p{M}_]$/u.test(inserted);
+}

@@ -1,0 +1,29 @@
+import type { ComponentType } from 'react';
+
+/** A tab of the panel under the canvas. Its view fills the panel, and is mounted only while it shows. */
+export interface Panel {
+  id: string;
+  title: string;
+  View: ComponentType;
+  /** Shown after the title, such as a count. */
+  Badge?: ComponentType;
+}
+
+/** A button of the toolbar over the selected node, and an item of the node's menu. */
+export interface NodeAction {
+  title: string;
+  /** A codicon's name. */
+  icon: string;
+  appliesTo(nodeId: string): boolean;
+  run(nodeId: string): void;
+}
+
+/** What a part of the product, such as running, adds to an editor. */
+export interface Feature {
+  panels?: Panel[];
+  nodeActions?: NodeAction[];
+  /** Drawn on each node's lower edge. It should subscribe to its own node's state only. */
+  NodeBadge?: ComponentType<{ nodeId: string }>;
+  /** Drawn at the end of the editor's toolbar. */
+  ToolbarItems?: ComponentType;
+}

@@ -1,0 +1,75 @@
+/** The state that every editor has, whatever its file describes. */
+import { create } from 'zustand';
+import type { JsonPath } from '../../core/job/json';
+import type { Problem } from '../../core/lint/problem';
+import { remembered } from './bridge';
+
+/** A field that the inspector should focus. It calls `focusDone` once it has. */
+export interface FocusRequest {
+  /** Without one, `path` starts at the top of the file. */
+  node?: string;
+  /** Empty for the first field. */
+  path: JsonPath;
+}
+
+export interface EditorState {
+  uri: string;
+  /** The document with every edit made here, also those that the host has yet to apply. Undefined until it arrives. */
+  text: string | undefined;
+  /** The file cannot be written, is broken or is too new. Edits are then ignored. */
+  readOnly: boolean;
+  problems: readonly Problem[];
+  /** Node ids. */
+  selection: readonly string[];
+  /** The id of the open panel. */
+  panel: string | undefined;
+  inspectorOpen: boolean;
+  focusRequest: FocusRequest | undefined;
+  /** The node that the canvas should scroll to. Each request is a new object. */
+  scrollRequest: { node: string } | undefined;
+  /** The last thing said to screen readers. A `visible` one also shows for a moment over the canvas. */
+  announcement: { text: string; visible: boolean } | undefined;
+}
+
+export const useEditor = create<EditorState>(() => ({
+  uri: '',
+  text: undefined,
+  readOnly: true,
+  problems: [],
+  selection: [],
+  panel: remembered<string>('panel'),
+  inspectorOpen: false,
+  focusRequest: undefined,
+  scrollRequest: undefined,
+  announcement: undefined,
+}));
+
+export function select(selection: readonly string[]): void {
+  useEditor.setState({ selection });
+}
+
+/** Selects a node and scrolls to it; with a `path`, also focuses that field. With no node, shows the file's settings. */
+export function reveal(node: string | undefined, path?: JsonPath): void {
+  useEditor.setState({
+    selection: node === undefined ? [] : [node],
+    scrollRequest: node === undefined ? undefined : { node },
+    focusRequest: path && { node, path },
+    inspectorOpen: true,
+  });
+}
+
+export function focusDone(): void {
+  useEditor.setState({ focusRequest: undefined });
+}
+
+export function openPanel(panel: string | undefined): void {
+  useEditor.setState({ panel });
+}
+
+export function togglePanel(panel: string): void {
+  openPanel(useEditor.getState().panel === panel ? undefined : panel);
+}
+
+export function announce(text: string, { visible = false } = {}): void {
+  useEditor.setState({ announcement: { text, visible } });
+}

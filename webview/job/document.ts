@@ -1,0 +1,69 @@
+import { editsFor } from '../../core/edit/edits';
+import type { Intent } from '../../core/edit/intent';
+import { applyTextEdits } from '../../core/edit/pieces';
+import { Graph } from '../../core/job/graph';
+import { parseJob, type JobDocument } from '../../core/job/job';
+import { treeAt } from '../../core/job/json-document';
+import { fileStem } from '../../core/protocol/canvas';
+import { DocumentSync } from '../editor/document-sync';
+import { useEditor } from '../editor/store';
+import { useJob, type JobState } from './store';
+
+export const jobSync = new DocumentSync<Intent>({
+  apply(text, intents) {
+    const result = editsFor(text, intents, fileStem(useEditor.getState().uri));
+    if (!result.ok) throw new Error(result.reason);
+    return applyTextEdits(text, result.edits);
+  },
+
+  read(text) {
+    const last = useJob.getState().document;
+    const document = text === last.text ? last : parseJob(text);
+    const broken = whyBroken(document);
+    if (broken || document === last) useJob.setState({ broken });
+    else {
+      shareUnchangedNodes(last, document);
+      useJob.setState({ document, graph: new Graph(document.job.nodes), broken });
+    }
+    return { editable: !broken };
+  },
+});
+
+/** Makes one undo step, and shows it at once. A refusal is shown to the user, and gives false. */
+export function edit(...intents: Intent[]): boolean {
+  return jobSync.edit(intents);
+}
+
+/** For each keystroke. `field` is any name that tells the field from the others, and `text` what it now holds. */
+export function typeInto(field: string, text: string, ...intents: Intent[]): boolean {
+  return jobSync.type(intents, field, text);
+}
+
+function whyBroken({ text, tree, syntaxErrors, tooNew }: JobDocument): JobState['broken'] {
+  const nodes = treeAt(tree, ['nodes']);
+  const found =
+    syntaxErrors[0] ||
+    (tooNew && { ...treeAt(tree, ['version']), message: 'A newer Jobgraph wrote this file. Update the extension.' }) ||
+    (tree && tree.type !== 'object' && { ...tree, message: 'A job is an object, in braces.' }) ||
+    (nodes && nodes.type !== 'array' && { ...nodes, message: '"nodes" must be a list, in square brackets.' });
+  if (!found) return undefined;
+  const { offset = 0, length = 0, message } = found;
+  return { offset, length, message, line: text.slice(0, offset).split('\n').length };
+}
+
+function shareUnchangedNodes(last: JobDocument, next: JobDocument): void {
+  const sourceOf = ({ text, tree }: JobDocument): ((index: number) => string) => {
+    const items = treeAt(tree, ['nodes'])?.children ?? [];
+    return (index) => {
+      const { offset = 0, length = 0 } = items[index] ?? {};
+      return text.slice(offset, offset + length);
+    };
+  };
+  const [before, after] = [sourceOf(last), sourceOf(next)];
+  const lastById = new Map(last.job.nodes.map((node) => [node.id, node]));
+  next.job.nodes = next.job.nodes.map((node) => {
+    const old = lastById.get(node.id);
+    if (!old || before(old.index) !== after(node.index)) return node;
+    return old.index === node.index ? old : { ...node, values: old.values };
+  });
+}
