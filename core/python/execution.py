@@ -1,0 +1,106 @@
+"""What follows `build`: analyse every output, decide every check, stage every output, and only then commit."""
+
+from dataclasses import asdict
+
+from pyspark.sql import DataFrame
+
+from .errors import JobError, RunSkipped
+from .run import Output, Run
+from .schemas import backticked, own_names
+
+
+def analyse_output(run: Run, output: Output, df: DataFrame) -> None:
+    """Makes `df` the output's rows, if its target can take them."""
+    target, outer = output.target, run.node
+    run.node = target.node
+    if target.columns:
+        own_names(target, df, "columns")
+        df = df.select([backticked(name) for name in target.columns])
+    names = [name.lower() for name in df.columns]
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise target.error(f"Two columns are named {repeated}. Rename or drop one before the destination.")
+    output.df = target.analyse(run, df)
+    run.node = outer
+
+
+def stage_output(run: Run, output: Output) -> None:
+    if output.staged or output.target.ignored:
+        return
+    run.stop_if_cancelled()
+    outer, run.node = run.node, output.target.node
+    run.emit("node", node=run.node, state="running")
+    output.df = output.target.stage(run, output.df)
+    output.staged = True
+    run.node = outer
+
+
+def commit_outputs(run: Run) -> None:
+    for output in run.outputs:
+        stage_output(run, output)
+    for output in run.outputs:
+        target = output.target
+        if target.ignored:
+            run.emit("node", node=target.node, state="skipped")
+            continue
+        run.node = target.node
+        with run.committing(interruptible=target.transactional):
+            written = target.commit(run, output.df)
+            run.written.append(target)
+            run.emit("written", node=target.node, path=target.path, mode=target.mode, **asdict(written))
+        run.emit("node", node=target.node, state="done")
+    run.node = None
+
+
+def count_main_source(run: Run) -> None:
+    """Reports the main source's rows if that takes no pass, and refuses to let an empty one erase data."""
+    main = run.main
+    if main is None:
+        return
+    run.node = main.node
+    if main.rows is None:
+        main.rows = next((out.target.rows for out in run.outputs if out.declared is main.df and out.staged), None)
+    if main.rows is not None or main.node in run.row_counters:
+        run.emit("read", node=main.node, rows=run.rows_read())
+    replacing = [
+        output
+        for output in run.outputs
+        if output.role != "evidence" and output.target.mode == "overwrite" and output.target.replace_where is None
+    ]
+    if main.allow_empty or not replacing or (main.rows if main.rows is not None else not main.df.isEmpty()):
+        return
+    for output in replacing:
+        target = output.target
+        if not (target.partition_by and output.df.isEmpty()) and target.holds_rows(run):
+            raise JobError(
+                f"The source {main.node} has no rows, and the run would replace the data in {target.path}. "
+                "If that is meant, set allow_empty on the source.",
+                node=main.node,
+                field="allow_empty",
+            )
+
+
+def execute(run: Run, skip_reason: str | None = None) -> None:
+    """Carries out what `build` declared. A run that is to be skipped still fails on a check that it has reached."""
+    if skip_reason is None and not any(output.role == "destination" for output in run.outputs):
+        skip_reason = run.skip_reason
+    # The sort is stable: destinations keep the file's order, and the first of them commits before all else.
+    run.outputs.sort(key=lambda output: output.role != "destination")
+    if skip_reason is not None:
+        run.outputs = [output for output in run.outputs if output.role == "evidence"]
+    for output in run.outputs:
+        analyse_output(run, output, output.df)
+    if run.check_only:
+        return
+    run.writing = True
+    for check in run.checks:
+        if failure := check.decide(run):
+            run.outputs = [output for output in run.outputs if output in check.evidence]
+            commit_outputs(run)
+            raise failure
+    if skip_reason is not None:
+        raise RunSkipped(skip_reason)
+    for output in run.outputs:
+        stage_output(run, output)
+    count_main_source(run)
+    commit_outputs(run)

@@ -1,0 +1,94 @@
+"""The Spark session of a run: finding or starting it, its settings, and cancelling its work."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+
+from pyspark.errors import AnalysisException, PySparkException
+from pyspark.sql import SparkSession
+
+from .errors import JobError
+from .run import Run
+
+
+def attach_spark(run: Run, closing: ExitStack) -> None:
+    """Gives the run its session. One that was already there is left as it was found, and never stopped."""
+    job = run.job
+    configs = {key: value if isinstance(value, str) else value(run) for key, value in job.configs.items()}
+    try:
+        run.spark = SparkSession.active()
+    except PySparkException:
+        builder = SparkSession.builder.appName(job.app_name or job.name)
+        if "SPARK_REMOTE" not in os.environ:
+            packages = {"spark.jars.packages": ",".join(job.packages)} if job.packages else {}
+            builder = builder.config(map={**packages, **job.start_configs, **configs})
+        run.spark = builder.getOrCreate()
+        closing.callback(run.spark.stop)
+
+    # The same rows on every version of Spark, and no ${…} in a value is taken for a variable.
+    for key, value in {"spark.sql.ansi.enabled": "true", "spark.sql.variable.substitute": "false", **configs}.items():
+        try:
+            # Once Spark has started, Hadoop's settings reach it only without their prefix.
+            run.configure(key.removeprefix("spark.hadoop."), value)
+        except AnalysisException as error:
+            if "CANNOT_MODIFY" not in str(error) and "Cannot modify" not in str(error):
+                raise JobError(f"Spark refuses the value of {key} in spark.configs.") from error
+            if run.spark.conf.get(key, None) != value:
+                print(f"Spark is already running, so {key} keeps the value that it started with.", flush=True)
+
+
+@contextmanager
+def cancellable(run: Run) -> Iterator[None]:
+    """Turns SIGINT and SIGTERM into a cancellation of the run's own Spark jobs.
+
+    Once the run is writing, the call into Spark is left to end by itself: to abandon it would be to lose track of
+    whether it committed.
+    """
+    tag, ended, asked_at = f"jobgraph-{run.id}", threading.Event(), 0.0
+    if run.on_connect:
+        add_tag, remove_tag = run.spark.addTag, run.spark.removeTag
+        cancel_jobs: partial[object] = partial(run.spark.interruptTag, tag)
+    else:
+        context = run.spark.sparkContext
+        add_tag, remove_tag = context.addJobTag, context.removeJobTag
+        cancel_jobs = partial(context.cancelJobsWithTag, tag)
+
+    def keep_cancelling() -> None:
+        # One action may start many jobs, and a cancellation reaches only those that have begun.
+        while True:
+            if run.interruptible:
+                with suppress(Exception):
+                    cancel_jobs()
+            if ended.wait(0.1):
+                return
+
+    canceller = threading.Thread(target=keep_cancelling, daemon=True)
+
+    def on_signal(*_: object) -> None:
+        nonlocal asked_at
+        if not run.cancelled:
+            run.cancelled, asked_at = True, time.monotonic()
+            canceller.start()
+            if not run.writing:
+                raise KeyboardInterrupt
+        elif time.monotonic() - asked_at > 5:
+            raise KeyboardInterrupt  # Asked again, with Spark not answering.
+
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
+    handlers = {number: signal.signal(number, on_signal) for number in numbers}
+    add_tag(tag)
+    try:
+        yield
+    finally:
+        ended.set()
+        if canceller.ident:
+            canceller.join(2)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        with suppress(Exception):  # Spark may be gone.
+            remove_tag(tag)

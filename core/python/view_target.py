@@ -1,0 +1,25 @@
+"""A temporary view, for later jobs in the same Spark session."""
+
+from dataclasses import dataclass
+
+from pyspark.sql import DataFrame
+
+from .run import Run, Target, Written
+from .schemas import backticked
+
+
+@dataclass(eq=False)
+class ViewTarget(Target):
+    """The view keeps its own copy of the rows, since what they were computed from is gone when the run ends."""
+
+    def stage(self, run: Run, df: DataFrame) -> DataFrame:
+        kept = df.localCheckpoint(eager=False)
+        self.rows = kept.count()
+        return kept
+
+    def commit(self, run: Run, df: DataFrame) -> Written:
+        if str(self.options.get("scope")).lower() == "global":
+            df.createOrReplaceGlobalTempView(backticked(self.path.removeprefix("global_temp.")))
+        else:
+            df.createOrReplaceTempView(backticked(self.path))
+        return Written(self.rows)
