@@ -1,0 +1,61 @@
+/** Turns what Spark prints when it cannot start, or dies, into the cause and the next step. */
+import { PlainError } from '../run/failure';
+
+export function explainLaunchFailure(lines: readonly string[], fallback: string): PlainError {
+  const text = lines.join('\n');
+  const jar = /unresolved dependency: ([^#\s]+)#([^;]+);([^:]+):|download failed: ([^#\s]+)#([^;]+);([^!]+)!/.exec(
+    text,
+  );
+  if (jar) {
+    const name = jar.slice(1).filter(Boolean).join(':');
+    const mirror = 'Behind a company mirror, set jobgraph.spark.mavenMirror or JOBGRAPH_MAVEN_MIRROR.';
+    return new PlainError('setup', `The jar ${name} could not be fetched. Check its name and the network. ${mirror}`);
+  }
+  const file = /FileNotFoundException: (?:Jar|File) (\S+) (?:not found|does not exist)/.exec(text)?.[1];
+  if (file) return new PlainError('config', `Spark needs ${file}, which does not exist. Correct the path in configs.`);
+  if (/Could not reserve enough space|Invalid maximum heap size|Too small maximum heap/.test(text)) {
+    return new PlainError('config', 'Java cannot have the memory asked for. Correct spark.driver.memory, such as 4g.');
+  }
+  const cause = rootCause(lines) ?? fallback;
+  return new PlainError('cluster', `Spark did not start: ${sentence(cause)} Check the cluster's configs and the log.`);
+}
+
+/** Of a Spark Connect server's first answer. `secret` names the profile's token. */
+export function explainConnectFailure(message: string, address: string, secret: string | undefined): PlainError {
+  if (/UNAUTHENTICATED|PERMISSION_DENIED|Invalid (access )?token/i.test(message)) {
+    return secret
+      ? new PlainError('secret', `${address} refused the token. Give ${secret} a valid one.`, { secret })
+      : new PlainError('config', `${address} wants a token. Add "token": "\${env:SPARK_TOKEN}" to the cluster.`);
+  }
+  if (/UNAVAILABLE|UNIMPLEMENTED|RETRIES_EXCEEDED/.test(message)) {
+    const remedy = 'Check the port in "url", and whether it needs ;use_ssl=true.';
+    return new PlainError('cluster', `${address} is open but does not answer as a Spark Connect server. ${remedy}`);
+  }
+  if (/PACKAGE_NOT_INSTALLED|No module named/.test(message)) {
+    const remedy = 'Run pip install "pyspark[connect]" in the Python that jobgraph.spark.python names.';
+    return new PlainError('setup', `This Python lacks the Spark Connect client. ${remedy}`);
+  }
+  const cause = sentence(message.trim().split('\n')[0] ?? '');
+  return new PlainError('config', `${address} refused the session: ${cause} Correct the cluster in jobgraph.json.`);
+}
+
+export function explainLostSpark(lines: readonly string[], address: string | undefined): PlainError {
+  if (address) {
+    const remedy = 'Check that the server is up, and what its destinations hold, then run again.';
+    return new PlainError('cluster', `The connection to ${address} was lost during the run. ${remedy}`);
+  }
+  const memory = 'raise spark.driver.memory in the configs of the cluster "local" in jobgraph.json';
+  return lines.some((line) => line.includes('OutOfMemoryError'))
+    ? new PlainError('cluster', `Spark ran out of memory and stopped. Run again after you ${memory}.`)
+    : new PlainError('cluster', `Spark stopped during the run. Run again to restart it; if this repeats, ${memory}.`);
+}
+
+/** The message of the innermost exception in a log. */
+export function rootCause(lines: readonly string[]): string | undefined {
+  const pattern = /^(?:Exception in thread "[^"]*" |Caused by: |: )?(?:[\w$]+\.)*[\w$]*(?:Exception|Error): (.+)/;
+  return lines.map((line) => pattern.exec(line)?.[1]).findLast(Boolean);
+}
+
+export function sentence(text: string): string {
+  return text.trim().replace(/[.:]*$/, '.');
+}

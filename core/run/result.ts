@@ -1,0 +1,93 @@
+/** What is known of a run: its updates, folded by `withUpdate`. */
+import { z } from 'zod';
+import { runEvent, runStatus, type RunEvent } from './events';
+import { runFailure } from './failure';
+
+/** `unknown`: the job ended without saying how. `interrupted`: the process that watched it died. */
+export const resultStatus = z.enum([...runStatus.options, 'running', 'unknown', 'interrupted']);
+
+export const runUpdate = z.discriminatedUnion('type', [
+  ...runEvent.options,
+  z.object({
+    type: z.literal('phase'),
+    phase: z.enum(['installing', 'starting', 'waiting', 'running', 'stopping']),
+    message: z.string(),
+  }),
+  /** One line of what Spark, the script or a cluster's command printed. */
+  z.object({ type: z.literal('log'), text: z.string() }),
+]);
+
+export type RunUpdate = z.infer<typeof runUpdate>;
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
+
+function eventsOf<Type extends RunEvent['type']>(type: Type) {
+  return z.array(runEvent.refine((event): event is EventOf<Type> => event.type === type));
+}
+
+export const runResult = z.object({
+  status: resultStatus,
+  /** Without Spark's start. */
+  seconds: z.number(),
+  /** Why the run was skipped. */
+  reason: z.string().nullable(),
+  error: runFailure.nullable(),
+  sparkVersion: z.string().nullable(),
+  sparkUi: z.string().nullable(),
+  nodes: z.record(z.string(), z.enum(['running', 'done', 'skipped'])),
+  read: eventsOf('read'),
+  rules: eventsOf('rule'),
+  failingRows: eventsOf('failing-rows'),
+  offenders: eventsOf('offenders'),
+  debug: eventsOf('debug'),
+  written: eventsOf('written'),
+});
+
+export type RunResult = z.infer<typeof runResult>;
+export type ResultStatus = z.infer<typeof resultStatus>;
+
+export const NEW_RESULT: RunResult = {
+  status: 'running',
+  seconds: 0,
+  reason: null,
+  error: null,
+  sparkVersion: null,
+  sparkUi: null,
+  nodes: {},
+  read: [],
+  rules: [],
+  failingRows: [],
+  offenders: [],
+  debug: [],
+  written: [],
+};
+
+export function withUpdate<Result extends RunResult>(result: Result, update: RunUpdate): Result {
+  switch (update.type) {
+    case 'started':
+      return { ...result, sparkVersion: update.sparkVersion, sparkUi: update.sparkUi ?? null };
+    case 'node':
+      return { ...result, nodes: { ...result.nodes, [update.node]: update.state } };
+    case 'read':
+      return { ...result, read: [...result.read, update] };
+    case 'rule':
+      return { ...result, rules: [...result.rules, update] };
+    case 'failing-rows':
+      return { ...result, failingRows: [...result.failingRows, update] };
+    case 'offenders':
+      return { ...result, offenders: [...result.offenders, update] };
+    case 'debug':
+      return { ...result, debug: [...result.debug, update] };
+    case 'written':
+      return { ...result, written: [...result.written, update] };
+    case 'finished': {
+      const error = update.error ? { ...update.error, kind: 'job' } : null;
+      return { ...result, status: update.status, seconds: update.seconds, reason: update.reason ?? null, error };
+    }
+    default:
+      return result;
+  }
+}
+
+export function wentWell(status: ResultStatus): boolean {
+  return status === 'succeeded' || status === 'skipped';
+}

@@ -1,0 +1,62 @@
+import type { Cluster } from '../../core/clusters/clusters';
+import type { StartNeeds } from '../../core/clusters/start-configs';
+import type { SessionInfo } from '../../core/run/sessions';
+import { Secrets } from '../secrets';
+import { Session } from '../sessions/session';
+import type { Settings } from '../settings';
+import { Lease, type Executor } from './lease';
+import { submit } from './submit';
+
+export interface LeaseOptions {
+  /** The editor's stored secrets, by the NAME of `${env:NAME}`. */
+  secrets?: Record<string, string>;
+  /**
+   * `usual`: the profile's `start` and `stop` bracket the lease; one without them lends its warm session.
+   * `per-run`: the same, but with a session of its own, which for `local` is a fresh Spark.
+   * `running`: the cluster is already up, so no command is run and nothing is charged.
+   */
+  use?: 'usual' | 'per-run' | 'running';
+}
+
+/** Keeps the warm sessions, and lends clusters. */
+export class ClusterPool {
+  private readonly warm = new Map<string, Session>();
+  private readonly temporary = new Set<Session>();
+
+  constructor(
+    private readonly local: Partial<StartNeeds>,
+    private readonly onChange: () => void,
+  ) {}
+
+  lease(cluster: Cluster, settings: Settings, { secrets, use = 'usual' }: LeaseOptions): Lease {
+    const { start, stop, type } = cluster.profile;
+    const owned = use === 'per-run' || (use === 'usual' && (start ?? stop) !== undefined);
+    const executor =
+      type === 'submit' ? { execute: submit, close: async () => undefined } : this.session(cluster, owned);
+    return new Lease(cluster, new Secrets(secrets), settings, executor, owned);
+  }
+
+  sessions(): SessionInfo[] {
+    return [...this.warm.values(), ...this.temporary].flatMap((session) => session.info ?? []);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.warm.values(), ...this.temporary].map((session) => session.stop()));
+  }
+
+  private session({ name, profile }: Cluster, owned: boolean): Executor {
+    // Projects share a session by name. It restarts where their profiles differ.
+    const key = JSON.stringify([name, profile.type === 'connect' && profile.url]);
+    const session = (owned ? undefined : this.warm.get(key)) ?? new Session(name, this.local, this.onChange);
+    if (owned) this.temporary.add(session);
+    else this.warm.set(key, session);
+    return {
+      execute: (execution) => session.execute(execution),
+      close: async () => {
+        if (!owned) return;
+        await session.stop();
+        this.temporary.delete(session);
+      },
+    };
+  }
+}

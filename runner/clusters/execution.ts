@@ -1,0 +1,68 @@
+import type { Cluster } from '../../core/clusters/clusters';
+import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
+import type { Script } from '../../core/pyspark/script';
+import type { PlainError } from '../../core/run/failure';
+import type { ParamValues } from '../../core/run/record';
+import type { Secrets } from '../secrets';
+import type { Settings } from '../settings';
+import type { Watch } from '../watch';
+
+/** One script on its way to one cluster. */
+export interface Execution {
+  cluster: Cluster;
+  script: Script;
+  /** All of the script's options but `--params`, whose file each kind of cluster places for itself. */
+  args: string[];
+  params: ParamValues;
+  secrets: Secrets;
+  settings: Settings;
+  watch: Watch;
+  /** Takes each line that is printed, whether event or log. */
+  onLine(line: string): void;
+}
+
+/** What a cluster knows of a script's end, beside the script's own `finished` event. */
+export interface ExecutionEnd {
+  /** It was told to stop, so a failure is no fault of the job's. */
+  cancelled?: boolean;
+  /** The error with which Spark failed to start, or went away. It explains a failure better than the script can. */
+  lost?: unknown;
+  /** Why it failed, should the script not have said. */
+  crash?: PlainError;
+  /** Why its outcome is not known, should the script not have said. */
+  doubt?: string;
+}
+
+/** A job's settings win over its cluster's, and the cluster's jars over the versions that we pin. */
+export function startNeedsOf(
+  { cluster, script }: Execution,
+  sparkVersion: string,
+  base: Partial<StartNeeds>,
+): StartNeeds {
+  const pinned = sparkVersion.startsWith('3.') ? script.packages.spark3 : script.packages.spark4;
+  return mergeNeeds(base, { packages: pinned }, profileNeeds(cluster), { configs: script.startConfigs });
+}
+
+export function profileNeeds({ profile }: Cluster): StartNeeds {
+  const configs = Object.entries(profile.configs ?? {}).map(([key, value]) => [key, String(value)] as const);
+  return mergeNeeds({ packages: profile.packages, configs: Object.fromEntries(configs) });
+}
+
+/** Sets apart, with their values filled in, the settings that hold a secret. */
+export function splitSecretConfigs(all: Record<string, string>, secrets: Secrets) {
+  const configs: Record<string, string> = {};
+  const secretConfigs: Record<string, string> = {};
+  for (const [key, value] of Object.entries(all)) {
+    const expanded = secrets.expand(value);
+    (expanded === value ? configs : secretConfigs)[key] = expanded;
+  }
+  return { configs, secretConfigs };
+}
+
+/** Keeps those settings out of the Spark UI and Spark's event log. */
+export function redactionOf(secretConfigs: Record<string, string>): Record<string, string> {
+  const keys = Object.keys(secretConfigs).map((key) => `\\Q${key}\\E`);
+  return keys.length > 0
+    ? { 'spark.redaction.regex': ['(?i)secret|password|token|access[.]?key', ...keys].join('|') }
+    : {};
+}

@@ -1,0 +1,100 @@
+import { randomBytes } from 'node:crypto';
+import { createWriteStream, type WriteStream } from 'node:fs';
+import { hostname } from 'node:os';
+import path from 'node:path';
+import { PlainError } from '../../core/run/failure';
+import type { RunRecord } from '../../core/run/record';
+import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
+import { HIDDEN } from '../secrets';
+import { HEARTBEAT_MS, pruneRuns, runIdAt, RUNS_FOLDER, type StoredRun } from './history';
+import { makeStateFolder, stateFolderOf, writeJsonAtomically } from './state-folder';
+
+const MAX_LOG_CHARACTERS = 2_000_000;
+const LAST_LOG_LINES = 500;
+const SECRET_PARAM = /(password|passwd|secret|token|api_?key)$/i;
+
+export type RunHeading = Pick<RunRecord, 'kind' | 'file' | 'name' | 'cluster' | 'params'>;
+
+export function newRecord(heading: RunHeading): RunRecord {
+  const now = new Date();
+  const params = Object.entries(heading.params).map(([name, value]) => [
+    name,
+    SECRET_PARAM.test(name) ? HIDDEN : value,
+  ]);
+  return {
+    id: runIdAt(now, randomBytes(2).toString('hex')),
+    ...heading,
+    ...NEW_RESULT,
+    params: Object.fromEntries(params) as RunRecord['params'],
+    startedAt: now.toISOString(),
+    endedAt: null,
+    cost: null,
+    warning: null,
+    steps: [],
+  };
+}
+
+/** A run being written to the history. Its holder must call `finish`. */
+export class Recording {
+  private readonly log: WriteStream;
+  private readonly heartbeat = setInterval(() => void this.save(), HEARTBEAT_MS).unref();
+  private readonly lastLines: string[] = [];
+  private logged = 0;
+  private saved: Promise<void> = Promise.resolve();
+
+  static async begin(record: RunRecord): Promise<Recording> {
+    const stateFolder = stateFolderOf(path.dirname(record.file));
+    await makeStateFolder(stateFolder, RUNS_FOLDER).catch((error: NodeJS.ErrnoException) => {
+      throw new PlainError('setup', `Runs cannot be recorded in ${stateFolder} (${error.code}). Make it writable.`);
+    });
+    const recording = new Recording(record, stateFolder);
+    await recording.save();
+    return recording;
+  }
+
+  private constructor(
+    public record: RunRecord,
+    private readonly stateFolder: string,
+  ) {
+    this.log = createWriteStream(this.file('log')).on('error', () => undefined);
+  }
+
+  /** Folds an update into the record, and logs it. */
+  apply(update: RunUpdate): void {
+    // The run is not over until its cluster has stopped.
+    if (update.type !== 'finished') this.record = withUpdate(this.record, update);
+    if (update.type === 'log') this.writeLog(update.text);
+    if (update.type === 'phase') this.writeLog(update.message);
+    // Whoever finds the run interrupted needs to know what it had committed.
+    if (update.type === 'written') void this.save();
+  }
+
+  /** A long log keeps its beginning and its end. */
+  writeLog(line: string): void {
+    this.logged += line.length + 1;
+    if (this.logged <= MAX_LOG_CHARACTERS) this.log.write(`${line}\n`);
+    else if (this.lastLines.push(line.slice(0, 2_000)) > LAST_LOG_LINES) this.lastLines.shift();
+  }
+
+  save(changes: Partial<RunRecord> = {}): Promise<void> {
+    this.record = { ...this.record, ...changes };
+    const file = path.relative(path.dirname(this.stateFolder), this.record.file);
+    const stored: StoredRun = { ...this.record, file, owner: { host: hostname(), pid: process.pid } };
+    // A full disk must not turn a run that has committed into one that failed.
+    this.saved = this.saved.then(() => writeJsonAtomically(this.file('json'), stored)).catch(() => undefined);
+    return this.saved;
+  }
+
+  async finish(changes: Partial<RunRecord>): Promise<RunRecord> {
+    clearInterval(this.heartbeat);
+    const ending = this.lastLines.length > 0 ? `[The log was too long. It ends:]\n${this.lastLines.join('\n')}\n` : '';
+    await new Promise((resolve) => this.log.end(ending, () => resolve(undefined)));
+    await this.save({ ...changes, endedAt: new Date().toISOString() });
+    await pruneRuns(this.stateFolder).catch(() => undefined);
+    return this.record;
+  }
+
+  private file(extension: string): string {
+    return path.join(this.stateFolder, RUNS_FOLDER, `${this.record.id}.${extension}`);
+  }
+}

@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { CONFIG_FILE } from '../../core/clusters/config';
+
+export const STATE_FOLDER = '.jobgraph';
+
+const SEARCH_DEPTH = 4;
+const SEARCHED_FOLDERS = 2_000;
+
+/** The `.jobgraph` of a folder's project: beside the nearest `jobgraph.json` or `.git`, or else in the folder. */
+export function stateFolderOf(start: string): string {
+  for (let folder = path.resolve(start); folder !== path.dirname(folder); folder = path.dirname(folder)) {
+    const isRoot = [STATE_FOLDER, CONFIG_FILE, '.git'].some((name) => existsSync(path.join(folder, name)));
+    if (isRoot) return path.join(folder, STATE_FOLDER);
+  }
+  return path.resolve(start, STATE_FOLDER);
+}
+
+/** A folder's own, and those of the projects inside it. */
+export async function stateFoldersUnder(start: string): Promise<string[]> {
+  const found = new Set([stateFolderOf(start)]);
+  const folders = [{ folder: path.resolve(start), depth: 0 }];
+  for (const { folder, depth } of folders) {
+    for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+      if (entry.name === STATE_FOLDER) found.add(path.join(folder, entry.name));
+      const isSource = entry.isDirectory() && !/^[._]|=|^node_modules$/.test(entry.name);
+      if (isSource && depth < SEARCH_DEPTH && folders.length < SEARCHED_FOLDERS) {
+        folders.push({ folder: path.join(folder, entry.name), depth: depth + 1 });
+      }
+    }
+  }
+  return [...found];
+}
+
+/** Makes a folder inside a `.jobgraph`, which tells git to ignore it. */
+export async function makeStateFolder(stateFolder: string, name: string): Promise<string> {
+  const folder = path.join(stateFolder, name);
+  await mkdir(folder, { recursive: true });
+  await writeFile(path.join(stateFolder, '.gitignore'), '*\n');
+  return folder;
+}
+
+/** Readers in other processes see the old file or the new one, never a part. */
+export async function writeJsonAtomically(file: string, value: unknown): Promise<void> {
+  const draft = `${file}.${randomUUID()}.tmp`;
+  await writeFile(draft, JSON.stringify(value));
+  await rename(draft, file);
+}

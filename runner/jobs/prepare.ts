@@ -1,0 +1,71 @@
+/** The steps that a run, a preview and an analysis all take before Spark is involved. */
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Cluster } from '../../core/clusters/clusters';
+import { checkJob, type CheckedJob } from '../../core/lint/check-job';
+import { blockingProblems, type Problem } from '../../core/lint/problem';
+import { PlainError } from '../../core/run/failure';
+import type { ParamValues } from '../../core/run/record';
+import { findCluster } from '../clusters/find-clusters';
+import { diskFiles } from '../disk-files';
+
+export interface JobRequest {
+  /** The job's path. Its folder is where relative paths start and `jobgraph.json` is sought. */
+  file: string;
+  /** The editor's text, which need not be saved. By default the file is read. */
+  text?: string;
+  /** Text, as typed on a command line, or values of the parameters' own types. */
+  params?: ParamValues;
+  /** A name in `jobgraph.json`. By default, its `default_cluster`. */
+  cluster?: string;
+  /** The editor's stored secrets, by the NAME of `${env:NAME}`. They win over the environment. */
+  secrets?: Record<string, string>;
+  /** Goes ahead in spite of problems on which Spark has the last word. */
+  force?: boolean;
+}
+
+export interface PreparedJob extends CheckedJob {
+  file: string;
+  folder: string;
+  cluster: Cluster;
+  /** The cluster's values for this job, under the request's. */
+  params: ParamValues;
+}
+
+export async function prepareJob(request: JobRequest, given?: Cluster): Promise<PreparedJob> {
+  const file = path.resolve(request.file);
+  const folder = path.dirname(file);
+  const text = request.text ?? (await readJobFile(file));
+  const cluster = given ?? (await findCluster(folder, request.cluster));
+  const checked = await checkJob(text, diskFiles(folder), { folder });
+  // A cluster's parameters serve many jobs, and a script refuses one that it does not know.
+  const nodesText = JSON.stringify(checked.job.nodes.map((node) => node.values));
+  const isUsed = (name: string): boolean =>
+    checked.job.params.some((param) => param.name === name) || nodesText.includes(`{${name}}`);
+  const shared = Object.entries(cluster.profile.params ?? {}).filter(([name]) => isUsed(name));
+  return { ...checked, file, folder, cluster, params: { ...Object.fromEntries(shared), ...request.params } };
+}
+
+export function refuseProblems({ document }: CheckedJob, problems: readonly Problem[], force = false): void {
+  const blocking = blockingProblems(problems, { force });
+  const [first] = blocking;
+  if (!first) return;
+  const more = blocking.length > 1 ? ` (and ${blocking.length - 1} more)` : '';
+  throw new PlainError('lint', `${first.message}${more}`, {
+    node: first.node,
+    location: first.node === undefined ? undefined : { node: first.node, path: first.path, word: first.word },
+    canForce: blockingProblems(problems, { force: true }).length === 0,
+    problems: blocking.map(({ code, message, node, span }) => {
+      const lines = document.text.slice(0, span.offset).split('\n');
+      return { code, message, node, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+    }),
+  });
+}
+
+function readJobFile(file: string): Promise<string> {
+  return readFile(file, 'utf8').catch((error: NodeJS.ErrnoException) => {
+    const causes: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder' };
+    const cause = causes[error.code ?? ''] ?? `cannot be read (${error.code})`;
+    throw new PlainError('config', `${file} ${cause}. Name a *.job.json file.`);
+  });
+}

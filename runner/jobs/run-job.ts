@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Cluster } from '../../core/clusters/clusters';
+import { failureOf } from '../../core/run/failure';
+import type { RunRecord } from '../../core/run/record';
+import { NEW_RESULT, wentWell, type RunResult, type RunUpdate } from '../../core/run/result';
+import type { Lease } from '../clusters/lease';
+import { newRecord, Recording } from '../history/recording';
+import { tellLog, type Watch } from '../watch';
+import { compileToPySpark, locateError } from './compiler';
+import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
+
+export interface RunRequest extends JobRequest {
+  /** Analyses everything and writes nothing. */
+  check?: boolean;
+  /** Also collects a few of the rows that broke each rule. */
+  samples?: boolean;
+}
+
+export interface RunWatch extends Watch {
+  /** The run has its place in the history, with the status `running`. */
+  onRecorded?: (record: RunRecord) => void;
+}
+
+/** Runs a job on a cluster that the caller holds, and records nothing. It never rejects. */
+export async function runJobOn(lease: Lease, request: RunRequest, watch: Watch = {}): Promise<RunResult> {
+  return prepareJob(request, lease.cluster).then((job) => runPrepared(lease, job, request, watch), failedResult);
+}
+
+/** Runs a job, from holding its cluster to recording the result. */
+export async function runJob(
+  leaseOf: (cluster: Cluster) => Lease,
+  request: RunRequest,
+  watch: RunWatch,
+): Promise<RunRecord> {
+  const file = path.resolve(request.file);
+  const kind = request.check ? 'check' : 'run';
+  const heading = {
+    kind,
+    file,
+    name: path.basename(file, '.job.json'),
+    cluster: request.cluster ?? '',
+    params: {},
+  } as const;
+  let job: PreparedJob;
+  let recording: Recording;
+  let lease: Lease;
+  try {
+    job = await prepareJob(request);
+    lease = leaseOf(job.cluster);
+    lease.secrets.learnFrom(job.document.text, JSON.stringify(job.cluster.profile));
+    const params = lease.secrets.hideIn(job.params);
+    recording = await Recording.begin(
+      newRecord({ ...heading, name: job.job.name || heading.name, cluster: job.cluster.name, params }),
+    );
+  } catch (error) {
+    const record = { ...newRecord(heading), ...failedResult(error), endedAt: new Date().toISOString() };
+    // A mistyped path must not leave a history folder behind.
+    return existsSync(file)
+      ? Recording.begin(record).then(
+          (begun) => begun.finish({}),
+          () => record,
+        )
+      : record;
+  }
+  watch.onRecorded?.(recording.record);
+  const onUpdate = (update: RunUpdate): void => {
+    recording.apply(update);
+    watch.onUpdate?.(update);
+  };
+  const result = await runPrepared(lease, job, request, { signal: watch.signal, onUpdate });
+  const { cost, error } = await lease.release({ onUpdate });
+  if (error) tellLog({ onUpdate }, error.message);
+  // The job's outcome stands, so that nobody repeats an append because its cluster would not stop.
+  return recording.finish({ ...result, cost, warning: error?.message ?? null });
+}
+
+async function runPrepared(lease: Lease, prepared: PreparedJob, request: RunRequest, watch: Watch): Promise<RunResult> {
+  const { job, folder, params, problems } = prepared;
+  try {
+    refuseProblems(prepared, problems, request.force);
+    const script = compileToPySpark(job, { folder });
+    const args = [...(request.check ? ['--check'] : []), ...(request.samples ? ['--samples'] : [])];
+    const result = await lease.run(script, { params, args }, watch);
+    if (wentWell(result.status) || result.error?.kind !== 'job') return result;
+    return { ...result, error: { ...result.error, location: locateError(job, script, result.error) } };
+  } catch (error) {
+    return failedResult(error);
+  }
+}
+
+function failedResult(error: unknown): RunResult {
+  return { ...NEW_RESULT, status: 'failed', error: failureOf(error) };
+}

@@ -1,0 +1,73 @@
+"""The two kinds of session that the host keeps: a Spark of its own, or a connection to a Spark Connect server."""
+
+import contextlib
+import os
+from typing import Any
+
+from pyspark import SparkConf, SparkContext
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+
+
+class Engine:
+    spark: SparkSession
+    ui: str | None = None
+    jars: tuple[str, ...] = ()
+
+    def configure(self, configs: dict[str, str]) -> None:
+        for key, value in configs.items():
+            self.spark.conf.set(key, value)
+
+    def cancel_jobs(self) -> None:
+        raise NotImplementedError
+
+    def is_alive(self) -> bool:
+        try:
+            self.probe()
+        except Exception:
+            return False
+        return True
+
+    def probe(self) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):
+            self.spark.stop()
+
+
+class LocalEngine(Engine):
+    def __init__(self, start: dict[str, Any]) -> None:
+        # What the JVM is launched with shows in the process list, so secrets are handed over once it is up.
+        launch: Any = launch_gateway
+        gateway = launch(SparkConf().setAll(list(start["configs"].items())))
+        self.context = SparkContext(gateway=gateway, conf=SparkConf().setAll(list(start["secretConfigs"].items())))
+        self.spark = SparkSession.builder.getOrCreate()
+        self.ui = self.context.uiWebUrl
+        self.jars = tuple(filter(None, self.context.getConf().get("spark.jars", "").split(",")))
+
+    def cancel_jobs(self) -> None:
+        self.context.cancelAllJobs()
+
+    def probe(self) -> None:
+        self.context._jsc.sc().assertNotStopped()
+
+
+class ConnectEngine(Engine):
+    def __init__(self, start: dict[str, Any]) -> None:
+        from pyspark.sql.connect.client.retries import DefaultPolicy
+
+        os.environ["SPARK_REMOTE"] = start["url"]
+        self.spark = SparkSession.builder.getOrCreate()
+        # By default the client tries a dead server for ten minutes.
+        self.spark.client.set_retry_policies([DefaultPolicy(max_retries=4, max_backoff=2000)])
+        self.probe()
+        self.configure(start["configs"] | start["secretConfigs"])
+        for package in start["packages"]:
+            self.spark.sql(f"ADD JAR 'ivy://{package}'")
+
+    def cancel_jobs(self) -> None:
+        self.spark.interruptAll()
+
+    def probe(self) -> None:
+        self.spark.conf.get("spark.sql.session.timeZone")

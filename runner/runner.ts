@@ -1,0 +1,116 @@
+import { delta } from '../core/catalog/formats/tables';
+import type { Cluster } from '../core/clusters/clusters';
+import type { StartNeeds } from '../core/clusters/start-configs';
+import { failureOf } from '../core/run/failure';
+import type { PreviewOutcome } from '../core/run/preview';
+import type { RunRecord } from '../core/run/record';
+import type { MachineCheck, Outcome, SessionInfo } from '../core/run/sessions';
+import { ClusterPool, type LeaseOptions } from './clusters/cluster-pool';
+import { findCluster } from './clusters/find-clusters';
+import type { Lease } from './clusters/lease';
+import { probe } from './clusters/probe';
+import type { JobRequest } from './jobs/prepare';
+import { learnSchemas, previewJob, type Learning, type PreviewRequest } from './jobs/preview-job';
+import { runJob, type RunRequest, type RunWatch } from './jobs/run-job';
+import { withDefaults, type RunnerSettings, type Settings } from './settings';
+import { checkMachine } from './setup/doctor';
+import type { Watch } from './watch';
+
+export interface RunnerOptions extends RunnerSettings {
+  /** Jars and settings that every local Spark starts with. */
+  local?: Partial<StartNeeds>;
+  onSessionsChanged?: (sessions: SessionInfo[]) => void;
+}
+
+/**
+ * All that starts a process, for the command line and the language server alike. Making one starts nothing. No method
+ * rejects: a failure is a result, with a message for the user. Cancel through the watch's signal.
+ */
+export class Runner {
+  private settings: Settings;
+  private readonly pool: ClusterPool;
+  private readonly closing = new AbortController();
+  private readonly working = new Set<Promise<unknown>>();
+
+  constructor({ local = {}, onSessionsChanged, ...settings }: RunnerOptions = {}) {
+    this.settings = withDefaults(settings);
+    this.pool = new ClusterPool(local, () => onSessionsChanged?.(this.sessions()));
+  }
+
+  /** A warm session that these settings outdate restarts when it is next used. */
+  configure(settings: RunnerSettings): void {
+    this.settings = withDefaults(settings);
+  }
+
+  /** Runs or checks a job, and records that in the history. */
+  run(request: RunRequest, watch: RunWatch = {}): Promise<RunRecord> {
+    return this.track(watch, (tracked) => runJob(this.leaser(request), request, tracked));
+  }
+
+  /** Writes nothing but the schemas that it learns on the way. */
+  preview(request: PreviewRequest, watch: Watch = {}): Promise<PreviewOutcome> {
+    return this.track(watch, (tracked) => previewJob(this.leaser(request), request, tracked));
+  }
+
+  /** Has Spark analyse every node that has no error, and caches their columns for `readLearnedSchemas`. */
+  learnSchemas(request: JobRequest, watch: Watch = {}): Promise<Learning> {
+    return this.track(watch, (tracked) => learnSchemas(this.leaser(request), request, tracked));
+  }
+
+  /** Has a cluster compute one row. Its session stays warm, so this also starts one ahead of need. */
+  testCluster(
+    folder: string,
+    request: Pick<JobRequest, 'cluster' | 'secrets'> = {},
+    watch: Watch = {},
+  ): Promise<Outcome> {
+    return this.track(watch, (tracked) =>
+      findCluster(folder, request.cluster).then(
+        (cluster) => probe(this.leaser(request)(cluster), tracked),
+        (error: unknown) => ({ status: 'failed', error: failureOf(error) }),
+      ),
+    );
+  }
+
+  /** Installs the embedded Spark and Delta Lake, and proves that they start. */
+  setup(watch: Watch = {}): Promise<Outcome> {
+    const lease = this.lease({ name: 'local', profile: { type: 'local' }, folder: this.settings.cacheFolder });
+    const needs = { packages: delta.packages, startConfigs: delta.startConfigs };
+    return this.track(watch, (tracked) => probe(lease, tracked, needs));
+  }
+
+  doctor(folder: string): Promise<MachineCheck[]> {
+    return checkMachine(this.settings, folder);
+  }
+
+  /** The layer below jobs: holds a cluster for any scripts. The caller must release it. */
+  lease(cluster: Cluster, options: LeaseOptions = {}): Lease {
+    return this.pool.lease(cluster, this.settings, options);
+  }
+
+  sessions(): SessionInfo[] {
+    return this.pool.sessions();
+  }
+
+  /** Ends every session, and cancels what runs in them. */
+  stopSessions(): Promise<void> {
+    return this.pool.stop();
+  }
+
+  /** Cancels all work, waits for it to be recorded and its clusters stopped, and ends every session. */
+  async dispose(): Promise<void> {
+    this.closing.abort();
+    await Promise.allSettled(this.working);
+    await this.pool.stop();
+  }
+
+  private leaser({ secrets }: Pick<JobRequest, 'secrets'>): (cluster: Cluster) => Lease {
+    return (cluster) => this.lease(cluster, { secrets });
+  }
+
+  private track<W extends Watch, T>(watch: W, work: (watch: W) => Promise<T>): Promise<T> {
+    const signal = AbortSignal.any([this.closing.signal, ...(watch.signal ? [watch.signal] : [])]);
+    const working = work({ ...watch, signal }).finally(() => this.working.delete(working));
+    this.working.add(working);
+    return working;
+  }
+}

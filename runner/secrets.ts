@@ -1,0 +1,66 @@
+import { findPlaceholders } from '../core/job/placeholders';
+import { PlainError } from '../core/run/failure';
+
+export const HIDDEN = '***';
+
+// Hiding every "1" or "on" would garble a log, and give the value away besides.
+const SHORTEST_HIDDEN = 4;
+
+// Values under these keys come from the job file or from us, and readers match on them.
+const STRUCTURAL_KEYS = new Set(['type', 'node', 'status', 'state', 'severity', 'kind', 'phase', 'field', 'secret']);
+
+/** Gives `${env:NAME}` its value, and hides every value that it has given. */
+export class Secrets {
+  private hidden: string[] = [];
+
+  /** `stored` are the editor's secrets by name. They win over the environment. */
+  constructor(private readonly stored: Record<string, string> = {}) {}
+
+  find(name: string): string | undefined {
+    const value = Object.hasOwn(this.stored, name) ? this.stored[name] : process.env[name];
+    if (value === undefined) return undefined;
+    // Output is read line by line, and a URL or JSON spells some characters differently.
+    const spellings = [value, ...value.split(/\r?\n/), encodeURIComponent(value), JSON.stringify(value).slice(1, -1)];
+    const all = new Set([...this.hidden, ...spellings.filter((text) => text.length >= SHORTEST_HIDDEN)]);
+    this.hidden = [...all].sort((a, b) => b.length - a.length);
+    return value;
+  }
+
+  require(name: string): string {
+    const value = this.find(name);
+    if (value !== undefined) return value;
+    const message = `\${env:${name}} has no value. Set the environment variable ${name}, or store it in the editor.`;
+    throw new PlainError('secret', message, { secret: name });
+  }
+
+  expand(text: string): string {
+    return text.replace(/\$\{env:([A-Za-z_]\w*)\}/g, (_, name: string) => this.require(name));
+  }
+
+  /** The values of those names that have one. */
+  environment(names: Iterable<string>): Record<string, string> {
+    const entries = [...names].map((name) => [name, this.find(name)]);
+    return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Record<string, string>;
+  }
+
+  /** Starts hiding the values of the placeholders in these texts. */
+  learnFrom(...texts: string[]): void {
+    this.environment(texts.flatMap(secretNamesIn));
+  }
+
+  hide(text: string): string {
+    return this.hidden.reduce((result, secret) => result.replaceAll(secret, HIDDEN), text);
+  }
+
+  /** A copy of plain data with `hide` applied to its texts. */
+  hideIn<T>(data: T): T {
+    if (this.hidden.length === 0) return data;
+    return JSON.parse(JSON.stringify(data), (key, value: unknown) =>
+      typeof value === 'string' && !STRUCTURAL_KEYS.has(key) ? this.hide(value) : value,
+    ) as T;
+  }
+}
+
+export function secretNamesIn(text: string): string[] {
+  return findPlaceholders(text).flatMap(({ kind, name }) => (kind === 'env' ? [name] : []));
+}

@@ -1,0 +1,65 @@
+/** Decides what session an execution needs. */
+import { availableParallelism, totalmem } from 'node:os';
+import path from 'node:path';
+import type { ConnectProfile } from '../../core/clusters/config';
+import type { StartNeeds } from '../../core/clusters/start-configs';
+import { profileNeeds, startNeedsOf, type Execution } from '../clusters/execution';
+import { secretNamesIn } from '../secrets';
+import type { Settings } from '../settings';
+import { fingerprint } from '../setup/install-once';
+import { pythonPackagesFolder, sparkPython } from '../setup/python-environment';
+import { ivyFolder } from './spark-environment';
+
+const GIBIBYTE = 2 ** 30;
+
+export interface SessionPlan {
+  python: string;
+  pythonPackages: string | undefined;
+  /** Of a Spark Connect server, with its token. */
+  url: string | undefined;
+  /** Secrets are still placeholders here. */
+  needs: StartNeeds;
+  /** Stands for all that only a restart can change, other than `needs`. */
+  identity: string;
+}
+
+export async function planSession(execution: Execution, local: Partial<StartNeeds>): Promise<SessionPlan> {
+  const { cluster, secrets, settings, watch } = execution;
+  const { profile } = cluster;
+  const url = profile.type === 'connect' ? connectUrl(profile, execution) : undefined;
+  const { python, sparkVersion } = await sparkPython(settings, watch);
+  const requirements = profile.python_packages ?? [];
+  const pythonPackages =
+    requirements.length > 0 ? await pythonPackagesFolder(settings, python, requirements, watch) : undefined;
+  const base = { packages: local.packages, configs: { ...localDefaults(settings), ...local.configs } };
+  const needs = url ? profileNeeds(cluster) : startNeedsOf(execution, sparkVersion, base);
+  const secretValues = Object.values(needs.configs)
+    .flatMap(secretNamesIn)
+    .map((name) => secrets.require(name));
+  const identity = fingerprint([python, pythonPackages, url, url && needs, secretValues, settings.mavenMirror]);
+  return { python, pythonPackages, url, needs, identity };
+}
+
+function connectUrl({ url, token }: ConnectProfile, { secrets }: Execution): string {
+  const expanded = secrets.expand(url).replace(/;$/, '');
+  if (!token) return expanded;
+  const separator = expanded.includes('/;') || expanded.endsWith('/') ? ';' : '/;';
+  return `${expanded}${separator}token=${encodeURIComponent(secrets.expand(token).trim())}`;
+}
+
+function localDefaults(settings: Settings): Record<string, string> {
+  const cores = availableParallelism();
+  return {
+    'spark.master': 'local[*]',
+    'spark.app.name': 'Jobgraph',
+    'spark.driver.host': '127.0.0.1',
+    'spark.driver.bindAddress': '127.0.0.1',
+    'spark.driver.memory': `${Math.min(8, Math.max(1, Math.round(totalmem() / GIBIBYTE / 4)))}g`,
+    'spark.jars.ivy': ivyFolder(settings),
+    'spark.sql.warehouse.dir': path.join(settings.cacheFolder, 'warehouse'),
+    'spark.ui.showConsoleProgress': 'false',
+    // The defaults, 200 and 50, suit a cluster. On one machine they mostly schedule empty tasks.
+    'spark.sql.shuffle.partitions': String(cores * 4),
+    'spark.databricks.delta.snapshotPartitions': String(Math.min(cores, 4)),
+  };
+}

@@ -1,0 +1,201 @@
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { explainConnectFailure, explainLaunchFailure, explainLostSpark } from '../../core/clusters/explain';
+import { connectorsOf, mergeNeeds, newCatalogs, satisfies, withPackages } from '../../core/clusters/start-configs';
+import type { StartNeeds } from '../../core/clusters/start-configs';
+import { PlainError } from '../../core/run/failure';
+import type { SessionInfo } from '../../core/run/sessions';
+import { addressText, requireReachable } from '../clusters/addresses';
+import { redactionOf, splitSecretConfigs, type Execution, type ExecutionEnd } from '../clusters/execution';
+import { secretNamesIn } from '../secrets';
+import { findJava } from '../setup/prerequisites';
+import { onAbort, tellPhase, unlessAborted } from '../watch';
+import { Host } from './host';
+import { planSession, type SessionPlan } from './session-plan';
+import { sparkEnvironment } from './spark-environment';
+
+const PING_MS = 20_000;
+const CANCEL_GRACE_MS = 15_000;
+const CONNECT_START_MS = 120_000;
+/** Generous, as a first start may download jars. */
+const LOCAL_START_MS = 900_000;
+
+interface Live {
+  host: Host;
+  plan: SessionPlan;
+  sparkVersion: string;
+  sparkUi: string | null;
+}
+
+/** A warm Spark for one cluster. It starts on first use, runs one script at a time, and restarts when it must. */
+export class Session {
+  private live: Live | undefined;
+  private state: SessionInfo['state'] | undefined;
+  private turns: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private stopping = new AbortController();
+
+  constructor(
+    private readonly cluster: string,
+    private readonly local: Partial<StartNeeds>,
+    private readonly onChange: () => void,
+  ) {}
+
+  get info(): SessionInfo | undefined {
+    const { sparkVersion = null, sparkUi = null, host } = this.live ?? {};
+    return this.state && { cluster: this.cluster, state: this.state, sparkVersion, sparkUi, pid: host?.pid ?? null };
+  }
+
+  async execute(request: Execution): Promise<ExecutionEnd> {
+    const signal = AbortSignal.any([this.stopping.signal, ...(request.watch.signal ? [request.watch.signal] : [])]);
+    const execution = { ...request, watch: { ...request.watch, signal } };
+    if (this.waiting++ > 0) tellPhase(request.watch, 'waiting', `Waiting for other work on ${this.cluster}`);
+    clearTimeout(this.idleTimer);
+    const earlier = this.turns;
+    const turn = unlessAborted(earlier, signal).then(async () => this.run(await this.ready(execution), execution));
+    this.turns = Promise.allSettled([earlier, turn]);
+    try {
+      return await turn;
+    } finally {
+      if (--this.waiting === 0) this.rest(request.settings.idleMinutes);
+    }
+  }
+
+  /** Cancels what is running or waiting, and ends Spark. The next script starts it again. */
+  async stop(): Promise<void> {
+    clearTimeout(this.idleTimer);
+    this.stopping.abort();
+    this.stopping = new AbortController();
+    this.turns = this.turns.then(() => this.retire());
+    await this.turns;
+  }
+
+  private rest(idleMinutes: number): void {
+    this.enter(this.live && 'idle');
+    if (this.live && idleMinutes > 0) this.idleTimer = setTimeout(() => void this.stop(), idleMinutes * 60_000).unref();
+  }
+
+  private enter(state: SessionInfo['state'] | undefined): void {
+    if (state === this.state) return;
+    this.state = state;
+    this.onChange();
+  }
+
+  private async retire(): Promise<void> {
+    const { host } = this.live ?? {};
+    this.live = undefined;
+    await host?.stop();
+    this.enter(undefined);
+  }
+
+  private async ready(execution: Execution): Promise<Live> {
+    const plan = await planSession(execution, this.local);
+    const before = this.live;
+    if (before?.plan.identity === plan.identity) {
+      const fits = satisfies(before.plan.needs, plan.needs);
+      if (fits && (await answers(before.host))) return before;
+      if (!fits) plan.needs = mergeNeeds(connectorsOf(before.plan.needs), plan.needs);
+    }
+    await this.retire();
+    this.enter('starting');
+    const message = plan.url ? `Connecting to ${this.cluster}` : before ? 'Restarting Spark' : 'Starting Spark';
+    tellPhase(execution.watch, 'starting', message);
+    const live = (this.live = await start(plan, execution));
+    void live.host.gone.then(() => {
+      if (this.live !== live) return;
+      this.live = undefined;
+      if (this.waiting === 0) this.enter(undefined);
+    });
+    return live;
+  }
+
+  private async run({ host, plan }: Live, execution: Execution): Promise<ExecutionEnd> {
+    const { script, secrets, watch } = execution;
+    const paramsFile = path.join(host.folder, 'params.json');
+    await writeFile(paramsFile, JSON.stringify(execution.params));
+    watch.signal?.throwIfAborted();
+    this.enter('busy');
+    tellPhase(watch, 'running', `Running on ${this.cluster}`);
+    const catalogs = plan.url ? {} : newCatalogs(plan.needs, { packages: [], configs: script.startConfigs });
+    plan.needs = mergeNeeds(plan.needs, { configs: catalogs });
+    const { configs, secretConfigs } = splitSecretConfigs(catalogs, secrets);
+    const errors: string[] = [];
+    const asked = host.ask(
+      {
+        type: 'run',
+        text: script.text,
+        args: [...execution.args, '--params', paramsFile],
+        environment: secrets.environment(script.environment),
+        configs: { ...configs, ...secretConfigs },
+      },
+      (line) => {
+        if (line.includes('OutOfMemoryError')) errors[0] = line;
+        execution.onLine(line);
+      },
+    );
+    let killer: NodeJS.Timeout | undefined;
+    const forget = onAbort(watch.signal, () => {
+      host.tell({ type: 'cancel' });
+      killer = setTimeout(() => host.kill(), CANCEL_GRACE_MS);
+    });
+    const reply = await asked;
+    forget();
+    clearTimeout(killer);
+    const crash = reply?.type === 'done' && reply.crash ? new PlainError('job', reply.crash) : undefined;
+    const alive = reply?.type === 'done' && reply.alive;
+    if (!alive) {
+      host.kill();
+      await this.retire();
+    }
+    if (watch.signal?.aborted) return { cancelled: true };
+    return alive ? { crash } : { lost: explainLostSpark(errors, plan.url && addressText(plan.url)) };
+  }
+}
+
+async function answers(host: Host): Promise<boolean> {
+  const timer = setTimeout(() => host.kill(), PING_MS);
+  const reply = await host.ask({ type: 'ping' });
+  clearTimeout(timer);
+  return reply?.type === 'done' && reply.alive;
+}
+
+async function start(plan: SessionPlan, execution: Execution): Promise<Live> {
+  const { cluster, secrets, settings, watch } = execution;
+  const { url, needs } = plan;
+  await (url ? requireReachable(cluster, url, watch.signal) : findJava());
+  const { configs, secretConfigs } = splitSecretConfigs(url ? needs.configs : withPackages(needs), secrets);
+  const host = await Host.launch(plan.python, (folder) => ({
+    ...sparkEnvironment(settings, plan.python, plan.pythonPackages),
+    SPARK_LOCAL_IP: '127.0.0.1',
+    SPARK_LOCAL_DIRS: process.env.SPARK_LOCAL_DIRS ?? ('spark.local.dir' in configs ? undefined : folder),
+  }));
+  const lines: string[] = [];
+  const asked = host.ask(
+    {
+      type: 'start',
+      url: url ?? null,
+      configs: url ? configs : { ...redactionOf(secretConfigs), ...configs },
+      secretConfigs,
+      packages: needs.packages,
+    },
+    (line) => {
+      lines.push(line);
+      execution.onLine(line);
+      const jar = /^downloading \S+\/(\S+\.jar)/.exec(line)?.[1];
+      if (jar) tellPhase(watch, 'installing', `Downloading ${jar}`);
+    },
+  );
+  const timer = setTimeout(() => host.kill(), url ? CONNECT_START_MS : LOCAL_START_MS);
+  const reply = await asked.finally(onAbort(watch.signal, () => host.kill()));
+  clearTimeout(timer);
+  if (reply?.type === 'ready') return { host, plan, sparkVersion: reply.sparkVersion, sparkUi: reply.sparkUi };
+
+  await host.stop();
+  watch.signal?.throwIfAborted();
+  const message = reply?.type === 'failed' ? reply.message : undefined;
+  if (!url)
+    throw explainLaunchFailure([...lines, ...(message?.split('\n') ?? [])], lines.at(-1) ?? 'it gave no reason');
+  const [token] = cluster.profile.type === 'connect' ? secretNamesIn(cluster.profile.token ?? '') : [];
+  throw explainConnectFailure(message ?? lines.at(-1) ?? 'UNAVAILABLE', addressText(url), token);
+}

@@ -1,0 +1,41 @@
+import { failureOf } from '../../core/run/failure';
+import type { MachineCheck } from '../../core/run/sessions';
+import { findClusters } from '../clusters/find-clusters';
+import type { Settings } from '../settings';
+import { isInstalled } from './install-once';
+import { findJava, findPython, pysparkVersionOf } from './prerequisites';
+import { embeddedFolder, SPARK_VERSION } from './python-environment';
+
+/** Checks the machine and a folder's `jobgraph.json`. It installs nothing and starts no Spark. */
+export function checkMachine(settings: Settings, folder: string): Promise<MachineCheck[]> {
+  const checks: Record<string, () => Promise<string>> = {
+    'Node.js': async () => {
+      if (parseInt(process.versions.node) >= 20) return process.versions.node;
+      throw new Error(
+        `Jobgraph needs Node.js 20 or newer, and this is ${process.versions.node}. Get it at nodejs.org.`,
+      );
+    },
+    Python: async () => settings.python ?? (await findPython()).version,
+    Java: async () => (await findJava()).version,
+    Spark: async () => {
+      if (settings.python) return `${await pysparkVersionOf(settings.python)}, in ${settings.python}`;
+      const place = embeddedFolder(settings);
+      return isInstalled(place)
+        ? `${SPARK_VERSION}, in ${place}`
+        : `${SPARK_VERSION} will be installed in ${place} by the first run, or by "jobgraph setup"`;
+    },
+    Clusters: async () => {
+      const { all, defaultName, file } = await findClusters(folder);
+      const names = all.map(({ name }) => (name === defaultName ? `${name} (default)` : name)).join(', ');
+      return file ? `${names}, from ${file}` : names;
+    },
+  };
+  return Promise.all(
+    Object.entries(checks).map(([name, check]) =>
+      check().then(
+        (detail) => ({ name, ok: true, detail }),
+        (error: unknown) => ({ name, ok: false, detail: failureOf(error).message }),
+      ),
+    ),
+  );
+}

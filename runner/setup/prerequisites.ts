@@ -1,0 +1,61 @@
+import path from 'node:path';
+import { PlainError } from '../../core/run/failure';
+import { IS_WINDOWS, runProcess } from '../processes';
+
+export interface Program {
+  command: string[];
+  version: string;
+}
+
+const PROBE_MS = 60_000;
+
+const PYTHON_NAMES = ['python3', 'python', ...[14, 13, 12, 11, 10].map((minor) => `python3.${minor}`)];
+
+/** The Python from which private environments are made. */
+export async function findPython(): Promise<Program> {
+  const candidates = [...(IS_WINDOWS ? [['py', '-3']] : []), ...PYTHON_NAMES.map((name) => [name])];
+  let tooOld: string | undefined;
+  for (const command of candidates) {
+    const [, version, minor] = /^Python (3\.(\d+)\S*)/m.exec(await outputOf([...command, '--version'])) ?? [];
+    if (version && Number(minor) >= 10) return { command, version };
+    tooOld ??= version;
+  }
+  const how = howToInstall('brew install python', 'winget install Python.Python.3.12', 'python3-venv');
+  const found = tooOld ? `found only ${tooOld}` : 'none was found';
+  throw new PlainError('setup', `Spark needs Python 3.10 or newer, and ${found}. ${how}`);
+}
+
+/** The Java that Spark's launcher will pick. */
+export async function findJava(): Promise<Program> {
+  const home = process.env.JAVA_HOME;
+  const command = [home ? path.join(home, 'bin', 'java') : 'java'];
+  const [, version, major] = /version "((\d+)[^"]*)"/.exec(await outputOf([...command, '-version'])) ?? [];
+  if (version && Number(major) >= 17) return { command, version };
+  const how = howToInstall('brew install --cask temurin@21', 'winget install Microsoft.OpenJDK.21', 'default-jre');
+  const where = home ? `JAVA_HOME (${home})` : 'PATH';
+  const found = version ? `${where} has ${version}` : `there is none in ${where}`;
+  throw new PlainError('setup', `Spark needs Java 17 or newer, and ${found}. ${how} Or point JAVA_HOME at one.`);
+}
+
+/** The version of the PySpark that a user's own Python has. */
+export async function pysparkVersionOf(python: string): Promise<string> {
+  const remedy = 'or clear the setting jobgraph.spark.python (JOBGRAPH_PYTHON) to use the embedded Spark.';
+  const probe = [python, '-c', 'import pyspark; print("pyspark", pyspark.__version__)'];
+  const { error, output } = await runProcess(probe, { signal: AbortSignal.timeout(PROBE_MS) });
+  if (error) throw new PlainError('setup', `There is no Python to run at ${python}. Correct the path, ${remedy}`);
+  const [, version] = /^pyspark (\S+)/m.exec(output.join('\n')) ?? [];
+  if (!version) throw new PlainError('setup', `${python} has no PySpark. Install it there with pip, ${remedy}`);
+  if (/^(3\.5|[4-9])\./.test(version)) return version;
+  throw new PlainError('setup', `${python} has PySpark ${version}, and jobs need 3.5 or newer. Upgrade it, ${remedy}`);
+}
+
+async function outputOf(command: string[]): Promise<string> {
+  const { output } = await runProcess(command, { signal: AbortSignal.timeout(PROBE_MS) });
+  return output.join('\n');
+}
+
+function howToInstall(onMac: string, onWindows: string, debianPackage: string): string {
+  if (process.platform === 'darwin') return `Install it with "${onMac}".`;
+  if (IS_WINDOWS) return `Install it with "${onWindows}".`;
+  return `Install it with your package manager, such as "sudo apt install ${debianPackage}".`;
+}

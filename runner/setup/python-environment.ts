@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { PlainError } from '../../core/run/failure';
+import { IS_WINDOWS, runProcess } from '../processes';
+import type { Settings } from '../settings';
+import { tellLog, tellPhase, type Watch } from '../watch';
+import { fingerprint, forgetInstall, installOnce, isInstalled } from './install-once';
+import { findPython, pysparkVersionOf } from './prerequisites';
+
+export const SPARK_VERSION = '4.1.4';
+
+const SPARK_REQUIREMENTS = [`pyspark[connect]==${SPARK_VERSION}`];
+
+/** A Python that has PySpark. */
+export interface SparkPython {
+  python: string;
+  sparkVersion: string;
+}
+
+export async function sparkPython(settings: Settings, watch: Watch): Promise<SparkPython> {
+  if (settings.python) return { python: settings.python, sparkVersion: await pysparkVersionOf(settings.python) };
+  const python = await privateEnvironment(embeddedFolder(settings), SPARK_REQUIREMENTS, watch);
+  return { python, sparkVersion: SPARK_VERSION };
+}
+
+export function embeddedFolder(settings: Settings): string {
+  return path.join(settings.cacheFolder, `spark-${SPARK_VERSION}`);
+}
+
+/** Makes a virtual environment with these requirements, once, and gives the path of its Python. */
+export async function privateEnvironment(folder: string, requirements: string[], watch: Watch): Promise<string> {
+  const python = path.join(folder, IS_WINDOWS ? 'Scripts/python.exe' : 'bin/python');
+  // Upgrading the machine's Python leaves the environment's link to it dangling.
+  if (isInstalled(folder) && !existsSync(python)) await forgetInstall(folder);
+  await installOnce(folder, watch, async () => {
+    tellPhase(watch, 'installing', `Making a private Python environment in ${folder}`);
+    const { command } = await findPython();
+    const { code, output } = await runProcess([...command, '-m', 'venv', folder], { signal: watch.signal });
+    if (code !== 0) {
+      const remedy = 'On Debian and Ubuntu, run "sudo apt install python3-venv".';
+      throw new PlainError('setup', `Python could not make an environment in ${folder}: ${output[0]} ${remedy}`);
+    }
+    await pipInstall(python, requirements, [], watch);
+  });
+  return python;
+}
+
+/** Installs a profile's `python_packages` apart from any environment, and gives the folder for `PYTHONPATH`. */
+export async function pythonPackagesFolder(
+  settings: Settings,
+  python: string,
+  requirements: string[],
+  watch: Watch,
+): Promise<string> {
+  const folder = path.join(settings.cacheFolder, 'python-packages', fingerprint([python, requirements.toSorted()]));
+  await installOnce(folder, watch, () => pipInstall(python, requirements, ['--target', folder], watch));
+  return folder;
+}
+
+async function pipInstall(python: string, requirements: string[], options: string[], watch: Watch): Promise<void> {
+  const names = requirements.join(', ');
+  tellPhase(watch, 'installing', `Installing ${names}`);
+  const quiet = ['--no-input', '--disable-pip-version-check', '--progress-bar', 'off'];
+  const { code, output } = await runProcess([python, '-m', 'pip', 'install', ...quiet, ...options, ...requirements], {
+    signal: watch.signal,
+    env: { ...process.env, PYTHONUNBUFFERED: '1', PYTHONPATH: undefined, PIP_USER: '0' },
+    onLine(line) {
+      tellLog(watch, line);
+      const step = /^\s*(Downloading \S+(?<!metadata) \(.* MB\)|Building wheels|Installing collected packages)/.exec(
+        line,
+      );
+      if (step?.[1]) tellPhase(watch, 'installing', step[1].replace(/\S*\//, ''));
+    },
+  });
+  if (code === 0) return;
+  const cause = output.findLast((line) => line.startsWith('ERROR:'))?.slice('ERROR: '.length) ?? output.at(-1);
+  const remedy = 'Check the names, the network and the free disk space. Behind a mirror, set PIP_INDEX_URL.';
+  throw new PlainError('setup', `pip could not install ${names}: ${cause?.replace(/\.$/, '')}. ${remedy}`);
+}

@@ -1,0 +1,133 @@
+/** Real Spark servers on loopback. Each ends with the process that started it, however that ends. */
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { createServer, type AddressInfo } from 'node:net';
+import path from 'node:path';
+import { FORMATS } from '../../core/catalog/formats/formats';
+import { mergeNeeds, withPackages, type StartNeeds } from '../../core/clusters/start-configs';
+import { startProcess } from '../../runner/processes';
+import { PYTHON_PACKAGE, writePythonFiles } from '../../runner/sessions/python-files';
+import { ivyFolder, sparkEnvironment } from '../../runner/sessions/spark-environment';
+import { withDefaults } from '../../runner/settings';
+import { sparkPython } from '../../runner/setup/python-environment';
+import { scratchFolder } from './scratch';
+
+export interface Server {
+  url: string;
+  /** Ends it at once, as a crash would. */
+  kill(): Promise<void>;
+}
+
+/** Tiny data is done before the optimising compiler, or a second task, could pay for itself. */
+export const TINY_DATA_CONFIGS = {
+  'spark.driver.extraJavaOptions':
+    '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=512m -Xverify:none',
+  'spark.driver.memory': '2g',
+  'spark.sql.shuffle.partitions': '2',
+  'spark.databricks.delta.snapshotPartitions': '1',
+};
+
+/** Every connector that the tests use, so that none of them restarts Spark. */
+export function testNeeds(line: 'spark3' | 'spark4'): StartNeeds {
+  const formats = FORMATS.filter(({ format }) => ['delta', 'iceberg', 'avro', 'postgresql'].includes(format));
+  return mergeNeeds(...formats.map((format) => ({ packages: format.packages?.[line], configs: format.startConfigs })), {
+    configs: { ...TINY_DATA_CONFIGS, 'spark.sql.warehouse.dir': scratchFolder() },
+  });
+}
+
+/** A port on loopback where nothing listens. */
+export async function freePort(): Promise<number> {
+  const server = createServer();
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const { port } = server.address() as AddressInfo;
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+export async function startConnectServer(): Promise<Server & { token: string }> {
+  const [port, token] = [await freePort(), randomUUID()];
+  const configs = {
+    ...withPackages(testNeeds('spark4')),
+    'spark.jars.ivy': ivyFolder(withDefaults()),
+    'spark.ui.enabled': 'false',
+    'spark.connect.grpc.binding.address': '127.0.0.1',
+    'spark.connect.grpc.binding.port': String(port),
+  };
+  const kill = await startDaemon(
+    'spark-submit',
+    [
+      ...['--class', 'org.apache.spark.sql.connect.service.SparkConnectServer', '--master', 'local[2]'],
+      ...Object.entries(configs).flatMap(([key, value]) => ['--conf', `${key}=${value}`]),
+      'spark-internal',
+    ],
+    /Spark Connect server started/,
+    { SPARK_CONNECT_AUTHENTICATE_TOKEN: token },
+  );
+  // The client sends a token without TLS only to this name.
+  return { url: `sc://localhost:${port}`, token, kill };
+}
+
+/** A standalone master with one worker, whose executors work in `workFolder`. */
+export async function startStandalone(): Promise<Server & { workFolder: string }> {
+  const [port, workFolder] = [await freePort(), scratchFolder()];
+  const url = `spark://127.0.0.1:${port}`;
+  const common = ['--host', '127.0.0.1', '--webui-port', '0'];
+  const env = {
+    SPARK_DAEMON_JAVA_OPTS: '-XX:TieredStopAtLevel=1',
+    SPARK_MASTER_OPTS: '-Dspark.master.rest.enabled=false',
+  };
+  const master = ['org.apache.spark.deploy.master.Master', ...common, '--port', String(port)];
+  const killMaster = await startDaemon('spark-class', master, /I have been elected leader/, env);
+  const worker = [
+    'org.apache.spark.deploy.worker.Worker',
+    url,
+    ...common,
+    '--cores',
+    '2',
+    '--memory',
+    '2g',
+    '--work-dir',
+    workFolder,
+  ];
+  const killWorker = await startDaemon('spark-class', worker, /Successfully registered with master/, env);
+  return { url, workFolder, kill: async () => void (await Promise.all([killWorker(), killMaster()])) };
+}
+
+const DAEMON_LOGGING = `rootLogger.level = warn
+rootLogger.appenderRef.console.ref = console
+appender.console.type = Console
+appender.console.name = console
+logger.deploy.name = org.apache.spark.deploy
+logger.deploy.level = info
+logger.connect.name = org.apache.spark.sql.connect.service.SparkConnectServer
+logger.connect.level = info
+`;
+
+async function startDaemon(
+  tool: string,
+  args: string[],
+  ready: RegExp,
+  extra: NodeJS.ProcessEnv,
+): Promise<Server['kill']> {
+  const settings = withDefaults();
+  const { python } = await sparkPython(settings, {});
+  const folder = scratchFolder({ 'log4j2.properties': DAEMON_LOGGING });
+  await writePythonFiles(folder);
+  const findHome = 'import importlib.util as u; print(u.find_spec("pyspark").submodule_search_locations[0])';
+  const home = execFileSync(python, ['-c', findHome], { encoding: 'utf8' }).trim();
+  const places = { SPARK_HOME: home, SPARK_CONF_DIR: folder, SPARK_LOCAL_DIRS: folder, SPARK_LOCAL_IP: '127.0.0.1' };
+  const env = { ...sparkEnvironment(settings, python), ...places, ...extra };
+  const command = [python, '-m', `${PYTHON_PACKAGE}.lifeline`, '--grace=0', path.join(home, 'bin', tool), ...args];
+  return new Promise((resolve, reject) => {
+    const kill = async (): Promise<void> => {
+      child.stdin.end();
+      await ended;
+    };
+    const { child, ended } = startProcess(command, {
+      cwd: folder,
+      env,
+      onLine: (line) => ready.test(line) && resolve(kill),
+    });
+    void ended.then(({ output }) => reject(new Error(`${tool} ended early:\n${output.join('\n')}`)));
+  });
+}
