@@ -1,4 +1,5 @@
 import type { JsonObject, JsonPath } from '../job/json';
+import type { ColumnEdit } from '../pyspark/column-edits';
 import type { NodeWriter } from '../pyspark/node-writer';
 import type { Fields } from './field';
 
@@ -23,6 +24,12 @@ export interface NodeEntry {
   check?(values: JsonObject): FieldFault[];
   /** What it does to the input's columns, in order. Without it they pass unchanged. */
   columns?(values: JsonObject): ColumnEffect[];
+  /** Whether evaluating it twice may give different rows, whatever its SQL says. */
+  mayNotRepeat?(values: JsonObject): boolean;
+  /** Whether it reads its input's rows by itself, beside passing them on. */
+  inspectsRows?: boolean;
+  /** For a step that only sets, renames or drops columns: its edits, which the compiler batches with its neighbours'. */
+  edits?(values: JsonObject, writer: NodeWriter): ColumnEdit[];
   /** Writes its part of the PySpark script. Called only for values that passed the checks. */
   python?(values: JsonObject, writer: NodeWriter): void;
 }

@@ -10,8 +10,8 @@ export type Shape =
   | { kind: 'sql'; grammar: SqlGrammar }
   | { kind: 'number'; integer?: boolean; min?: number }
   | { kind: 'boolean' }
-  /** One of `values`, whose entries are each value's help. */
-  | { kind: 'choice'; values: Record<string, string> }
+  /** One of `values`, whose entries are each value's help. `choiceOf` also takes other letter case and `aliases`. */
+  | { kind: 'choice'; values: Record<string, string>; aliases?: Record<string, string> }
   | { kind: 'list'; item: Shape }
   /** Keys of the user's choosing. `known` lists the keys to suggest, with a narrower shape for each. */
   | { kind: 'map'; key: Shape; value: Shape; known?: Fields }

@@ -2,7 +2,7 @@ import { asList, asObject, asText, isObject, type Json, type JsonObject } from '
 import { parseJson, type JsonDocument } from './json-document';
 
 export const JOB_VERSION = 1;
-export const MAX_NODES = 2_000;
+export const MAX_NODES = 5_000;
 
 export const PARAM_TYPES = ['string', 'integer', 'number', 'boolean', 'date', 'timestamp', 'list'] as const;
 export type ParamType = (typeof PARAM_TYPES)[number];
@@ -26,6 +26,8 @@ export interface JobNode {
   values: JsonObject;
   /** The id of the `include` node that brought this step in. */
   includedBy?: string;
+  /** That node's `skip_if_false`, where this step has one of its own too. */
+  includeCondition?: Json;
 }
 
 export type Position = readonly [x: number, y: number];

@@ -1,8 +1,8 @@
 import { createScanner, getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import type { Json, JsonPath } from './json';
 
-export const MAX_FILE_CHARACTERS = 5_000_000;
-export const MAX_NESTING = 100;
+export const MAX_FILE_CHARACTERS = 10_000_000;
+export const MAX_NESTING = 200;
 
 export interface Span {
   offset: number;

@@ -1,4 +1,6 @@
+import type { JobNode } from '../job/job';
 import type { JsonPath } from '../job/json';
+import type { Python } from './python';
 
 /** A PySpark program, and what a cluster needs to run it. */
 export interface Script {
@@ -20,4 +22,14 @@ export interface ErrorLocation {
   path: JsonPath;
   /** The word at fault, as indexes into that value's text. */
   word?: { start: number; end: number };
+}
+
+/** Makes a script that looks at some nodes' rows, writes nothing, and is stopped by no rule. */
+export interface Inspection {
+  /** Only what feeds these is compiled. */
+  nodes: readonly string[];
+  /** What to do with one of them: a call of a helper in core/python. `frame` is its DataFrame's variable. */
+  statement(node: string, frame: string): Python;
+  /** Wraps or replaces the call that reads a source. */
+  source?(node: JobNode, read: Python): Python;
 }

@@ -50,6 +50,8 @@ export const runEvent = z.discriminatedUnion('type', [
     fields: z.record(z.string(), z.number()),
     rows: z.number(),
   }),
+  /** Something that the user should know and that stops nothing, such as a column that stays text. */
+  z.object({ type: z.literal('warning'), node: z.string(), message: z.string() }),
   z.object({ type: z.literal('debug'), node: z.string(), text: z.string() }),
   /** A destination has been committed. */
   z.object({

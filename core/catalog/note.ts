@@ -1,0 +1,15 @@
+import { asText } from '../job/json';
+import type { NodeEntry } from './entry';
+import { PROSE } from './shapes';
+
+export const note: NodeEntry = {
+  type: 'note',
+  title: 'Note',
+  section: 'note',
+  icon: 'note',
+  help: 'Words on the canvas. A note does nothing in a run.',
+  inputs: [],
+  hasOutput: false,
+  fields: () => ({ text: { label: 'Text', help: 'What the note says.', shape: PROSE } }),
+  summary: (values) => asText(values.text),
+};

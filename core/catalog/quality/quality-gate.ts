@@ -1,0 +1,39 @@
+import { asList, asObject, type JsonObject } from '../../job/json';
+import { call, list } from '../../pyspark/python';
+import { rulesPython } from '../../pyspark/write-rules';
+import type { NodeEntry } from '../entry';
+import { expandRule, ruleFaults, ruleFields } from '../rules/rules';
+import { listOf, STEP } from '../shapes';
+
+const rulesIn = (values: JsonObject): JsonObject[] => asList(values.rules).map(asObject);
+
+export const qualityGate: NodeEntry = {
+  ...STEP,
+  type: 'quality_gate',
+  title: 'Quality gate',
+  icon: 'shield',
+  help: 'Passes the whole batch or fails the run before anything is written. It drops no row, and goes anywhere.',
+  inspectsRows: true,
+  fields: () => ({
+    rules: {
+      label: 'Rules',
+      help: 'All must pass.',
+      shape: listOf({ kind: 'record', fields: ruleFields }),
+      required: true,
+    },
+  }),
+  summary: (values) =>
+    rulesIn(values)
+      .flatMap(expandRule)
+      .map(({ code }) => code)
+      .join(', '),
+  check: (values) =>
+    rulesIn(values).flatMap((rule, index) =>
+      ruleFaults(rule).map((fault) => ({ ...fault, path: ['rules', index, ...fault.path] })),
+    ),
+  python(values, writer) {
+    if (writer.isInspecting) return;
+    const rules = rulesIn(values).flatMap((rule) => rulesPython(rule, writer));
+    writer.assign(call('quality_gate', ['run', writer.id, writer.input, list(rules)]));
+  },
+};

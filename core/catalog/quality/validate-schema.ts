@@ -1,0 +1,81 @@
+import { asList, asObject, asText, type JsonObject } from '../../job/json';
+import { call, list, literal } from '../../pyspark/python';
+import type { NodeEntry } from '../entry';
+import type { Fields, Shape } from '../field';
+import { BOOLEAN, boundFaults, choiceOf, COLUMN, COUNT, listOf, NUMBER, STEP } from '../shapes';
+
+const TYPE: Shape = {
+  kind: 'choice',
+  values: {
+    string: 'Any value.',
+    number: 'A number, or text that reads as one.',
+    boolean: 'true or false.',
+    date: 'A real day of the calendar.',
+    uuid: 'Hexadecimal groups of 8-4-4-4-12.',
+  },
+};
+
+const ON_ERROR: Shape = {
+  kind: 'choice',
+  values: {
+    drop: 'Remove the rows that break a rule, and keep the rest.',
+    ignore: 'Count them, and pass every row on.',
+    fail: 'Fail the run before anything is written.',
+  },
+};
+
+const FIELD_RULE: Fields = {
+  field: { label: 'Column', help: 'The column to check.', shape: COLUMN, required: true },
+  type: { label: 'Type', help: 'What its values must read as.', shape: TYPE, required: true },
+  required: { label: 'Required', help: 'NULL breaks the rule.', shape: BOOLEAN, default: false },
+  max_length: { label: 'Longest', help: 'The most characters, of the value as text.', shape: COUNT },
+  min_value: { label: 'Lowest', help: 'Of the value as a number; included.', shape: NUMBER },
+  max_value: { label: 'Highest', help: 'Of the value as a number; included.', shape: NUMBER },
+};
+
+const rulesIn = (values: JsonObject): JsonObject[] => asList(values.rules).map(asObject);
+const onError = (values: JsonObject): string => choiceOf(ON_ERROR, values.on_error) ?? 'drop';
+
+export const validateSchema: NodeEntry = {
+  ...STEP,
+  type: 'validate_schema',
+  title: 'Validate schema',
+  icon: 'verified',
+  help: 'Checks each row’s types, required values and limits, and counts the rows that break them. It goes anywhere.',
+  inspectsRows: true,
+  fields: () => ({
+    rules: {
+      label: 'Rules',
+      help: 'One for each column.',
+      shape: listOf({ kind: 'record', fields: () => FIELD_RULE }),
+      required: true,
+    },
+    on_error: { label: 'Rows that break a rule', help: 'What happens to them.', shape: ON_ERROR, default: 'drop' },
+  }),
+  summary: (values) =>
+    [
+      onError(values),
+      rulesIn(values)
+        .map(({ field }) => asText(field))
+        .join(', '),
+    ]
+      .filter(Boolean)
+      .join(': '),
+  check: (values) =>
+    rulesIn(values).flatMap((rule, index) =>
+      boundFaults(rule, 'min_value', 'max_value').map((fault) => ({ ...fault, path: ['rules', index, ...fault.path] })),
+    ),
+  python(values, writer) {
+    const rules = rulesIn(values).map(({ field, type, ...limits }) => {
+      const given = Object.fromEntries(Object.entries(limits).map(([key, value]) => [key, literal(value)]));
+      return call('FieldRule', [literal(field), literal(choiceOf(TYPE, type))], given);
+    });
+    if (!writer.isInspecting) {
+      writer.assign(
+        call('validate_schema', ['run', writer.id, writer.input, list(rules)], { on_error: literal(onError(values)) }),
+      );
+    } else if (onError(values) === 'drop') {
+      writer.assign(call('conforming_rows', [writer.input, list(rules)]));
+    }
+  },
+};

@@ -1,0 +1,66 @@
+import { asText, type Json } from '../../job/json';
+import type { RuleEntry } from '../entry';
+import { boundFaults, either, FILLED_TEXT, NUMBER } from '../shapes';
+import { codeWithColumns, columnFaults, ONE_COLUMN, ruleColumns, severalColumns } from './rule-columns';
+
+export const notNull: RuleEntry = {
+  rule: 'not_null',
+  title: 'Not null',
+  help: 'No NULL in these columns.',
+  marksRows: true,
+  fields: severalColumns('Each must have a value in every row.'),
+  summary: (values) => ruleColumns(values).join(', '),
+  check: (values) => columnFaults(values, 'columns'),
+  defaultCode: codeWithColumns,
+};
+
+export const unique: RuleEntry = {
+  ...notNull,
+  rule: 'unique',
+  title: 'Unique',
+  help: 'No two rows have the same key. NULL equals NULL, and every copy of a repeated key is invalid.',
+  fields: severalColumns('Together they are the key.'),
+};
+
+const BOUND = either(NUMBER, FILLED_TEXT);
+
+const boundText = (bound: Json | undefined): string =>
+  typeof bound === 'number' ? String(bound) : asText(bound) || '*';
+
+export const range: RuleEntry = {
+  rule: 'range',
+  title: 'Range',
+  help: 'Values lie between two bounds, both included. NULL passes.',
+  marksRows: true,
+  fields: {
+    ...ONE_COLUMN,
+    min: { label: 'Lowest', help: 'A number, or text such as a date.', shape: BOUND },
+    max: { label: 'Highest', help: 'A number, or text such as a date.', shape: BOUND },
+  },
+  summary: (values) =>
+    ruleColumns(values)
+      .map((name) => `${name}: ${boundText(values.min)} to ${boundText(values.max)}`)
+      .join(),
+  check: (values) => [...columnFaults(values, 'column'), ...boundFaults(values, 'min', 'max')],
+  defaultCode: (values) => `range(${ruleColumns(values).join()},${boundText(values.min)},${boundText(values.max)})`,
+};
+
+export const regex: RuleEntry = {
+  rule: 'regex',
+  title: 'Pattern',
+  help: 'Values match a regular expression. NULL does not.',
+  marksRows: true,
+  fields: {
+    ...ONE_COLUMN,
+    pattern: {
+      label: 'Pattern',
+      help: 'A Java regular expression. It may match anywhere, unless ^ and $ anchor it.',
+      shape: { kind: 'text', role: 'regex', fills: true },
+      example: '^[A-Z]{2}-[0-9]+$',
+      required: true,
+    },
+  },
+  summary: (values) => [...ruleColumns(values), asText(values.pattern)].filter(Boolean).join(' ~ '),
+  check: (values) => columnFaults(values, 'column'),
+  defaultCode: (values) => `regex(${ruleColumns(values).join()},${asText(values.pattern)})`,
+};

@@ -1,0 +1,37 @@
+import { asText, asTexts, type JsonObject } from '../../job/json';
+import type { FieldFault } from '../entry';
+import type { Fields } from '../field';
+import { COLUMN, COLUMNS, either, isBlank, missing } from '../shapes';
+
+/** The columns that a rule checks. `columns` wins over `column`. */
+export function ruleColumns(values: JsonObject): string[] {
+  const named = isBlank(values.columns) ? values.column : values.columns;
+  return Array.isArray(named) ? asTexts(named) : [asText(named)].filter(Boolean);
+}
+
+export const codeWithColumns = (values: JsonObject): string =>
+  asText(values.rule) + (ruleColumns(values).length > 0 ? `(${ruleColumns(values).join(',')})` : '');
+
+export const severalColumns = (help: string): Fields => ({
+  columns: { label: 'Columns', help, shape: either(COLUMNS, COLUMN) },
+  column: { label: 'Column', help: 'One column, in place of a list.', shape: COLUMN, inactive: true },
+});
+
+export const ONE_COLUMN: Fields = {
+  column: { label: 'Column', help: 'The column to check.', shape: COLUMN },
+  columns: {
+    label: 'Columns',
+    help: 'A list of one, in place of the column.',
+    shape: either(COLUMNS, COLUMN),
+    inactive: true,
+  },
+};
+
+export function columnFaults(values: JsonObject, key: 'column' | 'columns'): FieldFault[] {
+  const count = ruleColumns(values).length;
+  if (count === 0) return [missing([key], `Name the ${key} to check.`)];
+  if (key === 'columns' || count === 1) return [];
+  return [
+    { code: 'invalid-value', path: ['columns'], message: 'This rule checks one column. For several, use "targets".' },
+  ];
+}

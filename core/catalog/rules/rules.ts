@@ -1,0 +1,101 @@
+import { asList, asObject, asText, type JsonObject, type JsonPath } from '../../job/json';
+import type { FieldFault, RuleEntry } from '../entry';
+import type { Field, Fields, Shape } from '../field';
+import { choiceOf, invalid, isBlank, listOf, missing, TEXT } from '../shapes';
+import { METRICS } from './metrics';
+import { notNull, range, regex, unique } from './row-rules';
+import { rowCount, schemaRule, sqlRule } from './table-rules';
+
+export const RULES: readonly RuleEntry[] = [notNull, unique, range, regex, rowCount, schemaRule, sqlRule, ...METRICS];
+
+const RULE: Shape = { kind: 'choice', values: Object.fromEntries(RULES.map(({ rule, help }) => [rule, help])) };
+
+export function ruleOf(values: JsonObject): RuleEntry | undefined {
+  const name = choiceOf(RULE, values.rule);
+  return RULES.find(({ rule }) => rule === name);
+}
+
+const NAMING: Fields = {
+  code: {
+    label: 'Code',
+    help: 'Marks the rows that break it. By default made from its fields.',
+    shape: TEXT,
+    advanced: true,
+  },
+  name: { label: 'Name', help: 'Its name in the report.', shape: TEXT, advanced: true },
+};
+
+const optional = (fields: Fields): Fields =>
+  Object.fromEntries(
+    Object.entries(fields).map(([key, field]): [string, Field] => [key, { ...field, required: false }]),
+  );
+
+/** The fields of a rule node, or of one rule in a quality gate. */
+export function ruleFields(values: JsonObject): Fields {
+  const own = ruleOf(values)?.fields ?? {};
+  const perTarget = { ...optional(own), ...NAMING };
+  return {
+    rule: { label: 'Rule', help: 'What it checks.', shape: RULE, required: true },
+    // A target may supply a required field, so `ruleFaults` looks for it there.
+    ...(isBlank(values.targets) ? own : optional(own)),
+    ...NAMING,
+    targets: {
+      label: 'Targets',
+      help: 'Makes one rule of each entry, laid over the fields above.',
+      shape: listOf({ kind: 'record', fields: () => perTarget }),
+      advanced: true,
+    },
+  };
+}
+
+export interface ExpandedRule {
+  entry: RuleEntry;
+  /** The rule's own fields, with a target's laid over them. */
+  values: JsonObject;
+  code: string;
+  /** Where its target is written; empty without `targets`. */
+  path: JsonPath;
+}
+
+/** The rules that one rule stands for: itself, or one for each of its `targets`. */
+export function expandRule(values: JsonObject): ExpandedRule[] {
+  const entry = ruleOf(values);
+  if (!entry) return [];
+  const targets = isBlank(values.targets) ? [undefined] : asList(values.targets).map(asObject);
+  return targets.map((target, index) => {
+    const namesColumns = target && ('column' in target || 'columns' in target);
+    const merged: JsonObject = {
+      ...values,
+      ...(namesColumns && { column: undefined, columns: undefined }),
+      ...target,
+      rule: entry.rule,
+    };
+    const code = asText(merged.code).trim() || entry.defaultCode(merged);
+    return { entry, values: merged, code, path: target ? ['targets', index] : [] };
+  });
+}
+
+export function ruleFaults(values: JsonObject): FieldFault[] {
+  const faults = expandRule(values).flatMap(({ entry, values: merged, path }) => {
+    const target = path.length > 0 ? asObject(asList(values.targets)[Number(path[1])]) : undefined;
+    if (target && isBlank(target))
+      return [invalid(path, 'This target is empty. Give it the fields that differ, or remove it.')];
+    const absent = Object.entries(target ? entry.fields : {})
+      .filter(([key, field]) => field.required && isBlank(merged[key]))
+      .map(([key]) => missing([key], `Give "${key}" here, or on the rule.`));
+    return [...absent, ...(entry.check?.(merged) ?? [])].map((fault) => {
+      const key = String(fault.path[0]);
+      return target && (key in target || !(key in values)) ? { ...fault, path: [...path, ...fault.path] } : fault;
+    });
+  });
+  const shared = isBlank(values.targets) ? [] : ['code', 'output'].filter((key) => values[key] !== undefined);
+  faults.push(...shared.map((key) => invalid([key], `Each target needs its own "${key}". Move it into the targets.`)));
+  return [...new Map(faults.map((fault) => [JSON.stringify(fault), fault])).values()];
+}
+
+export function ruleSummary(values: JsonObject): string {
+  return expandRule(values)
+    .map((rule) => rule.entry.summary(rule.values))
+    .filter(Boolean)
+    .join('; ');
+}

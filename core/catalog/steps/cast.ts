@@ -1,0 +1,37 @@
+import { asObject, asText, type JsonObject } from '../../job/json';
+import { call, sqlName } from '../../pyspark/python';
+import type { NodeEntry } from '../entry';
+import { COLUMN, mapOf, sql, STEP } from '../shapes';
+
+const pairs = (values: JsonObject): [string, string][] =>
+  Object.entries(asObject(values.columns)).map(([name, type]) => [name, asText(type)]);
+
+export const cast: NodeEntry = {
+  ...STEP,
+  type: 'cast',
+  title: 'Cast',
+  icon: 'symbol-type-parameter',
+  help: 'Changes the types of columns. A value that does not fit fails the run; for NULL instead, use try_cast in a column.',
+  fields: () => ({
+    columns: {
+      label: 'Types',
+      help: 'Each column and its new type.',
+      shape: mapOf(COLUMN, sql('type')),
+      example: 'decimal(10,2)',
+      required: true,
+    },
+  }),
+  summary: (values) =>
+    pairs(values)
+      .map(([name, type]) => `${name}: ${type}`)
+      .join(', '),
+  columns: (values) =>
+    pairs(values).map(([name, type]) => ({ kind: 'set', name, type, at: ['columns', name], from: [name] })),
+  edits: (values, writer) =>
+    pairs(values).map(([name, type]) => ({
+      kind: 'set',
+      name,
+      value: call(`${writer.column(name)}.cast`, [writer.sql(type)]),
+      sql: sqlName(name),
+    })),
+};

@@ -1,0 +1,50 @@
+import { asList, asObject, asText, asTexts, isObject } from '../../job/json';
+import { call, chain, list, literal, sqlName } from '../../pyspark/python';
+import type { NodeEntry } from '../entry';
+import type { Fields } from '../field';
+import { COLUMN, COLUMNS, either, isBlank, itemPaths, listOf, SCALAR, sql, STEP } from '../shapes';
+
+const PIVOT_FIELDS: Fields = {
+  column: { label: 'Column', help: 'Its values become columns.', shape: COLUMN, required: true },
+  values: { label: 'Values', help: 'The values to make columns of. Listing them saves a pass.', shape: listOf(SCALAR) },
+};
+
+export const groupBy: NodeEntry = {
+  ...STEP,
+  type: 'group_by',
+  title: 'Group by',
+  icon: 'group-by-ref-type',
+  help: 'Gives one row for each group, with its aggregates.',
+  fields: () => ({
+    by: { label: 'Group by', help: 'The columns of a group. With none, all rows are one group.', shape: COLUMNS },
+    agg: {
+      label: 'Aggregates',
+      help: 'SQL aggregates; name each with AS.',
+      shape: listOf(sql('selection')),
+      example: 'sum(amount) AS revenue',
+      required: true,
+    },
+    pivot: {
+      label: 'Pivot',
+      help: 'A column whose values become columns.',
+      shape: either(COLUMN, { kind: 'record', fields: () => PIVOT_FIELDS }),
+      advanced: true,
+    },
+  }),
+  summary: (values) => [asTexts(values.by).join(', '), asTexts(values.agg).join(', ')].filter(Boolean).join(' → '),
+  columns: (values) =>
+    isBlank(values.pivot)
+      ? [{ kind: 'select', items: [...itemPaths(values, 'by'), ...itemPaths(values, 'agg')] }]
+      : [{ kind: 'select', items: itemPaths(values, 'by') }, { kind: 'open' }],
+  python(values, writer) {
+    const groups = asTexts(values.by).map((name) => literal(sqlName(name)));
+    const pivotColumn = asText(isObject(values.pivot) ? values.pivot.column : values.pivot);
+    const pivotValues = asList(asObject(values.pivot).values).map((value) => writer.value(value));
+    const pivot = call('.pivot', [
+      literal(sqlName(pivotColumn)),
+      ...(pivotValues.length > 0 ? [list(pivotValues)] : []),
+    ]);
+    const aggregates = asTexts(values.agg).map((text) => writer.expression(text));
+    writer.assign(chain(call(`${writer.input}.groupBy`, groups), pivotColumn ? pivot : '', call('.agg', aggregates)));
+  },
+};

@@ -1,0 +1,92 @@
+"""The steps that take more than one call of PySpark."""
+
+import re
+import uuid
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import pyspark
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+from pyspark.sql.types import MapType
+
+from .errors import JobError
+from .run import Run, materialise
+
+
+def packages_for(*, spark4: list[str], spark3: list[str]) -> list[str]:
+    return spark3 if pyspark.__version__.startswith("3.") else spark4
+
+
+def backticked(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
+def run_query(run: Run, query: str, views: Mapping[str, DataFrame]) -> DataFrame:
+    """Runs one query, in which each name in `views` stands for its DataFrame and for nothing outside the query."""
+    aliases = []
+    for name, df in views.items():
+        # Spark Connect looks a view up only when rows are needed, so no name may ever be used twice.
+        view = f"_jobgraph_{uuid.uuid4().hex}"
+        df.createTempView(view)
+        run.defer(partial(run.spark.catalog.dropTempView, view))
+        aliases.append(f"{backticked(name)} AS (SELECT * FROM {view})")
+    body = re.sub(r";\s*(--[^\n'\"]*\s*)?$", "", query)
+    return run.spark.sql(f"WITH {', '.join(aliases)} (\n{body}\n)")
+
+
+def stack_by_name(node: str, first: DataFrame, second: DataFrame, *, allow_missing_columns: bool = False) -> DataFrame:
+    names = [{name.lower(): name for name in df.columns} for df in (first, second)]
+    lacking = [
+        f"the {side} input lacks {', '.join(name for key, name in other.items() if key not in own)}"
+        for side, own, other in (("first", *names), ("second", *reversed(names)))
+        if other.keys() - own.keys()
+    ]
+    if lacking and not allow_missing_columns:
+        advice = 'Rename the columns, or set "allow_missing_columns" to fill them with NULL.'
+        raise JobError(f"The columns differ: {'; '.join(lacking)}. {advice}", node=node)
+    return first.unionByName(second, allowMissingColumns=allow_missing_columns)
+
+
+def checkpoint_rows(run: Run, node: str, df: DataFrame, *, reliable: bool = False, eager: bool = True) -> DataFrame:
+    if run.check_only:
+        return df
+    if reliable and not run.on_connect:
+        folder = run.spark.conf.get("spark.checkpoint.dir", None)
+        if folder:
+            run.spark.sparkContext.setCheckpointDir(folder)
+        else:
+            advice = 'Set spark.checkpoint.dir in the job\'s Spark settings, or use "localCheckpoint".'
+            raise JobError(f"There is no folder for checkpoints. {advice}", node=node, field="method")
+    with run.working_on(node):
+        if reliable:
+            return df.checkpoint(eager)
+        return materialise(run, df) if eager else df.localCheckpoint(eager=False)
+
+
+def row_limit(node: str, text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text.strip()):
+        raise JobError(f'The number of rows must be a whole number, not "{text}".', node=node, field="count")
+    return int(text)
+
+
+def explode_items(df: DataFrame, column: str, *, into: str | None = None, keep_empty: bool = True) -> DataFrame:
+    items = F.col(backticked(column))
+    if isinstance(df.select(items).schema[0].dataType, MapType):
+        items = F.map_entries(items)
+    return df.withColumn(into or column, F.explode_outer(items) if keep_empty else F.explode(items))
+
+
+def unpivot_columns(node: str, df: DataFrame, columns: Sequence[str], name: str, value: str) -> DataFrame:
+    turned = {column.lower() for column in columns}
+    kept = [column for column in df.columns if column.lower() not in turned]
+    for key, wanted in (("name_column", name), ("value_column", value)):
+        if wanted.lower() in map(str.lower, kept):
+            raise JobError(f'There is a column "{wanted}" already. Set "{key}" to another name.', node=node, field=key)
+    return df.unpivot([F.col(backticked(c)) for c in kept], [F.col(backticked(c)) for c in columns], name, value)
+
+
+def keep_latest_rows(df: DataFrame, *, keys: Sequence[str], order_by: Sequence[str]) -> DataFrame:
+    newest_first = [F.col(backticked(column)).desc_nulls_last() for column in order_by]
+    rank = F.row_number().over(Window.partitionBy(*map(backticked, keys)).orderBy(*newest_first))
+    return df.withColumn("_jobgraph_rank", rank).filter("_jobgraph_rank = 1").drop("_jobgraph_rank")

@@ -1,0 +1,185 @@
+import { modeOf } from '../catalog/destination';
+import { joinKeys, joinKind } from '../catalog/steps/join';
+import { isPositional } from '../catalog/steps/union';
+import { isBlank } from '../catalog/shapes';
+import { Graph } from '../job/graph';
+import type { Job, JobNode } from '../job/job';
+import { asObject, asText, isObject, withoutUndefined, type JsonObject } from '../job/json';
+import { unmute } from '../job/unmute';
+import { CompileError } from '../pyspark/compile-error';
+import { mentionsIngestionTime } from './import';
+
+export interface Exported {
+  spec: JsonObject;
+  /** What Sparquet would ignore, refuse or do otherwise. */
+  notes: string[];
+}
+
+const OUR_STEPS = ['concat', 'limit', 'explode', 'unpivot', 'keep_latest', 'validate_schema', 'quality_gate'];
+const OUR_FIELDS = ['schema', 'skip_rows', 'allow_empty', 'replace_where'];
+
+// The language is a tree, so a node that two others use is written out for each. These keep that finite.
+const MAX_EXPORTED_STEPS = 100_000;
+const MAX_NESTED_JOINS = 50;
+
+/** The job in Sparquet's JSON language. It has no errors, and its includes are expanded. */
+export function exportJob(job: Job): Exported {
+  return new Exporter(job).export();
+}
+
+class Exporter {
+  private readonly graph: Graph;
+  private readonly notes = new Set<string>();
+  private written = 0;
+
+  constructor(private readonly job: Job) {
+    this.graph = new Graph(unmute(job.nodes).active);
+  }
+
+  export(): Exported {
+    const { job, graph } = this;
+    const [source, ...trunk] = graph.trunk;
+    const rules = trunk.filter(({ type }) => type === 'rule');
+    const shared = rules[0] ? trunk.slice(0, trunk.indexOf(rules[0])) : trunk;
+    const spark = withoutUndefined({
+      app_name: job.appName || undefined,
+      configs: isBlank(job.configs) ? undefined : job.configs,
+    });
+    const input = source ? this.ownValues(source) : {};
+    const spec = withoutUndefined({
+      name: job.name || 'job',
+      description: job.description || undefined,
+      params: this.params(),
+      spark: isBlank(spark) ? undefined : spark,
+      input,
+      transformations: this.steps(shared, 0, true),
+      validations: rules.length > 0 ? this.validations(rules) : undefined,
+      outputs: graph.destinations.map((node) => {
+        const own = graph.mainChain(node).slice(shared.length + 1, -1);
+        for (const step of own.filter((each) => each.type === 'stop_if_empty' && !trunk.includes(each))) {
+          this.note(step, 'Sparquet would skip the whole run, not this branch.');
+        }
+        return withoutUndefined({
+          ...this.output(node, this.ownValues(node)),
+          transformations: this.steps(own, 0, false),
+        });
+      }),
+    });
+    if (mentionsIngestionTime(spec)) {
+      input.keep_ingestion_ts = true;
+      this.notes.add('Sparquet would replace the main source’s column ingestion_ts with the time of the run.');
+    }
+    if (/\$\{env:|\{!/.test(JSON.stringify(spec)))
+      this.notes.add('Sparquet would leave ${env:…} and {!…} as they are written.');
+    return { spec, notes: [...this.notes] };
+  }
+
+  private params(): JsonObject | undefined {
+    const declared = this.job.params.map(({ name, type, default: fallback, description }): [string, JsonObject] => [
+      name,
+      withoutUndefined({ type, default: fallback, description: description || undefined }),
+    ]);
+    if (declared.every(([, values]) => isBlank(values))) return undefined;
+    this.notes.add('Sparquet ignores "params": its caller must give every value, and it pastes them in unescaped.');
+    return Object.fromEntries(declared);
+  }
+
+  /** Only the top-level list may hold an `$include`. Elsewhere the included steps are written out. */
+  private steps(chain: JobNode[], depth: number, mayInclude: boolean): JsonObject[] | undefined {
+    const staysIncluded = (id: string | undefined): boolean =>
+      mayInclude && id !== undefined && this.graph.node(id)?.values.skip_if_false === undefined;
+    const steps = chain.flatMap((node) => {
+      if (node.type === 'include') return staysIncluded(node.id) ? [{ $include: node.values.path }] : [];
+      return node.type === 'rule' || staysIncluded(node.includedBy) ? [] : [this.step(node, depth)];
+    });
+    return steps.length > 0 ? steps : undefined;
+  }
+
+  private step(node: JobNode, depth: number): JsonObject {
+    if (++this.written > MAX_EXPORTED_STEPS || depth > MAX_NESTED_JOINS) {
+      throw new CompileError(
+        'The job’s joins nest too deeply, or share too many steps, to be written as JSON. Use PySpark.',
+      );
+    }
+    const values: JsonObject = { type: node.type, ...this.ownValues(node) };
+    if (OUR_STEPS.includes(node.type)) this.note(node, `Sparquet would refuse the transformation ${node.type}.`);
+    if (node.includeCondition !== undefined)
+      this.note(node, 'It keeps its own "skip_if_false", and loses the include’s.');
+    if (values.skip_if_false === false) values.skip_if_false = '';
+    if (values.skip_if_false === true) values.skip_if_false = undefined;
+    if (node.type === 'debug') values.label = node.values.label;
+    if (node.type === 'group_by') values.by ??= [];
+    if (node.type === 'join') Object.assign(values, joinFields(node.values));
+    if (node.type === 'union') Object.assign(values, this.unionFields(node));
+
+    const second = this.graph.node(node.with);
+    const [source, ...sideSteps] = second ? this.graph.mainChain(second) : [];
+    return withoutUndefined({
+      ...values,
+      with: source && this.ownValues(source),
+      with_transformations: this.steps(sideSteps, depth + 1, false),
+    });
+  }
+
+  /** Sparquet matches by name only when it allows missing columns. */
+  private unionFields(node: JobNode): JsonObject {
+    if (isPositional(node.values) || node.values.allow_missing_columns === true) return { by: undefined };
+    this.note(node, 'Sparquet ignores "same_columns": where the columns differ it would fill in NULL, not fail.');
+    return { by: undefined, allow_missing_columns: true, same_columns: true };
+  }
+
+  private validations(rules: JobNode[]): JsonObject {
+    const [report, valid, invalid] = ['report', 'quarantine_valid', 'quarantine_invalid'].map((type) => {
+      const node = this.job.nodes.find((each) => each.type === type);
+      if (type === 'report' && node?.values.columns) this.note(node, 'Sparquet ignores the report’s "columns".');
+      return node && this.output(node, this.ownValues(node));
+    });
+    return withoutUndefined({
+      on_failure: this.job.onFailure,
+      rules: rules.map((node) => {
+        const { rule, output, ...values } = this.ownValues(node);
+        if (rule === 'row_count' && (values.must_be ?? values.warn))
+          this.note(node, 'Sparquet ignores "must_be" and "warn" on row_count.');
+        // Sparquet quarantines a metric's rows only if the rule repeats its type.
+        const metric = /^(missing|invalid)_/.test(asText(rule)) ? rule : undefined;
+        return withoutUndefined({
+          type: rule,
+          metric,
+          ...values,
+          output: isObject(output) ? this.output(node, output) : undefined,
+        });
+      }),
+      report,
+      outputs: (valid ?? invalid) && withoutUndefined({ valid, invalid }),
+    });
+  }
+
+  private output(node: JobNode, { merge_keys, merge_condition, ...values }: JsonObject): JsonObject {
+    const mode = modeOf(values);
+    if (mode === 'merge') this.note(node, 'Sparquet needs the table to exist, and does not match NULL keys.');
+    if (mode === 'overwrite' && !isBlank(values.partition_by) && isBlank(values.replace_where)) {
+      this.note(node, 'Sparquet would replace every partition, not only those written.');
+    }
+    const options = withoutUndefined({ ...asObject(values.options), merge_keys, merge_condition });
+    return withoutUndefined({ ...values, mode: values.mode && mode, options: isBlank(options) ? undefined : options });
+  }
+
+  private ownValues(node: JobNode): JsonObject {
+    const structure = ['id', 'type', 'input', 'with', 'label', 'comment', 'muted'];
+    for (const key of OUR_FIELDS) if (node.values[key] !== undefined) this.note(node, `Sparquet ignores "${key}".`);
+    return Object.fromEntries(Object.entries(node.values).filter(([key]) => !structure.includes(key)));
+  }
+
+  private note(node: JobNode, message: string): void {
+    this.notes.add(`${node.id}: ${message}`);
+  }
+}
+
+/** Sparquet always needs `on`, and takes it for a condition only if it has a space. */
+function joinFields(values: JsonObject): JsonObject {
+  const condition = asText(values.on) || 'TRUE = TRUE';
+  return {
+    on: joinKeys(values) ?? (condition.includes(' ') ? condition : `( ${condition} )`),
+    how: values.how && joinKind(values),
+  };
+}
