@@ -1,0 +1,228 @@
+"""Tables of SQL databases. All goes through Spark's JDBC source, since only the cluster may reach the database."""
+
+import re
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyspark.sql import DataFrame
+from pyspark.sql.types import FractionalType, IntegralType
+
+from .errors import JobError
+from .failures import spark_reasons
+from .options import Options
+from .run import Run, Target, Written, hold_rows
+from .schemas import backticked
+from .sources import start_reading
+
+
+@dataclass
+class SqlDatabase:
+    driver: str
+    url: str
+    port: int
+    settings: Mapping[str, str] = field(default_factory=dict)
+    quotes: str = '""'
+    one_row: str = "SELECT 1 AS one"
+    copy_columns: str = "CREATE TABLE {copy} AS SELECT {columns} FROM {table} WHERE 1 = 0"
+    transaction: str = "BEGIN; {statements}; COMMIT"
+
+
+def sql_database(format: str) -> SqlDatabase:
+    server = "{host}:{port}"
+    return {
+        # With stringtype, text may go into a column of uuid, json or an enum.
+        "postgresql": SqlDatabase(
+            "org.postgresql.Driver", f"jdbc:postgresql://{server}/{{database}}", 5432, {"stringtype": "unspecified"}
+        ),
+        "mysql": SqlDatabase("com.mysql.cj.jdbc.Driver", f"jdbc:mysql://{server}/{{database}}", 3306, quotes="``"),
+        # Spark quotes names rightly for MariaDB only if the URL says mysql.
+        "mariadb": SqlDatabase(
+            "org.mariadb.jdbc.Driver", f"jdbc:mysql://{server}/{{database}}?permitMysqlScheme", 3306, quotes="``"
+        ),
+        "sqlserver": SqlDatabase(
+            "com.microsoft.sqlserver.jdbc.SQLServerDriver",
+            f"jdbc:sqlserver://{server};databaseName={{database}}",
+            1433,
+            quotes="[]",
+            copy_columns="SELECT {columns} INTO {copy} FROM {table} WHERE 1 = 0",
+            transaction="SET NOCOUNT ON; SET XACT_ABORT ON; BEGIN TRANSACTION; {statements}; COMMIT",
+        ),
+        "oracle": SqlDatabase(
+            "oracle.jdbc.OracleDriver",
+            f"jdbc:oracle:thin:@//{server}/{{database}}",
+            1521,
+            one_row="SELECT 1 AS one FROM DUAL",
+            transaction="BEGIN {statements}; COMMIT; END;",
+        ),
+    }[format]
+
+
+def jdbc_options(node: str, format: str, given: Options) -> Options:
+    """The node's options, with the URL and the driver filled in."""
+    database, url = sql_database(format), given.find("url")
+    if not url:
+        parts = {name: given.find(name) or "" for name in ("host", "port", "database")}
+        for name, value in parts.items():
+            if re.search(r"[/?&;=@{}()]", value) or (name == "host" and not value):
+                message = f"The option {name} is {value!r}. Give only the {name} there, or set the option url."
+                raise JobError(message, node=node, field="options")
+        url = database.url.format(**{**parts, "port": parts["port"] or database.port})
+    elif url.startswith("jdbc:mariadb://"):
+        url = f"jdbc:mysql{url.removeprefix('jdbc:mariadb')}{'&' if '?' in url else '?'}permitMysqlScheme"
+    defaults = {"url": url, "driver": database.driver, "fetchsize": 10_000, **database.settings}
+    return given.without("url", "host", "port", "database").over(defaults)
+
+
+def jdbc_table(node: str, name: str) -> str:
+    """Spark puts the name into SQL as it is, so a parameter in it must not be able to bring more than a name."""
+    part = r'(?:[\w$#]+|"[^"`\]\\]+"|`[^"`\]\\]+`|\[[^"`\]\\]+\])'
+    if not re.fullmatch(rf"{part}(?:\.{part})*", name):
+        message = f"{name!r} is not a table's name. Write it as sales.orders, with quotes around an unusual part."
+        raise JobError(f"{message} To read a SELECT, set the option query.", node=node, field="path")
+    return name
+
+
+def read_jdbc(
+    run: Run,
+    node: str,
+    path: str,
+    *,
+    format: str,
+    options: Mapping[str, Any] | None = None,
+    schema: str | None = None,
+    skip_rows: int = 0,
+) -> DataFrame:
+    reading = start_reading(run, node, path, options, skip_rows)
+    given = jdbc_options(node, format, reading.options)
+    if given.find("query"):
+        given = given.without("dbtable")
+    elif not given.find("dbtable"):
+        given["dbtable"] = jdbc_table(node, path)
+    df = run.spark.read.format("jdbc").options(**given).load()
+    _ = df.schema  # So that over Connect too, a failure to connect is this node's.
+    return reading.conform(df, schema)
+
+
+@dataclass(eq=False)
+class JdbcTarget(Target):
+    """Changes the table in one transaction, and never drops it: its keys, indexes and grants stay.
+
+    Spark's own overwrite drops the table first, and its append commits each partition apart.
+    """
+
+    table: DataFrame | None = field(default=None, init=False)
+    copy: str | None = field(default=None, init=False)
+    """The table that holds the new rows of an overwrite until they replace the old."""
+
+    def analyse(self, run: Run, df: DataFrame) -> DataFrame:
+        if self.replace_where is not None and self.replace_where.strip().lower() != "true":
+            raise self.error("A database's table can only be replaced whole. Remove replace_where.", "replace_where")
+        self.table = self._open(run)
+        if self.table is None:
+            return df
+        if self.mode in ("error", "errorifexists"):
+            raise self.error(f"{self._name} already exists, and the mode is {self.mode}.", "mode")
+        self.ignored = self.mode == "ignore"
+        spelling = {name.lower(): name for name in self.table.columns}
+        extra = [name for name in df.columns if name.lower() not in spelling]
+        if extra and not self.ignored:
+            raise self.error(
+                f"These rows have columns that {self._name} lacks: {', '.join(extra)}. "
+                "Leave them out with `columns`, or add them to the table."
+            )
+        return df.toDF(*(spelling.get(name.lower(), name) for name in df.columns))
+
+    def holds_rows(self, run: Run) -> bool:
+        return self.table is not None and not self.table.isEmpty()
+
+    def stage(self, run: Run, df: DataFrame) -> DataFrame:
+        df, self.rows = hold_rows(run, df)
+        if self.table is not None:
+            self._refuse_rounding(df, self.table)
+        if self.mode == "overwrite" and self.table is not None:
+            self._fill_copy(run, df)
+        return df
+
+    def commit(self, run: Run, df: DataFrame) -> Written:
+        if self.copy is None:
+            # A table that cannot be read looks absent, so only an append may find one there.
+            self._insert(df.coalesce(1), self._name, "append" if self.mode == "append" else "errorifexists")
+            return Written(self.rows)
+        columns = self._column_list(df)
+        statements = f"DELETE FROM {self._name}; INSERT INTO {self._name} ({columns}) SELECT {columns} FROM {self.copy}"
+        self._execute(run, sql_database(self.format).transaction.format(statements=statements))
+        return Written(self.rows)
+
+    @property
+    def _name(self) -> str:
+        return jdbc_table(self.node, Options(self.options).find("dbtable") or self.path)
+
+    @property
+    def _connection(self) -> Options:
+        return jdbc_options(self.node, self.format, Options(self.options)).without("dbtable", "query", "truncate")
+
+    def _open(self, run: Run) -> DataFrame | None:
+        name = self._name
+        try:
+            table = run.spark.read.format("jdbc").options(**self._connection, dbtable=name).load()
+            _ = table.schema
+            return table
+        except Exception:
+            # Each database words a missing table in its own way; any other cause will also fail this.
+            _ = self._one_row(run).schema
+            return None
+
+    def _one_row(self, run: Run, **options: str) -> DataFrame:
+        connection = self._connection.without("numPartitions", "sessionInitStatement", "fetchsize")
+        reader = run.spark.read.format("jdbc").options(**connection, **options)
+        return reader.option("query", sql_database(self.format).one_row).load()
+
+    def _execute(self, run: Run, sql: str) -> None:
+        """Spark runs a session's first statement before it reads, which is its only way to run any SQL there."""
+        several = {"allowMultiQueries": "true"} if self.format in ("mysql", "mariadb") else {}
+        self._one_row(run, sessionInitStatement=sql, **several).collect()
+
+    def _fill_copy(self, run: Run, df: DataFrame) -> None:
+        schema = re.sub(r'(?:[\w$#]+|"[^"]+"|`[^`]+`|\[[^\]]+\])$', "", self._name)
+        self.copy = copy = f"{schema}jobgraph_{uuid.uuid4().hex[:16]}"
+
+        def drop_copy() -> None:
+            with suppress(Exception):  # It may never have been made, and this must not hide the run's own outcome.
+                self._execute(run, f"DROP TABLE {copy}")
+
+        run.defer(drop_copy)
+        create = sql_database(self.format).copy_columns
+        try:
+            self._execute(run, create.format(copy=copy, columns=self._column_list(df), table=self._name))
+        except Exception as error:
+            run.stop_if_cancelled()
+            raise self.error(
+                f"An overwrite first fills a second table beside {self._name}, so that a failure loses nothing, but "
+                f"could not make it: {spark_reasons(error)[-1]}. Let this user create tables there."
+            ) from None
+        self._insert(df, copy, "append")
+        counting = run.spark.read.format("jdbc").options(**self._connection)
+        copied = counting.option("query", f"SELECT COUNT(*) AS n FROM {copy}").load().collect()[0][0]
+        if copied != self.rows:  # A task that Spark ran again may have committed twice.
+            raise self.error(f"{copied} rows reached the database in place of {self.rows}. Run the job again.")
+
+    def _insert(self, df: DataFrame, table: str, mode: str) -> None:
+        df.write.format("jdbc").options(**self._connection, dbtable=table).mode(mode).save()
+
+    def _column_list(self, df: DataFrame) -> str:
+        opening, closing = sql_database(self.format).quotes
+        return ", ".join(opening + name.replace(closing, closing * 2) + closing for name in df.columns)
+
+    def _refuse_rounding(self, df: DataFrame, table: DataFrame) -> None:
+        """A database rounds 1.5 into a column of whole numbers without a word."""
+        whole = {column.name for column in table.schema if isinstance(column.dataType, IntegralType)}
+        for column in df.schema:
+            if column.name in whole and isinstance(column.dataType, FractionalType):
+                for row in df.select(backticked(column.name)).filter(f"{backticked(column.name)} % 1 <> 0").take(1):
+                    message = (
+                        f"The column {column.name} has the value {row[0]}, but holds whole numbers in {self._name}."
+                    )
+                    raise self.error(f"{message} Round it in a step before the destination.")

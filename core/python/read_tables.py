@@ -1,0 +1,65 @@
+"""Reads Delta tables, views and the tables of Spark's catalog."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pyspark.errors import AnalysisException
+from pyspark.sql import DataFrame
+
+from .failures import condition_of
+from .paths import is_table_name
+from .run import Run
+from .schemas import backticked
+from .sources import start_reading
+
+
+def table_sql(name: str) -> str:
+    return ".".join(backticked(part.strip("`")) for part in name.split("."))
+
+
+def read_delta(
+    run: Run,
+    node: str,
+    path: str,
+    *,
+    options: Mapping[str, Any] | None = None,
+    schema: str | None = None,
+    skip_rows: int = 0,
+) -> DataFrame:
+    reading = start_reading(run, node, path, options, skip_rows)
+    reader = run.spark.read.format("delta").options(**reading.options)
+    try:
+        df = reader.table(table_sql(path)) if is_table_name(path) else reader.load(run.reads(node, path))
+        _ = df.schema
+    except AnalysisException as error:
+        if (condition_of(error) or "").endswith(("VIEW_NOT_FOUND", "PATH_NOT_FOUND", "NOT_EXIST", "DELTA_TABLE")):
+            hint = f", or write ./{path} for a folder" if is_table_name(path) else ""
+            raise reading.error(f"There is no Delta table {path}. Correct the path{hint}.", "path") from None
+        raise
+    run.row_counters[node] = df.count
+    return reading.conform(df, schema)
+
+
+def read_view(
+    run: Run,
+    node: str,
+    path: str,
+    *,
+    options: Mapping[str, Any] | None = None,
+    schema: str | None = None,
+    skip_rows: int = 0,
+) -> DataFrame:
+    reading = start_reading(run, node, path, options, skip_rows)
+    if (reading.options.find("scope") or "").lower() == "global":
+        name = f"global_temp.{backticked(path.removeprefix('global_temp.'))}"
+    else:
+        name = backticked(path) if run.spark.catalog.tableExists(backticked(path)) else table_sql(path)
+    try:
+        df = run.spark.read.options(**reading.options.without("scope")).table(name)
+        _ = df.schema
+    except AnalysisException as error:
+        if condition_of(error) == "TABLE_OR_VIEW_NOT_FOUND":
+            message = f"There is no view or table {path}. Run the job that makes it first, in the same Spark session."
+            raise reading.error(message, "path") from None
+        raise
+    return reading.conform(df, schema)

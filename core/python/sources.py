@@ -1,0 +1,104 @@
+"""What all readers share."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+from pyspark.errors import AnalysisException
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.types import NumericType, StringType, StructField, StructType
+
+from .errors import JobError
+from .options import Options
+from .paths import escape_glob, is_absolute, join_path
+from .run import Run
+from .schemas import backticked
+
+
+@dataclass
+class Reading:
+    """One source node, while it is being read."""
+
+    run: Run
+    node: str
+    path: str
+    options: Options
+
+    @property
+    def mode(self) -> str:
+        return (self.options.find("mode") or "FAILFAST").upper()
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether a malformed row stops the run."""
+        return self.mode not in ("PERMISSIVE", "DROPMALFORMED")
+
+    def error(self, message: str, field: str = "options") -> JobError:
+        return JobError(message, node=self.node, field=field)
+
+    def warn(self, message: str) -> None:
+        self.run.warn(message, self.node)
+
+    def parse_schema(self, schema: str) -> StructType:
+        parsed = self.run.spark.range(0).select(F.lit(None).cast(f"struct<{schema}>")).schema[0].dataType
+        assert isinstance(parsed, StructType)
+        return parsed
+
+    def find_declared(self, declared: StructType, names: list[str], remedy: str = "") -> list[int]:
+        """Where each declared column is among the source's own, whatever the letter case."""
+        folded = [name.lower() for name in names]
+        for name in declared.names:
+            if name.lower() not in folded:
+                message = f"The schema has the column {name}, but {self.path} has only {', '.join(names)}."
+                raise self.error(f"{message} Correct the schema{remedy}.", "schema")
+        return [names.index(name) if name in names else folded.index(name.lower()) for name in declared.names]
+
+    def conform(self, df: DataFrame, schema: str | None) -> DataFrame:
+        """Only the declared columns, cast to their types."""
+        if not schema:
+            return df
+        declared, names = self.parse_schema(schema), df.columns
+        found = zip(self.find_declared(declared, names), declared, strict=True)
+        return df.select(*(F.col(backticked(names[at])).cast(to.dataType).alias(to.name) for at, to in found))
+
+
+def start_reading(run: Run, node: str, path: str, options: Mapping[str, Any] | None, skip_rows: int = 0) -> Reading:
+    reading = Reading(run, node, path, Options(options))
+    if skip_rows:
+        raise reading.error("skip_rows applies only to csv and txt sources. Remove it.", "skip_rows")
+    return reading
+
+
+def file_pattern(reading: Reading) -> str:
+    """What to give Spark for the source's path. Only the job's own part of it is a pattern."""
+    run, path = reading.run, reading.path
+    full = run.reads(reading.node, path)
+    return full if is_absolute(path) else join_path(escape_glob(run.base_path), path)
+
+
+def load_files(
+    reading: Reading, pattern: str, format: str, options: Options, schema: StructType | None = None
+) -> DataFrame:
+    """Spark's own reading of files, except that a partition folder such as zip=00123 keeps its value."""
+    reader = reading.run.spark.read.format(format).options(**options)
+    try:
+        df = (reader if schema is None else reader.schema(schema)).load(pattern)
+        files = df.inputFiles()
+    except AnalysisException as error:
+        if "PATH_NOT_FOUND" in str(error):
+            raise reading.error(f"There is no file at {pattern}. Correct the path.", "path") from None
+        if "UNABLE_TO_INFER_SCHEMA" in str(error):
+            raise reading.error(f"There are no {format} files in {pattern}. Correct the path.", "path") from None
+        raise
+    folders = {folder for file in files for folder in re.findall(r"([^/=]+)=([^/]*)(?=/)", unquote(file))}
+    plain = r"-?(0|[1-9]\d*)(\.\d+)?|__HIVE_DEFAULT_PARTITION__"
+    codes = {name for name, value in folders if not re.fullmatch(plain, value) and f"/{name}=" not in pattern}
+    codes &= {column.name for column in df.schema if isinstance(column.dataType, NumericType)}
+    codes -= set(schema.names if schema else [])
+    if not codes:
+        return df
+    columns = [StructField(column.name, StringType()) if column.name in codes else column for column in df.schema]
+    return reader.schema(StructType(columns)).load(pattern)

@@ -1,0 +1,197 @@
+"""Gives columns of text their types, without changing a value."""
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.types import (
+    DataType,
+    DateType,
+    IntegralType,
+    NumericType,
+    StringType,
+    StructField,
+    TimestampNTZType,
+    TimestampType,
+)
+
+from .sources import Reading
+from .text_files import excerpt, file_name
+from .text_spellings import DATE_ORDERS, THOUSANDS_SPACES, Spelling, Survey, matches_whole, parse_date_sql
+from .values import sql_value
+
+NUMBER_SPELLINGS = {
+    ".": {"int", "bigint", ".", ".?", ",?", ", thousands", "spaced thousands", "exponent"},
+    ",": {"int", "bigint", ",", ",?", ".?", ". thousands", "spaced thousands"},
+}
+"""The spellings that are numbers under each decimal mark."""
+DATE_SPELLINGS = {*DATE_ORDERS, "day or month first", "dateFormat", "timestampFormat"}
+
+
+class TextColumn:
+    """One surveyed column. Its methods give SQL over `value`."""
+
+    def __init__(self, reading: Reading, survey: Survey, position: int, name: str, value: str, separator: str) -> None:
+        self.reading = reading
+        self.survey = survey
+        self.position = position
+        self.name = name
+        self.value = value
+        self.separator = separator
+        self.trimmed = f"nullif(trim({value}), '')"
+        self.spellings = survey.columns[position]
+
+    def inferred(self) -> str:
+        found = set(self.spellings)
+        if "total" in found and self.position == 0 and self.spellings["total"].count == 1:
+            self.reading.warn(f"{self.describe('total')}. If that is a row of totals, filter it out.")
+        if not found:
+            return self.value
+        if found == {"boolean"} or found <= {"int", "bigint"}:
+            return f"CAST({self.trimmed} AS {'bigint' if 'bigint' in found else found.pop()})"
+        if any(found <= spellings for spellings in NUMBER_SPELLINGS.values()):
+            return self.inferred_number() or self.value
+        if found <= DATE_SPELLINGS:
+            return self.inferred_date() or self.value
+        others = found - NUMBER_SPELLINGS["."] - NUMBER_SPELLINGS[","] - DATE_SPELLINGS - {"code"}
+        counts = [(name in others, spelling.count) for name, spelling in self.spellings.items()]
+        if others and "code" not in found and sum(-count if odd else count for odd, count in counts) > 0:
+            self.stays_text(sorted(others), "If that means a missing value, set the option nullValue.")
+        return self.value
+
+    def inferred_number(self) -> str | None:
+        mark, found = self.decimal_mark(), self.spellings
+        if mark is None and set(found) <= {"int", "bigint", ".?"}:
+            raise self.unclear_number()
+        if mark is None or not set(found) <= NUMBER_SPELLINGS[mark]:
+            self.stays_text(sorted(set(found) - {"int", "bigint"}), "If that is a number, set the option decimal.")
+            return None
+        fractions = [spelling for name, spelling in found.items() if name in (mark, f"{mark}?", "exponent")]
+        type = fraction_type(list(found.values()), "exponent" in found) if fractions else "BIGINT"
+        if type == "BIGINT" and any(spelling.whole_digits > 23 for spelling in found.values()):
+            return None
+        return type and f"CAST({self.plain_number(mark)} AS {type})"
+
+    def decimal_mark(self) -> str | None:
+        """A mark is taken to separate thousands only where the option, or the column itself, shows the other."""
+        found = set(self.spellings)
+        if declared := self.reading.options.find("decimal"):
+            if declared not in NUMBER_SPELLINGS:
+                raise self.reading.error(f"The option decimal is {declared!r}. Set it to a point or a comma.")
+            return declared
+        if found & {".", "exponent"}:
+            return "."
+        if commas := self.spellings.get(","):
+            # Between commas, "1,2" is as likely to be a list, but not "1,20" in every row.
+            return "," if self.separator != "," or commas.least_scale == commas.scale == 2 else None
+        marks = {mark for column in self.survey.columns.values() for mark in ".," if mark in column}
+        marks = marks or {"," if self.separator == ";" else "."}
+        if not found & {".?", ",?", ". thousands", ", thousands", "spaced thousands"}:
+            return max(marks)
+        return (
+            max(marks) if len(marks) == 1 and found - {"text", "code", "int", "bigint"} == {f"{max(marks)}?"} else None
+        )
+
+    def plain_number(self, mark: str) -> str:
+        if mark == "." and not set(self.spellings) - {"int", "bigint", ".?", "exponent"}:
+            return self.trimmed
+        marks = mark + ("," if mark == "." else ".") + THOUSANDS_SPACES
+        return f"translate({self.trimmed}, {sql_value(marks)}, '.')"
+
+    def unclear_number(self) -> Exception:
+        example = self.describe(*(set(self.spellings) - {"int", "bigint", "text", "code"}))
+        return self.reading.error(
+            f"{example}, which is a different number with a decimal point and with a decimal comma. "
+            "Set the option decimal to the mark that the file uses."
+        )
+
+    def inferred_date(self) -> str | None:
+        found = self.spellings
+        timed = "timestampFormat" in found or any(spelling.has_time for spelling in found.values())
+        orders = self.date_orders()
+        if orders is None:
+            unclear = sorted(set(found) & {"day or month first", "day first", "month first"})
+            self.stays_text(unclear, "Set the option dateFormat to say which is the day, as in dd/MM/yyyy.")
+            return None
+        return self.parse_dates(orders, "TIMESTAMP" if timed else "DATE")
+
+    def date_orders(self) -> list[str] | None:
+        """None unless the column itself shows whether the day or the month comes first."""
+        found = set(self.spellings)
+        shown = found & {"day first", "month first"}
+        if len(shown) > 1 or ("day or month first" in found and not shown):
+            return None
+        return [order for order in DATE_ORDERS if order in found]
+
+    def parse_dates(self, orders: list[str], type: str) -> str:
+        formats = filter(None, map(self.reading.options.find, ("dateFormat", "timestampFormat")))
+        ways = [f"CAST(try_to_timestamp({self.trimmed}, {sql_value(format)}) AS {type})" for format in formats]
+        ways += [parse_date_sql(self.trimmed, order, type) for order in orders]
+        return f"coalesce({', '.join([*ways, f'CAST(NULL AS {type})'])})"
+
+    def declared(self, type: DataType) -> str:
+        """Gives NULL for a value that is not of the type."""
+        name = type.simpleString()
+        if isinstance(type, StringType):
+            return self.value
+        if isinstance(type, DateType | TimestampType | TimestampNTZType):
+            orders = self.date_orders()
+            if orders is None:
+                example = self.describe(*(set(self.spellings) & DATE_SPELLINGS))
+                remedy = "Set the option dateFormat or timestampFormat, as in dd/MM/yyyy."
+                raise self.reading.error(f"{example}, and does not show whether days or months come first. {remedy}")
+            return self.parse_dates(orders, name)
+        if not isinstance(type, NumericType):
+            return f"try_cast({self.trimmed} AS {name})"
+        mark = self.decimal_mark() or ("," if "," in self.spellings else None)
+        if mark is None:
+            raise self.unclear_number()
+        groups = rf"\d{{1,3}}(?:[{',' if mark == '.' else '.'}{THOUSANDS_SPACES}]\d{{3}})+"
+        number = rf"[-+]?(?:\d*|{groups})(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?|(?i)nan|[-+]?inf(?:inity)?"
+        plain = self.plain_number(mark)
+        if isinstance(type, IntegralType):
+            plain = f"regexp_replace({plain}, '[.]0*$', '')"
+        return f"IF({matches_whole(self.trimmed, number)}, try_cast({plain} AS {name}), NULL)"
+
+    def surely_fits(self, type: DataType) -> bool:
+        """Whether the survey has already shown that every value is of the type."""
+        whole = {"int", "bigint"}
+        fitting = {"int": {"int"}, "bigint": whole, "boolean": {"boolean"}, "date": {"year first"}}
+        fitting |= {"timestamp": {"year first"}, "double": whole | {".", ".?"} if self.decimal_mark() == "." else whole}
+        return isinstance(type, StringType) or set(self.spellings) <= fitting.get(type.simpleString(), set())
+
+    def describe(self, *spellings: str) -> str:
+        value, file = self.survey.example(self.position, *spellings)
+        return f"The column {self.name} of {file} has the value {value!r}"
+
+    def stays_text(self, spellings: list[str], remedy: str) -> None:
+        self.reading.warn(f"{self.describe(*spellings)}, so it is read as text. {remedy}")
+
+
+def fraction_type(spellings: list[Spelling], has_exponent: bool) -> str | None:
+    """The type that holds these numbers exactly, if any does."""
+    if has_exponent or all(spelling.fits_double for spelling in spellings):
+        return "DOUBLE"
+    scale = max(spelling.scale for spelling in spellings)
+    return f"DECIMAL(38, {scale})" if scale + max(spelling.whole_digits for spelling in spellings) <= 38 else None
+
+
+def keep_fitting_rows(reading: Reading, rows: DataFrame, columns: list[tuple[TextColumn, StructField]]) -> DataFrame:
+    """Refuses, or under the mode DROPMALFORMED leaves out, the rows with a value that is not of its declared type."""
+    doubtful = [(column, to.dataType) for column, to in columns if not column.surely_fits(to.dataType)]
+    if not doubtful or reading.mode == "PERMISSIVE":
+        return rows
+    cases = [
+        f"WHEN {column.trimmed} IS NOT NULL AND {column.declared(type)} IS NULL THEN array('{index}', {column.value})"
+        for index, (column, type) in enumerate(doubtful)
+    ]
+    misfit = F.expr(f"CASE {' '.join(cases)} END")
+    if not reading.is_strict:
+        return rows.filter(misfit.isNull())
+    for index, value, uri in rows.filter(misfit.isNotNull()).select(misfit[0], excerpt(misfit[1]), "_file").take(1):
+        column, type = doubtful[int(index)]
+        raise reading.error(
+            f"The column {column.name} of {file_name(uri)} has the value {value!r}, which is not of the type "
+            f"{type.simpleString().upper()}. Correct the value or the schema, or say how such values are written "
+            "with the option nullValue, decimal, dateFormat or timestampFormat.",
+            "schema",
+        )
+    return rows
