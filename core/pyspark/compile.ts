@@ -43,7 +43,7 @@ export function compileToPySpark(job: Job, options: CompileOptions): Script {
   const nodeAtLine = Object.fromEntries(
     lines.flatMap(({ node }, index) => (node === undefined ? [] : [[bodyLine + index, node]])),
   );
-  return { text: script, packages, startConfigs, environment: [...values.environment], nodeAtLine };
+  return { text: script, packages, startConfigs: { ...startConfigs, ...ownStartConfigs(job, startConfigs) }, environment: [...values.environment], nodeAtLine };
 }
 
 const plainLines = (texts: string[]): Line[] => texts.map((line) => ({ text: line, node: undefined }));
@@ -59,6 +59,17 @@ export function startConfigsOf(formats: readonly FormatEntry[]): Record<string, 
     lists.set(key, (lists.get(key) ?? new Set<string>()).add(value));
   }
   return Object.fromEntries([...lists].map(([key, items]) => [key, [...items].join(',')]));
+}
+
+// Spark SQL's, Delta's and Hadoop's settings can change in a running session, but for these few.
+const READ_AT_START = /^spark\.(sql\.(extensions|warehouse\.dir|catalogImplementation|catalog\.)|(?!sql\.|databricks\.|hadoop\.))/;
+
+function ownStartConfigs(job: Job, ofFormats: Record<string, string>): Record<string, string> {
+  const own = Object.entries(job.configs)
+    .map(([key, value]): [string, string] => [key, String(value)])
+    .filter(([key, value]) => READ_AT_START.test(key) && findPlaceholders(value).length === 0);
+  const joined = (key: string, value: string): string => [...new Set([ofFormats[key], ...value.split(',')])].filter(Boolean).join(',');
+  return Object.fromEntries(own.map(([key, value]) => [key, key === 'spark.sql.extensions' ? joined(key, value) : value]));
 }
 
 function describeJob(

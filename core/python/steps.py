@@ -12,14 +12,11 @@ from pyspark.sql.types import MapType
 
 from .errors import JobError
 from .run import Run, materialise
+from .schemas import backticked
 
 
 def packages_for(*, spark4: list[str], spark3: list[str]) -> list[str]:
     return spark3 if pyspark.__version__.startswith("3.") else spark4
-
-
-def backticked(name: str) -> str:
-    return "`" + name.replace("`", "``") + "`"
 
 
 def run_query(run: Run, query: str, views: Mapping[str, DataFrame]) -> DataFrame:

@@ -12,7 +12,7 @@ from pyspark.sql.types import AtomicType, BinaryType, BooleanType, IntegralType,
 from .errors import JobError, RunSkipped
 from .literals import TypedValue
 from .run import Run
-from .steps import backticked
+from .schemas import backticked
 from .values import plain_text
 
 MAX_COLLECTED_VALUES = 10_000

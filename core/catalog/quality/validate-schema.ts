@@ -68,14 +68,14 @@ export const validateSchema: NodeEntry = {
   python(values, writer) {
     const rules = rulesIn(values).map(({ field, type, ...limits }) => {
       const given = Object.fromEntries(Object.entries(limits).map(([key, value]) => [key, literal(value)]));
-      return call('FieldRule', [literal(field), literal(choiceOf(TYPE, type))], given);
+      return call('FieldRule', [literal(field)], { type: literal(choiceOf(TYPE, type)), ...given });
     });
     if (!writer.isInspecting) {
       writer.assign(
         call('validate_schema', ['run', writer.id, writer.input, list(rules)], { on_error: literal(onError(values)) }),
       );
     } else if (onError(values) === 'drop') {
-      writer.assign(call('conforming_rows', [writer.input, list(rules)]));
+      writer.assign(call('keep_valid_rows', [writer.id, writer.input, list(rules)]));
     }
   },
 };

@@ -24,9 +24,9 @@ export const unpivot: NodeEntry = {
   }),
   summary: (values) => asTexts(values.columns).join(', '),
   columns: (values) => [
+    { kind: 'drop', names: asTexts(values.columns) },
     { kind: 'set', name: nameColumn(values), at: ['name_column'], type: 'string' },
     { kind: 'set', name: valueColumn(values), at: ['value_column'], from: asTexts(values.columns) },
-    { kind: 'drop', names: asTexts(values.columns) },
   ],
   python(values, writer) {
     const names = [asTexts(values.columns), nameColumn(values), valueColumn(values)].map((value) => literal(value));
