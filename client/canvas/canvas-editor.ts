@@ -3,6 +3,7 @@ import type { BaseLanguageClient } from 'vscode-languageclient';
 import { z } from 'zod';
 import {
   editRequest,
+  historyRequest,
   openAsTextRequest,
   pageMessage,
   readyRequest,
@@ -49,6 +50,7 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
       }),
     );
     this.handle(editRequest, (edit, tab) => tab.edit(edit));
+    this.handle(historyRequest, ({ action }, tab) => tab.travel(action));
     this.handle(openAsTextRequest, ({ offset }, { document }) => this.openAsText(document.uri, offset));
     this.handle(readyRequest, async (_, tab) => {
       await tab.pageLoaded();

@@ -38,6 +38,11 @@ export class CanvasTab implements Canvas {
     return this.queue.flush();
   }
 
+  async travel(action: 'undo' | 'redo'): Promise<void> {
+    await this.flush();
+    if (this.panel.active) await vscode.commands.executeCommand(action);
+  }
+
   post(message: HostMessage): void {
     if (!this.closed) void this.panel.webview.postMessage(message);
   }

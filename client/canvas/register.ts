@@ -1,9 +1,8 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
 import { editsFor } from '../../core/edit/edits';
 import { Intent } from '../../core/edit/intent';
-import type { JsonPath } from '../../core/job/json';
-import { fileStem, revealNotice } from '../../core/protocol/canvas';
+import { fileStem } from '../../core/protocol/canvas';
 import {
   analysisChangedNotice,
   analysisRequest,
@@ -13,6 +12,7 @@ import {
 } from '../../core/protocol/job-canvas';
 import type { Canvases } from './canvas';
 import { CanvasEditor } from './canvas-editor';
+import { registerCanvasCommands } from './commands';
 import { applyEdits, type EditsFor } from './edit-queue';
 
 /** Registers the editor of `*.job.json` files, and its commands. */
@@ -30,13 +30,7 @@ export function registerCanvas(context: vscode.ExtensionContext, client: BaseLan
     client.onNotification(analysisChangedNotice.method, ({ uri }: { uri: string }) => {
       for (const canvas of editor.showing(uri)) canvas.notify(analysisChangedNotice, {});
     }),
-    vscode.commands.registerCommand(
-      'jobgraph.reveal',
-      async (uri: vscode.Uri | string, node?: string | null, path?: JsonPath | null) => {
-        const canvas = await editor.open(typeof uri === 'string' ? vscode.Uri.parse(uri) : uri);
-        canvas.notify(revealNotice, { node: node ?? undefined, path: path ?? undefined });
-      },
-    ),
+    ...registerCanvasCommands(editor),
   );
   return editor;
 }

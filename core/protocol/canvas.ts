@@ -50,6 +50,9 @@ export type PageEdit = z.infer<typeof pageEdit>;
 
 export const editRequest = canvasRequest()('canvas/edit', pageEdit);
 
+/** Undoes or redoes, once the keystrokes that the host still holds are in the document. */
+export const historyRequest = canvasRequest()('canvas/history', z.object({ action: z.enum(['undo', 'redo']) }));
+
 export const openAsTextRequest = canvasRequest()(
   'canvas/openAsText',
   z.object({ offset: z.number().int().min(0).optional() }),
@@ -66,7 +69,9 @@ export interface DocumentState {
 
 export const documentNotice = canvasNotice<DocumentState>('canvas/document');
 
-/** One of the editor's commands, from a key or the command palette. */
+export const COMMAND_PREFIX = 'jobgraph.canvas.';
+
+/** One of the editor's commands, without `COMMAND_PREFIX`, from a key or the Command Palette. */
 export const commandNotice = canvasNotice<{ command: string }>('canvas/command');
 
 export const openPanelNotice = canvasNotice<{ panel: string }>('canvas/openPanel');

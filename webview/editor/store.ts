@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import type { JsonPath } from '../../core/job/json';
 import type { Problem } from '../../core/lint/problem';
-import { remembered } from './bridge';
+import { remember, remembered } from './bridge';
 
 /** A field that the inspector should focus. It calls `focusDone` once it has. */
 export interface FocusRequest {
@@ -25,8 +25,8 @@ export interface EditorState {
   panel: string | undefined;
   inspectorOpen: boolean;
   focusRequest: FocusRequest | undefined;
-  /** The node that the canvas should scroll to. Each request is a new object. */
-  scrollRequest: { node: string } | undefined;
+  /** The node that the canvas should scroll to, and perhaps focus. Each request is a new object. */
+  scrollRequest: { node: string; focus: boolean } | undefined;
   /** The last thing said to screen readers. A `visible` one also shows for a moment over the canvas. */
   announcement: { text: string; visible: boolean } | undefined;
 }
@@ -52,10 +52,18 @@ export function select(selection: readonly string[]): void {
 export function reveal(node: string | undefined, path?: JsonPath): void {
   useEditor.setState({
     selection: node === undefined ? [] : [node],
-    scrollRequest: node === undefined ? undefined : { node },
+    scrollRequest: node === undefined ? undefined : { node, focus: path === undefined },
     focusRequest: path && { node, path },
     inspectorOpen: true,
   });
+}
+
+export function focusNode(node: string): void {
+  useEditor.setState({ scrollRequest: { node, focus: true } });
+}
+
+export function closeInspector(): void {
+  useEditor.setState({ inspectorOpen: false, focusRequest: undefined });
 }
 
 export function focusDone(): void {
@@ -63,11 +71,8 @@ export function focusDone(): void {
 }
 
 export function openPanel(panel: string | undefined): void {
+  remember('panel', panel);
   useEditor.setState({ panel });
-}
-
-export function togglePanel(panel: string): void {
-  openPanel(useEditor.getState().panel === panel ? undefined : panel);
 }
 
 export function announce(text: string, { visible = false } = {}): void {

@@ -4,9 +4,10 @@ import { applyTextEdits } from '../../core/edit/pieces';
 import { Graph } from '../../core/job/graph';
 import { parseJob, type JobDocument } from '../../core/job/job';
 import { treeAt } from '../../core/job/json-document';
+import { layOut } from '../../core/layout/lay-out';
 import { fileStem } from '../../core/protocol/canvas';
 import { DocumentSync } from '../editor/document-sync';
-import { useEditor } from '../editor/store';
+import { select, useEditor } from '../editor/store';
 import { useJob, type JobState } from './store';
 
 export const jobSync = new DocumentSync<Intent>({
@@ -20,11 +21,10 @@ export const jobSync = new DocumentSync<Intent>({
     const last = useJob.getState().document;
     const document = text === last.text ? last : parseJob(text);
     const broken = whyBroken(document);
-    if (broken || document === last) useJob.setState({ broken });
-    else {
-      shareUnchangedNodes(last, document);
-      useJob.setState({ document, graph: new Graph(document.job.nodes), broken });
-    }
+    // A file that was broken from the start has no last good graph, so it shows as much as can be read.
+    const keepsLast = document === last || (broken && useEditor.getState().text !== undefined);
+    if (!keepsLast) show(document);
+    useJob.setState({ broken });
     return { editable: !broken };
   },
 });
@@ -37,6 +37,26 @@ export function edit(...intents: Intent[]): boolean {
 /** For each keystroke. `field` is any name that tells the field from the others, and `text` what it now holds. */
 export function typeInto(field: string, text: string, ...intents: Intent[]): boolean {
   return jobSync.type(intents, field, text);
+}
+
+function show(document: JobDocument): void {
+  const last = useJob.getState();
+  shareUnchangedNodes(last.document, document);
+  const { nodes, layout } = document.job;
+  const graph = new Graph(nodes);
+  useJob.setState({ document, graph, positions: layOut(nodes, layout) });
+  followSelection(last.graph, graph);
+}
+
+/** A node whose id changed stays selected; one that is gone does not. */
+function followSelection(last: Graph, next: Graph): void {
+  const { selection } = useEditor.getState();
+  if (selection.every((id) => next.node(id))) return;
+  const renamed = (id: string): string[] => {
+    const successor = next.nodes.find(({ index }) => index === last.node(id)?.index);
+    return successor && next.nodes.length === last.nodes.length && !last.node(successor.id) ? [successor.id] : [];
+  };
+  select(selection.flatMap((id) => (next.node(id) ? [id] : renamed(id))));
 }
 
 function whyBroken({ text, tree, syntaxErrors, tooNew }: JobDocument): JobState['broken'] {

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { Graph } from '../../core/job/graph';
-import { parseJob, type JobDocument } from '../../core/job/job';
+import { parseJob, type JobDocument, type Position } from '../../core/job/job';
 import type { SyntaxProblem } from '../../core/job/json-document';
 import type { JobAnalysis, ShownColumns } from '../../core/protocol/language';
 
@@ -8,6 +8,8 @@ export interface JobState {
   /** The last text that could be read. A node that an edit left alone keeps its `values` object. */
   document: JobDocument;
   graph: Graph;
+  /** Where each node is drawn, whether or not the file says so. */
+  positions: ReadonlyMap<string, Position>;
   /** Why the current text cannot be shown or edited. */
   broken: (SyntaxProblem & { line: number }) | undefined;
   /** It trails the text by a word while the user types. */
@@ -19,6 +21,7 @@ export interface JobState {
 export const useJob = create<JobState>(() => ({
   document: parseJob(''),
   graph: new Graph([]),
+  positions: new Map(),
   broken: undefined,
   analysis: undefined,
   lineage: undefined,

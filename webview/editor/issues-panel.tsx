@@ -1,0 +1,70 @@
+import type { ReactElement } from 'react';
+import type { Fix, Problem, Severity } from '../../core/lint/problem';
+import { Button } from '../controls/button';
+import { Icon } from '../controls/icon';
+import './issues-panel.css';
+import { roveFocus } from './roving-focus';
+import { SEVERITIES, worstFirst } from './severity';
+import { useEditor } from './store';
+
+export function SeverityIcon({ severity }: { severity: Severity }): ReactElement {
+  return <Icon name={severity} className={`severity-${severity}`} />;
+}
+
+export function IssuesBadge(): ReactElement {
+  const problems = useEditor((state) => state.problems);
+  return (
+    <>
+      {SEVERITIES.map((severity) => {
+        const count = problems.filter((problem) => problem.severity === severity).length;
+        return (
+          count > 0 && (
+            <span key={severity} className="issue-count">
+              <SeverityIcon severity={severity} />
+              {count}
+              <span className="sr-only"> {severity}</span>
+            </span>
+          )
+        );
+      })}
+    </>
+  );
+}
+
+interface IssuesProps {
+  onShow(problem: Problem): void;
+  onFix(fix: Fix): void;
+}
+
+export function IssuesPanel({ onShow, onFix }: IssuesProps): ReactElement {
+  const problems = useEditor((state) => state.problems);
+  const readOnly = useEditor((state) => state.readOnly);
+  if (problems.length === 0) return <p className="empty-note">No issues.</p>;
+  return (
+    <ul className="issues" aria-label="Issues" onKeyDown={(event) => roveFocus(event, '.issue', 'vertical')}>
+      {worstFirst(problems).map((problem, index) => (
+        <li key={index}>
+          <button type="button" className="issue" data-first-focus onClick={() => onShow(problem)}>
+            <SeverityIcon severity={problem.severity} />
+            <span>
+              <span className="sr-only">{problem.severity}: </span>
+              {problem.message} <span className="issue-place">{placeOf(problem)}</span>
+            </span>
+          </button>
+          {problem.fixes
+            .filter((fix) => !readOnly || fix.replacements)
+            .map((fix) => (
+              <Button key={fix.title} look="link" icon="lightbulb" onClick={() => onFix(fix)}>
+                {fix.title}
+              </Button>
+            ))}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function placeOf({ node, path, code }: Problem): string {
+  const place = [node, path[0]].filter((part) => part !== undefined).join(' › ');
+  return place === '' ? code : `${place} · ${code}`;
+}

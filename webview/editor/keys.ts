@@ -1,0 +1,42 @@
+/** The page's keys are VS Code commands: the webview hands each keystroke that reaches its window to VS Code. */
+import { COMMAND_PREFIX } from '../../core/protocol/canvas';
+import { contributes } from '../../package.json';
+
+const IS_MAC = navigator.userAgent.includes('Macintosh');
+const MAC_SYMBOLS: Record<string, string> = { cmd: '⌘', shift: '⇧', alt: '⌥', ctrl: '⌃', backspace: '⌫', enter: '↩' };
+
+const keybindings: { command: string; key: string; mac?: string }[] = contributes.keybindings;
+const DEFAULT_KEYS = new Map(keybindings.map(({ command, key, mac }) => [command, (IS_MAC && mac) || key]));
+
+/** A command's default key, as VS Code writes it on this system. */
+export function keyLabel(command: string): string | undefined {
+  const parts = DEFAULT_KEYS.get(COMMAND_PREFIX + command)?.split('+');
+  const words = parts?.map((part) => (IS_MAC && MAC_SYMBOLS[part]) || part.charAt(0).toUpperCase() + part.slice(1));
+  return words?.join(IS_MAC ? '' : '+');
+}
+
+export function withKey(label: string, command: string): string {
+  const key = keyLabel(command);
+  return key ? `${label} (${key})` : label;
+}
+
+export function isField(target: EventTarget | null): boolean {
+  return target instanceof Element && target.closest('input, textarea, select, [contenteditable="true"]') !== null;
+}
+
+/** Whether a key or the clipboard there is meant for the selected nodes. */
+export function actsOnCanvas(target: EventTarget | null): boolean {
+  return target instanceof Element && !isField(target) && !target.closest('.inspector-pane, .bottom-panel, .palette');
+}
+
+export function guardKeys(): void {
+  document.addEventListener('keydown', (event) => {
+    const { ctrlKey, metaKey, shiftKey, altKey, key, target } = event;
+    // AltGr, which types characters on many layouts, arrives as Ctrl+Alt on Windows.
+    const types = !metaKey && (!ctrlKey || altKey) && (key.length === 1 || key === 'Delete' || key === 'Backspace');
+    if (types && (isField(target) || (key !== '/' && !actsOnCanvas(target)))) return event.stopPropagation();
+    // In a browser these keys would also open its downloads, its bookmarks or its search.
+    const chord = [ctrlKey && 'ctrl', metaKey && 'cmd', shiftKey && 'shift', key.toLowerCase()].filter(Boolean);
+    if (!altKey && [...DEFAULT_KEYS.values()].includes(chord.join('+'))) event.preventDefault();
+  });
+}

@@ -1,0 +1,5 @@
+import type { Feature } from '../editor/feature';
+import { runFeature } from '../run/feature';
+
+/** The parts of the product that plug into the job editor. */
+export const FEATURES: readonly Feature[] = [runFeature];

@@ -1,0 +1,67 @@
+import { Handle, Position as Side, useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
+import { memo, useEffect, useRef, type ReactElement } from 'react';
+import { entryOf } from '../../../core/catalog/catalog';
+import { HANDLES } from '../../../core/edit/intent';
+import { NodeCard } from '../../editor/node-card';
+import { worstFirst } from '../../editor/severity';
+import { openPanel, useEditor } from '../../editor/store';
+import { FEATURES } from '../features';
+import { showProblem } from '../fixes';
+import { hasOutput, inputCount } from '../placing';
+import { useJob } from '../store';
+import type { FlowNode } from './elements';
+import { useLinking } from './linking';
+
+/** Where it is drawn is no concern of a card's, so a drag does not redraw it. */
+export const JobNodeView = memo(
+  JobNodeCard,
+  (last, next) => last.data === next.data && last.isConnectable === next.isConnectable,
+);
+
+function JobNodeCard({ id, data: { node, face }, isConnectable }: NodeProps<FlowNode>): ReactElement {
+  const proposal = useLinking((state) => (state.proposal?.over === node.id ? state.proposal : undefined));
+  // A link that the file has is drawn even where the node's type takes none, so that it can be seen and removed.
+  const feeds = useJob(({ graph }) => hasOutput(node.type) || graph.consumersOf(graph.node(node.id) ?? node).length > 0);
+  const inputs = HANDLES.slice(0, node.with ? 2 : Math.max(inputCount(node.type), node.input ? 1 : 0));
+  const labels = entryOf(node.type)?.inputs ?? [];
+  useHandlesMeasured(id, `${inputs.length} ${feeds}`);
+
+  return (
+    <NodeCard face={face} onShowIssues={() => showIssuesOf(node.id)}>
+      {inputs.map((handle, index) => (
+        <Handle
+          key={handle}
+          id={handle}
+          type="target"
+          position={Side.Left}
+          isConnectable={isConnectable}
+          className={inputs.length > 1 ? `port port-${handle}` : 'port'}
+          data-aimed={proposal?.to === node.id && proposal.handle === handle && !proposal.refusal}
+        >
+          {inputs.length > 1 && <span className="port-label">{labels[index]}</span>}
+        </Handle>
+      ))}
+      {feeds && <Handle type="source" position={Side.Right} isConnectable={isConnectable} className="port" />}
+      <div className="card-badges">
+        {FEATURES.map(({ NodeBadge }, index) => NodeBadge && <NodeBadge key={index} nodeId={node.id} />)}
+      </div>
+      {proposal && <div className={proposal.refusal ? 'link-ring refused' : 'link-ring'} />}
+    </NodeCard>
+  );
+}
+
+/** React Flow measures a node's handles again only when its size changes. */
+function useHandlesMeasured(id: string, handles: string): void {
+  const measure = useUpdateNodeInternals();
+  const measured = useRef(handles);
+  useEffect(() => {
+    if (measured.current !== handles) measure(id);
+    measured.current = handles;
+  }, [id, handles, measure]);
+}
+
+function showIssuesOf(id: string): void {
+  const [worst] = worstFirst(useEditor.getState().problems.filter(({ node }) => node === id));
+  openPanel('issues');
+  if (worst) showProblem(worst);
+}

@@ -1,0 +1,39 @@
+import {
+  BaseEdge,
+  getBezierPath,
+  Position as Side,
+  type ConnectionLineComponentProps,
+  type EdgeProps,
+} from '@xyflow/react';
+import { memo, useEffect, type ReactElement } from 'react';
+import { HANDLES } from '../../../core/edit/intent';
+import type { FlowLink, FlowNode } from './elements';
+import { useFlow } from './flow-store';
+import { proposalAt, showProposal, useLinking } from './linking';
+
+/** Wide enough to drop a node on. */
+const HIT_WIDTH = 36;
+
+export const Link = memo(function Link({ id, sourceX, sourceY, targetX, targetY }: EdgeProps<FlowLink>) {
+  const isDropTarget = useFlow((state) => state.dropLink === id);
+  const ends = { sourceX, sourceY, targetX, targetY, sourcePosition: Side.Right, targetPosition: Side.Left };
+  const [path] = getBezierPath(ends);
+  return <BaseEdge path={path} interactionWidth={HIT_WIDTH} className={isDropTarget ? 'drop-target' : undefined} />;
+});
+
+export function DrawnLink(props: ConnectionLineComponentProps<FlowNode>): ReactElement {
+  const { fromNode, fromHandle, fromX, fromY, fromPosition, toX, toY, toPosition } = props;
+  const refused = useLinking((state) => state.proposal?.refusal !== undefined);
+  const start = fromNode.data.node.id;
+  const handle = HANDLES.find((name) => name === fromHandle.id);
+  useEffect(() => showProposal(proposalAt(start, handle, { x: toX, y: toY })), [start, handle, toX, toY]);
+  const [path] = getBezierPath({
+    sourceX: fromX,
+    sourceY: fromY,
+    sourcePosition: fromPosition,
+    targetX: toX,
+    targetY: toY,
+    targetPosition: toPosition,
+  });
+  return <path d={path} className={refused ? 'drawn-link refused' : 'drawn-link'} />;
+}
