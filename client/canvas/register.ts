@@ -14,10 +14,12 @@ import type { Canvases } from './canvas';
 import { CanvasEditor } from './canvas-editor';
 import { registerCanvasCommands } from './commands';
 import { applyEdits, type EditsFor } from './edit-queue';
+import { registerFields } from './fields';
 
 /** Registers the editor of `*.job.json` files, and its commands. */
 export function registerCanvas(context: vscode.ExtensionContext, client: BaseLanguageClient): Canvases {
   const editor = new CanvasEditor(context, client, { viewType: JOB_EDITOR, editsFor: jobEdits });
+  registerFields(editor);
   editor.forward(analysisRequest);
   editor.forward(compiledRequest);
   editor.handle(replaceRequest, async ({ version, replacements }, canvas) => {

@@ -4,7 +4,15 @@ import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { ask } from './bridge';
 
-export function BrokenBanner({ line, offset, message }: { line: number; offset: number; message: string }): ReactElement {
+export function BrokenBanner({
+  line,
+  offset,
+  message,
+}: {
+  line: number;
+  offset: number;
+  message: string;
+}): ReactElement {
   return (
     <div className="banner" role="alert">
       <Icon name="error" className="severity-error" />

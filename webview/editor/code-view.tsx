@@ -6,7 +6,15 @@ import { narrowedEdit } from '../../core/edit/pieces';
 import { codeTheme } from '../controls/code-theme';
 
 /** Code to read. When the text changes, the reader keeps their place. */
-export function CodeView({ label, text, language }: { label: string; text: string; language: Extension }): ReactElement {
+export function CodeView({
+  label,
+  text,
+  language,
+}: {
+  label: string;
+  text: string;
+  language: Extension;
+}): ReactElement {
   const parent = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
 

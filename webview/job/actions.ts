@@ -9,7 +9,14 @@ import { keyLabel } from '../editor/keys';
 import { useEditor } from '../editor/store';
 import { copySelection } from './clipboard';
 import { FEATURES } from './features';
-import { deleteSelection, disconnect, duplicateSelection, mutableSelection, selectedNodes, toggleMute } from './graph-edits';
+import {
+  deleteSelection,
+  disconnect,
+  duplicateSelection,
+  mutableSelection,
+  selectedNodes,
+  toggleMute,
+} from './graph-edits';
 import { pickLinkTarget, pickNodeToAdd } from './pickers';
 import { hasOutput, type LinkEnd } from './placing';
 import { useJob } from './store';
@@ -33,7 +40,13 @@ export function selectionActions(): Action[] {
   if (only) reading.push({ title: 'Show in Text', icon: 'go-to-file', group: 'read', run: () => showInText(only) });
   const ofFeatures = only ? featureActions(only) : [];
   if (useEditor.getState().readOnly) return reading;
-  return [...ofFeatures, ...(only ? linkingActions(only) : []), ...editingActions(), ...reading, ...deletingActions(nodes)];
+  return [
+    ...ofFeatures,
+    ...(only ? linkingActions(only) : []),
+    ...editingActions(),
+    ...reading,
+    ...deletingActions(nodes),
+  ];
 }
 
 export function linkActions(link: LinkEnd): Action[] {
@@ -67,7 +80,9 @@ function linkingActions(node: JobNode): Action[] {
 
 function editingActions(): Action[] {
   const mutable = mutableSelection();
-  const look = mutable.every(({ muted }) => muted) ? { title: 'Unmute', icon: 'eye-closed' } : { title: 'Mute', icon: 'eye' };
+  const look = mutable.every(({ muted }) => muted)
+    ? { title: 'Unmute', icon: 'eye-closed' }
+    : { title: 'Mute', icon: 'eye' };
   return [
     ...(mutable.length > 0 ? [{ ...look, run: toggleMute }] : []),
     { title: 'Duplicate', icon: 'files', detail: keyLabel('duplicate'), run: duplicateSelection },
@@ -87,4 +102,3 @@ function deletingActions(nodes: readonly JobNode[]): Action[] {
 function showInText({ index }: JobNode): void {
   void ask(openAsTextRequest, { offset: treeAt(useJob.getState().document.tree, ['nodes', index])?.offset });
 }
-

@@ -63,7 +63,11 @@ function showCommands(): void {
   const choices: Choice[] = [
     ...selectionActions(),
     ...(Object.keys(COMMANDS) as CommandName[]).map(commandItem).filter(({ icon }) => icon),
-    ...panels.map(({ id, title }) => ({ title: `Toggle ${title} Panel`, icon: 'layout-panel', run: () => togglePanel(id) })),
+    ...panels.map(({ id, title }) => ({
+      title: `Toggle ${title} Panel`,
+      icon: 'layout-panel',
+      run: () => togglePanel(id),
+    })),
     { title: 'Select All', icon: 'list-selection', run: selectAll },
     { title: 'Open as Text', icon: 'go-to-file', run: () => void ask(openAsTextRequest, {}) },
     ...additions.map((choice) => ({ ...choice, title: `Add ${choice.title}` })),

@@ -19,7 +19,10 @@ const TARGETS = {
 /** While errors block compiling, the last output stays, marked as old, so that typing does not make it flicker. */
 export function CompiledPanel({ to }: { to: keyof typeof TARGETS }): ReactElement {
   const analysis = useJob((state) => state.analysis);
-  const [{ text, blockedBy, notes }, setCompiled] = useState<Omit<CompiledJob, 'version'>>({ blockedBy: [], notes: [] });
+  const [{ text, blockedBy, notes }, setCompiled] = useState<Omit<CompiledJob, 'version'>>({
+    blockedBy: [],
+    notes: [],
+  });
   const { label, language } = TARGETS[to];
 
   useEffect(() => {

@@ -18,7 +18,11 @@ export function InspectorPane(): ReactElement {
   const several = selection.length > 1;
   const { icon, tone, title } = node
     ? faceOf(node)
-    : { icon: several ? 'layers' : 'settings-gear', tone: 'unknown', title: several ? `${selection.length} nodes` : 'Job settings' };
+    : {
+        icon: several ? 'layers' : 'settings-gear',
+        tone: 'unknown',
+        title: several ? `${selection.length} nodes` : 'Job settings',
+      };
 
   const close = (): void => {
     closeInspector();

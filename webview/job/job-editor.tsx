@@ -23,7 +23,12 @@ import { Surface } from './surface';
 import { Toolbar } from './toolbar';
 
 const PANELS: Panel[] = [
-  { id: 'issues', title: 'Issues', Badge: IssuesBadge, View: () => <IssuesPanel onShow={showProblem} onFix={applyFix} /> },
+  {
+    id: 'issues',
+    title: 'Issues',
+    Badge: IssuesBadge,
+    View: () => <IssuesPanel onShow={showProblem} onFix={applyFix} />,
+  },
   ...FEATURES.flatMap(({ panels = [] }) => panels),
   { id: 'json', title: 'JSON', View: () => <CompiledPanel to="json" /> },
   { id: 'pyspark', title: 'PySpark', View: () => <CompiledPanel to="pyspark" /> },

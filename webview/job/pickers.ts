@@ -31,7 +31,9 @@ export function pickLinkTarget(from: string): void {
     if (proposal.refusal || !node || node[end.handle] === from) return [];
     const { icon, title, summary } = faceOf(node);
     const help = node[end.handle] === undefined ? undefined : `Replaces the link from ${node[end.handle]}.`;
-    return [{ title: nameOfEnd(end), icon, help, keywords: title, detail: summary || title, run: () => link(proposal) }];
+    return [
+      { title: nameOfEnd(end), icon, help, keywords: title, detail: summary || title, run: () => link(proposal) },
+    ];
   });
   if (choices.length > 0) pick({ label: `Connect ${from} to`, choices });
   else announce(`No other node can take a link from "${from}". Add one first.`, { visible: true });
@@ -40,6 +42,12 @@ export function pickLinkTarget(from: string): void {
 export function choicesToGoTo(): Choice[] {
   return useJob.getState().graph.nodes.map((node) => {
     const { icon, title, summary } = faceOf(node);
-    return { title: `Go to ${node.id}`, icon, keywords: `${title} ${summary}`, detail: summary, run: () => reveal(node.id) };
+    return {
+      title: `Go to ${node.id}`,
+      icon,
+      keywords: `${title} ${summary}`,
+      detail: summary,
+      run: () => reveal(node.id),
+    };
   });
 }

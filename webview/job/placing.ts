@@ -5,6 +5,7 @@ import { freshId } from '../../core/edit/ids';
 import { HANDLES, type Handle, type Intent } from '../../core/edit/intent';
 import type { Graph } from '../../core/job/graph';
 import type { JobNode, Position } from '../../core/job/job';
+import { withoutUndefined } from '../../core/job/json';
 import { COLUMN_STEP, Occupancy, ROW_STEP, spotAfter } from '../../core/layout/spots';
 
 export interface Scene {
@@ -29,10 +30,10 @@ export const canSplice = (type: string): boolean => inputCount(type) > 0 && hasO
 
 export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placement): Intent[] {
   const id = freshId(item.idStem, new Set(scene.graph.nodes.map((node) => node.id)));
-  const { type } = item.values;
+  const { type, ...fields } = item.values;
   const add = (position: Position, input?: string): Intent => {
-    const links = input !== undefined && inputCount(type) > 0 && { input };
-    return { kind: 'add', nodes: [{ values: { id, ...Object.assign({ type }, links, item.values) }, position }] };
+    const values = withoutUndefined({ id, type, input: inputCount(type) > 0 ? input : undefined, ...fields });
+    return { kind: 'add', nodes: [{ values, position }] };
   };
   const insert = (from: JobNode, links: LinkEnd[]): Intent[] => {
     const { room, spot } = roomAfter(scene, from, links);

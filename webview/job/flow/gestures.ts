@@ -25,7 +25,8 @@ const isOnPane = ({ target }: { target: EventTarget | null }): boolean =>
 function linkToSpliceInto(event: MouseEvent | TouchEvent, dragged: readonly FlowNode[]): FlowLink | undefined {
   const { graph } = useJob.getState();
   const node = dragged.length === 1 ? graph.node(dragged[0]?.data.node.id) : undefined;
-  if (!node || !canSplice(node.type) || node.input !== undefined || graph.consumersOf(node).length > 0) return undefined;
+  if (!node || !canSplice(node.type) || node.input !== undefined || graph.consumersOf(node).length > 0)
+    return undefined;
   const { x, y } = pointOf(event);
   return linkAt(x, y);
 }
@@ -34,14 +35,16 @@ const onNodeDragStop: OnNodeDrag<FlowNode> = (event, { data }, dragged) => {
   const into = linkToSpliceInto(event, dragged)?.data?.end;
   const positions = dragged.map(({ data, position }) => [data.node.id, [position.x, position.y]] as const);
   useFlow.setState({ dragging: false, dropLink: undefined });
-  editGraph(...(into ? intentsToSplice(useJob.getState(), data.node.id, into) : [{ kind: 'move', positions } as const]));
+  editGraph(
+    ...(into ? intentsToSplice(useJob.getState(), data.node.id, into) : [{ kind: 'move', positions } as const]),
+  );
   redraw();
 };
 
-const onConnectEnd: OnConnectEnd<FlowNode> = (event, { fromNode, fromHandle, to }) => {
+const onConnectEnd: OnConnectEnd = (event, { fromNode, fromHandle, to }) => {
   stopLinking();
-  if (!fromNode || !to) return;
-  const start = fromNode.data.node.id;
+  const start = useFlow.getState().nodes.find(({ id }) => id === fromNode?.id)?.data.node.id;
+  if (start === undefined || !to) return;
   const handle = HANDLES.find((name) => name === fromHandle?.id);
   const proposal = proposalAt(start, handle, to);
   if (proposal) link(proposal);

@@ -21,7 +21,9 @@ export const JobNodeView = memo(
 function JobNodeCard({ id, data: { node, face }, isConnectable }: NodeProps<FlowNode>): ReactElement {
   const proposal = useLinking((state) => (state.proposal?.over === node.id ? state.proposal : undefined));
   // A link that the file has is drawn even where the node's type takes none, so that it can be seen and removed.
-  const feeds = useJob(({ graph }) => hasOutput(node.type) || graph.consumersOf(graph.node(node.id) ?? node).length > 0);
+  const feeds = useJob(
+    ({ graph }) => hasOutput(node.type) || graph.consumersOf(graph.node(node.id) ?? node).length > 0,
+  );
   const inputs = HANDLES.slice(0, node.with ? 2 : Math.max(inputCount(node.type), node.input ? 1 : 0));
   const labels = entryOf(node.type)?.inputs ?? [];
   useHandlesMeasured(id, `${inputs.length} ${feeds}`);

@@ -23,7 +23,11 @@ export function ViewControls(): ReactElement | undefined {
         <IconButton icon="zoom-out" label="Zoom out" onClick={zoomOut} />
         <IconButton icon="zoom-in" label="Zoom in" onClick={zoomIn} />
         <IconButton icon="screen-full" label="Fit to view" onClick={fitView} />
-        <IconButton icon={minimap ? 'map-filled' : 'map'} label={`${minimap ? 'Hide' : 'Show'} the minimap`} onClick={toggleMinimap} />
+        <IconButton
+          icon={minimap ? 'map-filled' : 'map'}
+          label={`${minimap ? 'Hide' : 'Show'} the minimap`}
+          onClick={toggleMinimap}
+        />
       </Panel>
       {minimap && (
         <MiniMap<FlowNode>

@@ -1,0 +1,148 @@
+import type { FrameLocator, Locator } from 'playwright-core';
+import { parseJob, type Job } from '../../core/job/job';
+import type { JsonObject } from '../../core/job/json';
+import { eventually } from './editor';
+import type { EditorWindow, Point } from './editor-window';
+
+/** Writes the job if one is given, opens it on the canvas and waits until that is drawn. */
+export async function openCanvas(editor: EditorWindow, file: string, job?: string | object): Promise<CanvasPage> {
+  if (job !== undefined) await editor.write({ [file]: job });
+  await editor.open(file);
+  const canvas = new CanvasPage(editor, file);
+  await canvas.surface.locator('.react-flow__pane').waitFor();
+  return canvas;
+}
+
+/** A job canvas, as its user sees and handles it. */
+export class CanvasPage {
+  constructor(
+    readonly editor: EditorWindow,
+    readonly file: string,
+    readonly view: FrameLocator = editor.webview,
+  ) {}
+
+  get surface(): Locator {
+    return this.view.getByRole('main');
+  }
+
+  get palette(): Locator {
+    return this.view.getByRole('navigation', { name: 'Palette' });
+  }
+
+  get inspector(): Locator {
+    return this.view.getByRole('complementary', { name: 'Inspector' });
+  }
+
+  /** The open panel under the canvas. */
+  get panel(): Locator {
+    return this.view.locator('#panel-view');
+  }
+
+  get picker(): Locator {
+    return this.view.locator('.picker');
+  }
+
+  get nodes(): Locator {
+    return this.view.locator('.react-flow__node');
+  }
+
+  node(id: string): Locator {
+    return this.view.locator(`.react-flow__node[data-id="${id}"]`);
+  }
+
+  port(id: string, port: 'input' | 'with' | 'output'): Locator {
+    return this.node(id).locator(port === 'output' ? '.source' : `[data-handleid="${port}"]`);
+  }
+
+  link(from: string, to: string): Locator {
+    return this.view.locator(`.react-flow__edge[aria-label="Link from ${from} to ${to}"]`);
+  }
+
+  paletteItem(title: string): Locator {
+    return this.palette.getByRole('button', { name: title, exact: true });
+  }
+
+  /** A button of the toolbar over the selection. */
+  action(name: string): Locator {
+    return this.surface.getByRole('toolbar').getByRole('button', { name, exact: true });
+  }
+
+  selected(): Promise<string[]> {
+    return this.nodes.and(this.view.locator('.selected')).evaluateAll((all) => all.map((it) => it.dataset.id ?? ''));
+  }
+
+  /** The id of the node that has the keyboard's focus. */
+  focused(): Promise<string | undefined> {
+    return this.surface.evaluate(() => (document.activeElement as HTMLElement | null)?.dataset.id);
+  }
+
+  /** Clicks a node, which opens it in the inspector. */
+  async select(id: string): Promise<void> {
+    await this.node(id).locator('.card-title').click();
+    await this.inspector.waitFor();
+  }
+
+  async openSettings(): Promise<void> {
+    await this.view.getByRole('button', { name: 'job settings' }).click();
+    await this.inspector.waitFor();
+  }
+
+  async openPanel(title: string): Promise<Locator> {
+    const tab = this.view.getByRole('tablist', { name: 'Panels' }).getByRole('tab', { name: title });
+    if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
+    return this.panel;
+  }
+
+  async fit(): Promise<void> {
+    await this.view.getByRole('button', { name: 'Fit to view' }).click();
+  }
+
+  /** A point of the canvas, given as fractions of its width and height. */
+  async pointAt(across: number, down: number): Promise<Point> {
+    const box = await this.surface.boundingBox();
+    if (!box) throw new Error('The canvas is not visible.');
+    return { x: box.x + across * box.width, y: box.y + down * box.height };
+  }
+
+  /** Clicks the empty canvas, which gives it the keyboard and selects nothing. */
+  async clickBackground(): Promise<void> {
+    const { x, y } = await this.pointAt(0.5, 0.97);
+    await this.editor.page.mouse.click(x, y);
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.editor.page.keyboard.press(key);
+  }
+
+  type(text: string): Promise<void> {
+    return this.editor.page.keyboard.type(text);
+  }
+
+  /** Presses a key that goes through VS Code, and waits until it has put the focus in `target`. */
+  async pressToFocus(key: string, target: Locator): Promise<void> {
+    await this.press(key);
+    await eventually(() => target.evaluate((element) => element.contains(document.activeElement))).toBe(true);
+  }
+
+  /** The document's text, saved or not. */
+  async text(): Promise<string> {
+    return (await this.editor.text(this.file)) ?? '';
+  }
+
+  async job(): Promise<Job> {
+    return parseJob(await this.text()).job;
+  }
+
+  async values(id: string): Promise<JsonObject | undefined> {
+    return (await this.job()).nodes.find((node) => node.id === id)?.values;
+  }
+
+  /** The document's nodes in file order, each as `id`, `input>id` or `input+with>id`. */
+  async wiring(): Promise<string[]> {
+    const { nodes } = await this.job();
+    return nodes.map(({ id, input = '', with: second }) => {
+      const inputs = second === undefined ? input : `${input}+${second}`;
+      return inputs === '' ? id : `${inputs}>${id}`;
+    });
+  }
+}
