@@ -13,6 +13,7 @@ from pyspark.sql import functions as F
 
 from .failures import condition_of
 from .file_system import files_under
+from .literals import sql_value
 from .merging import analyse_conditions, merge_into, refuse_unfit_rows
 from .options import Options
 from .paths import is_table_name
@@ -20,7 +21,6 @@ from .read_tables import table_sql
 from .run import Run, Target, Written, hold_rows
 from .schemas import backticked, match_columns, own_names, type_shape
 from .sources import start_reading
-from .values import sql_value
 
 
 def iceberg_catalog(run: Run, warehouse: str | None) -> str:

@@ -9,6 +9,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import StringType, StructField, StructType
 
 from .csv_layout import CsvLayout, csv_column_names, find_csv_layout
+from .literals import sql_value
 from .options import Options
 from .run import Run
 from .schemas import backticked
@@ -16,7 +17,6 @@ from .sources import Reading
 from .text_files import FILE_AND_SPLIT, TextFiles, TextSample, drop_first_rows, excerpt, file_name, no_rows, number_rows
 from .text_spellings import Survey
 from .text_types import TextColumn, keep_fitting_rows
-from .values import sql_value
 
 
 def read_csv(

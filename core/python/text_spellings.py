@@ -6,22 +6,23 @@ from dataclasses import dataclass
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from .literals import sql_value
 from .sources import Reading
 from .text_files import excerpt, file_name
-from .values import sql_value
 
 THOUSANDS_SPACES = "' \u00a0\u202f"
 MONTH_NAMES = (
-    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|"
-    "nov(?:ember)?|dec(?:ember)?"
+    *("jan(?:uary)?", "feb(?:ruary)?", "mar(?:ch)?", "apr(?:il)?", "may", "june?", "july?", "aug(?:ust)?"),
+    *("sep(?:t|tember)?", "oct(?:ober)?", "nov(?:ember)?", "dec(?:ember)?"),
 )
+MONTH_REGEX = f"((?i){'|'.join(MONTH_NAMES)})"
 TIME_OF_DAY = r"([ T]\d\d?:\d\d(?::\d\d(?:\.\d{1,6}0{0,3})?(?:Z|[-+]\d\d(?::?\d\d)?)?)?)?"
 DATE_ORDERS = {
     "year first": (r"(\d{4})[-/](\d\d?)[-/](\d\d?)", "'$1-$2-$3$4'"),
     "day first": (r"(\d\d?)[-/.](\d\d?)[-/.]((?:19|20|99)\d\d)", "'$3-$2-$1$4'"),
     "month first": (r"(\d\d?)[-/](\d\d?)[-/]((?:19|20|99)\d\d)", "'$3-$1-$2$4'"),
-    "day, month name": (rf"(\d\d?)[- ]((?i){MONTH_NAMES})[- ](\d{{4}})", "concat('$3-', MONTH, '-$1$4')"),
-    "month name, day": (rf"((?i){MONTH_NAMES}) (\d\d?),? (\d{{4}})", "concat('$3-', MONTH, '-$2$4')"),
+    "day, month name": (rf"(\d\d?)[- ]{MONTH_REGEX}[- ](\d{{4}})", "concat('$3-', MONTH, '-$1$4')"),
+    "month name, day": (rf"{MONTH_REGEX} (\d\d?),? (\d{{4}})", "concat('$3-', MONTH, '-$2$4')"),
 }
 """Each order's regex, and the replacement that gives the ISO form."""
 
@@ -45,7 +46,7 @@ def matches_whole(value: str, regex: str) -> str:
 def parse_date_sql(value: str, order: str, type: str = "DATE") -> str:
     """SQL that reads a date in one of `DATE_ORDERS`, and gives NULL for anything else."""
     regex, iso = DATE_ORDERS[order]
-    months = ", ".join(f"'{name}'" for name in ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
+    months = ", ".join(f"'{name[:3]}'" for name in MONTH_NAMES)
     iso = iso.replace("MONTH", f"array_position(array({months}), lower(regexp_extract({value}, '[A-Za-z]{{3}}', 0)))")
     rewritten = f"regexp_replace({value}, {sql_value(regex + TIME_OF_DAY)}, {iso})"
     return f"IF({matches_whole(value, regex + TIME_OF_DAY)}, try_cast({rewritten} AS {type}), NULL)"

@@ -13,10 +13,10 @@ from pyspark.sql.types import (
     TimestampType,
 )
 
+from .literals import sql_value
 from .sources import Reading
 from .text_files import excerpt, file_name
 from .text_spellings import DATE_ORDERS, THOUSANDS_SPACES, Spelling, Survey, matches_whole, parse_date_sql
-from .values import sql_value
 
 NUMBER_SPELLINGS = {
     ".": {"int", "bigint", ".", ".?", ",?", ", thousands", "spaced thousands", "exponent"},
