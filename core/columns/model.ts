@@ -17,11 +17,13 @@ export interface WordPlace extends FieldPlace, Range {}
 
 export interface Column {
   name: string;
+  /** The name in lower case, which is how Spark compares names. */
+  key: string;
   /** `typeText` prints it. */
   type: DataType;
   /** `l` or `r`, in and after a join. */
   qualifier?: string;
-  /** Where it got its name or its values. Steps that only pass it on do not count. */
+  /** Where it got its name or its values. Two columns that share this very object are one column, selected twice. */
   origin: FieldPlace;
   /** The columns that it was computed from. */
   parents: readonly Column[];

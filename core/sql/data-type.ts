@@ -16,6 +16,9 @@ export const UNKNOWN: DataType = { kind: 'unknown' };
 
 export const simpleType = (name: string): DataType => ({ kind: 'simple', name });
 
+export const STRING = simpleType('string');
+export const BOOLEAN = simpleType('boolean');
+
 /** The type as Spark prints it, with `?` for an unknown part. Empty where nothing is known. */
 export function typeText(type: DataType): string {
   return type.kind === 'unknown' ? '' : partText(type);
@@ -36,4 +39,10 @@ function partText(type: DataType): string {
       return `struct<${[...fields, ...(type.complete ? [] : ['?'])].join(',')}>`;
     }
   }
+}
+
+/** The type that values of all these types take together, where that needs none of Spark's coercions. */
+export function commonType(types: readonly DataType[]): DataType {
+  const [first, ...others] = types.filter((type) => type.kind !== 'simple' || type.name !== 'void');
+  return first && others.every((other) => other === first || partText(other) === partText(first)) ? first : UNKNOWN;
 }

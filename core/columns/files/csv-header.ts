@@ -1,0 +1,74 @@
+/** The columns that core/python/read_csv.py will find, as far as the start of a file tells. */
+import Papa from 'papaparse';
+import { optionOf } from '../../catalog/formats/options';
+import { asText, type JsonObject } from '../../job/json';
+import { STRING, UNKNOWN } from '../../sql/data-type';
+import type { FileColumns } from '../model';
+
+const SEPARATORS = [',', ';', '\t', '|'];
+const SAMPLE_RECORDS = 200;
+
+/** `isAll` says that the text is all of the source's data. */
+export function csvColumns(
+  sample: string,
+  isWholeFile: boolean,
+  isAll: boolean,
+  values: JsonObject,
+): FileColumns | undefined {
+  const option = (name: string): string => asText(optionOf(values, name));
+  const isOff = (name: string): boolean => String(optionOf(values, name)).toLowerCase() === 'false';
+  const lines = sample.split(option('lineSep') || /\r\n|\r|\n/);
+  const skipRows = typeof values.skip_rows === 'number' ? values.skip_rows : 0;
+  const announced = lines.slice(0, skipRows + 1).map((line) => /^"?sep=(.)"?[,;\t]*$/i.exec(line)?.[1]);
+  const text = lines.slice(announced[skipRows] ? skipRows + 1 : skipRows).join('\n');
+  const given = (option('sep') || option('delimiter')).replaceAll('\\t', '\t') || announced.find(Boolean);
+  const quoteChar = optionOf(values, 'quote') === '' ? '\0' : option('quote') || '"';
+
+  const tables = (given ? [given] : SEPARATORS).map((delimiter) => {
+    const config = { delimiter, quoteChar, escapeChar: option('escape') || quoteChar, comments: option('comment') };
+    const { data, errors } = Papa.parse<string[]>(text, { ...config, newline: '\n', preview: SAMPLE_RECORDS });
+    const isCut = !isWholeFile && data.length < SAMPLE_RECORDS;
+    const records = (isCut ? data.slice(0, -1) : data).filter((record) => record.join('').trim() !== '');
+    return { records, isClean: errors.every((error) => error.row !== 0), isAll: isAll && data.length < SAMPLE_RECORDS };
+  });
+  const split = tables.filter(({ records }) => (records[0]?.length ?? 0) > 1);
+  const even = split.filter(({ records }) => records.every((record) => record.length === records[0]?.length));
+  const table = even[0] ?? split[0] ?? tables[0];
+  const [header, ...rows] = table?.records ?? [];
+  if (!table || !header) return undefined;
+  // A narrow first record may be a title, which the reader refuses until `skip_rows` is set.
+  const mayBeTitle = (split.length > 0 ? [table] : tables).some(({ records }) =>
+    records.some((record) => filled(record) > header.length),
+  );
+  if (mayBeTitle) return undefined;
+
+  const hasHeader = !isOff('header');
+  const names = distinctNames(header.map((cell) => (hasHeader ? cell.trim() : '')));
+  const isKept = (at: number): boolean =>
+    !hasHeader || Boolean(header[at]?.trim()) || rows.some((row) => row[at]?.trim());
+  const type = isOff('inferSchema') ? STRING : UNKNOWN;
+  const fields = names.filter((_, at) => isKept(at)).map((name) => ({ name, type }));
+  const isPlain = table.isClean && !names.some((name) => name.includes('\uFFFD') || name.includes(quoteChar));
+  const isSettled = even.length === 1 || split.length <= 1;
+  const hasTitleShape =
+    hasHeader && filled(header) < header.length - 1 && rows.some((row) => filled(row) > filled(header) + 1);
+  return {
+    fields,
+    complete: isPlain && isSettled && !hasTitleShape && (fields.length === names.length || table.isAll),
+  };
+}
+
+const filled = (record: string[]): number => record.filter((cell) => cell.trim() !== '').length;
+
+/** A blank name becomes `_c` and its position, and names that repeat get their position. */
+function distinctNames(names: string[]): string[] {
+  const uses = new Map<string, number>();
+  for (const name of names) uses.set(name.toLowerCase(), (uses.get(name.toLowerCase()) ?? 0) + 1);
+  return names.map((name, position) => {
+    if (name && uses.get(name.toLowerCase()) === 1) return name;
+    let distinct = `${name || '_c'}${position}`;
+    while (uses.has(distinct.toLowerCase())) distinct += '_';
+    uses.set(distinct.toLowerCase(), 1);
+    return distinct;
+  });
+}

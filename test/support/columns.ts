@@ -1,0 +1,39 @@
+/** Small jobs for the tests of column analysis. */
+import { analyseColumns } from '../../core/columns/analyse';
+import type { ColumnAnalysis, ColumnSet, Finding } from '../../core/columns/model';
+import { readJob, type Job } from '../../core/job/job';
+import { asText, valueAt, type JsonObject } from '../../core/job/json';
+import { typeText } from '../../core/sql/data-type';
+
+export const ORDERS =
+  'id INT, name STRING, amount DOUBLE, `unit price` DOUBLE, address STRUCT<city: STRING, zip: INT>, ' +
+  'items ARRAY<STRUCT<sku: STRING, qty: INT>>, attrs MAP<STRING, STRING>';
+
+export const CUSTOMERS = 'id INT, name STRING, tier STRING';
+
+/** The source `orders` followed by these steps, `s1` and on. `customers` and `unknown` are there for a `with`. */
+export function chainJob(steps: JsonObject[], rest: JsonObject = {}): Job {
+  const nodes: JsonObject[] = [
+    { id: 'customers', type: 'source', format: 'json', path: 'customers', schema: CUSTOMERS },
+    { id: 'unknown', type: 'source', format: 'delta', path: 'lake.unknown' },
+    { id: 'orders', type: 'source', format: 'json', path: 'orders', schema: ORDERS },
+    ...steps.map((step, index) => ({ id: `s${index + 1}`, input: index === 0 ? 'orders' : `s${index}`, ...step })),
+  ];
+  return readJob({ nodes, ...rest });
+}
+
+/** Such as `id int, name string`, with `…` where there may be more. */
+export function printColumns({ columns, complete }: ColumnSet): string {
+  const listed = columns.map(({ name, type }) => `${name} ${typeText(type)}`.trim());
+  return [...listed, ...(complete ? [] : ['…'])].join(', ');
+}
+
+export function lastColumns(job: Job, analysis: ColumnAnalysis = analyseColumns(job)): ColumnSet {
+  return analysis.nodes.get(job.nodes.at(-1)!)!.output;
+}
+
+/** Such as `unknown-column nme`, with `?` after a finding that is not certain. */
+export function printFinding({ code, node, path, onKey, start, end, certain }: Finding): string {
+  const text = onKey ? String(path.at(-1)) : asText(valueAt(node.values, path));
+  return `${code} ${text.slice(start, end)}${certain ? '' : '?'}`;
+}
