@@ -69,5 +69,5 @@ def covers_pattern(folder: str, pattern: str) -> bool:
 
 
 def is_table_name(path: str) -> bool:
-    """Whether the `path` of a Delta or Iceberg source or destination names a table in the catalog, rather than a location."""
+    """Whether the `path` of a Delta or Iceberg table is its name in the catalog, rather than its location."""
     return "." in path.strip(".") and not any(mark in path for mark in "/\\:")
