@@ -10,8 +10,8 @@ from pyspark.sql import DataFrame
 from pyspark.sql.types import DataType, NumericType
 
 from .errors import JobError
+from .literals import sql_value
 from .schemas import backticked
-from .values import sql_value
 
 NUMBER_PATTERN = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 

@@ -66,7 +66,7 @@ class DeltaTarget(Target):
             # An earlier destination of this run may have made the table.
             if self.mode == "merge" and (self.table is not None or self._open(run) is not None):
                 counts = merge_into(run, self, df, self._sql_name(run))
-                return Written(self.rows, counts and counts.num_inserted_rows, counts and counts.num_updated_rows)
+                return Written(self.rows, *((counts.num_inserted_rows, counts.num_updated_rows) if counts else ()))
             self._write(run, df)
             if self.mode == "merge":
                 return Written(self.rows, inserted=self.rows, updated=0)

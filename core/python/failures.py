@@ -23,7 +23,7 @@ def condition_of(error: BaseException) -> str | None:
 def spark_reasons(error: BaseException) -> list[str]:
     """The messages of an error and of its causes, outermost first."""
     cause = getattr(error, "java_exception", None) or getattr(error, "_origin", None)
-    texts = []
+    texts: list[str] = []
     while cause is not None and len(texts) < 10:
         texts.append(cause.getMessage() or cause.toString())
         cause = cause.getCause()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote
 
 from pyspark.errors import AnalysisException
@@ -16,7 +16,7 @@ class HadoopFiles:
     """The file system that holds a path. Classic Spark only: Connect gives no access to it."""
 
     def __init__(self, run: Run, path: str, options: Mapping[str, Any]) -> None:
-        self._jvm: Any = run.spark._jvm
+        self._jvm = cast(Any, run.spark._jvm)
         self._path = self._jvm.org.apache.hadoop.fs.Path
         settings = run.spark._jsparkSession.sessionState().newHadoopConf()
         for key, value in options.items():

@@ -30,6 +30,8 @@ def print_words(event: dict[str, Any]) -> None:
             print(f"{severity.upper()} {code}: {message}")
         case {"type": "offenders", "node": node, "rows": rows, "fields": fields}:
             print(f"{node}: {rows:,} rows break the schema {json.dumps(fields, ensure_ascii=False)}")
+        case {"type": "warning", "node": node, "message": message}:
+            print(f"{node}: warning: {message}")
         case {"type": "debug", "text": text}:
             print(text)
         case {"type": "written", "node": node, "rows": rows, "path": path, "mode": mode}:

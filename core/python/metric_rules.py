@@ -46,7 +46,9 @@ class OffenderMetric(Metric):
         if not self.kind.endswith("percent"):
             return self.grade(offenders, f"The count of {adjective} values is {offenders:,}", offenders)
         share = 100 * offenders / rows if rows else 0.0
-        return self.grade(share, f"The share of {adjective} values is {share:.6g}% ({offenders:,} of {rows:,})", offenders)
+        return self.grade(
+            share, f"The share of {adjective} values is {share:.6g}% ({offenders:,} of {rows:,})", offenders
+        )
 
 
 class DuplicateCount(OffenderMetric):

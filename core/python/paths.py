@@ -54,7 +54,7 @@ def overlaps_with(path: str, pattern: str) -> list[list[str]]:
     path_host, names = split_place(path)
     return [
         names[len(parts) :]
-        for host, parts in map(split_place, expand_braces(pattern))
+        for host, parts in map(split_place, {pattern, *expand_braces(pattern)})
         if (path_host == host or not path_host or not host)
         and all(
             name == part.replace("\\", "") or fnmatchcase(name, part.replace("[^", "[!"))

@@ -25,6 +25,8 @@ class Needs:
     repeats_are_violations: bool = False
     patterns: Sequence[str] = ()
     """The user's regular expressions among the above."""
+    failing_rows: DataFrame | None = None
+    """Of a rule that finds them by itself."""
     output: Output | None = None
 
 
@@ -77,7 +79,11 @@ class Rule:
 
     def key_of(self, df: DataFrame) -> str:
         """The rule's columns, or else all, as one value in which NULL equals NULL."""
-        columns = self.find_columns(df) if self.column_names else [find_column(df, name, self.node, "columns") for name in df.columns]
+        columns = (
+            self.find_columns(df)
+            if self.column_names
+            else [find_column(df, name, self.node, "columns") for name in df.columns]
+        )
         # Spark cannot compare maps, so they are compared as their text.
         values = [f"to_json({column.sql})" if "map<" in column.kind else column.sql for column in columns]
         return f"struct({', '.join(f'{value} AS key_{index}' for index, value in enumerate(values))})"

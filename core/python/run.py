@@ -19,8 +19,8 @@ from .errors import JobError
 from .paths import is_absolute, join_path
 from .values import Param
 
+# Evidence explains the rules' verdict, and so is written even when they fail the run.
 Role = Literal["destination", "valid rows", "evidence"]
-"""Evidence explains the rules' verdict, and so is written even when they fail the run."""
 
 
 @dataclass
@@ -148,7 +148,7 @@ class Run:
         self._report(self.hide_secrets({"type": event, **fields}))
 
     def warn(self, message: str, node: str) -> None:
-        self.emit("debug", node=node, text=f"Warning: {message}")
+        self.emit("warning", node=node, message=message)
 
     @contextmanager
     def working_on(self, node: str) -> Iterator[None]:

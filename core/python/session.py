@@ -4,7 +4,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
@@ -51,7 +51,7 @@ def cancellable(run: Run) -> Iterator[None]:
     tag, ended, asked_at = f"jobgraph-{run.id}", threading.Event(), 0.0
     if run.on_connect:
         add_tag, remove_tag = run.spark.addTag, run.spark.removeTag
-        cancel_jobs: partial[object] = partial(run.spark.interruptTag, tag)
+        cancel_jobs: Callable[[], object] = partial(run.spark.interruptTag, tag)
     else:
         context = run.spark.sparkContext
         add_tag, remove_tag = context.addJobTag, context.removeJobTag
@@ -59,6 +59,8 @@ def cancellable(run: Run) -> Iterator[None]:
 
     def keep_cancelling() -> None:
         # One action may start many jobs, and a cancellation reaches only those that have begun.
+        if not run.interruptible:
+            print("Finishing the commit in progress before stopping.", flush=True)
         while True:
             if run.interruptible:
                 with suppress(Exception):
@@ -75,7 +77,7 @@ def cancellable(run: Run) -> Iterator[None]:
             canceller.start()
             if not run.writing:
                 raise KeyboardInterrupt
-        elif time.monotonic() - asked_at > 5:
+        elif run.interruptible and time.monotonic() - asked_at > 5:
             raise KeyboardInterrupt  # Asked again, with Spark not answering.
 
     in_main_thread = threading.current_thread() is threading.main_thread()

@@ -10,8 +10,8 @@ import zlib
 
 from .file_system import HadoopFiles
 
+# How long a staging folder is left alone when there is no telling whether its run is alive.
 STAGING_LIFETIME_SECONDS = 24 * 3600
-"""How long a staging folder is left alone when there is no telling whether its run is alive."""
 
 
 class Staging:

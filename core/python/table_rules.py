@@ -34,11 +34,11 @@ class Sql(Rule):
     _saved: Output | None = field(default=None, init=False)
 
     def needs(self, run: Run, df: DataFrame) -> Needs:
-        self._answer = run_query(run, df, self.failed_rows or self.query or "", self.view_name)
+        self._answer = run_query(run, self.failed_rows or self.query or "", {self.view_name: df})
         _ = self._answer.schema
         if self.failed_rows and self.output:
             self._saved = run.write(self._answer, self.output, "evidence")
-        return Needs(output=self._saved)
+        return Needs(output=self._saved, failing_rows=self._answer if self.failed_rows else None)
 
     def judge(self, run: Run, measured: Measured) -> Outcome:
         outcome = self._judge_rows(run) if self.failed_rows else self._judge_first_cell()

@@ -1,0 +1,159 @@
+"""Measures many rules together, in a number of Spark jobs that does not grow with them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from .errors import JobError
+from .execution import analyse_output, stage_output
+from .literals import sql_value
+from .observing import observe
+from .rule import Measured, Needs, Rule
+from .run import Output, Run
+
+
+class Measurement:
+    """Rules over one DataFrame. Each different condition is worked out once for a row, in a flag column."""
+
+    def __init__(self, run: Run, df: DataFrame, rules: Sequence[Rule]) -> None:
+        self.run, self.df = run, df
+        self.needs: dict[Rule, Needs] = {}
+        outer = run.node
+        for rule in rules:
+            run.node = rule.node
+            self.needs[rule] = rule.needs(run, df)
+        run.node = outer
+        self._refuse_bad_patterns()
+        conditions = dict.fromkeys(condition for needs in self.needs.values() for condition in needs.violations)
+        self._flags = {condition: f"_broken_{index}" for index, condition in enumerate(conditions)}
+        self._repeat_flags: dict[str, str] = {}
+        self._distinct: dict[str, int] = {}
+        self._values: dict[str, Any] = {}
+        self.flagged = df.selectExpr("*", *(f"{condition} AS {flag}" for condition, flag in self._flags.items()))
+
+    @property
+    def rows(self) -> int:
+        return int(self._values["count(1)"])
+
+    @property
+    def offending_rows(self) -> int:
+        """The rows that break any rule but `unique`."""
+        return int(self._values[self._count_of(list(self._flags.values()))])
+
+    def breaks(self, rules: Sequence[Rule]) -> str:
+        """A condition on `flagged`: whether the row breaks any of these rules."""
+        flags = [self._flags[condition] for rule in rules for condition in self.needs[rule].violations]
+        keys = [self.needs[rule].key for rule in rules if self.needs[rule].repeats_are_violations]
+        return any_of(flags + [self._repeat_flags[key] for key in keys if key in self._repeat_flags])
+
+    def codes_broken(self, rules: Sequence[Rule]) -> str:
+        """An expression on `flagged`: the codes of the rules that the row breaks, in order."""
+        codes = [f"IF({self.breaks([rule])}, {sql_value(rule.code)}, NULL)" for rule in rules]
+        return f"array_distinct(array_compact(array({', '.join(codes) or 'CAST(NULL AS STRING)'})))"
+
+    def without_flags(self, df: DataFrame) -> DataFrame:
+        return df.drop(*self._flags.values(), *self._repeat_flags.values())
+
+    @contextmanager
+    def in_progress(self) -> Iterator[None]:
+        """Shows every rule's node as running, since all are measured at once."""
+        nodes = list(dict.fromkeys(rule.node for rule in self.needs))
+        self.run.stop_if_cancelled()
+        self.run.node = nodes[0] if nodes else None
+        for node in nodes:
+            self.run.emit("node", node=node, state="running")
+        yield
+        for node in nodes:
+            self.run.emit("node", node=node, state="done")
+
+    def count_keys(self) -> None:
+        """Counts distinct values, which Spark cannot observe, and flags the rows whose unique key repeats."""
+        keys = list(dict.fromkeys(needs.key for needs in self.needs.values() if needs.key))
+        if not keys:
+            return
+        rows, *counts = self.df.selectExpr("count(1)", *(f"count(DISTINCT {key})" for key in keys)).collect()[0]
+        self._values["count(1)"], self._distinct = rows, dict(zip(keys, counts, strict=True))
+        for key in dict.fromkeys(needs.key for needs in self.needs.values() if needs.repeats_are_violations):
+            if key and self._distinct[key] < rows:
+                self._flag_repeats(key)
+
+    def measure_while_writing(self, output: Output, select: Callable[[DataFrame], DataFrame]) -> None:
+        """Stages `select(flagged)` as the output, measuring on the way if its target allows."""
+        if not self._can_observe(output):
+            analyse_output(self.run, output, select(self.flagged))
+            return
+        aggregates = self._aggregates()
+        observed, values = observe(self.flagged, aggregates)
+        analyse_output(self.run, output, select(observed))
+        stage_output(self.run, output)
+        self._values |= dict(zip(aggregates, values(), strict=True))
+
+    def measure(self) -> None:
+        """Measures what is still unknown: while a destination of these very rows is staged, or else in one pass."""
+        if all(aggregate in self._values for aggregate in self._aggregates()):
+            return
+        for output in self.run.outputs:
+            takes_these_rows = output.role == "destination" and output.declared is self.df and not output.staged
+            if takes_these_rows and self._can_observe(output) and not self._repeat_flags:
+                self.measure_while_writing(output, self.without_flags)
+                return
+        aggregates = self._aggregates()
+        self._values |= zip(aggregates, self.flagged.selectExpr(*aggregates).collect()[0], strict=True)
+
+    def measured(self, rule: Rule) -> Measured:
+        needs = self.needs[rule]
+        return Measured(
+            rows=self.rows,
+            violations=sum(self._values[self._count_of([self._flags[condition]])] for condition in needs.violations),
+            aggregates=[self._values[aggregate] for aggregate in needs.aggregates],
+            distinct=self._distinct.get(needs.key or "", 0),
+        )
+
+    def _can_observe(self, output: Output) -> bool:
+        return output.target.stages_by_writing(self.run) and not output.target.ignored
+
+    def _aggregates(self) -> list[str]:
+        flags = list(self._flags.values())
+        counts = [self._count_of(group) for group in (flags, *([flag] for flag in flags))]
+        asked = [aggregate for needs in self.needs.values() for aggregate in needs.aggregates]
+        return list(dict.fromkeys(["count(1)", *counts, *asked]))
+
+    def _count_of(self, flags: Sequence[str]) -> str:
+        return f"count(IF({any_of(flags)}, 1, NULL))"
+
+    def _flag_repeats(self, key: str) -> None:
+        # Joining the few keys that repeat shuffles far less than a window over every row.
+        flag = self._repeat_flags[key] = f"_repeated_{len(self._repeat_flags)}"
+        repeats = self.df.groupBy(F.expr(key).alias("_repeated_key")).count().filter("count > 1").drop("count")
+        joined = self.flagged.withColumn("_key", F.expr(key)).join(repeats, F.expr("_key = _repeated_key"), "left")
+        self.flagged = joined.withColumn(flag, F.expr("_repeated_key IS NOT NULL")).drop("_key", "_repeated_key")
+
+    def _refuse_bad_patterns(self) -> None:
+        """Spark compiles a pattern only on meeting a row, and would not say whose it was."""
+
+        def fault_in(patterns: Sequence[str]) -> bool:
+            tests = ", ".join(f"text RLIKE {sql_value(pattern)}" for pattern in patterns)
+            try:
+                self.run.spark.sql(f"SELECT {tests} FROM VALUES ('') AS sample(text)").collect()
+            except PySparkException:
+                return True
+            return False
+
+        owners = {pattern: rule for rule, needs in self.needs.items() for pattern in needs.patterns}
+        if owners and fault_in(list(owners)):
+            for pattern, rule in owners.items():
+                if fault_in([pattern]):
+                    field = "pattern" if rule.kind == "regex" else "valid_regex"
+                    raise JobError(f"{pattern} is not a valid Java regular expression.", node=rule.node, field=field)
+
+
+def any_of(conditions: Sequence[str]) -> str:
+    """The conditions joined by OR, as a balanced tree: a chain of hundreds would overflow Spark's stack."""
+    if len(conditions) < 2:
+        return conditions[0] if conditions else "false"
+    middle = len(conditions) // 2
+    return f"({any_of(conditions[:middle])} OR {any_of(conditions[middle:])})"
