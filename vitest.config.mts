@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { folderTextForVite } from './scripts/folder-text';
+import { folderTextForVite } from './scripts/folder-text.mts';
 
 const MINUTE = 60_000;
 

@@ -1,5 +1,5 @@
 import type { BuildOptions } from 'esbuild';
-import { folderTextForEsbuild } from './folder-text';
+import { folderTextForEsbuild } from './folder-text.mts';
 
 const common: BuildOptions = { bundle: true, logLevel: 'warning', plugins: [folderTextForEsbuild()] };
 

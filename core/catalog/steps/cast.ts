@@ -1,5 +1,5 @@
 import { asObject, asText, type JsonObject } from '../../job/json';
-import { call, sqlName } from '../../pyspark/python';
+import { call, literal, sqlName } from '../../pyspark/python';
 import type { NodeEntry } from '../entry';
 import { COLUMN, mapOf, sql, STEP } from '../shapes';
 
@@ -27,11 +27,11 @@ export const cast: NodeEntry = {
       .join(', '),
   columns: (values) =>
     pairs(values).map(([name, type]) => ({ kind: 'set', name, type, at: ['columns', name], from: [name] })),
-  edits: (values, writer) =>
+  edits: (values) =>
     pairs(values).map(([name, type]) => ({
       kind: 'set',
       name,
-      value: call(`${writer.column(name)}.cast`, [writer.sql(type)]),
+      value: call('F.expr', [literal(`CAST(${sqlName(name)} AS ${type})`)]),
       sql: sqlName(name),
     })),
 };
