@@ -64,7 +64,7 @@ export const randomJobs: fc.Arbitrary<JsonObject> = fc.gen().map((generate) => {
   const source = (): string => add({ type: 'source', format: 'json', path: `in${nodes.length}.json` });
   const steps = (input: string, depth: number): string => {
     let last = input;
-    for (let count = generate(fc.nat, 4 - depth); count > 0; count--) {
+    for (let count = generate(fc.nat, Math.max(0, 4 - depth)); count > 0; count--) {
       const step = pick(STEPS);
       const side = (): string =>
         step.type === 'union' ? source() : steps(pick([true, false]) ? last : source(), depth + 2);
