@@ -1,5 +1,108 @@
-import type { ReactElement } from 'react';
+import { useLayoutEffect, useRef, type ReactElement } from 'react';
+import { entryOf, fieldsOf } from '../../core/catalog/catalog';
+import { ruleOf } from '../../core/catalog/rules/rules';
+import { idRefusal } from '../../core/edit/ids';
+import type { JobNode } from '../../core/job/job';
+import type { JsonPath } from '../../core/job/json';
+import { focusDone, select, useEditor } from '../editor/store';
+import { typeInto } from '../job/document';
+import { useJob, type JobState } from '../job/store';
+import { Columns } from './columns';
+import { Form } from './form/form';
+import { useForm } from './form/host';
+import { NameBox } from './form/name-box';
+import { problemsAt, type Slot } from './form/slot';
+import './inspector.css';
+import { GRAPH_KEYS, useJobHost } from './job-host';
+import { SETTINGS_FIELDS } from './settings-fields';
+import { SortControl } from './sort-control';
 
+/** The form of the selected node, or the job's settings where none is selected. */
 export function Inspector(): ReactElement {
-  return <div className="inspector-body" />;
+  const id = useEditor((state) => state.selection[0]);
+  const node = useJob((state) => state.graph.node(id));
+  // A renamed node keeps its form, and so the focus.
+  const renamed = useRef<{ id: string; key: string }>(undefined);
+  const key = renamed.current && renamed.current.id === id ? renamed.current.key : `node ${id}`;
+
+  useLayoutEffect(() => {
+    if (id === undefined) return;
+    return useJob.subscribe((now, before) => {
+      const to = newIdOf(id, before, now);
+      if (to === undefined) return;
+      renamed.current = { id: to, key };
+      select([to]);
+    });
+  }, [id, key]);
+
+  return node ? <NodeForm key={key} node={node} /> : <SettingsForm />;
+}
+
+/** What a node is called now, if it was just renamed: here, by an undo or in the text. */
+function newIdOf(id: string, before: JobState, now: JobState): string | undefined {
+  if (now.graph.node(id) || now.graph.nodes.length !== before.graph.nodes.length) return undefined;
+  const old = before.graph.node(id);
+  const successor = now.graph.nodes.find(({ index }) => index === old?.index);
+  return successor && successor.type === old?.type && !before.graph.node(successor.id) ? successor.id : undefined;
+}
+
+function useFocusPath(node: string | undefined): JsonPath | undefined {
+  return useEditor(({ focusRequest }) => (focusRequest?.node === node ? focusRequest?.path : undefined));
+}
+
+function NodeForm({ node }: { node: JobNode }): ReactElement {
+  const host = useJobHost(node);
+  const entry = entryOf(node.type);
+  const help = (node.type === 'rule' && ruleOf(node.values)?.help) || entry?.help;
+  const isSort = node.type === 'sort';
+  // The canvas has the links and the mute button, and a known type is the node's title.
+  const hiddenKeys = ['input', 'with', ...(entry ? ['type'] : [])];
+  if (!host.problems.some(({ path }) => path[0] === 'muted')) hiddenKeys.push('muted');
+  if (isSort && !host.problems.some(({ path }) => path[0] === 'ascending')) hiddenKeys.push('ascending');
+  return (
+    <div className="inspector-body">
+      <p className="inspector-help">{help ?? 'Jobgraph does not know this type of node. Its values are kept.'}</p>
+      <Form
+        host={host}
+        fields={fieldsOf(node.values)}
+        hiddenKeys={hiddenKeys}
+        customControls={{
+          id: () => <IdBox node={node} />,
+          ...(isSort && { columns: (slot: Slot) => <SortControl slot={slot} /> }),
+        }}
+        focusPath={useFocusPath(node.id)}
+        onFocused={focusDone}
+      />
+      <Columns node={node} />
+    </div>
+  );
+}
+
+function IdBox({ node }: { node: JobNode }): ReactElement {
+  const { host } = useForm();
+  const taken = { has: (id: string) => useJob.getState().graph.node(id) !== undefined };
+  return (
+    <NameBox
+      name={node.id}
+      label="Id"
+      problems={problemsAt(host, ['id'])}
+      refusalOf={(id) => idRefusal(id, taken)}
+      onRename={(to) => typeInto(`id of node ${node.index}`, to, { kind: 'rename', id: node.id, to })}
+    />
+  );
+}
+
+function SettingsForm(): ReactElement {
+  const host = useJobHost(undefined);
+  return (
+    <div className="inspector-body">
+      <Form
+        host={host}
+        fields={SETTINGS_FIELDS}
+        hiddenKeys={GRAPH_KEYS}
+        focusPath={useFocusPath(undefined)}
+        onFocused={focusDone}
+      />
+    </div>
+  );
 }

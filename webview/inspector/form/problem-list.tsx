@@ -1,0 +1,41 @@
+import type { ReactElement } from 'react';
+import type { Problem } from '../../../core/lint/problem';
+import { Button } from '../../controls/button';
+import { Icon } from '../../controls/icon';
+import { useForm } from './host';
+
+const MOST_FIXES = 3;
+
+type Shown = Pick<Problem, 'severity' | 'message' | 'fixes'> & Partial<Pick<Problem, 'path'>>;
+
+export function ProblemList({ problems, id }: { problems: readonly Shown[]; id?: string }): ReactElement | null {
+  const { host, focus } = useForm();
+  if (problems.length === 0) return null;
+  return (
+    <div id={id} className="field-problems">
+      {problems.map(({ severity, message, fixes, path }, index) => (
+        <div key={index} className={`field-problem field-problem-${severity}`}>
+          <Icon name={severity} />
+          <div>
+            <span className="sr-only">{severity}: </span>
+            {message}
+            {fixes.slice(0, host.readOnly ? 0 : MOST_FIXES).map((fix, place) => (
+              <Button
+                key={place}
+                look="link"
+                icon="lightbulb"
+                onClick={() => {
+                  host.applyFix(fix);
+                  // The button goes with its problem, and the focus must not go with it.
+                  if (path && !fix.goTo) focus(path);
+                }}
+              >
+                {fix.title}
+              </Button>
+            ))}
+          </div>
+        </div>
+      ))}
+    </div>
+  );
+}

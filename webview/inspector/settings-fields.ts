@@ -1,0 +1,31 @@
+import type { Fields, Shape } from '../../core/catalog/field';
+import { JOB_FIELDS, PARAM_FIELDS } from '../../core/catalog/job-fields';
+import { BOOLEAN, either, listOf, mapOf, NUMBER, TEXT } from '../../core/catalog/shapes';
+import type { ParamType } from '../../core/job/job';
+import { asText, type JsonObject } from '../../core/job/json';
+
+const DEFAULTS: Record<ParamType, { shape: Shape; example?: string }> = {
+  string: { shape: TEXT },
+  integer: { shape: NUMBER },
+  number: { shape: NUMBER },
+  boolean: { shape: either(BOOLEAN) },
+  date: { shape: TEXT, example: '2026-01-31' },
+  timestamp: { shape: TEXT, example: '2026-01-31 23:59:00' },
+  list: { shape: listOf(either(TEXT, NUMBER, BOOLEAN)) },
+};
+
+/** A parameter's type decides the control for its default, so that `007` stays text for a string. */
+function paramFields(values: JsonObject): Fields {
+  const typed = Object.entries(DEFAULTS).find(([type]) => type === asText(values.type))?.[1];
+  const { default: field } = PARAM_FIELDS;
+  return field && typed
+    ? { ...PARAM_FIELDS, default: { ...field, ...typed, mayBeEmpty: values.type === 'string' } }
+    : PARAM_FIELDS;
+}
+
+export const SETTINGS_FIELDS: Fields = Object.fromEntries(
+  Object.entries(JOB_FIELDS).map(([key, field]) => [
+    key,
+    key === 'params' ? { ...field, shape: mapOf(TEXT, { kind: 'record', fields: paramFields }) } : field,
+  ]),
+);

@@ -1,0 +1,59 @@
+import type { ReactElement } from 'react';
+import { COLUMN } from '../../core/catalog/shapes';
+import type { ValueIntent } from '../../core/edit/intent';
+import { asList, type JsonObject } from '../../core/job/json';
+import { IconButton } from '../controls/button';
+import { FormContext, useForm, type FormHost } from './form/host';
+import { ListControl } from './form/list-control';
+import type { Slot } from './form/slot';
+import { ValueControl } from './form/value-control';
+
+/** A sort's columns, each with its direction, which the file keeps in a list of its own. */
+export function SortControl({ slot }: { slot: Slot }): ReactElement {
+  const form = useForm();
+  const { values } = form.host;
+  const directions = directionsOf(values);
+  const inStep = (intents: ValueIntent[]): ValueIntent[] =>
+    Array.isArray(values.ascending) ? [...intents, writing(intents.reduce(follow, directions))] : intents;
+  const host: FormHost = {
+    ...form.host,
+    send: (...intents) => form.host.send(...inStep(intents)),
+    type: (box, text, ...intents) => form.host.type(box, text, ...inStep(intents)),
+  };
+  const direction = (index: number): ReactElement => (
+    <IconButton
+      icon={directions[index] ? 'arrow-up' : 'arrow-down'}
+      label={`${String(asList(values.columns)[index])}: ${directions[index] ? 'ascending' : 'descending'}`}
+      disabled={host.readOnly}
+      onClick={() => form.host.send(writing(directions.with(index, !directions[index])))}
+    />
+  );
+  return (
+    <FormContext value={{ ...form, host }}>
+      {Array.isArray(slot.value) || slot.value === undefined ? (
+        <ListControl slot={slot} item={COLUMN} rowEnd={direction} />
+      ) : (
+        <ValueControl slot={slot} />
+      )}
+    </FormContext>
+  );
+}
+
+function directionsOf({ columns, ascending }: JsonObject): boolean[] {
+  return asList(columns).map((_, index) => (Array.isArray(ascending) ? ascending[index] : ascending) !== false);
+}
+
+/** The directions after a change to the columns. */
+function follow(directions: boolean[], intent: ValueIntent): boolean[] {
+  const index = intent.path[1];
+  if (typeof index !== 'number') return [];
+  if (intent.kind === 'set') return index < directions.length ? directions : [...directions, true];
+  const others = directions.toSpliced(index, 1);
+  return intent.kind === 'reorder' ? others.toSpliced(intent.to, 0, directions[index] ?? true) : others;
+}
+
+function writing(directions: boolean[]): ValueIntent {
+  const path = ['ascending'];
+  if (directions.every(Boolean)) return { kind: 'remove', path };
+  return { kind: 'set', path, value: directions.some(Boolean) ? directions : false, after: 'columns' };
+}

@@ -1,0 +1,101 @@
+import {
+  acceptCompletion,
+  autocompletion,
+  pickedCompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+} from '@codemirror/autocomplete';
+import { Prec, type Extension } from '@codemirror/state';
+import { keymap, tooltips } from '@codemirror/view';
+import type { FieldCompletion } from '../../../core/protocol/language';
+
+export type Completer = (text: string, caret: number) => Promise<FieldCompletion[]>;
+
+const ICONS: Record<FieldCompletion['kind'], string> = {
+  column: 'symbol-field',
+  function: 'symbol-method',
+  keyword: 'symbol-keyword',
+  type: 'symbol-class',
+  param: 'symbol-variable',
+  variable: 'symbol-array',
+  env: 'symbol-constant',
+  value: 'symbol-enum-member',
+  node: 'symbol-interface',
+  file: 'file',
+  folder: 'folder',
+};
+
+const OPENS_LIST = /[\p{L}\p{N}_.{</:`]$/u;
+const ENDS_IN_NUMBER = /(^|[^\p{L}\p{N}_.])\d[\d.]*$/u;
+const MOST_BOOST = 99;
+
+export function completing(completerOf: () => Completer | undefined): Extension {
+  const source = async ({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> => {
+    const text = state.doc.toString();
+    const before = text.slice(0, pos);
+    if (!explicit && (!OPENS_LIST.test(before) || ENDS_IN_NUMBER.test(before))) return null;
+    const items = (await completerOf()?.(text, pos)) ?? [];
+    if (items.length === 0) return null;
+    const from = items.reduce((first, { start }) => Math.min(first, start), pos);
+    const typed = text.slice(from, pos);
+    // A box that holds a whole name is opened to choose another, so that name must not narrow the list.
+    const showsAll = explicit && items.some((item) => item.text === text);
+    return {
+      from,
+      options: items.map((item, index) => optionFor(item, index, text.slice(from, item.start), pos)),
+      filter: !showsAll,
+      validFor: showsAll ? undefined : (now) => now.startsWith(typed) && /^\w*$/.test(now.slice(typed.length)),
+    };
+  };
+  return [
+    autocompletion({
+      override: [source],
+      icons: false,
+      activateOnTypingDelay: 30,
+      interactionDelay: 0,
+      activateOnCompletion: ({ type }) => type === 'folder',
+      compareCompletions: () => 0,
+      tooltipClass: () => 'suggestions',
+      addToOptions: [{ position: 20, render: iconFor }],
+    }),
+    Prec.highest(keymap.of([{ key: 'Tab', run: acceptCompletion }])),
+    tooltips({ parent: tooltipLayer(), position: 'fixed' }),
+  ];
+}
+
+function optionFor(item: FieldCompletion, index: number, lead: string, askedAt: number): Completion {
+  const label = lead + (item.filterText ?? item.label);
+  return {
+    label,
+    displayLabel: label === item.label ? undefined : item.label,
+    detail: item.detail,
+    info: item.help,
+    type: item.kind,
+    boost: Math.max(-MOST_BOOST, MOST_BOOST - index),
+    apply(view, completion, _from, caret) {
+      const to = Math.min(view.state.doc.length, caret + Math.max(0, item.end - askedAt));
+      view.dispatch({
+        changes: { from: item.start, to, insert: item.text },
+        selection: { anchor: item.start + (item.caret ?? item.text.length) },
+        annotations: pickedCompletion.of(completion),
+        userEvent: 'input.complete',
+      });
+    },
+  };
+}
+
+function iconFor({ type }: Completion): HTMLElement {
+  const icon = document.createElement('span');
+  icon.className = `codicon codicon-${ICONS[type as FieldCompletion['kind']]} suggestion-${type}`;
+  icon.ariaHidden = 'true';
+  return icon;
+}
+
+let layer: HTMLElement | undefined;
+
+/** Outside the inspector, which would clip them. */
+function tooltipLayer(): HTMLElement {
+  layer ??= document.body.appendChild(Object.assign(document.createElement('div'), { className: 'tooltip-layer' }));
+  return layer;
+}
