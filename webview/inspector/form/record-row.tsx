@@ -84,8 +84,7 @@ function Cell({ slot: declared }: { slot: Slot }): ReactElement {
 function leadingFields(fields: [string, Field][], hasName: boolean): [string, Field][] {
   const [first, second] = fields;
   if (!first || isContainer(first[1].shape) || !(first[1].required || hasName)) return [];
-  const isType = second?.[1].shape.kind === 'sql' && second[1].shape.grammar === 'type';
-  return second && isType && !hasName ? [first, second] : [first];
+  return second?.[0] === 'type' && !hasName ? [first, second] : [first];
 }
 
 function summaryOf(key: string, value: Json | undefined): string {

@@ -1,0 +1,108 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { MAX_NODES, readNode, type JobNode, type Position } from '../../core/job/job';
+import { layOut } from '../../core/layout/lay-out';
+import { COLUMN_STEP, NODE_HEIGHT, NODE_WIDTH, ROW_STEP, spotAfter } from '../../core/layout/spots';
+
+/** Each line is `id type input with`. */
+const nodesOf = (...lines: string[]): JobNode[] =>
+  lines.map((line, index) => {
+    const [id, type, input, second] = line.split(' ');
+    return readNode({ id, type, input, with: second }, index);
+  });
+
+function picture(positions: Map<string, Position>): string[] {
+  const rows: string[][] = [];
+  for (const [id, [x, y]] of positions) (rows[y / ROW_STEP] ??= [])[x / COLUMN_STEP] = id;
+  return rows.map((row) => Array.from(row, (id) => id ?? '.').join(' '));
+}
+
+const overlap = (a: Position, b: Position): boolean =>
+  Math.abs(a[0] - b[0]) < NODE_WIDTH && Math.abs(a[1] - b[1]) < NODE_HEIGHT;
+
+test('the main chain is straight, side chains and branches hang under it, and the boxes stand apart', () => {
+  const nodes = nodesOf(
+    'n note',
+    'q report',
+    's source',
+    't filter s',
+    'a source',
+    'b filter a',
+    'c filter b',
+    'j join c t',
+    'r rule j',
+    'x destination r',
+    'g group_by r',
+    'y destination g',
+  );
+  expect(picture(layOut(nodes))).toEqual(['a b c j r g y', '. s t . . x', '. . . . q', 'n']);
+});
+
+test('a side chain that leaves the main chain and is longer than it still goes under it', () => {
+  const nodes = nodesOf('a source', 'p filter a', 'q filter p', 'r filter q', 'j join a r', 'x destination j');
+  expect(picture(layOut(nodes))).toEqual(['a . . . j x', '. p q r']);
+});
+
+test('nodes without a position go beside their neighbours, and the others stay', () => {
+  const nodes = nodesOf('a source', 'b filter a', 'c filter a', 'n note');
+  const saved = new Map<string, Position>([
+    ['a', [1000, 500]],
+    ['gone', [1280, 500]],
+  ]);
+  expect(Object.fromEntries(layOut(nodes, saved))).toEqual({
+    a: [1000, 500],
+    b: [1280, 500],
+    c: [1280, 610],
+    n: [1000, 720],
+  });
+});
+
+test('a new node goes after its input, under whatever is there', () => {
+  const positions = layOut(nodesOf('a source', 'b filter a'));
+  expect(['b', 'a', undefined].map((id) => spotAfter(positions, id))).toEqual([
+    [560, 0],
+    [280, 110],
+    [0, 110],
+  ]);
+});
+
+test('no two boxes overlap, whatever the links, and links without a cycle point right', () => {
+  const link = fc.option(fc.nat(24), { nil: undefined, freq: 3 });
+  const spec = fc.record({
+    type: fc.constantFrom('join', 'destination', 'note', 'report'),
+    input: link,
+    second: link,
+    isPlaced: fc.boolean(),
+  });
+  fc.assert(
+    fc.property(fc.array(spec, { maxLength: 25, size: 'max' }), fc.boolean(), (specs, mayCycle) => {
+      const idOf = (to: number | undefined, index: number): string =>
+        to === undefined ? '' : `n${mayCycle ? to : to % index}`;
+      const nodes = nodesOf(
+        ...specs.map(
+          ({ type, input, second }, index) => `n${index} ${type} ${idOf(input, index)} ${idOf(second, index)}`,
+        ),
+      );
+      const saved = new Map(
+        nodes
+          .filter(({ index }) => specs[index]?.isPlaced)
+          .map(({ id, index }): [string, Position] => [id, [(index % 5) * 230, Math.floor(index / 5) * 70]]),
+      );
+      const tidy = layOut(nodes);
+      for (const positions of [tidy, layOut(nodes, saved)]) {
+        const spots = [...positions.values()];
+        expect(spots).toHaveLength(nodes.length);
+        expect(spots.filter((spot, index) => spots.slice(0, index).some((other) => overlap(spot, other)))).toEqual([]);
+      }
+      const xOf = (id: string | undefined): number => tidy.get(id ?? '')?.[0] ?? -1;
+      if (!mayCycle)
+        expect(nodes.filter((node) => Math.max(xOf(node.input), xOf(node.with)) >= xOf(node.id))).toEqual([]);
+    }),
+    { seed: 5, numRuns: 300 },
+  );
+});
+
+test('the longest chain that a job may have is one row', () => {
+  const lines = Array.from({ length: MAX_NODES }, (_, index) => `n${index} filter n${index - 1}`);
+  expect(layOut(nodesOf(...lines)).get(`n${MAX_NODES - 1}`)).toEqual([(MAX_NODES - 1) * COLUMN_STEP, 0]);
+});
