@@ -47,13 +47,15 @@ export class JobDraft {
   delete(ids: readonly string[], heal: boolean): void {
     const graph = this.graph();
     const doomed = new Set(ids);
-    const survivorAbove = (id: string): JobNode | undefined =>
-      graph.mainChain(nodeOf(graph, id)).findLast((node) => !doomed.has(node.id));
+    const survivors = new Map<JobNode | undefined, JobNode | undefined>();
+    for (const node of graph.order) {
+      survivors.set(node, doomed.has(node.id) ? survivors.get(graph.node(node.input)) : node);
+    }
     for (const node of graph.nodes.filter(({ id }) => !doomed.has(id))) {
       for (const handle of HANDLES) {
         const input = graph.node(node[handle]);
         if (!input || !doomed.has(input.id)) continue;
-        const survivor = heal ? survivorAbove(input.id) : undefined;
+        const survivor = heal ? survivors.get(input) : undefined;
         if (survivor && survivor !== node) this.link(survivor.id, node, handle);
         else this.json.remove([...pathOf(node), handle]);
       }

@@ -58,16 +58,13 @@ export class JsonDraft {
       if (parent && valueOf(parent) !== null) throw wrongKind(parentPath, key);
       return this.set(parentPath, typeof key === 'string' ? { [key]: value } : [value]);
     }
-    const { members } = containerOf(parent);
-    const member = members[indexOf(parent, key)];
-    if (member) member.value = this.written(value, member.value.indent, path.length);
-    else
-      this.add(
-        parent,
-        path,
-        after === undefined ? members.length : indexOf(parent, after) + 1 || members.length,
-        value,
-      );
+    const member = memberOf(parent, key);
+    if (member) {
+      member.value = this.written(value, member.value.indent, path.length);
+    } else {
+      const index = after === undefined ? 0 : indexOf(parent, after) + 1;
+      this.add(parent, path, index || containerOf(parent).members.length, value);
+    }
   }
 
   /** The path ends in the index that the new item will have. An index past the end appends. */
@@ -81,10 +78,14 @@ export class JsonDraft {
   remove(path: JsonPath): void {
     const key = path.at(-1);
     const parent = this.find(path.slice(0, -1));
-    if (key === undefined || !parent || indexOf(parent, key) < 0) return;
-    removeMember(containerOf(parent), indexOf(parent, key), this.style);
+    if (key === undefined || !parent || !memberOf(parent, key)) return;
+    const container = containerOf(parent);
+    if (typeof key === 'number') return removeMember(container, key, this.style);
     // A key that was written twice would otherwise come back with its earlier value.
-    if (typeof key === 'string') this.remove(path);
+    for (const member of container.members.filter(({ name }) => name === key)) {
+      removeMember(container, container.members.indexOf(member), this.style);
+    }
+    container.byName.delete(key);
   }
 
   /** Gives an item of a list, or a key of an object, the place `to` among its siblings. */
@@ -97,9 +98,11 @@ export class JsonDraft {
     const { parent } = this.existing(path);
     const from = path.at(-1);
     if (from === to) return;
-    if (indexOf(parent, to) >= 0) throw new Refusal(`There is already an entry named "${to}". Choose another name.`);
-    for (const member of containerOf(parent).members) {
-      if (member.name === from) Object.assign(member, { name: to, key: { text: JSON.stringify(to) } });
+    if (memberOf(parent, to)) throw new Refusal(`There is already an entry named "${to}". Choose another name.`);
+    const { members, byName } = containerOf(parent);
+    for (const member of members.filter(({ name }) => name === from)) {
+      byName.delete(member.name);
+      byName.set(to, Object.assign(member, { name: to, key: { text: JSON.stringify(to) } }));
     }
   }
 
@@ -136,6 +139,7 @@ export class JsonDraft {
       comma: COMMA,
       trail: NOTHING,
     };
+    container.byName.set(name, member);
     if (indent === undefined) insertInline(container, index, member);
     else insertOnOwnLine(container, index, member, parent.indent, this.style);
   }
@@ -146,10 +150,7 @@ export class JsonDraft {
 
   private find(path: JsonPath): Syntax | undefined {
     let syntax: Syntax | undefined = this.root;
-    for (const key of path) {
-      if (!syntax || !holds(syntax, key)) return undefined;
-      syntax = containerOf(syntax).members[indexOf(syntax, key)]?.value;
-    }
+    for (const key of path) syntax = syntax && memberOf(syntax, key)?.value;
     return syntax;
   }
 
@@ -172,11 +173,14 @@ function holds(syntax: Syntax, key: string | number): boolean {
   return syntax.tree.type === (typeof key === 'string' ? 'object' : 'array');
 }
 
+function memberOf(parent: Syntax, key: string | number): Member | undefined {
+  if (!holds(parent, key)) return undefined;
+  return typeof key === 'number' ? containerOf(parent).members[key] : containerOf(parent).byName.get(key);
+}
+
 function indexOf(parent: Syntax, key: string | number): number {
-  if (!holds(parent, key)) return -1;
-  const { members } = containerOf(parent);
-  if (typeof key === 'number') return key < members.length ? key : -1;
-  return members.findLastIndex(({ name }) => name === key);
+  const member = memberOf(parent, key);
+  return member ? containerOf(parent).members.indexOf(member) : -1;
 }
 
 function wrongKind(path: JsonPath, key: string | number): Refusal {

@@ -17,6 +17,8 @@ export interface Container {
   /** A comment on the opening bracket's line. */
   head: Piece;
   members: Member[];
+  /** Of a key that is written twice, the last member, whose value counts. */
+  byName: Map<string | undefined, Member>;
   hasTrailingComma: boolean;
   /** The space and comments before the closing bracket. */
   tail: Piece;
@@ -83,7 +85,8 @@ function takeApart({ tree, source, indent }: Syntax): Container {
     return { lead, name, key, colon, value: { tree: valueTree, source, indent }, gap, comma, trail };
   });
   const tail = upTo(tree.offset + tree.length - 1);
-  return { open, head, members, hasTrailingComma, tail, close: upTo(cursor + 1) };
+  const byName = new Map(members.map((member) => [member.name, member]));
+  return { open, head, members, byName, hasTrailingComma, tail, close: upTo(cursor + 1) };
 }
 
 export function piecesOf(syntax: Syntax, pieces: Piece[] = []): Piece[] {
