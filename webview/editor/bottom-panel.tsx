@@ -6,12 +6,17 @@ import { useSash } from './sash';
 import { openPanel, useEditor } from './store';
 import { focusSurface } from './surface';
 
-/** Opens the panel with the focus in it, or closes it and hands the focus back. */
 export function togglePanel(panel: string): void {
-  if (useEditor.getState().panel === panel) return closePanel();
+  if (useEditor.getState().panel === panel) closePanel();
+  else focusPanel(panel);
+}
+
+/** Opens the panel, and focuses the element in it that has `data-first-focus`. */
+export function focusPanel(panel: string): void {
   openPanel(panel);
   requestAnimationFrame(() => {
     const view = document.getElementById('panel-view');
+    if (!document.hasFocus() || view?.contains(document.activeElement)) return;
     (view?.querySelector<HTMLElement>('[data-first-focus]') ?? view)?.focus();
   });
 }
@@ -27,7 +32,12 @@ export function BottomPanel({ panels }: { panels: readonly Panel[] }): ReactElem
   const open = panels.find(({ id }) => id === openId);
   const [height, sash] = useSash({ label: 'Height of the panel', edge: 'top', initial: 280, least: 120 });
   return (
-    <section className="bottom-panel" aria-label="Panel" style={open && { height }}>
+    <section
+      className="bottom-panel"
+      aria-label="Panel"
+      style={open && { height }}
+      onKeyDown={(event) => event.key === 'Escape' && !event.defaultPrevented && focusSurface()}
+    >
       <header>
         <div role="tablist" aria-label="Panels" onKeyDown={(event) => roveFocus(event, '[role=tab]', 'horizontal')}>
           {panels.map((panel) => (

@@ -39,7 +39,8 @@ interface IssuesProps {
 export function IssuesPanel({ onShow, onFix }: IssuesProps): ReactElement {
   const problems = useEditor((state) => state.problems);
   const readOnly = useEditor((state) => state.readOnly);
-  if (problems.length === 0) return <p className="empty-note">No issues.</p>;
+  const unchecked = useEditor((state) => state.unchecked);
+  if (problems.length === 0) return <p className="empty-note">{unchecked ?? 'No issues.'}</p>;
   return (
     <ul className="issues" aria-label="Issues" onKeyDown={(event) => roveFocus(event, '.issue', 'vertical')}>
       {worstFirst(problems).map((problem, index) => (

@@ -19,14 +19,16 @@ export interface EditorState {
   /** The file cannot be written, is broken or is too new. Edits are then ignored. */
   readOnly: boolean;
   problems: readonly Problem[];
+  /** Why `problems` says nothing of the file, as before its first check. */
+  unchecked: string | undefined;
   /** Node ids. */
   selection: readonly string[];
   /** The id of the open panel. */
   panel: string | undefined;
   inspectorOpen: boolean;
   focusRequest: FocusRequest | undefined;
-  /** The node that the canvas should scroll to, and perhaps focus. Each request is a new object. */
-  scrollRequest: { node: string; focus: boolean } | undefined;
+  /** The node that the canvas should scroll to, perhaps to focus it or to zoom in until it can be read. */
+  scrollRequest: { node: string; focus: boolean; legible?: boolean } | undefined;
   /** The last thing said to screen readers. A `visible` one also shows for a moment over the canvas. */
   announcement: { text: string; visible: boolean } | undefined;
 }
@@ -36,6 +38,7 @@ export const useEditor = create<EditorState>(() => ({
   text: undefined,
   readOnly: true,
   problems: [],
+  unchecked: 'Checking…',
   selection: [],
   panel: remembered<string>('panel'),
   inspectorOpen: false,
@@ -52,10 +55,15 @@ export function select(selection: readonly string[]): void {
 export function reveal(node: string | undefined, path?: JsonPath): void {
   useEditor.setState({
     selection: node === undefined ? [] : [node],
-    scrollRequest: node === undefined ? undefined : { node, focus: path === undefined },
+    scrollRequest: node === undefined ? undefined : { node, focus: path === undefined, legible: true },
     focusRequest: path && { node, path },
     inspectorOpen: true,
   });
+}
+
+/** Opens a node that the user has just pointed at, and so needs no closer look at. */
+export function inspect(node: string): void {
+  useEditor.setState({ selection: [node], scrollRequest: { node, focus: true }, inspectorOpen: true });
 }
 
 export function focusNode(node: string): void {

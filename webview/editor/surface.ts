@@ -6,3 +6,13 @@ export function focusSurface(): void {
   document.querySelector<HTMLElement>('.surface')?.focus({ preventScroll: true });
   if (node !== undefined) focusNode(node);
 }
+
+/** The focus is nowhere in a page that has just opened, or whose focused node is gone. An arrow then finds the nodes. */
+export function catchStrayFocus(): () => void {
+  const onKeyDown = ({ key, target }: KeyboardEvent): void => {
+    if (target === document.body && key.startsWith('Arrow'))
+      document.querySelector<HTMLElement>('.surface [data-id][tabindex]')?.focus();
+  };
+  document.addEventListener('keydown', onKeyDown);
+  return () => document.removeEventListener('keydown', onKeyDown);
+}

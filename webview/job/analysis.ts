@@ -1,6 +1,6 @@
 import { analysisChangedNotice, analysisRequest } from '../../core/protocol/job-canvas';
 import { ask, listen } from '../editor/bridge';
-import { announce, useEditor } from '../editor/store';
+import { useEditor } from '../editor/store';
 import { useJob } from './store';
 
 /** Keeps the problems and columns current, with at most one question to the language server under way. */
@@ -16,9 +16,9 @@ export function followAnalysis(): void {
       try {
         const analysis = await ask(analysisRequest, {});
         useJob.setState({ analysis });
-        useEditor.setState({ problems: analysis.problems });
+        useEditor.setState({ problems: analysis.problems, unchecked: undefined });
       } catch (error) {
-        announce(`The job could not be checked: ${(error as Error).message}`, { visible: true });
+        useEditor.setState({ problems: [], unchecked: `The job could not be checked: ${(error as Error).message}` });
       }
     }
     asking = false;

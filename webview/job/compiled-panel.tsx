@@ -4,7 +4,7 @@ import { useEffect, useState, type ReactElement } from 'react';
 import { compiledRequest } from '../../core/protocol/job-canvas';
 import type { CompiledJob } from '../../core/protocol/language';
 import { Button, IconButton } from '../controls/button';
-import { togglePanel } from '../editor/bottom-panel';
+import { focusPanel } from '../editor/bottom-panel';
 import { ask } from '../editor/bridge';
 import { CodeView } from '../editor/code-view';
 import { SeverityIcon } from '../editor/issues-panel';
@@ -43,7 +43,7 @@ export function CompiledPanel({ to }: { to: keyof typeof TARGETS }): ReactElemen
           <span>
             {text === undefined ? 'The job does not compile yet.' : 'This is out of date.'} {blockedBy[0].message}
           </span>
-          <Button look="link" onClick={() => togglePanel('issues')}>
+          <Button look="link" onClick={() => focusPanel('issues')}>
             Show {blockedBy.length === 1 ? 'the issue' : `${blockedBy.length} issues`}
           </Button>
         </p>

@@ -4,7 +4,7 @@ import type { PaletteItem } from '../../core/catalog/entry';
 import type { Intent } from '../../core/edit/intent';
 import type { JobNode, Position } from '../../core/job/job';
 import { layOut } from '../../core/layout/lay-out';
-import { announce, closeInspector, focusNode, reveal, select, useEditor } from '../editor/store';
+import { announce, closeInspector, focusNode, inspect, select, useEditor } from '../editor/store';
 import { focusSurface } from '../editor/surface';
 import { edit } from './document';
 import { selectedLinks } from './flow/flow-store';
@@ -34,7 +34,7 @@ export function addNode(item: PaletteItem, placement?: Placement): void {
     intentsToAdd(useJob.getState(), item, placement ?? (intoLink ? { kind: 'into', link } : next)),
   );
   if (id === undefined) return;
-  reveal(id);
+  inspect(id);
   announce(`Added ${id}. Press Enter to edit it.`);
 }
 

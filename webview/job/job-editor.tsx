@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react';
 import { openPanelNotice, revealNotice } from '../../core/protocol/canvas';
-import { BottomPanel } from '../editor/bottom-panel';
+import { BottomPanel, focusPanel } from '../editor/bottom-panel';
 import { listen } from '../editor/bridge';
 import { BrokenBanner } from '../editor/broken-banner';
 import type { Panel } from '../editor/feature';
 import { IssuesBadge, IssuesPanel } from '../editor/issues-panel';
 import { Picker } from '../editor/picker';
-import { openPanel, reveal, useEditor } from '../editor/store';
+import { reveal, useEditor } from '../editor/store';
 import { followAnalysis } from './analysis';
 import { followClipboard } from './clipboard';
 import { followCommands } from './commands';
@@ -38,7 +38,7 @@ export function startJobEditor(): ReactElement {
   followDocument();
   followCommands();
   followClipboard();
-  listen(openPanelNotice, ({ panel }) => openPanel(panel));
+  listen(openPanelNotice, ({ panel }) => focusPanel(panel));
   listen(revealNotice, ({ node, path }) => reveal(node, path));
   jobSync.start();
   followAnalysis();

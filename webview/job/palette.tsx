@@ -1,4 +1,4 @@
-import { useState, type KeyboardEvent, type ReactElement } from 'react';
+import { useState, type CSSProperties, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import { PALETTE, SECTIONS } from '../../core/catalog/catalog';
@@ -65,19 +65,19 @@ export function Palette(): ReactElement {
       event.preventDefault();
       add(found[0]);
     } else if (!inSearch || event.key === 'ArrowDown') {
-      roveFocus(event, 'input, summary, .palette-item:enabled', 'vertical');
+      roveFocus(event, 'input, .palette-item', 'vertical');
     }
   };
 
-  const row = (item: PaletteItem, index: number): ReactElement => (
+  const row = (item: PaletteItem): ReactElement => (
     <button
       key={item.key}
       type="button"
       className={`palette-item tone-${item.section}`}
       title={item.help}
-      disabled={readOnly}
-      tabIndex={found && index === 0 ? 0 : -1}
-      {...dragFromPalette(item, add)}
+      aria-disabled={readOnly}
+      tabIndex={item === (found ?? PALETTE)[0] ? 0 : -1}
+      {...(!readOnly && dragFromPalette(item, add))}
     >
       <Icon name={item.icon} className="tone-icon" />
       <span>{item.title}</span>
@@ -100,14 +100,10 @@ export function Palette(): ReactElement {
       />
       <div className={found ? 'palette-list palette-found' : 'palette-list'}>
         {found?.map(row) ??
-          Object.entries(SECTIONS).map(([section, title], index) => (
-            <details key={section} open>
-              <summary tabIndex={index === 0 ? 0 : -1}>
-                <Icon name="chevron-right" />
-                {title}
-              </summary>
+          Object.entries(SECTIONS).map(([section, title], index, all) => (
+            <PaletteSection key={section} title={title} above={index} below={all.length - 1 - index}>
               {PALETTE.filter((item) => item.section === section).map(row)}
-            </details>
+            </PaletteSection>
           ))}
         <p role="status" className={found?.length === 0 ? 'empty-note' : 'sr-only'}>
           {found && (found[0] ? `Enter adds ${found[0].title}.` : 'No node matches.')}
@@ -115,5 +111,25 @@ export function Palette(): ReactElement {
       </div>
       <DragGhost />
     </nav>
+  );
+}
+
+interface SectionProps {
+  title: string;
+  /** The number of sections above it, and below it. */
+  above: number;
+  below: number;
+  children: ReactNode;
+}
+
+/** Headings stack at the list's two ends, so that every section is in sight and one click away. */
+function PaletteSection({ title, above, below, children }: SectionProps): ReactElement {
+  return (
+    <div role="group" aria-label={title} style={{ '--above': above, '--below': below } as CSSProperties}>
+      <h2 onClick={({ currentTarget }) => currentTarget.nextElementSibling?.scrollIntoView({ block: 'start' })}>
+        {title}
+      </h2>
+      {children}
+    </div>
   );
 }

@@ -1,9 +1,10 @@
-import { useState, type MouseEvent, type ReactElement } from 'react';
+import { useEffect, useState, type MouseEvent, type ReactElement } from 'react';
 import { Icon } from '../controls/icon';
 import { Menu, type MenuItem } from '../controls/menu';
 import { Announcer } from '../editor/announcer';
 import { keyLabel } from '../editor/keys';
 import { select, useEditor } from '../editor/store';
+import { catchStrayFocus } from '../editor/surface';
 import { linkActions, selectionActions } from './actions';
 import { pasteAt } from './clipboard';
 import { commandItem } from './commands';
@@ -21,6 +22,8 @@ export function Surface(): ReactElement {
   const isEmpty = useJob(({ graph }) => graph.nodes.length === 0);
   const readOnly = useEditor((state) => state.readOnly);
   const [menu, setMenu] = useState<{ items: MenuItem[]; anchor: DOMRect }>();
+
+  useEffect(catchStrayFocus, []);
 
   const onContextMenu = (event: MouseEvent): void => {
     event.preventDefault();
@@ -84,7 +87,9 @@ function Hint(): ReactElement | undefined {
     return (
       <div className="hint link-hint">
         <span>
-          Link <strong>{start}</strong> to {proposal ? <strong>{nameOfEnd(proposal)}</strong> : '…'}&emsp;
+          Link <strong>{start}</strong> to {proposal ? <strong>{nameOfEnd(proposal)}</strong> : '…'}
+        </span>
+        <span>
           <kbd>Tab</kbd> next&ensp;<kbd>{keyLabel('connect')}</kbd> link&ensp;<kbd>Esc</kbd> cancel
         </span>
       </div>

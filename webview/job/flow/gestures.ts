@@ -3,7 +3,7 @@ import type { OnConnectEnd, OnNodeDrag, ReactFlowProps } from '@xyflow/react';
 import type { MouseEvent as ReactMouseEvent } from 'react';
 import { HANDLES } from '../../../core/edit/intent';
 import { NODE_HEIGHT } from '../../../core/layout/spots';
-import { closeInspector, reveal, useEditor } from '../../editor/store';
+import { closeInspector, inspect, reveal, useEditor } from '../../editor/store';
 import { editGraph } from '../graph-edits';
 import { pickNodeToAdd } from '../pickers';
 import { canSplice, intentsToSplice } from '../placing';
@@ -67,7 +67,7 @@ export const GESTURES: ReactFlowProps<FlowNode, FlowLink> = {
   isValidConnection: () => false,
   onNodeClick({ ctrlKey, metaKey, shiftKey }, { data }) {
     if (useLinking.getState().start !== undefined) startOrFinishLink();
-    else if (!ctrlKey && !metaKey && !shiftKey) reveal(data.node.id);
+    else if (!ctrlKey && !metaKey && !shiftKey) inspect(data.node.id);
   },
   onNodeDoubleClick: (_, { data }) => reveal(data.node.id, []),
   onPaneClick() {

@@ -12,7 +12,7 @@ import { DrawnLink, Link } from './link';
 import { useLinking } from './linking';
 import { SelectionToolbar } from './selection-toolbar';
 import { ViewControls } from './view-controls';
-import { firstView, holdFlow, MIN_ZOOM, scrollTo } from './viewport';
+import { firstView, holdFlow, MIN_ZOOM, scrollTo, stayCentred } from './viewport';
 
 const NODE_TYPES = { job: JobNodeView };
 const EDGE_TYPES = { link: Link };
@@ -24,7 +24,7 @@ const rememberViewport = (_: unknown, viewport: Viewport): void => remember('vie
 
 const OVERLAYS = (
   <>
-    <Background gap={20} />
+    <Background gap={20} size={1.5} />
     <SelectionToolbar />
     <ViewControls />
     <ViewportKeeper />
@@ -87,11 +87,12 @@ function ViewportKeeper(): null {
     if (!viewportInitialized) return;
     holdFlow(flow);
     void flow.setViewport(remembered<Viewport>('viewport') ?? firstView());
+    return stayCentred();
   }, [flow, viewportInitialized]);
 
   useEffect(() => {
     if (!request || !viewportInitialized) return;
-    scrollTo(request.node);
+    scrollTo(request.node, request);
     let frame = 0;
     // React Flow draws a new node a moment after it hears of it.
     const focus = (framesLeft: number): void => {

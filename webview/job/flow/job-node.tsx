@@ -35,9 +35,9 @@ function JobNodeCard({ id, data: { node, face }, isConnectable }: NodeProps<Flow
           key={handle}
           id={handle}
           type="target"
-          position={Side.Left}
+          position={handle === 'input' ? Side.Left : Side.Bottom}
           isConnectable={isConnectable}
-          className={inputs.length > 1 ? `port port-${handle}` : 'port'}
+          className={`port port-${handle}`}
           data-aimed={proposal?.to === node.id && proposal.handle === handle && !proposal.refusal}
         >
           {inputs.length > 1 && <span className="port-label">{labels[index]}</span>}

@@ -1,10 +1,4 @@
-import {
-  BaseEdge,
-  getBezierPath,
-  Position as Side,
-  type ConnectionLineComponentProps,
-  type EdgeProps,
-} from '@xyflow/react';
+import { BaseEdge, getBezierPath, type ConnectionLineComponentProps, type EdgeProps } from '@xyflow/react';
 import { memo, useEffect, type ReactElement } from 'react';
 import { HANDLES } from '../../../core/edit/intent';
 import type { FlowLink, FlowNode } from './elements';
@@ -14,10 +8,9 @@ import { proposalAt, showProposal, useLinking } from './linking';
 /** Wide enough to drop a node on. */
 const HIT_WIDTH = 36;
 
-export const Link = memo(function Link({ id, sourceX, sourceY, targetX, targetY }: EdgeProps<FlowLink>) {
-  const isDropTarget = useFlow((state) => state.dropLink === id);
-  const ends = { sourceX, sourceY, targetX, targetY, sourcePosition: Side.Right, targetPosition: Side.Left };
-  const [path] = getBezierPath(ends);
+export const Link = memo(function Link(props: EdgeProps<FlowLink>) {
+  const isDropTarget = useFlow((state) => state.dropLink === props.id);
+  const [path] = getBezierPath(props);
   return <BaseEdge path={path} interactionWidth={HIT_WIDTH} className={isDropTarget ? 'drop-target' : undefined} />;
 });
 

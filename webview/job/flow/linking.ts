@@ -25,8 +25,8 @@ interface LinkingState {
   proposal: Proposal | undefined;
 }
 
-/** How far left of a card the pointer still counts as on it, so that its handles do. */
-const HANDLE_REACH = 24;
+/** How far outside a card the pointer still counts as on it, so that its handles do. */
+const HANDLE_REACH = 18;
 
 export const useLinking = create<LinkingState>(() => ({ start: undefined, proposal: undefined }));
 
@@ -60,22 +60,22 @@ export function endsAfter(from: string): LinkEnd[] {
   );
 }
 
-/** A whole card takes a link. `handle` is set where the drag began at an input. */
+/** A whole card takes a link, at a free input unless the pointer is by one. `handle` is set for a drag from an input. */
 export function proposalAt(start: string, handle: Handle | undefined, point: XYPosition): Proposal | undefined {
   const { graph, positions } = useJob.getState();
   const under = [...positions].findLast(([id, [x, y]]) => {
     // The handle that the drag began at is not yet a link to its own node.
-    const left = x - (id === start && handle ? -HANDLE_REACH : HANDLE_REACH);
-    const right = x + NODE_WIDTH + (id === start && !handle ? -HANDLE_REACH : HANDLE_REACH / 2);
-    return point.x >= left && point.x <= right && point.y >= y && point.y <= y + NODE_HEIGHT;
+    const reach = id === start ? -HANDLE_REACH : HANDLE_REACH;
+    const across = point.x >= x - reach && point.x <= x + NODE_WIDTH + reach;
+    return across && point.y >= y && point.y <= y + NODE_HEIGHT + reach;
   });
   const node = graph.node(under?.[0]);
   if (!under || !node) return undefined;
   if (handle) return propose(node.id, { to: start, handle }, node.id);
-  const inLowerHalf = point.y > under[1][1] + NODE_HEIGHT / 2;
-  const atHandles = point.x < under[1][0] + 2 * HANDLE_REACH;
-  const byHalf = inputCount(node.type) > 1 && inLowerHalf ? 'with' : 'input';
-  return propose(start, { to: node.id, handle: (atHandles ? undefined : freeHandle(node)) ?? byHalf });
+  const [left, top] = under[1];
+  const bySecond = inputCount(node.type) > 1 && point.y > top + NODE_HEIGHT - HANDLE_REACH;
+  const nearest = bySecond ? 'with' : point.x < left + HANDLE_REACH ? 'input' : undefined;
+  return propose(start, { to: node.id, handle: nearest ?? freeHandle(node) ?? 'input' });
 }
 
 /** The C key: starts a link at the focused node, or ends it there. */

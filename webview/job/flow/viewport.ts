@@ -44,16 +44,34 @@ export function firstView(): Viewport {
 }
 
 /** Pans as little as will show the whole node. */
-export function scrollTo(id: string): void {
+export function scrollTo(id: string, { legible = false } = {}): void {
   const position = useJob.getState().positions.get(id);
   if (!flow || !position) return;
   const { x, y, zoom } = flow.getViewport();
   const { width, height } = surfaceBox();
+  if (legible && zoom < LEGIBLE_ZOOM) {
+    const [centreX, centreY] = [position[0] + NODE_WIDTH / 2, position[1] + NODE_HEIGHT / 2];
+    return void flow.setViewport({ x: width / 2 - centreX, y: height / 2 - centreY, zoom: 1 });
+  }
   const shift = (start: number, size: number, least: number, most: number): number =>
     Math.max(least - start, Math.min(0, most - start - size));
   const dx = shift(x + position[0] * zoom, NODE_WIDTH * zoom, MARGIN / 2, width - MARGIN / 2);
   const dy = shift(y + position[1] * zoom, NODE_HEIGHT * zoom, TOP_MARGIN, height - MARGIN);
   if (dx !== 0 || dy !== 0) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
+}
+
+/** Keeps the middle row in the middle while a panel opens or closes. Returns the function that stops that. */
+export function stayCentred(): () => void {
+  let last = surfaceBox().height;
+  const observer = new ResizeObserver(() => {
+    const { height } = surfaceBox();
+    const view = flow?.getViewport();
+    if (height === 0 || height === last) return;
+    if (view) void flow?.setViewport({ ...view, y: view.y + (height - last) / 2 });
+    last = height;
+  });
+  document.querySelectorAll('.surface').forEach((surface) => observer.observe(surface));
+  return () => observer.disconnect();
 }
 
 function viewOfAll(minZoom: number): Viewport {
