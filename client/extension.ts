@@ -1,13 +1,45 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
 import { registerCanvas } from './canvas/register';
+import { ClusterChoice } from './clusters/cluster-choice';
+import { clusterCommands } from './clusters/cluster-commands';
+import { showClusterStatus } from './clusters/status-item';
+import { StoredSecrets } from './clusters/stored-secrets';
+import { registerCommands } from './commands';
+import { CompiledDocuments } from './files/compiled-documents';
+import { importJob } from './files/import-job';
+import { newJob } from './files/new-job';
+import type { JobArgument } from './files/places';
 import { createLanguageClient } from './language-client';
+import { registerRunning } from './run/register';
+import { Spark } from './run/spark';
+
+// VS Code gives an extension five seconds to end.
+const SHUTDOWN_MS = 4_500;
+
+let client: LanguageClient | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const client = createLanguageClient(context);
-  context.subscriptions.push(client);
-  registerCanvas(context, client);
+  client = createLanguageClient(context);
+  const canvases = registerCanvas(context, client);
+  const secrets = new StoredSecrets(context.secrets);
+  const spark = new Spark(context, client, secrets);
+  const choice = new ClusterChoice(context, spark);
+  const compiled = new CompiledDocuments(context, client, canvases);
+
+  registerRunning(context, spark, canvases, choice);
+  registerCommands(context, {
+    ...clusterCommands(spark, choice, secrets),
+    newJob: (folder?: vscode.Uri) => newJob(canvases, folder),
+    importJob: (spec?: vscode.Uri) => importJob(spark, canvases, spec),
+    showCompiledJson: (job: JobArgument) => compiled.show('json', job),
+    showPySpark: (job: JobArgument) => compiled.show('pyspark', job),
+  });
   void client.start();
-  const status = vscode.window.createStatusBarItem('jobgraph.cluster', vscode.StatusBarAlignment.Left);
-  status.text = 'Spark: local';
-  status.show();
+  showClusterStatus(context, spark, choice);
+}
+
+/** The server cancels its runs and ends Spark before it answers. */
+export async function deactivate(): Promise<void> {
+  if (client?.isRunning()) await client.stop(SHUTDOWN_MS);
 }

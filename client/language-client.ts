@@ -1,11 +1,27 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import type { LanguageOptions } from '../core/protocol/language';
+import type { RunOptions } from '../core/protocol/run';
 
 export function createLanguageClient(context: vscode.ExtensionContext): LanguageClient {
   const server = { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
+  const outputChannel = vscode.window.createOutputChannel('Jobgraph', { log: true });
+  context.subscriptions.push(outputChannel);
   return new LanguageClient('jobgraph', 'Jobgraph', server, {
     documentSelector: [{ language: 'jobgraph' }],
-    initializationOptions: { ownClient: true },
+    initializationOptions: (): LanguageOptions & RunOptions => ({
+      ownClient: true,
+      trusted: vscode.workspace.isTrusted,
+    }),
     markdown: { isTrusted: { enabledCommands: ['jobgraph.reveal'] } },
+    outputChannel,
+    traceOutputChannel: withoutSecrets(outputChannel),
   });
+}
+
+/** A verbose trace prints whole messages, and VS Code keeps every output channel in a file. */
+function withoutSecrets(channel: vscode.LogOutputChannel): vscode.LogOutputChannel {
+  const trace = (message: string): void =>
+    channel.trace(message.includes('"secrets":') ? 'A request that carries secrets is left out.' : message);
+  return Object.create(channel, { trace: { value: trace } }) as vscode.LogOutputChannel;
 }

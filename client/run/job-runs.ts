@@ -1,0 +1,133 @@
+import * as vscode from 'vscode';
+import { fingerprints } from '../../core/columns/fingerprints';
+import { parseJob } from '../../core/job/job';
+import { SHOWN_LOG_LINES, type RunState, type ShownRun } from '../../core/protocol/run-canvas';
+import { SECRET_PARAM } from '../../core/run/param-fields';
+import type { ParamValues, RunRecord } from '../../core/run/record';
+import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
+import { folderOf, jobName } from '../files/places';
+import { activityIn, type Following, type Spark } from './spark';
+
+export interface RunOrder {
+  cluster: string;
+  params: ParamValues;
+  check: boolean;
+  force: boolean;
+}
+
+interface LiveRun {
+  shown: ShownRun;
+  cancellation: vscode.CancellationTokenSource;
+}
+
+/** Each job's run in progress, and the run that its canvas shows. They outlive the canvas. */
+export class JobRuns {
+  private readonly live = new Map<string, LiveRun>();
+  private readonly ended = new Map<string, ShownRun>();
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly spark: Spark) {}
+
+  stateOf(job: vscode.Uri): RunState {
+    const live = this.live.get(job.toString());
+    return { busy: live !== undefined, shown: this.ended.get(job.toString()) ?? live?.shown };
+  }
+
+  get running(): vscode.Uri[] {
+    return [...this.live.keys()].map((uri) => vscode.Uri.parse(uri));
+  }
+
+  async run(job: vscode.TextDocument, order: RunOrder, following: Following = {}): Promise<RunRecord> {
+    const uri = job.uri.toString();
+    // A second click must not append the same rows twice.
+    if (this.live.has(uri)) throw new Error(`${jobName(job.uri)} is running already. Wait for it, or cancel it.`);
+    const run = { shown: begunRun(job, order), cancellation: new vscode.CancellationTokenSource() };
+    const cancelling = following.token?.onCancellationRequested(() => this.cancel(job.uri));
+    const onUpdates = (updates: RunUpdate[]): void => {
+      run.shown = withUpdates(run, updates);
+      this.changed.fire(job.uri);
+      following.onUpdates?.(updates);
+    };
+    this.live.set(uri, run);
+    this.show(job.uri, undefined);
+    const record = await this.spark
+      .start('jobgraph/run', folderOf(job.uri), { uri, ...order }, { token: run.cancellation.token, onUpdates })
+      .catch((error: Error) => lostRun(run.shown.record, error));
+    cancelling?.dispose();
+    this.live.delete(uri);
+    this.show(job.uri, { ...run.shown, record, activity: '' });
+    return record;
+  }
+
+  cancel(job: vscode.Uri): void {
+    const run = this.live.get(job.toString());
+    if (!run) return;
+    run.cancellation.cancel();
+    run.shown = withUpdates(run, []);
+    this.changed.fire(job);
+  }
+
+  /** Shows a run from the history. */
+  async reopen(record: RunRecord): Promise<void> {
+    const job = vscode.Uri.file(record.file);
+    if (record.status === 'running' && this.live.has(job.toString())) return this.show(job, undefined);
+    const { text } = await this.spark.ask('jobgraph/runLog', { file: record.file, id: record.id });
+    const log = text.split('\n').filter(Boolean).slice(-SHOWN_LOG_LINES);
+    this.show(job, { record, activity: 'It was started elsewhere. Open it again to see how far it has come.', log });
+  }
+
+  /** With no run given, the one in progress shows, if there is one. */
+  show(job: vscode.Uri, run: ShownRun | undefined): void {
+    if (run) this.ended.set(job.toString(), run);
+    else this.ended.delete(job.toString());
+    this.changed.fire(job);
+  }
+}
+
+export function shownParams(params: ParamValues): ParamValues {
+  return Object.fromEntries(
+    Object.entries(params).map(([name, value]) => [name, SECRET_PARAM.test(name) ? '***' : value]),
+  );
+}
+
+function begunRun(document: vscode.TextDocument, { cluster, params, check }: RunOrder): ShownRun {
+  const { job } = parseJob(document.getText());
+  const record: RunRecord = {
+    ...NEW_RESULT,
+    id: '',
+    kind: check ? 'check' : 'run',
+    file: document.uri.fsPath,
+    name: job.name || jobName(document.uri),
+    cluster,
+    params: shownParams(params),
+    startedAt: new Date().toISOString(),
+    endedAt: null,
+    cost: null,
+    warning: null,
+    steps: [],
+  };
+  return { record, activity: 'Compiling the job', log: [], fingerprints: [...fingerprints(job)] };
+}
+
+function withUpdates({ shown, cancellation }: LiveRun, updates: RunUpdate[]): ShownRun {
+  const lines = updates.flatMap((update) =>
+    update.type === 'log' ? [update.text] : update.type === 'phase' ? [update.message] : [],
+  );
+  return {
+    ...shown,
+    // The run is not over until its cluster has stopped.
+    record: updates.filter(({ type }) => type !== 'finished').reduce(withUpdate, shown.record),
+    activity: cancellation.token.isCancellationRequested ? 'Cancelling' : (activityIn(updates) ?? shown.activity),
+    log: [...shown.log, ...lines].slice(-SHOWN_LOG_LINES),
+  };
+}
+
+/** The server gave no answer, so what it had reported until then is all that is known. */
+function lostRun(record: RunRecord, error: Error): RunRecord {
+  const endedAt = new Date().toISOString();
+  if (error instanceof vscode.CancellationError) return { ...record, endedAt, status: 'cancelled' };
+  const message = `The language server gave no result (${error.message}). Check the destinations before you run again.`;
+  return { ...record, endedAt, status: 'unknown', error: { kind: 'job', message } };
+}

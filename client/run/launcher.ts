@@ -1,0 +1,101 @@
+import * as vscode from 'vscode';
+import type { JobParams } from '../../core/protocol/run';
+import { paramText } from '../../core/run/param-fields';
+import type { ParamValues, RunRecord } from '../../core/run/record';
+import { wentWell } from '../../core/run/result';
+import { brokenRules, outcomeText } from '../../core/run/wording';
+import type { Canvases } from '../canvas/canvas';
+import type { ClusterChoice } from '../clusters/cluster-choice';
+import { asPlainText } from '../commands';
+import { folderOf, jobName } from '../files/places';
+import { shownParams, type JobRuns } from './job-runs';
+import type { Parameters } from './parameters';
+import { withProgress } from './progress';
+import { showFailure, showOutcome } from './remedies';
+import { isTrusted, type Spark } from './spark';
+
+export interface LaunchOptions {
+  check?: boolean;
+  force?: boolean;
+  /** Asks for every parameter, not only the missing ones. */
+  askAll?: boolean;
+}
+
+/** Takes a job from the user's wish to Spark: trust, the last keystrokes, the cluster, the parameters, the outcome. */
+export class Launcher {
+  constructor(
+    private readonly spark: Spark,
+    private readonly canvases: Canvases,
+    private readonly choice: ClusterChoice,
+    private readonly parameters: Parameters,
+    private readonly runs: JobRuns,
+  ) {}
+
+  /** Undefined where the workspace is not trusted, or the user gave up at a prompt. */
+  async prepare(
+    job: vscode.TextDocument,
+    asking: { node?: string; all?: boolean } = {},
+  ): Promise<Required<Omit<JobParams, 'force'>> | undefined> {
+    if (!isTrusted()) return undefined;
+    if (job.uri.scheme !== 'file') throw new Error('Only a job on disk can run. Save it, or open its current version.');
+    await this.canvases.flush(job.uri);
+    const { name, cluster } = await this.choice.in(folderOf(job.uri));
+    const params = await this.parameters.valuesFor(job, { ...asking, clusterParams: cluster?.params });
+    return params && { uri: job.uri.toString(), cluster: name, params };
+  }
+
+  /** For a command: progress and the outcome show as notifications. */
+  async runWithProgress(job: vscode.TextDocument, options: LaunchOptions = {}): Promise<RunRecord | undefined> {
+    const { check = false, force = false, askAll } = options;
+    const prepared = await this.prepare(job, { all: askAll });
+    if (!prepared) return undefined;
+    for (const canvas of this.canvases.showing(job.uri)) canvas.openPanel('run');
+    const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${prepared.cluster}${paramsText(prepared.params)}`;
+    const record = await withProgress(title, (following) =>
+      this.runs.run(job, { ...prepared, check, force }, following),
+    );
+    void this.report(job, record);
+    return record;
+  }
+
+  /** For the Run panel, which shows all that itself. */
+  async runQuietly(
+    job: vscode.TextDocument,
+    options: { check: boolean; force: boolean },
+  ): Promise<RunRecord | undefined> {
+    const prepared = await this.prepare(job);
+    return prepared && this.runs.run(job, { ...prepared, ...options });
+  }
+
+  async learnColumns(job: vscode.TextDocument): Promise<void> {
+    const prepared = await this.prepare(job);
+    if (!prepared) return;
+    const outcome = await withProgress(`Analysing ${jobName(job.uri)} on ${prepared.cluster}`, (following) =>
+      this.spark.start('jobgraph/learnColumns', folderOf(job.uri), prepared, following),
+    );
+    showOutcome(outcome, { job: job.uri });
+  }
+
+  async report(job: vscode.TextDocument, record: RunRecord): Promise<void> {
+    const message = [outcomeText(record), record.warning].filter(Boolean).join(' ');
+    const showRun = async (): Promise<void> => (await this.canvases.open(job.uri)).openPanel('run');
+    if (wentWell(record.status) || record.status === 'cancelled') {
+      const needsAttention = record.warning !== null || brokenRules(record).length > 0;
+      const show = needsAttention ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+      if (await show(asPlainText(message), 'Show Run')) await showRun();
+      return;
+    }
+    const onForce = (): unknown =>
+      vscode.commands.executeCommand(record.kind === 'check' ? 'jobgraph.checkJob' : 'jobgraph.runJob', job.uri, {
+        force: true,
+      });
+    const more = record.error?.kind === 'lint' ? undefined : { 'Show Run': showRun };
+    await showFailure(message, { job: job.uri, failure: record.error ?? undefined }, { onForce, more });
+  }
+}
+
+// Remembered values replace the job's defaults, so they must be in plain sight.
+function paramsText(params: ParamValues): string {
+  const pairs = Object.entries(shownParams(params)).map(([name, value]) => `${name}=${paramText(value)}`);
+  return pairs.length > 0 ? ` with ${pairs.join(', ')}` : '';
+}

@@ -1,0 +1,79 @@
+import * as vscode from 'vscode';
+import { parseJob } from '../../core/job/job';
+import {
+  enteredFor,
+  PARAM_EXAMPLES,
+  paramFields,
+  SECRET_PARAM,
+  valuesToSend,
+  whyRefused,
+  type ParamField,
+} from '../../core/run/param-fields';
+import type { ParamValues } from '../../core/run/record';
+import { asPlainText } from '../commands';
+import { jobName } from '../files/places';
+
+type Entered = Record<string, string>;
+
+export interface Asking {
+  clusterParams: ParamValues | undefined;
+  /** Only the parameters that feed this node matter. */
+  node?: string;
+  /** Asks for those that have a value too. */
+  all?: boolean;
+}
+
+/** The values last entered for each job's parameters. Those named like secrets last only as long as the window. */
+export class Parameters {
+  private readonly latest = new Map<string, Entered>();
+  private readonly answered = new vscode.EventEmitter<void>();
+
+  /** Fires when a prompt has changed a value. The Run panel knows of its own changes. */
+  readonly onDidAnswer = this.answered.event;
+
+  constructor(private readonly state: vscode.Memento) {}
+
+  entered(job: vscode.Uri): Entered {
+    return this.latest.get(keyOf(job)) ?? this.state.get<Entered>(keyOf(job), {});
+  }
+
+  enter(job: vscode.Uri, name: string, text: string | undefined): void {
+    const entries = Object.entries(this.entered(job)).filter(([other]) => other !== name);
+    if (text !== undefined) entries.push([name, text]);
+    this.latest.set(keyOf(job), Object.fromEntries(entries));
+    void this.state.update(keyOf(job), Object.fromEntries(entries.filter(([name]) => !SECRET_PARAM.test(name))));
+  }
+
+  /** The values for a run, after asking for those that are missing or do not fit. Undefined if the user gives up. */
+  async valuesFor(job: vscode.TextDocument, { clusterParams, node, all }: Asking): Promise<Entered | undefined> {
+    const fields = paramFields(parseJob(job.getText()).job, clusterParams, node).filter(({ used }) => used);
+    const current = (field: ParamField): string | undefined => enteredFor(field, this.entered(job.uri));
+    const wanted = fields.filter((field) => all || whyRefused(field, current(field)));
+    for (const [index, field] of wanted.entries()) {
+      const step = wanted.length > 1 ? ` (${index + 1}/${wanted.length})` : '';
+      const text = await askFor(field, current(field) ?? field.fallback, `${jobName(job.uri)}: ${field.name}${step}`);
+      if (text === undefined) return undefined;
+      this.enter(job.uri, field.name, text === field.fallback ? undefined : text);
+      this.answered.fire();
+    }
+    return valuesToSend(fields, this.entered(job.uri));
+  }
+}
+
+const keyOf = (job: vscode.Uri): string => `params ${job.toString()}`;
+
+function askFor(field: ParamField, value: string | undefined, title: string): Thenable<string | undefined> {
+  if (field.type === 'boolean') {
+    const choices = value === 'false' ? ['false', 'true'] : ['true', 'false'];
+    return vscode.window.showQuickPick(choices, { title, placeHolder: field.description, ignoreFocusOut: true });
+  }
+  return vscode.window.showInputBox({
+    title,
+    value,
+    prompt: asPlainText(field.description) || `The value of {${field.name}}`,
+    placeHolder: field.type && PARAM_EXAMPLES[field.type],
+    password: field.secret,
+    ignoreFocusOut: true,
+    validateInput: (text) => whyRefused(field, text),
+  });
+}

@@ -1,0 +1,20 @@
+import * as vscode from 'vscode';
+import { asPlainText } from '../commands';
+import { activityIn, type Following } from './spark';
+
+/** Shows work on Spark in a notification that has a Cancel button. */
+export async function withProgress<Result>(
+  title: string,
+  work: (following: Required<Following>) => Promise<Result>,
+): Promise<Result> {
+  const options = { title: asPlainText(title), location: vscode.ProgressLocation.Notification, cancellable: true };
+  return vscode.window.withProgress(options, (progress, token) =>
+    work({
+      token,
+      onUpdates(updates) {
+        const message = activityIn(updates);
+        if (message) progress.report({ message: asPlainText(message) });
+      },
+    }),
+  );
+}

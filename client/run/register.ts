@@ -1,0 +1,84 @@
+import * as vscode from 'vscode';
+import { toggleRunPanelNotice } from '../../core/protocol/run-canvas';
+import type { RunRecord } from '../../core/run/record';
+import type { Canvases } from '../canvas/canvas';
+import type { ClusterChoice } from '../clusters/cluster-choice';
+import { registerCommands } from '../commands';
+import { exists, jobFor, jobName, type JobArgument } from '../files/places';
+import { JobRuns } from './job-runs';
+import { Launcher, type LaunchOptions } from './launcher';
+import { Parameters } from './parameters';
+import { previewNode, servePreviews } from './previews';
+import { serveRunPanel } from './run-panel';
+import { RunsView, type RunItem } from './runs-view';
+import type { Spark } from './spark';
+
+/** The commands, panels and view that run jobs and show their runs. */
+export function registerRunning(
+  context: vscode.ExtensionContext,
+  spark: Spark,
+  canvases: Canvases,
+  choice: ClusterChoice,
+): void {
+  const parameters = new Parameters(context.workspaceState);
+  const runs = new JobRuns(spark);
+  const launcher = new Launcher(spark, canvases, choice, parameters, runs);
+  const view = new RunsView(context, spark);
+  serveRunPanel(context, { spark, canvases, choice, parameters, runs, launcher });
+  servePreviews(context, spark, canvases, launcher);
+
+  let running = 0;
+  runs.onDidChange(() => {
+    if (running === runs.running.length) return;
+    running = runs.running.length;
+    void vscode.commands.executeCommand('setContext', 'jobgraph.running', running > 0);
+    view.refresh();
+  });
+
+  const launch =
+    (options: LaunchOptions) =>
+    async (argument: JobArgument, given?: LaunchOptions): Promise<RunRecord | undefined> => {
+      const job = await jobFor(argument);
+      return job && launcher.runWithProgress(job, { ...options, force: given?.force === true });
+    };
+
+  const showRunLog = async ({ record: { file, id } }: RunItem): Promise<void> => {
+    const log = vscode.Uri.file((await spark.ask('jobgraph/runLog', { file, id })).path);
+    if (!(await exists(log))) throw new Error('This run has no log in the history.');
+    await vscode.window.showTextDocument(log);
+  };
+
+  registerCommands(context, {
+    runJob: launch({}),
+    runJobWithParameters: launch({ askAll: true }),
+    checkJob: launch({ check: true }),
+    previewNode: (argument: JobArgument, node: unknown) => previewNode(canvases, argument, node),
+    toggleRunPanel: () => canvases.active?.notify(toggleRunPanelNotice, {}),
+    refreshRuns: () => view.refresh(0),
+    showRunLog,
+
+    async learnColumns(argument: JobArgument) {
+      const job = await jobFor(argument);
+      if (job) await launcher.learnColumns(job);
+    },
+
+    async cancelRun(item?: RunItem) {
+      const job = item?.record ? vscode.Uri.file(item.record.file) : await pickRunning(runs.running);
+      if (job && !runs.stateOf(job).busy) throw new Error('This run was started elsewhere. Cancel it there.');
+      if (job) runs.cancel(job);
+    },
+
+    async openRun(item: RunItem) {
+      const job = vscode.Uri.file(item.record.file);
+      if (item.record.kind === 'pipeline' || !(await exists(job))) return showRunLog(item);
+      await runs.reopen(item.record);
+      (await canvases.open(job)).openPanel('run');
+    },
+  });
+}
+
+async function pickRunning(jobs: vscode.Uri[]): Promise<vscode.Uri | undefined> {
+  if (jobs.length <= 1) return jobs[0];
+  const items = jobs.map((uri) => ({ label: jobName(uri), description: vscode.workspace.asRelativePath(uri), uri }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which run should be cancelled?' }))?.uri;
+}

@@ -1,0 +1,104 @@
+import * as vscode from 'vscode';
+import { paramText } from '../../core/run/param-fields';
+import type { RunRecord, StepRecord } from '../../core/run/record';
+import type { RunResult } from '../../core/run/result';
+import { brokenRules, counted, durationText, outcomeText, STATUS_LOOKS } from '../../core/run/wording';
+import type { Spark } from './spark';
+
+export const RUNS_VIEW = 'jobgraph.runs';
+
+const LISTED_RUNS = 500;
+const SETTLE_MS = 200;
+// A run whose process dies changes no file.
+const RECHECK_RUNNING_MS = 5_000;
+
+/** A run, or one step of a run that has several. */
+export interface RunItem {
+  record: RunRecord;
+  step?: StepRecord;
+}
+
+/** The history of the workspace, with the runs from the command line too. It is read only while the view shows. */
+export class RunsView implements vscode.TreeDataProvider<RunItem> {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private timer: NodeJS.Timeout | undefined;
+
+  readonly onDidChangeTreeData = this.changed.event;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly spark: Spark,
+  ) {
+    const watcher = vscode.workspace.createFileSystemWatcher('**/.jobgraph/runs/*.json');
+    const view = vscode.window.createTreeView(RUNS_VIEW, { treeDataProvider: this });
+    const events = [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete, view.onDidChangeVisibility];
+    context.subscriptions.push(
+      this.changed,
+      watcher,
+      view,
+      ...[...events, vscode.workspace.onDidChangeWorkspaceFolders].map((event) => event(() => this.refresh())),
+      { dispose: () => clearTimeout(this.timer) },
+    );
+  }
+
+  refresh(delay = SETTLE_MS): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.changed.fire(), delay);
+  }
+
+  async getChildren(parent?: RunItem): Promise<RunItem[]> {
+    if (parent) return parent.record.steps.map((step) => ({ record: parent.record, step }));
+    const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+    const records = await this.spark.ask('jobgraph/runs', { folders, limit: LISTED_RUNS });
+    if (records.some(({ status }) => status === 'running')) this.refresh(RECHECK_RUNNING_MS);
+    return records.map((record) => ({ record }));
+  }
+
+  getTreeItem({ record, step }: RunItem): vscode.TreeItem {
+    const { title, icon, color } = STATUS_LOOKS[(step ?? record).status];
+    const label = step?.id ?? (record.kind === 'check' ? `${record.name} (check)` : record.name);
+    const description = [step ? '' : startText(record), ...factsOf(step ?? record)].filter(Boolean).join(' · ');
+    const hasSteps = !step && record.steps.length > 0;
+    return {
+      id: step ? `${record.id} ${step.id}` : record.id,
+      label,
+      description,
+      tooltip: step ? (step.error?.message ?? title) : tooltipOf(record),
+      iconPath: new vscode.ThemeIcon(
+        icon === 'loading' ? 'loading~spin' : icon,
+        color ? new vscode.ThemeColor(color) : undefined,
+      ),
+      accessibilityInformation: { label: `${label}, ${title}, ${description}` },
+      collapsibleState: vscode.TreeItemCollapsibleState[hasSteps ? 'Collapsed' : 'None'],
+      contextValue: step ? 'step' : `${record.kind} ${record.status}`,
+      command: { command: 'jobgraph.openRun', title: 'Open Run', arguments: [{ record, step }] },
+    };
+  }
+}
+
+function startText({ startedAt }: RunRecord): string {
+  const start = new Date(startedAt);
+  const day = start.toDateString() === new Date().toDateString() ? {} : ({ month: 'short', day: 'numeric' } as const);
+  return start.toLocaleString(vscode.env.language, { ...day, hour: 'numeric', minute: '2-digit' });
+}
+
+function factsOf(run: RunResult & { cluster: string; cost: number | null }): string[] {
+  const rows = run.written.reduce((sum, event) => sum + (event.rows ?? 0), 0);
+  const broken = brokenRules(run).length;
+  return [
+    run.status === 'succeeded' ? '' : STATUS_LOOKS[run.status].title.toLowerCase(),
+    run.written.length > 0 ? counted(rows, 'row') : '',
+    run.seconds > 0 ? durationText(run.seconds) : '',
+    run.cluster,
+    broken > 0 ? `${counted(broken, 'rule')} not passed` : '',
+    run.cost === null ? '' : `cost ${run.cost.toFixed(2)}`,
+  ];
+}
+
+function tooltipOf(record: RunRecord): string {
+  const params = Object.entries(record.params).map(([name, value]) => `${name} = ${paramText(value)}`);
+  const started = `${new Date(record.startedAt).toLocaleString(vscode.env.language)} on ${record.cluster}`;
+  return [outcomeText(record), record.warning, vscode.workspace.asRelativePath(record.file), started, ...params]
+    .filter(Boolean)
+    .join('\n');
+}

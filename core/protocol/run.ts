@@ -1,0 +1,101 @@
+/** What our own client asks of the language server to run jobs. Work is cancelled through LSP's cancellation. */
+import type { ClusterProfile } from '../clusters/config';
+import type { RunFailure } from '../run/failure';
+import type { PreviewOutcome } from '../run/preview';
+import type { ParamValues, RunRecord } from '../run/record';
+import type { RunUpdate } from '../run/result';
+import type { MachineCheck, Outcome, SessionInfo } from '../run/sessions';
+
+/** For other editors: `workspace/executeCommand` with a job's URI, then optionally `{cluster, params, check, force}`. */
+export const RUN_COMMAND = 'jobgraph.server.run';
+
+export const UNTRUSTED_MESSAGE =
+  'Spark does not start in Restricted Mode. Trust this workspace to run and preview jobs.';
+
+/** The `initializationOptions` that this part of the server reads. */
+export interface RunOptions {
+  /** While it is false the server starts no process. Editors that have no such notion leave it out. */
+  trusted?: boolean;
+}
+
+export interface SparkSettings {
+  python?: string;
+  mavenMirror?: string;
+  cacheFolder?: string;
+  idleMinutes?: number;
+}
+
+/** Comes with every request that may start a process. */
+export interface Access {
+  /** Names the request in `jobgraph/progress`. */
+  task?: number;
+  settings?: SparkSettings;
+  /** By the NAME of `${env:NAME}`. */
+  secrets?: Record<string, string>;
+}
+
+export interface JobParams {
+  uri: string;
+  cluster?: string;
+  params?: ParamValues;
+  force?: boolean;
+}
+
+export interface ClusterSummary {
+  name: string;
+  type: ClusterProfile['type'];
+  /** Its URL or master; empty for a local one. */
+  address: string;
+  description: string;
+  params: ParamValues;
+  /** The names in its `${env:…}` placeholders. */
+  secretNames: string[];
+}
+
+export interface ClusterList {
+  /** The path of the `jobgraph.json` that applies, if there is one. */
+  file?: string;
+  defaultName: string;
+  /** None where that file is wrong. */
+  all: ClusterSummary[];
+  error?: RunFailure;
+}
+
+/** These start processes. Each takes an `Access` besides its params. */
+export interface SparkRequests {
+  'jobgraph/run': { params: JobParams & { check?: boolean }; result: RunRecord };
+  'jobgraph/preview': { params: JobParams & { node: string; limit: number; sample: boolean }; result: PreviewOutcome };
+  'jobgraph/learnColumns': { params: JobParams; result: Outcome };
+  'jobgraph/testCluster': { params: { folder: string; cluster?: string }; result: Outcome };
+  'jobgraph/doctor': { params: { folder: string }; result: MachineCheck[] };
+}
+
+/** These are answered in any workspace. Folders and files are paths. */
+export interface PlainRequests {
+  'jobgraph/clusters': { params: { folder: string }; result: ClusterList };
+  'jobgraph/runs': { params: { folders: string[]; limit: number }; result: RunRecord[] };
+  'jobgraph/runLog': { params: { file: string; id: string }; result: { path: string; text: string } };
+  /** A text that changes with the nodes, included steps and local files behind a node's rows. */
+  'jobgraph/dataStamp': { params: { uri: string; node: string }; result: string };
+  /** Turns a Sparquet file's text into that of a job for the same folder. */
+  'jobgraph/import': { params: { text: string; folder: string }; result: { text: string; notes: string[] } };
+  'jobgraph/stopSpark': { params: object; result: null };
+}
+
+export interface Progress {
+  task: number;
+  updates: RunUpdate[];
+}
+
+/** To the client: a `Progress`. */
+export const PROGRESS = 'jobgraph/progress';
+
+/** To the client: a `SessionsChanged`. */
+export const SESSIONS_CHANGED = 'jobgraph/sessionsChanged';
+
+export interface SessionsChanged {
+  sessions: SessionInfo[];
+}
+
+/** To the server. VS Code starts extensions afresh when trust is taken away. */
+export const TRUST_GRANTED = 'jobgraph/trustGranted';

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { RunFailure } from './failure';
+
+/** A next step that the editor offers beside a failure's message. */
+export const remedy = z.object({
+  action: z.enum(['reveal', 'problems', 'force', 'secret', 'config', 'clusters', 'doctor', 'trust']),
+  title: z.string(),
+  secret: z.string().optional(),
+});
+
+export type Remedy = z.infer<typeof remedy>;
+
+export const TRUST_REMEDY: Remedy = { action: 'trust', title: 'Manage Workspace Trust' };
+const OPEN_CONFIG: Remedy = { action: 'config', title: 'Open jobgraph.json' };
+const SELECT_CLUSTER: Remedy = { action: 'clusters', title: 'Select Cluster' };
+
+export function remediesFor({ kind, location, canForce, secret }: RunFailure): Remedy[] {
+  const title = location?.path.length ? 'Go to Field' : 'Go to Node';
+  const reveal: Remedy[] = location ? [{ action: 'reveal', title }] : [];
+  switch (kind) {
+    case 'lint':
+      return [
+        ...reveal,
+        { action: 'problems', title: 'Show Problems' },
+        ...(canForce ? [{ action: 'force', title: 'Run Anyway' } as const] : []),
+      ];
+    case 'job':
+      return reveal;
+    case 'secret':
+      return secret ? [{ action: 'secret', title: `Set ${secret}`, secret }] : [OPEN_CONFIG];
+    case 'config':
+    case 'cluster':
+      return [OPEN_CONFIG, SELECT_CLUSTER];
+    case 'setup':
+      return [{ action: 'doctor', title: 'Check Prerequisites' }];
+  }
+}

@@ -1,0 +1,68 @@
+/** A run in a few words, for the editor's messages, panels and lists. */
+import type { RunRecord } from './record';
+import type { EventOf, ResultStatus, RunResult } from './result';
+
+/** `color` is the id of a theme colour. */
+export const STATUS_LOOKS: Record<ResultStatus, { title: string; icon: string; color?: string }> = {
+  running: { title: 'Running', icon: 'loading' },
+  succeeded: { title: 'Succeeded', icon: 'pass-filled', color: 'testing.iconPassed' },
+  failed: { title: 'Failed', icon: 'error', color: 'testing.iconFailed' },
+  skipped: { title: 'Skipped', icon: 'debug-step-over' },
+  cancelled: { title: 'Cancelled', icon: 'circle-slash' },
+  interrupted: { title: 'Interrupted', icon: 'debug-disconnect', color: 'problemsWarningIcon.foreground' },
+  unknown: { title: 'Outcome unknown', icon: 'question', color: 'problemsWarningIcon.foreground' },
+};
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function durationText(seconds: number): string {
+  if (seconds < 59.95) return `${seconds.toFixed(1)} s`;
+  const whole = Math.round(seconds);
+  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
+}
+
+/** Such as `3 rows (1 inserted, 2 updated)`. Empty where the destination could not count them. */
+export function writtenText({ rows, inserted, updated }: EventOf<'written'>): string {
+  const changes = Object.entries({ inserted, updated }).flatMap(([verb, count]) =>
+    typeof count === 'number' ? [`${count.toLocaleString('en')} ${verb}`] : [],
+  );
+  if (typeof rows !== 'number') return changes.join(', ');
+  return counted(rows, 'row') + (changes.length > 0 ? ` (${changes.join(', ')})` : '');
+}
+
+export function brokenRules({ rules }: RunResult): EventOf<'rule'>[] {
+  return rules.filter(({ severity }) => severity !== 'pass');
+}
+
+/** The outcome in a sentence or two. A run that went wrong also says what it had written by then. */
+export function outcomeText(record: RunRecord): string {
+  const { name, kind, status, error, written, seconds } = record;
+  const subject = kind === 'check' ? `The check of ${name}` : name;
+  const targets = written.map((event) => [writtenText(event), 'to', event.node].filter(Boolean).join(' ')).join(', ');
+  const already = written.length > 0 ? ` It had written ${targets}.` : '';
+  const broken = brokenRules(record).length;
+  const rules = broken > 0 ? ` ${counted(broken, 'rule')} did not pass.` : '';
+  const node = error?.location?.node ?? error?.node;
+  switch (status) {
+    case 'running':
+      return `${subject} is running.`;
+    case 'succeeded':
+      if (kind === 'check') return `${subject} passed in ${durationText(seconds)}. Nothing was written.`;
+      return `${name} ${targets ? `wrote ${targets}` : 'succeeded'} in ${durationText(seconds)}.${rules}`;
+    case 'skipped':
+      return `${subject} was skipped. ${record.reason ?? ''}`.trim();
+    case 'cancelled':
+      return `${subject} was cancelled.${already}`;
+    case 'interrupted':
+      return `${subject} was interrupted: the process that ran it ended first.${already}`;
+    case 'unknown':
+      return `The outcome of ${name} is unknown. ${error?.message ?? ''}`.trim() + already;
+    case 'failed': {
+      const verb = error?.kind === 'lint' ? 'has an error' : 'failed';
+      return `${subject} ${verb}${node ? ` at ${node}` : ''}: ${error?.message ?? 'see its log.'}${already}`;
+    }
+  }
+}

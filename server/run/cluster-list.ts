@@ -1,0 +1,31 @@
+import path from 'node:path';
+import type { Cluster } from '../../core/clusters/clusters';
+import { CONFIG_FILE } from '../../core/clusters/config';
+import type { ClusterList, ClusterSummary } from '../../core/protocol/run';
+import { failureOf } from '../../core/run/failure';
+import { addressText } from '../../runner/clusters/addresses';
+import { findClusters, folderHolding } from '../../runner/clusters/find-clusters';
+import { secretNamesIn } from '../../runner/secrets';
+
+export async function listClusters(folder: string): Promise<ClusterList> {
+  try {
+    const { file, defaultName, all } = await findClusters(folder);
+    return { file, defaultName, all: all.map(summaryOf) };
+  } catch (error) {
+    const file = path.join(folderHolding(CONFIG_FILE, folder) ?? folder, CONFIG_FILE);
+    return { file, defaultName: 'local', all: [], error: failureOf(error) };
+  }
+}
+
+function summaryOf({ name, profile }: Cluster): ClusterSummary {
+  const address =
+    profile.type === 'connect' ? addressText(profile.url) : profile.type === 'submit' ? profile.master : '';
+  return {
+    name,
+    type: profile.type,
+    address,
+    description: profile.description ?? '',
+    params: profile.params ?? {},
+    secretNames: [...new Set(secretNamesIn(JSON.stringify(profile)))],
+  };
+}

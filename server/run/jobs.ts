@@ -1,0 +1,72 @@
+import { URI } from 'vscode-uri';
+import type { Access, JobParams, SparkRequests } from '../../core/protocol/run';
+import type { RunFailure } from '../../core/run/failure';
+import type { PreviewOutcome } from '../../core/run/preview';
+import type { RunRecord } from '../../core/run/record';
+import type { Outcome } from '../../core/run/sessions';
+import { counted } from '../../core/run/wording';
+import type { JobRequest } from '../../runner/jobs/prepare';
+import type { Runner } from '../../runner/runner';
+import type { Watch } from '../../runner/watch';
+import type { ServerContext } from '../context';
+
+type Params<Method extends keyof SparkRequests> = SparkRequests[Method]['params'] & Access;
+
+/** Sends the editor's text of a job to Spark, and brings errors and columns back to the editor. */
+export class Jobs {
+  /** The node whose preview gave the error that a document shows. */
+  private readonly failedPreviews = new Map<string, string>();
+
+  constructor(
+    private readonly context: ServerContext,
+    private readonly runner: Runner,
+  ) {}
+
+  async run(params: Params<'jobgraph/run'>, watch: Watch): Promise<RunRecord> {
+    const request = await this.requestFor(params);
+    this.show(params.uri, undefined);
+    const record = await this.runner.run({ ...request, check: params.check, samples: true }, watch);
+    if (record.status === 'failed') this.show(params.uri, record.error ?? undefined);
+    this.context.learnedSchemasChanged(params.uri);
+    return record;
+  }
+
+  async preview(params: Params<'jobgraph/preview'>, watch: Watch): Promise<PreviewOutcome> {
+    const { uri, node, limit, sample } = params;
+    const outcome = await this.runner.preview({ ...(await this.requestFor(params)), node, limit, sample }, watch);
+    if (outcome.status === 'failed' && outcome.error.kind === 'job') {
+      this.show(uri, outcome.error);
+      this.failedPreviews.set(uri, node);
+    }
+    // A few good rows do not disprove the error of a whole run, or of another node.
+    if (outcome.status === 'succeeded' && this.failedPreviews.get(uri) === node) this.show(uri, undefined);
+    this.context.learnedSchemasChanged(uri);
+    return outcome;
+  }
+
+  async learnColumns(params: Params<'jobgraph/learnColumns'>, watch: Watch): Promise<Outcome> {
+    const { schemas, error } = await this.runner.learnSchemas(await this.requestFor(params), watch);
+    this.context.learnedSchemasChanged(params.uri);
+    if (watch.signal?.aborted) return { status: 'cancelled' };
+    if (!error) return { status: 'succeeded', message: `Learned the columns of ${counted(schemas.size, 'node')}.` };
+    this.show(params.uri, error);
+    return { status: 'failed', error };
+  }
+
+  private async requestFor({ uri, cluster, params, force, secrets }: JobParams & Access): Promise<JobRequest> {
+    return { file: fileOf(uri), text: await this.context.textOf(uri), cluster, params, force, secrets };
+  }
+
+  /** Lint's errors show already, and a cluster's faults are not the file's. */
+  private show(uri: string, failure: RunFailure | undefined): void {
+    this.failedPreviews.delete(uri);
+    this.context.showRunFailure(uri, failure?.kind === 'job' ? failure : undefined);
+  }
+}
+
+export function fileOf(uri: string): string {
+  const { scheme, fsPath } = URI.parse(uri);
+  if (scheme !== 'file')
+    throw new Error('Only a job on disk can run, since its paths start at its folder. Save it first.');
+  return fsPath;
+}

@@ -1,3 +1,0 @@
-import type { Feature } from '../editor/feature';
-
-export const runFeature: Feature = {};

@@ -1,0 +1,76 @@
+import type { ReactElement, ReactNode } from 'react';
+import { UNTRUSTED_MESSAGE } from '../../core/protocol/run';
+import type { RunFailure } from '../../core/run/failure';
+import { remediesFor, TRUST_REMEDY, type Remedy } from '../../core/run/remedies';
+import { Button } from '../controls/button';
+import { Icon } from '../controls/icon';
+import { openPanel, reveal } from '../editor/store';
+import { useJob } from '../job/store';
+import { askForRemedy } from './run-store';
+
+interface NoticeProps {
+  severity: 'error' | 'warning' | 'info';
+  children: ReactNode;
+  actions?: ReactNode;
+}
+
+export function Notice({ severity, children, actions }: NoticeProps): ReactElement {
+  return (
+    <div className="run-notice" data-severity={severity}>
+      <Icon name={severity} className={`severity-${severity}`} />
+      <div className="run-notice-text">{children}</div>
+      {actions && <div className="run-notice-actions">{actions}</div>}
+    </div>
+  );
+}
+
+export function UntrustedNotice(): ReactElement {
+  const manage = (
+    <Button look="link" onClick={() => askForRemedy(TRUST_REMEDY)}>
+      {TRUST_REMEDY.title}
+    </Button>
+  );
+  return (
+    <Notice severity="info" actions={manage}>
+      {UNTRUSTED_MESSAGE}
+    </Notice>
+  );
+}
+
+export function FailureNotice({ failure, onForce }: { failure: RunFailure; onForce?(): void }): ReactElement {
+  const { location, message } = failure;
+  const apply = (remedy: Remedy): void => {
+    if (remedy.action === 'reveal') reveal(location?.node, location?.path.length ? location.path : undefined);
+    else if (remedy.action === 'problems') openPanel('issues');
+    else if (remedy.action === 'force') onForce?.();
+    else askForRemedy(remedy);
+  };
+  const actions = remediesFor(failure).map((remedy) => (
+    <Button key={remedy.action} look="link" onClick={() => apply(remedy)}>
+      {remedy.title}
+    </Button>
+  ));
+  return (
+    <Notice severity="error" actions={actions}>
+      {location && <strong>{[location.node, ...location.path.slice(0, 1)].join(' › ')}: </strong>}
+      {message}
+    </Notice>
+  );
+}
+
+export function Spinner(): ReactElement {
+  return <Icon name="loading" className="codicon-modifier-spin" />;
+}
+
+export function NodeLink({ node }: { node: string }): ReactElement {
+  // An included step's id starts with that of its include node.
+  return (
+    <Button
+      look="link"
+      title="Show it on the canvas"
+      onClick={() => reveal(useJob.getState().graph.node(node)?.id ?? node.split('/')[0])}
+    >
+      {node}
+    </Button>
+  );
+}

@@ -1,0 +1,202 @@
+import { useEffect, useMemo, useState, type ReactElement } from 'react';
+import { dataStampRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
+import { paramFields, valuesToSend } from '../../core/run/param-fields';
+import { MAX_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
+import { counted, durationText } from '../../core/run/wording';
+import { Button, IconButton } from '../controls/button';
+import { Icon } from '../controls/icon';
+import { ask, remember, remembered } from '../editor/bridge';
+import { announce, useEditor } from '../editor/store';
+import { edit } from '../job/document';
+import { useJob } from '../job/store';
+import { schemaText } from './cells';
+import { DataGrid } from './data-grid';
+import { FailureNotice, NodeLink, Notice, Spinner, UntrustedNotice } from './notices';
+import { cancelPreview, canPreview, followSelection, preview, usePreview, type PreviewOrder } from './preview-store';
+import { clusterParamsOf, useRun } from './run-store';
+import './run.css';
+import { copyRows } from './value-pane';
+
+const MORE_ROWS_FACTOR = 5;
+
+export function PreviewPanel(): ReactElement {
+  const { pending, shown, followsSelection } = usePreview();
+  const trusted = useRun(({ setup }) => setup?.trusted !== false);
+  const selected = useEditor(({ selection }) => (selection.length === 1 ? selection.find(canPreview) : undefined));
+  const [showsProfile, setShowsProfile] = useState(remembered<boolean>('showsProfile') ?? true);
+  const isStale = useIsStale(shown?.order.node, shown?.basis);
+  const data = shown?.outcome.status === 'succeeded' ? shown.outcome.preview : undefined;
+  const again = (changes: Partial<PreviewOrder> = {}): void => void (shown && preview({ ...shown.order, ...changes }));
+  if (!trusted) {
+    return (
+      <div className="preview-message">
+        <UntrustedNotice />
+      </div>
+    );
+  }
+
+  return (
+    <div className="preview-panel">
+      <div className="run-bar">
+        {pending && (
+          <>
+            <Spinner />
+            <span className="run-facts">
+              Previewing {pending.node} <span className="dim">{pending.activity}</span>
+            </span>
+            <Button look="link" onClick={cancelPreview}>
+              Cancel
+            </Button>
+          </>
+        )}
+        {!pending && shown && <NodeLink node={shown.order.node} />}
+        {!pending && shown && data && (
+          <>
+            <span className="run-facts dim">
+              {[
+                sizeText(data),
+                counted(data.columns.length, 'column'),
+                durationText(data.seconds),
+                shown.basis?.cluster,
+              ].join(' · ')}
+            </span>
+            {data.truncated && shown.order.limit < MAX_PREVIEW_ROWS && (
+              <Button
+                look="link"
+                onClick={() => again({ limit: Math.min(shown.order.limit * MORE_ROWS_FACTOR, MAX_PREVIEW_ROWS) })}
+              >
+                More Rows
+              </Button>
+            )}
+          </>
+        )}
+        {!pending && isStale && (
+          <span
+            className="preview-stale"
+            title="The job, its files, a parameter or the cluster has changed since this preview."
+          >
+            <Icon name="warning" className="severity-warning" />
+            Stale
+          </span>
+        )}
+        {selected !== undefined && selected !== (pending ?? shown?.order)?.node && (
+          <Button
+            look={shown ? 'secondary' : 'primary'}
+            icon="table"
+            data-first-focus
+            onClick={() => void preview({ node: selected })}
+          >
+            Preview {selected}
+          </Button>
+        )}
+        <span className="run-gap" />
+        {data && !isStale && <PinSchema data={data} />}
+        {shown && <IconButton icon="refresh" label="Refresh the preview" onClick={() => again()} />}
+        {data && (
+          <IconButton icon="copy" label="Copy all rows" onClick={() => copyRows(data.rows, data.columns, true)} />
+        )}
+        {data && (
+          <IconButton
+            icon="graph"
+            label="Column profiles"
+            aria-pressed={showsProfile}
+            onClick={() => {
+              remember('showsProfile', !showsProfile);
+              setShowsProfile(!showsProfile);
+            }}
+          />
+        )}
+        <IconButton
+          icon="target"
+          label="Preview each node as it is selected"
+          aria-pressed={followsSelection}
+          onClick={() => followSelection(!followsSelection)}
+        />
+      </div>
+      {data && data.sampled.length > 0 && (
+        <Notice
+          severity="info"
+          actions={
+            <Button look="link" onClick={() => again({ sample: false })}>
+              Use All Rows
+            </Button>
+          }
+        >
+          <strong>Sampled</strong> from the first{' '}
+          {data.sampled.map(({ node, rows }) => `${counted(rows, 'row')} of ${node}`).join(' and ')}, so totals and
+          joins may differ from a run’s.
+        </Notice>
+      )}
+      {shown && data && (
+        <DataGrid
+          key={shown.serial}
+          label={`Rows of ${data.node}`}
+          table={data}
+          profile={showsProfile && data.rows.length > 0 ? data.profile : undefined}
+        />
+      )}
+      {shown?.outcome.status === 'failed' && (
+        <div className="preview-message" tabIndex={0}>
+          <FailureNotice failure={shown.outcome.error} onForce={() => again({ force: true })} />
+        </div>
+      )}
+      {!shown && !pending && (
+        <p className="empty-note">Select a node and preview it to see its first rows. A preview writes nothing.</p>
+      )}
+    </div>
+  );
+}
+
+function sizeText({ rows, truncated }: Preview): string {
+  return `${truncated ? 'first ' : ''}${counted(rows.length, 'row')}`;
+}
+
+function PinSchema({ data }: { data: Preview }): ReactElement | null {
+  const isUnpinned = useJob(
+    ({ graph }) => graph.node(data.node)?.type === 'source' && !graph.node(data.node)?.values.schema,
+  );
+  const readOnly = useEditor((state) => state.readOnly);
+  if (!isUnpinned || readOnly || data.columns.length === 0) return null;
+  const pin = (): void => {
+    const isPinned = edit({ kind: 'set', node: data.node, path: ['schema'], value: schemaText(data.columns) });
+    if (isPinned) announce(`Pinned the schema of ${data.node}.`, { visible: true });
+  };
+  return (
+    <Button look="link" icon="pin" title="Write these columns and types into the source’s schema" onClick={pin}>
+      Pin Schema
+    </Button>
+  );
+}
+
+/** Whether the same preview, asked for now, would start from something else. */
+function useIsStale(node: string | undefined, basis: PreviewAnswer['basis']): boolean {
+  const setup = useRun((state) => state.setup);
+  const busy = useRun((state) => state.busy);
+  const job = useJob((state) => state.document.job);
+  const analysis = useJob((state) => state.analysis);
+  const [outdated, setOutdated] = useState<PreviewAnswer['basis']>();
+
+  // The server analyses anew after each change to the job or to a file that it reads. A run may write such a file too.
+  useEffect(() => {
+    if (node === undefined || !basis) return;
+    let isLatest = true;
+    const compare = (): void =>
+      void ask(dataStampRequest, { node }).then(
+        (stamp) => isLatest && setOutdated(stamp === basis.stamp ? undefined : basis),
+      );
+    compare();
+    window.addEventListener('focus', compare);
+    return () => {
+      isLatest = false;
+      window.removeEventListener('focus', compare);
+    };
+  }, [node, basis, analysis, busy]);
+
+  return useMemo(() => {
+    if (!basis || !setup) return false;
+    const params = valuesToSend(paramFields(job, clusterParamsOf(setup), node), setup.entered);
+    return (
+      outdated === basis || setup.cluster !== basis.cluster || JSON.stringify(params) !== JSON.stringify(basis.params)
+    );
+  }, [basis, setup, job, node, outdated]);
+}

@@ -1,0 +1,156 @@
+import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
+import { dismissRunRequest, openRequest, SHOWN_LOG_LINES, type ShownRun } from '../../core/protocol/run-canvas';
+import { paramText } from '../../core/run/param-fields';
+import type { RunRecord } from '../../core/run/record';
+import type { ResultStatus } from '../../core/run/result';
+import { counted, durationText, outcomeText, STATUS_LOOKS, writtenText } from '../../core/run/wording';
+import { Button, IconButton } from '../controls/button';
+import { Icon } from '../controls/icon';
+import { ask } from '../editor/bridge';
+import { FailureNotice, NodeLink, Notice, Spinner } from './notices';
+import { RuleResults } from './rule-results';
+import { showRefusal, startRun } from './run-store';
+
+export function RunResultView({ run: { record, activity, log } }: { run: ShownRun }): ReactElement {
+  const { status, kind, error, reason, warning, read, written, debug } = record;
+  const open = (what: 'log' | 'sparkUi'): void => void ask(openRequest, { what }).catch(showRefusal);
+  const isOver = status !== 'running';
+  return (
+    <>
+      <header className="run-headline">
+        <StatusIcon status={status} />
+        <h3>{titleOf(record)}</h3>
+        <span className="run-facts dim">
+          {isOver ? factsOf(record) : <Elapsed since={record.startedAt} activity={activity} />}
+        </span>
+        {record.sparkUi && (
+          <Button look="link" icon="link-external" onClick={() => open('sparkUi')}>
+            Spark UI
+          </Button>
+        )}
+        {(isOver || record.id) && (
+          <IconButton icon="clear-all" label="Clear the result" onClick={() => void ask(dismissRunRequest, {})} />
+        )}
+      </header>
+      {error && status !== 'cancelled' && (
+        <FailureNotice failure={error} onForce={() => startRun({ check: kind === 'check', force: true })} />
+      )}
+      {status === 'interrupted' && <Notice severity="warning">{outcomeText(record)}</Notice>}
+      {reason && <Notice severity="info">{reason}</Notice>}
+      {warning && <Notice severity="warning">{warning}</Notice>}
+      {read.length + written.length > 0 && (
+        <table className="run-table" aria-label="Rows read and written">
+          <tbody>
+            {read.map(({ node, rows }) => (
+              <Flow key={`read ${node}`} icon="database" verb="Read" node={node} count={counted(rows, 'row')} />
+            ))}
+            {written.map((event) => (
+              <Flow key={`wrote ${event.node}`} icon="save" verb="Wrote" node={event.node} count={writtenText(event)}>
+                {event.mode} · <span title={event.path}>{shortPath(event.path, record.file)}</span>
+              </Flow>
+            ))}
+          </tbody>
+        </table>
+      )}
+      <RuleResults record={record} />
+      {debug.map(({ node, text }, index) => (
+        <details key={index} open>
+          <summary>Debug output of {node}</summary>
+          <pre tabIndex={0}>{text}</pre>
+        </details>
+      ))}
+      {log.length > 0 && (
+        <details>
+          <summary>Log</summary>
+          <div className="run-log" tabIndex={0}>
+            <pre>{log.join('\n')}</pre>
+          </div>
+          {record.id && (
+            <Button look="link" onClick={() => open('log')}>
+              {log.length < SHOWN_LOG_LINES ? 'Open the Log' : 'Open the Whole Log'}
+            </Button>
+          )}
+        </details>
+      )}
+    </>
+  );
+}
+
+export function StatusIcon({ status }: { status: ResultStatus }): ReactElement {
+  const { icon, color } = STATUS_LOOKS[status];
+  const style = color ? { color: `var(--vscode-${color.replace('.', '-')})` } : undefined;
+  return (
+    <span className="status-icon" style={style}>
+      {status === 'running' ? <Spinner /> : <Icon name={icon} />}
+    </span>
+  );
+}
+
+function titleOf({ kind, status, error }: RunRecord): string {
+  if (error?.kind === 'lint') return 'Not started';
+  const ofCheck: Partial<Record<ResultStatus, string>> = {
+    running: 'Checking',
+    succeeded: 'Check passed',
+    failed: 'Check failed',
+  };
+  return (kind === 'check' && ofCheck[status]) || STATUS_LOOKS[status].title;
+}
+
+function factsOf({ kind, status, seconds, cluster, startedAt, params, cost }: RunRecord): string {
+  return [
+    kind === 'check' && status === 'succeeded' && 'nothing written',
+    seconds > 0 && durationText(seconds),
+    cluster,
+    ...Object.entries(params).map(([name, value]) => `${name} = ${paramText(value)}`),
+    cost !== null && `cost ${cost.toFixed(2)}`,
+    new Date(startedAt).toLocaleString(undefined, {
+      month: 'short',
+      day: 'numeric',
+      hour: 'numeric',
+      minute: '2-digit',
+    }),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function Elapsed({ since, activity }: { since: string; activity: string }): string {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1_000);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.max(0, Math.floor((now - Date.parse(since)) / 1_000));
+  return `${durationText(seconds).replace('.0', '')} · ${activity}`;
+}
+
+interface FlowProps {
+  icon: string;
+  verb: string;
+  node: string;
+  count: string;
+  children?: ReactNode;
+}
+
+function Flow({ icon, verb, node, count, children }: FlowProps): ReactElement {
+  return (
+    <tr>
+      <th scope="row">
+        <Icon name={icon} /> {verb}
+      </th>
+      <td>
+        <NodeLink node={node} />
+      </td>
+      <td>
+        <span>{count}</span> <span className="run-detail dim">{children}</span>
+      </td>
+    </tr>
+  );
+}
+
+/** From the job's folder, where it lies under it. */
+function shortPath(path: string, jobFile: string): string {
+  const folder = jobFile.replaceAll('\\', '/').replace(/[^/]*$/, '');
+  const plain = path.replace(/^file:(\/\/)?/, '');
+  return plain.startsWith(folder) ? plain.slice(folder.length) : path;
+}
