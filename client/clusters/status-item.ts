@@ -16,6 +16,8 @@ export function showClusterStatus(context: vscode.ExtensionContext, spark: Spark
   const item = vscode.window.createStatusBarItem('jobgraph.cluster', vscode.StatusBarAlignment.Left);
   item.name = 'Spark Cluster';
   item.command = 'jobgraph.selectCluster';
+  item.text = 'Spark: …';
+  item.show();
   let latest = 0;
   let shownFolder: string | undefined;
 
