@@ -1,6 +1,6 @@
 import { delta } from '../core/catalog/formats/tables';
 import type { Cluster } from '../core/clusters/clusters';
-import type { StartNeeds } from '../core/clusters/start-configs';
+
 import { failureOf } from '../core/run/failure';
 import type { PreviewOutcome } from '../core/run/preview';
 import type { RunRecord } from '../core/run/record';
@@ -9,16 +9,17 @@ import { ClusterPool, type LeaseOptions } from './clusters/cluster-pool';
 import { findCluster } from './clusters/find-clusters';
 import type { Lease } from './clusters/lease';
 import { probe } from './clusters/probe';
+import { learnSchemas, type Learning } from './jobs/learn-schemas';
 import type { JobRequest } from './jobs/prepare';
-import { learnSchemas, previewJob, type Learning, type PreviewRequest } from './jobs/preview-job';
+import { previewJob, type PreviewRequest } from './jobs/preview-job';
 import { runJob, type RunRequest, type RunWatch } from './jobs/run-job';
+import type { LocalStart } from './sessions/session-plan';
 import { withDefaults, type RunnerSettings, type Settings } from './settings';
 import { checkMachine } from './setup/doctor';
 import type { Watch } from './watch';
 
 export interface RunnerOptions extends RunnerSettings {
-  /** Jars and settings that every local Spark starts with. */
-  local?: Partial<StartNeeds>;
+  local?: LocalStart;
   onSessionsChanged?: (sessions: SessionInfo[]) => void;
 }
 

@@ -37,6 +37,14 @@ export class Secrets {
     return text.replace(/\$\{env:([A-Za-z_]\w*)\}/g, (_, name: string) => this.require(name));
   }
 
+  requireAll(names: string[]): Record<string, string> {
+    return Object.fromEntries(names.map((name) => [name, this.require(name)]));
+  }
+
+  expandValues(texts: Record<string, string>): Record<string, string> {
+    return Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, this.expand(text)]));
+  }
+
   /** The values of those names that have one. */
   environment(names: Iterable<string>): Record<string, string> {
     const entries = [...names].map((name) => [name, this.find(name)]);

@@ -3,7 +3,11 @@ import { z } from 'zod';
 
 export const CONFIG_FILE = 'jobgraph.json';
 
-const command = z.array(z.string().min(1)).min(1);
+const command = z
+  .array(
+    z.string().regex(/^(?![^]*\$\{env:)/, 'The process list would show this. Have the command read its environment.'),
+  )
+  .min(1);
 
 const common = {
   description: z.string().optional().describe('Shown where a cluster is picked.'),
@@ -53,22 +57,38 @@ const connectProfile = z.strictObject({
   ...common,
 });
 
-const submitProfile = z.strictObject({
-  type: z.literal('submit').describe('spark-submit, to a standalone, YARN or Kubernetes cluster.'),
-  master: z
-    .string()
-    .regex(/^(spark:\/\/|k8s:\/\/|yarn$|local|\$\{env:\w+\}$)/, 'Write spark://HOST:7077, yarn or k8s://https://HOST.')
-    .describe('Such as spark://HOST:7077, yarn or k8s://https://HOST:443.'),
-  deploy_mode: z.enum(['client', 'cluster']).optional().describe('Where the driver runs: here, or on the cluster.'),
-  spark_submit: z.string().min(1).optional().describe("The cluster's own spark-submit. By default, the embedded one."),
-  spark_version: z
-    .string()
-    .regex(/^[34]\.\d+(\.\d+)?$/, 'Write a version such as 3.5 or 4.1.')
-    .optional()
-    .describe("The version of `spark_submit`, which decides the connectors' jars. By default, 4.1."),
-  base_path: basePath,
-  ...common,
-});
+const submitProfile = z
+  .strictObject({
+    type: z.literal('submit').describe('spark-submit, to a standalone, YARN or Kubernetes cluster.'),
+    master: z
+      .string()
+      .regex(
+        /^(spark:\/\/|k8s:\/\/|yarn$|local|\$\{env:\w+\}$)/,
+        'Write spark://HOST:7077, yarn or k8s://https://HOST.',
+      )
+      .describe('Such as spark://HOST:7077, yarn or k8s://https://HOST:443.'),
+    deploy_mode: z.enum(['client', 'cluster']).optional().describe('Where the driver runs: here, or on the cluster.'),
+    spark_submit: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("The cluster's own spark-submit. By default, the embedded one."),
+    spark_version: z
+      .string()
+      .regex(/^[34]\.\d+(\.\d+)?$/, 'Write a version such as 3.5 or 4.1.')
+      .optional()
+      .describe("The version of `spark_submit`, which decides the connectors' jars. By default, 4.1."),
+    base_path: basePath,
+    ...common,
+  })
+  .refine(({ master, deploy_mode }) => deploy_mode !== 'cluster' || !/^(spark:|local)/.test(master), {
+    path: ['deploy_mode'],
+    error: 'Only YARN and Kubernetes can run a Python driver on the cluster. Use client.',
+  })
+  .refine(({ python_packages, deploy_mode }) => deploy_mode !== 'cluster' || !python_packages?.length, {
+    path: ['python_packages'],
+    error: "They cannot be installed for a driver on the cluster. Use the deploy_mode client, or the cluster's image.",
+  });
 
 export const clusterProfile = z.discriminatedUnion('type', [localProfile, connectProfile, submitProfile], {
   error: 'Set "type" to local, connect or submit.',

@@ -1,7 +1,7 @@
 /** Turns what Spark prints when it cannot start, or dies, into the cause and the next step. */
 import { PlainError } from '../run/failure';
 
-export function explainLaunchFailure(lines: readonly string[], fallback: string): PlainError {
+export function explainLaunchFailure(lines: readonly string[]): PlainError {
   const text = lines.join('\n');
   const jar = /unresolved dependency: ([^#\s]+)#([^;]+);([^:]+):|download failed: ([^#\s]+)#([^;]+);([^!]+)!/.exec(
     text,
@@ -16,7 +16,7 @@ export function explainLaunchFailure(lines: readonly string[], fallback: string)
   if (/Could not reserve enough space|Invalid maximum heap size|Too small maximum heap/.test(text)) {
     return new PlainError('config', 'Java cannot have the memory asked for. Correct spark.driver.memory, such as 4g.');
   }
-  const cause = rootCause(lines) ?? fallback;
+  const cause = rootCause(lines) ?? lines.findLast((line) => /^\S/.test(line)) ?? 'it gave no reason';
   return new PlainError('cluster', `Spark did not start: ${sentence(cause)} Check the cluster's configs and the log.`);
 }
 

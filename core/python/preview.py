@@ -20,5 +20,6 @@ def sample_source(run: Run, node: str, df: DataFrame, rows: int) -> DataFrame:
 
 
 def preview_node(run: Run, node: str, df: DataFrame, limit: int) -> None:
+    report_schema(run, node, df)
     with run.working_on(node):
         run.emit("result", node=node, value=table_of(df, limit))

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { table } from './events';
 import { runFailure } from './failure';
 
-export const DEFAULT_PREVIEW_ROWS = 200;
+export const DEFAULT_PREVIEW_ROWS = 1_000;
 export const MAX_PREVIEW_ROWS = 10_000;
 
 export const columnProfile = z.object({

@@ -38,6 +38,7 @@ export const runResult = z.object({
   rules: eventsOf('rule'),
   failingRows: eventsOf('failing-rows'),
   offenders: eventsOf('offenders'),
+  warnings: eventsOf('warning'),
   debug: eventsOf('debug'),
   written: eventsOf('written'),
 });
@@ -57,6 +58,7 @@ export const NEW_RESULT: RunResult = {
   rules: [],
   failingRows: [],
   offenders: [],
+  warnings: [],
   debug: [],
   written: [],
 };
@@ -75,6 +77,8 @@ export function withUpdate<Result extends RunResult>(result: Result, update: Run
       return { ...result, failingRows: [...result.failingRows, update] };
     case 'offenders':
       return { ...result, offenders: [...result.offenders, update] };
+    case 'warning':
+      return { ...result, warnings: [...result.warnings, update] };
     case 'debug':
       return { ...result, debug: [...result.debug, update] };
     case 'written':

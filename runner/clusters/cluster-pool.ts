@@ -1,8 +1,9 @@
 import type { Cluster } from '../../core/clusters/clusters';
-import type { StartNeeds } from '../../core/clusters/start-configs';
+
 import type { SessionInfo } from '../../core/run/sessions';
 import { Secrets } from '../secrets';
 import { Session } from '../sessions/session';
+import type { LocalStart } from '../sessions/session-plan';
 import type { Settings } from '../settings';
 import { Lease, type Executor } from './lease';
 import { submit } from './submit';
@@ -24,15 +25,17 @@ export class ClusterPool {
   private readonly temporary = new Set<Session>();
 
   constructor(
-    private readonly local: Partial<StartNeeds>,
+    private readonly local: LocalStart,
     private readonly onChange: () => void,
   ) {}
 
   lease(cluster: Cluster, settings: Settings, { secrets, use = 'usual' }: LeaseOptions): Lease {
-    const { start, stop, type } = cluster.profile;
-    const owned = use === 'per-run' || (use === 'usual' && (start ?? stop) !== undefined);
-    const executor =
-      type === 'submit' ? { execute: submit, close: async () => undefined } : this.session(cluster, owned);
+    const { profile } = cluster;
+    const owned = use === 'per-run' || (use === 'usual' && (profile.start ?? profile.stop) !== undefined);
+    const executor: Executor =
+      profile.type === 'submit'
+        ? { execute: (execution) => submit(profile, execution), close: async () => undefined }
+        : this.session(cluster, owned);
     return new Lease(cluster, new Secrets(secrets), settings, executor, owned);
   }
 

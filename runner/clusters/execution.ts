@@ -3,7 +3,7 @@ import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
 import type { Script } from '../../core/pyspark/script';
 import type { PlainError } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
-import type { Secrets } from '../secrets';
+import { secretNamesIn, type Secrets } from '../secrets';
 import type { Settings } from '../settings';
 import type { Watch } from '../watch';
 
@@ -11,6 +11,8 @@ import type { Watch } from '../watch';
 export interface Execution {
   cluster: Cluster;
   script: Script;
+  /** What the cluster lists it as. */
+  name: string;
   /** All of the script's options but `--params`, whose file each kind of cluster places for itself. */
   args: string[];
   params: ParamValues;
@@ -33,14 +35,21 @@ export interface ExecutionEnd {
   doubt?: string;
 }
 
+/** What a script, or a format, asks of Spark's start. */
+export type Connector = Partial<Pick<Script, 'packages' | 'startConfigs'>>;
+
 /** A job's settings win over its cluster's, and the cluster's jars over the versions that we pin. */
 export function startNeedsOf(
   { cluster, script }: Execution,
   sparkVersion: string,
-  base: Partial<StartNeeds>,
+  ...base: Partial<StartNeeds>[]
 ): StartNeeds {
-  const pinned = sparkVersion.startsWith('3.') ? script.packages.spark3 : script.packages.spark4;
-  return mergeNeeds(base, { packages: pinned }, profileNeeds(cluster), { configs: script.startConfigs });
+  const { packages, configs } = connectorNeeds(script, sparkVersion);
+  return mergeNeeds(...base, { packages }, profileNeeds(cluster), { configs });
+}
+
+export function connectorNeeds({ packages, startConfigs = {} }: Connector, sparkVersion: string): StartNeeds {
+  return { packages: packages?.[sparkVersion.startsWith('3.') ? 'spark3' : 'spark4'] ?? [], configs: startConfigs };
 }
 
 export function profileNeeds({ profile }: Cluster): StartNeeds {
@@ -48,14 +57,12 @@ export function profileNeeds({ profile }: Cluster): StartNeeds {
   return mergeNeeds({ packages: profile.packages, configs: Object.fromEntries(configs) });
 }
 
-/** Sets apart, with their values filled in, the settings that hold a secret. */
-export function splitSecretConfigs(all: Record<string, string>, secrets: Secrets) {
+/** Sets apart the settings that hold a `${env:NAME}`. */
+export function splitSecretConfigs(all: Record<string, string>) {
   const configs: Record<string, string> = {};
   const secretConfigs: Record<string, string> = {};
-  for (const [key, value] of Object.entries(all)) {
-    const expanded = secrets.expand(value);
-    (expanded === value ? configs : secretConfigs)[key] = expanded;
-  }
+  for (const [key, value] of Object.entries(all))
+    (secretNamesIn(value).length > 0 ? secretConfigs : configs)[key] = value;
   return { configs, secretConfigs };
 }
 

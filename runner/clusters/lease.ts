@@ -13,6 +13,8 @@ import { basePathOf } from './addresses';
 import type { Execution, ExecutionEnd } from './execution';
 
 export interface ScriptOptions {
+  /** What the cluster lists it as. */
+  name?: string;
   params?: ParamValues;
   /** More of the script's options, such as `--check`. */
   args?: string[];
@@ -72,8 +74,8 @@ export class Lease {
       ];
       await (this.started ??= this.start(watch));
       const onLine = (line: string): void => onUpdate(parseLine(line));
-      const params = options.params ?? {};
-      end = await this.executor.execute({ cluster, script, args, params, secrets, settings, watch, onLine });
+      const { name = 'Jobgraph', params = {} } = options;
+      end = await this.executor.execute({ cluster, script, name, args, params, secrets, settings, watch, onLine });
     } catch (error) {
       const cancelled = watch.signal?.aborted || (error instanceof Error && error.name === 'AbortError');
       end = cancelled ? { cancelled } : { lost: error };

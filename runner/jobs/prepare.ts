@@ -8,14 +8,17 @@ import { PlainError } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
 import { findCluster } from '../clusters/find-clusters';
 import { diskFiles } from '../disk-files';
+import { paramNamesOf, refuseUnknownParams } from './job-params';
 
 export interface JobRequest {
   /** The job's path. Its folder is where relative paths start and `jobgraph.json` is sought. */
   file: string;
   /** The editor's text, which need not be saved. By default the file is read. */
   text?: string;
-  /** Text, as typed on a command line, or values of the parameters' own types. */
+  /** Values, or text for a parameter that has a type or a default. Names that the job does not know are ignored. */
   params?: ParamValues;
+  /** As typed on a command line: a parameter with no type takes one from its text, and an unknown name is refused. */
+  paramTexts?: Record<string, string>;
   /** A name in `jobgraph.json`. By default, its `default_cluster`. */
   cluster?: string;
   /** The editor's stored secrets, by the NAME of `${env:NAME}`. They win over the environment. */
@@ -30,20 +33,20 @@ export interface PreparedJob extends CheckedJob {
   cluster: Cluster;
   /** The cluster's values for this job, under the request's. */
   params: ParamValues;
+  paramTexts: Record<string, string>;
 }
 
-export async function prepareJob(request: JobRequest, given?: Cluster): Promise<PreparedJob> {
+export async function prepareJob(request: JobRequest, held?: Cluster): Promise<PreparedJob> {
   const file = path.resolve(request.file);
   const folder = path.dirname(file);
   const text = request.text ?? (await readJobFile(file));
-  const cluster = given ?? (await findCluster(folder, request.cluster));
+  const cluster = held ?? (await findCluster(folder, request.cluster));
   const checked = await checkJob(text, diskFiles(folder), { folder });
-  // A cluster's parameters serve many jobs, and a script refuses one that it does not know.
-  const nodesText = JSON.stringify(checked.job.nodes.map((node) => node.values));
-  const isUsed = (name: string): boolean =>
-    checked.job.params.some((param) => param.name === name) || nodesText.includes(`{${name}}`);
-  const shared = Object.entries(cluster.profile.params ?? {}).filter(([name]) => isUsed(name));
-  return { ...checked, file, folder, cluster, params: { ...Object.fromEntries(shared), ...request.params } };
+  const { paramTexts = {} } = request;
+  const known = paramNamesOf(checked.job);
+  if (checked.document.syntaxErrors.length === 0) refuseUnknownParams(Object.keys(paramTexts), known);
+  const given = Object.entries({ ...cluster.profile.params, ...request.params }).filter(([name]) => known.has(name));
+  return { ...checked, file, folder, cluster, params: Object.fromEntries(given), paramTexts };
 }
 
 export function refuseProblems({ document }: CheckedJob, problems: readonly Problem[], force = false): void {

@@ -1,10 +1,43 @@
+import path from 'node:path';
+import { z } from 'zod';
 import type { Cluster } from '../../core/clusters/clusters';
-import type { LearnedSchemas } from '../../core/columns/model';
-import type { RunFailure } from '../../core/run/failure';
-import type { PreviewOutcome } from '../../core/run/preview';
+import { Graph } from '../../core/job/graph';
+import type { JobNode } from '../../core/job/job';
+import { asText } from '../../core/job/json';
+import { problemsFeeding } from '../../core/lint/problems-feeding';
+import { call, quote } from '../../core/pyspark/python';
+import type { Inspection } from '../../core/pyspark/script';
+import { table } from '../../core/run/events';
+import { PlainError } from '../../core/run/failure';
+import { DEFAULT_PREVIEW_ROWS, MAX_PREVIEW_ROWS, type PreviewOutcome } from '../../core/run/preview';
+import { profileColumns } from '../../core/run/profile';
 import type { Lease } from '../clusters/lease';
+import { diskFiles } from '../disk-files';
 import type { Watch } from '../watch';
-import type { JobRequest } from './prepare';
+import { failedResult } from './execute';
+import { inspectJob, reportSchema } from './inspect-job';
+import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
+
+const SAMPLE_ROWS = 10_000;
+
+/** Local data up to this size is read whole in about the time that it would take to count a sample. */
+const SMALL_BYTES = 16 * 2 ** 20;
+
+/** Steps that give no row until they have read all of theirs. */
+const READS_EVERYTHING = new Set([
+  'group_by',
+  'sort',
+  'distinct',
+  'drop_duplicates',
+  'keep_latest',
+  'sql',
+  'checkpoint',
+]);
+
+/** Steps whose columns cannot be told from the job's text. */
+const WORTH_LEARNING = new Set(['source', 'sql', 'group_by']);
+
+const sampledRows = z.object({ sampled: z.number() });
 
 export interface PreviewRequest extends JobRequest {
   node: string;
@@ -13,26 +46,78 @@ export interface PreviewRequest extends JobRequest {
   sample?: boolean;
 }
 
-export interface Learning {
-  schemas: LearnedSchemas;
-  /** Why some nodes, or all, have no schema. */
-  error: RunFailure | null;
-}
-
-const error = { kind: 'setup', message: 'This build has no compiler.' } as const;
-
 export async function previewJob(
-  _leaseOf: (cluster: Cluster) => Lease,
-  _request: PreviewRequest,
-  _watch: Watch,
+  leaseOf: (cluster: Cluster) => Lease,
+  request: PreviewRequest,
+  watch: Watch,
 ): Promise<PreviewOutcome> {
-  return { status: 'failed', error };
+  const { node, limit = DEFAULT_PREVIEW_ROWS } = request;
+  try {
+    if (!Number.isInteger(limit) || limit < 1 || limit > MAX_PREVIEW_ROWS) {
+      throw new PlainError(
+        'config',
+        `A preview shows from 1 to ${MAX_PREVIEW_ROWS.toLocaleString('en')} rows. Change the limit.`,
+      );
+    }
+    const job = await prepareJob(request);
+    const inspection = await planPreview(job, request, limit);
+    const lease = leaseOf(job.cluster);
+    const { result, values } = await inspectJob(lease, job, inspection, watch);
+    const error = (await lease.release(watch)).error ?? result.error;
+    if (error) return { status: 'failed', error };
+    if (result.status === 'cancelled') return { status: 'cancelled' };
+
+    const found = table.safeParse(values.get(node)).data;
+    if (!found)
+      throw new PlainError('job', `${node} has no rows: a skip_if_false leaves it out. Change the parameters.`, {
+        node,
+      });
+    const shown = { columns: found.columns, rows: found.rows.slice(0, limit) };
+    const sampled = [...values].flatMap(([source, value]) => {
+      const rows = sampledRows.safeParse(value).data?.sampled;
+      return rows === undefined ? [] : [{ node: source, rows }];
+    });
+    const facts = { truncated: found.rows.length > limit, sampled, seconds: result.seconds };
+    return { status: 'succeeded', preview: { node, ...shown, ...facts, profile: profileColumns(shown) } };
+  } catch (error) {
+    return { status: 'failed', error: failedResult(error).error };
+  }
 }
 
-export async function learnSchemas(
-  _leaseOf: (cluster: Cluster) => Lease,
-  _request: JobRequest,
-  _watch: Watch,
-): Promise<Learning> {
-  return { schemas: new Map(), error };
+async function planPreview(
+  job: PreparedJob,
+  { node: id, force, sample }: PreviewRequest,
+  limit: number,
+): Promise<Inspection> {
+  const graph = new Graph(job.job.nodes);
+  const node = graph.node(id);
+  refuseProblems(job, problemsFeeding(job, id), force);
+  if (!node) {
+    const ids = job.document.job.nodes.slice(0, 30).map((other) => other.id);
+    throw new PlainError('config', `${path.basename(job.file)} has no node "${id}". Use one of: ${ids.join(', ')}.`);
+  }
+  const [source, ...steps] = graph.mainChain(node);
+  if (source?.type !== 'source') {
+    throw new PlainError('job', `No source feeds ${id}, so it has no rows to show. Preview a node that one feeds.`, {
+      node: id,
+    });
+  }
+  // Only the main source is cut: a join with part of its other side would show matches as missing.
+  const needsAll = steps.some((step) => !step.muted && READS_EVERYTHING.has(step.type));
+  const feedsOtherSide = graph.upstreamOf(steps.flatMap((step) => graph.node(step.with) ?? [])).includes(source);
+  const cut = sample && needsAll && !feedsOtherSide && !(await isSmall(source, job.folder));
+  const learned = graph.upstreamOf([node]).filter((other) => other !== node && WORTH_LEARNING.has(other.type));
+  return {
+    nodes: [...learned.map((other) => other.id), id],
+    // One row more than is shown tells whether there are more.
+    statement: (shown, frame) =>
+      shown === id ? call('preview_node', ['run', quote(id), frame, `${limit + 1}`]) : reportSchema(shown, frame),
+    source: (each, read) =>
+      cut && each.id === source.id ? call('sample_source', ['run', quote(each.id), read, `${SAMPLE_ROWS}`]) : read,
+  };
+}
+
+async function isSmall(source: JobNode, folder: string): Promise<boolean> {
+  const facts = await diskFiles(folder).stat(asText(source.values.path));
+  return facts !== undefined && !facts.isFolder && facts.size <= SMALL_BYTES;
 }

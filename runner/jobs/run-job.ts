@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
-import { failureOf } from '../../core/run/failure';
+
 import type { RunRecord } from '../../core/run/record';
-import { NEW_RESULT, wentWell, type RunResult, type RunUpdate } from '../../core/run/result';
+import type { RunResult, RunUpdate } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
 import { newRecord, Recording } from '../history/recording';
 import { tellLog, type Watch } from '../watch';
-import { compileToPySpark, locateError } from './compiler';
+import { executeJob, failedResult } from './execute';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
 
 export interface RunRequest extends JobRequest {
@@ -49,7 +49,7 @@ export async function runJob(
     job = await prepareJob(request);
     lease = leaseOf(job.cluster);
     lease.secrets.learnFrom(job.document.text, JSON.stringify(job.cluster.profile));
-    const params = lease.secrets.hideIn(job.params);
+    const params = lease.secrets.hideIn({ ...job.params, ...job.paramTexts });
     recording = await Recording.begin(
       newRecord({ ...heading, name: job.job.name || heading.name, cluster: job.cluster.name, params }),
     );
@@ -75,20 +75,12 @@ export async function runJob(
   return recording.finish({ ...result, cost, warning: error?.message ?? null });
 }
 
-async function runPrepared(lease: Lease, prepared: PreparedJob, request: RunRequest, watch: Watch): Promise<RunResult> {
-  const { job, folder, params, problems } = prepared;
+async function runPrepared(lease: Lease, job: PreparedJob, request: RunRequest, watch: Watch): Promise<RunResult> {
   try {
-    refuseProblems(prepared, problems, request.force);
-    const script = compileToPySpark(job, { folder });
-    const args = [...(request.check ? ['--check'] : []), ...(request.samples ? ['--samples'] : [])];
-    const result = await lease.run(script, { params, args }, watch);
-    if (wentWell(result.status) || result.error?.kind !== 'job') return result;
-    return { ...result, error: { ...result.error, location: locateError(job, script, result.error) } };
+    refuseProblems(job, job.problems, request.force);
   } catch (error) {
     return failedResult(error);
   }
-}
-
-function failedResult(error: unknown): RunResult {
-  return { ...NEW_RESULT, status: 'failed', error: failureOf(error) };
+  const args = [...(request.check ? ['--check'] : []), ...(request.samples ? ['--samples'] : [])];
+  return executeJob(lease, job, { args }, watch);
 }

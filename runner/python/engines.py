@@ -2,7 +2,10 @@
 
 import contextlib
 import os
+import sys
 from typing import Any
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 from pyspark import SparkConf, SparkContext
 from pyspark.java_gateway import launch_gateway
@@ -12,7 +15,6 @@ from pyspark.sql import SparkSession
 class Engine:
     spark: SparkSession
     ui: str | None = None
-    jars: tuple[str, ...] = ()
 
     def configure(self, configs: dict[str, str]) -> None:
         for key, value in configs.items():
@@ -44,7 +46,9 @@ class LocalEngine(Engine):
         self.context = SparkContext(gateway=gateway, conf=SparkConf().setAll(list(start["secretConfigs"].items())))
         self.spark = SparkSession.builder.getOrCreate()
         self.ui = self.context.uiWebUrl
-        self.jars = tuple(filter(None, self.context.getConf().get("spark.jars", "").split(",")))
+        # As with --packages, Python can import what a jar carries, such as delta.tables.
+        jars = map(urlparse, start["configs"].get("spark.jars", "").split(","))
+        sys.path += [url2pathname(jar.path) for jar in jars if jar.scheme == "file"]
 
     def cancel_jobs(self) -> None:
         self.context.cancelAllJobs()

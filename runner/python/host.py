@@ -36,7 +36,7 @@ def serve() -> None:
     try:
         start = inbox.get()
         engine: Engine = ConnectEngine(start) if start["url"] else LocalEngine(start)
-        reply(type="ready", sparkVersion=engine.spark.version, sparkUi=engine.ui, jars=engine.jars)
+        reply(type="ready", sparkVersion=engine.spark.version, sparkUi=engine.ui)
     except Exception as error:
         reply(type="failed", message=str(error))
         end_process_tree()

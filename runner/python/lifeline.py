@@ -1,6 +1,7 @@
 """Runs a command for no longer than our standard input stays open, which is as long as our parent lives.
 
 Usage: lifeline --grace=SECONDS COMMAND...
+Any input cancels the script that the command runs. So does the input's end, after which it has SECONDS to tidy up.
 """
 
 import contextlib
@@ -9,6 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 from typing import NoReturn
 
 
@@ -21,21 +23,21 @@ def end_process_tree() -> NoReturn:
     os._exit(1)
 
 
-def stop_when_input_closes(child: "subprocess.Popen[bytes]", grace: float) -> None:
+def follow_input(child: "subprocess.Popen[bytes]", grace: float) -> None:
+    os.read(0, 1)
+    # The script is a grandchild that may not have started yet, so it watches for a file.
+    with contextlib.suppress(OSError):
+        Path("cancelled").touch()
     while os.read(0, 1):
         pass
-    if sys.platform != "win32":
-        # The script is a grandchild, and takes SIGINT as a cancellation. Its JVM ignores it, and so can tidy up.
-        os.killpg(os.getpid(), signal.SIGINT)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            child.wait(grace)
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        child.wait(grace)
     end_process_tree()
 
 
 def supervise(command: list[str], grace: float) -> int:
-    signal.signal(signal.SIGINT, lambda number, frame: None)
     child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
-    threading.Thread(target=stop_when_input_closes, args=(child, grace), daemon=True).start()
+    threading.Thread(target=follow_input, args=(child, grace), daemon=True).start()
     return child.wait()
 
 

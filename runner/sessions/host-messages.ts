@@ -29,7 +29,6 @@ export const hostReply = z.discriminatedUnion('type', [
     type: z.literal('ready'),
     sparkVersion: z.string(),
     sparkUi: z.string().nullable(),
-    jars: z.array(z.string()),
   }),
   z.object({ type: z.literal('failed'), message: z.string() }),
   /** `crash` is an exception that the script did not handle. `alive` says whether Spark still answers. */

@@ -1,16 +1,23 @@
 /** Decides what session an execution needs. */
 import { availableParallelism, totalmem } from 'node:os';
 import path from 'node:path';
+import { delta } from '../../core/catalog/formats/tables';
 import type { ConnectProfile } from '../../core/clusters/config';
 import type { StartNeeds } from '../../core/clusters/start-configs';
-import { profileNeeds, startNeedsOf, type Execution } from '../clusters/execution';
+import { connectorNeeds, profileNeeds, startNeedsOf, type Connector, type Execution } from '../clusters/execution';
 import { secretNamesIn } from '../secrets';
 import type { Settings } from '../settings';
 import { fingerprint } from '../setup/install-once';
 import { pythonPackagesFolder, sparkPython } from '../setup/python-environment';
-import { ivyFolder } from './spark-environment';
 
 const GIBIBYTE = 2 ** 30;
+
+/** What every local Spark starts with, beside what its first script needs. */
+export interface LocalStart {
+  /** By default the embedded Spark loads Delta Lake, so that a run after a preview need not restart it. */
+  connectors?: Connector[];
+  configs?: Record<string, string>;
+}
 
 export interface SessionPlan {
   python: string;
@@ -23,16 +30,20 @@ export interface SessionPlan {
   identity: string;
 }
 
-export async function planSession(execution: Execution, local: Partial<StartNeeds>): Promise<SessionPlan> {
+export async function planSession(execution: Execution, local: LocalStart): Promise<SessionPlan> {
   const { cluster, secrets, settings, watch } = execution;
   const { profile } = cluster;
+  secrets.requireAll(execution.script.environment);
   const url = profile.type === 'connect' ? connectUrl(profile, execution) : undefined;
   const { python, sparkVersion } = await sparkPython(settings, watch);
   const requirements = profile.python_packages ?? [];
   const pythonPackages =
     requirements.length > 0 ? await pythonPackagesFolder(settings, python, requirements, watch) : undefined;
-  const base = { packages: local.packages, configs: { ...localDefaults(settings), ...local.configs } };
-  const needs = url ? profileNeeds(cluster) : startNeedsOf(execution, sparkVersion, base);
+  const connectors = (local.connectors ?? (settings.python ? [] : [delta])).map((one) =>
+    connectorNeeds(one, sparkVersion),
+  );
+  const defaults = { configs: { ...localDefaults(settings), ...local.configs } };
+  const needs = url ? profileNeeds(cluster) : startNeedsOf(execution, sparkVersion, defaults, ...connectors);
   const secretValues = Object.values(needs.configs)
     .flatMap(secretNamesIn)
     .map((name) => secrets.require(name));
@@ -55,7 +66,7 @@ function localDefaults(settings: Settings): Record<string, string> {
     'spark.driver.host': '127.0.0.1',
     'spark.driver.bindAddress': '127.0.0.1',
     'spark.driver.memory': `${Math.min(8, Math.max(1, Math.round(totalmem() / GIBIBYTE / 4)))}g`,
-    'spark.jars.ivy': ivyFolder(settings),
+
     'spark.sql.warehouse.dir': path.join(settings.cacheFolder, 'warehouse'),
     'spark.ui.showConsoleProgress': 'false',
     // The defaults, 200 and 50, suit a cluster. On one machine they mostly schedule empty tasks.

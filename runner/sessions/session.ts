@@ -1,24 +1,23 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { explainConnectFailure, explainLaunchFailure, explainLostSpark } from '../../core/clusters/explain';
-import { connectorsOf, mergeNeeds, newCatalogs, satisfies, withPackages } from '../../core/clusters/start-configs';
-import type { StartNeeds } from '../../core/clusters/start-configs';
+import { connectorsOf, mergeNeeds, newCatalogs, satisfies } from '../../core/clusters/start-configs';
+
 import { PlainError } from '../../core/run/failure';
 import type { SessionInfo } from '../../core/run/sessions';
 import { addressText, requireReachable } from '../clusters/addresses';
+import { cancelDeadline } from '../clusters/cancel-deadline';
 import { redactionOf, splitSecretConfigs, type Execution, type ExecutionEnd } from '../clusters/execution';
 import { secretNamesIn } from '../secrets';
+import { withJars } from '../setup/jars';
 import { findJava } from '../setup/prerequisites';
 import { onAbort, tellPhase, unlessAborted } from '../watch';
 import { Host } from './host';
-import { planSession, type SessionPlan } from './session-plan';
+import { planSession, type LocalStart, type SessionPlan } from './session-plan';
 import { sparkEnvironment } from './spark-environment';
 
 const PING_MS = 20_000;
-const CANCEL_GRACE_MS = 15_000;
-const CONNECT_START_MS = 120_000;
-/** Generous, as a first start may download jars. */
-const LOCAL_START_MS = 900_000;
+const START_MS = 300_000;
 
 interface Live {
   host: Host;
@@ -38,7 +37,7 @@ export class Session {
 
   constructor(
     private readonly cluster: string,
-    private readonly local: Partial<StartNeeds>,
+    private readonly local: LocalStart,
     private readonly onChange: () => void,
   ) {}
 
@@ -97,11 +96,15 @@ export class Session {
       if (fits && (await answers(before.host))) return before;
       if (!fits) plan.needs = mergeNeeds(connectorsOf(before.plan.needs), plan.needs);
     }
+    // What can be refused is refused before a good session is given up for it.
+    const { cluster, settings, watch } = execution;
+    await (plan.url ? requireReachable(cluster, plan.url, watch.signal) : findJava());
+    const configs = plan.url ? plan.needs.configs : await withJars(plan.needs, settings, plan.python, watch);
     await this.retire();
     this.enter('starting');
     const message = plan.url ? `Connecting to ${this.cluster}` : before ? 'Restarting Spark' : 'Starting Spark';
-    tellPhase(execution.watch, 'starting', message);
-    const live = (this.live = await start(plan, execution));
+    tellPhase(watch, 'starting', message);
+    const live = (this.live = await start(plan, configs, execution));
     void live.host.gone.then(() => {
       if (this.live !== live) return;
       this.live = undefined;
@@ -119,7 +122,7 @@ export class Session {
     tellPhase(watch, 'running', `Running on ${this.cluster}`);
     const catalogs = plan.url ? {} : newCatalogs(plan.needs, { packages: [], configs: script.startConfigs });
     plan.needs = mergeNeeds(plan.needs, { configs: catalogs });
-    const { configs, secretConfigs } = splitSecretConfigs(catalogs, secrets);
+
     const errors: string[] = [];
     const asked = host.ask(
       {
@@ -127,21 +130,20 @@ export class Session {
         text: script.text,
         args: [...execution.args, '--params', paramsFile],
         environment: secrets.environment(script.environment),
-        configs: { ...configs, ...secretConfigs },
+        configs: secrets.expandValues(catalogs),
       },
       (line) => {
         if (line.includes('OutOfMemoryError')) errors[0] = line;
+        deadline.notice(line);
         execution.onLine(line);
       },
     );
-    let killer: NodeJS.Timeout | undefined;
-    const forget = onAbort(watch.signal, () => {
-      host.tell({ type: 'cancel' });
-      killer = setTimeout(() => host.kill(), CANCEL_GRACE_MS);
-    });
-    const reply = await asked;
-    forget();
-    clearTimeout(killer);
+    const deadline = cancelDeadline(
+      watch,
+      () => host.tell({ type: 'cancel' }),
+      () => host.kill(),
+    );
+    const reply = await asked.finally(deadline.clear);
     const crash = reply?.type === 'done' && reply.crash ? new PlainError('job', reply.crash) : undefined;
     const alive = reply?.type === 'done' && reply.alive;
     if (!alive) {
@@ -160,11 +162,11 @@ async function answers(host: Host): Promise<boolean> {
   return reply?.type === 'done' && reply.alive;
 }
 
-async function start(plan: SessionPlan, execution: Execution): Promise<Live> {
+async function start(plan: SessionPlan, all: Record<string, string>, execution: Execution): Promise<Live> {
   const { cluster, secrets, settings, watch } = execution;
   const { url, needs } = plan;
-  await (url ? requireReachable(cluster, url, watch.signal) : findJava());
-  const { configs, secretConfigs } = splitSecretConfigs(url ? needs.configs : withPackages(needs), secrets);
+  const { configs, secretConfigs } = splitSecretConfigs(all);
+  const filledIn = secrets.expandValues(secretConfigs);
   const host = await Host.launch(plan.python, (folder) => ({
     ...sparkEnvironment(settings, plan.python, plan.pythonPackages),
     SPARK_LOCAL_IP: '127.0.0.1',
@@ -176,17 +178,15 @@ async function start(plan: SessionPlan, execution: Execution): Promise<Live> {
       type: 'start',
       url: url ?? null,
       configs: url ? configs : { ...redactionOf(secretConfigs), ...configs },
-      secretConfigs,
+      secretConfigs: filledIn,
       packages: needs.packages,
     },
     (line) => {
       lines.push(line);
       execution.onLine(line);
-      const jar = /^downloading \S+\/(\S+\.jar)/.exec(line)?.[1];
-      if (jar) tellPhase(watch, 'installing', `Downloading ${jar}`);
     },
   );
-  const timer = setTimeout(() => host.kill(), url ? CONNECT_START_MS : LOCAL_START_MS);
+  const timer = setTimeout(() => host.kill(), START_MS);
   const reply = await asked.finally(onAbort(watch.signal, () => host.kill()));
   clearTimeout(timer);
   if (reply?.type === 'ready') return { host, plan, sparkVersion: reply.sparkVersion, sparkUi: reply.sparkUi };
@@ -195,7 +195,10 @@ async function start(plan: SessionPlan, execution: Execution): Promise<Live> {
   watch.signal?.throwIfAborted();
   const message = reply?.type === 'failed' ? reply.message : undefined;
   if (!url)
-    throw explainLaunchFailure([...lines, ...(message?.split('\n') ?? [])], lines.at(-1) ?? 'it gave no reason');
+    throw explainLaunchFailure([
+      ...(message ? [`Error: ${message}`] : []).flatMap((text) => text.split('\n')),
+      ...lines,
+    ]);
   const [token] = cluster.profile.type === 'connect' ? secretNamesIn(cluster.profile.token ?? '') : [];
   throw explainConnectFailure(message ?? lines.at(-1) ?? 'UNAVAILABLE', addressText(url), token);
 }

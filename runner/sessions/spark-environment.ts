@@ -27,7 +27,3 @@ export function sparkEnvironment(settings: Settings, python: string, pythonPacka
 export function mirrorEnvironment({ mavenMirror }: Settings): NodeJS.ProcessEnv {
   return mavenMirror ? { DEFAULT_ARTIFACT_REPOSITORY: mavenMirror.replace(/\/?$/, '/') } : {};
 }
-
-export function ivyFolder(settings: Settings): string {
-  return path.join(settings.cacheFolder, 'ivy');
-}

@@ -1,14 +1,16 @@
 /** Real Spark servers on loopback. Each ends with the process that started it, however that ends. */
-import { execFileSync } from 'node:child_process';
+
 import { randomUUID } from 'node:crypto';
 import { createServer, type AddressInfo } from 'node:net';
-import path from 'node:path';
+
 import { FORMATS } from '../../core/catalog/formats/formats';
-import { mergeNeeds, withPackages, type StartNeeds } from '../../core/clusters/start-configs';
+import { mergeNeeds } from '../../core/clusters/start-configs';
+import { connectorNeeds } from '../../runner/clusters/execution';
 import { startProcess } from '../../runner/processes';
 import { PYTHON_PACKAGE, writePythonFiles } from '../../runner/sessions/python-files';
-import { ivyFolder, sparkEnvironment } from '../../runner/sessions/spark-environment';
+import { sparkEnvironment } from '../../runner/sessions/spark-environment';
 import { withDefaults } from '../../runner/settings';
+import { confArguments, sparkTool, withJars } from '../../runner/setup/jars';
 import { sparkPython } from '../../runner/setup/python-environment';
 import { scratchFolder } from './scratch';
 
@@ -28,12 +30,9 @@ export const TINY_DATA_CONFIGS = {
 };
 
 /** Every connector that the tests use, so that none of them restarts Spark. */
-export function testNeeds(line: 'spark3' | 'spark4'): StartNeeds {
-  const formats = FORMATS.filter(({ format }) => ['delta', 'iceberg', 'avro', 'postgresql'].includes(format));
-  return mergeNeeds(...formats.map((format) => ({ packages: format.packages?.[line], configs: format.startConfigs })), {
-    configs: { ...TINY_DATA_CONFIGS, 'spark.sql.warehouse.dir': scratchFolder() },
-  });
-}
+export const TEST_CONNECTORS = FORMATS.filter(({ format }) =>
+  ['delta', 'iceberg', 'avro', 'postgresql'].includes(format),
+);
 
 /** A port on loopback where nothing listens. */
 export async function freePort(): Promise<number> {
@@ -46,9 +45,12 @@ export async function freePort(): Promise<number> {
 
 export async function startConnectServer(): Promise<Server & { token: string }> {
   const [port, token] = [await freePort(), randomUUID()];
+  const settings = withDefaults();
+  const { python, sparkVersion } = await sparkPython(settings, {});
+  const needs = mergeNeeds(...TEST_CONNECTORS.map((format) => connectorNeeds(format, sparkVersion)));
   const configs = {
-    ...withPackages(testNeeds('spark4')),
-    'spark.jars.ivy': ivyFolder(withDefaults()),
+    ...(await withJars(needs, settings, python, {})),
+    ...TINY_DATA_CONFIGS,
     'spark.ui.enabled': 'false',
     'spark.connect.grpc.binding.address': '127.0.0.1',
     'spark.connect.grpc.binding.port': String(port),
@@ -57,7 +59,7 @@ export async function startConnectServer(): Promise<Server & { token: string }> 
     'spark-submit',
     [
       ...['--class', 'org.apache.spark.sql.connect.service.SparkConnectServer', '--master', 'local[2]'],
-      ...Object.entries(configs).flatMap(([key, value]) => ['--conf', `${key}=${value}`]),
+      ...confArguments(configs),
       'spark-internal',
     ],
     /Spark Connect server started/,
@@ -104,7 +106,7 @@ logger.connect.level = info
 `;
 
 async function startDaemon(
-  tool: string,
+  tool: Parameters<typeof sparkTool>[1],
   args: string[],
   ready: RegExp,
   extra: NodeJS.ProcessEnv,
@@ -113,11 +115,9 @@ async function startDaemon(
   const { python } = await sparkPython(settings, {});
   const folder = scratchFolder({ 'log4j2.properties': DAEMON_LOGGING });
   await writePythonFiles(folder);
-  const findHome = 'import importlib.util as u; print(u.find_spec("pyspark").submodule_search_locations[0])';
-  const home = execFileSync(python, ['-c', findHome], { encoding: 'utf8' }).trim();
-  const places = { SPARK_HOME: home, SPARK_CONF_DIR: folder, SPARK_LOCAL_DIRS: folder, SPARK_LOCAL_IP: '127.0.0.1' };
+  const places = { SPARK_CONF_DIR: folder, SPARK_LOCAL_DIRS: folder, SPARK_LOCAL_IP: '127.0.0.1' };
   const env = { ...sparkEnvironment(settings, python), ...places, ...extra };
-  const command = [python, '-m', `${PYTHON_PACKAGE}.lifeline`, '--grace=0', path.join(home, 'bin', tool), ...args];
+  const command = [python, '-m', `${PYTHON_PACKAGE}.lifeline`, '--grace=0', ...sparkTool(python, tool), ...args];
   return new Promise((resolve, reject) => {
     const kill = async (): Promise<void> => {
       child.stdin.end();

@@ -9,7 +9,8 @@ import { plainScript } from '../../runner/clusters/probe';
 import { runJobOn, type RunRequest } from '../../runner/jobs/run-job';
 import { Runner } from '../../runner/runner';
 import type { Watch } from '../../runner/watch';
-import { startConnectServer, testNeeds } from './servers';
+import { scratchFolder } from './scratch';
+import { startConnectServer, TEST_CONNECTORS, TINY_DATA_CONFIGS } from './servers';
 
 export { scratchFolder, writeFiles } from './scratch';
 
@@ -20,7 +21,10 @@ export const IS_SPARK_3 = process.env.JOBGRAPH_TEST_SPARK === '3.5';
 
 export const ENGINES: Engine[] = IS_SPARK_3 ? ['classic'] : ['classic', 'connect'];
 
-export const testRunner = new Runner({ local: testNeeds(IS_SPARK_3 ? 'spark3' : 'spark4'), idleMinutes: 0 });
+export const testRunner = new Runner({
+  local: { connectors: TEST_CONNECTORS, configs: { ...TINY_DATA_CONFIGS, 'spark.sql.warehouse.dir': scratchFolder() } },
+  idleMinutes: 0,
+});
 
 let connectServer: ReturnType<typeof startConnectServer> | undefined;
 

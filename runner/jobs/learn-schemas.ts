@@ -1,0 +1,56 @@
+import path from 'node:path';
+import type { Cluster } from '../../core/clusters/clusters';
+import type { LearnedSchemas } from '../../core/columns/model';
+import { Graph } from '../../core/job/graph';
+import { blockingProblems } from '../../core/lint/problem';
+import { problemsFeeding } from '../../core/lint/problems-feeding';
+import type { RunFailure } from '../../core/run/failure';
+import type { Lease } from '../clusters/lease';
+import { readLearnedSchemas } from '../history/learned-schemas';
+import type { Watch } from '../watch';
+import { failedResult } from './execute';
+import { inspectJob, reportSchema } from './inspect-job';
+import { prepareJob, type JobRequest, type PreparedJob } from './prepare';
+
+const MAX_FAILING_NODES = 5;
+
+export interface Learning {
+  schemas: LearnedSchemas;
+  /** Why some nodes, or all, have no schema. */
+  error: RunFailure | null;
+}
+
+export async function learnSchemas(
+  leaseOf: (cluster: Cluster) => Lease,
+  request: JobRequest,
+  watch: Watch,
+): Promise<Learning> {
+  const error = await prepareJob(request)
+    .then(async (job) => {
+      const lease = leaseOf(job.cluster);
+      const failure = await analyseNodes(lease, job, watch);
+      return (await lease.release(watch)).error ?? failure;
+    })
+    .catch((thrown: unknown) => failedResult(thrown).error);
+  return { schemas: await readLearnedSchemas(path.resolve(request.file)), error };
+}
+
+/** A node that Spark refuses ends the script, so the branches that it does not feed get another. */
+async function analyseNodes(lease: Lease, job: PreparedJob, watch: Watch): Promise<RunFailure | null> {
+  const graph = new Graph(job.job.nodes);
+  let waiting = graph.order.filter(
+    (node) =>
+      graph.mainChain(node)[0]?.type === 'source' &&
+      blockingProblems(problemsFeeding(job, node.id), { force: true }).length === 0,
+  );
+  let firstError: RunFailure | null = null;
+  for (let failures = 0; waiting.length > 0 && failures < MAX_FAILING_NODES; failures++) {
+    const inspection = { nodes: waiting.map(({ id }) => id), statement: reportSchema };
+    const { result, schemas } = await inspectJob(lease, job, inspection, watch);
+    firstError ??= result.error;
+    const failed = graph.node(result.error?.node ?? undefined);
+    if (!failed) break;
+    waiting = waiting.filter((node) => !schemas.has(node.id) && !graph.upstreamOf([node]).includes(failed));
+  }
+  return firstError;
+}

@@ -1,0 +1,70 @@
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { explainLaunchFailure } from '../../core/clusters/explain';
+import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
+import { runProcess } from '../processes';
+import { sparkEnvironment } from '../sessions/spark-environment';
+import type { Settings } from '../settings';
+import { tellLog, tellPhase, type Watch } from '../watch';
+import { fingerprint, installOnce, whileLocked } from './install-once';
+import { findJava } from './prerequisites';
+
+const RESOLVER_CONFIGS = ['spark.jars.repositories', 'spark.jars.excludes', 'spark.jars.ivySettings'];
+
+// Python finds Spark's launcher, and can start it on Windows, where it is a batch file.
+const RUN_TOOL = `import importlib.util, os, subprocess, sys
+home = os.environ.get("SPARK_HOME") or importlib.util.find_spec("pyspark").submodule_search_locations[0]
+tool = os.path.join(home, "bin", sys.argv[1] + (".cmd" if os.name == "nt" else ""))
+sys.exit(subprocess.call([tool, *sys.argv[2:]], env={**os.environ, "SPARK_HOME": home}))`;
+
+/** The command for one of the tools that come with a Python's PySpark. */
+export function sparkTool(python: string, tool: 'spark-submit' | 'spark-class'): string[] {
+  return [python, '-c', RUN_TOOL, tool];
+}
+
+export function confArguments(configs: Record<string, string>): string[] {
+  return Object.entries(configs).flatMap(([key, value]) => ['--conf', `${key}=${value}`]);
+}
+
+/**
+ * The settings that start Spark with these needs. Packages are fetched once and then named as files, so that later
+ * starts need no network and never share a half-written cache with another process.
+ */
+export async function withJars(
+  { packages, configs }: StartNeeds,
+  settings: Settings,
+  python: string,
+  watch: Watch,
+): Promise<Record<string, string>> {
+  if (packages.length === 0) return configs;
+  const resolver = Object.fromEntries(Object.entries(configs).filter(([key]) => RESOLVER_CONFIGS.includes(key)));
+  const folder = path.join(settings.cacheFolder, 'jars', fingerprint([packages.toSorted(), resolver]));
+  const ivy = path.join(settings.cacheFolder, 'ivy');
+  await installOnce(folder, watch, () =>
+    whileLocked(ivy, watch, async () => {
+      await findJava();
+      tellPhase(watch, 'installing', `Fetching ${packages.join(', ')}`);
+      const [fetched, nothing] = [path.join(ivy, 'jars'), path.join(ivy, 'nothing.py')];
+      await rm(fetched, { recursive: true, force: true });
+      await mkdir(fetched, { recursive: true });
+      await writeFile(nothing, '');
+      const options = confArguments({ ...resolver, 'spark.jars.ivy': ivy, 'spark.jars.packages': packages.join(',') });
+      const command = [...sparkTool(python, 'spark-submit'), '--master', 'local', ...options, nothing];
+      const { code, output } = await runProcess(command, {
+        env: sparkEnvironment(settings, python),
+        signal: watch.signal,
+        onLine(line) {
+          tellLog(watch, line);
+          const jar = /^downloading \S+\/(\S+\.jar)/.exec(line)?.[1];
+          if (jar) tellPhase(watch, 'installing', `Downloading ${jar}`);
+        },
+      });
+      if (code !== 0) throw explainLaunchFailure(output);
+      for (const name of await readdir(fetched)) await rename(path.join(fetched, name), path.join(folder, name));
+    }),
+  );
+  const names = (await readdir(folder)).filter((name) => name.endsWith('.jar'));
+  const urls = names.map((name) => pathToFileURL(path.join(folder, name)).href.replaceAll(',', '%2C'));
+  return mergeNeeds({ configs }, { configs: { 'spark.jars': urls.join(',') } }).configs;
+}
