@@ -1,0 +1,22 @@
+import { Command } from 'commander';
+import { failureOf } from '../core/run/failure';
+import { description, version } from '../package.json';
+import { registerDoctor } from './doctor';
+import { registerPreview } from './preview';
+import { registerRun } from './run';
+import { registerRuns } from './runs';
+import { registerSetup } from './setup';
+
+const COMMANDS = [registerRun, registerPreview, registerRuns, registerSetup, registerDoctor];
+
+// A reader such as `head` may leave early. A run must still reach its end, and stop its cluster.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+const program = new Command('jobgraph').description(description).version(version);
+program.showHelpAfterError('Add --help to see the usage.');
+for (const register of COMMANDS) register(program);
+
+program.parseAsync().catch((error: unknown) => {
+  console.error(failureOf(error).message);
+  process.exitCode = 1;
+});

@@ -1,0 +1,106 @@
+import type { Command } from 'commander';
+import type { Preview } from '../core/run/preview';
+import { readParamsFile, wholeNumber, withJobOptions, type JobOptions } from './job-options';
+import { describeFailure, rowsText } from './print-run';
+import { showProgress, textTable } from './terminal';
+import { EXIT_CANCELLED, withRunner } from './with-runner';
+
+type Value = Preview['rows'][number][number];
+
+interface PreviewOptions extends JobOptions {
+  limit: number;
+  sample?: boolean;
+  profile?: boolean;
+}
+
+export function registerPreview(program: Command): void {
+  withJobOptions(program.command('preview'))
+    .description('show the rows at a node, writing nothing')
+    .argument('<file>', 'a *.job.json file')
+    .argument('<node>', "the node's id")
+    .option('--limit <rows>', 'how many rows to show', wholeNumber, 20)
+    .option('--sample', 'read only the first rows of a large source, even for a total or a sort')
+    .option('--profile', "also show each column's NULLs, distinct values and range")
+    .action(preview);
+}
+
+async function preview(file: string, node: string, options: PreviewOptions): Promise<void> {
+  const { cluster, force, limit, sample, param: paramTexts } = options;
+  const request = {
+    file,
+    node,
+    cluster,
+    force,
+    limit,
+    sample,
+    paramTexts,
+    params: await readParamsFile(options.params),
+  };
+  await withRunner({ local: { connectors: [] } }, async (runner, signal) => {
+    const outcome = await runner.preview(request, {
+      signal,
+      onUpdate: (update) => showProgress(update, options.verbose),
+    });
+    if (outcome.status === 'succeeded') {
+      return console.log((options.json ? previewAsJson : previewAsWords)(outcome.preview, options.profile));
+    }
+    if (outcome.status === 'failed') console.error(describeFailure(file, outcome.error));
+    process.exitCode = outcome.status === 'failed' ? 1 : EXIT_CANCELLED;
+  });
+}
+
+export function previewAsJson({ columns, rows, truncated, sampled, profile }: Preview, withProfile = false): string {
+  // A join can leave two columns of one name, and an object would keep only the last.
+  const keys = new Set<string>();
+  const named = columns.map(({ name, type }) => {
+    let key = name;
+    for (let copy = 2; keys.has(key); copy++) key = `${name}_${copy}`;
+    keys.add(key);
+    return { name: key, type };
+  });
+  const objects = rows.map((row) =>
+    Object.fromEntries(named.map(({ name, type }, index) => [name, jsonValue(row[index] ?? null, type)])),
+  );
+  return JSON.stringify({
+    columns: named,
+    rows: objects,
+    truncated,
+    sampled,
+    profile: withProfile ? profile : undefined,
+  });
+}
+
+/** A decimal is a number where a double holds all of its digits. */
+function jsonValue(value: Value, type: string): Value {
+  if (typeof value !== 'string' || !type.startsWith('decimal')) return value;
+  return value.replace(/\D/g, '').replace(/^0+|0+$/g, '').length <= 15 ? Number(value) : value;
+}
+
+export function previewAsWords({ columns, rows, truncated, sampled, profile }: Preview, withProfile = false): string {
+  const grid = textTable([
+    columns.map(({ name }) => name),
+    columns.map(({ type }) => type),
+    ...rows.map((row) => row.map(cellText)),
+  ]);
+  const notes = [
+    truncated ? `The first ${rowsText(rows.length)}. Raise --limit for more.` : `${rowsText(rows.length)}.`,
+    ...sampled.map(
+      ({ node, rows: read }) => `This is a sample: only the first ${rowsText(read)} of ${node} were read.`,
+    ),
+  ];
+  const profiles = profile.map(({ nulls, distinct, min, max }, index) => [
+    columns[index]?.name ?? '',
+    ...[nulls, distinct].map(String),
+    ...[min, max].map((value) => (value === null ? '' : cellText(value))),
+  ]);
+  const described = withProfile
+    ? [textTable([['in these rows', 'NULLs', 'distinct', 'least', 'greatest'], ...profiles])]
+    : [];
+  return [grid, notes.join('\n'), ...described].join('\n\n');
+}
+
+/** Text is quoted where it could be taken for NULL, or its spaces missed. */
+function cellText(value: Value): string {
+  if (value === null) return 'NULL';
+  return typeof value === 'string' && !/^$|^NULL$|^\s|\s$/.test(value) ? value : JSON.stringify(value);
+}

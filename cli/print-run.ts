@@ -1,0 +1,86 @@
+/** Runs in words and in JSON, for `run` and `runs`. */
+import type { RunFailure } from '../core/run/failure';
+import type { RunRecord } from '../core/run/record';
+import type { ResultStatus, RunUpdate } from '../core/run/result';
+import { printable } from './terminal';
+
+const ENDINGS: Record<ResultStatus, string> = {
+  succeeded: 'succeeded',
+  failed: 'failed',
+  skipped: 'was skipped',
+  cancelled: 'was cancelled',
+  running: 'is running',
+  unknown: 'has an unknown outcome',
+  interrupted: 'was interrupted',
+};
+
+export function describeEvent(update: RunUpdate): string | undefined {
+  const words = wordsFor(update);
+  return words && indented(words);
+}
+
+function wordsFor(update: RunUpdate): string | undefined {
+  switch (update.type) {
+    case 'read':
+      return `${update.node}: read ${rowsText(update.rows)}`;
+    case 'rule':
+      return `${update.node}: ${update.severity.toUpperCase()} ${update.code}${update.message && `: ${update.message}`}`;
+    case 'offenders': {
+      const fields = Object.entries(update.fields).flatMap(([name, rows]) => (rows > 0 ? [`${name}: ${rows}`] : []));
+      return update.rows > 0
+        ? `${update.node}: the schema is broken by ${rowsText(update.rows)} (${fields.join(', ')})`
+        : undefined;
+    }
+    case 'warning':
+      return `${update.node}: warning: ${update.message}`;
+    case 'debug':
+      return `${update.node}:\n${update.text.trimEnd()}`;
+    case 'written': {
+      const { node, rows, path, mode, inserted, updated } = update;
+      const merged = typeof inserted === 'number' ? `: ${inserted} inserted, ${updated ?? 0} updated` : '';
+      return `${node}: wrote ${typeof rows === 'number' ? rowsText(rows) : 'its rows'} to ${path} (${mode}${merged})`;
+    }
+    default:
+      return undefined;
+  }
+}
+
+export function describeOutcome(file: string, record: RunRecord): string {
+  const { kind, status, cluster, seconds, cost, error, reason, warning } = record;
+  const where = seconds > 0 ? ` on ${cluster} in ${seconds.toFixed(1)} s` : '';
+  const summary = `${kind === 'check' ? `The check of ${file}` : file} ${ENDINGS[status]}${where}.`;
+  const details = [
+    reason,
+    error && describeFailure(file, error),
+    warning,
+    cost !== null && `The cluster cost ${cost.toFixed(2)}.`,
+  ];
+  return [summary, ...details.flatMap((detail) => (detail ? [indented(detail)] : []))].join('\n');
+}
+
+export function describeFailure(file: string, { problems, canForce, location, node, message }: RunFailure): string {
+  if (problems) {
+    const lines = problems.map(
+      (problem) => `${file}:${problem.line}:${problem.column}: ${problem.message} [${problem.code}]`,
+    );
+    return printable(
+      [...lines, ...(canForce ? ['If you are sure that Spark accepts this, add --force.'] : [])].join('\n'),
+    );
+  }
+  const place = location ? [location.node, ...location.path].join('.') : node;
+  return printable(place ? `${place}: ${message}` : message);
+}
+
+/** The record, with `error` as text and its parts under `failure`. */
+export function recordAsJson(file: string, record: RunRecord): object {
+  const { status, error, seconds, file: _, nodes, sparkUi, ...rest } = record;
+  return { file, status, error: error && describeFailure(file, error), seconds, failure: error, ...rest };
+}
+
+export function rowsText(rows: number): string {
+  return `${rows.toLocaleString('en')} ${rows === 1 ? 'row' : 'rows'}`;
+}
+
+function indented(text: string): string {
+  return printable(text).replace(/^/gm, '  ');
+}

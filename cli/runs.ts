@@ -1,0 +1,84 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { PlainError } from '../core/run/failure';
+import type { RunRecord } from '../core/run/record';
+import { listRuns, readRunLog } from '../runner/history/history';
+import { wholeNumber } from './job-options';
+import { describeEvent, describeOutcome, recordAsJson } from './print-run';
+import { printable, textTable } from './terminal';
+
+const HEADINGS = ['id', 'started', 'status', 'seconds', 'written', 'cluster', 'file'];
+
+interface RunsOptions {
+  limit: number;
+  json?: boolean;
+  log?: boolean;
+}
+
+export function registerRuns(program: Command): void {
+  program
+    .command('runs')
+    .description('list past runs, the newest first, or show one')
+    .argument('[what]', 'a folder, a job file, the id of a run, or "last"', '.')
+    .option('--limit <runs>', 'how many to list', wholeNumber, 20)
+    .option('--log', 'print the log of the run, or of the newest')
+    .option('--json', 'print a line of JSON for each run')
+    .action(runs);
+}
+
+async function runs(what: string, { limit, json, log }: RunsOptions): Promise<void> {
+  const place = statSync(what, { throwIfNoEntry: false });
+  const records = await (!place
+    ? listRuns('.', { id: what === 'last' ? '' : what, limit: 1 })
+    : place.isDirectory()
+      ? listRuns(what, { limit })
+      : listRuns(path.dirname(what), { file: what, limit }));
+  const [newest] = records;
+  if (!newest && !place && what !== 'last') {
+    throw new PlainError(
+      'config',
+      `${what} is no file, folder or run of this project. "jobgraph runs" lists the runs.`,
+    );
+  }
+  if (!newest) console.error('No run has been recorded here.');
+  else if (log) process.stdout.write(printable(await readRunLog(newest)));
+  else if (json) for (const record of records) console.log(JSON.stringify(recordAsJson(shownPath(record), record)));
+  else if (place) console.log(textTable([HEADINGS, ...records.map(cellsOf)], Infinity));
+  else console.log(describeRun(newest));
+}
+
+function cellsOf(record: RunRecord): string[] {
+  const { id, kind, status, seconds, written, cluster } = record;
+  const rows = written.length > 0 ? written.reduce((sum, each) => sum + (each.rows ?? 0), 0).toLocaleString('en') : '';
+  return [
+    id,
+    startOf(record),
+    kind === 'check' ? `check ${status}` : status,
+    seconds.toFixed(1),
+    rows,
+    cluster,
+    shownPath(record),
+  ];
+}
+
+function describeRun(record: RunRecord): string {
+  const { id, params, read, warnings, rules, offenders, debug, written } = record;
+  return [
+    `Run ${id}, started ${startOf(record)}`,
+    ...Object.entries(params).map(([name, value]) => printable(`  ${name} = ${JSON.stringify(value)}`)),
+    ...[...read, ...warnings, ...rules, ...offenders, ...debug, ...written].flatMap(
+      (event) => describeEvent(event) ?? [],
+    ),
+    describeOutcome(shownPath(record), record),
+  ].join('\n');
+}
+
+/** In local time. Sweden's way to write it is ISO's. */
+function startOf({ startedAt }: RunRecord): string {
+  return new Date(startedAt).toLocaleString('sv');
+}
+
+function shownPath({ file }: RunRecord): string {
+  return path.relative('.', file);
+}
