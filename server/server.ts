@@ -1,35 +1,70 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
-import { TextDocuments, TextDocumentSyncKind, type Connection } from 'vscode-languageserver/node';
-import { TextDocument } from 'vscode-languageserver-textdocument';
+import { TextDocumentSyncKind, type Connection, type InitializeParams, type Range } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
-import { checkJob } from '../core/lint/check-job';
-import { diskFiles } from '../runner/disk-files';
+import type { LanguageNotifications } from '../core/protocol/language';
+import { serveCanvasRequests } from './canvas-requests';
+import { traitsOf } from './client-traits';
 import type { ServerContext } from './context';
+import { diagnosticOf, SHOW_RANGE_COMMAND } from './diagnostics';
+import { EDITOR_CAPABILITIES, serveEditorFeatures } from './editor-features';
+import { JobKind } from './job-kind';
+import { keyOf, Workspace, type Snapshot } from './workspace';
+import { followFolders } from './workspace-folders';
 
 export function startServer(connection: Connection): void {
-  const documents = new TextDocuments(TextDocument);
+  const client = traitsOf({});
+  const jobs = new JobKind();
+  const workspace = new Workspace(connection, [jobs], publish);
   const commands = new Map<string, (...args: unknown[]) => unknown>();
   const initializeListeners: ((options: unknown) => void)[] = [];
   const shutdownListeners: (() => void | Promise<void>)[] = [];
+
+  function publish(uri: string, snapshot: Snapshot | undefined): void {
+    const version = snapshot?.text.version ?? -1;
+    // The problems of an old revision, open in a diff, are nobody's to fix.
+    if (URI.parse(uri).scheme !== 'git') {
+      const diagnostics = snapshot?.service.problems.map((problem) => diagnosticOf(snapshot, problem, client)) ?? [];
+      void connection.sendDiagnostics({ uri, version: version < 0 ? undefined : version, diagnostics });
+    }
+    const changed: LanguageNotifications['jobgraph/analysisChanged'] = { uri, version };
+    if (client.ownClient && version >= 0) void connection.sendNotification('jobgraph/analysisChanged', changed);
+  }
+
   const context: ServerContext = {
     connection,
     onInitialize: (listener) => initializeListeners.push(listener),
     onShutdown: (listener) => shutdownListeners.push(listener),
     onCommand: (command, handler) => commands.set(command, handler),
-    textOf: async (uri) => documents.get(uri)?.getText() ?? readFile(URI.parse(uri).fsPath, 'utf8'),
-    checkJob: async (uri) => checkJob(await context.textOf(uri), diskFiles(path.dirname(URI.parse(uri).fsPath))),
-    showRunFailure: () => undefined,
-    provideLearnedSchemas: () => undefined,
-    learnedSchemasChanged: () => undefined,
+    textOf: async (uri) => (await workspace.sourceOf(uri)).text,
+    checkJob: async (uri) => jobs.checkJob(await workspace.sourceOf(uri)),
+    showRunFailure(uri, failure) {
+      jobs.setFailure(keyOf(uri), failure);
+      workspace.invalidate(uri);
+    },
+    provideLearnedSchemas: (provider) => (jobs.learnedSchemas = provider),
+    learnedSchemasChanged: (uri) => workspace.invalidate(uri),
   };
-  connection.onInitialize(({ initializationOptions }) => {
-    for (const listener of initializeListeners) listener(initializationOptions);
-    const executeCommandProvider = { commands: [...commands.keys()] };
-    return { capabilities: { textDocumentSync: TextDocumentSyncKind.Incremental, executeCommandProvider } };
+
+  serveEditorFeatures(connection, workspace, client);
+  serveCanvasRequests(connection, workspace, jobs);
+  context.onCommand(SHOW_RANGE_COMMAND, (uri, selection) =>
+    connection.window.showDocument({ uri: String(uri), selection: selection as Range, takeFocus: true }),
+  );
+
+  connection.onInitialize((params: InitializeParams) => {
+    Object.assign(client, traitsOf(params));
+    for (const listener of initializeListeners) listener(params.initializationOptions);
+    connection.onInitialized(() => void followFolders(connection, workspace, params));
+    return {
+      serverInfo: { name: 'jobgraph' },
+      capabilities: {
+        ...EDITOR_CAPABILITIES,
+        textDocumentSync: TextDocumentSyncKind.Incremental,
+        executeCommandProvider: { commands: [...commands.keys()] },
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      },
+    };
   });
   connection.onExecuteCommand(({ command, arguments: args = [] }) => commands.get(command)?.(...args));
   connection.onShutdown(async () => void (await Promise.all(shutdownListeners.map((listener) => listener()))));
-  documents.listen(connection);
   connection.listen();
 }

@@ -1,7 +1,46 @@
+import { Graph } from '../job/graph';
+import type { JobNode } from '../job/job';
+import { findPlaceholders } from '../job/placeholders';
 import type { CheckedJob } from './check-job';
+import { isMuted } from './muted';
 import type { Problem } from './problem';
+import { Variables } from './variables';
+
+/** These say that the job is unfinished or cannot write, which no preview minds. */
+const NOT_FOR_PREVIEWS = new Set([
+  'no-destination',
+  'multiple-flows',
+  'rule-placement',
+  'union-side-chain',
+  'merge-keys',
+  'merge-format',
+  'read-only-format',
+  'overwrites-source',
+]);
 
 /** The problems that matter to a preview of one node: the file's own, and those of the nodes that feed it. */
-export function problemsFeeding(checked: CheckedJob, _nodeId: string): Problem[] {
-  return checked.problems;
+export function problemsFeeding({ job, problems }: CheckedJob, nodeId: string): Problem[] {
+  const graph = new Graph(job.nodes);
+  const variables = new Variables(graph);
+  const feeding = new Set<JobNode>(job.nodes.filter(({ id }) => id === nodeId));
+  // The set grows while it is walked.
+  for (const node of feeding) {
+    const inputs = isMuted(node)
+      ? [graph.node(node.input)]
+      : [...graph.inputsOf(node), ...collectorsUsedBy(node, variables)];
+    for (const input of inputs) if (input) feeding.add(input);
+  }
+  const ids = new Set([...feeding].map(({ id, includedBy }) => includedBy ?? id));
+  return problems.filter(({ code, node, path }) => {
+    const isDeadEnd = code === 'orphan' && path.length === 0;
+    if (isDeadEnd || NOT_FOR_PREVIEWS.has(code)) return false;
+    // A node without an id feeds nothing.
+    return node === undefined ? path[0] !== 'nodes' || path.length < 2 : ids.has(node);
+  });
+}
+
+function collectorsUsedBy(node: JobNode, variables: Variables): (JobNode | undefined)[] {
+  return findPlaceholders(JSON.stringify(node.values))
+    .filter(({ kind }) => kind === 'variable')
+    .map(({ name }) => variables.collectorAt(name, node));
 }

@@ -57,7 +57,7 @@ export interface FieldCompletion extends Word {
 
 export interface CompiledJob {
   version: number;
-  /** Absent where errors block compiling. Those that Run Anyway overrides do not. */
+  /** Absent where problems block compiling. Those that Run Anyway overrides do not. */
   text?: string;
   blockedBy: Problem[];
   /** What Sparquet would ignore or refuse in the JSON. */
@@ -74,6 +74,8 @@ export interface LanguageRequests {
     params: { uri: string; node?: string; path: JsonPath; text: string; caret: number; inKey?: boolean };
     result: FieldCompletion[];
   };
+  /** The ids of the nodes that a column comes from and goes on to. `index` is its place in the node's list. */
+  'jobgraph/lineage': { params: { uri: string; node: string; index: number }; result: string[] };
   'jobgraph/compiled': { params: { uri: string; to: 'json' | 'pyspark' }; result: CompiledJob };
 }
 

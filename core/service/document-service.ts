@@ -1,5 +1,5 @@
-import type { Span } from '../job/json-document';
-import type { Fix, Place, Problem, Replacement } from '../lint/problem';
+import type { JsonDocument, Span } from '../job/json-document';
+import type { Fix, Problem, Replacement } from '../lint/problem';
 import type { FieldCompletion } from '../protocol/language';
 
 export interface Completion extends Pick<FieldCompletion, 'label' | 'detail' | 'help' | 'filterText'> {
@@ -10,6 +10,12 @@ export interface Completion extends Pick<FieldCompletion, 'label' | 'detail' | '
   snippet: string;
   /** More can be suggested as soon as it is accepted, as for the value of a new key. */
   continues?: boolean;
+}
+
+export interface FixEdits {
+  edits: Replacement[];
+  /** Where the user goes on typing, as an offset into the edited text. */
+  caret?: number;
 }
 
 export interface Hover {
@@ -30,8 +36,8 @@ export interface Occurrences {
   current: Span;
   declarations: Span[];
   uses: Span[];
-  /** Why it cannot take a new name, or with none given, cannot be renamed at all. */
-  refuseRename(newName?: string): string | undefined;
+  /** Why it cannot take the new name. */
+  refuseRename(newName: string): string | undefined;
 }
 
 export interface OutlineItem {
@@ -53,11 +59,12 @@ export interface Lens {
 
 /** What an editor can ask of one version of a document. Places are offsets into its text. */
 export interface DocumentService {
+  readonly json: JsonDocument;
   readonly problems: readonly Problem[];
-  editsOf(fix: Fix): Replacement[];
-  /** The value at a place, or the nearest thing to it that exists. */
-  spanOf(place: Place): Span;
-  completions(offset: number): Promise<Completion[]>;
+  /** Undefined where the text is too broken for the fix. */
+  carryOut(fix: Fix): FixEdits | undefined;
+  /** `trigger` is the character whose typing asked for them. */
+  completions(offset: number, trigger?: string): Promise<Completion[]>;
   hover(offset: number): Hover | undefined;
   signatureHelp(offset: number): SignatureHelp | undefined;
   occurrences(offset: number): Occurrences | undefined;

@@ -1,0 +1,42 @@
+import type { Finding } from '../columns/model';
+import type { JobNode } from '../job/job';
+import { asText, valueAt } from '../job/json';
+import { replaceWord } from './fixes';
+import type { JobContext } from './job-context';
+import type { Report } from './rule';
+import { isIntact } from './run-rules';
+import { didYouMean, likelyMeant } from './spelling';
+
+const MAX_ALTERNATIVES = 4;
+
+/** The column analysis's findings of one code, each with its likely corrections. */
+export function* reportsOf(code: Finding['code'], context: JobContext): Iterable<Report> {
+  const findings = context.columns.findings.filter((finding) => finding.code === code);
+  const doubtful = findings.length > 0 && code.endsWith('column') ? belowDamage(context) : undefined;
+  for (const { node: owner, path, onKey: inKey, start, end, message, certain, candidates } of findings) {
+    if (doubtful?.has(owner)) continue;
+    const place = { owner, path, inKey };
+    const word = { start, end };
+    const text = inKey ? String(path.at(-1)) : asText(valueAt(owner.values, path));
+    const isSlip = code.startsWith('unknown');
+    const meant = isSlip ? likelyMeant(text.slice(start, end), candidates) : candidates.slice(0, MAX_ALTERNATIVES);
+    const fixes = meant.map((to) => replaceWord(to === '' ? 'Remove it' : `Change to ${to}`, place, text, word, to));
+    yield {
+      ...place,
+      word,
+      message: message + (isSlip ? didYouMean(meant) : ''),
+      severity: certain ? undefined : 'warning',
+      fixes,
+    };
+  }
+}
+
+/** The nodes fed by one that is half typed, whose columns are therefore not yet what they will be. */
+function belowDamage(context: JobContext): Set<JobNode> {
+  const below = new Set<JobNode>();
+  if (context.json.syntaxErrors.length === 0) return below;
+  for (const node of context.graph.order) {
+    if (context.graph.inputsOf(node).some((input) => below.has(input) || !isIntact(context, input))) below.add(node);
+  }
+  return below;
+}

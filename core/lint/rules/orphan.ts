@@ -1,0 +1,42 @@
+import type { Graph } from '../../job/graph';
+import type { JobNode } from '../../job/job';
+import { removeNode } from '../fixes';
+import type { JobContext } from '../job-context';
+import { connectFixes, hasOutput, linksOf } from '../links';
+import { isMuted } from '../muted';
+import { addDestination } from '../new-nodes';
+import type { Rule } from '../rule';
+import { quoted } from '../spelling';
+
+export const orphan: Rule<JobContext> = {
+  code: 'orphan',
+  severity: 'error',
+  help: 'A node has no input, or its rows reach no destination. Of a chain that leads nowhere, the last node is reported.',
+  fixHelp: 'Connects a node that feeds nothing yet, adds a destination, or removes the node.',
+  *check({ written, isWhole, json }) {
+    const unfed = linksOf(written).filter(({ owner, handle }) => handle === 'input' && owner.input === undefined);
+    for (const link of unfed) {
+      const { owner } = link;
+      const message = `${quoted(owner.id)} has no input. Connect a node to it, or name one in "input".`;
+      yield { owner, path: ['input'], message, fixes: [...connectFixes(written, link), removeNode(owner)] };
+    }
+    if (!isWhole || written.destinations.length === 0) return;
+    for (const owner of deadEnds(written).filter((node) => !unfed.some((link) => link.owner === node))) {
+      const message = `The rows of ${quoted(owner.id)} reach no destination, so it would never run. Connect it, or remove it.`;
+      yield { owner, path: [], message, fixes: [removeNode(owner), addDestination(json.job, owner)] };
+    }
+  },
+};
+
+function deadEnds(graph: Graph): JobNode[] {
+  const accountedFor = new Set(graph.upstreamOf(graph.destinations));
+  const ends: JobNode[] = [];
+  for (const node of graph.order.toReversed().filter(hasOutput)) {
+    const isEnd = !accountedFor.has(node) && !isMuted(node);
+    if (isEnd) ends.push(node);
+    // What feeds only a muted node's second input waits for that node to be unmuted.
+    const waiting = isEnd || accountedFor.has(node) ? graph.inputsOf(node) : [graph.node(node.with)];
+    for (const input of waiting) if (input) accountedFor.add(input);
+  }
+  return ends;
+}

@@ -1,0 +1,12 @@
+import { reportsOf } from '../column-findings';
+import type { JobContext } from '../job-context';
+import type { Rule } from '../rule';
+
+export const sqlSyntax: Rule<JobContext> = {
+  code: 'sql-syntax',
+  severity: 'error',
+  help: 'Spark’s parser would refuse this SQL. Since Spark has the last word, Run Anyway (`--force`) overrides it.',
+  fixHelp: 'Replaces the word, where the remedy is plain.',
+  isLocal: true,
+  check: (context) => reportsOf('sql-syntax', context),
+};

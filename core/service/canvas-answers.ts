@@ -1,0 +1,58 @@
+import type { ColumnSet } from '../columns/model';
+import type { CheckedJob } from '../lint/check-job';
+import { locate } from '../lint/locate';
+import { blockingProblems, type Problem } from '../lint/problem';
+import type { CompiledJob, JobAnalysis, ShownColumns } from '../protocol/language';
+import { compileToPySpark } from '../pyspark/compile';
+import { CompileError } from '../pyspark/compile-error';
+import type { ErrorLocation } from '../pyspark/script';
+import { exportJob } from '../sparquet/export';
+import { typeText } from '../sql/data-type';
+
+/** The columns that leave each node, as plain data. */
+export function shownColumns({ job, columns }: CheckedJob): Pick<JobAnalysis, 'columnLists' | 'columnsAt'> {
+  const indexes = new Map<ColumnSet, number>();
+  const entries = job.nodes.toReversed().flatMap((node) => {
+    const set = node.includedBy ? undefined : columns.nodes.get(node)?.output;
+    if (set && !indexes.has(set)) indexes.set(set, indexes.size);
+    return set ? [[node.id, indexes.get(set) ?? 0] as const] : [];
+  });
+  const columnLists = [...indexes.keys()].map((set): ShownColumns => ({
+    complete: set.complete,
+    columns: set.columns.map(({ name, type, origin }) => ({
+      name,
+      type: typeText(type),
+      origin: origin.node.includedBy ?? origin.node.id,
+    })),
+  }));
+  return { columnLists, columnsAt: Object.fromEntries(entries) };
+}
+
+export function compiledJob(checked: CheckedJob, to: 'json' | 'pyspark', folder: string): Omit<CompiledJob, 'version'> {
+  const blockedBy = blockingProblems(checked.problems, { force: true });
+  if (blockedBy.length > 0) return { blockedBy, notes: [] };
+  try {
+    if (to === 'pyspark') return { text: compileToPySpark(checked.job, { folder }).text, blockedBy, notes: [] };
+    const { spec, notes } = exportJob(checked.job);
+    return { text: `${JSON.stringify(spec, null, 2)}\n`, blockedBy, notes };
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    const location = error.node === undefined ? undefined : { node: error.node, path: [] };
+    return { blockedBy: [failureProblem(checked, 'cannot-compile', error.message, location)], notes: [] };
+  }
+}
+
+/** An error that was found after the checks, by the compiler or by Spark. */
+export function failureProblem(
+  checked: CheckedJob,
+  code: string,
+  message: string,
+  location: ErrorLocation | undefined,
+): Problem {
+  const blamed = checked.job.nodes.find(({ id }) => id === location?.node);
+  const problem = { code, severity: 'error' as const, message, fixes: [] };
+  if (!blamed || !location) return { ...problem, path: [], span: locate(checked.document, ['name']) };
+  const { path, word } = blamed.includedBy ? { path: ['path'], word: undefined } : location;
+  const span = locate(checked.document, ['nodes', blamed.index, ...path], { word });
+  return { ...problem, node: blamed.includedBy ?? blamed.id, path, word, span };
+}

@@ -1,0 +1,41 @@
+import { findNodeAtOffset, getLocation, type Node } from 'jsonc-parser';
+import type { JobNode } from '../job/job';
+import type { JsonPath } from '../job/json';
+import type { JsonDocument, Span } from '../job/json-document';
+import type { CheckedJob } from '../lint/check-job';
+import { endOf, offsetsIn, spanOfTree } from '../lint/locate';
+
+/** A place in a JSON text, however unfinished. */
+export interface Caret {
+  /** From the top of the file. With `inKey` it ends in the key so far. */
+  path: JsonPath;
+  inKey: boolean;
+  /** The string or the bare word that it lies in; empty if there is none. */
+  token: Span;
+  /** Where it lies between the quotes of a string: that string, and the index into its value. */
+  string?: { tree: Node; text: string; index: number };
+}
+
+export function caretAt({ text, tree }: JsonDocument, offset: number): Caret {
+  const found = tree && findNodeAtOffset(tree, offset, true);
+  const isClosed = found !== undefined && found.length > 1 && text[endOf(found) - 1] === '"';
+  const inString = found?.type === 'string' && offset > found.offset && (offset < endOf(found) || !isClosed);
+  const before = inString ? '' : (/[\w$.-]*$/.exec(text.slice(Math.max(0, offset - 100), offset))?.[0] ?? '');
+  const { path, isAtPropertyKey: inKey } = getLocation(
+    text.replace(/^\uFEFF/, ' '),
+    inString ? found.offset + 1 : offset - before.length,
+  );
+  if (!inString) {
+    const after = /^[\w$.-]*/.exec(text.slice(offset, offset + 100))?.[0] ?? '';
+    return { path, inKey, token: { offset: offset - before.length, length: before.length + after.length } };
+  }
+  const index = offsetsIn(text, found).findLastIndex((start) => start <= offset);
+  return { path, inKey, token: spanOfTree(found), string: { tree: found, text: String(found.value), index } };
+}
+
+/** Splits a path from the top of the file into a node of the expanded job and the path from there. */
+export function inNode({ job }: CheckedJob, path: JsonPath): { node: JobNode | undefined; path: JsonPath } {
+  const node =
+    path[0] === 'nodes' ? job.nodes.find(({ index, includedBy }) => index === path[1] && !includedBy) : undefined;
+  return { node, path: node ? path.slice(2) : path };
+}

@@ -1,0 +1,10 @@
+/** A user's text, or the catalog's, as it reads: no link, image or markup comes of it. */
+export const plain = (text: string): string => text.replace(/[\\`*_{}[\]()<>#+\-!|~&:]/g, '\\$&').replace(/\s+/g, ' ');
+
+export function codeBlock(code: string, language = ''): string {
+  const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = '`'.repeat(longestRun + 1);
+  return `${fence}${language}\n${code}\n${fence}`;
+}
+
+export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');

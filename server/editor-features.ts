@@ -1,0 +1,180 @@
+import path from 'node:path';
+import {
+  CodeActionKind,
+  DocumentHighlightKind,
+  LSPErrorCodes,
+  MarkupKind,
+  ResponseError,
+  SymbolKind,
+  type Connection,
+  type DocumentSymbol,
+  type ServerCapabilities,
+  type TextDocumentPositionParams,
+} from 'vscode-languageserver/node';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import { TRIGGER_CHARACTERS } from '../core/service/completions';
+import type { Occurrences, OutlineItem } from '../core/service/document-service';
+import { foldableSpans } from '../core/service/folding';
+import { formattingEdits } from '../core/service/formatting';
+import type { ClientTraits } from './client-traits';
+import { completionItems, signatureHelpOf } from './completion';
+import { codeActions } from './diagnostics';
+import { editOf, rangeOf } from './ranges';
+import type { Snapshot, Workspace } from './workspace';
+
+export const EDITOR_CAPABILITIES: ServerCapabilities = {
+  completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
+  signatureHelpProvider: { triggerCharacters: ['(', ','] },
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  hoverProvider: true,
+  definitionProvider: true,
+  referencesProvider: true,
+  documentHighlightProvider: true,
+  renameProvider: { prepareProvider: true },
+  documentSymbolProvider: true,
+  foldingRangeProvider: true,
+  documentFormattingProvider: true,
+  codeLensProvider: {},
+};
+
+const SYMBOL_KINDS = { group: SymbolKind.Namespace, param: SymbolKind.Constant, node: SymbolKind.Object };
+
+/** Answers LSP's requests about a document, of whatever kind. */
+export function serveEditorFeatures(connection: Connection, workspace: Workspace, client: ClientTraits): void {
+  const at = async ({ textDocument, position }: TextDocumentPositionParams): Promise<Snapshot & { offset: number }> => {
+    const snapshot = await workspace.snapshot(textDocument.uri);
+    return { ...snapshot, offset: snapshot.text.offsetAt(position) };
+  };
+  const named = async (
+    params: TextDocumentPositionParams,
+  ): Promise<{ text: TextDocument; found: Occurrences | undefined }> => {
+    const { text, service, offset } = await at(params);
+    return { text, found: service.occurrences(offset) };
+  };
+
+  connection.onCodeAction(async ({ textDocument, range }) =>
+    codeActions(await workspace.snapshot(textDocument.uri), range, client),
+  );
+
+  connection.onCompletion(async (params) => {
+    const { text, service, offset } = await at(params);
+    return completionItems(text, await service.completions(offset, params.context?.triggerCharacter), client);
+  });
+
+  connection.onSignatureHelp(async (params) => {
+    const { service, offset } = await at(params);
+    const help = service.signatureHelp(offset);
+    return help && signatureHelpOf(help);
+  });
+
+  connection.onHover(async (params) => {
+    const { text, service, offset } = await at(params);
+    const hover = service.hover(offset);
+    return (
+      hover && { range: rangeOf(text, hover.span), contents: { kind: MarkupKind.Markdown, value: hover.markdown } }
+    );
+  });
+
+  connection.onDefinition(async (params) => {
+    const snapshot = await at(params);
+    const found = snapshot.service.definition(snapshot.offset);
+    if (!found) return null;
+    const { text } = snapshot;
+    const targets = Array.isArray(found.to)
+      ? found.to.map((span) => ({ uri: text.uri, range: rangeOf(text, span) }))
+      : await fileTarget(snapshot, found.to.file);
+    if (!client.definitionLinks) return targets;
+    const originSelectionRange = rangeOf(text, found.from);
+    return targets.map(({ uri, range }) => ({
+      originSelectionRange,
+      targetUri: uri,
+      targetRange: range,
+      targetSelectionRange: range,
+    }));
+  });
+
+  connection.onReferences(async (params) => {
+    const { text, found } = await named(params);
+    const spans = found && [...(params.context.includeDeclaration ? found.declarations : []), ...found.uses];
+    return spans?.map((span) => ({ uri: text.uri, range: rangeOf(text, span) }));
+  });
+
+  connection.onDocumentHighlight(async (params) => {
+    const { text, found } = await named(params);
+    return [
+      ...(found?.declarations ?? []).map((span) => ({ range: rangeOf(text, span), kind: DocumentHighlightKind.Write })),
+      ...(found?.uses ?? []).map((span) => ({ range: rangeOf(text, span), kind: DocumentHighlightKind.Read })),
+    ];
+  });
+
+  connection.onPrepareRename(async (params) => {
+    const { text, found } = await named(params);
+    if (found) refuseIf(found.refuseRename(found.name));
+    return found && { range: rangeOf(text, found.current), placeholder: found.name };
+  });
+
+  connection.onRenameRequest(async (params) => {
+    const { text, found } = await named(params);
+    if (!found) return null;
+    refuseIf(found.refuseRename(params.newName));
+    const content = JSON.stringify(params.newName).slice(1, -1);
+    return {
+      changes: { [text.uri]: [...found.declarations, ...found.uses].map((span) => editOf(text, { ...span, content })) },
+    };
+  });
+
+  connection.onDocumentSymbol(async ({ textDocument }) => {
+    const { text, service } = await workspace.snapshot(textDocument.uri);
+    return service.outline().map((item) => symbolOf(text, item));
+  });
+
+  connection.onFoldingRanges(async ({ textDocument }) => {
+    const { text, service } = await workspace.snapshot(textDocument.uri);
+    // The line of the closing bracket stays in view.
+    const folds = foldableSpans(service.json).map((span) => rangeOf(text, span));
+    return folds
+      .map(({ start, end }) => ({ startLine: start.line, endLine: end.line - 1 }))
+      .filter((fold) => fold.endLine > fold.startLine);
+  });
+
+  connection.onDocumentFormatting(async ({ textDocument, options }) => {
+    const { text, service } = await workspace.snapshot(textDocument.uri);
+    if (service.problems.some(({ code }) => code === 'newer-version')) return [];
+    return formattingEdits(service.json, options.insertSpaces ? ' '.repeat(options.tabSize) : '\t').map((edit) =>
+      editOf(text, edit),
+    );
+  });
+
+  connection.onCodeLens(async ({ textDocument }) => {
+    const { text, service } = await workspace.snapshot(textDocument.uri);
+    const lenses = client.ownClient && URI.parse(text.uri).scheme === 'file' ? service.lenses() : [];
+    return lenses.map(({ span, title, command, args }) => ({
+      range: rangeOf(text, span),
+      command: { title, command, arguments: [text.uri, ...args] },
+    }));
+  });
+}
+
+function refuseIf(reason: string | undefined): void {
+  if (reason !== undefined) throw new ResponseError(LSPErrorCodes.RequestFailed, reason);
+}
+
+async function fileTarget({ text, source }: Snapshot, file: string) {
+  const facts = await source.files.stat(file);
+  if (!source.folder || !facts || facts.isFolder) return [];
+  return [
+    { uri: URI.file(path.resolve(source.folder, file)).toString(), range: rangeOf(text, { offset: 0, length: 0 }) },
+  ];
+}
+
+function symbolOf(text: TextDocument, { name, detail, kind, span, nameSpan, children }: OutlineItem): DocumentSymbol {
+  return {
+    name,
+    detail,
+    kind: SYMBOL_KINDS[kind],
+    range: rangeOf(text, span),
+    selectionRange: rangeOf(text, nameSpan),
+    children: children.map((child) => symbolOf(text, child)),
+  };
+}
