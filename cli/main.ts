@@ -2,12 +2,14 @@ import { Command } from 'commander';
 import { failureOf } from '../core/run/failure';
 import { description, version } from '../package.json';
 import { registerDoctor } from './doctor';
+import { registerLint } from './lint';
+import { registerLsp } from './lsp';
 import { registerPreview } from './preview';
 import { registerRun } from './run';
 import { registerRuns } from './runs';
 import { registerSetup } from './setup';
 
-const COMMANDS = [registerRun, registerPreview, registerRuns, registerSetup, registerDoctor];
+const COMMANDS = [registerLint, registerRun, registerPreview, registerRuns, registerSetup, registerDoctor, registerLsp];
 
 // A reader such as `head` may leave early. A run must still reach its end, and stop its cluster.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -7,6 +7,7 @@ import type { ServerContext } from './context';
 import { diagnosticOf, SHOW_RANGE_COMMAND } from './diagnostics';
 import { EDITOR_CAPABILITIES, serveEditorFeatures } from './editor-features';
 import { JobKind } from './job-kind';
+import { registerRunning } from './run/register';
 import { keyOf, Workspace, type Snapshot } from './workspace';
 import { followFolders } from './workspace-folders';
 
@@ -46,6 +47,7 @@ export function startServer(connection: Connection): void {
 
   serveEditorFeatures(connection, workspace, client);
   serveCanvasRequests(connection, workspace, jobs);
+  registerRunning(context);
   context.onCommand(SHOW_RANGE_COMMAND, (uri, selection) =>
     connection.window.showDocument({ uri: String(uri), selection: selection as Range, takeFocus: true }),
   );
