@@ -1,0 +1,133 @@
+import { readdirSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { ENGINES, readRows, runJob, scratchFolder, writeFiles } from '../../support/spark';
+import { destination, ending, ids, job, lines, partTexts, snapshot, source, written, type Node } from './jobs';
+
+const INPUT = {
+  'in.json': lines([
+    { id: 1, day: 'b', note: ' a "b" ' },
+    { id: 2, day: 'c' },
+  ]),
+};
+const IN = source('id INT, day STRING, note STRING');
+const OLD = lines([{ id: 9 }]);
+
+describe.each(ENGINES)('file destinations on %s Spark', (on) => {
+  it('writes in every mode, in file order, and leaves nothing else behind', async () => {
+    const folder = scratchFolder({
+      ...INPUT,
+      ...Object.fromEntries(['replaced', 'added', 'kept', 'twice'].map((name) => [`out/${name}/part-0.json`, OLD])),
+      'out/days/day=a/part-0.json': lines([{ id: 8 }]),
+      'out/days/day=b/part-0.json': OLD,
+      'out/all/day=a/part-0.json': OLD,
+      'out/sheet/part-0.csv': 'note,id\nold,9\n',
+    });
+    const result = await runJob(
+      folder,
+      job([
+        IN,
+        destination('replaced'),
+        destination('added', { mode: 'append' }),
+        destination('kept', { mode: 'ignore' }),
+        destination('days', { partition_by: ['DAY'] }),
+        destination('all', { partition_by: ['day'], replace_where: 'true' }),
+        destination('twice'),
+        destination('again', { path: 'out/twice', mode: 'append' }),
+        destination('sheet', { format: 'csv', mode: 'append', columns: ['id', 'note'] }),
+      ]),
+      { on },
+    );
+
+    expect(ending(result)).toBe('succeeded');
+    const names = ['added', 'all', 'days', 'kept', 'replaced', 'sheet', 'twice'];
+    expect(readdirSync(path.join(folder, 'out')).sort()).toEqual(names);
+    expect(readdirSync(path.join(folder, 'out/replaced'))).not.toContain('_trial');
+    expect(['replaced', 'added', 'kept', 'days', 'all', 'twice'].map((name) => ids(folder, name))).toEqual([
+      [1, 2],
+      [1, 2, 9],
+      [9],
+      [1, 2, 8],
+      [1, 2],
+      [1, 1, 2, 2],
+    ]);
+    expect(partTexts(folder, 'sheet')).toContain('note,id\n" a ""b"" ",1\n,2\n');
+    expect(result.written.map(({ node, rows }) => `${node} ${rows}`)).toEqual(
+      ['replaced', 'added', 'days', 'all', 'twice', 'again', 'sheet'].map((node) => `${node} 2`),
+    );
+    expect(result.read).toMatchObject([{ node: 'in', rows: 2 }]);
+  });
+
+  const refusals: [string, Node, Record<string, string>, RegExp][] = [
+    ["the source's parent", { path: '.' }, {}, /destroy what the source in reads/],
+    ["a user's file in a partition", {}, { 'out/main/day=a/budget.xlsx': 'x' }, /day=a\/budget\.xlsx/],
+    ["other jobs' folders", {}, { 'out/main/orders/part-0.json': OLD }, /orders\/part-0\.json/],
+    ['a repository', {}, { 'out/main/.git/HEAD': 'x' }, /\.git\/HEAD/],
+    ['a Delta table', { mode: 'append' }, { 'out/main/_delta_log/0.json': '{}' }, /is a Delta table/],
+    ['a file', {}, { 'out/main': 'x' }, /is a file/],
+    ['what exists, under error', { mode: 'error' }, { 'out/main/part-0.json': OLD }, /already exists/],
+    ['another layout', { partition_by: ['day'] }, { 'out/main/part-0.json': OLD }, /partitioned by nothing/],
+    ['other columns', { format: 'csv', mode: 'append' }, { 'out/main/part-0.csv': 'id,day\n9,a\n' }, /lacks: note/],
+  ];
+  it.each(refusals)('refuses to write over %s', async (_, fields, files, message) => {
+    const folder = scratchFolder({ ...INPUT, ...files });
+    const before = snapshot(folder);
+    const result = await runJob(folder, job([IN, destination('main', fields)]), { on, force: true });
+    expect(result.error?.message).toMatch(message);
+    expect(snapshot(folder)).toEqual(before);
+  });
+
+  it('sees through a link or a pattern to the folder being read', async () => {
+    const folder = scratchFolder({ 'data/a/part-0.json': OLD });
+    symlinkSync(path.join(folder, 'data'), path.join(folder, 'link'), 'junction');
+    const nodes = [source('id INT', { path: 'data/{a,b}/*.json' }), destination('main', { path: 'link/a' })];
+    expect(ending(await runJob(folder, job(nodes), { on }))).toMatch(/destroy what the source in reads/);
+  });
+
+  it('keeps the old files when an option is wrong', async () => {
+    const folder = scratchFolder({ ...INPUT, 'out/main/part-0.json': OLD });
+    const result = await runJob(folder, job([IN, destination('main', { options: { compression: 'nope' } })]), { on });
+    expect(result.error).toMatchObject({ node: 'main', message: expect.stringContaining('nope') as string });
+    expect(ids(folder, 'main')).toEqual([9]);
+  });
+
+  it('lets an empty source erase rows only when that is asked for', async () => {
+    const folder = scratchFolder({ 'in.json': '', 'out/main/part-0.json': OLD, 'out/days/day=a/part-0.json': OLD });
+    const counted = { id: 'count', type: 'sql', query: 'SELECT count(*) AS id FROM _df' };
+    const refused = await runJob(folder, job([IN, counted, destination('main')]), { on });
+    expect(refused.error).toMatchObject({ node: 'in', field: 'allow_empty' });
+    expect(ids(folder, 'main')).toEqual([9]);
+
+    const harmless = [destination('days', { partition_by: ['day'] }), destination('main', { replace_where: 'true' })];
+    expect(ending(await runJob(folder, job([IN, ...harmless, destination('new')]), { on }))).toBe('succeeded');
+    expect([ids(folder, 'days'), ids(folder, 'main')]).toEqual([[9], []]);
+  });
+});
+
+describe('file destinations', () => {
+  it('appends to Parquet in its own types, and refuses a type that would change values', async () => {
+    const folder = scratchFolder(INPUT);
+    const append = (schema: string) =>
+      runJob(folder, job([source(schema), destination('main', { format: 'parquet', mode: 'append' })]));
+    expect(ending(await append('id BIGINT, day STRING'))).toBe('succeeded');
+    expect(ending(await append('day STRING, id INT'))).toBe('succeeded');
+    expect(ending(await append('id DOUBLE, day STRING'))).toMatch(/id is double here but bigint/);
+    const rows = await readRows('parquet', path.join(folder, 'out/main'), { orderBy: ['id'] });
+    expect(rows.map(({ id, day }) => [id, day].join(''))).toEqual(['1b', '1b', '2c', '2c']);
+  });
+
+  it('refuses a destination inside one that is overwritten', async () => {
+    const nodes = [IN, destination('inner', { path: 'out/main/_inner' }), destination('main')];
+    expect(ending(await runJob(scratchFolder(INPUT), job(nodes)))).toMatch(/would destroy out\/main\/_inner/);
+  });
+
+  it('writes through a link, under a name with spaces and brackets, without rounding times', async () => {
+    const folder = scratchFolder({ 'out/real [1] é/part-0.json': OLD });
+    writeFiles(folder, { 'in.json': lines([{ id: 1, at: '2026-01-02T03:04:05.678901' }]) });
+    symlinkSync(path.join(folder, 'out/real [1] é'), path.join(folder, 'out/main'), 'junction');
+    expect(ending(await runJob(folder, job([source('id INT, at TIMESTAMP_NTZ'), destination('main')])))).toBe(
+      'succeeded',
+    );
+    expect(written(folder, 'real [1] é')).toEqual([{ id: 1, at: '2026-01-02T03:04:05.678901' }]);
+  });
+});
