@@ -10,7 +10,7 @@ import { activityIn, type Following, type Spark } from './spark';
 
 export interface RunOrder {
   cluster: string;
-  params: ParamValues;
+  paramTexts: Record<string, string>;
   check: boolean;
   force: boolean;
 }
@@ -92,7 +92,7 @@ export function shownParams(params: ParamValues): ParamValues {
   );
 }
 
-function begunRun(document: vscode.TextDocument, { cluster, params, check }: RunOrder): ShownRun {
+function begunRun(document: vscode.TextDocument, { cluster, paramTexts, check }: RunOrder): ShownRun {
   const { job } = parseJob(document.getText());
   const record: RunRecord = {
     ...NEW_RESULT,
@@ -101,7 +101,7 @@ function begunRun(document: vscode.TextDocument, { cluster, params, check }: Run
     file: document.uri.fsPath,
     name: job.name || jobName(document.uri),
     cluster,
-    params: shownParams(params),
+    params: shownParams(paramTexts),
     startedAt: new Date().toISOString(),
     endedAt: null,
     cost: null,

@@ -40,8 +40,8 @@ export class Launcher {
     if (job.uri.scheme !== 'file') throw new Error('Only a job on disk can run. Save it, or open its current version.');
     await this.canvases.flush(job.uri);
     const { name, cluster } = await this.choice.in(folderOf(job.uri));
-    const params = await this.parameters.valuesFor(job, { ...asking, clusterParams: cluster?.params });
-    return params && { uri: job.uri.toString(), cluster: name, params };
+    const paramTexts = await this.parameters.valuesFor(job, { ...asking, clusterParams: cluster?.params });
+    return paramTexts && { uri: job.uri.toString(), cluster: name, paramTexts };
   }
 
   /** For a command: progress and the outcome show as notifications. */
@@ -50,7 +50,7 @@ export class Launcher {
     const prepared = await this.prepare(job, { all: askAll });
     if (!prepared) return undefined;
     for (const canvas of this.canvases.showing(job.uri)) canvas.openPanel('run');
-    const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${prepared.cluster}${paramsText(prepared.params)}`;
+    const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${prepared.cluster}${paramsText(prepared.paramTexts)}`;
     const record = await withProgress(title, (following) =>
       this.runs.run(job, { ...prepared, check, force }, following),
     );
@@ -77,10 +77,11 @@ export class Launcher {
   }
 
   async report(job: vscode.TextDocument, record: RunRecord): Promise<void> {
-    const message = [outcomeText(record), record.warning].filter(Boolean).join(' ');
+    const warnings = [...record.warnings.map(({ message }) => message), record.warning].filter(Boolean);
+    const message = [outcomeText(record), ...warnings].join(' ');
     const showRun = async (): Promise<void> => (await this.canvases.open(job.uri)).openPanel('run');
     if (wentWell(record.status) || record.status === 'cancelled') {
-      const needsAttention = record.warning !== null || brokenRules(record).length > 0;
+      const needsAttention = warnings.length > 0 || brokenRules(record).length > 0;
       const show = needsAttention ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
       if (await show(asPlainText(message), 'Show Run')) await showRun();
       return;

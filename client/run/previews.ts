@@ -48,7 +48,7 @@ export function servePreviews(
         { ...prepared, ...request },
         following,
       );
-      return { outcome, basis: { stamp, cluster: prepared.cluster, params: prepared.params } };
+      return { outcome, basis: { stamp, cluster: prepared.cluster, paramTexts: prepared.paramTexts } };
     } catch (error) {
       if (error instanceof vscode.CancellationError) return CANCELLED;
       throw error;

@@ -1,7 +1,7 @@
 /** The messages of the Run and Preview panels. The extension host keeps a job's run; the page keeps its preview. */
 import { z } from 'zod';
 import { MAX_PREVIEW_ROWS, type PreviewOutcome } from '../run/preview';
-import type { ParamValues, RunRecord } from '../run/record';
+import type { RunRecord } from '../run/record';
 import { remedy } from '../run/remedies';
 import { canvasNotice, canvasRequest, noParams } from './canvas';
 import type { ClusterList } from './run';
@@ -57,7 +57,7 @@ export const enterParamRequest = canvasRequest()(
 export interface PreviewAnswer {
   outcome: PreviewOutcome;
   /** What it was made from. Absent where it never began. */
-  basis?: { stamp: string; cluster: string; params: ParamValues };
+  basis?: { stamp: string; cluster: string; paramTexts: Record<string, string> };
 }
 
 /** It cancels the same editor's earlier preview. */

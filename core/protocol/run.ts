@@ -37,7 +37,8 @@ export interface Access {
 export interface JobParams {
   uri: string;
   cluster?: string;
-  params?: ParamValues;
+  /** As typed, so that each means what it would on the command line. */
+  paramTexts?: Record<string, string>;
   force?: boolean;
 }
 

@@ -22,7 +22,7 @@ export class Jobs {
     private readonly runner: Runner,
   ) {}
 
-  async run(params: Params<'jobgraph/run'>, watch: Watch): Promise<RunRecord> {
+  async run(params: Params<'jobgraph/run'> & Pick<JobRequest, 'params'>, watch: Watch): Promise<RunRecord> {
     const request = await this.requestFor(params);
     this.show(params.uri, undefined);
     const record = await this.runner.run({ ...request, check: params.check, samples: true }, watch);
@@ -53,8 +53,15 @@ export class Jobs {
     return { status: 'failed', error };
   }
 
-  private async requestFor({ uri, cluster, params, force, secrets }: JobParams & Access): Promise<JobRequest> {
-    return { file: fileOf(uri), text: await this.context.textOf(uri), cluster, params, force, secrets };
+  private async requestFor({
+    uri,
+    cluster,
+    paramTexts,
+    params,
+    force,
+    secrets,
+  }: JobParams & Access & Pick<JobRequest, 'params'>): Promise<JobRequest> {
+    return { file: fileOf(uri), text: await this.context.textOf(uri), cluster, paramTexts, params, force, secrets };
   }
 
   /** Lint's errors show already, and a cluster's faults are not the file's. */

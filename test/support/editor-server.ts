@@ -66,7 +66,6 @@ export async function startCodeServer({ untrusted, env: extraEnv }: CodeServerOp
     EXTENSIONS_GALLERY: '{}',
     XDG_CONFIG_HOME: inFolder('config'),
     XDG_DATA_HOME: inFolder('data'),
-    DRIVER_SOCKET: inFolder('driver.sock'),
   };
   const profile = ['--user-data-dir', inFolder('user'), '--extensions-dir', inFolder('extensions')];
   await run(program, [...profile, '--install-extension', vsix], { env });
@@ -84,7 +83,7 @@ export async function startCodeServer({ untrusted, env: extraEnv }: CodeServerOp
     host: await listeningHost(inFolder('server.log')),
     folder,
     workspace: inFolder('workspace'),
-    driverSocket: env.DRIVER_SOCKET,
+    driverSocket: inFolder('workspace.sock'),
     async stop() {
       keeper.stdin?.end();
       await ended;

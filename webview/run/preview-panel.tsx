@@ -196,7 +196,9 @@ function useIsStale(node: string | undefined, basis: PreviewAnswer['basis']): bo
     if (!basis || !setup) return false;
     const params = valuesToSend(paramFields(job, clusterParamsOf(setup), node), setup.entered);
     return (
-      outdated === basis || setup.cluster !== basis.cluster || JSON.stringify(params) !== JSON.stringify(basis.params)
+      outdated === basis ||
+      setup.cluster !== basis.cluster ||
+      JSON.stringify(params) !== JSON.stringify(basis.paramTexts)
     );
   }, [basis, setup, job, node, outdated]);
 }

@@ -12,7 +12,7 @@ import { RuleResults } from './rule-results';
 import { showRefusal, startRun } from './run-store';
 
 export function RunResultView({ run: { record, activity, log } }: { run: ShownRun }): ReactElement {
-  const { status, kind, error, reason, warning, read, written, debug } = record;
+  const { status, kind, error, reason, warning, warnings, read, written, debug } = record;
   const open = (what: 'log' | 'sparkUi'): void => void ask(openRequest, { what }).catch(showRefusal);
   const isOver = status !== 'running';
   return (
@@ -38,6 +38,12 @@ export function RunResultView({ run: { record, activity, log } }: { run: ShownRu
       {status === 'interrupted' && <Notice severity="warning">{outcomeText(record)}</Notice>}
       {reason && <Notice severity="info">{reason}</Notice>}
       {warning && <Notice severity="warning">{warning}</Notice>}
+      {warnings.map(({ node, message }, index) => (
+        <Notice key={index} severity="warning">
+          <strong>{node}: </strong>
+          {message}
+        </Notice>
+      ))}
       {read.length + written.length > 0 && (
         <table className="run-table" aria-label="Rows read and written">
           <tbody>

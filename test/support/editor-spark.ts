@@ -1,0 +1,33 @@
+/** What the editor tests that reach Spark share. */
+import type { Locator } from 'playwright-core';
+import type { EditorWindow } from './editor';
+import { TINY_DATA_CONFIGS } from './servers';
+
+/** Spark's start, and on a new machine its installation, may fall within a wait. */
+export const SPARK = { timeout: 240_000 };
+
+/** A `jobgraph.json` whose `local` cluster is the same in every test, so that they share one warm session. */
+export function clustersFile(others: Record<string, object> = {}): object {
+  return { clusters: { local: { type: 'local', configs: TINY_DATA_CONFIGS }, ...others } };
+}
+
+export function uriOf(editor: EditorWindow, name: string): Promise<string> {
+  return editor.evaluate((vscode, file) => vscode.Uri.file(file).toString(), editor.path(name));
+}
+
+export function clusterItem(editor: EditorWindow): Locator {
+  return editor.statusBar.getByRole('button', { name: /^Spark:/ });
+}
+
+/** Runs the active job from the Command Palette, and gives the notification that tells how it went. */
+export async function runFromPalette(editor: EditorWindow): Promise<Locator> {
+  await editor.command('notifications.clearAll');
+  await editor.palette('Jobgraph: Run Job');
+  return outcomeNotification(editor);
+}
+
+export async function outcomeNotification(editor: EditorWindow): Promise<Locator> {
+  const outcome = editor.notification(/ wrote | failed| has an error|was cancelled|unknown/);
+  await outcome.waitFor(SPARK);
+  return outcome;
+}
