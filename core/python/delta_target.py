@@ -61,7 +61,7 @@ class DeltaTarget(Target):
         return df
 
     def commit(self, run: Run, df: DataFrame) -> Written:
-        run.configure(DELTA_LAST_COMMIT, "-1")
+        run.configure(DELTA_LAST_COMMIT, None)
         try:
             # An earlier destination of this run may have made the table.
             if self.mode == "merge" and (self.table is not None or self._open(run) is not None):
@@ -73,7 +73,7 @@ class DeltaTarget(Target):
             return Written(self._rows_committed(run))
         except Exception:
             # Delta goes on working after its commit, and a cancellation may land there.
-            if run.cancelled and run.spark.conf.get(DELTA_LAST_COMMIT) != "-1":
+            if run.cancelled and run.spark.conf.get(DELTA_LAST_COMMIT, None) is not None:
                 return Written(self.rows)
             raise
 
@@ -140,8 +140,8 @@ class DeltaTarget(Target):
             writer.save(run.path(self.path, self.node))
 
     def _rows_committed(self, run: Run) -> int | None:
-        version = run.spark.conf.get(DELTA_LAST_COMMIT)
-        if version == "-1":
+        version = run.spark.conf.get(DELTA_LAST_COMMIT, None)
+        if version is None:
             return 0
         if self.rows is not None:
             return self.rows

@@ -1,5 +1,6 @@
 """What follows `build`: analyse every output, decide every check, stage every output, and only then commit."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 
 from pyspark.sql import DataFrame
@@ -80,10 +81,13 @@ def count_main_source(run: Run) -> None:
             )
 
 
-def execute(run: Run, skip_reason: str | None = None) -> None:
-    """Carries out what `build` declared. A run that is to be skipped still fails on a check that it has reached."""
-    if skip_reason is None and not any(output.role == "destination" for output in run.outputs):
-        skip_reason = run.skip_reason
+def execute(run: Run, build: Callable[[Run], None]) -> None:
+    """Carries out what `build` declares. A run that is to be skipped still fails on a check that it has reached."""
+    try:
+        build(run)
+        skip_reason = None if any(output.role == "destination" for output in run.outputs) else run.skip_reason
+    except RunSkipped as skipped:
+        skip_reason = str(skipped)
     # The sort is stable: destinations keep the file's order, and the first of them commits before all else.
     run.outputs.sort(key=lambda output: output.role != "destination")
     if skip_reason is not None:

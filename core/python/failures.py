@@ -3,6 +3,7 @@
 import dis
 import re
 import traceback
+from types import FrameType
 from typing import Any
 from urllib.parse import unquote
 
@@ -56,11 +57,9 @@ def blamed_text(error: BaseException, reason: str) -> str | None:
     return underlined[1][len(underlined[2]) :][: len(underlined[3])] if underlined else None
 
 
-def first_broken_frame(run: Run) -> tuple[AnalysisException, int] | None:
+def first_broken_frame(build: FrameType) -> tuple[AnalysisException, int] | None:
     """The first DataFrame of `build` that Spark cannot analyse, with its line. Connect finds out only when asked."""
-    if run.build_frame is None:
-        return None
-    code, variables = run.build_frame.f_code, run.build_frame.f_locals
+    code, variables = build.f_code, build.f_locals
     line_starts, line, assigned_at = dict(dis.findlinestarts(code)), 0, {}
     for step in dis.get_instructions(code):
         line = line_starts.get(step.offset) or line
@@ -75,10 +74,10 @@ def first_broken_frame(run: Run) -> tuple[AnalysisException, int] | None:
 
 
 def describe_failure(run: Run, error: BaseException) -> dict[str, Any]:
-    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name == "build"]
-    place: dict[str, Any] = {"node": run.node, "line": lines[-1] if lines else None}
-    spark_error = error.__cause__ if isinstance(error, JobError) else error
-    if isinstance(spark_error, AnalysisException) and run.on_connect and (broken := first_broken_frame(run)):
+    calls = [call for call in traceback.walk_tb(error.__traceback__) if call[0].f_code.co_name == "build"]
+    build, line = calls[-1] if calls else (run.build_frame, None)
+    place: dict[str, Any] = {"node": run.node, "line": line}
+    if isinstance(error, AnalysisException) and build and run.on_connect and (broken := first_broken_frame(build)):
         error, place = broken[0], {"line": broken[1]}
     if isinstance(error, JobError):
         return {**place, "message": str(error), "node": error.node or run.node, "field": error.field}

@@ -41,8 +41,9 @@ class HadoopFiles:
     def names(self, folder: str) -> list[str]:
         paths = self._jvm.org.apache.hadoop.fs.FileUtil.stat2Paths(self._files.listStatus(self._path(folder)))
         # One call to the JVM for the whole folder, rather than one for each file.
-        listing: str = self._jvm.org.apache.commons.lang3.StringUtils.join(paths, "\0")
-        return sorted(path.rpartition("/")[2] for path in listing.split("\0") if path)
+        listing: str = self._jvm.org.apache.commons.lang3.ArrayUtils.toString(paths)[1:-1]
+        separator = f",{listing.partition(':')[0]}:/"
+        return sorted(path.rpartition("/")[2] for path in listing.split(separator) if path)
 
     def walk(self, folder: str) -> Iterator[str]:
         """The files under a folder, by their paths from it."""

@@ -1,5 +1,6 @@
 """Plain files: staged beside the destination and swapped in, or, over Spark Connect, written from held rows."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,7 +11,7 @@ from pyspark.sql.types import ArrayType, MapType, StructField, StructType
 
 from .file_system import HadoopFiles, files_under, is_sparks_own
 from .observing import observe
-from .paths import covers_pattern, escape_glob, names_below
+from .paths import covers_pattern, escape_glob, is_table_name, names_below
 from .run import Run, Target, Written, hold_rows
 from .schemas import match_columns, own_names
 from .staging import Staging
@@ -169,7 +170,11 @@ class FileTarget(Target):
                     "path",
                 )
         for other in (output.target for output in run.outputs):
-            if "/" in other.path and names_below(self.location, run.path(other.path, other.node)):
+            is_files = isinstance(other, FileTarget)
+            if not is_files and (other.format not in ("delta", "iceberg") or is_table_name(other.path)):
+                continue
+            below = names_below(self.location, run.path(other.path, other.node))
+            if below or (below == [] and not is_files):
                 raise self.error(
                     f"Overwriting {self.path} would destroy {other.path}, which {other.node} writes. "
                     "Put the two side by side.",
@@ -197,6 +202,10 @@ class FileTarget(Target):
 
     def _fit_existing(self, run: Run, df: DataFrame, earlier: "FileTarget | None") -> DataFrame:
         """Makes sure that the folder can still be read as one table once these rows are in it."""
+        endings = re.findall(r"\.(csv|json|parquet|orc|avro|xml|txt)\b", (self.data_file or "").rpartition("/")[2])
+        other_format = earlier.format if earlier else next(iter(endings), self.format).replace("txt", "text")
+        if other_format != self.format:
+            raise self.error(f"{self.path} holds {other_format} files. Use that format, or another folder.", "format")
         if earlier and earlier.schema:
             layout = list(earlier.partition_by)
             stored = [column for column in earlier.schema if column.name not in layout]

@@ -9,11 +9,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from .errors import RunSkipped
+from .errors import JobError, RunSkipped
 from .execution import execute
 from .failures import describe_failure
 from .run import Job, Run
-from .session import attach_spark, cancellable
+from .session import attach_spark, cancellable, tagged
 from .values import read_params
 
 
@@ -56,6 +56,13 @@ def parse_arguments(job: Job, arguments: Sequence[str] | None) -> argparse.Names
     return parser.parse_args(arguments)
 
 
+def params_in(file: str | None) -> dict[str, Any]:
+    try:
+        return {**json.loads(Path(file).read_bytes())} if file else {}
+    except (OSError, ValueError, TypeError) as error:
+        raise JobError(f"{file} must be a JSON object of parameters' values: {error}") from None
+
+
 def outcome_of(run: Run, error: BaseException) -> dict[str, Any]:
     """The end of a run that did not succeed, saying exactly which destinations it had changed."""
     if isinstance(error, RunSkipped):
@@ -68,8 +75,9 @@ def outcome_of(run: Run, error: BaseException) -> dict[str, Any]:
     if run.cancelled or isinstance(error, KeyboardInterrupt):
         return {"status": "cancelled", "reason": changes or None}
     failure = {"message": "The connection to Spark was lost. See its log for the cause.", "node": run.node}
-    with suppress(Exception):  # Describing an error asks Spark about it.
-        failure = describe_failure(run, error)
+    if not isinstance(error, ConnectionError) and type(error).__name__ not in ("Py4JError", "Py4JNetworkError"):
+        with suppress(Exception):  # Describing an error asks Spark about it.
+            failure = describe_failure(run, error)
     if "CANCELLED" in (failure.get("condition") or "") or failure.get("condition") == "OPERATION_CANCELED":
         return {"status": "cancelled", "reason": changes or None}
     return {"status": "failed", "error": {**failure, "message": f"{failure['message']}\n{changes}".strip()}}
@@ -84,19 +92,14 @@ def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None
     started = time.monotonic()
     with ExitStack() as session:
         try:
-            given = json.loads(Path(options.params).read_text("utf-8-sig")) if options.params else {}
-            run.params = read_params(job.params, options.param, given)
+            run.params = read_params(job.params, options.param, params_in(options.params))
             attach_spark(run, session)
             started = time.monotonic()
             session.enter_context(cancellable(run))
             spark_ui = None if run.on_connect else run.spark.sparkContext.uiWebUrl
             run.emit("started", sparkVersion=run.spark.version, sparkUi=spark_ui)
-            try:
-                build(run)
-            except RunSkipped as skipped:
-                execute(run, str(skipped))
-            else:
-                execute(run)
+            with tagged(run):
+                execute(run, build)
         except (Exception, KeyboardInterrupt) as error:
             outcome = outcome_of(run, error)
         run.finish()

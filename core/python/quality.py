@@ -62,6 +62,8 @@ class RulesCheck(Check):
         if self.valid and self.valid in run.outputs:
             valid_rows = measurement.flagged.filter(f"NOT {measurement.breaks(rules)}")
             analyse_output(run, self.valid, measurement.without_flags(valid_rows))
+        if run.main and run.main.df is measurement.df:
+            run.main.rows = measurement.rows
         if self.report:
             analyse_output(run, self.report, report_rows(run, outcomes, run.rows_read()))
         return rules_failure(outcomes, "no destination was written") if self.blocks else None

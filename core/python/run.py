@@ -1,7 +1,6 @@
 """What `build` works with: the job, its run, and the targets and checks that it declares."""
 
 import inspect
-import json
 import os
 import re
 import sys
@@ -16,6 +15,7 @@ from urllib.parse import quote, quote_plus
 from pyspark.sql import DataFrame, SparkSession
 
 from .errors import JobError
+from .literals import sql_text
 from .paths import is_absolute, join_path
 from .values import Param
 
@@ -130,7 +130,7 @@ class Run:
         value = os.environ.get(name)
         if value is None:
             raise JobError(f"The environment variable {name} is not set where the job runs. Set it and run again.")
-        self._secrets |= {value, quote(value, safe=""), quote_plus(value), json.dumps(value)[1:-1]} - {""}
+        self._secrets |= {value, quote(value, safe=""), quote_plus(value), sql_text(value)} - {""}
         return value
 
     def hide_secrets(self, value: Any) -> Any:
@@ -187,11 +187,15 @@ class Run:
                 print(f"Could not clean up after the run ({type(error).__name__}).", file=sys.stderr)
         self.build_frame, self.main, self.outputs, self.checks = None, None, [], []
 
-    def configure(self, key: str, value: str) -> None:
-        """Changes a Spark setting until the run ends."""
+    def configure(self, key: str, value: str | None) -> None:
+        """Changes a Spark setting, or with None clears it, until the run ends."""
+
+        def put(setting: str | None) -> None:
+            self.spark.conf.unset(key) if setting is None else self.spark.conf.set(key, setting)
+
         before = self.spark.conf.get(key, None)
-        self.spark.conf.set(key, value)
-        self.defer(lambda: self.spark.conf.unset(key) if before is None else self.spark.conf.set(key, before))
+        put(value)
+        self.defer(lambda: put(before))
 
     def reads(self, node: str, path: str, *, advice: str = "") -> str:
         """Records that a source reads `path`, so that no destination overwrites it, and returns its full form."""
@@ -282,12 +286,12 @@ class Target:
         return JobError(message, node=self.node, field=field)
 
 
-def hold_rows(run: Run, df: DataFrame) -> tuple[DataFrame, int]:
-    """Computes the rows once and keeps them on the executors until the run ends. Also gives their number."""
+def hold_rows(run: Run, df: DataFrame, *, kept_by: Target | None = None) -> tuple[DataFrame, int]:
+    """Computes the rows once, and gives their number. They stay until the run ends, or beyond if `kept_by` commits."""
     held = df.localCheckpoint(eager=False)
     if not run.on_connect:  # Connect lets go of them when the DataFrame is dropped.
         blocks = held._jdf.queryExecution().logical().rdd()
-        run.defer(lambda: blocks.unpersist(False))
+        run.defer(lambda: kept_by in run.written or blocks.unpersist(False))
     return held, held.count()
 
 

@@ -4,9 +4,8 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 
 from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import SparkSession
@@ -42,29 +41,39 @@ def attach_spark(run: Run, closing: ExitStack) -> None:
 
 
 @contextmanager
+def tagged(run: Run) -> Iterator[None]:
+    """Marks the Spark jobs that start meanwhile as this run's, so that a cancellation touches no other."""
+    if run.on_connect:
+        add, remove = run.spark.addTag, run.spark.removeTag
+    else:
+        add, remove = run.spark.sparkContext.addJobTag, run.spark.sparkContext.removeJobTag
+    add(run.id)
+    try:
+        yield
+    finally:
+        with suppress(Exception):  # Spark may be gone.
+            remove(run.id)
+
+
+@contextmanager
 def cancellable(run: Run) -> Iterator[None]:
-    """Turns SIGINT and SIGTERM into a cancellation of the run's own Spark jobs.
+    """Turns SIGINT and SIGTERM into a cancellation of the run's Spark jobs.
 
     Once the run is writing, the call into Spark is left to end by itself: to abandon it would be to lose track of
     whether it committed.
     """
-    tag, ended, asked_at = f"jobgraph-{run.id}", threading.Event(), 0.0
-    if run.on_connect:
-        add_tag, remove_tag = run.spark.addTag, run.spark.removeTag
-        cancel_jobs: Callable[[], object] = partial(run.spark.interruptTag, tag)
-    else:
-        context = run.spark.sparkContext
-        add_tag, remove_tag = context.addJobTag, context.removeJobTag
-        cancel_jobs = partial(context.cancelJobsWithTag, tag)
+    ended, asked_at = threading.Event(), 0.0
 
     def keep_cancelling() -> None:
-        # One action may start many jobs, and a cancellation reaches only those that have begun.
         if not run.interruptible:
             print("Finishing the commit in progress before stopping.", flush=True)
+        # One action may start many jobs, and a cancellation reaches only those that have begun.
         while True:
-            if run.interruptible:
-                with suppress(Exception):
-                    cancel_jobs()
+            with suppress(Exception):
+                if run.interruptible and run.on_connect:
+                    run.spark.interruptTag(run.id)
+                elif run.interruptible:
+                    run.spark.sparkContext.cancelJobsWithTag(run.id)
             if ended.wait(0.1):
                 return
 
@@ -83,7 +92,6 @@ def cancellable(run: Run) -> Iterator[None]:
     in_main_thread = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
     handlers = {number: signal.signal(number, on_signal) for number in numbers}
-    add_tag(tag)
     try:
         yield
     finally:
@@ -92,5 +100,3 @@ def cancellable(run: Run) -> Iterator[None]:
             canceller.join(2)
         for number, handler in handlers.items():
             signal.signal(number, handler)
-        with suppress(Exception):  # Spark may be gone.
-            remove_tag(tag)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pyspark.sql import DataFrame
 
-from .run import Run, Target, Written
+from .run import Run, Target, Written, hold_rows
 from .schemas import backticked
 
 
@@ -13,8 +13,7 @@ class ViewTarget(Target):
     """The view keeps its own copy of the rows, since what they were computed from is gone when the run ends."""
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
-        kept = df.localCheckpoint(eager=False)
-        self.rows = kept.count()
+        kept, self.rows = hold_rows(run, df, kept_by=self)
         return kept
 
     def commit(self, run: Run, df: DataFrame) -> Written:
