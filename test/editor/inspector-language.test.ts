@@ -1,0 +1,55 @@
+import { expect } from 'vitest';
+import { eventually, test } from '../support/editor';
+import { openForms } from '../support/inspector';
+
+test('fields complete, show squiggles and offer fixes', async ({ editor }) => {
+  const { show, type, button, keyboard, suggestion, inspector, expectFields } = await openForms(
+    editor,
+    [
+      { id: 'kept', type: 'filter' },
+      { id: 'out', type: 'destination', input: 'kept', format: 'json' },
+    ],
+    { params: { day: { type: 'date' } } },
+  );
+  await show('kept');
+  await keyboard.type('coale');
+  await suggestion('coalesce').waitFor();
+  await keyboard.press('Tab');
+  await keyboard.type('pri');
+  await suggestion('price').waitFor();
+  await keyboard.press('Enter');
+  await expectFields('kept', { condition: 'coalesce(price)' });
+
+  await type('Condition', 'statsu = 1');
+  await eventually(() => inspector.locator('.cm-lintRange-error').allInnerTexts()).toEqual(['statsu']);
+  await button(/status/).first().click();
+  await expectFields('kept', { condition: 'status = 1' });
+  await inspector.locator('.cm-lintRange-error').waitFor({ state: 'detached' });
+
+  await show('out', ['path']);
+  await keyboard.type('out/<d');
+  await editor.webview.getByRole('option', { name: /day/ }).click();
+  await expectFields('out', { format: 'json', path: 'out/{day}' });
+  expect(await inspector.locator('.code-placeholder').innerText()).toBe('{day}');
+});
+
+test('choosing a column lights up its lineage', async ({ editor }) => {
+  const { show, button, inspector, keyboard } = await openForms(editor, [
+    { id: 'priced', type: 'with_column', column: 'total', expression: 'qty * price' },
+    { id: 'named', type: 'rename', input: 'priced', mappings: { total: 'amount' } },
+    { id: 'slim', type: 'select', input: 'priced', columns: ['id'] },
+  ]);
+  const names = (): Promise<string[]> => inspector.locator('.column-name').allInnerTexts();
+  const lit = (): Promise<(string | undefined)[]> =>
+    editor.webview.locator('.react-flow__node:has(LIT)').evaluateAll((nodes) => nodes.map((node) => node.dataset.id));
+  await show('priced');
+  await eventually(names).toEqual(['id', 'customer_id', 'qty', 'price', 'status', 'total']);
+  await button(/^total/).click();
+  await eventually(lit).toEqual(['orders', 'priced', 'named']);
+  await keyboard.press('Home');
+  await keyboard.press('Enter');
+  await eventually(lit).toEqual(['orders', 'priced', 'named', 'slim']);
+  await button('Input').click();
+  await eventually(names).toEqual(['id', 'customer_id', 'qty', 'price', 'status']);
+  await eventually(lit).toEqual([]);
+});
