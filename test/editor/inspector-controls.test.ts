@@ -70,7 +70,7 @@ test('choices, options, files and values of several forms edit the file', async 
   await select('Kind').selectOption('inner');
   await button('Condition').click();
   await expectFields('joined', { on: 'l.id = r.id' });
-  await button('Columns').click();
+  await button('Columns').first().click();
   await expectFields('joined', { on: ['id'] });
 
   await show('filled');

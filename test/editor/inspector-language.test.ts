@@ -22,7 +22,9 @@ test('fields complete, show squiggles and offer fixes', async ({ editor }) => {
 
   await type('Condition', 'statsu = 1');
   await eventually(() => inspector.locator('.cm-lintRange-error').allInnerTexts()).toEqual(['statsu']);
-  await button(/status/).first().click();
+  await button(/status/)
+    .first()
+    .click();
   await expectFields('kept', { condition: 'status = 1' });
   await inspector.locator('.cm-lintRange-error').waitFor({ state: 'detached' });
 
@@ -41,7 +43,7 @@ test('choosing a column lights up its lineage', async ({ editor }) => {
   ]);
   const names = (): Promise<string[]> => inspector.locator('.column-name').allInnerTexts();
   const lit = (): Promise<(string | undefined)[]> =>
-    editor.webview.locator('.react-flow__node:has(LIT)').evaluateAll((nodes) => nodes.map((node) => node.dataset.id));
+    editor.webview.locator('.react-flow__node.lit').evaluateAll((nodes) => nodes.map((node) => node.dataset.id));
   await show('priced');
   await eventually(names).toEqual(['id', 'customer_id', 'qty', 'price', 'status', 'total']);
   await button(/^total/).click();

@@ -2,11 +2,12 @@ import type { ComponentProps, KeyboardEvent, ReactElement } from 'react';
 import './controls.css';
 import { Icon } from './icon';
 
-/** For text that is not the document's, such as a search: undo then takes back the typing, not the last edit. */
-export function keepUndoLocal(event: KeyboardEvent): void {
-  if ((event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key)) event.stopPropagation();
+/** VS Code would undo the document's last edit in place of the typing, and select all only after the next letter. */
+function keepEditingKeysLocal(event: KeyboardEvent): void {
+  if ((event.ctrlKey || event.metaKey) && /^[zya]$/i.test(event.key)) event.stopPropagation();
 }
 
+/** For text that is not the document's, such as a search. */
 export function TextInput({ className = '', onKeyDown, ...rest }: ComponentProps<'input'>): ReactElement {
   return (
     <input
@@ -15,7 +16,7 @@ export function TextInput({ className = '', onKeyDown, ...rest }: ComponentProps
       autoComplete="off"
       className={`text-input ${className}`}
       onKeyDown={(event) => {
-        keepUndoLocal(event);
+        keepEditingKeysLocal(event);
         onKeyDown?.(event);
       }}
       {...rest}

@@ -75,7 +75,6 @@ function ColumnList({ node, side }: { node: JobNode; side: Side }): ReactElement
     <>
       {(columns.length > FILTER_FROM || filter !== '') && (
         <TextInput
-          data-own-undo
           aria-label="Filter columns"
           placeholder="Filter"
           value={filter}

@@ -1,5 +1,5 @@
 import { useId, useRef, useState, type ReactElement, type ReactNode } from 'react';
-import type { Field, Fields } from '../../../core/catalog/field';
+import type { Field, Fields, Shape } from '../../../core/catalog/field';
 import { choiceOf } from '../../../core/catalog/shapes';
 import { fieldNamed } from '../../../core/catalog/walk';
 import { asObject, valueAt } from '../../../core/job/json';
@@ -122,6 +122,11 @@ function FieldRow({ parent, fields, name, field, custom }: FieldRowProps): React
   if (field.inactive && slot.value === undefined && !isNeeded) return null;
 
   const isUnknown = !fieldNamed(fields, name);
+  const help = field.help && (
+    <div id={id} className="field-help">
+      {helpFor(slot)}
+    </div>
+  );
   const hasOwnLabel = isSection(field) || (slot.shape.kind === 'boolean' && !custom);
   return (
     <div
@@ -160,14 +165,17 @@ function FieldRow({ parent, fields, name, field, custom }: FieldRowProps): React
           )}
         </div>
       )}
+      {isTall(slot.shape) && help}
       {custom ? custom(slot) : <ValueControl slot={slot} />}
-      {field.help && (
-        <div id={id} className="field-help">
-          {helpFor(slot)}
-        </div>
-      )}
+      {!isTall(slot.shape) && help}
     </div>
   );
+}
+
+/** Under such a control, its help would be far from its label. */
+function isTall(shape: Shape): boolean {
+  if (shape.kind === 'list') return isTall(shape.item);
+  return shape.kind === 'record' || (shape.kind === 'map' && ('known' in shape || isTall(shape.value)));
 }
 
 /** What the chosen value does says more than what the field is for. */

@@ -112,7 +112,8 @@ export function TextBox(props: TextBoxProps): ReactElement {
 
   return (
     <div className={`box box-${kind} ${invalid ? 'box-invalid' : ''} ${readOnly ? 'box-read-only' : ''}`}>
-      <div ref={parent} className="box-text" />
+      {/* VS Code would act on a key again, and late: its Select All would make the next letter replace the text. */}
+      <div ref={parent} className="box-text" onKeyDown={(event) => event.defaultPrevented && event.stopPropagation()} />
       {children}
       {isPicker && !readOnly && (
         <span className="box-opener" title="Show the choices (Down Arrow)" onMouseDown={toggleList}>
