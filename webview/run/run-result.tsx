@@ -3,7 +3,7 @@ import { dismissRunRequest, openRequest, SHOWN_LOG_LINES, type ShownRun } from '
 import { paramText } from '../../core/run/param-fields';
 import type { RunRecord } from '../../core/run/record';
 import type { ResultStatus } from '../../core/run/result';
-import { counted, durationText, outcomeText, STATUS_LOOKS, writtenText } from '../../core/run/wording';
+import { brokenRules, counted, durationText, outcomeText, STATUS_LOOKS, writtenText } from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { ask } from '../editor/bridge';
@@ -102,8 +102,11 @@ function titleOf({ kind, status, error }: RunRecord): string {
   return (kind === 'check' && ofCheck[status]) || STATUS_LOOKS[status].title;
 }
 
-function factsOf({ kind, status, seconds, cluster, startedAt, params, cost }: RunRecord): string {
+function factsOf(record: RunRecord): string {
+  const { kind, status, seconds, cluster, startedAt, params, cost } = record;
+  const broken = brokenRules(record).length;
   return [
+    status === 'succeeded' && broken > 0 && `${counted(broken, 'rule')} did not pass`,
     kind === 'check' && status === 'succeeded' && 'nothing written',
     seconds > 0 && durationText(seconds),
     cluster,
