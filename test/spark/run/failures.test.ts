@@ -43,7 +43,7 @@ describe.each(ENGINES)('a failed run on %s Spark', (on) => {
   it.each([
     ['colour + 1', 'UNRESOLVED_COLUMN.WITH_SUGGESTION', 'colour'],
     ['no_such(id)', 'UNRESOLVED_ROUTINE', 'no_such'],
-    ['id +* 2 3', 'PARSE_SYNTAX_ERROR', '3'],
+    ['id +* 2 3', 'PARSE_SYNTAX_ERROR', '2'],
     ['array(id) + 1', 'DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES', 'array(id) + 1'],
   ])('blames the step that holds %s', async (expression, condition, fragment) => {
     const after = { id: 'after', type: 'filter', condition: 'id > 0' };

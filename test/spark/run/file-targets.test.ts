@@ -59,7 +59,6 @@ describe.each(ENGINES)('file destinations on %s Spark', (on) => {
   });
 
   const refusals: [string, Node, Record<string, string>, RegExp][] = [
-    ["the source's parent", { path: '.' }, {}, /destroy what the source in reads/],
     ["a user's file in a partition", {}, { 'out/main/day=a/budget.xlsx': 'x' }, /day=a\/budget\.xlsx/],
     ["other jobs' folders", {}, { 'out/main/orders/part-0.json': OLD }, /orders\/part-0\.json/],
     ['a repository', {}, { 'out/main/.git/HEAD': 'x' }, /\.git\/HEAD/],
@@ -67,12 +66,13 @@ describe.each(ENGINES)('file destinations on %s Spark', (on) => {
     ['a file', {}, { 'out/main': 'x' }, /is a file/],
     ['what exists, under error', { mode: 'error' }, { 'out/main/part-0.json': OLD }, /already exists/],
     ['another layout', { partition_by: ['day'] }, { 'out/main/part-0.json': OLD }, /partitioned by nothing/],
+    ['another format', { mode: 'append' }, { 'out/main/part-0.snappy.parquet': 'x' }, /holds parquet files/],
     ['other columns', { format: 'csv', mode: 'append' }, { 'out/main/part-0.csv': 'id,day\n9,a\n' }, /lacks: note/],
   ];
   it.each(refusals)('refuses to write over %s', async (_, fields, files, message) => {
     const folder = scratchFolder({ ...INPUT, ...files });
     const before = snapshot(folder);
-    const result = await runJob(folder, job([IN, destination('main', fields)]), { on, force: true });
+    const result = await runJob(folder, job([IN, destination('main', fields)]), { on });
     expect(result.error?.message).toMatch(message);
     expect(snapshot(folder)).toEqual(before);
   });
@@ -80,8 +80,10 @@ describe.each(ENGINES)('file destinations on %s Spark', (on) => {
   it('sees through a link or a pattern to the folder being read', async () => {
     const folder = scratchFolder({ 'data/a/part-0.json': OLD });
     symlinkSync(path.join(folder, 'data'), path.join(folder, 'link'), 'junction');
-    const nodes = [source('id INT', { path: 'data/{a,b}/*.json' }), destination('main', { path: 'link/a' })];
-    expect(ending(await runJob(folder, job(nodes), { on }))).toMatch(/destroy what the source in reads/);
+    for (const place of ['link/a', 'link']) {
+      const nodes = [source('id INT', { path: 'data/{a,b}/*.json' }), destination('main', { path: place })];
+      expect(ending(await runJob(folder, job(nodes), { on }))).toMatch(/destroy what the source in reads/);
+    }
   });
 
   it('keeps the old files when an option is wrong', async () => {

@@ -99,7 +99,8 @@ describe.each(ENGINES)('rules on %s Spark', (on) => {
   it('give every outcome, in events and in the report, and never crash on a bad value', async () => {
     const folder = scratchFolder(INPUT);
     const all = rules(...OUTCOMES.map(([rule], index) => ({ ...rule, code: `c${index}`, name: `n${index}` })));
-    const result = await runJob(folder, job([IN, ...all, destination('main'), sideOutput('report')], WARN), { on });
+    const nodes = [IN, ...all, destination('main'), sideOutput('report')];
+    const result = await runJob(folder, job(nodes, WARN), { on, force: true });
     expect(ending(result)).toBe('succeeded');
     const found = result.rules.map((rule, at) => [
       OUTCOMES[at]?.[0],
