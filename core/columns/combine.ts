@@ -5,7 +5,7 @@ import type { Column } from './model';
 import { columnsNamed, newColumn, type Table } from './table';
 
 /** Past this, a chain of self-joins could double its columns at every step. */
-const MAX_COLUMNS = 20_000;
+export const MAX_COLUMNS = 20_000;
 
 export function sideBySide(left: Table, right: Table): Table {
   const columns = left.columns.concat(right.columns);

@@ -40,29 +40,25 @@ function isAll(expression: Expression): boolean {
 /** `visible` is what ORDER BY sees besides the selected columns. */
 function selectColumns(select: Select, outer: Scope | undefined, resolver: Resolver): { table: Table; visible: Scope } {
   const input = fromColumns(select.from, outer, resolver);
-  const visible: Scope = { table: withGroupNames(input, select, resolver), kind: 'columns', next: outer };
+  const visible: Scope = { table: withTimeWindow(input, select, resolver), kind: 'columns', next: outer };
   const list = new SelectList(visible);
   for (const item of select.items) list.add(item, resolver);
   const { table } = list;
   for (const condition of select.where) typeOf(condition, visible, resolver);
   const grouping: Scope = { ...visible, next: { table, kind: 'aliases', next: outer } };
-  for (const { expression } of select.groups) if (!isAll(expression)) typeOf(expression, grouping, resolver);
+  for (const expression of select.groups) if (!isAll(expression)) typeOf(expression, grouping, resolver);
   for (const condition of select.after) typeOf(condition, { table, kind: 'aliases', next: visible }, resolver);
   return { table, visible };
 }
 
-/** GROUP BY can name its expressions, and a time window there makes a column. Neither is part of a star. */
-function withGroupNames(input: Table, select: Select, resolver: Resolver): Table {
-  const added = select.groups.flatMap(({ expression, aliases }) => {
-    const called = expression.kind === 'call' ? (expression.name[0]?.text.toLowerCase() ?? '') : '';
-    const isWindow = called === 'window' || called === 'session_window';
-    const name = aliases[0]?.text ?? (isWindow ? called : undefined);
-    if (name === undefined || columnsNamed(input.columns, name).length > 0) return [];
-    return newColumn(name, isWindow ? windowType() : UNKNOWN, resolver.place);
-  });
-  if (added.length === 0) return input;
+/** A time window in GROUP BY makes a column, which is not part of a star. */
+function withTimeWindow(input: Table, select: Select, resolver: Resolver): Table {
+  const called = select.groups.map((group) => (group.kind === 'call' ? group.name[0]?.text.toLowerCase() : undefined));
+  const name = called.find((found) => found === 'window' || found === 'session_window');
+  if (!name || columnsNamed(input.columns, name).length > 0) return input;
   const hasStar = select.items.some((item) => item.expression.kind === 'star');
-  return { ...input, columns: [...input.columns, ...added], complete: input.complete && !hasStar };
+  const columns = [...input.columns, newColumn(name, windowType(), resolver.place)];
+  return { ...input, columns, complete: input.complete && !hasStar };
 }
 
 function fromColumns(steps: FromStep[], outer: Scope | undefined, resolver: Resolver): Table {

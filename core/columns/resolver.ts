@@ -32,6 +32,9 @@ const BUILT_IN_NAMES = /^(?:current_(?:date|time|timestamp|user)|(?:session_)?us
 
 const FUNCTION_NAMES = [...SQL_FUNCTIONS.keys()];
 const SHOWN_NAMES = 8;
+/** For a whole job. They keep the memory small whatever the file holds. */
+const MAX_FINDINGS = 1_000;
+const MAX_REFERENCES = 200_000;
 
 /** Resolves the names in one value of a node, and notes what they refer to and what is wrong with them. */
 export class Resolver {
@@ -57,7 +60,7 @@ export class Resolver {
     certain: boolean,
     candidates: readonly string[] = [],
   ): void {
-    if (this.quiet) return;
+    if (this.isSilent) return;
     this.notes.findings.push({ ...this.place, start: at.start, end: at.end, code, message, certain, candidates });
   }
 
@@ -67,7 +70,8 @@ export class Resolver {
     if (this.probe && probed >= 0) Object.assign(this.probe, { scope, prefix: parts.slice(0, probed) });
     const lookup = lookUp(scope, parts, this.inAggregate);
     if (lookup.result === 'missing') this.reportMissing(parts, scope, !lookup.stale);
-    if (lookup.result === 'ambiguous') this.reportAmbiguous(parts[lookup.at], lookup.columns, lookup.level.table, true);
+    if (lookup.result === 'ambiguous')
+      this.reportAmbiguous(parts[lookup.at], lookup.columns, !lookup.level.table.stale, true);
     if (lookup.result !== 'found') return { type: UNKNOWN };
     const { column, at, level } = lookup;
     this.staleTypes ||= level.table.staleTypes;
@@ -78,19 +82,20 @@ export class Resolver {
     return { type, column: at === parts.length - 1 && level.kind === 'columns' ? column : undefined };
   }
 
-  /** A field that holds a column's exact name. `side` says which input it is looked for in, where there are two. */
-  exactName(name: string, table: Table, lenient: boolean, side = 'The input'): Column | undefined {
+  /** A field that holds a column's exact name. `side` names the input in which a join's key is looked for. */
+  exactName(name: string, table: Table, lenient: boolean, side?: string): Column | undefined {
     const whole: Name = { text: name, start: 0, end: name.length };
     const columns = columnsNamed(table.columns, name);
     const [column] = columns;
     if (column) this.refer(whole, column);
-    if (!table.complete || name === '') return column;
+    if (!table.complete || name === '' || this.isSilent) return column;
     if (!column) {
       const names = table.columns.map((known) => known.name);
-      const message = `${side} has no column "${name}". ${listing('Its columns are', names)}`;
+      const message = `${side ?? 'The input'} has no column "${name}". ${listing('Its columns are', names)}`;
       this.report('unknown-column', whole, message, !table.stale && !lenient, [...new Set(names)]);
     } else if (!lenient && columns.some((other) => other.origin !== column.origin)) {
-      this.reportAmbiguous(whole, columns, table, false);
+      // A join does not fail on such a key: it takes the first.
+      this.reportAmbiguous(whole, columns, !table.stale && !side, false);
     }
     return column;
   }
@@ -132,13 +137,8 @@ export class Resolver {
     if (!name || rest.length > 0) return undefined;
     const known = SQL_FUNCTIONS.get(name.text.toLowerCase());
     if (known) {
-      this.notes.references.push({
-        ...this.place,
-        start: name.start,
-        end: name.end,
-        kind: 'function',
-        function: known,
-      });
+      const { node, path } = this.place;
+      this.note({ node, path, start: name.start, end: name.end, kind: 'function', function: known });
     } else if (!mayBeUnknown) {
       const message = `Spark has no built-in function "${name.text}". It runs only where the cluster defines it.`;
       this.report('unknown-function', name, message, false, FUNCTION_NAMES);
@@ -152,14 +152,24 @@ export class Resolver {
     this.report('sql-syntax', name, `Expected a value. For a parameter write {${name.text}}, and declare it.`, true);
   }
 
+  private get isSilent(): boolean {
+    return this.quiet || this.notes.findings.length >= MAX_FINDINGS;
+  }
+
+  private note(reference: Reference): void {
+    if (this.notes.references.length < MAX_REFERENCES) this.notes.references.push(reference);
+  }
+
   private refer(name: Name | undefined, column: Column, field?: StructField): void {
     if (!name) return;
     this.used.push(column);
-    this.notes.references.push({ ...this.place, start: name.start, end: name.end, kind: 'column', column, field });
+    // Spreading the place would be the costliest line of the analysis.
+    const { node, path, onKey } = this.place;
+    this.note({ node, path, onKey, start: name.start, end: name.end, kind: 'column', column, field });
   }
 
   private reportMissing([first, second]: readonly Name[], scope: Scope, certain: boolean): void {
-    if (!first || this.quiet || BUILT_IN_NAMES.test(first.text)) return;
+    if (!first || this.isSilent || BUILT_IN_NAMES.test(first.text)) return;
     const tables = [...levelsOf(scope, this.inAggregate)]
       .filter((level) => level.kind !== 'dropped')
       .map((level) => level.table);
@@ -184,7 +194,7 @@ export class Resolver {
     this.report('unknown-column', first, message, certain, [...new Set(qualifiers), ...candidates]);
   }
 
-  private reportAmbiguous(name: Name | undefined, columns: Column[], table: Table, inSql: boolean): void {
+  private reportAmbiguous(name: Name | undefined, columns: Column[], certain: boolean, inSql: boolean): void {
     if (!name) return;
     const qualifiers = new Set(columns.map((column) => column.qualifier));
     const canQualify = inSql && qualifiers.size === columns.length && !qualifiers.has(undefined);
@@ -193,7 +203,7 @@ export class Resolver {
       : [];
     const remedy = canQualify ? `Write ${candidates.join(' or ')}.` : 'Rename or drop one of them before they meet.';
     const message = `${columns.length} columns are named "${name.text}" here. ${remedy}`;
-    this.report('ambiguous-column', name, message, !table.stale, candidates);
+    this.report('ambiguous-column', name, message, certain, candidates);
   }
 }
 

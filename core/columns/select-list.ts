@@ -1,7 +1,7 @@
 import type { Call, Expression, Item, Name, Star } from '../sql/ast';
 import { simpleType, STRING, UNKNOWN, type DataType, type StructField } from '../sql/data-type';
 import { SQL_FUNCTIONS } from '../sql/functions';
-import { capped } from './combine';
+import { capped, MAX_COLUMNS } from './combine';
 import { resolveCall, typeOf } from './expression-type';
 import type { Column } from './model';
 import type { Resolver } from './resolver';
@@ -61,7 +61,7 @@ export class SelectList {
   }
 
   private addAll(table: Table): void {
-    for (const column of table.columns) this.columns.push(column);
+    if (this.columns.length <= MAX_COLUMNS) for (const column of table.columns) this.columns.push(column);
     this.complete &&= table.complete;
     this.stale ||= table.stale;
   }
@@ -69,7 +69,6 @@ export class SelectList {
 
 /** What Spark calls an entry with no alias, where that is sure. */
 function defaultName(expression: Expression, isResolved: boolean): string | undefined {
-  if (expression.kind === 'field') return expression.name.text;
   if (expression.kind === 'column') {
     const name = expression.parts.at(-1)?.text;
     // Unless a column has that name, `current_date` is a call, and gives the column `current_date()`.

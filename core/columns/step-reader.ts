@@ -147,7 +147,7 @@ export class StepReader {
     path: JsonPath,
     parser: (text: string) => Parsed<T>,
     scope?: Scope,
-  ): (Parsed<T> & { resolver: Resolver }) | undefined {
+  ): { tree: T; whole: boolean; resolver: Resolver } | undefined {
     const place = this.place(path);
     if (scope) this.listener?.(place, scope);
     const text = asText(this.take(path)?.value);
@@ -155,7 +155,7 @@ export class StepReader {
     const parsed = parser(text);
     if (parsed.problem)
       new Resolver(place, this.notes).report('sql-syntax', parsed.problem, parsed.problem.message, true);
-    return { ...parsed, resolver: new Resolver(place, this.notes, !parsed.whole) };
+    return { tree: parsed.tree, whole: parsed.whole, resolver: new Resolver(place, this.notes, !parsed.whole) };
   }
 }
 

@@ -63,10 +63,11 @@ function shapeAt({ values }: Step, { path, onKey }: FieldPlace): Shape | undefin
 /** Runs the step again, to see the scope in which it reads the value. */
 function scopeAt(step: Step, place: FieldPlace, shape: Shape): Scope {
   let found = scopeOf(step, place.path, shape);
+  // These two read an exact name in whichever table has it, which says nothing about what else could stand there.
+  if (step.values.type === 'sort' || step.values.type === 'join') return found;
   const wanted = JSON.stringify(place.path);
   applyStep(step, undefined, noNotes(), ({ path, onKey }, scope) => {
-    if (JSON.stringify(path) !== wanted || Boolean(onKey) !== Boolean(place.onKey) || step.values.type === 'sort')
-      return;
+    if (JSON.stringify(path) !== wanted || Boolean(onKey) !== Boolean(place.onKey)) return;
     // A SELECT list goes on adding to its aliases, and only those before the value count.
     const aliases = scope.next?.kind === 'aliases' && {
       ...scope.next,

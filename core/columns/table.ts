@@ -1,4 +1,4 @@
-import type { DataType } from '../sql/data-type';
+import { bounded, type DataType } from '../sql/data-type';
 import type { Column, ColumnSet, FieldPlace } from './model';
 
 /** A node's columns, with what else Spark can still reach from there. */
@@ -30,23 +30,31 @@ export function tableOf(columns: readonly Column[], complete = true, stale = fal
 export const UNKNOWN_TABLE = tableOf([], false);
 
 export function newColumn(name: string, type: DataType, place: FieldPlace, parents: readonly Column[] = []): Column {
-  return { name, key: name.toLowerCase(), type, origin: { ...place }, parents: [...new Set(parents)] };
+  return { name, key: name.toLowerCase(), type: bounded(type), origin: { ...place }, parents: [...new Set(parents)] };
 }
 
 export function columnsNamed(columns: readonly Column[], name: string): Column[] {
   const key = name.toLowerCase();
-  return columns.filter((column) => column.key === key);
+  const named: Column[] = [];
+  for (const column of columns) if (column.key === key) named.push(column);
+  return named;
 }
 
 /** The table under an alias. Spark forgets there all that is not a column. */
 export function aliased(table: Table, qualifier: string | undefined): Table {
-  const columns = table.columns.map((column) => ({ ...column, qualifier, origin: { ...column.origin } }));
+  // New origins tell the two sides of a self-join apart.
+  const origins = new Map(table.columns.map(({ origin }) => [origin, { ...origin }]));
+  const columns = table.columns.map((column) => ({
+    ...column,
+    qualifier,
+    origin: origins.get(column.origin) ?? column.origin,
+  }));
   return { ...table, columns, joinKeys: [], dropped: undefined, hasUnknownQualifiers: false };
 }
 
 export function setColumn(table: Table, column: Column): Table {
   const replaced = columnsNamed(table.columns, column.name);
-  if (replaced.length === 0) return { ...table, columns: table.columns.concat(column) };
+  if (replaced.length === 0) return { ...table, columns: table.columns.concat([column]) };
   const columns = table.columns.map((old) => (old.key === column.key ? column : old));
   // Only a qualifier can tell the old column from the new.
   const qualified = replaced.filter((old) => old.qualifier);

@@ -67,7 +67,7 @@ export interface Select {
   items: Item[];
   from: FromStep[];
   where: Expression[];
-  groups: Item[];
+  groups: Expression[];
   /** The expressions in HAVING, QUALIFY and WINDOW, which also see the SELECT list's names. */
   after: Expression[];
 }

@@ -46,3 +46,28 @@ export function commonType(types: readonly DataType[]): DataType {
   const [first, ...others] = types.filter((type) => type.kind !== 'simple' || type.name !== 'void');
   return first && others.every((other) => other === first || partText(other) === partText(first)) ? first : UNKNOWN;
 }
+
+const MAX_TYPE_WEIGHT = 20_000;
+const weights = new WeakMap<DataType, number>();
+
+/** A step can double a type, or deepen it. One that has outgrown any real schema counts as unknown. */
+export function bounded(type: DataType): DataType {
+  return weightOf(type) > MAX_TYPE_WEIGHT ? UNKNOWN : type;
+}
+
+/** A container weighs much more than a plain type, so that the limit bounds the depth too. */
+function weightOf(type: DataType): number {
+  if (type.kind === 'unknown' || type.kind === 'simple') return 1;
+  let weight = weights.get(type);
+  if (weight === undefined) {
+    const parts =
+      type.kind === 'struct'
+        ? type.fields.map((field) => field.type)
+        : type.kind === 'map'
+          ? [type.key, type.value]
+          : [type.element];
+    weight = parts.reduce((sum, part) => sum + weightOf(part), 40);
+    weights.set(type, weight);
+  }
+  return weight;
+}

@@ -30,7 +30,7 @@ export interface Token extends Range {
 }
 
 const SPACE = /[ \t\n\f\r\v\u00A0\u1680\u2000-\u200A\u2028\u202F\u205F\u3000]+/y;
-const LINE_COMMENT = /--(?:\\\n|[^\r\n])*/y;
+const LINE_COMMENT = /--[^\r\n]*(?:(?<=\\)\n[^\r\n]*)*/y;
 // As in Spark, `2nd` is a name, and `2.e` is not a number.
 const NUMBER = /(?:\d+[LSY]|(?:\d+\.\d*|\.\d+|\d+)(?:E[+-]?\d+)?(?:BD|[DF])?)(?!\w)/iy;
 // Wider than Spark's names, so that the parser can say that an accented name needs backticks.

@@ -37,6 +37,8 @@ export function parseCall(stream: TokenStream, name: Name[]): Expression {
   const call: Call = { kind: 'call', name, arguments: [], clauses: [], plain: true };
   if (!stream.at(')')) parseArguments(stream, call, key);
   stream.closeList();
+  // A function whose name is computed.
+  if (key === 'IDENTIFIER' && stream.at('(')) stream.giveUp();
   parseClauses(stream, call);
   return call;
 }

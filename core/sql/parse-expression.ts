@@ -70,9 +70,19 @@ export function parseSortItem(stream: TokenStream): Expression {
 
 function parseNegation(stream: TokenStream): Expression {
   let negated = false;
-  while (stream.acceptAny('NOT', '!')) negated = true;
+  while (!isColumnNamedNot(stream) && stream.acceptAny('NOT', '!')) negated = true;
   const operand = parsePredicate(stream);
   return negated ? { kind: 'predicate', operands: [operand] } : operand;
+}
+
+function isColumnNamedNot(stream: TokenStream): boolean {
+  if (!stream.at('NOT')) return false;
+  const { kind, key } = stream.peek(1);
+  if (kind === 'end') return stream.tokens.length === 2;
+  if (key === '*') return startsValue(stream, 2);
+  return kind === 'symbol'
+    ? !STARTS_VALUE.has(key)
+    : (key === 'IS' || key === 'AS' || key === 'FROM') && stream.isName(2);
 }
 
 function parsePredicate(stream: TokenStream): Expression {
@@ -179,7 +189,7 @@ function parsePrimary(stream: TokenStream): Expression {
   if (literal) return literal;
   if (stream.accept('*')) return parseStar(stream, []);
   if (stream.at('(')) return parseBrackets(stream);
-  if (!stream.isName() || (stream.at('NOT') && stream.peek(1).key !== '(')) {
+  if (!stream.isName() || (stream.at('NOT') && stream.peek(1).key !== '(' && !isColumnNamedNot(stream))) {
     if (stream.at('[')) stream.fail('Spark SQL has no list in square brackets. Write array(1, 2), or IN (1, 2).');
     stream.expected('a value');
     return { kind: 'opaque' };

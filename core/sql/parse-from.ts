@@ -46,9 +46,9 @@ function parseJoins(stream: TokenStream): FromStep[] {
 export function parseRelation(stream: TokenStream, how: Join['how'], natural: boolean): Join {
   stream.accept('LATERAL');
   const relation = stream.nested(() => parseBareRelation(stream));
-  if (stream.accept('WITH', '(') || stream.accept('TABLESAMPLE', '(')) skipBrackets(stream);
-  if (stream.accept('TABLESAMPLE', '(')) skipBrackets(stream);
-  if (stream.accept('REPEATABLE', '(')) skipBrackets(stream);
+  if (stream.accept('WITH', '(') || stream.accept('TABLESAMPLE', '(')) stream.skipBrackets();
+  if (stream.accept('TABLESAMPLE', '(')) stream.skipBrackets();
+  if (stream.accept('REPEATABLE', '(')) stream.skipBrackets();
   if (stream.at('WATERMARK') && !stream.endsItem(1)) stream.giveUp();
   return { kind: 'join', relation, alias: parseAlias(stream), how, natural };
 }
@@ -84,12 +84,6 @@ function skipTimeTravel(stream: TokenStream): void {
     stream.expected('VERSION or TIMESTAMP');
   stream.expect('AS', 'OF');
   parseValue(stream);
-}
-
-/** From just inside the opening bracket to after the closing one. */
-function skipBrackets(stream: TokenStream): void {
-  for (let left = stream.closerOf(-1); left > 0; left--) stream.next();
-  stream.expect(')');
 }
 
 function parseAlias(stream: TokenStream): Alias | undefined {

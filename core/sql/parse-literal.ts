@@ -108,7 +108,8 @@ function parseInterval(stream: TokenStream): Expression | undefined {
 /** The number of tokens in a signed amount that a unit follows, or 0. */
 function amountLength(stream: TokenStream, ahead: number): number {
   const sign = ['+', '-'].includes(stream.peek(ahead).key) ? 1 : 0;
-  const amount = stream.peek(ahead + sign);
-  const hasUnit = INTERVAL_UNIT.test(stream.peek(ahead + sign + 1).key);
-  return hasUnit && (amount.kind === 'number' || isText(amount)) ? sign + 1 : 0;
+  let length = sign;
+  if (stream.peek(ahead + sign).kind === 'number') length++;
+  else while (isText(stream.peek(ahead + length))) length++;
+  return length > sign && INTERVAL_UNIT.test(stream.peek(ahead + length).key) ? length : 0;
 }

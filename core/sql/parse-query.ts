@@ -37,6 +37,7 @@ export function startsClause(stream: TokenStream, ahead = 0): boolean {
   const following = stream.peek(ahead + 1).key;
   if (stream.endsItem(ahead + 1)) return false;
   if (TAKES_BY.includes(key)) return following === 'BY';
+  if (['LIMIT', 'OFFSET'].includes(following) && stream.peek(ahead + 2).kind === 'number') return key === 'FROM';
   if (TAKES_VALUE.includes(key)) return following !== 'FROM' || !startsValue(stream, ahead + 2);
   if (key === 'WINDOW') return stream.peek(ahead + 2).key === 'AS';
   if (key === 'LATERAL') return following === 'VIEW';
@@ -117,22 +118,19 @@ function parseSelect(stream: TokenStream, leading: FromStep[] | undefined): Sele
   return { kind: 'select', items, from, where, groups, after };
 }
 
-function parseGroups(stream: TokenStream): Item[] {
+function parseGroups(stream: TokenStream): Expression[] {
   stream.expect('BY');
   const groups = stream.list(() => parseGroup(stream)).flat();
   if (stream.accept('WITH') && !stream.acceptAny('ROLLUP', 'CUBE')) stream.expected('ROLLUP or CUBE');
   return stream.at('GROUPING', 'SETS') ? [...groups, ...parseGroup(stream)] : groups;
 }
 
-function parseGroup(stream: TokenStream): Item[] {
+function parseGroup(stream: TokenStream): Expression[] {
   if (stream.accept('(', ')')) return [];
   if (stream.accept('GROUPING', 'SETS') || (stream.peek(1).key === '(' && stream.acceptAny('ROLLUP', 'CUBE'))) {
     return stream.nested(() => stream.bracketed(() => parseGroup(stream)).flat());
   }
-  const expression = parseExpression(stream);
-  const endsGroups = startsClause(stream) || stream.at('WITH') || stream.at('GROUPING', 'SETS');
-  const aliased = stream.accept('AS') || (stream.isName() && !endsGroups);
-  return [{ expression, aliases: aliased ? [stream.name('bare-label')] : [] }];
+  return [parseExpression(stream)];
 }
 
 function parseWindows(stream: TokenStream): Expression[] {

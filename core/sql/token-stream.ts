@@ -2,6 +2,8 @@ import type { Name } from './ast';
 import { nameOf, tokenize, type Range, type Token } from './lexer';
 
 export const MAX_SQL_NESTING = 200;
+/** Longer SQL is left to Spark. */
+export const MAX_SQL_CHARACTERS = 100_000;
 
 export interface SqlProblem extends Range {
   message: string;
@@ -36,7 +38,8 @@ export class TokenStream {
   private readonly closers = new Map<number, number>();
 
   constructor(text: string) {
-    this.tokens = tokenize(text).filter((token) => token.kind !== 'comment' || token.unclosed);
+    this.unsupported = text.length > MAX_SQL_CHARACTERS;
+    this.tokens = tokenize(this.unsupported ? '' : text).filter((token) => token.kind !== 'comment' || token.unclosed);
     this.last = { kind: 'end', text: '', key: '', start: text.length, end: text.length };
     const openers: number[] = [];
     this.tokens.forEach((token, index) => {
@@ -104,6 +107,12 @@ export class TokenStream {
     return (this.closers.get(this.position + ahead) ?? this.tokens.length) - this.position;
   }
 
+  /** From just inside an opening bracket to after its closing one. */
+  skipBrackets(): void {
+    for (let left = this.closerOf(-1); left > 0; left--) this.next();
+    this.expect(')');
+  }
+
   name(role: NameRole, what = 'a name'): Name {
     const token = this.peek();
     if (!this.isName()) {
@@ -119,6 +128,10 @@ export class TokenStream {
     if (token.kind === 'quoted' && /\{!*\w[\w:]*\}/.test(token.text)) this.hasComputedName = true;
     this.roles.set(token.start, role);
     this.next();
+    if (token.key === 'IDENTIFIER' && role === 'label' && this.accept('(')) {
+      this.hasComputedName = true;
+      this.skipBrackets();
+    }
     return { text: nameOf(token), start: token.start, end: token.end };
   }
 

@@ -1,6 +1,6 @@
 /** Small jobs for the tests of column analysis. */
 import { analyseColumns } from '../../core/columns/analyse';
-import type { ColumnAnalysis, ColumnSet, Finding } from '../../core/columns/model';
+import type { Column, ColumnAnalysis, ColumnSet, Finding } from '../../core/columns/model';
 import { readJob, type Job } from '../../core/job/job';
 import { asText, valueAt, type JsonObject } from '../../core/job/json';
 import { typeText } from '../../core/sql/data-type';
@@ -36,4 +36,24 @@ export function lastColumns(job: Job, analysis: ColumnAnalysis = analyseColumns(
 export function printFinding({ code, node, path, onKey, start, end, certain }: Finding): string {
   const text = onKey ? String(path.at(-1)) : asText(valueAt(node.values, path));
   return `${code} ${text.slice(start, end)}${certain ? '' : '?'}`;
+}
+
+/** Where our claims contradict Spark's names and types. A `?` in one of our types claims nothing. */
+export function differences(ours: ColumnSet, sparks: [name: string, type: string][]): string[] {
+  const printed = `${printColumns(ours)} <> ${sparks.map((column) => column.join(' ')).join(', ')}`;
+  const agrees = (column: Column, [name, type]: [string, string] = ['', '']): boolean => {
+    const claimed = (typeText(column.type) || '?').replace(/[^\w?]/g, '\\$&').replace(/(?:\\,)?\?/g, '.*');
+    return column.name === name && new RegExp(`^${claimed}$`).test(type);
+  };
+  if (ours.complete) {
+    return ours.columns.length === sparks.length && ours.columns.every((column, at) => agrees(column, sparks[at]))
+      ? []
+      : [printed];
+  }
+  // In an incomplete list a column may be absent after all, but not be there with another type.
+  const contradicts = (column: Column): boolean => {
+    const namesakes = sparks.filter(([name]) => name === column.name);
+    return namesakes.length > 0 && !namesakes.some((namesake) => agrees(column, namesake));
+  };
+  return ours.columns.some(contradicts) ? [printed] : [];
 }

@@ -69,6 +69,8 @@ describe('an expression', () => {
     "payload:store.items[0]::string = 'a'",
     "case = 'open' AND interval > 1 AND end > start AND date - 1 > from",
     'a > ${spark.my.limit}',
+    'IDENTIFIER({function})(a) > 1',
+    'not > 1 AND NOT not IS NULL',
     'a /* one /* two */ */ > 1 -- why',
   ])('%s passes', (text) => {
     expect(blamed(parseSqlExpression, text)).toBeUndefined();
@@ -90,6 +92,7 @@ describe('a query', () => {
   it.each([
     'FROM t |> WHERE a > 1 |> WHATEVER',
     'SHOW TABLES',
+    'SELECT a AS IDENTIFIER({name}) FROM t',
     "SELECT TRANSFORM(a) USING 'cat' FROM t",
     'SELECT * FROM f(TABLE(t))',
   ])('%s is left to Spark', (text) => expect(parseSqlQuery(text)).toMatchObject({ problem: undefined, whole: false }));
@@ -141,11 +144,15 @@ describe('size', () => {
     ['CAST(a AS ', 'ARRAY<'],
     ['(SELECT * FROM ', '('],
   ])('%s and %s repeated is refused without overflowing the stack', (start, piece) => {
-    expect(parseSqlExpression(start + piece.repeat(20_000)).problem?.message).toContain('more than 200 levels');
+    expect(parseSqlExpression(start + piece.repeat(9_000)).problem?.message).toContain('more than 200 levels');
   });
 
   it('does not count a long run of operators as nesting', () => {
-    expect(parseSqlExpression(`${'NOT '.repeat(9_000)}${'a + 1 = b OR '.repeat(20_000)}c`).whole).toBe(true);
+    expect(parseSqlExpression(`${'NOT '.repeat(9_000)}${'a+1=b OR '.repeat(7_000)}c`).whole).toBe(true);
+  });
+
+  it('leaves very long SQL to Spark', () => {
+    expect(parseSqlExpression(') '.repeat(60_000))).toMatchObject({ problem: undefined, whole: false });
   });
 
   it('takes a name that starts with a digit for a name', () => {
