@@ -12,6 +12,8 @@ export interface Param {
   type: ParamType | undefined;
   default: Json | undefined;
   description: string;
+  /** Without a value it is NULL in SQL. Only the parameters that a pipeline supplies are so. */
+  optional?: boolean;
 }
 
 export interface JobNode {

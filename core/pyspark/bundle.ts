@@ -1,5 +1,6 @@
-import { libraryDefinitions, namesIn, type Definition, type Import } from './library';
+import { libraryDefinitions, type Definition, type Import } from './library';
 import { INDENT } from './python';
+import { namesIn } from './python-code';
 
 /** What the code that we write may name without defining. */
 const AMBIENT: Import[] = [

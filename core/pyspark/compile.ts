@@ -4,6 +4,7 @@ import { findPlaceholders, splitPlaceholders } from '../job/placeholders';
 import type { Line } from './block';
 import { withHelpers } from './bundle';
 import { Names } from './names';
+import type { ValueWriter } from './node-writer';
 import { Plan } from './plan';
 import { call, chain, dictionary, INDENT, layOut, list, literal, quote, text, type Python } from './python';
 import type { Inspection, Script } from './script';
@@ -14,8 +15,8 @@ export interface CompileOptions {
   /** Where the job's relative paths start, unless the script is given `--base-path`. */
   folder: string;
   inspect?: Inspection;
-  /** Statements that open `build`, and the formats that they need. */
-  setUp?: { statements: Python[]; formats: string[] };
+  /** Statements that open `build`. */
+  setUp?(values: ValueWriter): Python[];
 }
 
 /** Compiles a job that has no errors, with its includes expanded. Throws a `CompileError` where it still cannot. */
@@ -23,8 +24,7 @@ export function compileToPySpark(job: Job, options: CompileOptions): Script {
   const names = new Names();
   const values = new ScriptValues(names);
   const writer = new BuildWriter(job, new Plan(job.nodes, options.inspect?.nodes), values, names, options.inspect);
-  for (const statement of options.setUp?.statements ?? []) writer.block.add(statement, undefined);
-  options.setUp?.formats.forEach(values.format);
+  for (const statement of options.setUp?.(values) ?? []) writer.block.add(statement, undefined);
   writer.write();
 
   const formats = [...values.formats];
@@ -43,7 +43,13 @@ export function compileToPySpark(job: Job, options: CompileOptions): Script {
   const nodeAtLine = Object.fromEntries(
     lines.flatMap(({ node }, index) => (node === undefined ? [] : [[bodyLine + index, node]])),
   );
-  return { text: script, packages, startConfigs: { ...startConfigs, ...ownStartConfigs(job, startConfigs) }, environment: [...values.environment], nodeAtLine };
+  return {
+    text: script,
+    packages,
+    startConfigs: { ...startConfigs, ...ownStartConfigs(job, startConfigs) },
+    environment: [...values.environment],
+    nodeAtLine,
+  };
 }
 
 const plainLines = (texts: string[]): Line[] => texts.map((line) => ({ text: line, node: undefined }));
@@ -62,14 +68,18 @@ export function startConfigsOf(formats: readonly FormatEntry[]): Record<string, 
 }
 
 // Spark SQL's, Delta's and Hadoop's settings can change in a running session, but for these few.
-const READ_AT_START = /^spark\.(sql\.(extensions|warehouse\.dir|catalogImplementation|catalog\.)|(?!sql\.|databricks\.|hadoop\.))/;
+const READ_AT_START =
+  /^spark\.(sql\.(extensions|warehouse\.dir|catalogImplementation|catalog\.)|(?!sql\.|databricks\.|hadoop\.))/;
 
 function ownStartConfigs(job: Job, ofFormats: Record<string, string>): Record<string, string> {
   const own = Object.entries(job.configs)
     .map(([key, value]): [string, string] => [key, String(value)])
     .filter(([key, value]) => READ_AT_START.test(key) && findPlaceholders(value).length === 0);
-  const joined = (key: string, value: string): string => [...new Set([ofFormats[key], ...value.split(',')])].filter(Boolean).join(',');
-  return Object.fromEntries(own.map(([key, value]) => [key, key === 'spark.sql.extensions' ? joined(key, value) : value]));
+  const joined = (key: string, value: string): string =>
+    [...new Set([ofFormats[key], ...value.split(',')])].filter(Boolean).join(',');
+  return Object.fromEntries(
+    own.map(([key, value]) => [key, key === 'spark.sql.extensions' ? joined(key, value) : value]),
+  );
 }
 
 function describeJob(
@@ -85,10 +95,10 @@ function describeJob(
   ]);
   const declared = new Map(job.params.map((param) => [param.name, param]));
   const params = [...new Set([...declared.keys(), ...values.params.keys()])].map((name) => {
-    const { type, default: fallback } = declared.get(name) ?? {};
+    const { type, default: fallback, optional } = declared.get(name) ?? {};
     return call('Param', [quote(name), ...(type ? [quote(type)] : [])], {
       default: fallback === undefined ? undefined : literal(fallback),
-      required: fallback === undefined && !values.params.has(name) ? 'False' : undefined,
+      required: fallback === undefined && (optional || !values.params.has(name)) ? 'False' : undefined,
       in_path: values.paramsInPaths.has(name) ? 'True' : undefined,
     });
   });

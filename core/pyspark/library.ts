@@ -1,5 +1,6 @@
 /** The helpers in core/python, split into their top-level definitions. */
 import sources from 'folder-text:core/python';
+import { codeOnly, namesIn } from './python-code';
 
 export interface Import {
   module: string;
@@ -22,25 +23,8 @@ interface Module {
   definitions: Definition[];
 }
 
-const STRING_OR_COMMENT = /#.*|(?<!\w)([rbf]{0,2})("""|'''|"|')((?:\\[^]|[^\\])*?)\2/gi;
 const IMPORT = /^(?:import (\S+)(?: as (\w+))?|from (\S+) import (?:\(([^)]*)\)|(.*)))/;
 const DEFINED_NAME = /^(?:(?:def|class) )?([A-Za-z_]\w*)/m;
-
-/** The code with comments and strings blanked, but for the expressions in f-strings. Every offset is kept. */
-function codeOnly(source: string): string {
-  return source.replace(STRING_OR_COMMENT, (whole, prefix?: string) =>
-    /f/i.test(prefix ?? '')
-      ? whole.replace(/\{\{|\{([^{}]*)\}|[^]/g, (part, code?: string) =>
-          code ? codeOnly(` ${code} `) : ' '.repeat(part.length),
-        )
-      : ' '.repeat(whole.length),
-  );
-}
-
-/** The names that Python code reads: not attributes, keyword arguments or assigned names. */
-export function namesIn(source: string): Set<string> {
-  return new Set(codeOnly(source).match(/(?<![\w.])(?<!def )[A-Za-z_]\w*(?!\w|=[^=])/g));
-}
 
 /** Top-level statements, each with the comments and decorators above it. */
 function statementsOf(source: string): string[] {

@@ -4,7 +4,7 @@ import { Graph } from '../job/graph';
 import type { Job, JobNode } from '../job/job';
 import { asObject, asText } from '../job/json';
 import type { RunError } from '../run/events';
-import { sqlName } from './python';
+import { quoteName } from '../sql/quote';
 import type { ErrorLocation, Script } from './script';
 
 /** Finds the node, and where it can the field and the word, behind a failed run. `job` is the one that was compiled. */
@@ -23,7 +23,7 @@ function findFragment(suspects: JobNode[], fragment: string): ErrorLocation | un
   const pattern = patternFor(fragment);
   for (const node of pattern ? suspects : []) {
     const casts = node.type === 'cast' ? Object.keys(asObject(node.values.columns)) : [];
-    const cast = casts.find((name) => fragment.startsWith(`CAST(${sqlName(name)} AS `));
+    const cast = casts.find((name) => fragment.startsWith(`CAST(${quoteName(name)} AS `));
     if (cast !== undefined) return { node: node.id, path: ['columns', cast] };
     for (const { shape, path, value, isKey } of shapedValues(fieldsOf(node.values), node.values)) {
       const match = shape.kind === 'sql' || shape.kind === 'column' ? pattern?.exec(asText(value)) : undefined;

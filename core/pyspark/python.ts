@@ -51,11 +51,6 @@ export function literal(value: Json | undefined): Python {
 
 export const quote = (value: string): string => stringLiteral([value]);
 
-/** A column's exact name, as Spark's `col` wants it. */
-export function sqlName(name: string): string {
-  return /^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replaceAll('`', '``')}\``;
-}
-
 /** Users' words as comment lines, wrapped. */
 export function commentLines(words: string, width: number): string[] {
   const pattern = new RegExp(String.raw`\S.{0,${width - 3}}(?=\s|$)|\S{${width - 2}}`, 'gu');

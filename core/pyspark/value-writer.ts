@@ -2,11 +2,12 @@ import type { FormatEntry } from '../catalog/entry';
 import { formatOf } from '../catalog/formats/formats';
 import { isObject, type Json, type JsonObject } from '../job/json';
 import { splitPlaceholders, type Placeholder } from '../job/placeholders';
+import { quoteName } from '../sql/quote';
 import { CompileError } from './compile-error';
 import { fillForeignSql, fillSql } from './fill-sql';
 import type { Names } from './names';
 import type { ValueWriter } from './node-writer';
-import { call, dictionary, list, literal, quote, sqlName, text, type Python } from './python';
+import { call, dictionary, list, literal, quote, text, type Python } from './python';
 
 /** Writes values, and remembers what the script will need to give them. */
 export class ScriptValues implements ValueWriter {
@@ -37,7 +38,7 @@ export class ScriptValues implements ValueWriter {
 
   readonly expression = (sql: string): Python => call('F.expr', [this.sql(sql)]);
 
-  readonly column = (name: string): string => `F.col(${quote(sqlName(name))})`;
+  readonly column = (name: string): string => `F.col(${quote(quoteName(name))})`;
 
   readonly text = (words: string): Python => this.fill(words, (found) => this.plain(found));
 

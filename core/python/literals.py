@@ -41,6 +41,8 @@ def sql_backticked(value: Any) -> str:
 
 
 def sql_value(value: Any) -> str:
+    if value is None:
+        return "NULL"
     if isinstance(value, list):
         return ", ".join(map(sql_value, value)) or "NULL"
     if isinstance(value, TypedValue):
@@ -78,7 +80,7 @@ def database_value(value: Any, database: str, *, may_be_name: bool = True) -> st
     """A single value that is a plain name stays one, since a database has no IDENTIFIER()."""
     if isinstance(value, list):
         return ", ".join(database_value(item, database, may_be_name=False) for item in value) or "NULL"
-    if isinstance(value, int | Decimal):
+    if value is None or isinstance(value, int | Decimal):
         return sql_value(value)
     text = plain_text(value)
     return text if may_be_name and re.fullmatch(r"[A-Za-z_]\w*(\.\w+)*", text) else f"'{database_text(text, database)}'"

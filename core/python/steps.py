@@ -29,7 +29,7 @@ def run_query(run: Run, query: str, views: Mapping[str, DataFrame]) -> DataFrame
         run.defer(partial(run.spark.catalog.dropTempView, view))
         aliases.append(f"{backticked(name)} AS (SELECT * FROM {view})")
     body = re.sub(r";\s*(--[^\n'\"]*\s*)?$", "", query)
-    return run.spark.sql(f"WITH {', '.join(aliases)} (\n{body}\n)")
+    return run.spark.sql(f"WITH {', '.join(aliases)} (\n{body}\n)" if aliases else f"(\n{body}\n)")
 
 
 def stack_by_name(node: str, first: DataFrame, second: DataFrame, *, allow_missing_columns: bool = False) -> DataFrame:

@@ -46,7 +46,7 @@ def collect_values(run: Run, node: str, df: DataFrame, column: str) -> list[Any]
 
 def is_on(value: Any) -> bool:
     """False for false, 0, empty text and an empty list."""
-    return bool(value) if isinstance(value, list) else bool(plain_text(value) and value)
+    return bool(value) if value is None or isinstance(value, list) else bool(plain_text(value) and value)
 
 
 def sql_holds(run: Run, node: str, condition: str) -> bool:

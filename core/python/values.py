@@ -36,12 +36,11 @@ def read_params(declared: Sequence[Param], texts: Sequence[str], given: Mapping[
     for param in declared:
         value = typed_in.get(param.name, given.get(param.name))
         value = param.default if value is None else value
-        if value is not None:
-            values[param.name] = param_value(param, value, guess=param.name in typed_in)
-            if param.in_path:
-                path_part(values[param.name], param.name)
-        elif param.required:
+        if value is None and (param.required or param.in_path):
             raise JobError(f'The parameter "{param.name}" has no value. Give it one, or declare a default.')
+        values[param.name] = None if value is None else param_value(param, value, guess=param.name in typed_in)
+        if param.in_path:
+            path_part(values[param.name], param.name)
     return values
 
 
@@ -105,6 +104,8 @@ def read_list(value: Any, default: Any) -> list[Any]:
 
 def plain_text(value: Any) -> str:
     """A value as it reads in a path, an option or between quotes."""
+    if value is None:
+        raise JobError("A parameter that has no value is used as text. Use it outside quotes, where it is NULL.")
     if isinstance(value, list):
         return ",".join(map(plain_text, value))
     if isinstance(value, bool):

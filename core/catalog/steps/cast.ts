@@ -1,5 +1,6 @@
 import { asObject, asText, type JsonObject } from '../../job/json';
-import { call, literal, sqlName } from '../../pyspark/python';
+import { call, literal } from '../../pyspark/python';
+import { quoteName } from '../../sql/quote';
 import type { NodeEntry } from '../entry';
 import { COLUMN, mapOf, sql, STEP } from '../shapes';
 
@@ -31,7 +32,7 @@ export const cast: NodeEntry = {
     pairs(values).map(([name, type]) => ({
       kind: 'set',
       name,
-      value: call('F.expr', [literal(`CAST(${sqlName(name)} AS ${type})`)]),
-      sql: sqlName(name),
+      value: call('F.expr', [literal(`CAST(${quoteName(name)} AS ${type})`)]),
+      sql: quoteName(name),
     })),
 };

@@ -1,5 +1,6 @@
 import { asTexts, isObject } from '../../job/json';
-import { call, dictionary, literal, sqlName } from '../../pyspark/python';
+import { call, dictionary, literal } from '../../pyspark/python';
+import { quoteName } from '../../sql/quote';
 import type { NodeEntry } from '../entry';
 import {
   BOOLEAN,
@@ -46,9 +47,9 @@ export const fillNa: NodeEntry = {
       : [],
   python({ value = null, columns }, writer) {
     const filling = isObject(value)
-      ? dictionary(Object.entries(value).map(([name, item]) => [sqlName(name), writer.value(item ?? null)]))
+      ? dictionary(Object.entries(value).map(([name, item]) => [quoteName(name), writer.value(item ?? null)]))
       : writer.value(value);
-    const subset = isBlank(columns) ? undefined : literal(asTexts(columns).map(sqlName));
+    const subset = isBlank(columns) ? undefined : literal(asTexts(columns).map(quoteName));
     writer.assign(call(`${writer.input}.fillna`, [filling], { subset }));
   },
 };

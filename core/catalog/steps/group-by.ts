@@ -1,5 +1,6 @@
 import { asList, asObject, asText, asTexts, isObject } from '../../job/json';
-import { call, chain, list, literal, sqlName } from '../../pyspark/python';
+import { call, chain, list, literal } from '../../pyspark/python';
+import { quoteName } from '../../sql/quote';
 import type { NodeEntry } from '../entry';
 import type { Fields } from '../field';
 import { COLUMN, COLUMNS, either, isBlank, itemPaths, listOf, SCALAR, sql, STEP } from '../shapes';
@@ -37,11 +38,11 @@ export const groupBy: NodeEntry = {
       ? [{ kind: 'select', items: [...itemPaths(values, 'by'), ...itemPaths(values, 'agg')] }]
       : [{ kind: 'select', items: itemPaths(values, 'by') }, { kind: 'open' }],
   python(values, writer) {
-    const groups = asTexts(values.by).map((name) => literal(sqlName(name)));
+    const groups = asTexts(values.by).map((name) => literal(quoteName(name)));
     const pivotColumn = asText(isObject(values.pivot) ? values.pivot.column : values.pivot);
     const pivotValues = asList(asObject(values.pivot).values).map((value) => writer.value(value));
     const pivot = call('.pivot', [
-      literal(sqlName(pivotColumn)),
+      literal(quoteName(pivotColumn)),
       ...(pivotValues.length > 0 ? [list(pivotValues)] : []),
     ]);
     const aggregates = asTexts(values.agg).map((text) => writer.expression(text));

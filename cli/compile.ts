@@ -1,0 +1,46 @@
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { Option, type Command } from 'commander';
+import { checkJob } from '../core/lint/check-job';
+import { blockingProblems } from '../core/lint/problem';
+import { compileToPySpark } from '../core/pyspark/compile';
+import { exportJob } from '../core/sparquet/export';
+import { diskFiles } from '../runner/disk-files';
+import { readNamedFile, refuseOwnInput } from './files';
+import { formatProblems } from './lint';
+import { printable } from './terminal';
+
+interface CompileFlags {
+  to: 'pyspark' | 'json';
+  output?: string;
+  force?: boolean;
+}
+
+export function registerCompile(program: Command): void {
+  program
+    .command('compile')
+    .description('turn a job into a PySpark script, or into Sparquet’s JSON')
+    .argument('<job>', 'a *.job.json file')
+    .addOption(new Option('--to <language>', 'what to write').choices(['pyspark', 'json']).default('pyspark'))
+    .option('-o, --output <file>', 'where to write it; by default, to standard output')
+    .option('--force', 'go ahead in spite of problems in SQL, on which Spark has the last word')
+    .action(compile);
+}
+
+async function compile(file: string, { to, output, force }: CompileFlags): Promise<void> {
+  refuseOwnInput(file, output);
+  const text = await readNamedFile(file);
+  const folder = path.dirname(path.resolve(file));
+  const { job, problems } = await checkJob(text, diskFiles(folder), { folder });
+  const blocking = blockingProblems(problems, { force });
+  if (blocking.length > 0) {
+    console.error(formatProblems(file, text, blocking).join('\n'));
+    process.exitCode = 1;
+    return;
+  }
+  const exported = to === 'json' ? exportJob(job) : undefined;
+  const compiled = exported ? `${JSON.stringify(exported.spec, null, 2)}\n` : compileToPySpark(job, { folder }).text;
+  for (const note of exported?.notes ?? []) console.error(printable(note));
+  if (output) await writeFile(output, compiled);
+  else process.stdout.write(compiled);
+}

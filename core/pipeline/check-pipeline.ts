@@ -1,0 +1,95 @@
+import type { Fields } from '../catalog/field';
+import { listOf } from '../catalog/shapes';
+import type { JobFiles } from '../job/files';
+import { asObject } from '../job/json';
+import { ANY_OBJECT, FILE_FIELDS } from '../lint/file-fields';
+import type { Problem } from '../lint/problem';
+import type { Rule } from '../lint/rule';
+import { duplicateKey } from '../lint/rules/duplicate-key';
+import { invalidValue } from '../lint/rules/invalid-value';
+import { requiredField } from '../lint/rules/required-field';
+import { syntax } from '../lint/rules/syntax';
+import { unknownField } from '../lint/rules/unknown-field';
+import { runRules } from '../lint/run-rules';
+import { subjectOf } from '../lint/subject';
+import type { KnownClusters, PipelineContext } from './context';
+import { PIPELINE_FIELDS, stepFaults, stepFields } from './fields';
+import { loadStep, type LoadedStep } from './load-step';
+import { runOrder } from './order';
+import { parsePipeline, type PipelineDocument } from './pipeline';
+import { brokenJob, missingFile } from './rules/job-steps';
+import { missingVersion, newerNotebookVersion, unrunnableNotebook } from './rules/notebook-steps';
+import { missingParam } from './rules/missing-param';
+import { querySyntax } from './rules/query-syntax';
+import { invalidSchedule, unknownCluster, unreadablePipeline } from './rules/settings';
+import { duplicateStepId, stepCycle, unknownStep } from './rules/step-links';
+import { duplicateTable, readBeforeWrite } from './rules/tables';
+
+export interface CheckedPipeline {
+  document: PipelineDocument;
+  /** In the order in which they run. */
+  steps: LoadedStep[];
+  /** A problem's `node` is a step's id. Where it has a fix, the intents' paths start at the top of the file. */
+  problems: Problem[];
+}
+
+/** Every key at the top of a pipeline file. */
+export const PIPELINE_FILE_FIELDS: Fields = {
+  ...Object.fromEntries(Object.entries(FILE_FIELDS).filter(([key]) => key === '$schema' || key === 'version')),
+  ...PIPELINE_FIELDS,
+  steps: { label: 'Steps', help: 'The jobs, queries and notebooks.', shape: listOf(ANY_OBJECT) },
+};
+
+/** Causes come before their effects. */
+export const PIPELINE_RULES: readonly Rule<PipelineContext>[] = [
+  syntax,
+  duplicateKey,
+  unknownField,
+  invalidValue,
+  missingVersion,
+  requiredField,
+  invalidSchedule,
+  unknownCluster,
+  duplicateStepId,
+  unknownStep,
+  stepCycle,
+  missingFile,
+  brokenJob,
+  unrunnableNotebook,
+  querySyntax,
+  missingParam,
+  duplicateTable,
+  readBeforeWrite,
+  newerNotebookVersion,
+];
+
+/** Checks any text, however broken. `files` starts at the pipeline's folder. */
+export async function checkPipeline(text: string, files: JobFiles, clusters?: KnownClusters): Promise<CheckedPipeline> {
+  const json = parsePipeline(text);
+  const refusal = runRules([unreadablePipeline], { json, listKey: 'steps' });
+  if (refusal.length > 0) return { document: json, steps: [], problems: refusal };
+
+  const loaded = await Promise.all(json.pipeline.steps.map((step) => loadStep(step, files)));
+  const { order: steps, cyclic } = runOrder(loaded);
+  const subjects = [
+    subjectOf(undefined, PIPELINE_FILE_FIELDS, asObject(json.value)),
+    ...loaded.map((step) => subjectOf(step, stepFields(step.values), step.values, stepFaults(step.values))),
+  ];
+  const problems = runRules(
+    PIPELINE_RULES,
+    { json, listKey: 'steps', subjects, steps, cyclic, clusters },
+    (report) => ({
+      ...report,
+      // Intents address a job's nodes by id. A step is addressed by its place.
+      fixes: report.fixes?.map((fix) => ({
+        ...fix,
+        intents: fix.intents.map((intent) =>
+          'path' in intent && report.owner && intent.node !== undefined
+            ? { ...intent, node: undefined, path: ['steps', report.owner.index, ...intent.path] }
+            : intent,
+        ),
+      })),
+    }),
+  );
+  return { document: json, steps, problems };
+}

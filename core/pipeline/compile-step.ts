@@ -1,0 +1,124 @@
+/** Turns one step of one run into a script. */
+import { readJob, type Job, type Param } from '../job/job';
+import { asText, type JsonObject } from '../job/json';
+import { splitPlaceholders } from '../job/placeholders';
+import { compileToPySpark } from '../pyspark/compile';
+import type { ValueWriter } from '../pyspark/node-writer';
+import { call, list, literal, type Python } from '../pyspark/python';
+import type { Script } from '../pyspark/script';
+import type { RunResult } from '../run/result';
+import type { LoadedStep } from './load-step';
+import { isQuery, statementsOf, type Cell } from './notebook';
+import { RUN_PARAMS, type Period, type Pipeline } from './pipeline';
+import { inPeriod, limitedToPeriod } from './reprocess';
+import { appendingOnce, writeOnce } from './retry';
+
+export interface StepRun {
+  pipeline: Pipeline;
+  /** The pipeline file's folder. */
+  folder: string;
+  /** Where the step's own relative paths start: the folder of its job or notebook. */
+  stepFolder: string;
+  runId: string;
+  period: Period | undefined;
+  /** Every value that the step gets. */
+  params: JsonObject;
+  /** How it went the last time, if this is a retry. */
+  earlier: RunResult | undefined;
+}
+
+export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script: Script } {
+  const period = run.period && step.periodColumn ? inPeriod(step.periodColumn, run.period) : undefined;
+  const written = step.job?.job ?? readJob({ name: `${run.pipeline.name} ${step.id}`.trim() });
+  const given = step.job
+    ? []
+    : Object.keys(run.params).map((name): Param => ({ name, type: undefined, default: undefined, description: '' }));
+  const job = withPipelineParams(
+    appendingOnce(period ? limitedToPeriod(written, period) : written, run.runId, step.id, run.earlier),
+    run.pipeline,
+    given,
+  );
+  const setUp = (values: ValueWriter): Python[] => {
+    const cells = step.notebook?.cells;
+    const warehouse = attachWarehouse(run.pipeline, run.folder, values, step.job ? undefined : step.layer);
+    if (cells)
+      return [
+        call(
+          'run_notebook',
+          ['run', notebookStep(step, run, period), list(cells.flatMap((cell) => cellPython(cell, cells, values)))],
+          { warehouse },
+        ),
+      ];
+    return step.job ? [warehouse] : [warehouse, queryPython(step, run, period, values)];
+  };
+  return {
+    job,
+    script: inWarehouse(compileToPySpark(job, { folder: run.stepFolder, setUp }), run.pipeline, run.folder, run.params),
+  };
+}
+
+/** A job's own declaration wins, but the interval never needs a value. */
+export function withPipelineParams(job: Job, pipeline: Pipeline, given: Param[] = []): Job {
+  const all = new Map([...given, ...RUN_PARAMS, ...pipeline.params].map((param) => [param.name, param]));
+  for (const own of job.params) {
+    const shared = all.get(own.name);
+    all.set(own.name, { ...shared, ...own, type: own.type ?? shared?.type, default: shared?.default ?? own.default });
+  }
+  return { ...job, params: [...all.values()] };
+}
+
+export function attachWarehouse({ warehouse }: Pipeline, folder: string, values: ValueWriter, layer?: string): Python {
+  values.format('delta');
+  return call('attach_warehouse', ['run', values.destinationPath(warehouse)], {
+    folder: literal(folder),
+    layer: layer && literal(layer),
+  });
+}
+
+/**
+ * One Spark has one schema named bronze, and so one warehouse. As with any catalog's setting, a local Spark takes
+ * the first value of this one while it runs, and restarts for another.
+ */
+export function inWarehouse(script: Script, pipeline: Pipeline, folder: string, params: JsonObject): Script {
+  const parts = splitPlaceholders(pipeline.warehouse).map((part) =>
+    typeof part === 'string' ? part : String(params[part.name] ?? part.name),
+  );
+  return {
+    ...script,
+    startConfigs: {
+      ...script.startConfigs,
+      'spark.sql.catalog.jobgraph_layers.warehouse': `${folder}/${parts.join('')}`,
+    },
+  };
+}
+
+function targetPython(step: LoadedStep, period: string | undefined, options?: JsonObject): Python {
+  const appends = step.appends && !period;
+  return call('DeltaTarget', [literal(step.id), literal(step.table)], {
+    mode: appends ? literal('append') : undefined,
+    replace_where: period && literal(period),
+    options: appends && options ? literal(options) : undefined,
+  });
+}
+
+function queryPython(step: LoadedStep, run: StepRun, period: string | undefined, values: ValueWriter): Python {
+  const rows = call('run_query', ['run', values.sql(asText(step.values.query)), '{}']);
+  return call('load_table', ['run', rows, targetPython(step, period, writeOnce(run.runId, step.id))]);
+}
+
+function notebookStep(step: LoadedStep, run: StepRun, period: string | undefined): Python {
+  return call('NotebookStep', [targetPython(step, period)], { is_retry: run.earlier ? 'True' : undefined });
+}
+
+function cellPython(cell: Cell, cells: Cell[], values: ValueWriter): Python[] {
+  if (cell.language === 'python') return [call('PythonCell', [String(cell.number), literal(cell.source)])];
+  const statements = statementsOf(cell);
+  const isLastCell = cell === cells.findLast(({ language }) => language === 'sql');
+  return statements.map(({ line, text }, index) =>
+    call('SqlStatement', [String(cell.number), values.sql(text)], {
+      line: String(line),
+      is_query: isQuery(text) ? 'True' : undefined,
+      is_target: isLastCell && index === statements.length - 1 ? 'True' : undefined,
+    }),
+  );
+}

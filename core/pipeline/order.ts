@@ -1,0 +1,38 @@
+import { LAYERS } from './fields';
+import type { LoadedStep } from './load-step';
+import type { Step } from './pipeline';
+
+export const layerRank = (step: Step): number => LAYERS.indexOf(step.layer);
+
+/** Layer by layer and in file order, but each step behind those of its layer that it is `after`. */
+export function runOrder<S extends Step>(steps: readonly S[]): { order: S[]; cyclic: S[] } {
+  const order: S[] = [];
+  let waiting = steps.toSorted((first, second) => layerRank(first) - layerRank(second));
+  const cyclic: S[] = [];
+  const holdsUp = (step: S): S | undefined =>
+    waiting.find(({ id, layer }) => layer === step.layer && step.after.includes(id));
+  for (let [first] = waiting; first; [first] = waiting) {
+    const { layer } = first;
+    let next = waiting.find((step) => step.layer === layer && !holdsUp(step));
+    if (!next) {
+      // Following what holds each up must come round to a step on the cycle.
+      const seen = new Set<S>();
+      for (next = first; !seen.has(next); next = holdsUp(next) ?? next) seen.add(next);
+      cyclic.push(next);
+    }
+    order.push(next);
+    waiting = waiting.filter((step) => step !== next);
+  }
+  return { order, cyclic };
+}
+
+/** Whether a step may need what an earlier one makes. In doubt it does. */
+export function dependsOn(step: LoadedStep, earlier: LoadedStep): boolean {
+  return (
+    step.after.includes(earlier.id) ||
+    step.isOpaque ||
+    (earlier.isOpaque && step.reads.length > 0) ||
+    (step.readsElsewhere && earlier.writesElsewhere) ||
+    earlier.writes.some(({ table }) => step.reads.includes(table) || step.writes.some((own) => own.table === table))
+  );
+}

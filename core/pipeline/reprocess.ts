@@ -1,0 +1,80 @@
+/** A reprocess must neither erase nor double a row, inside its period or outside it. */
+import { modeOf } from '../catalog/destination';
+import { formatOf } from '../catalog/formats/formats';
+import { isBlank } from '../catalog/shapes';
+import { freshId } from '../edit/ids';
+import { readNode, type Job, type JobNode } from '../job/job';
+import { asText } from '../job/json';
+import { quoteName } from '../sql/quote';
+import { WRITER_TYPES, type LoadedStep } from './load-step';
+import type { Period } from './pipeline';
+
+const USES_INTERVAL = /run_interval_(start|end)/i;
+
+export function periodFault({ from, to }: Period): string | undefined {
+  const isDay = (text: string): boolean => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
+  const wrong = [from, to].find((text) => !isDay(text));
+  if (wrong !== undefined) return `"${wrong}" is not a day. Give both ends of the period, written like 2026-01-31.`;
+  return from > to ? `The period starts on ${from}, after its end on ${to}. Swap them.` : undefined;
+}
+
+/** Holds for dates, timestamps and ISO text alike. */
+export function inPeriod(column: string, { from, to }: Period): string {
+  const dayAfter = new Date(Date.parse(to) + 86_400_000).toISOString().slice(0, 10);
+  return `${quoteName(column)} >= DATE '${from}' AND ${quoteName(column)} < DATE '${dayAfter}'`;
+}
+
+/** Why the step cannot be reprocessed safely, if it cannot. */
+export function reprocessRefusal(step: LoadedStep): string | undefined {
+  if (step.job) return jobRefusal(step.job.job, step.periodColumn !== undefined);
+  if (step.periodColumn) return undefined;
+  const cells = step.notebook?.cells;
+  const remedy = 'Give the step a "period_column".';
+  if (cells?.every(({ language }) => language === 'python')) {
+    return `Its notebook writes ${step.table} itself, so it could double or erase rows. ${remedy}`;
+  }
+  if (step.appends) return `It appends to ${step.table}, so the period’s rows would be doubled. ${remedy}`;
+  if (step.reads.includes(step.table ?? '')) return `It builds on its own table, so rows could be doubled. ${remedy}`;
+  const usesInterval = USES_INTERVAL.test(cells?.map(({ source }) => source).join('\n') ?? asText(step.values.query));
+  return usesInterval ? `It would replace all of ${step.table} with the period’s rows. ${remedy}` : undefined;
+}
+
+const replacesByCondition = ({ type, values }: JobNode): boolean =>
+  type === 'destination' && !!formatOf(asText(values.format))?.modes.includes('merge');
+
+function jobRefusal(job: Job, hasPeriodColumn: boolean): string | undefined {
+  const usesInterval = USES_INTERVAL.test(JSON.stringify(job.nodes.map(({ values }) => values)));
+  for (const node of job.nodes.filter(({ type }) => WRITER_TYPES.includes(type) && type !== 'report')) {
+    if (hasPeriodColumn && replacesByCondition(node)) continue;
+    const mode = modeOf(node.values);
+    const remedy = replacesByCondition(node)
+      ? 'Give the step a "period_column".'
+      : node.type === 'destination'
+        ? 'Write it as Delta or Iceberg, and give the step a "period_column".'
+        : 'Let it overwrite or merge.';
+    if (mode === 'append') return `"${node.id}" appends, so the period’s rows would be doubled. ${remedy}`;
+    const isScoped = USES_INTERVAL.test(asText(node.values.replace_where) + asText(node.values.path));
+    if (node.type === 'destination' && mode === 'overwrite' && usesInterval && !isScoped) {
+      return `"${node.id}" would be overwritten with the period’s rows alone. ${remedy}`;
+    }
+  }
+  return undefined;
+}
+
+/** The job with each table destination limited to the period. A merge stays one, since a key may have left the period. */
+export function limitedToPeriod(job: Job, condition: string): Job {
+  const ids = new Set(job.nodes.map(({ id }) => id));
+  const nodes = job.nodes.flatMap((node) => {
+    if (!replacesByCondition(node)) return [node];
+    const id = freshId(`${node.id}_period`, ids);
+    ids.add(id);
+    const filter = readNode({ id, type: 'filter', input: node.input, condition }, node.index);
+    const own = isBlank(node.values.replace_where) ? '' : `(${asText(node.values.replace_where)}\n) AND `;
+    const replaces = ['append', 'overwrite'].includes(modeOf(node.values)) && {
+      mode: 'overwrite',
+      replace_where: own + condition,
+    };
+    return [filter, readNode({ ...node.values, input: id, ...replaces }, node.index)];
+  });
+  return { ...job, nodes };
+}

@@ -1,0 +1,36 @@
+import { asText } from '../../job/json';
+import type { Rule } from '../../lint/rule';
+import type { PipelineContext } from '../context';
+
+export const missingFile: Rule<PipelineContext> = {
+  code: 'missing-file',
+  severity: 'error',
+  help: 'A job step’s file does not exist.',
+  *check({ steps }) {
+    for (const owner of steps.filter(({ type, job }) => type === 'job' && !job)) {
+      yield {
+        owner,
+        path: ['job'],
+        message: `There is no file ${asText(owner.values.job)}. The path starts at the pipeline file’s folder.`,
+      };
+    }
+  },
+};
+
+export const brokenJob: Rule<PipelineContext> = {
+  code: 'broken-job',
+  severity: 'error',
+  help: 'A job step’s file has errors of its own.',
+  *check({ steps }) {
+    for (const owner of steps) {
+      const [first, ...more] = owner.job?.problems.filter(({ severity }) => severity === 'error') ?? [];
+      if (!first) continue;
+      const where = [asText(owner.values.job), first.node].filter(Boolean).join(', node ');
+      yield {
+        owner,
+        path: ['job'],
+        message: `In ${where}: ${first.message}${more.length > 0 ? ` (and ${more.length} more)` : ''}`,
+      };
+    }
+  },
+};

@@ -1,0 +1,155 @@
+"""Keeps a notebook's Spark writes inside its warehouse. It guards against mistakes, and is no sandbox."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+from .errors import JobError
+from .paths import is_absolute, names_below
+from .run import Run
+from .warehouse import WAREHOUSE_LAYERS
+
+SQL_NAME = r"((?:`[^`]+`|\w+)(?:\s*\.\s*(?:`[^`]+`|\w+))*)"
+SQL_COMMENT_OR_TEXT = re.compile(r"""(`[^`]*`)|--[^\n]*|/\*.*?\*/|(['"])((?:\\.|[^\\])*?)\2""", re.DOTALL)
+SQL_WRITES_TO = [
+    r"\bINSERT\s+(?:INTO|OVERWRITE)\s+(?!(?:LOCAL\s+)?DIRECTORY\b)(?:TABLE\s+)?",
+    r"\bMERGE\s+(?:WITH\s+SCHEMA\s+EVOLUTION\s+)?INTO\s+",
+    r"\bDELETE\s+FROM\s+|\bRENAME\s+TO\s+|^LOAD\s.*?\bTABLE\s+|^UPDATE\s+",
+    r"^(?:CREATE(?:\s+OR\s+REPLACE)?(?:\s+EXTERNAL)?|REPLACE|ALTER|DROP|TRUNCATE)\s+TABLE\s+(?:IF\s+(?:NOT\s+)?EXISTS\s+)?",
+    r"^CREATE(?:\s+OR\s+REPLACE)?\s+VIEW\s+(?:IF\s+NOT\s+EXISTS\s+)?",
+    r"^(?:OPTIMIZE|VACUUM|RESTORE|REORG|CONVERT\s+TO\s+DELTA)\s+(?:TABLE\s+)?",
+]
+
+
+class WriteGuard:
+    def __init__(self, run: Run, root: str, *, is_retry: bool) -> None:
+        self.run, self.root, self.is_retry = run, root, is_retry
+        self.read_only: str | None = None
+        self.emptied: set[str] = set()
+        """Tables that the notebook must find absent. Dropping one would leave its folder, so it is only emptied."""
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        session = self.run.spark
+        frame = session.range(0)
+        writer = type(frame.write)
+        wrappers: list[tuple[type, str, Callable[..., Any]]] = [
+            (type(session), "sql", self._sql),
+            (type(session), "stop", lambda *_: None),
+            (type(frame), "writeTo", self._table_by_name),
+            (type(frame), "mergeInto", self._table_by_name),
+            (writer, "insertInto", self._table_by_name),
+            (writer, "saveAsTable", self._save_as_table),
+            (writer, "jdbc", lambda *_, **__: self._refuse("a database")),
+            *((writer, name, partial(self._note, name)) for name in ("format", "mode", "option", "options")),
+            *((writer, name, partial(self._save, name)) for name in ("save", "csv", "json", "orc", "parquet", "text")),
+            (writer, "xml", partial(self._save, "xml")),
+        ]
+        with ExitStack() as restoring:
+            for owner, name, wrapper in wrappers:
+                if hasattr(owner, name):
+                    restoring.callback(setattr, owner, name, getattr(owner, name))
+                    setattr(owner, name, wrapped_method(wrapper, getattr(owner, name)))
+            yield
+
+    def _refuse(self, place: str) -> None:
+        raise JobError(
+            f"The notebook writes to {place}, which is outside its pipeline's warehouse. "
+            f"Write to TABELA_ALVO, to a table in {', '.join(WAREHOUSE_LAYERS)}, or under {self.root}."
+        )
+
+    def _check_path(self, path: str) -> str:
+        full = self.run.path(str(path))
+        if not names_below(self.root, full):
+            self._refuse(str(path))
+        return full
+
+    def _check_table(self, name: str) -> str:
+        parts = [part.strip("`") for part in re.findall(r"`[^`]+`|[^.\s]+", name)]
+        if len(parts) == 2 and re.search(r"[/\\]", parts[1]):
+            return self._check_path(parts[1] if is_absolute(parts[1]) else f"/{parts[1]}")
+        parts = [self.run.spark.catalog.currentDatabase(), *parts] if len(parts) == 1 else parts
+        table = ".".join(parts).lower().removeprefix("spark_catalog.")
+        if table.rpartition(".")[0] not in WAREHOUSE_LAYERS:
+            self._refuse(name)
+        if table == self.read_only:
+            raise JobError(f"In a reprocess, a write to {table} by name could double or erase rows. Use TABELA_ALVO.")
+        return table
+
+    def _note(self, name: str, original: Callable[..., Any], writer: Any, *args: Any, **named: Any) -> Any:
+        given = {args[0]: args[1]} if len(args) == 2 else {name: args[0]} if args else named
+        vars(writer).setdefault("noted", {}).update({str(key).lower(): v for key, v in given.items() if v is not None})
+        return original(writer, *args, **named)
+
+    def _save(self, name: str, original: Callable[..., Any], writer: Any, *args: Any, **named: Any) -> Any:
+        positional = ("path", "format", "mode") if name == "save" else ("path", "mode")
+        given = {**dict(zip(positional, args, strict=False)), **named}
+        settings = {**vars(writer).get("noted", {}), **{key: v for key, v in given.items() if v is not None}}
+        kind = str(settings.get("format", "delta") if name == "save" else name).lower()
+        if kind in ("noop", "console"):
+            return original(writer, *args, **named)
+        if "path" not in settings:
+            self._refuse(kind)
+        full = self._check_path(settings["path"])
+        if self.is_retry and kind != "delta" and str(settings.get("mode")).lower() == "append":
+            raise JobError(f"A retry could double the rows in {full}. Append to a Delta table, or start a new run.")
+        if given.get("path") is None:
+            return original(writer.option("path", full), *args, **named)
+        return original(writer, full, *args[1:], **{key: v for key, v in named.items() if key != "path"})
+
+    def _table_by_name(self, original: Callable[..., Any], owner: Any, *args: Any, **named: Any) -> Any:
+        self._check_table(args[0] if args else named.get("table", named.get("tableName", "")))
+        return original(owner, *args, **named)
+
+    def _save_as_table(self, original: Callable[..., Any], writer: Any, *args: Any, **named: Any) -> Any:
+        given = {**dict(zip(("name", "format", "mode", "partitionBy"), args, strict=False)), **named}
+        settings = {**vars(writer).get("noted", {}), **{key: v for key, v in given.items() if v is not None}}
+        table = self._check_table(settings["name"])
+        if "path" in settings:
+            self._check_path(settings["path"])
+        if str(settings.get("format", "delta")).lower() != "delta":
+            raise JobError(f"The warehouse's tables are Delta tables. Write {table} without a format, or as delta.")
+        if table in self.emptied:
+            self.emptied.remove(table)
+            given |= {"mode": "overwrite", "overwriteSchema": True}
+        return original(writer, **given)
+
+    def _sql(self, original: Callable[..., Any], session: Any, *args: Any, **named: Any) -> Any:
+        statement = args[0] if args else named.pop("sqlQuery")
+        texts: list[str] = []
+
+        def blank(match: re.Match[str]) -> str:
+            texts.append(match[3] or "")
+            return match[1] or (f"'{len(texts) - 1}'" if match[2] else " ")
+
+        code = SQL_COMMENT_OR_TEXT.sub(blank, statement).strip()
+        find = partial(re.findall, string=code, flags=re.IGNORECASE | re.DOTALL)
+        for verb, name in find(r"^(CREATE|ALTER|DROP)\s+(?:DATABASE|SCHEMA|NAMESPACE)\s+(?:IF\s.*?EXISTS\s+)?`?(\w+)"):
+            if verb.upper() != "CREATE" or name.lower() not in WAREHOUSE_LAYERS:
+                self._refuse(f"the schema {name} itself")
+        if not find(r"^CREATE\s+(?:OR\s+REPLACE\s+)?(?:GLOBAL\s+)?TEMP"):
+            for index in find(
+                r"(?:\b(?:LOCATION|DIRECTORY)|^VACUUM|^OPTIMIZE|\bOPTIONS\s*\([^)]*\bpath\s*=?)\s*'(\d+)'"
+            ):
+                path = texts[int(index)]
+                self._check_path(path if is_absolute(path) else f"/{path}")
+        for start in SQL_WRITES_TO:
+            for name in find(f"(?:{start}){SQL_NAME}"):
+                statement = self._as_if_dropped(statement, code, self._check_table(name))
+        return original(session, statement, *args[1:], **named)
+
+    def _as_if_dropped(self, statement: str, code: str, table: str) -> str:
+        if re.match(r"DROP\s", code, re.IGNORECASE) and self.run.spark.catalog.tableExists(table):
+            self.emptied.add(table)
+            return f"DELETE FROM {table}"
+        if table in self.emptied and re.match(r"CREATE\s", code, re.IGNORECASE):
+            self.emptied.remove(table)
+            creating = r"(?im)^\s*CREATE\s+TABLE(\s+IF\s+NOT\s+EXISTS)?"
+            return re.sub(creating, "CREATE OR REPLACE TABLE", statement, count=1)
+        return statement
+
+
+def wrapped_method(wrapper: Callable[..., Any], original: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *args, **named: wrapper(original, *args, **named)

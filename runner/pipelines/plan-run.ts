@@ -1,0 +1,139 @@
+/** Everything that can refuse a pipeline's run before its first step. */
+import path from 'node:path';
+import { pickCluster, type Cluster } from '../../core/clusters/clusters';
+import { asText } from '../../core/job/json';
+import { blockingProblems } from '../../core/lint/problem';
+import { checkPipeline } from '../../core/pipeline/check-pipeline';
+import { LAYERS } from '../../core/pipeline/fields';
+import type { LoadedStep } from '../../core/pipeline/load-step';
+import { RUN_PARAMS, type Period, type Pipeline } from '../../core/pipeline/pipeline';
+import { periodFault, reprocessRefusal } from '../../core/pipeline/reprocess';
+import { retryRefusal } from '../../core/pipeline/retry';
+import { paramsNeededBy } from '../../core/pipeline/step-params';
+import { PlainError } from '../../core/run/failure';
+import type { ParamValues, RunRecord, StepRecord } from '../../core/run/record';
+import { findClusters } from '../clusters/find-clusters';
+import { diskFiles } from '../disk-files';
+import { listRuns } from '../history/history';
+import { paramNamesOf, refuseUnknownParams } from '../jobs/job-params';
+import { refuseProblems, type JobRequest } from '../jobs/prepare';
+import { readDocumentText } from '../read-text';
+import { HIDDEN } from '../secrets';
+
+export interface PipelineRequest extends JobRequest {
+  /** Runs this layer alone. */
+  layer?: string;
+  /** Reprocesses these days. */
+  period?: Period;
+  /** Goes on with the pipeline's last run, from the steps that did not succeed. */
+  retry?: boolean;
+}
+
+export interface PlannedStep {
+  step: LoadedStep;
+  cluster: Cluster;
+  params: ParamValues;
+  paramTexts: Record<string, string>;
+  /** Its last attempt, where it had one. */
+  earlier: StepRecord | undefined;
+}
+
+export interface PlannedRun {
+  pipeline: Pipeline;
+  steps: PlannedStep[];
+  period: Period | undefined;
+  /** What the run was given, for its record. */
+  params: ParamValues;
+  retried: RunRecord | undefined;
+}
+
+export const NOT_STARTED = 'It has not started.';
+
+export async function planRun(file: string, request: PipelineRequest): Promise<PlannedRun> {
+  const folder = path.dirname(file);
+  const text =
+    request.text ?? (await readDocumentText(file).catch(() => refuse(`${file} cannot be read. Check the path.`)));
+  const clusters = await findClusters(folder);
+  const checked = await checkPipeline(text, diskFiles(folder), clusters);
+  const { pipeline } = checked.document;
+  const retried = await retriedRun(file, request);
+  const chosen = chooseSteps(checked.steps, request.layer, retried);
+  const isForced = (id: string | undefined): boolean =>
+    blockingProblems(checked.steps.find((step) => step.id === id)?.job?.problems ?? [], request).length === 0;
+  refuseProblems(
+    checked,
+    checked.problems.filter(({ code, node }) => code !== 'broken-job' || !isForced(node)),
+    request.force,
+  );
+  if (chosen.length === 0) refuse(`There is no step to run${request.layer ? ` in ${request.layer}` : ''}. Add one.`);
+
+  const kept = Object.entries(retried?.params ?? {}).filter(([, value]) => !JSON.stringify(value).includes(HIDDEN));
+  const interval = request.period && { run_interval_start: request.period.from, run_interval_end: request.period.to };
+  const given: ParamValues = { ...Object.fromEntries(kept), ...request.params, ...interval };
+  const [from, to] = [asText(given.run_interval_start), asText(given.run_interval_end)];
+  const period = (request.period ?? (from || to)) ? { from, to } : undefined;
+  const fault = period && periodFault(period);
+  if (fault) refuse(fault);
+
+  const texts = request.paramTexts ?? {};
+  refuseUnknownParams(Object.keys(texts), pipelineParamNames(pipeline, checked.steps));
+  const defaults = pipeline.params.flatMap(({ name, default: value }) => (value === undefined ? [] : [[name, value]]));
+  const steps = chosen.map((step): PlannedStep => {
+    const cluster = pickCluster(clusters, step.cluster ?? request.cluster ?? retried?.cluster ?? pipeline.cluster);
+    const params = {
+      ...Object.fromEntries(defaults),
+      ...cluster.profile.params,
+      ...step.params,
+      ...given,
+      ...texts,
+    } as ParamValues;
+    const earlier = retried?.steps.find(({ id, status }) => id === step.id && status !== 'skipped');
+    const lacking = paramsNeededBy(step).find(
+      (name) => !(name in params) && !RUN_PARAMS.some((param) => param.name === name),
+    );
+    const refusal =
+      (lacking && `The parameter "${lacking}" has no value. Give it one, or declare a default.`) ??
+      (period
+        ? prefixed('It cannot be reprocessed safely.', reprocessRefusal(step))
+        : step.job && retryRefusal(step.job.job, earlier));
+    if (refusal) throw new PlainError('config', refusal, { node: step.id, location: { node: step.id, path: [] } });
+    return { step, cluster, params, paramTexts: texts, earlier };
+  });
+  return { pipeline, steps, period, params: { ...given, ...texts }, retried };
+}
+
+/** The names that `--param` may give. */
+export function pipelineParamNames(pipeline: Pipeline, steps: LoadedStep[]): Set<string> {
+  const ofSteps = steps.flatMap((step) => [
+    ...Object.keys(step.params),
+    ...(step.job ? paramNamesOf(step.job.job) : paramsNeededBy(step)),
+  ]);
+  const names = [...pipeline.params.map(({ name }) => name), ...ofSteps];
+  return new Set(names.filter((name) => !RUN_PARAMS.some((param) => param.name === name)));
+}
+
+async function retriedRun(file: string, { retry, layer, period }: PipelineRequest): Promise<RunRecord | undefined> {
+  if (!retry) return undefined;
+  if (layer ?? period) refuse('A retry keeps the layer and the period of its run. Leave them out.');
+  // A run that was refused has no steps, and changed nothing.
+  const last = (await listRuns(path.dirname(file), { file })).find(({ steps }) => steps.length > 0);
+  if (!last) return refuse('The pipeline has no run to retry. Run it.');
+  return last.status === 'succeeded'
+    ? refuse('The pipeline’s last run succeeded, so there is nothing to retry.')
+    : last;
+}
+
+function chooseSteps(steps: LoadedStep[], layer: string | undefined, retried: RunRecord | undefined): LoadedStep[] {
+  if (retried)
+    return steps.filter((step) => retried.steps.some(({ id, status }) => id === step.id && status !== 'succeeded'));
+  if (layer === undefined) return steps;
+  if (!LAYERS.some((name) => name === layer.toLowerCase()))
+    refuse(`There is no layer "${layer}". Choose one of ${LAYERS.join(', ')}.`);
+  return steps.filter((step) => step.layer === layer.toLowerCase());
+}
+
+const prefixed = (lead: string, reason: string | undefined): string | undefined => reason && `${lead} ${reason}`;
+
+function refuse(message: string): never {
+  throw new PlainError('config', message);
+}

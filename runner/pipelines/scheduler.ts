@@ -1,0 +1,103 @@
+/** Runs a folder's pipelines when they come due, one at a time. */
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { parsePipeline, PIPELINE_SUFFIX, type Schedule } from '../../core/pipeline/pipeline';
+import { nextTimes, scheduleFault, scheduleInWords } from '../../core/pipeline/schedule';
+import type { RunRecord } from '../../core/run/record';
+import { findFiles } from '../find-files';
+import { listRuns } from '../history/history';
+import { makeStateFolder, stateFolderOf, writeJsonAtomically } from '../history/state-folder';
+import { readDocumentText } from '../read-text';
+import { fingerprint } from '../setup/install-once';
+import { exclusively } from './exclusive';
+
+const LOOK_AGAIN_MS = 30_000;
+const SEARCHED_FOLDERS = 5_000;
+
+const scheduleState = z.object({
+  schedule: z.string(),
+  /** Every due time up to this one has had its run. */
+  doneUntil: z.iso.datetime(),
+  /** The run that the scheduler began and has not seen end. */
+  running: z.string().optional(),
+});
+
+type ScheduleState = z.infer<typeof scheduleState>;
+
+export interface SchedulerOptions {
+  run(file: string, retry: boolean, onRecorded: (record: RunRecord) => void): Promise<RunRecord>;
+  say(message: string): void;
+  signal: AbortSignal;
+}
+
+/** Resolves once the signal has stopped it. */
+export function runScheduler(folder: string, options: SchedulerOptions): Promise<void> {
+  const refusal = `A scheduler is already running for ${folder}. Stop that one first.`;
+  return exclusively(path.join(folder, 'scheduler'), refusal, async () => {
+    const said = new Map<string, string>();
+    const sayOnce = (file: string, message: string): void => {
+      if (said.get(file) !== message) options.say(`${path.relative(folder, file) || folder}: ${message}`);
+      said.set(file, message);
+    };
+    while (!options.signal.aborted) {
+      const wakeTimes = [Date.now() + LOOK_AGAIN_MS];
+      const files = await findFiles(folder, [PIPELINE_SUFFIX], SEARCHED_FOLDERS);
+      if (files.length === 0) sayOnce(folder, `There is no *${PIPELINE_SUFFIX} file here yet.`);
+      for (const file of files) {
+        const schedule = await scheduleOf(file);
+        sayOnce(file, typeof schedule === 'string' ? schedule : scheduleInWords(schedule));
+        if (typeof schedule !== 'string' && !options.signal.aborted)
+          wakeTimes.push(await tend(file, schedule, options));
+      }
+      await sleep(Math.max(0, Math.min(...wakeTimes) - Date.now()), undefined, { signal: options.signal }).catch(
+        () => undefined,
+      );
+    }
+  });
+}
+
+/** Or why it is not scheduled. */
+async function scheduleOf(file: string): Promise<Schedule | string> {
+  const { pipeline, syntaxErrors } = parsePipeline(await readDocumentText(file).catch(() => ''));
+  if (!pipeline.schedule)
+    return syntaxErrors.length > 0 ? 'It is not valid JSON. See "jobgraph lint".' : 'It has no schedule.';
+  return scheduleFault(pipeline.schedule)?.message ?? pipeline.schedule;
+}
+
+/** Runs the pipeline if it is due, once however many times were missed. Gives the time at which it is next due. */
+async function tend(file: string, schedule: Schedule, { run, signal }: SchedulerOptions): Promise<number> {
+  const stateFolder = stateFolderOf(path.dirname(file));
+  const stateFile = path.join(
+    await makeStateFolder(stateFolder, 'schedules'),
+    `${fingerprint(path.relative(stateFolder, file))}.json`,
+  );
+  let state = await readFile(stateFile, 'utf8')
+    .then((text) => scheduleState.parse(JSON.parse(text)))
+    .catch(() => undefined);
+  let saved: Promise<void> = Promise.resolve();
+  const save = (next: ScheduleState): ScheduleState => {
+    saved = saved.then(() => writeJsonAtomically(stateFile, next));
+    return next;
+  };
+  // A new or changed schedule counts from now, and owes no runs for the past.
+  const key = JSON.stringify(schedule);
+  if (state?.schedule !== key) state = save({ ...state, schedule: key, doneUntil: new Date().toISOString() });
+
+  if (state.running !== undefined) {
+    const last = (await listRuns(path.dirname(file), { file })).find(({ steps }) => steps.length > 0);
+    if (last?.id === state.running && ['interrupted', 'cancelled'].includes(last.status))
+      await run(file, true, () => undefined);
+    if (!signal.aborted) state = save({ ...state, running: undefined });
+  }
+  const dueAfter = ({ doneUntil }: ScheduleState): number =>
+    nextTimes(schedule, new Date(doneUntil), 1)[0]?.getTime() ?? Infinity;
+  if (dueAfter(state) <= Date.now() && !signal.aborted) {
+    const begun = { schedule: key, doneUntil: new Date().toISOString() };
+    await run(file, false, ({ id }) => save({ ...begun, running: id }));
+    state = signal.aborted ? begun : save(begun);
+  }
+  await saved;
+  return dueAfter(state);
+}

@@ -1,0 +1,52 @@
+import type { Cluster } from '../../core/clusters/clusters';
+import type { LeaseOptions } from '../clusters/cluster-pool';
+import type { Lease } from '../clusters/lease';
+import type { Watch } from '../watch';
+import type { PlannedStep } from './plan-run';
+
+export type Leaser = (cluster: Cluster, use: LeaseOptions['use']) => Lease;
+
+export interface Settled {
+  /** Each step's share of a cluster's lifetime, by the time that it held it. */
+  costs: Map<string, number>;
+  /** A cluster may still be up. */
+  warnings: string[];
+}
+
+/** A profile that can be started and stopped is, unless the step says that it is already running. */
+function useOf({ step, cluster }: PlannedStep): 'per-run' | 'running' {
+  return step.runsOn ?? ((cluster.profile.start ?? cluster.profile.stop) ? 'per-run' : 'running');
+}
+
+const keyOf = (planned: PlannedStep): string => `${useOf(planned)} ${planned.cluster.name}`;
+
+/** The clusters of one run. Each comes up once, for its first step, and goes down after its last. */
+export class StepClusters {
+  private readonly held = new Map<string, { lease: Lease; seconds: Map<string, number> }>();
+
+  constructor(private readonly leaser: Leaser) {}
+
+  async use<T>(planned: PlannedStep, work: (lease: Lease) => Promise<T>): Promise<T> {
+    const hold = this.held.get(keyOf(planned)) ?? {
+      lease: this.leaser(planned.cluster, useOf(planned)),
+      seconds: new Map(),
+    };
+    this.held.set(keyOf(planned), hold);
+    const started = performance.now();
+    return work(hold.lease).finally(() => hold.seconds.set(planned.step.id, (performance.now() - started) / 1000));
+  }
+
+  /** Releases the clusters that none of the remaining steps needs. */
+  async releaseAllBut(remaining: PlannedStep[], watch: Watch): Promise<Settled> {
+    const settled: Settled = { costs: new Map(), warnings: [] };
+    for (const [key, { lease, seconds }] of this.held) {
+      if (remaining.some((planned) => keyOf(planned) === key)) continue;
+      this.held.delete(key);
+      const { cost, error } = await lease.release(watch);
+      const total = [...seconds.values()].reduce((sum, each) => sum + each, 0);
+      if (cost !== null) for (const [id, each] of seconds) settled.costs.set(id, (cost * each) / total);
+      if (error) settled.warnings.push(error.message);
+    }
+    return settled;
+  }
+}
