@@ -2,7 +2,7 @@
 import { readJob, type Job, type Param } from '../job/job';
 import { asText, type JsonObject } from '../job/json';
 import { splitPlaceholders } from '../job/placeholders';
-import { compileToPySpark } from '../pyspark/compile';
+import { compileToPySpark, type CompileOptions } from '../pyspark/compile';
 import type { ValueWriter } from '../pyspark/node-writer';
 import { call, list, literal, type Python } from '../pyspark/python';
 import type { Script } from '../pyspark/script';
@@ -13,16 +13,19 @@ import { RUN_PARAMS, type Period, type Pipeline } from './pipeline';
 import { inPeriod, limitedToPeriod } from './reprocess';
 import { appendingOnce, writeOnce } from './retry';
 
-export interface StepRun {
+export interface JobHome {
   pipeline: Pipeline;
   /** The pipeline file's folder. */
   folder: string;
+  /** Every value that the step gets. */
+  params: JsonObject;
+}
+
+export interface StepRun extends JobHome {
   /** Where the step's own relative paths start: the folder of its job or notebook. */
   stepFolder: string;
   runId: string;
   period: Period | undefined;
-  /** Every value that the step gets. */
-  params: JsonObject;
   /** How it went the last time, if this is a retry. */
   earlier: RunResult | undefined;
 }
@@ -57,8 +60,19 @@ export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script:
   };
 }
 
-/** A job's own declaration wins, but the interval never needs a value. */
-export function withPipelineParams(job: Job, pipeline: Pipeline, given: Param[] = []): Job {
+/** A step's job by itself, for a run or a preview from its own canvas. */
+export function compileInWarehouse(job: Job, options: CompileOptions, { pipeline, folder, params }: JobHome): Script {
+  const setUp = (values: ValueWriter): Python[] => [attachWarehouse(pipeline, folder, values)];
+  return inWarehouse(
+    compileToPySpark(withPipelineParams(job, pipeline), { ...options, setUp }),
+    pipeline,
+    folder,
+    params,
+  );
+}
+
+/** The pipeline's default beats the job's, and the interval never needs a value. */
+function withPipelineParams(job: Job, pipeline: Pipeline, given: Param[] = []): Job {
   const all = new Map([...given, ...RUN_PARAMS, ...pipeline.params].map((param) => [param.name, param]));
   for (const own of job.params) {
     const shared = all.get(own.name);
@@ -67,7 +81,7 @@ export function withPipelineParams(job: Job, pipeline: Pipeline, given: Param[] 
   return { ...job, params: [...all.values()] };
 }
 
-export function attachWarehouse({ warehouse }: Pipeline, folder: string, values: ValueWriter, layer?: string): Python {
+function attachWarehouse({ warehouse }: Pipeline, folder: string, values: ValueWriter, layer?: string): Python {
   values.format('delta');
   return call('attach_warehouse', ['run', values.destinationPath(warehouse)], {
     folder: literal(folder),
@@ -79,7 +93,7 @@ export function attachWarehouse({ warehouse }: Pipeline, folder: string, values:
  * One Spark has one schema named bronze, and so one warehouse. As with any catalog's setting, a local Spark takes
  * the first value of this one while it runs, and restarts for another.
  */
-export function inWarehouse(script: Script, pipeline: Pipeline, folder: string, params: JsonObject): Script {
+function inWarehouse(script: Script, pipeline: Pipeline, folder: string, params: JsonObject): Script {
   const parts = splitPlaceholders(pipeline.warehouse).map((part) =>
     typeof part === 'string' ? part : String(params[part.name] ?? part.name),
   );
