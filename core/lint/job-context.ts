@@ -6,7 +6,7 @@ import type { Job, JobDocument, JobNode } from '../job/job';
 import { asObject, type JsonObject } from '../job/json';
 import type { Expansion } from '../sparquet/includes';
 import { FILE_FIELDS } from './file-fields';
-import { isWhole } from './links';
+import { hasRepeatedLink, isWhole } from './links';
 import { isMuted } from './muted';
 import { subjectOf, type FieldContext, type Subject } from './subject';
 import { Variables } from './variables';
@@ -47,7 +47,7 @@ export class JobContext implements FieldContext {
     this.live = this.graph.upstreamOf(this.graph.destinations);
     this.paramNames = new Set(job.params.map(({ name }) => name));
     this.variables = new Variables(this.graph);
-    this.isWhole = isWhole(this.written);
+    this.isWhole = isWhole(this.written) && !hasRepeatedLink(json);
 
     const nodes = job.nodes.filter((node) => !isMuted(node));
     this.subjects = [

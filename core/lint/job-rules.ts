@@ -6,6 +6,7 @@ import { ambiguousColumn } from './rules/ambiguous-column';
 import { collectWithoutCheckpoint } from './rules/collect-without-checkpoint';
 import { cycle } from './rules/cycle';
 import { debugNode } from './rules/debug-node';
+import { differentColumns } from './rules/different-columns';
 import { duplicateId } from './rules/duplicate-id';
 import { duplicateKey } from './rules/duplicate-key';
 import { duplicatePath } from './rules/duplicate-path';
@@ -88,6 +89,7 @@ export const JOB_RULES: readonly Rule<JobContext>[] = [
   duplicateQualityDestination,
   qualityDestinationWithoutRules,
   overwritesSource,
+  differentColumns,
   placeholderSpelling,
   misplacedPlaceholder,
   sqlSyntax,

@@ -2,6 +2,7 @@ import { entryOf } from '../catalog/catalog';
 import { HANDLES, type Handle } from '../edit/intent';
 import type { Graph } from '../job/graph';
 import type { JobNode } from '../job/job';
+import { treeAt, type JsonDocument } from '../job/json-document';
 import { isMuted } from './muted';
 import type { Fix } from './problem';
 
@@ -35,6 +36,13 @@ export function isWhole(graph: Graph): boolean {
   return (
     graph.nodes.every((node) => graph.node(node.id) === node && node.id !== '' && entryOf(node.type)) &&
     linksOf(graph).every((link) => isSound(link) || isAdrift(link))
+  );
+}
+
+/** Of a link that is written twice the graph has only the last. */
+export function hasRepeatedLink({ tree }: JsonDocument): boolean {
+  return (treeAt(tree, ['nodes'])?.children ?? []).some(({ children = [] }) =>
+    HANDLES.some((handle) => children.filter((property) => property.children?.[0]?.value === handle).length > 1),
   );
 }
 

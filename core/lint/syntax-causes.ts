@@ -56,7 +56,9 @@ export function causeOf(text: string, error: SyntaxProblem): Cause | undefined {
       fixes: fix(`Change to ${content}`, [{ ...spanOfTree(error), content }]),
     };
   }
-  if (/^[A-Za-z_]\w*$/.test(token)) return bareWord(text, error, token);
+  if (text[error.offset - 1] === '"' && /^[^{}[\]:,]/.test(token)) return afterEarlyQuote(text, error);
+  if (/^[A-Za-z_]\w*$/.test(token))
+    return { fixes: fix('Put it in double quotes', [{ ...spanOfTree(error), content: `"${token}"` }]) };
   return token === '{' ? missingComma(text, error) : undefined;
 }
 
@@ -88,10 +90,8 @@ function inString(text: string, error: SyntaxProblem, token: string): Cause | un
   return missingComma(text, error);
 }
 
-function bareWord(text: string, error: SyntaxProblem, token: string): Cause | undefined {
-  const closesEarly = text[error.offset - 1] === '"';
-  if (!closesEarly) return { fixes: fix('Put it in double quotes', [{ ...spanOfTree(error), content: `"${token}"` }]) };
-  const line = text.slice(text.lastIndexOf('\n', error.offset) + 1, error.offset);
+function afterEarlyQuote(text: string, { offset }: Span): Cause {
+  const line = text.slice(text.lastIndexOf('\n', offset) + 1, offset);
   if (/[“”]/.test(line))
     return { message: 'A curly quote earlier on this line ends no text. Use straight double quotes.' };
   return {

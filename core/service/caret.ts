@@ -13,7 +13,7 @@ export interface Caret {
   /** The string or the bare word that it lies in; empty if there is none. */
   token: Span;
   /** Where it lies between the quotes of a string: that string, and the index into its value. */
-  string?: { tree: Node; text: string; index: number };
+  string?: { tree: Node; text: string; index: number; isClosed: boolean };
 }
 
 export function caretAt({ text, tree }: JsonDocument, offset: number): Caret {
@@ -30,7 +30,7 @@ export function caretAt({ text, tree }: JsonDocument, offset: number): Caret {
     return { path, inKey, token: { offset: offset - before.length, length: before.length + after.length } };
   }
   const index = offsetsIn(text, found).findLastIndex((start) => start <= offset);
-  return { path, inKey, token: spanOfTree(found), string: { tree: found, text: String(found.value), index } };
+  return { path, inKey, token: spanOfTree(found), string: { tree: found, text: String(found.value), index, isClosed } };
 }
 
 /** Splits a path from the top of the file into a node of the expanded job and the path from there. */

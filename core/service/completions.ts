@@ -5,9 +5,9 @@ import { shapeFor } from '../catalog/walk';
 import type { JobFiles } from '../job/files';
 import { JOB_VERSION, PARAM_TYPES } from '../job/job';
 import { asObject, valueAt } from '../job/json';
-import type { Span } from '../job/json-document';
+import { parseJson, type Span } from '../job/json-document';
 import { findPlaceholders } from '../job/placeholders';
-import type { CheckedJob } from '../lint/check-job';
+import { checkJob, type CheckedJob } from '../lint/check-job';
 import { FILE_FIELDS } from '../lint/file-fields';
 import { endOf, spanOfWord } from '../lint/locate';
 import type { FieldCompletion } from '../protocol/language';
@@ -54,12 +54,31 @@ export async function completionsAt(
   if (!tree)
     return syntaxErrors.length > 2 || trigger ? [] : [{ ...NEW_JOB, span: caretAt(checked.document, offset).token }];
   const caret = caretAt(checked.document, offset);
+  const repaired = caret.string && !caret.string.isClosed ? withStringClosed(text, offset) : undefined;
+  if (repaired !== undefined) {
+    const found = await completionsAt(await checkJob(repaired, files), files, offset, trigger);
+    return found.map((item) => ({
+      ...item,
+      span: { offset: item.span.offset, length: Math.min(item.span.length, offset - item.span.offset) },
+    }));
+  }
   const around = neighboursOf(text, caret.token);
   if (!around || (trigger && !caret.string)) return [];
   const found = caret.inKey ? await keys(checked, files, caret, around) : await values(checked, files, caret, around);
   const opened = trigger && OPENED_BY[trigger];
   if (trigger === '.' && /\d\.$/.test(text.slice(offset - 2, offset))) return [];
   return opened ? found.filter(({ kind }) => opened.includes(kind)) : found;
+}
+
+/** An open string swallows the rest of its line, and with it the node's end. This is the text as it is likely to become. */
+function withStringClosed(text: string, offset: number): string | undefined {
+  // After a lone backslash a quote would close nothing.
+  if (text[offset - 1] === '\\') return undefined;
+  const candidates = ['"', '",', '" },', '"] },', '" } },', '": 0 },'].map(
+    (ending) => text.slice(0, offset) + ending + text.slice(offset),
+  );
+  const errors = candidates.map((candidate) => parseJson(candidate).syntaxErrors.length);
+  return candidates[errors.indexOf(Math.min(...errors))];
 }
 
 /** The first characters of the tokens before and after a span. */
@@ -143,14 +162,8 @@ async function keys(checked: CheckedJob, files: JobFiles, caret: Caret, around: 
       member(name, valueSnippet(container.value, 1), { kind, detail }),
     );
   }
-  const span = wholeToken(checked.document.text, caret);
-  return members.map((found) => ({ ...found, span, filterText: caret.string && `"${found.label}` }));
-}
 
-/** A string that is not closed runs to the end of its line, of which only the part up to the caret is the user's word. */
-function wholeToken(text: string, { token, string }: Caret): Span {
-  const isSound = !string || /^"[^"]*"$/.test(text.slice(token.offset, endOf(token)));
-  return isSound ? token : { offset: token.offset, length: string.index + 1 };
+  return members.map((found) => ({ ...found, span: caret.token, filterText: caret.string && `"${found.label}` }));
 }
 
 function undeclaredParams({ job }: CheckedJob): string[] {

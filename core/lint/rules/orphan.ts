@@ -14,6 +14,7 @@ export const orphan: Rule<JobContext> = {
   help: 'A node has no input, or its rows reach no destination. Of a chain that leads nowhere, the last node is reported.',
   fixHelp: 'Connects a node that feeds nothing yet, adds a destination, or removes the node.',
   *check({ written, isWhole, json }) {
+    if (!written.nodes.some(({ type }) => type === 'source')) return;
     const unfed = linksOf(written).filter(({ owner, handle }) => handle === 'input' && owner.input === undefined);
     for (const link of unfed) {
       const { owner } = link;

@@ -13,8 +13,17 @@ export const syntax: Rule<LintedFile> = {
   isLocal: true,
   *check(file) {
     for (const error of firstOfEachDamage(file)) {
-      const { message, ...span } = error;
-      yield { path: [], span, message, ...causeOf(file.json.text, error) };
+      const { text } = file.json;
+      const cause = causeOf(text, error);
+      const offset = Math.min(error.offset, text.length);
+      yield {
+        path: [],
+        span: { offset, length: Math.min(error.length, text.length - offset) },
+        message: error.message,
+        ...cause,
+      };
+      // A cause with a name is a habit of whatever wrote the file, and accounts for the rest.
+      if (cause?.message) return;
     }
     if (file.json.syntaxErrors.length === 0) yield* undecodedCharacter(file.json.text);
   },

@@ -1,4 +1,4 @@
-import { isBlank } from '../../catalog/shapes';
+import { choiceOf, isBlank } from '../../catalog/shapes';
 import { removeValue } from '../fixes';
 import type { Rule } from '../rule';
 import type { FieldContext } from '../subject';
@@ -10,9 +10,11 @@ export const unusedField: Rule<FieldContext> = {
   fixHelp: 'Removes it.',
   isLocal: true,
   *check({ subjects }) {
-    for (const { owner, fields, values } of subjects) {
+    for (const { owner, fields, values, shaped } of subjects) {
       // A rule's `column` and `columns` stand in for each other.
       if (!owner || 'rule' in fields) continue;
+      // What has an effect depends on the choices, so they must be valid first.
+      if (shaped.some(({ shape, value }) => shape.kind === 'choice' && choiceOf(shape, value) === undefined)) continue;
       for (const [key, field] of Object.entries(fields)) {
         if (!field.inactive || isBlank(values[key]) || values[key] === field.default) continue;
         const place = { owner, path: [key], inKey: true };

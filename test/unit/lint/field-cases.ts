@@ -1,0 +1,281 @@
+import { MAX_NODES } from '../../../core/job/job';
+import { MAX_FILE_CHARACTERS, MAX_NESTING } from '../../../core/job/json-document';
+import { flow, jobText, OUTPUT, SIDE, SOURCE } from '../../support/lint';
+import { filter, NOT_NULL, output, steps, type RuleCases } from './rule-case';
+
+const notes = (count: number) => Array.from({ length: count }, (_, index) => ({ id: `n${index}`, type: 'note' }));
+const params = (day: object, name = 'day') =>
+  flow({ top: { params: { [name]: { ...day } } }, steps: [filter('day > {day}')] });
+const merge = { mode: 'merge' };
+const database = (options: object) =>
+  flow({ source: { format: 'postgresql', path: 't', options: { host: 'h', ...options } } });
+
+export const FIELD_CASES: RuleCases = {
+  syntax: {
+    fires: [
+      { text: flow().replace('"test",', '"test"'), at: '"nodes"', fixedHas: '"test",' },
+      { text: flow().replace('},', '}'), at: '{', fixedHas: '}, {' },
+      { text: flow().replace('"data/in"', '"data/in'), at: '"data/in,', says: 'double quote' },
+    ],
+    silent: [`// A comment\n${flow().replace('" }\n', '", },\n')}`],
+  },
+  'too-large': {
+    fires: [
+      { text: jobText(notes(MAX_NODES + 1)), at: '{', says: 'Split it' },
+      { text: ' '.repeat(MAX_FILE_CHARACTERS + 1), at: ' ' },
+      { text: '['.repeat(100_000), at: '[', says: `${MAX_NESTING} levels` },
+    ],
+    silent: [flow({ beside: notes(MAX_NODES - 2) })],
+  },
+  'newer-version': {
+    fires: [{ text: flow({ top: { version: 2, novel: true } }), at: '2' }],
+    silent: [flow({ top: { version: undefined } })],
+  },
+  'not-a-job': {
+    fires: [
+      { text: '[]', at: '[]' },
+      { text: '{ "name": "a", "input": { "format": "csv" }, "output": {} }', at: '{', says: 'import' },
+    ],
+    silent: [flow({ top: { $schema: './job.schema.json' } })],
+  },
+  'duplicate-key': {
+    fires: [
+      {
+        text: flow().replace('"path": "lake', '"path": "old", "path": "lake'),
+        at: '"path"',
+        fixedHas: '"delta", "path": "lake/out"',
+      },
+      { text: flow().replace('"name"', '"name": "a",\n  "name"'), at: '"name"', fixedHas: '1,\n  "name": "test"' },
+    ],
+    silent: [steps({ type: 'rename', mappings: { id: 'type' } })],
+  },
+  'unknown-type': {
+    fires: [
+      { text: steps({ type: 'fitler', condition: 'id > 0' }), at: '"fitler"', fixedHas: '"filter"' },
+      { text: flow({ source: { type: 'Source' } }), at: '"Source"', fixedHas: '"source"' },
+      { text: output({ type: 'sink' }), at: '"sink"', fixedHas: '"destination"' },
+      { text: steps({ type: 'not_null', columns: ['id'] }), at: '"not_null"', fixedHas: '"rule": "not_null"' },
+    ],
+    silent: [steps({ type: 'distinct' })],
+  },
+  'unknown-field': {
+    fires: [
+      { text: steps({ type: 'filter', condtion: 'id > 0' }), at: '"condtion"', fixedHas: '"condition": "id > 0"' },
+      { text: output({ input: undefined, imput: 'src' }), at: '"imput"', fixedHas: '"input": "src"' },
+      { text: output({ ...merge, mergeKeys: ['id'] }), at: '"mergeKeys"', fixedHas: '"merge_keys"' },
+      { text: steps({ type: 'rule', rule: 'unique', colums: ['id'] }), at: '"colums"', fixedHas: '"columns"' },
+      { text: flow().replace('"nodes"', '"Nodes"'), at: '"Nodes"', fixedHas: '"nodes"' },
+      { text: flow().replace('"type": "source"', '"Type": "source"'), at: '"Type"', fixedHas: '"type": "source"' },
+      { text: flow().replace('"id": "src"', '"ID": "src"'), at: '"ID"', fixedHas: '"id": "src"' },
+      { text: flow({ source: { format: 'csv', sep: ';' } }), at: '"sep"', fixedHas: '"options": { "sep": ";" }' },
+      { text: flow({ source: { muted: true } }), at: '"muted"', fixedHas: '"data/in"' },
+      { text: params({ typ: 'date' }), at: '"typ"', fixedHas: '"type": "date"' },
+      { text: flow({ source: { constructor: 1 } }), at: '"constructor"', fixedHas: '"src"' },
+    ],
+    silent: [flow({ source: { options: { anyOptionOfSpark: 1 } } }), steps({ type: 'filter', muted: true, bogus: 1 })],
+  },
+  'required-field': {
+    fires: [
+      { text: steps({ type: 'filter' }), at: '"s1"', fixedHas: '"condition": ""', leaves: ['required-field'] },
+      { text: steps(filter(' ')), at: '" "' },
+      { text: output({ id: undefined }), at: '{', fixedHas: '"id": "destination"' },
+      { text: output({ type: undefined }), at: '"out"', fixedHas: '"type": ""', leaves: ['required-field'] },
+      { text: output({ format: '' }), at: '""' },
+      { text: steps({ type: 'rule', rule: 'not_null' }), at: '"s1"' },
+      {
+        text: steps({ type: 'quality_gate', rules: [{ rule: 'max', column: 'id' }] }),
+        at: '{',
+        says: 'must_be',
+        fixedHas: 'must_be',
+        leaves: ['required-field'],
+      },
+      { text: flow({ source: { format: 'kafka' } }), at: '"src"', says: 'bootstrap_servers' },
+    ],
+    silent: [
+      steps({ type: 'fill_na', value: '' }),
+      flow({ steps: [{ type: 'join', with: 'side', how: 'cross' }], beside: [SIDE] }),
+    ],
+  },
+  'invalid-value': {
+    fires: [
+      { text: output({ mode: 'apend' }), at: '"apend"', fixedHas: '"append"' },
+      { text: output({ mode: 'mrege', merge_keys: ['id'] }), at: '"mrege"', fixedHas: '"merge"' },
+      { text: output({ mode: null }), at: 'null', fixedHas: '"src" }' },
+      { text: output({ format: ' csv ' }), at: '" csv "', fixedHas: '"csv"' },
+      { text: output({ columns: 'id, qty' }), at: '"id, qty"', fixedHas: '["id", "qty"]' },
+      { text: output({ columns: ['id', ''] }), at: '""', fixedHas: '["id"]' },
+      { text: output({ path: 'out\new\table' }), at: '"out\\new\\table"', fixedHas: '"out/new/table"' },
+      { text: output({ path: 'out ' }), at: '"out "', fixedHas: '"path": "out"' },
+      { text: flow({ top: { version: '1' } }), at: '"1"', fixedHas: '"version": 1' },
+      {
+        text: flow({ top: { params: { day: '2026-01-01' } }, steps: [filter('day > {day}')] }),
+        at: '"2026-01-01"',
+        fixedHas: '{ "default": "2026-01-01" }',
+      },
+      { text: steps({ ...filter('id > 0'), muted: 'true' }), at: '"true"', fixedHas: '"muted": true' },
+      { text: steps({ type: 'limit', count: -1 }), at: '-1' },
+      { text: steps({ type: 'limit', count: 1.5 }), at: '1.5' },
+      {
+        text: steps({ type: 'fill_na', value: 1 }).replace('"value": 1', '"value": 12345678901234567891'),
+        at: '12345678901234567891',
+      },
+      { text: steps({ ...NOT_NULL, rule: 'notnull' }), at: '"notnull"', fixedHas: '"not_null"' },
+      {
+        text: steps({ type: 'rule', rule: 'regex', column: 'name', pattern: '\bx' }),
+        at: '"\\bx"',
+        fixedHas: '"\\\\bx"',
+      },
+      { text: steps({ type: 'rule', rule: 'max', column: 'id', must_be: 'small' }), at: '"small"' },
+      { text: flow().replace('"nodes": [', '"nodes": [7,'), at: '7' },
+      { text: flow({ top: { nodes: undefined } }).replace(/"nodes": \[[^]*\]/, '"nodes": 7'), at: '7' },
+    ],
+    silent: [
+      output({ mode: 'Append', format: 'DELTA' }),
+      steps({ type: 'rule', rule: 'range', column: 'id', max: 1e20 }),
+      steps({ type: 'fill_na', value: { name: '' } }),
+    ],
+  },
+  'invalid-param': {
+    fires: [
+      { text: params({ type: 'date', default: '31/01/2026' }), at: '"31/01/2026"' },
+      { text: params({ type: 'date', default: '2026-02-30' }), at: '"2026-02-30"', says: 'no such day' },
+      { text: params({ type: 'integer', default: 1.5 }), at: '1.5' },
+      {
+        text: flow({ top: { params: { 'first day': {} } } }),
+        at: '"first day"',
+        fixedHas: '"first_day"',
+        leaves: ['unused-param'],
+      },
+    ],
+    silent: [
+      params({ type: 'integer', default: '7' }),
+      params({ type: 'timestamp', default: '2026-01-31T10:00:00Z' }),
+      params({ type: 'string', default: '' }),
+    ],
+  },
+  'unused-field': {
+    fires: [{ text: output({ mode: 'append', merge_keys: ['id'] }), at: '"merge_keys"', fixedHas: '"append" }' }],
+    silent: [steps({ type: 'rule', rule: 'not_null', column: 'id' }), flow({ source: { skip_rows: 0 } })],
+  },
+  'misspelled-option': {
+    fires: [
+      {
+        text: flow({ source: { format: 'csv', options: { infer_schema: false } } }),
+        at: '"infer_schema"',
+        fixedHas: '"inferSchema"',
+      },
+    ],
+    silent: [flow({ source: { format: 'csv', options: { INFERSCHEMA: false, nanValue: 'x', lineSep: '\n' } } })],
+  },
+  'plain-secret': {
+    fires: [
+      { text: database({ password: 'hunter2' }), at: 'hunter2', fixedHas: '"${env:SRC_PASSWORD}"' },
+      { text: database({ password: 1234 }), at: '1234', fixedHas: '"${env:SRC_PASSWORD}"' },
+      {
+        text: database({ url: 'jdbc:postgresql://h/d?password=hunter2&ssl=true' }),
+        at: 'hunter2',
+        fixedHas: 'password=${env:SRC_PASSWORD}&ssl',
+      },
+      {
+        text: flow({ source: { path: 'ftp://me:hunter2@h/in' } }),
+        at: 'hunter2',
+        fixedHas: 'me:${env:SRC_PASSWORD}@h',
+      },
+      {
+        text: flow({ top: { spark: { configs: { 'fs.s3a.secret.key': 'abc' } } } }),
+        at: 'abc',
+        fixedHas: '${env:SPARK_SECRET_KEY}',
+      },
+    ],
+    silent: [
+      database({ password: '${env:PW}', url: 'jdbc:postgresql://h:5432/d' }),
+      steps(filter("name = 'password=x'")),
+    ],
+  },
+  'merge-keys': {
+    fires: [
+      { text: output(merge), at: '"merge"', fixedHas: '"merge", "merge_keys": ["id"]' },
+      { text: output({ ...merge, merge_keys: [] }), at: '[]', fixedHas: '["id"]' },
+      {
+        text: flow({ output: merge, source: { schema: undefined } }),
+        at: '"merge"',
+        fixedHas: '"merge_keys": []',
+        leaves: ['merge-keys'],
+      },
+      {
+        text: flow({ output: merge, steps: [{ type: 'rule', rule: 'unique', columns: ['name', 'day'] }] }),
+        at: '"merge"',
+        fixedHas: '"merge_keys": ["name", "day"]',
+      },
+      {
+        text: flow({ output: merge, steps: [{ type: 'drop_duplicates', columns: ['name'] }] }),
+        at: '"merge"',
+        fixedHas: '"merge_keys": ["name"]',
+      },
+      {
+        text: flow({
+          output: merge,
+          source: { schema: undefined },
+          steps: [{ type: 'join', with: 'side', on: 'name' }],
+          beside: [{ ...SIDE, schema: undefined }],
+        }),
+        at: '"merge"',
+        fixedHas: '"merge_keys": ["name"]',
+      },
+      {
+        text: output({ ...merge, options: { merge_keys: ['id'] } }),
+        at: '"merge_keys"',
+        fixedHas: '"merge", "merge_keys": ["id"] }',
+      },
+      {
+        text: output({ ...merge, options: { merge_keys: 'id, day', merge_condition: 'T.id > 0' } }),
+        at: '"merge_keys"',
+        fixedHas: '["id", "day"], "merge_condition"',
+      },
+      { text: output({ merge_keys: ['id'] }), at: '"merge_keys"', says: 'overwritten', fixedHas: '"mode": "merge"' },
+    ],
+    silent: [output({ ...merge, merge_keys: ['id'] })],
+  },
+  'merge-format': {
+    fires: [
+      { text: output({ ...merge, format: 'parquet' }), at: '"merge"', fixedHas: '"delta"', leaves: ['merge-keys'] },
+    ],
+    silent: [output({ ...merge, format: 'iceberg', merge_keys: ['id'] })],
+  },
+  'unsupported-mode': {
+    fires: [
+      {
+        text: output({ format: 'kafka', mode: 'ignore', options: { bootstrap_servers: 'h:1' } }),
+        at: '"ignore"',
+        fixedHas: '"append"',
+      },
+    ],
+    silent: [output({ mode: 'errorifexists' })],
+  },
+  'read-only-format': {
+    fires: [{ text: output({ format: 'binary' }), at: '"binary"', fixedHas: '"parquet"' }],
+    silent: [flow({ source: { format: 'binary', schema: undefined } })],
+  },
+  'overwrites-source': {
+    fires: ['data/in', './data/x/../in/', 'data', '.', '..'].map((path) => ({
+      text: output({ format: 'json', path }),
+      at: `"${path}"`,
+    })),
+    silent: [
+      output({ format: 'json', path: 'data/in2' }),
+      output({ format: 'json', path: 'data/in', mode: 'append' }),
+      flow({ source: { format: 'delta', path: 'lake/out' } }),
+    ],
+  },
+  'duplicate-path': {
+    fires: [
+      { text: flow({ beside: [{ ...OUTPUT, id: 'again', input: 'src', path: './lake/out/' }] }), at: '"./lake/out/"' },
+    ],
+    silent: [
+      jobText([
+        SOURCE,
+        ...['a', 'b'].map((host) => ({ ...OUTPUT, id: host, input: 'src', format: 'mysql', options: { host } })),
+      ]),
+    ],
+  },
+};

@@ -1,0 +1,239 @@
+import type { JsonObject } from '../../../core/job/json';
+import { flow, jobText, OUTPUT, SIDE, SOURCE } from '../../support/lint';
+import { CHECKPOINT, COLLECT, filter, NOT_NULL, output, steps, type RuleCases } from './rule-case';
+
+const JOIN = { type: 'join', with: 'side', on: ['id'], how: 'semi' };
+const REPORT = { id: 'report', type: 'report', format: 'json', path: 'out/report' };
+const SMALL = { schema: SIDE.schema };
+const sideStep = (more: JsonObject = {}) => ({ id: 'few', input: 'side', ...filter('id > 0'), ...more });
+const second = (input: string) => ({ ...OUTPUT, id: 'second', path: 'lake/second', input });
+const narrowed = (code: string, rule: JsonObject = NOT_NULL) =>
+  flow({ steps: [rule], beside: [{ ...REPORT, type: 'quarantine_invalid', rules: [code] }] });
+
+export const GRAPH_CASES: RuleCases = {
+  'duplicate-id': {
+    fires: [{ text: flow({ beside: [{ id: 'src', type: 'note' }] }), at: '"src"', fixedHas: '"src_2"' }],
+    silent: [flow({ beside: [{ id: 'Src', type: 'note' }] })],
+  },
+  'unknown-input': {
+    fires: [
+      { text: output({ input: 'SRC' }), at: '"SRC"', fixedHas: '"input": "src"' },
+      { text: output({ input: 'elsewhere' }), at: '"elsewhere"', fixedHas: '"input": "src"' },
+      { text: steps({ type: 'distinct', muted: true, input: 'scr' }), at: '"scr"', fixedHas: '"input": "src"' },
+    ],
+    silent: [steps({ ...JOIN, muted: true })],
+  },
+  'multiple-inputs': {
+    fires: [
+      {
+        text: flow({ output: { input: ['src', 'side'] }, beside: [SIDE] }),
+        at: '["src", "side"]',
+        fixedHas: '"input": "src"',
+        leaves: ['orphan'],
+      },
+      {
+        text: flow({ steps: [{ ...JOIN, with: undefined, input: ['src', 'side'] }], beside: [SIDE] }),
+        at: '["src", "side"]',
+        fixedHas: '"input": "src", "with": "side"',
+      },
+      {
+        text: flow({ beside: [SIDE] }).replace('"input"', '"input": "side", "input"'),
+        at: '"input"',
+        fixedHas: '"lake/out", "input": "src"',
+        leaves: ['orphan'],
+      },
+    ],
+    silent: [steps({ ...JOIN, with: 'src' })],
+  },
+  'invalid-link': {
+    fires: [
+      {
+        text: flow({ steps: [NOT_NULL], beside: [{ ...REPORT, input: 's1' }] }),
+        at: '"input"',
+        says: 'rules feed it',
+        fixedHas: '"out/report" }',
+      },
+      { text: flow({ source: { input: 'out' } }), at: '"input"', fixedHas: '>" }' },
+      { text: steps({ ...filter('id > 0'), with: 'src' }), at: '"with"', fixedHas: '"id > 0" }' },
+      { text: flow({ beside: [second('out')] }), at: '"out"', fixedHas: '"lake/second", "input": "src"' },
+    ],
+    silent: [flow({ beside: [second('src')] })],
+  },
+  'missing-second-input': {
+    fires: [
+      { text: flow({ steps: [{ ...JOIN, with: undefined }], beside: [SIDE] }), at: '"s1"', fixedHas: '"with": "side"' },
+    ],
+    silent: [steps({ ...JOIN, with: undefined, muted: true })],
+  },
+  cycle: {
+    fires: [
+      { text: steps({ type: 'distinct', input: 's1' }), at: '"s1"', fixedHas: '"distinct" }', leaves: ['orphan'] },
+      {
+        text: steps({ type: 'distinct', input: 's3' }, { type: 'distinct' }, { type: 'distinct' }),
+        at: '"s3"',
+        fixedHas: '"distinct" }',
+        leaves: ['orphan'],
+      },
+    ],
+    silent: [steps(filter('id > 0'), { ...JOIN, with: 'src' })],
+  },
+  orphan: {
+    fires: [
+      { text: flow({ beside: [SIDE] }), at: '"side"', fixedHas: '"src" }\n  ]' },
+      { text: flow({ beside: [SIDE, sideStep()] }), at: '"few"', fixedHas: '"side"', leaves: ['orphan'] },
+      { text: flow({ beside: [sideStep({ input: undefined })] }), at: '"few"', fixedHas: '"src" }\n  ]' },
+      { text: output({ input: undefined }), at: '"out"', fixedHas: '"input": "src"' },
+    ],
+    silent: [
+      flow({ beside: [{ id: 'n', type: 'note' }, sideStep({ input: undefined, muted: true })] }),
+      flow({ steps: [{ ...JOIN, muted: true }], beside: [SIDE] }),
+    ],
+  },
+  'no-source': {
+    fires: [
+      { text: '', at: '', fixedHas: '"type": "source"', leaves: ['no-destination', 'required-field'] },
+      { text: jobText([OUTPUT]), at: '"nodes"', fixedHas: '"input": "source"', leaves: ['required-field'] },
+    ],
+    silent: [flow()],
+  },
+  'no-destination': {
+    fires: [
+      {
+        text: jobText([SOURCE, sideStep({ input: 'src' })]),
+        at: '"nodes"',
+        fixedHas: '"type": "destination", "input": "few"',
+      },
+    ],
+    silent: [flow()],
+  },
+  'multiple-flows': {
+    fires: [{ text: flow({ steps: [NOT_NULL], beside: [SIDE, second('side')] }), at: '"side"' }],
+    silent: [flow({ steps: [JOIN], beside: [SIDE, second('src')] })],
+  },
+  'union-side-chain': {
+    fires: [
+      {
+        text: flow({ source: SMALL, steps: [{ type: 'union', with: 'few' }], beside: [SIDE, sideStep()] }),
+        at: '"few"',
+        fixedHas: '"concat"',
+      },
+    ],
+    silent: [
+      flow({ source: SMALL, steps: [{ type: 'union', with: 'few' }], beside: [SIDE, sideStep({ muted: true })] }),
+    ],
+  },
+  'positional-union': {
+    fires: [
+      {
+        text: flow({ source: SMALL, steps: [{ type: 'union', with: 'side', by: 'position' }], beside: [SIDE] }),
+        at: '"position"',
+        fixedHas: '"with": "side" }',
+      },
+    ],
+    silent: [flow({ source: SMALL, steps: [{ type: 'union', with: 'side', by: 'name' }], beside: [SIDE] })],
+  },
+  'different-columns': {
+    fires: [
+      {
+        text: flow({ steps: [{ type: 'concat', with: 'side' }], beside: [SIDE] }),
+        at: '"side"',
+        says: '"qty"',
+        fixedHas: '"allow_missing_columns": true',
+      },
+    ],
+    silent: [
+      flow({ source: { schema: 'NAME STRING, id INT' }, steps: [{ type: 'concat', with: 'side' }], beside: [SIDE] }),
+    ],
+  },
+  'rule-placement': {
+    fires: [
+      {
+        text: steps(NOT_NULL, filter('id > 0'), NOT_NULL),
+        at: '"s3"',
+        fixedHas: '"id": "s3", "type": "rule", "input": "s1"',
+      },
+      {
+        text: flow({ steps: [NOT_NULL], beside: [second('src')] }),
+        at: '"s1"',
+        fixedHas: '"lake/second", "input": "s1"',
+      },
+      {
+        text: flow({ steps: [{ ...JOIN, with: 'few' }], beside: [SIDE, { id: 'few', input: 'side', ...NOT_NULL }] }),
+        at: '"few"',
+        fixedHas: '"with": "side"',
+      },
+    ],
+    silent: [steps(NOT_NULL, { ...filter('id > 0'), muted: true }, NOT_NULL, filter('id > 0'))],
+  },
+  'duplicate-quality-destination': {
+    fires: [
+      {
+        text: flow({ steps: [NOT_NULL], beside: [REPORT, { ...REPORT, id: 'again', path: 'out/again' }] }),
+        at: '"report"',
+        fixedHas: '"out/report" }\n',
+      },
+    ],
+    silent: [
+      flow({
+        steps: [NOT_NULL],
+        beside: [REPORT, { ...REPORT, id: 'good', type: 'quarantine_valid', path: 'out/good' }],
+      }),
+    ],
+  },
+  'quality-destination-without-rules': {
+    fires: [
+      { text: flow({ beside: [REPORT] }), at: '"report"', fixedHas: '"src" }\n  ]' },
+      { text: flow({ steps: [{ ...NOT_NULL, muted: true }], beside: [REPORT] }), at: '"report"', fixedHas: '["id"] }' },
+    ],
+    silent: [flow({ steps: [NOT_NULL], beside: [REPORT] })],
+  },
+  'unknown-rule-code': {
+    fires: [
+      { text: narrowed('not_nul(id)'), at: '"not_nul(id)"', fixedHas: '["not_null(id)"]' },
+      { text: narrowed('s1'), at: '"s1"', fixedHas: '["not_null(id)"]' },
+      {
+        text: narrowed('row_count', { type: 'rule', rule: 'row_count' }),
+        at: '"row_count"',
+        says: 'marks no rows',
+        fixedHas: '"rules": []',
+      },
+    ],
+    silent: [narrowed('KEY', { ...NOT_NULL, code: 'KEY' })],
+  },
+  'collect-without-checkpoint': {
+    fires: [
+      {
+        text: steps(COLLECT, { ...COLLECT, as: 'more' }),
+        at: '"collect"',
+        fixedHas: '"type": "collect", "input": "checkpoint"',
+      },
+      { text: steps({ ...CHECKPOINT, muted: true }, COLLECT), at: '"collect"', fixedHas: '"input": "checkpoint"' },
+    ],
+    silent: [steps(CHECKPOINT, filter('id > 0'), COLLECT)],
+  },
+  'fork-without-checkpoint': {
+    fires: [
+      {
+        text: flow({ steps: [JOIN, filter('id > 0')], beside: [SIDE, second('s2')] }),
+        at: '"s2"',
+        fixedHas: '"lake/second", "input": "checkpoint"',
+      },
+    ],
+    silent: [
+      flow({ steps: [filter('id > 0')], beside: [second('s1')] }),
+      flow({ steps: [JOIN, CHECKPOINT], beside: [SIDE, second('s2')] }),
+    ],
+  },
+  'debug-node': {
+    fires: [{ text: steps({ type: 'debug' }), at: '"debug"', fixedHas: '"input": "src"' }],
+    silent: [steps({ type: 'debug', muted: true })],
+  },
+  'no-validations': {
+    fires: [{ text: steps({ ...NOT_NULL, muted: true }), at: '"nodes"' }],
+    silent: [steps(NOT_NULL), steps({ type: 'quality_gate', rules: [{ rule: 'row_count', min: 1 }] })],
+  },
+  'invalid-include': {
+    fires: [{ text: steps({ type: 'include', path: 'gone.json' }, filter('made IN ({{there}})')), at: '"gone.json"' }],
+    silent: [steps({ type: 'include', path: 'gone.json', muted: true })],
+  },
+};

@@ -1,0 +1,48 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { flow } from '../../support/lint';
+import { scratchFolder } from '../../support/scratch';
+import { builtCli } from '../../support/lsp-client';
+
+const RULE = { type: 'rule', rule: 'not_null', columns: ['id'] };
+const cli = await builtCli();
+const cwd = scratchFolder({
+  'jobs/good.job.json': flow({ steps: [RULE], source: { options: { password: 'hunter2' } } }),
+  'jobs/deep/bad.job.json': flow({ steps: [RULE, { type: 'filter', condition: 'qtty > 0' }] }),
+  'empty/readme.txt': '',
+});
+const lint = (...args: string[]) => spawnSync(process.execPath, [cli, 'lint', ...args], { cwd, encoding: 'utf8' });
+const bad = path.join('jobs', 'deep', 'bad.job.json');
+
+test('prints located problems for a folder, and fails on an error', () => {
+  const { stdout, status } = lint('jobs');
+  expect(status).toBe(1);
+  const lines = stdout.split('\n');
+  const at = lines.findIndex((line) => line.startsWith(`${bad}:13:66: error: `) && line.endsWith('[unknown-column]'));
+  expect(lines[at + 1]?.slice(lines[at + 2]?.indexOf('^^^^')), stdout).toMatch(/^qtty/);
+  expect(stdout).toContain('1 error and 1 warning in 2 files.');
+  expect(stdout).not.toContain('hunter2');
+});
+
+test('passes with warnings', () => {
+  expect(lint('jobs/good.job.json').status).toBe(0);
+});
+
+test('prints one JSON array, in which a path with no job is an error', () => {
+  const { stdout, status } = lint(bad, 'empty', 'gone.job.json', '--json');
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toEqual([
+    {
+      file: bad,
+      code: 'unknown-column',
+      severity: 'error',
+      message: expect.stringContaining('"qty"'),
+      node: 's2',
+      line: 13,
+      column: 66,
+    },
+    expect.objectContaining({ file: 'empty', code: 'unreadable', node: null }),
+    expect.objectContaining({ file: 'gone.job.json', code: 'unreadable' }),
+  ]);
+});
