@@ -1,0 +1,176 @@
+/** What is decided about a pipeline's run before Spark starts. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import type { JsonObject } from '../../core/job/json';
+import { runnableCells } from '../../core/pipeline/notebook';
+import { nextTimes, scheduleInWords } from '../../core/pipeline/schedule';
+import { planRun, type PipelineRequest } from '../../runner/pipelines/plan-run';
+import { publishNotebook } from '../../runner/pipelines/publish';
+import { jsonSource } from '../support/jobs';
+import { notebook, notebookStep, sqlStep } from '../support/notebooks';
+import { scratchFolder, writeFiles } from '../support/scratch';
+
+const period = { from: '2026-01-01', to: '2026-01-31' };
+
+function plan(folder: string, steps: JsonObject[], request: Partial<PipelineRequest> = {}) {
+  const file = `${folder}/p.pipeline.json`;
+  return planRun(file, { file, text: JSON.stringify({ version: 1, warehouse: 'lake', steps }), ...request });
+}
+
+describe('publishing', () => {
+  test('numbers the versions, drops outputs, and makes none of an unchanged draft', async () => {
+    const folder = scratchFolder({ 'n.ipynb': notebook('x = 1') });
+    const first = await publishNotebook(`${folder}/n.ipynb`);
+    expect(first).toMatchObject({ version: 1, isNew: true, file: `${folder}/n.versions/v1.ipynb` });
+    expect(readFileSync(first.file, 'utf8')).not.toContain('an old output');
+    expect(await publishNotebook(`${folder}/n.ipynb`)).toMatchObject({ version: 1, isNew: false });
+    writeFiles(folder, { 'n.ipynb': notebook('%pip install x') });
+    expect(await publishNotebook(`${folder}/n.ipynb`)).toMatchObject({
+      version: 2,
+      warning: expect.stringContaining('%pip'),
+    });
+    await expect(publishNotebook(first.file)).rejects.toThrow(/Publish its draft/);
+    await expect(plan(folder, [notebookStep('n', { version: 2 })])).rejects.toThrow(
+      /Cell 1, line 1: %pip .*python_packages/,
+    );
+  });
+
+  test('a version may be respaced, but never altered or renumbered', async () => {
+    const folder = scratchFolder({ 'n.ipynb': notebook('x = 1') });
+    await expect(plan(folder, [notebookStep('n')])).rejects.toThrow(/no published version/);
+    const { file } = await publishNotebook(`${folder}/n.ipynb`);
+    const text = readFileSync(file, 'utf8');
+    writeFileSync(file, `\uFEFF${text.replaceAll('\n', '\r\n')}`);
+    expect((await plan(folder, [notebookStep('n')])).steps).toHaveLength(1);
+    writeFiles(folder, { 'n.versions/v1.ipynb': text.replace('x = 1', 'x = 2'), 'n.versions/v2.ipynb': text });
+    for (const version of [1, 2])
+      await expect(plan(folder, [notebookStep('n', { version })])).rejects.toThrow(/altered/);
+  });
+});
+
+describe('cells', () => {
+  test.each([
+    ['%matplotlib inline', 'line 1: %matplotlib'],
+    ['import os\n!ls -l', 'line 2: !ls'],
+    ['if True:\n    %time f()', 'line 2: %time'],
+    ['files = !ls', 'line 1: !ls'],
+    ['%%bash\nls', 'line 1: %%bash'],
+    ['s = """\n"""\n%pip install x', 'line 3: %pip'],
+    ['# note\n%%sql\nSELECT 1', 'line 2: %%sql'],
+  ])('%j is refused', (source, place) => {
+    expect(() => runnableCells(notebook('# Title.', source))).toThrow(`Cell 2, ${place} works only`);
+  });
+
+  test.each([
+    'x = 7 % 2',
+    'x = (7\n% 2)',
+    'x = 7 \\\n  % 2',
+    'ok = (a\n!= b)',
+    's = """\n%pip\n!ls\n"""',
+    '# !ls',
+    's = "%s" % x',
+    's = """\n""" % x',
+    '"%d" % 1',
+    'f"{x!r}"',
+    'x %= 2',
+    "s = '(' # )\nt = 1",
+  ])('%j is ordinary Python', (source) => {
+    expect(runnableCells(notebook(source))).toEqual([{ number: 1, language: 'python', source }]);
+  });
+
+  test('a cell is SQL by its language or its first line, and the last must end in a query', () => {
+    const inLanguage = (languageId: string, source: string): JsonObject => ({
+      cells: [{ cell_type: 'code', metadata: { vscode: { languageId } }, source }],
+    });
+    expect(runnableCells(inLanguage('sql', 'SELECT 1'))[0]?.language).toBe('sql');
+    expect(runnableCells(notebook('%%SQL SELECT 1'))[0]?.language).toBe('sql');
+    expect(() => runnableCells(inLanguage('scala', '1'))).toThrow(/Cell 1 is in scala/);
+    expect(() => runnableCells(notebook('%%sql\nSELECT 1; DROP VIEW v'))).toThrow(/End it with a SELECT/);
+  });
+});
+
+describe('a reprocess', () => {
+  const jobWith = (destination: JsonObject, condition = 'true'): JsonObject => ({
+    version: 1,
+    nodes: [
+      jsonSource('in'),
+      { id: 'f', type: 'filter', input: 'in', condition },
+      { id: 'out', type: 'destination', input: 'f', format: 'delta', path: 'bronze.t', ...destination },
+    ],
+  });
+  const job = (name: string, more: JsonObject = {}): JsonObject => ({
+    id: 't',
+    layer: 'bronze',
+    type: 'job',
+    job: `${name}.job.json`,
+    ...more,
+  });
+  const BY_INTERVAL = 'day >= {run_interval_start}';
+  const folder = scratchFolder({
+    't.ipynb': notebook('x = 1'),
+    'append.job.json': jobWith({ mode: 'append' }),
+    'files.job.json': jobWith({ mode: 'append', format: 'parquet', path: 'out' }),
+    'narrow.job.json': jobWith({}, BY_INTERVAL),
+    'scoped.job.json': jobWith({ replace_where: BY_INTERVAL }, BY_INTERVAL),
+    'merge.job.json': jobWith({ mode: 'merge', merge_keys: ['id'] }, BY_INTERVAL),
+  });
+
+  test.each<[JsonObject, RegExp]>([
+    [sqlStep('t', 'SELECT 1', { load: 'append' }), /doubled.*period_column/],
+    [sqlStep('t', `SELECT * FROM bronze.x WHERE ${BY_INTERVAL}`), /replace all of silver.t/],
+    [sqlStep('t', 'SELECT * FROM silver.t UNION ALL SELECT 1'), /its own table/],
+    [notebookStep('t'), /writes silver.t itself/],
+    [job('append'), /"out" appends/],
+    [job('files', { period_column: 'day' }), /Delta or Iceberg/],
+    [job('narrow'), /overwritten with the period/],
+  ])('is refused where it could lose or double rows: %j', async (step, reason) => {
+    await publishNotebook(`${folder}/t.ipynb`);
+    await expect(plan(folder, [step], { period })).rejects.toThrow(reason);
+  });
+
+  test.each([sqlStep('t', 'SELECT 1'), job('append', { period_column: 'day' }), job('scoped'), job('merge')])(
+    'is allowed for %j',
+    async (step) => {
+      expect((await plan(folder, [step], { period })).period).toEqual(period);
+    },
+  );
+
+  test.each([
+    ['2026-02-30', '2026-03-01', /not a day/],
+    ['01/02/2026', '2026-03-01', /not a day/],
+    ['2026-01-01', '', /both ends/],
+    ['2026-01-02', '2026-01-01', /Swap/],
+  ])('from %s to %s is refused', async (from, to, reason) => {
+    await expect(plan(folder, [sqlStep('t', 'SELECT 1')], { period: { from, to } })).rejects.toThrow(reason);
+  });
+});
+
+test('steps run by layer, then in file order unless "after" says otherwise', async () => {
+  const steps = [
+    sqlStep('g', 'SELECT 1', { layer: 'Gold' }),
+    sqlStep('b', 'SELECT 1', { after: ['c'] }),
+    sqlStep('c', 'SELECT 1'),
+    sqlStep('a', 'SELECT 1', { layer: 'bronze' }),
+  ];
+  const ids = async (request = {}): Promise<string> =>
+    (await plan(scratchFolder(), steps, request)).steps.map(({ step }) => step.id).join('');
+  expect(await ids()).toBe('acbg');
+  expect(await ids({ layer: 'silver' })).toBe('cb');
+  await expect(ids({ layer: 'platinum' })).rejects.toThrow(/no layer/);
+  await expect(ids({ retry: true })).rejects.toThrow(/no run to retry/);
+});
+
+test('a parameter with no value, or a mistyped one, stops the run before its first step', async () => {
+  const steps = [sqlStep('t', 'SELECT {zone}')];
+  await expect(plan(scratchFolder(), steps)).rejects.toThrow(/"zone" has no value/);
+  await expect(plan(scratchFolder(), steps, { paramTexts: { zoen: 'a' } })).rejects.toThrow(/no parameter "zoen"/);
+});
+
+test('a schedule keeps its local time across a change of the clocks', () => {
+  const schedule = { cron: '0 3 * * *', timezone: 'Europe/Lisbon' };
+  expect(nextTimes(schedule, new Date('2026-03-28T00:00Z'), 2).map((time) => time.toISOString())).toEqual([
+    '2026-03-28T03:00:00.000Z',
+    '2026-03-29T02:00:00.000Z',
+  ]);
+  expect(scheduleInWords(schedule)).toBe('At 03:00, every day (Europe/Lisbon)');
+});
