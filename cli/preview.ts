@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { Preview } from '../core/run/preview';
+import { counted } from '../core/run/wording';
 import { readParamsFile, wholeNumber, withJobOptions, type JobOptions } from './job-options';
-import { describeFailure, rowsText } from './print-run';
+import { describeFailure } from './print-run';
 import { showProgress, textTable } from './terminal';
 import { EXIT_CANCELLED, withRunner } from './with-runner';
 
@@ -83,9 +84,9 @@ export function previewAsWords({ columns, rows, truncated, sampled, profile }: P
     ...rows.map((row) => row.map(cellText)),
   ]);
   const notes = [
-    truncated ? `The first ${rowsText(rows.length)}. Raise --limit for more.` : `${rowsText(rows.length)}.`,
+    truncated ? `The first ${counted(rows.length, 'row')}. Raise --limit for more.` : `${counted(rows.length, 'row')}.`,
     ...sampled.map(
-      ({ node, rows: read }) => `This is a sample: only the first ${rowsText(read)} of ${node} were read.`,
+      ({ node, rows: read }) => `This is a sample: only the first ${counted(read, 'row')} of ${node} were read.`,
     ),
   ];
   const profiles = profile.map(({ nulls, distinct, min, max }, index) => [

@@ -2,6 +2,7 @@
 import type { RunFailure } from '../core/run/failure';
 import type { RunRecord } from '../core/run/record';
 import type { ResultStatus, RunUpdate } from '../core/run/result';
+import { counted, durationText, writtenText } from '../core/run/wording';
 import { printable } from './terminal';
 
 const ENDINGS: Record<ResultStatus, string> = {
@@ -22,13 +23,13 @@ export function describeEvent(update: RunUpdate): string | undefined {
 function wordsFor(update: RunUpdate): string | undefined {
   switch (update.type) {
     case 'read':
-      return `${update.node}: read ${rowsText(update.rows)}`;
+      return `${update.node}: read ${counted(update.rows, 'row')}`;
     case 'rule':
       return `${update.node}: ${update.severity.toUpperCase()} ${update.code}${update.message && `: ${update.message}`}`;
     case 'offenders': {
       const fields = Object.entries(update.fields).flatMap(([name, rows]) => (rows > 0 ? [`${name}: ${rows}`] : []));
       return update.rows > 0
-        ? `${update.node}: the schema is broken by ${rowsText(update.rows)} (${fields.join(', ')})`
+        ? `${update.node}: the schema is broken by ${counted(update.rows, 'row')} (${fields.join(', ')})`
         : undefined;
     }
     case 'warning':
@@ -36,9 +37,7 @@ function wordsFor(update: RunUpdate): string | undefined {
     case 'debug':
       return `${update.node}:\n${update.text.trimEnd()}`;
     case 'written': {
-      const { node, rows, path, mode, inserted, updated } = update;
-      const merged = typeof inserted === 'number' ? `: ${inserted} inserted, ${updated ?? 0} updated` : '';
-      return `${node}: wrote ${typeof rows === 'number' ? rowsText(rows) : 'its rows'} to ${path} (${mode}${merged})`;
+      return `${update.node}: wrote ${writtenText(update) || 'its rows'} to ${update.path} (${update.mode})`;
     }
     default:
       return undefined;
@@ -47,7 +46,7 @@ function wordsFor(update: RunUpdate): string | undefined {
 
 export function describeOutcome(file: string, record: RunRecord): string {
   const { kind, status, cluster, seconds, cost, error, reason, warning } = record;
-  const where = seconds > 0 ? ` on ${cluster} in ${seconds.toFixed(1)} s` : '';
+  const where = seconds > 0 ? ` on ${cluster} in ${durationText(seconds)}` : '';
   const summary = `${kind === 'check' ? `The check of ${file}` : file} ${ENDINGS[status]}${where}.`;
   const details = [
     reason,
@@ -75,10 +74,6 @@ export function describeFailure(file: string, { problems, canForce, location, no
 export function recordAsJson(file: string, record: RunRecord): object {
   const { status, error, seconds, file: _, nodes, sparkUi, ...rest } = record;
   return { file, status, error: error && describeFailure(file, error), seconds, failure: error, ...rest };
-}
-
-export function rowsText(rows: number): string {
-  return `${rows.toLocaleString('en')} ${rows === 1 ? 'row' : 'rows'}`;
 }
 
 function indented(text: string): string {

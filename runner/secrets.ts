@@ -17,7 +17,7 @@ export class Secrets {
   constructor(private readonly stored: Record<string, string> = {}) {}
 
   find(name: string): string | undefined {
-    const value = Object.hasOwn(this.stored, name) ? this.stored[name] : process.env[name];
+    const value = [this.stored, process.env].find((values) => Object.hasOwn(values, name))?.[name];
     if (value === undefined) return undefined;
     // Output is read line by line, and a URL or JSON spells some characters differently.
     const spellings = [value, ...value.split(/\r?\n/), encodeURIComponent(value), JSON.stringify(value).slice(1, -1)];

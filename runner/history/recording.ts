@@ -3,6 +3,7 @@ import { createWriteStream, type WriteStream } from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { PlainError } from '../../core/run/failure';
+import { SECRET_PARAM } from '../../core/run/param-fields';
 import type { RunRecord } from '../../core/run/record';
 import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
 import { HIDDEN } from '../secrets';
@@ -11,7 +12,6 @@ import { makeStateFolder, stateFolderOf, writeJsonAtomically } from './state-fol
 
 const MAX_LOG_CHARACTERS = 2_000_000;
 const LAST_LOG_LINES = 500;
-const SECRET_PARAM = /(password|passwd|secret|token|api_?key)$/i;
 
 export type RunHeading = Pick<RunRecord, 'kind' | 'file' | 'name' | 'cluster' | 'params'>;
 

@@ -48,7 +48,7 @@ export interface TestResult extends RunResult {
   log: string;
 }
 
-type JobOptions = TestOptions & Pick<RunRequest, 'params' | 'force' | 'check' | 'samples'>;
+type JobOptions = TestOptions & Pick<RunRequest, 'params' | 'paramTexts' | 'force' | 'check' | 'samples'>;
 
 /** Lints and runs a job as if it lay in `folder`, or the job file of that name there. Nothing goes in the history. */
 export async function runJob(folder: string, job: object | string, options: JobOptions = {}): Promise<TestResult> {

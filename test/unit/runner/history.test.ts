@@ -1,0 +1,70 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, renameSync, utimesSync } from 'node:fs';
+import { hostname } from 'node:os';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { KEPT_DAYS, KEPT_RUNS, listRuns, logFileOf, readRunLog, runIdAt } from '../../../runner/history/history';
+import { newRecord, Recording } from '../../../runner/history/recording';
+import { scratchFolder, writeFiles } from '../../support/scratch';
+
+const recordFor = (file: string, params = {}) => newRecord({ kind: 'run', file, name: 'a', cluster: 'local', params });
+
+function plant(folder: string, id: string, changes: object = {}): string {
+  const name = `.jobgraph/runs/${id}.json`;
+  const owner = { host: hostname(), pid: process.pid };
+  writeFiles(folder, { [name]: { ...recordFor('a.job.json'), id, status: 'succeeded', owner, ...changes } });
+  return path.join(folder, name);
+}
+
+const idAgo = (milliseconds: number) => runIdAt(new Date(Date.now() - milliseconds), 'abcd');
+
+test('a run is listed while it runs and after, is ignored by git, and moves with its project', async () => {
+  const folder = path.join(scratchFolder({ 'old/jobs/a.job.json': '' }), 'old');
+  execFileSync('git', ['init', '-q', folder]);
+  const recording = await Recording.begin(
+    recordFor(`${folder}/jobs/a.job.json`, { day: '1', db_password: 'hunter22' }),
+  );
+  recording.apply({ type: 'log', text: 'hello' });
+  recording.apply({ type: 'read', node: 'a', rows: 3 });
+  expect(await listRuns(`${folder}/jobs`)).toMatchObject([
+    { status: 'running', params: { day: '1', db_password: '***' } },
+  ]);
+  await recording.finish({ status: 'succeeded' });
+  expect(execFileSync('git', ['-C', folder, 'status', '--porcelain', '-uall'], { encoding: 'utf8' })).toBe(
+    '?? jobs/a.job.json\n',
+  );
+
+  const moved = path.join(folder, '../new');
+  renameSync(folder, moved);
+  const [record] = await listRuns(path.dirname(moved), { file: `${moved}/jobs/a.job.json` });
+  expect(record).toMatchObject({ status: 'succeeded', read: [{ rows: 3 }] });
+  expect(await readRunLog(record!)).toBe('hello\n');
+});
+
+test('a run whose process is gone, or silent, is interrupted; a damaged record hides no other', async () => {
+  const folder = scratchFolder({ [`.jobgraph/runs/${idAgo(0)}.json`]: '{"id": ' });
+  plant(folder, idAgo(1_000), { status: 'running', owner: { host: hostname(), pid: spawnSync('node', ['-v']).pid } });
+  utimesSync(plant(folder, idAgo(2_000), { status: 'running' }), 0, 0);
+  plant(folder, idAgo(3_000), { status: 'running' });
+  expect((await listRuns(folder)).map(({ status }) => status)).toEqual(['interrupted', 'interrupted', 'running']);
+});
+
+test('runs beyond the retention go, but not one that is still running', async () => {
+  const folder = scratchFolder();
+  const longAgo = (KEPT_DAYS + 1) * 86_400_000;
+  const [old, busy] = [plant(folder, idAgo(longAgo)), plant(folder, idAgo(longAgo + 1_000), { status: 'running' })];
+  const finishOne = async () => (await Recording.begin(recordFor(`${folder}/a.job.json`))).finish({ status: 'failed' });
+  await finishOne();
+  expect([old, busy].map(existsSync)).toEqual([false, true]);
+  for (let index = 1; index <= KEPT_RUNS; index++) plant(folder, idAgo(index * 60_000));
+  await finishOne();
+  expect(await listRuns(folder)).toHaveLength(KEPT_RUNS + 1);
+});
+
+test('a very long log keeps its beginning and its end', async () => {
+  const recording = await Recording.begin(recordFor(`${scratchFolder()}/a.job.json`));
+  for (let line = 0; line < 50_000; line++) recording.writeLog(`${line} ${'x'.repeat(100)}`);
+  const log = readFileSync(logFileOf(await recording.finish({ status: 'failed' })), 'utf8');
+  expect(log.length).toBeLessThan(2_200_000);
+  expect(log).toMatch(/^0 x[^]*\n49999 x+\n$/);
+});

@@ -1,0 +1,136 @@
+/** A cluster's commands and cluster deploy mode, against shell scripts that print what the real tools do. */
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import type { RunUpdate } from '../../../core/run/result';
+import { listRuns, readRunLog } from '../../../runner/history/history';
+import { Runner } from '../../../runner/runner';
+import { scratchFolder } from '../../support/scratch';
+
+const JOB = {
+  version: 1,
+  name: 'copy',
+  nodes: [
+    { id: 'rows', type: 'source', format: 'parquet', path: 'in' },
+    { id: 'out', type: 'destination', input: 'rows', format: 'parquet', path: 'out' },
+  ],
+};
+
+const finished = (status: string) => `echo '##jobgraph {"type": "finished", "status": "${status}", "seconds": 2}'`;
+const ON_YARN = 'echo "INFO YarnClientImpl: Submitted application application_17_0001"';
+const ON_KUBERNETES =
+  'echo "Waiting for application copy with application ID spark-1 and submission ID etl:copy-driver to finish..."';
+
+afterEach(() => vi.unstubAllEnvs());
+
+async function runWith(profile: object, tools: Record<string, string>, cancelAt?: string) {
+  const all = { yarn: 'exit 1', kubectl: 'exit 1', ...tools };
+  const scripts = Object.entries(all).map(
+    ([name, code]) => [`bin/${name}`, `#!/bin/sh\necho "${name} $*" >> "$CALLS"\n${code}`] as const,
+  );
+  const cluster = { type: 'submit', master: 'yarn', deploy_mode: 'cluster', spark_submit: 'bin/submit', ...profile };
+  const folder = scratchFolder({
+    ...Object.fromEntries(scripts),
+    'a.job.json': JOB,
+    'jobgraph.json': { clusters: { prod: cluster } },
+  });
+  for (const [name] of scripts) chmodSync(`${folder}/${name}`, 0o755);
+  vi.stubEnv('PATH', `${folder}/bin:${process.env.PATH}`).stubEnv('CALLS', `${folder}/calls`);
+  const cancellation = new AbortController();
+  const onUpdate = (update: RunUpdate) =>
+    cancelAt && update.type === 'log' && update.text.includes(cancelAt) && cancellation.abort();
+  const request = { file: `${folder}/a.job.json`, cluster: 'prod', secrets: { KEY: 'hunter22' } };
+  const record = await new Runner().run(request, { signal: cancellation.signal, onUpdate });
+  const calls = existsSync(`${folder}/calls`) ? readFileSync(`${folder}/calls`, 'utf8').trim().split('\n') : [];
+  return { ...record, folder, calls, programs: calls.map((call) => call.split(' ')[0]) };
+}
+
+describe('the outcome of a submitted job', () => {
+  test("comes from the driver's log, and YARN tries it only once", async () => {
+    const run = await runWith(
+      { configs: { 'spark.hadoop.key': '${env:KEY}' } },
+      { submit: ON_YARN, yarn: finished('skipped') },
+    );
+    expect(run).toMatchObject({ status: 'skipped', seconds: 2, error: null });
+    expect(run.calls[0]).toMatch(/--master yarn --deploy-mode cluster .*spark.yarn.maxAppAttempts=1/);
+    expect(run.calls[0]).not.toContain('hunter22');
+  });
+
+  test('is unknown where only the exit code speaks for it', async () => {
+    expect((await runWith({}, { submit: ON_YARN })).error?.message).toContain(
+      'yarn logs -applicationId application_17_0001',
+    );
+    expect((await runWith({ deploy_mode: 'client' }, { submit: 'exit 0' })).status).toBe('unknown');
+  });
+
+  test('is unknown where the driver died after it had begun', async () => {
+    const submit = `echo '##jobgraph {"type": "started", "sparkVersion": "4"}'; exit 137`;
+    expect(await runWith({ deploy_mode: 'client' }, { submit })).toMatchObject({ status: 'unknown' });
+  });
+
+  test('is a failure where Kubernetes says so, although spark-submit exits with 0', async () => {
+    const run = await runWith(
+      { master: 'k8s://https://127.0.0.1:1' },
+      { submit: `${ON_KUBERNETES}; echo "  phase: Failed"` },
+    );
+    expect(run).toMatchObject({
+      status: 'failed',
+      error: { message: expect.stringContaining('etl:copy-driver failed') },
+    });
+  });
+
+  test('gives the cause, and no stack trace, where it could not start', async () => {
+    const submit = `echo 'Exception in thread "main" org.apache.spark.SparkException: HADOOP_CONF_DIR must be set.'; echo '\tat a.b(C)'; exit 1`;
+    expect((await runWith({}, { submit })).error?.message).toMatch(
+      /^Spark did not start: HADOOP_CONF_DIR must be set\. Check/,
+    );
+    expect((await runWith({ spark_submit: 'bin/absent' }, {})).error?.message).toMatch(/bin\/absent was not found/);
+  });
+
+  test('is cancelled only once the cluster has killed the application', async () => {
+    const submit = `${ON_YARN}; sleep 60`;
+    const killed = await runWith({}, { submit, yarn: 'true' }, 'Submitted');
+    expect(killed.status).toBe('cancelled');
+    expect(killed.calls).toContain('yarn application -kill application_17_0001');
+    expect((await runWith({}, { submit }, 'Submitted')).error?.message).toContain('may still be running');
+  });
+});
+
+describe('start and stop', () => {
+  const bracket = { deploy_mode: 'client', start: ['up', 'a b; c'], stop: ['down'], price_per_hour: 3600 };
+  const tools = { up: 'echo "ready $KEY"', down: 'true', submit: finished('succeeded') };
+
+  test('bracket a run, which is charged for and recorded', async () => {
+    const run = await runWith({ ...bracket, configs: { 'spark.key': '${env:KEY}' } }, tools);
+    expect(run.programs).toEqual(['up', 'submit', 'down']);
+    expect(run.calls[0]).toBe('up a b; c');
+    expect(run.cost).toBeGreaterThan(0);
+    expect(await listRuns(run.folder)).toMatchObject([{ status: 'succeeded', cluster: 'prod', cost: run.cost }]);
+    expect(await readRunLog(run)).toContain('ready ***');
+  });
+
+  test.each([
+    ['a failed job', { submit: finished('failed') }, undefined, 'failed'],
+    ['a failed start', { up: 'echo no quota; exit 1' }, undefined, 'failed'],
+    ['a cancelled job', { submit: 'echo busy; sleep 60' }, 'busy', 'cancelled'],
+    ['a cancelled start', { up: 'echo busy; sleep 60' }, 'busy', 'cancelled'],
+  ])('stop follows %s', async (_, changes, cancelAt, status) => {
+    const run = await runWith(bracket, { ...tools, ...changes }, cancelAt);
+    expect([run.status, run.programs.at(-1)]).toEqual([status, 'down']);
+  });
+
+  test('a start that hangs is given up', async () => {
+    const run = await runWith(
+      { ...bracket, stop: undefined, command_timeout_minutes: 0.002 },
+      { ...tools, up: 'sleep 60' },
+    );
+    expect(run.error?.message).toMatch(/start command of "prod" failed: it took longer than/);
+  });
+
+  test("a failed stop is a warning beside the job's own outcome", async () => {
+    const run = await runWith(bracket, { ...tools, down: 'echo denied; exit 1' });
+    expect(run).toMatchObject({
+      status: 'succeeded',
+      warning: expect.stringMatching(/denied. The cluster may still be up/),
+    });
+  });
+});
