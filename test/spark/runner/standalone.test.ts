@@ -1,0 +1,69 @@
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { readRunLog } from '../../../runner/history/history';
+import { descendantsOf } from '../../support/processes';
+import { startStandalone, TINY_DATA_CONFIGS } from '../../support/servers';
+import { readRows, testRunner } from '../../support/spark';
+import { ENDLESS_QUERY, isWriting, PATIENTLY, project, queryJob } from './jobs';
+
+let cluster: Awaited<ReturnType<typeof startStandalone>>;
+
+beforeAll(async () => void (cluster = await startStandalone()));
+afterAll(() => cluster.kill());
+
+function profile(configs: object = {}): object {
+  const quickExecutors = { 'spark.executor.extraJavaOptions': TINY_DATA_CONFIGS['spark.driver.extraJavaOptions'] };
+  return {
+    type: 'submit',
+    master: cluster.url,
+    configs: { ...TINY_DATA_CONFIGS, ...quickExecutors, 'spark.ui.enabled': false, ...configs },
+  };
+}
+
+function executorLogs(): string {
+  const names = readdirSync(cluster.workFolder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /std(out|err)$/.test(name),
+  );
+  return names.map((name) => readFileSync(`${cluster.workFolder}/${name}`, 'utf8')).join('\n');
+}
+
+test('a job with a rule and a merge runs on the worker, and its secret is in no process list or log', async () => {
+  const folder = await project(profile({ 'spark.hadoop.fs.key': '${env:KEY}' }));
+  cpSync('examples/orders', folder, { recursive: true, filter: (name) => !/(out|\.jobgraph)$/.test(name) });
+  const file = `${folder}/orders.job.json`;
+  const onLocal = await testRunner.run({ file, cluster: 'local', params: { day: '2026-01-03' } });
+  const processes: unknown[] = [];
+  const record = await testRunner.run(
+    { file, secrets: { KEY: 'hunter22' } },
+    { onUpdate: (update) => update.type === 'written' && processes.push(...descendantsOf(process.pid)) },
+  );
+
+  expect(record, await readRunLog(record)).toMatchObject({
+    status: 'succeeded',
+    rules: [{ node: 'has_customer', failedCount: 1 }],
+  });
+  const [before, merged] = [onLocal, record].map(({ written }) => written.find(({ node }) => node === 'lake')!);
+  expect(merged!.updated).toBe(before!.rows);
+  expect(merged!.inserted).toBeGreaterThan(0);
+  expect(await readRows('delta', `${folder}/out/orders`)).toHaveLength(merged!.rows!);
+  expect(executorLogs()).toContain('Finished task');
+  expect(JSON.stringify(processes)).toContain('CoarseGrainedExecutorBackend');
+  expect(JSON.stringify([processes, executorLogs(), await readRunLog(record)])).not.toContain('hunter22');
+});
+
+test('a submitted job is cancelled, tidies up, and gives its executors back', async () => {
+  const folder = await project(profile(), { 'a.job.json': queryJob(ENDLESS_QUERY) });
+  const cancellation = new AbortController();
+  const watch = {
+    signal: cancellation.signal,
+    onUpdate: (update: Parameters<typeof isWriting>[0]) => isWriting(update) && cancellation.abort(),
+  };
+  const record = await testRunner.run({ file: `${folder}/a.job.json` }, watch);
+  expect(record).toMatchObject({ status: 'cancelled', written: [] });
+  expect(record.seconds, 'the script itself reported').toBeGreaterThan(0);
+  expect(readdirSync(folder).sort()).toEqual(['.jobgraph', 'a.job.json', 'jobgraph.json', 'rows.csv']);
+  await vi.waitUntil(
+    () => !JSON.stringify(descendantsOf(process.pid)).includes('CoarseGrainedExecutorBackend'),
+    PATIENTLY,
+  );
+});
