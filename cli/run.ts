@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { formatOf } from '../core/catalog/formats/formats';
@@ -10,6 +9,7 @@ import { expandIncludes } from '../core/sparquet/includes';
 import { diskFiles } from '../runner/disk-files';
 import { logFileOf } from '../runner/history/history';
 import { paramNamesOf } from '../runner/jobs/job-params';
+import { readDocumentText } from '../runner/read-text';
 import { readParamsFile, withJobOptions, type JobOptions } from './job-options';
 import { describeEvent, describeOutcome, recordAsJson } from './print-run';
 import { showProgress } from './terminal';
@@ -64,7 +64,7 @@ async function run(files: string[], options: RunOptions): Promise<void> {
 
 /** A first look at a job, before it is checked. One that cannot be read is empty. */
 async function glanceAt(file: string): Promise<Job> {
-  const { job } = parseJob(await readFile(file, 'utf8').catch(() => ''));
+  const { job } = parseJob(await readDocumentText(file).catch(() => ''));
   return (await expandIncludes(job, diskFiles(path.dirname(file)))).job;
 }
 

@@ -1,5 +1,5 @@
 /** The steps that a run, a preview and an analysis all take before Spark is involved. */
-import { readFile } from 'node:fs/promises';
+
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
 import { checkJob, type CheckedJob } from '../../core/lint/check-job';
@@ -8,6 +8,7 @@ import { PlainError } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
 import { findCluster } from '../clusters/find-clusters';
 import { diskFiles } from '../disk-files';
+import { readDocumentText } from '../read-text';
 import { paramNamesOf, refuseUnknownParams } from './job-params';
 
 export interface JobRequest {
@@ -66,9 +67,8 @@ export function refuseProblems({ document }: CheckedJob, problems: readonly Prob
 }
 
 function readJobFile(file: string): Promise<string> {
-  return readFile(file, 'utf8').catch((error: NodeJS.ErrnoException) => {
-    const causes: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder' };
-    const cause = causes[error.code ?? ''] ?? `cannot be read (${error.code})`;
+  return readDocumentText(file).catch(({ code }: NodeJS.ErrnoException) => {
+    const cause = code === 'ENOENT' ? 'does not exist' : code ? `cannot be read (${code})` : 'is not a file';
     throw new PlainError('config', `${file} ${cause}. Name a *.job.json file.`);
   });
 }
