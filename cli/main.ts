@@ -1,15 +1,31 @@
 import { Command } from 'commander';
 import { failureOf } from '../core/run/failure';
 import { description, version } from '../package.json';
+import { registerCompile } from './compile';
 import { registerDoctor } from './doctor';
+import { registerImport } from './import';
 import { registerLint } from './lint';
 import { registerLsp } from './lsp';
 import { registerPreview } from './preview';
+import { registerPublish } from './publish';
 import { registerRun } from './run';
 import { registerRuns } from './runs';
+import { registerSchedule } from './schedule';
 import { registerSetup } from './setup';
 
-const COMMANDS = [registerLint, registerRun, registerPreview, registerRuns, registerSetup, registerDoctor, registerLsp];
+const COMMANDS = [
+  registerLint,
+  registerCompile,
+  registerImport,
+  registerRun,
+  registerPreview,
+  registerRuns,
+  registerPublish,
+  registerSchedule,
+  registerSetup,
+  registerDoctor,
+  registerLsp,
+];
 
 // A reader such as `head` may leave early. A run must still reach its end, and stop its cluster.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -1,6 +1,6 @@
 /** Runs in words and in JSON, for `run` and `runs`. */
 import type { RunFailure } from '../core/run/failure';
-import type { RunRecord } from '../core/run/record';
+import type { RunRecord, StepRecord } from '../core/run/record';
 import type { ResultStatus, RunUpdate } from '../core/run/result';
 import { counted, durationText, writtenText } from '../core/run/wording';
 import { printable } from './terminal';
@@ -55,6 +55,12 @@ export function describeOutcome(file: string, record: RunRecord): string {
     cost !== null && `The cluster cost ${cost.toFixed(2)}.`,
   ];
   return [summary, ...details.flatMap((detail) => (detail ? [indented(detail)] : []))].join('\n');
+}
+
+export function describeStep({ id, status, cluster, seconds, cost, reason, error }: StepRecord): string {
+  const time = seconds > 0 ? ` on ${cluster} in ${durationText(seconds)}` : '';
+  const details = [reason ?? error?.message, cost !== null && `It cost ${cost.toFixed(2)}.`];
+  return printable([`Step ${id} ${ENDINGS[status]}${time}.`, ...details.filter(Boolean)].join(' '));
 }
 
 export function describeFailure(file: string, { problems, canForce, location, node, message }: RunFailure): string {

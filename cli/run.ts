@@ -1,46 +1,51 @@
-import path from 'node:path';
 import type { Command } from 'commander';
-import { formatOf } from '../core/catalog/formats/formats';
-import { parseJob, type Job } from '../core/job/job';
-import { asText } from '../core/job/json';
-import type { RunRecord } from '../core/run/record';
-import { wentWell, type RunUpdate } from '../core/run/result';
-import { expandIncludes } from '../core/sparquet/includes';
-import { diskFiles } from '../runner/disk-files';
+import { isPipelineFile } from '../core/pipeline/pipeline';
+import { PlainError } from '../core/run/failure';
+import type { RunRecord, StepRecord } from '../core/run/record';
+import { wentWell, type ResultStatus } from '../core/run/result';
 import { logFileOf } from '../runner/history/history';
-import { paramNamesOf } from '../runner/jobs/job-params';
-import { readDocumentText } from '../runner/read-text';
+import type { PipelineWatch } from '../runner/pipelines/run-pipeline';
+import { glanceAt } from './glance';
 import { readParamsFile, withJobOptions, type JobOptions } from './job-options';
-import { describeEvent, describeOutcome, recordAsJson } from './print-run';
+import { describeEvent, describeOutcome, describeStep, recordAsJson } from './print-run';
 import { showProgress } from './terminal';
 import { EXIT_CANCELLED, withRunner } from './with-runner';
+
+const PIPELINE_OPTIONS = ['layer', 'from', 'to', 'retry'] as const;
 
 interface RunOptions extends JobOptions {
   keepGoing?: boolean;
   check?: boolean;
+  layer?: string;
+  from?: string;
+  to?: string;
+  retry?: boolean;
 }
 
 export function registerRun(program: Command): void {
   withJobOptions(program.command('run'))
-    .description('run jobs in order, sharing one Spark where the cluster allows')
-    .argument('<files...>', '*.job.json files')
+    .description('run jobs or pipelines in order, sharing one Spark where the cluster allows')
+    .argument('<files...>', '*.job.json or *.pipeline.json files')
     .option('--keep-going', 'run the remaining files after one has failed')
-    .option('--check', 'analyse everything and write nothing')
+    .option('--check', 'analyse a job and write nothing')
+    .option('--layer <layer>', 'run one layer of a pipeline')
+    .option('--from <date>', 'reprocess a pipeline from this day')
+    .option('--to <date>', 'reprocess a pipeline up to and including this day')
+    .option('--retry', "go on with a pipeline's last run, from the steps that did not succeed")
     .action(run);
 }
 
 async function run(files: string[], options: RunOptions): Promise<void> {
-  const { cluster, force, check, json } = options;
+  const { cluster, force, check, json, layer, from, to, retry } = options;
+  refuseMisplacedOptions(files, options);
   const params = await readParamsFile(options.params);
-  const jobs = await Promise.all(files.map(glanceAt));
-  const known = jobs.map(paramNamesOf);
-  const onUpdate = (update: RunUpdate): void => {
-    showProgress(update, options.verbose);
-    const words = describeEvent(update);
-    if (words) (json ? console.error : console.log)(words);
-  };
+  const period = (from ?? to) === undefined ? undefined : { from: from ?? '', to: to ?? '' };
+  const glances = await Promise.all(files.map(glanceAt));
+  // With the connectors of all the files, one Spark serves them in turn, and the views that they leave are kept. An
+  // untested connector may not even download, which must fail its own job alone.
+  const connectors = glances.flatMap(({ formats }) => formats).filter((format) => format.tested);
 
-  await withRunner({ local: { connectors: connectorsOf(jobs) } }, async (runner, signal) => {
+  await withRunner({ local: { connectors } }, async (runner, signal) => {
     let reason: string | undefined;
     for (const [index, file] of files.entries()) {
       if (reason) {
@@ -49,30 +54,48 @@ async function run(files: string[], options: RunOptions): Promise<void> {
         continue;
       }
       // A name that no file knows is a slip, which the runner refuses.
-      const isMeant = (name: string): boolean => known[index]?.has(name) || !known.some((names) => names.has(name));
+      const isMeant = (name: string): boolean =>
+        glances[index]?.params.has(name) || !glances.some((other) => other.params.has(name));
       const paramTexts = Object.fromEntries(Object.entries(options.param ?? {}).filter(([name]) => isMeant(name)));
-      const record = await runner.run({ file, params, paramTexts, cluster, force, check }, { signal, onUpdate });
+      const request = { file, params, paramTexts, cluster, force };
+      const watch = { ...printingWatch(options), signal };
+      const record = await (isPipelineFile(file)
+        ? runner.runPipeline({ ...request, layer, period, retry }, watch)
+        : runner.run({ ...request, check }, watch));
       report(file, record, json);
       if (!wentWell(record.status) || record.warning) process.exitCode = 1;
-      if (!wentWell(record.status) && !options.keepGoing)
-        reason = `${file} did not succeed, and --keep-going was not given.`;
       if (signal.aborted) reason = 'The command was cancelled.';
+      else if (!wentWell(record.status) && !options.keepGoing)
+        reason = `${file} did not succeed. Add --keep-going to go on.`;
     }
     if (signal.aborted) process.exitCode = EXIT_CANCELLED;
   });
 }
 
-/** A first look at a job, before it is checked. One that cannot be read is empty. */
-async function glanceAt(file: string): Promise<Job> {
-  const { job } = parseJob(await readDocumentText(file).catch(() => ''));
-  return (await expandIncludes(job, diskFiles(path.dirname(file)))).job;
+/** To ignore one would write more than was asked for. */
+function refuseMisplacedOptions(files: string[], options: RunOptions): void {
+  const [pipeline, job] = [files.find(isPipelineFile), files.find((file) => !isPipelineFile(file))];
+  const misplaced = PIPELINE_OPTIONS.find((name) => options[name] !== undefined);
+  if (job && misplaced)
+    throw new PlainError('config', `--${misplaced} is for pipelines, and ${job} is a job. Run it apart.`);
+  if (pipeline && options.check)
+    throw new PlainError('config', `--check is for jobs. Use "jobgraph lint ${pipeline}".`);
 }
 
-/** With the connectors of all the jobs, one Spark serves them in turn, and the views that they leave are kept. */
-function connectorsOf(jobs: Job[]) {
-  const nodes = jobs.length > 1 ? jobs.flatMap((job) => job.nodes) : [];
-  // An untested connector may not even download, which must fail its own job alone.
-  return nodes.flatMap((node) => formatOf(asText(node.values.format)) ?? []).filter((format) => format.tested);
+function printingWatch({ json, verbose }: RunOptions): PipelineWatch {
+  const print = json ? console.error : console.log;
+  const printed = new Map<string, ResultStatus>();
+  return {
+    onUpdate(update) {
+      showProgress(update, verbose);
+      const words = describeEvent(update);
+      if (words) print(words);
+    },
+    onStep(step: StepRecord) {
+      if (printed.get(step.id) !== step.status) print(describeStep(step));
+      printed.set(step.id, step.status);
+    },
+  };
 }
 
 function report(file: string, record: RunRecord, json: boolean | undefined): void {

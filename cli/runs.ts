@@ -3,9 +3,10 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { PlainError } from '../core/run/failure';
 import type { RunRecord } from '../core/run/record';
+import type { RunResult } from '../core/run/result';
 import { listRuns, readRunLog } from '../runner/history/history';
 import { wholeNumber } from './job-options';
-import { describeEvent, describeOutcome, recordAsJson } from './print-run';
+import { describeEvent, describeOutcome, describeStep, recordAsJson } from './print-run';
 import { printable, textTable } from './terminal';
 
 const HEADINGS = ['id', 'started', 'status', 'seconds', 'written', 'cluster', 'file'];
@@ -49,7 +50,8 @@ async function runs(what: string, { limit, json, log }: RunsOptions): Promise<vo
 }
 
 function cellsOf(record: RunRecord): string[] {
-  const { id, kind, status, seconds, written, cluster } = record;
+  const { id, kind, status, seconds, cluster } = record;
+  const written = [record, ...record.steps].flatMap((part) => part.written);
   const rows = written.length > 0 ? written.reduce((sum, each) => sum + (each.rows ?? 0), 0).toLocaleString('en') : '';
   return [
     id,
@@ -63,15 +65,19 @@ function cellsOf(record: RunRecord): string[] {
 }
 
 function describeRun(record: RunRecord): string {
-  const { id, params, read, warnings, rules, offenders, debug, written } = record;
   return [
-    `Run ${id}, started ${startOf(record)}`,
-    ...Object.entries(params).map(([name, value]) => printable(`  ${name} = ${JSON.stringify(value)}`)),
-    ...[...read, ...warnings, ...rules, ...offenders, ...debug, ...written].flatMap(
-      (event) => describeEvent(event) ?? [],
-    ),
+    `Run ${record.id}, started ${startOf(record)}`,
+    ...Object.entries(record.params).map(([name, value]) => printable(`  ${name} = ${JSON.stringify(value)}`)),
+    ...record.steps.flatMap((step) => [describeStep(step), ...describeEvents(step)]),
+    ...describeEvents(record),
     describeOutcome(shownPath(record), record),
   ].join('\n');
+}
+
+function describeEvents({ read, warnings, rules, offenders, debug, written }: RunResult): string[] {
+  return [...read, ...warnings, ...rules, ...offenders, ...debug, ...written].flatMap(
+    (event) => describeEvent(event) ?? [],
+  );
 }
 
 /** In local time. Sweden's way to write it is ISO's. */

@@ -13,6 +13,7 @@ import { learnSchemas, type Learning } from './jobs/learn-schemas';
 import type { JobRequest } from './jobs/prepare';
 import { previewJob, type PreviewRequest } from './jobs/preview-job';
 import { runJob, type RunRequest, type RunWatch } from './jobs/run-job';
+import { runPipeline, type PipelineRequest, type PipelineWatch } from './pipelines/run-pipeline';
 import type { LocalStart } from './sessions/session-plan';
 import { withDefaults, type RunnerSettings, type Settings } from './settings';
 import { checkMachine } from './setup/doctor';
@@ -46,6 +47,14 @@ export class Runner {
   /** Runs or checks a job, and records that in the history. */
   run(request: RunRequest, watch: RunWatch = {}): Promise<RunRecord> {
     return this.track(watch, (tracked) => runJob(this.leaser(request), request, tracked));
+  }
+
+  /** Runs a pipeline, or a part of one, and records that in the history. */
+  runPipeline(request: PipelineRequest, watch: PipelineWatch = {}): Promise<RunRecord> {
+    const { secrets } = request;
+    return this.track(watch, (tracked) =>
+      runPipeline((cluster, use) => this.lease(cluster, { secrets, use }), request, tracked),
+    );
   }
 
   /** Writes nothing but the schemas that it learns on the way. */

@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { runRecord, type RunRecord } from '../../core/run/record';
+import type { RunResult } from '../../core/run/result';
 import { stateFolderOf, stateFoldersUnder } from './state-folder';
 
 export const RUNS_FOLDER = 'runs';
@@ -83,7 +84,9 @@ async function readRecord(file: string): Promise<RunRecord | undefined> {
     const { owner, ...record } = storedRun.parse(JSON.parse(await readFile(file, 'utf8')));
     const died = record.status === 'running' && !isAlive(owner, (await stat(file)).mtimeMs);
     const project = path.resolve(file, '../../..');
-    return { ...record, file: path.resolve(project, record.file), status: died ? 'interrupted' : record.status };
+    const settled = <Part extends RunResult>(part: Part): Part =>
+      died && part.status === 'running' ? { ...part, status: 'interrupted' } : part;
+    return { ...settled(record), file: path.resolve(project, record.file), steps: record.steps.map(settled) };
   } catch {
     // One record that is damaged, or was pruned just now, must not hide the rest.
     return undefined;

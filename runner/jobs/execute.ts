@@ -1,8 +1,10 @@
+import { Graph } from '../../core/job/graph';
+import { compileInWarehouse } from '../../core/pipeline/compile-step';
 import { compileToPySpark } from '../../core/pyspark/compile';
 import { CompileError } from '../../core/pyspark/compile-error';
 import { locateError } from '../../core/pyspark/locate-error';
 import type { Inspection, Script } from '../../core/pyspark/script';
-import { Graph } from '../../core/job/graph';
+
 import { failureOf, type RunFailure } from '../../core/run/failure';
 import { NEW_RESULT, type RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
@@ -13,13 +15,16 @@ import type { PreparedJob } from './prepare';
 /** Compiles a job, runs the script, and finds the place in the job that a failure blames. It never rejects. */
 export async function executeJob(
   lease: Lease,
-  { job, folder, params, paramTexts }: PreparedJob,
+  { job, folder, home, params, paramTexts }: PreparedJob,
   { inspect, args = [] }: { inspect?: Inspection; args?: string[] },
   watch: Watch,
 ): Promise<RunResult> {
   let script: Script;
   try {
-    script = compileToPySpark(job, { folder, inspect });
+    const options = { folder, inspect };
+    script = home
+      ? compileInWarehouse(job, options, { ...home, params: { ...home.params, ...params, ...paramTexts } })
+      : compileToPySpark(job, options);
   } catch (error) {
     return failedResult(error);
   }

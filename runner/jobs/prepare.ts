@@ -1,13 +1,14 @@
 /** The steps that a run, a preview and an analysis all take before Spark is involved. */
-
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
 import { checkJob, type CheckedJob } from '../../core/lint/check-job';
 import { blockingProblems, type Problem } from '../../core/lint/problem';
+import type { JobHome } from '../../core/pipeline/compile-step';
 import { PlainError } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
 import { findCluster } from '../clusters/find-clusters';
 import { diskFiles } from '../disk-files';
+import { warehouseOf } from '../pipelines/job-warehouse';
 import { readDocumentText } from '../read-text';
 import { paramNamesOf, refuseUnknownParams } from './job-params';
 
@@ -32,6 +33,8 @@ export interface PreparedJob extends CheckedJob {
   file: string;
   folder: string;
   cluster: Cluster;
+  /** The pipeline whose warehouse holds the tables that it names. */
+  home: JobHome | undefined;
   /** The cluster's values for this job, under the request's. */
   params: ParamValues;
   paramTexts: Record<string, string>;
@@ -46,11 +49,18 @@ export async function prepareJob(request: JobRequest, held?: Cluster): Promise<P
   const { paramTexts = {} } = request;
   const known = paramNamesOf(checked.job);
   if (checked.document.syntaxErrors.length === 0) refuseUnknownParams(Object.keys(paramTexts), known);
-  const given = Object.entries({ ...cluster.profile.params, ...request.params }).filter(([name]) => known.has(name));
-  return { ...checked, file, folder, cluster, params: Object.fromEntries(given), paramTexts };
+  const home = await warehouseOf(file, checked.job);
+  const given = Object.entries({ ...cluster.profile.params, ...home?.params, ...request.params }).filter(
+    ([name]) => home ?? known.has(name),
+  );
+  return { ...checked, file, folder, cluster, home, params: Object.fromEntries(given), paramTexts };
 }
 
-export function refuseProblems({ document }: CheckedJob, problems: readonly Problem[], force = false): void {
+export function refuseProblems(
+  { document }: { document: { text: string } },
+  problems: readonly Problem[],
+  force = false,
+): void {
   const blocking = blockingProblems(problems, { force });
   const [first] = blocking;
   if (!first) return;
