@@ -3,11 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { failureOf } from '../core/run/failure';
-import type { RunUpdate } from '../core/run/result';
-import { withDefaults } from '../runner/settings';
-import { privateEnvironment, sparkPython } from '../runner/setup/python-environment';
 
-const PYTHON_TOOLS = ['ruff==0.17.8', 'mypy==2.5.0'];
+import { withDefaults } from '../runner/settings';
+import { sparkPython } from '../runner/setup/python-environment';
+import { printPhases, pythonWith, pythonWithTools } from './python-tools';
+
 const SPARK_35 = 'pyspark==3.5.10';
 
 interface Tally {
@@ -20,17 +20,6 @@ interface VitestReport {
   numFailedTests: number;
 }
 
-const settings = withDefaults();
-const watch = { onUpdate: (update: RunUpdate) => update.type === 'phase' && console.log(`${update.message}…`) };
-
-function environmentWith(requirements: string[]): Promise<string> {
-  return privateEnvironment(
-    path.join(settings.cacheFolder, requirements.join('-').replaceAll('==', '-')),
-    requirements,
-    watch,
-  );
-}
-
 function check([program = '', ...args]: string[], env: NodeJS.ProcessEnv = {}): Tally {
   const { status } = spawnSync(program, args, { stdio: 'inherit', env: { ...process.env, ...env } });
   return status === 0 ? { passed: 1, failed: 0 } : { passed: 0, failed: 1 };
@@ -41,7 +30,7 @@ function nodeTool(script: string, ...args: string[]): string[] {
 }
 
 async function pythonTool(...args: string[]): Promise<Tally> {
-  return check([await environmentWith(PYTHON_TOOLS), '-m', ...args]);
+  return check([await pythonWithTools(), '-m', ...args]);
 }
 
 function vitest(project: string, filters: string[] = [], env: NodeJS.ProcessEnv = {}): Tally {
@@ -68,14 +57,14 @@ const FAST: Steps = {
 
 const ALL: Steps = {
   ...FAST,
-  mypy: async () => pythonTool('mypy', '--python-executable', (await sparkPython(settings, watch)).python),
+  mypy: async () => pythonTool('mypy', '--python-executable', (await sparkPython(withDefaults(), printPhases)).python),
   'Spark tests': () => vitest('spark'),
   'Editor tests': () => vitest('editor'),
 };
 
 const ON_SPARK_35: Steps = {
   'Cases on Spark 3.5': async () => {
-    const env = { JOBGRAPH_PYTHON: await environmentWith([SPARK_35]), JOBGRAPH_TEST_SPARK: '3.5' };
+    const env = { JOBGRAPH_PYTHON: await pythonWith([SPARK_35]), JOBGRAPH_TEST_SPARK: '3.5' };
     return vitest('spark', ['test/spark/cases.test.ts'], env);
   },
 };

@@ -18,7 +18,7 @@ export async function findCluster(folder: string, name?: string): Promise<Cluste
 }
 
 /** The nearest folder, from this one upward, that holds `name`. */
-function folderHolding(name: string, start: string): string | undefined {
+export function folderHolding(name: string, start: string): string | undefined {
   for (let folder = path.resolve(start); ; folder = path.dirname(folder)) {
     if (existsSync(path.join(folder, name))) return folder;
     if (folder === path.dirname(folder)) return undefined;
