@@ -16,13 +16,6 @@ export class Block {
     for (const text of layOut(code, indent)) this.lines.push({ text, node });
   }
 
-  /** Runs `code` where the last statement's last guard does not hold, and the others do. */
-  otherwise(code: Python, node: string, guards: readonly string[]): void {
-    this.lines.push({ text: guards.length > 0 ? `${INDENT}elif ${guards.join(' and ')}:` : `${INDENT}else:`, node });
-    for (const text of layOut(code, INDENT + INDENT)) this.lines.push({ text, node });
-    this.openGuard = '';
-  }
-
   comment(words: string, guards: readonly string[]): void {
     const indent = this.enter(guards);
     for (const line of commentLines(words, 110)) this.lines.push({ text: indent + line, node: undefined });

@@ -25,6 +25,7 @@ export class Plan {
   readonly inspected = new Map<string, JobNode>();
   readonly mainSource: JobNode | undefined;
   readonly rules: JobNode[];
+  private variables: Set<string> | undefined;
   private readonly switches = new Map<JobNode, JobNode[]>();
 
   constructor(nodes: readonly JobNode[], inspect: readonly string[] | undefined) {
@@ -55,6 +56,11 @@ export class Plan {
     return (
       first !== undefined && (second !== undefined || first.input === first.with || !!entryOf(first.type)?.inspectsRows)
     );
+  }
+
+  usesVariable(name: string): boolean {
+    this.variables ??= new Set(this.order.flatMap(variablesIn));
+    return this.variables.has(name);
   }
 
   destinationsFedBy(node: JobNode): JobNode[] {
@@ -103,9 +109,13 @@ function withCollects(graph: Graph, targets: JobNode[]): JobNode[] {
     }
     if (!needed.has(node)) continue;
     graph.inputsOf(node).forEach((input) => needed.add(input));
-    for (const { value } of shapedValues(fieldsOf(node.values), node.values)) {
-      for (const found of findPlaceholders(asText(value))) if (found.kind === 'variable') wanted.add(found.name);
-    }
+    variablesIn(node).forEach((name) => wanted.add(name));
   }
   return [...needed];
+}
+
+function variablesIn({ values }: JobNode): string[] {
+  return shapedValues(fieldsOf(values), values)
+    .flatMap(({ value }) => findPlaceholders(asText(value)))
+    .flatMap(({ kind, name }) => (kind === 'variable' ? [name] : []));
 }

@@ -83,7 +83,7 @@ export class BuildWriter {
     for (const step of this.plan.switchesOf(node)) outer.push(this.enabledFlag(step));
     const enabled = isConditional(node) && node.type !== 'include' ? this.enabledFlag(node) : undefined;
     const guards = enabled ? [...outer, enabled] : outer;
-    const writer = this.writerFor(node, run, frame, guards);
+    const writer = this.writerFor(node, run, frame, guards, outer);
 
     if (first.type === 'rule' && !this.inspection) {
       this.block.blankLine();
@@ -104,8 +104,6 @@ export class BuildWriter {
         () => frame.name,
       );
     }
-    if (enabled && input && frame.name !== input.name)
-      this.block.otherwise(`${frame.name} = ${input.name}`, node.id, outer);
     if (node.type === 'checkpoint' && !enabled) frame.mayNotRepeat = false;
     this.finish(node, frame, [...new Set([...outer, ...frame.stops])]);
   }
@@ -142,7 +140,8 @@ export class BuildWriter {
     if (node.type === 'destination') this.block.blankLine();
   }
 
-  private writerFor(node: JobNode, run: JobNode[], frame: Frame, guards: string[]): NodeWriter {
+  /** `guards` are `outer` and then the node's own condition, if it has one. */
+  private writerFor(node: JobNode, run: JobNode[], frame: Frame, guards: string[], outer: string[]): NodeWriter {
     const input = { ...frame };
     let words = run
       .flatMap(({ values }) => [asText(values.label), asText(values.comment)])
@@ -161,11 +160,15 @@ export class BuildWriter {
       isInspecting: this.inspection !== undefined,
       statement,
       assign: (code) => {
-        if (frame.name === input.name) frame.name = this.names.fresh(node.id, 'rows');
+        if (frame.name === input.name) {
+          frame.name = this.names.fresh(node.id, 'rows');
+          if (guards.length > outer.length) this.block.add(`${frame.name} = ${input.name}`, node.id, outer);
+        }
         const replaced = node.type === 'source' ? this.inspection?.source?.(node, code) : undefined;
         statement(chain(`${frame.name} = `, replaced ?? code));
       },
       publish: (variable, code) => {
+        if (!this.plan.usesVariable(variable)) return statement(code);
         const known = this.values.variables.get(variable);
         const name = known ?? this.names.fresh(variable, 'values');
         if (!known && guards.length > 0) this.block.add(`${name} = NotCollected(${quote(variable)})`, node.id);
