@@ -2,7 +2,27 @@ import type { FrameLocator, Locator } from 'playwright-core';
 import { parseJob, type Job } from '../../core/job/job';
 import type { JsonObject } from '../../core/job/json';
 import { eventually } from './editor';
-import type { EditorWindow, Point } from './editor-window';
+import { centreOf, type EditorWindow, type Point } from './editor-window';
+
+/** Two sources, a join with a side chain and a destination. It has no errors, and no positions. */
+export const JOINED_JOB = {
+  version: 1,
+  name: 'joined',
+  nodes: [
+    { id: 'orders', type: 'source', format: 'csv', path: 'orders.csv', schema: 'id INT, shop INT, qty INT' },
+    { id: 'big', type: 'filter', input: 'orders', condition: 'qty > 1' },
+    { id: 'shops', type: 'source', format: 'csv', path: 'shops.csv', schema: 'shop INT, city STRING' },
+    { id: 'once', type: 'distinct', input: 'shops' },
+    { id: 'both', type: 'join', input: 'big', with: 'once', on: ['shop'], how: 'left' },
+    { id: 'out', type: 'destination', input: 'both', format: 'json', path: 'out' },
+  ],
+};
+
+export const JOINED_WIRING = ['orders', 'orders>big', 'shops', 'shops>once', 'big+once>both', 'both>out'];
+
+export function joinedJobWith(...nodes: object[]): object {
+  return { ...JOINED_JOB, nodes: [...JOINED_JOB.nodes, ...nodes] };
+}
 
 /** Writes the job if one is given, opens it on the canvas and waits until that is drawn. */
 export async function openCanvas(editor: EditorWindow, file: string, job?: string | object): Promise<CanvasPage> {
@@ -62,6 +82,10 @@ export class CanvasPage {
     return this.palette.getByRole('button', { name: title, exact: true });
   }
 
+  field(label: string): Locator {
+    return this.inspector.getByRole('textbox', { name: label, exact: true });
+  }
+
   /** A button of the toolbar over the selection. */
   action(name: string): Locator {
     return this.surface.getByRole('toolbar').getByRole('button', { name, exact: true });
@@ -104,6 +128,12 @@ export class CanvasPage {
     return { x: box.x + across * box.width, y: box.y + down * box.height };
   }
 
+  /** The middle of a link, which is where its box has its centre. */
+  async pointOnLink(from: string, to: string): Promise<Point> {
+    await this.link(from, to).waitFor({ state: 'attached' });
+    return centreOf(this.link(from, to).locator('.react-flow__edge-interaction'));
+  }
+
   /** Clicks the empty canvas, which gives it the keyboard and selects nothing. */
   async clickBackground(): Promise<void> {
     const { x, y } = await this.pointAt(0.5, 0.97);
@@ -127,6 +157,10 @@ export class CanvasPage {
   /** The document's text, saved or not. */
   async text(): Promise<string> {
     return (await this.editor.text(this.file)) ?? '';
+  }
+
+  isDirty(): Promise<boolean> {
+    return this.editor.evaluate((vscode) => vscode.workspace.textDocuments.some(({ isDirty }) => isDirty));
   }
 
   async job(): Promise<Job> {

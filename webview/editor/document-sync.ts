@@ -1,6 +1,7 @@
 import { documentNotice, editRequest, readyRequest, type PageEdit } from '../../core/protocol/canvas';
 import { ask, listen } from './bridge';
 import { announce, useEditor } from './store';
+import { endsWord } from './words';
 
 export interface DocumentLanguage<Intent> {
   /** The text after the intents. Throws where they cannot be carried out. */
@@ -73,13 +74,4 @@ export class DocumentSync<Intent> {
     const { editable } = this.language.read(text);
     useEditor.setState({ text, readOnly: !editable || !this.writable });
   }
-}
-
-/** Whether the change typed something, and ended it with a character that is no part of a word. */
-export function endsWord(before: string, after: string): boolean {
-  if (after.length <= before.length) return false;
-  let same = 0;
-  while (same < before.length && before[same] === after[same]) same++;
-  const inserted = after.slice(same, same + after.length - before.length);
-  return /[^\p{L}\p{N}\p{M}_]$/u.test(inserted);
 }

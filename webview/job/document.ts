@@ -40,23 +40,12 @@ export function typeInto(field: string, text: string, ...intents: Intent[]): boo
 }
 
 function show(document: JobDocument): void {
-  const last = useJob.getState();
-  shareUnchangedNodes(last.document, document);
+  shareUnchangedNodes(useJob.getState().document, document);
   const { nodes, layout } = document.job;
   const graph = new Graph(nodes);
   useJob.setState({ document, graph, positions: layOut(nodes, layout) });
-  followSelection(last.graph, graph);
-}
-
-/** A node whose id changed stays selected; one that is gone does not. */
-function followSelection(last: Graph, next: Graph): void {
   const { selection } = useEditor.getState();
-  if (selection.every((id) => next.node(id))) return;
-  const renamed = (id: string): string[] => {
-    const successor = next.nodes.find(({ index }) => index === last.node(id)?.index);
-    return successor && next.nodes.length === last.nodes.length && !last.node(successor.id) ? [successor.id] : [];
-  };
-  select(selection.flatMap((id) => (next.node(id) ? [id] : renamed(id))));
+  if (!selection.every((id) => graph.node(id))) select(selection.filter((id) => graph.node(id)));
 }
 
 function whyBroken({ text, tree, syntaxErrors, tooNew }: JobDocument): JobState['broken'] {

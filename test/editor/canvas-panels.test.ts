@@ -1,0 +1,59 @@
+import { expect } from 'vitest';
+import { CanvasPage, JOINED_JOB, openCanvas } from '../support/canvas';
+import { eventually, test } from '../support/editor';
+
+const MISSPELT = JSON.stringify(JOINED_JOB, null, 2).replace('qty > 1', 'qtty > 1');
+
+const hasFocus = (canvas: CanvasPage, label: string) => () =>
+  canvas.field(label).evaluate((field) => field === document.activeElement);
+
+test('Ctrl+E lists the issues, which lead to their field and offer their fixes', async ({ editor }) => {
+  const canvas = await openCanvas(editor, 'issues.job.json', MISSPELT);
+  const issue = canvas.panel.getByRole('listitem').filter({ hasText: 'unknown-column' });
+
+  await canvas.node('big').locator('.card-issues').waitFor();
+  await canvas.clickBackground();
+  await canvas.pressToFocus('ControlOrMeta+e', issue);
+  await issue.locator('.issue').click();
+  await eventually(hasFocus(canvas, 'Condition')).toBe(true);
+  expect(await canvas.selected()).toEqual(['big']);
+
+  await issue.locator('.button', { hasText: 'qty' }).click();
+  await eventually(() => canvas.values('big')).toMatchObject({ condition: 'qty > 1' });
+  await issue.waitFor({ state: 'detached' });
+  await canvas.node('big').locator('.card-issues').waitFor({ state: 'detached' });
+  await canvas.press('ControlOrMeta+e');
+  await canvas.panel.waitFor({ state: 'detached' });
+});
+
+test('the code link in Problems selects the node and focuses the field', async ({ editor }) => {
+  await editor.write({ 'my jobs/problem.job.json': MISSPELT });
+  await editor.open('my jobs/problem.job.json', 'text');
+  await (await editor.problem('qtty')).getByText('unknown-column').click();
+  const canvas = new CanvasPage(editor, 'my jobs/problem.job.json');
+  await eventually(hasFocus(canvas, 'Condition')).toBe(true);
+  expect(await canvas.selected()).toEqual(['big']);
+});
+
+test('Ctrl+J shows the compiled JSON, which like the PySpark follows the edits', async ({ editor }) => {
+  const canvas = await openCanvas(editor, 'compiled.job.json', JOINED_JOB);
+  const shown = async (label: string): Promise<string> => {
+    await canvas.panel.getByRole('button', { name: `Copy the ${label}` }).click();
+    return editor.evaluate((vscode) => vscode.env.clipboard.readText());
+  };
+
+  await canvas.select('big');
+  await canvas.press('ControlOrMeta+j');
+  await eventually(() => shown('Compiled JSON')).toContain('"condition": "qty > 1"');
+  await canvas.action('Mute').click();
+  await eventually(() => shown('Compiled JSON')).not.toContain('qty > 1');
+
+  await canvas.openPanel('PySpark');
+  await canvas.action('Unmute').click();
+  await eventually(() => shown('PySpark script')).toContain('big = orders.filter("qty > 1")');
+  await canvas.panel.getByText('def build').waitFor();
+
+  await canvas.action('Delete').click();
+  await canvas.panel.getByText('This is out of date.').waitFor();
+  expect(editor.consoleErrors).toEqual([]);
+});
