@@ -1,0 +1,66 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Graph } from '../../../core/job/graph';
+import { readJob, type JobNode } from '../../../core/job/job';
+import type { Problem } from '../../../core/lint/problem';
+import { flowId, flowLinks, flowNodes, type Picture } from '../../../webview/job/flow/elements';
+
+const NODES = readJob({
+  nodes: [
+    { id: 'a', type: 'source' },
+    { id: 'b', type: 'filter', input: 'a', condition: 'x' },
+    { id: 'c', type: 'distinct', input: 'b' },
+  ],
+}).nodes;
+
+function pictureOf(nodes: JobNode[], changes: Partial<Picture> = {}): Picture {
+  const positions = new Map(nodes.map(({ id }, index) => [id, [index, 0] as const]));
+  return { graph: new Graph(nodes), positions, selection: [], problems: [], lit: undefined, ...changes };
+}
+
+function redrawn(last: Picture, next: Picture): string[] {
+  const [nodes, links] = [flowNodes([], last), flowLinks([], last)];
+  const before = new Set<object>([...nodes, ...links]);
+  return [...flowNodes(nodes, next), ...flowLinks(links, next)].filter((it) => !before.has(it)).map(({ id }) => id);
+}
+
+const problemAt = (node: string): Problem => ({
+  node,
+  path: [],
+  code: 'orphan',
+  severity: 'error',
+  message: 'It feeds nothing.',
+  span: { offset: 0, length: 1 },
+  fixes: [],
+});
+
+test('only the elements that a change affects are drawn again', () => {
+  const typed = NODES.map((node) =>
+    node.id === 'b' ? { ...node, values: { ...node.values, condition: 'xy' } } : node,
+  );
+  const plain = pictureOf(NODES);
+  const faulty = pictureOf(NODES, { problems: [problemAt('c')] });
+  expect(redrawn(plain, pictureOf(typed))).toEqual(['b']);
+  expect(redrawn(plain, pictureOf(NODES, { selection: ['a'] }))).toEqual(['a']);
+  expect(redrawn(plain, pictureOf(NODES, { lit: new Set(['a', 'b']) }))).toEqual(['a', 'b', 'b:input']);
+  expect(redrawn(plain, faulty)).toEqual(['c']);
+  expect(redrawn(faulty, pictureOf(NODES, { problems: [problemAt('c')] }))).toEqual([]);
+});
+
+test('a node that is being dragged stays under the pointer when the document changes', () => {
+  const dragged = flowNodes([], pictureOf(NODES)).map((node) => ({
+    ...node,
+    dragging: true,
+    position: { x: 9, y: 9 },
+  }));
+  expect(flowNodes(dragged, pictureOf(NODES, { selection: ['a'] }))[0]?.position).toEqual({ x: 9, y: 9 });
+});
+
+test('any ids give distinct element ids that are safe in a selector', () => {
+  const ids = fc.uniqueArray(fc.string({ unit: fc.constantFrom(...'a1%."\\: é😀'), maxLength: 4 }));
+  const property = fc.property(ids, (distinct) => {
+    expect(new Set(distinct.map(flowId)).size).toBe(distinct.length);
+    for (const id of distinct) expect(flowId(id)).toMatch(/^[\w%.-]+$/);
+  });
+  fc.assert(property, { seed: 5 });
+});
