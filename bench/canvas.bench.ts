@@ -114,6 +114,7 @@ async function main(): Promise<void> {
   const canvasBundle = await bundle('bench/canvas-host', 'webview/main');
   const bareBundle = await bundle('bench/canvas-bare-page');
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium' });
+  console.log('| Dragging among 500 nodes | Canvas | Bare React Flow | Ratio | Target |\n|---|---|---|---|---|');
   try {
     for (const [view, viewport] of Object.entries(VIEWS)) {
       const setup = { text: jobText(), viewport };
@@ -122,13 +123,13 @@ async function main(): Promise<void> {
       for (let round = 0; round < ROUNDS; round++)
         rounds.push([await dragFrameTime(canvas), await dragFrameTime(bare)]);
       const [ours, theirs] = [median(rounds.map(([time]) => time)), median(rounds.map(([, time]) => time))];
-      const times = `${ours.toFixed(1)} ms a frame, bare React Flow ${theirs.toFixed(1)} ms`;
-      console.log(`Dragging, ${view}: ${times}: ${(ours / theirs).toFixed(2)}× (target ${MOST_RATIO}×)`);
+      const cells = [view, `${ours.toFixed(1)} ms`, `${theirs.toFixed(1)} ms`, (ours / theirs).toFixed(2), MOST_RATIO];
+      console.log(`| ${cells.join(' | ')} |`);
       if (ours / theirs > MOST_RATIO) process.exitCode = 1;
 
       if (viewport.zoom === 1) {
         const rendered = await cardsRenderedByKeystroke(canvas);
-        console.log(`A keystroke renders ${rendered} of ${NODES} nodes (target 1)`);
+        console.log(`\nA keystroke renders ${rendered} of ${NODES} nodes (target 1)`);
         if (rendered !== 1) process.exitCode = 1;
       }
       await Promise.all([canvas.close(), bare.close()]);

@@ -20,9 +20,25 @@ export function registerCanvasCommands(editor: CanvasEditor): vscode.Disposable[
     registerCommand('jobgraph.openCanvas', async (uri = vscode.window.activeTextEditor?.document.uri) => {
       if (uri instanceof vscode.Uri) await editor.open(uri);
     }),
-    registerCommand('jobgraph.reveal', async (uri: vscode.Uri | string, node?: string | null, path?: JsonPath) => {
-      const canvas = await editor.open(typeof uri === 'string' ? vscode.Uri.parse(uri) : uri);
-      canvas.notify(revealNotice, { node: node ?? undefined, path: path ?? undefined });
-    }),
+    registerCommand('jobgraph.reveal', reveal, editor),
   ];
+}
+
+/** With `inText`, a user who is editing the file as text stays there, and is offered the field's completions. */
+async function reveal(
+  this: CanvasEditor,
+  file: vscode.Uri | string,
+  node?: string | null,
+  path?: JsonPath | null,
+  inText?: { line: number; character: number },
+): Promise<void> {
+  const uri = typeof file === 'string' ? vscode.Uri.parse(file) : file;
+  const textEditor = vscode.window.activeTextEditor;
+  if (inText && textEditor?.document.uri.toString() === uri.toString()) {
+    const place = new vscode.Position(inText.line, inText.character);
+    await vscode.window.showTextDocument(textEditor.document, { selection: new vscode.Range(place, place) });
+    await vscode.commands.executeCommand('editor.action.triggerSuggest');
+  } else {
+    (await this.open(uri)).notify(revealNotice, { node: node ?? undefined, path: path ?? undefined });
+  }
 }

@@ -56,7 +56,10 @@ export function scrollTo(id: string, { legible = false } = {}): void {
   const shift = (start: number, size: number, least: number, most: number): number =>
     Math.max(least - start, Math.min(0, most - start - size));
   const dx = shift(x + position[0] * zoom, NODE_WIDTH * zoom, MARGIN / 2, width - MARGIN / 2);
-  const dy = shift(y + position[1] * zoom, NODE_HEIGHT * zoom, TOP_MARGIN, height - MARGIN);
+  const minimap = document.querySelector<HTMLElement>('.react-flow__minimap');
+  const nearMinimap = minimap?.offsetParent && x + dx + (position[0] + NODE_WIDTH) * zoom > minimap.offsetLeft;
+  const bottom = nearMinimap ? minimap.offsetTop - MARGIN / 2 : height - MARGIN;
+  const dy = shift(y + position[1] * zoom, NODE_HEIGHT * zoom, TOP_MARGIN, bottom);
   if (dx !== 0 || dy !== 0) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
 }
 
