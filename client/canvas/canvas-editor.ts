@@ -44,6 +44,7 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
       }),
       vscode.workspace.onDidChangeTextDocument(({ document }) => this.refresh(document)),
       vscode.workspace.onDidSaveTextDocument((document) => this.refresh(document)),
+      vscode.window.onDidChangeWindowState(({ focused }) => focused || this.active?.flush()),
       vscode.workspace.onWillSaveTextDocument((event) => {
         // An automatic save must not cut the word that is being typed into two undo steps.
         if (event.reason !== vscode.TextDocumentSaveReason.AfterDelay) event.waitUntil(this.flush(event.document.uri));

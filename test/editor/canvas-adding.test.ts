@@ -34,7 +34,7 @@ test('an empty job shows how to start, and nodes are added in three ways', async
   await editor.drag(canvas.paletteItem('Select'), drop);
   await eventually(() => canvas.wiring()).toContain('select');
   const landed = await centreOf(canvas.node('select'));
-  expect(Math.hypot(landed.x - drop.x, landed.y - drop.y)).toBeLessThan(3);
+  expect(Math.hypot(landed.x - drop.x, landed.y - drop.y)).toBeLessThan(8);
 
   // A drag that ends off the canvas adds nothing.
   await editor.drag(canvas.paletteItem('Cast'), canvas.inspector);

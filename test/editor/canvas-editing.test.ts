@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
 import { expect } from 'vitest';
 import { JOINED_JOB, JOINED_WIRING, openCanvas } from '../support/canvas';
 import { centreOf, eventually, test } from '../support/editor';
@@ -117,16 +119,7 @@ test('Ctrl+K runs commands, and the keys are VS Code’s only while the canvas h
 test('a key can be rebound', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'rebound.job.json', JOINED_JOB);
   const bind = (bindings: object[]): Promise<void> =>
-    editor.evaluate(async (vscode, text) => {
-      await vscode.commands.executeCommand('workbench.action.openGlobalKeybindingsFile');
-      const { document } = vscode.window.activeTextEditor ?? {};
-      if (!document) throw new Error('keybindings.json did not open.');
-      const edit = new vscode.WorkspaceEdit();
-      edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
-      await vscode.workspace.applyEdit(edit);
-      await document.save();
-      await vscode.commands.executeCommand('workbench.action.closeActiveEditor');
-    }, JSON.stringify(bindings));
+    writeFile(path.join(editor.server.folder, 'user/User/keybindings.json'), JSON.stringify(bindings));
 
   await bind([
     { key: 'delete', command: '-jobgraph.canvas.delete' },
@@ -140,5 +133,7 @@ test('a key can be rebound', async ({ editor }) => {
     await eventually(() => canvas.wiring()).toEqual(expect.arrayContaining(['shops>once', 'shops>once_2']));
   } finally {
     await bind([]);
+    await canvas.select('big');
+    await eventually(() => canvas.press('Delete').then(() => canvas.values('big'))).toBeUndefined();
   }
 });

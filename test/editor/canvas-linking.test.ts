@@ -28,6 +28,10 @@ test('a link by mouse is refused with its reason while it is drawn, or replaces 
   await editor.drag(canvas.port('orders', 'output'), canvas.port('both', 'input'));
   await eventually(() => canvas.wiring()).toContain('orders+shops>both');
 
+  // That link passes `big`, and must not run under it.
+  const [passing, passed] = [await canvas.pointOnLink('orders', 'both'), await canvas.node('big').boundingBox()];
+  expect(passing.y).toBeGreaterThan(passed!.y + passed!.height);
+
   // A whole card takes a link, and a link can be drawn backwards.
   await editor.drag(canvas.port('once', 'output'), canvas.node('out'));
   await eventually(() => canvas.wiring()).toContain('once>out');

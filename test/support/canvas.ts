@@ -2,7 +2,7 @@ import type { FrameLocator, Locator } from 'playwright-core';
 import { parseJob, type Job } from '../../core/job/job';
 import type { JsonObject } from '../../core/job/json';
 import { eventually } from './editor';
-import { centreOf, type EditorWindow, type Point } from './editor-window';
+import type { EditorWindow, Point } from './editor-window';
 
 /** Two sources, a join with a side chain and a destination. It has no errors, and no positions. */
 export const JOINED_JOB = {
@@ -128,10 +128,16 @@ export class CanvasPage {
     return { x: box.x + across * box.width, y: box.y + down * box.height };
   }
 
-  /** The middle of a link, which is where its box has its centre. */
+  /** The point half way along a link. */
   async pointOnLink(from: string, to: string): Promise<Point> {
-    await this.link(from, to).waitFor({ state: 'attached' });
-    return centreOf(this.link(from, to).locator('.react-flow__edge-interaction'));
+    const path = this.link(from, to).locator('.react-flow__edge-path');
+    const { x, y } = await path.evaluate((line: SVGPathElement) => {
+      const middle = line.getPointAtLength(line.getTotalLength() / 2);
+      const { x, y } = middle.matrixTransform(line.getScreenCTM() ?? undefined);
+      return { x, y };
+    });
+    const page = await this.view.locator('.editor').boundingBox();
+    return { x: x + (page?.x ?? 0), y: y + (page?.y ?? 0) };
   }
 
   /** Clicks the empty canvas, which gives it the keyboard and selects nothing. */

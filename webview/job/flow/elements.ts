@@ -2,15 +2,16 @@
 import type { Edge, Node } from '@xyflow/react';
 import { titleOf } from '../../../core/catalog/catalog';
 import { HANDLES } from '../../../core/edit/intent';
-import type { JobNode } from '../../../core/job/job';
+import type { JobNode, Position } from '../../../core/job/job';
 import { NODE_HEIGHT, NODE_WIDTH } from '../../../core/layout/spots';
 import type { Problem } from '../../../core/lint/problem';
 import type { CardFace } from '../../editor/node-card';
 import { faceOf } from '../face';
 import type { LinkEnd, Scene } from '../placing';
+import { hasCardBetween } from './routing';
 
 export type FlowNode = Node<{ node: JobNode; face: CardFace; problemsKey: string }, 'job'>;
-export type FlowLink = Edge<{ end: LinkEnd }, 'link'>;
+export type FlowLink = Edge<{ end: LinkEnd; detour: boolean }, 'link'>;
 
 export interface Picture extends Scene {
   selection: readonly string[];
@@ -67,8 +68,9 @@ export function flowNodes(last: readonly FlowNode[], picture: Picture): FlowNode
   });
 }
 
-export function flowLinks(last: readonly FlowLink[], { graph, selection, lit }: Picture): FlowLink[] {
+export function flowLinks(last: readonly FlowLink[], { graph, positions, selection, lit }: Picture): FlowLink[] {
   const lastById = new Map(last.map((link) => [link.id, link]));
+  const spotOf = ({ id }: JobNode): Position => positions.get(id) ?? [0, 0];
   return graph.nodes.flatMap((node) =>
     HANDLES.flatMap((handle): FlowLink[] => {
       const from = graph.node(node[handle]);
@@ -77,21 +79,23 @@ export function flowLinks(last: readonly FlowLink[], { graph, selection, lit }: 
       const old = lastById.get(linkId(end));
       const className = lit?.has(from.id) && lit.has(node.id) ? 'lit' : undefined;
       const selected = selection.length === 0 && old?.selected === true;
-      if (old?.source === flowId(from.id) && old.className === className && old.selected === selected) return [old];
+      const detour = hasCardBetween(spotOf(from), spotOf(node), positions.values());
+      const sameWay = old?.source === flowId(from.id) && old.data?.detour === detour;
+      if (sameWay && old.className === className && old.selected === selected) return [old];
       const ariaLabel = `Link from ${from.id} to ${node.id}`;
-      return [{ ...flowLink(from.id, end), className, selected, ariaLabel }];
+      return [{ ...flowLink(from.id, end, detour), className, selected, ariaLabel }];
     }),
   );
 }
 
-export function flowLink(from: string, end: LinkEnd): FlowLink {
+export function flowLink(from: string, end: LinkEnd, detour = false): FlowLink {
   return {
     id: linkId(end),
     type: 'link',
     source: flowId(from),
     target: flowId(end.to),
     targetHandle: end.handle,
-    data: { end },
+    data: { end, detour },
   };
 }
 

@@ -11,7 +11,7 @@ import { useJob } from '../store';
 import type { FlowLink, FlowNode } from './elements';
 import { changeLinks, changeNodes, linkAt, redraw, useFlow } from './flow-store';
 import { link, proposalAt, startOrFinishLink, stopLinking, useLinking } from './linking';
-import { spotAt } from './viewport';
+import { snapped, spotAt } from './viewport';
 
 const pointOf = (event: MouseEvent | TouchEvent | ReactMouseEvent): { x: number; y: number } => {
   const { clientX = 0, clientY = 0 } = 'changedTouches' in event ? (event.changedTouches[0] ?? {}) : event;
@@ -49,7 +49,7 @@ const onConnectEnd: OnConnectEnd = (event, { fromNode, fromHandle, to }) => {
   const proposal = proposalAt(start, handle, to);
   if (proposal) link(proposal);
   else if (!handle && isOnPane(event)) {
-    pickNodeToAdd({ kind: 'at', position: [to.x, to.y - NODE_HEIGHT / 2], input: start }, pointOf(event));
+    pickNodeToAdd({ kind: 'at', position: snapped([to.x, to.y - NODE_HEIGHT / 2]), input: start }, pointOf(event));
   }
 };
 

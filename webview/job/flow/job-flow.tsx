@@ -12,12 +12,12 @@ import { DrawnLink, Link } from './link';
 import { useLinking } from './linking';
 import { SelectionToolbar } from './selection-toolbar';
 import { ViewControls } from './view-controls';
-import { firstView, holdFlow, MIN_ZOOM, scrollTo, stayCentred } from './viewport';
+import { firstView, GRID, holdFlow, MIN_ZOOM, scrollTo, stayCentred } from './viewport';
 
 const NODE_TYPES = { job: JobNodeView };
 const EDGE_TYPES = { link: Link };
 const MULTI_SELECT_KEYS = ['Control', 'Meta'];
-const SNAP_GRID: [number, number] = [10, 10];
+const SNAP_GRID: [number, number] = [GRID, GRID];
 const FOCUS_FRAMES = 30;
 
 const rememberViewport = (_: unknown, viewport: Viewport): void => remember('viewport', viewport);

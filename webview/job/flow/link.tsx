@@ -4,13 +4,15 @@ import { HANDLES } from '../../../core/edit/intent';
 import type { FlowLink, FlowNode } from './elements';
 import { useFlow } from './flow-store';
 import { proposalAt, showProposal, useLinking } from './linking';
+import { detourPath } from './routing';
 
 /** Wide enough to drop a node on. */
 const HIT_WIDTH = 36;
 
 export const Link = memo(function Link(props: EdgeProps<FlowLink>) {
   const isDropTarget = useFlow((state) => state.dropLink === props.id);
-  const [path] = getBezierPath(props);
+  const detour = props.data?.detour ? detourPath(props, props.targetHandleId === 'with') : undefined;
+  const path = detour ?? getBezierPath(props)[0];
   return <BaseEdge path={path} interactionWidth={HIT_WIDTH} className={isDropTarget ? 'drop-target' : undefined} />;
 });
 

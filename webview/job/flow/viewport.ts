@@ -4,6 +4,7 @@ import { cornerOf, NODE_HEIGHT, NODE_WIDTH } from '../../../core/layout/spots';
 import { useJob } from '../store';
 import type { FlowLink, FlowNode } from './elements';
 
+export const GRID = 10;
 export const MIN_ZOOM = 0.05;
 /** Below this a card's words cannot be read. */
 const LEGIBLE_ZOOM = 0.5;
@@ -23,8 +24,12 @@ export function surfaceBox(): DOMRect {
 
 /** The position of a node whose centre is at this point of the window. */
 export function spotAt(point: XYPosition): Position {
-  const { x, y } = flow?.screenToFlowPosition(point) ?? point;
-  return [x - NODE_WIDTH / 2, y - NODE_HEIGHT / 2];
+  const { x, y } = flow?.screenToFlowPosition(point, { snapToGrid: false }) ?? point;
+  return snapped([x - NODE_WIDTH / 2, y - NODE_HEIGHT / 2]);
+}
+
+export function snapped([x, y]: Position): Position {
+  return [Math.round(x / GRID) * GRID, Math.round(y / GRID) * GRID];
 }
 
 export const zoomIn = (): void => void flow?.zoomIn();
