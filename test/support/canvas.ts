@@ -102,7 +102,13 @@ export class CanvasPage {
 
   /** Clicks a node, which opens it in the inspector. */
   async select(id: string): Promise<void> {
-    await this.node(id).locator('.card-title').click();
+    const title = this.node(id).locator('.card-title');
+    const inSight = await title.evaluate((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2) === element;
+    });
+    if (!inSight) await this.fit();
+    await title.click();
     await this.inspector.waitFor();
   }
 
