@@ -27,7 +27,11 @@ export function folderTextForVite(): VitePlugin {
 function moduleText(id: string): string {
   const folder = path.resolve(id.slice(PREFIX.length));
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !entry.parentPath.includes('__pycache__'))
+    .filter(
+      (entry) =>
+        entry.isFile() &&
+        !/(^|[/\\])(__pycache__|out|\.jobgraph)([/\\]|$)/.test(path.relative(folder, entry.parentPath)),
+    )
     .map((entry) => path.join(entry.parentPath, entry.name))
     .sort()
     .map((file) => [path.relative(folder, file).replaceAll(path.sep, '/'), readFileSync(file, 'utf8')]);

@@ -72,8 +72,8 @@ export function compileInWarehouse(job: Job, options: CompileOptions, { pipeline
 }
 
 /** The pipeline's default beats the job's, and the interval never needs a value. */
-function withPipelineParams(job: Job, pipeline: Pipeline, given: Param[] = []): Job {
-  const all = new Map([...given, ...RUN_PARAMS, ...pipeline.params].map((param) => [param.name, param]));
+export function withPipelineParams(job: Job, pipeline?: Pipeline, given: Param[] = []): Job {
+  const all = new Map([...given, ...RUN_PARAMS, ...(pipeline?.params ?? [])].map((param) => [param.name, param]));
   for (const own of job.params) {
     const shared = all.get(own.name);
     all.set(own.name, { ...shared, ...own, type: own.type ?? shared?.type, default: shared?.default ?? own.default });

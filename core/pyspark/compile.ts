@@ -1,5 +1,5 @@
 import type { FormatEntry } from '../catalog/entry';
-import type { Job } from '../job/job';
+import type { Job, JobNode } from '../job/job';
 import { findPlaceholders, splitPlaceholders } from '../job/placeholders';
 import type { Line } from './block';
 import { withHelpers } from './bundle';
@@ -15,6 +15,8 @@ export interface CompileOptions {
   /** Where the job's relative paths start, unless the script is given `--base-path`. */
   folder: string;
   inspect?: Inspection;
+  /** For a test: what stands in for every source, and the class that stands in for every place to write. */
+  standIns?: { source(node: JobNode): Python; target: string };
   /** Statements that open `build`. */
   setUp?(values: ValueWriter): Python[];
 }
@@ -22,8 +24,8 @@ export interface CompileOptions {
 /** Compiles a job that has no errors, with its includes expanded. Throws a `CompileError` where it still cannot. */
 export function compileToPySpark(job: Job, options: CompileOptions): Script {
   const names = new Names();
-  const values = new ScriptValues(names);
-  const writer = new BuildWriter(job, new Plan(job.nodes, options.inspect?.nodes), values, names, options.inspect);
+  const values = new ScriptValues(names, options.standIns?.target);
+  const writer = new BuildWriter(job, new Plan(job.nodes, options.inspect?.nodes), values, names, options);
   for (const statement of options.setUp?.(values) ?? []) writer.block.add(statement, undefined);
   writer.write();
 

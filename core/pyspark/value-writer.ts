@@ -19,7 +19,10 @@ export class ScriptValues implements ValueWriter {
   readonly environment = new Set<string>();
   readonly formats = new Set<FormatEntry>();
 
-  constructor(private readonly names: Names) {}
+  constructor(
+    private readonly names: Names,
+    private readonly onlyTarget?: string,
+  ) {}
 
   readonly codeOf = ({ kind, name }: Placeholder): string => {
     if (kind === 'env') {
@@ -68,7 +71,7 @@ export class ScriptValues implements ValueWriter {
     const format = formatOf(name);
     if (!format) throw new CompileError(`There is no format "${name}".`);
     this.formats.add(format);
-    return format;
+    return { ...format, target: this.onlyTarget ?? format.target };
   };
 
   private plain(found: Placeholder): string {

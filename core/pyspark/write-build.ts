@@ -6,6 +6,7 @@ import { asText, type Json, type JsonObject } from '../job/json';
 import { splitPlaceholders } from '../job/placeholders';
 import { Block } from './block';
 import { batchEdits, type ColumnEdit } from './column-edits';
+import type { CompileOptions } from './compile';
 import { CompileError } from './compile-error';
 import type { Names } from './names';
 import type { NodeWriter } from './node-writer';
@@ -38,8 +39,12 @@ export class BuildWriter {
     private readonly plan: Plan,
     private readonly values: ScriptValues,
     private readonly names: Names,
-    private readonly inspection: Inspection | undefined,
+    private readonly options: CompileOptions,
   ) {}
+
+  private get inspection(): Inspection | undefined {
+    return this.options.inspect;
+  }
 
   write(): void {
     const written = new Set<JobNode>();
@@ -164,7 +169,8 @@ export class BuildWriter {
           frame.name = this.names.fresh(node.id, 'rows');
           if (guards.length > outer.length) this.block.add(`${frame.name} = ${input.name}`, node.id, outer);
         }
-        const replaced = node.type === 'source' ? this.inspection?.source?.(node, code) : undefined;
+        const replaced =
+          node.type === 'source' ? (this.options.standIns ?? this.inspection)?.source?.(node, code) : undefined;
         statement(chain(`${frame.name} = `, replaced ?? code));
       },
       publish: (variable, code) => {

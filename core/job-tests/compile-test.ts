@@ -1,0 +1,67 @@
+/** Compiles a job so that it reads a test's rows, and reports its rows in place of writing them. */
+import { fieldsOf } from '../catalog/catalog';
+import { shapedValues } from '../catalog/walk';
+import { Graph } from '../job/graph';
+import type { Job, JobNode } from '../job/job';
+import { asList, asObject, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../job/json';
+import { unmute } from '../job/unmute';
+import { compileToPySpark } from '../pyspark/compile';
+import { CompileError } from '../pyspark/compile-error';
+import { call, literal, quote, type Python } from '../pyspark/python';
+import type { Script } from '../pyspark/script';
+import { tablesRead } from '../sql/parse';
+import type { JobTest } from './test-file';
+
+/** With `nodes`, the script only looks at those. Otherwise it is a whole run, with its rules. */
+export function compileTest(job: Job, sources: JobTest['sources'], nodes?: string[]): Script {
+  const graph = new Graph(unmute(job.nodes).active);
+  for (const node of graph.upstreamOf(nodes ? nodes.flatMap((id) => graph.node(id) ?? []) : graph.destinations))
+    refuseRealTables(node);
+  const source = (node: JobNode): Python => {
+    const given = Object.hasOwn(sources, node.id) ? sources[node.id] : undefined;
+    if (!given) throw new CompileError(`The test gives no rows for the source "${node.id}". Add it to "sources".`);
+    const { rows, schema = asText(node.values.schema) } = Array.isArray(given)
+      ? { rows: given, schema: undefined }
+      : given;
+    return call('given_rows', ['run', quote(node.id), literal(JSON.stringify(rows))], {
+      schema: schema ? literal(schema) : undefined,
+    });
+  };
+  const configs = Object.fromEntries(
+    Object.entries(job.configs).filter(([, value]) => !asText(value).includes('${env:')),
+  );
+  return compileToPySpark(
+    { ...job, configs, nodes: job.nodes.map((node) => ({ ...node, values: withoutPlaces(node.values) })) },
+    {
+      folder: '/',
+      standIns: { source, target: 'ReportedTarget' },
+      inspect: nodes && { nodes, statement: (id, frame) => call('report_rows_of', ['run', quote(id), frame]) },
+    },
+  );
+}
+
+/** Without what leads to a real store: its connector, its secrets and the parameters in its path. */
+function withoutPlaces(values: JsonObject): JsonObject {
+  const inner = (value: Json | undefined): Json | undefined => (isObject(value) ? withoutPlaces(value) : value);
+  const nested = (key: string): Json | undefined =>
+    Array.isArray(values[key]) ? asList(values[key]).map((item) => inner(item) ?? null) : values[key];
+  return withoutUndefined({
+    ...values,
+    ...(values.format !== undefined && { format: 'json', path: 'nowhere', options: undefined }),
+    ...(values.type === 'checkpoint' && { method: undefined }),
+    output: values.output && withoutPlaces(asObject(values.output)),
+    rules: nested('rules'),
+    targets: nested('targets'),
+  });
+}
+
+function refuseRealTables({ id, values }: JobNode): void {
+  for (const { shape, value } of shapedValues(fieldsOf(values), values)) {
+    const query = shape.kind === 'sql' ? `${shape.grammar === 'query' ? '' : 'SELECT '}${asText(value)}` : '';
+    const real = /\bfrom\b/i.test(query) ? tablesRead(query).tables.find((parts) => parts.length > 1) : undefined;
+    if (real)
+      throw new CompileError(
+        `"${id}" reads the real table ${real.join('.')}, which a test may not. Read it with a source node.`,
+      );
+  }
+}

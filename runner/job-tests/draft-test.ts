@@ -1,0 +1,85 @@
+import { editsFor } from '../../core/edit/edits';
+import { freshId } from '../../core/edit/ids';
+import { applyTextEdits } from '../../core/edit/pieces';
+import { printJob } from '../../core/edit/print-json';
+import { Graph } from '../../core/job/graph';
+import { withoutUndefined, type Json, type JsonObject } from '../../core/job/json';
+import { unmute } from '../../core/job/unmute';
+import type { DraftedTest } from '../../core/job-tests/results';
+import { parseTests, TEST_FILE_VERSION, type JobTest, type Rows } from '../../core/job-tests/test-file';
+import { withPipelineParams } from '../../core/pipeline/compile-step';
+import type { Table } from '../../core/run/events';
+import { failureOf, PlainError } from '../../core/run/failure';
+import { quoteName } from '../../core/sql/quote';
+import { prepareJob, type JobRequest, type PreparedJob } from '../jobs/prepare';
+import type { Runner } from '../runner';
+import type { Watch } from '../watch';
+import { executeTest } from './execute-test';
+import { testLease } from './run-tests';
+
+const ROWS_OF_A_SOURCE = 20;
+
+export interface DraftRequest extends JobRequest {
+  node: string;
+  /** The job's test file so far; empty where there is none. */
+  testsText: string;
+}
+
+/** Adds a test that takes the first rows of each source, and expects what the node makes of them today. */
+export async function draftTest(runner: Runner, request: DraftRequest, watch: Watch): Promise<DraftedTest> {
+  try {
+    const { tests, fault } = parseTests(request.testsText);
+    if (fault) throw new PlainError('config', `The job’s test file must be mended first. ${fault.message}`);
+    const prepared = await prepareJob(request);
+    const { active, standIn } = unmute(prepared.job.nodes);
+    const graph = new Graph(active);
+    const node = graph.node(standIn(request.node));
+    const sources: JobTest['sources'] = {};
+    for (const { id } of graph.upstreamOf(node ? [node] : []).filter(({ type }) => type === 'source')) {
+      const outcome = await runner.preview({ ...request, node: id, limit: ROWS_OF_A_SOURCE }, watch);
+      if (outcome.status !== 'succeeded') return outcome;
+      const schema = outcome.preview.columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join(', ');
+      sources[id] = { schema, rows: rowsOf(outcome.preview) };
+    }
+
+    const params = paramsOf(prepared);
+    const lease = await testLease(runner, prepared.folder);
+    const given = { sources, params: { run_id: 'test', ...params } };
+    const { result, tables } = await executeTest(lease, withPipelineParams(prepared.job), given, [request.node], watch);
+    await lease.release();
+    const rows = tables.get(request.node);
+    if (!rows) return result.error ? { status: 'failed', error: result.error } : { status: 'cancelled' };
+
+    const name = freshId(request.node, new Set(tests.map((test) => test.name)));
+    const test = withoutUndefined({
+      name,
+      params: Object.keys(params).length > 0 ? params : undefined,
+      sources: sources as Json,
+      expect: { [request.node]: rowsOf(rows) as Json },
+    });
+    return { status: 'succeeded', text: withTest(request.testsText, tests.length, test), index: tests.length };
+  } catch (error) {
+    return { status: 'failed', error: failureOf(error) };
+  }
+}
+
+const rowsOf = ({ columns, rows }: Table): Rows =>
+  rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, row[index] ?? null])));
+
+/** Typed text keeps its meaning: a parameter with no type takes a number's or a boolean's from it. */
+function paramsOf({ job, params, paramTexts }: PreparedJob): NonNullable<JobTest['params']> {
+  const typed = Object.entries(paramTexts).map(([name, text]) => {
+    const declared = job.params.find((param) => param.name === name);
+    const guesses =
+      (declared?.type ?? declared?.default) === undefined && /^(true|false|-?(0|[1-9]\d{0,14})(\.\d+)?)$/.test(text);
+    return [name, guesses ? JSON.parse(text) : text];
+  });
+  return { ...params, ...Object.fromEntries(typed) };
+}
+
+function withTest(text: string, index: number, test: JsonObject): string {
+  if (text.trim() === '') return printJob({ version: TEST_FILE_VERSION, tests: [test] });
+  const result = editsFor(text, [{ kind: 'insert', path: ['tests', index], value: test as never }]);
+  if (!result.ok) throw new PlainError('config', result.reason);
+  return applyTextEdits(text, result.edits);
+}

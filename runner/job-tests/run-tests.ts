@@ -1,0 +1,166 @@
+import path from 'node:path';
+import { entryOf } from '../../core/catalog/catalog';
+import { compareRows } from '../../core/job-tests/compare-rows';
+import type { TestFailure, TestResult } from '../../core/job-tests/results';
+import { expectationsOf, jobFileOf, parseTests, type Expectation, type JobTest } from '../../core/job-tests/test-file';
+import { checkJob, type CheckedJob } from '../../core/lint/check-job';
+import { problemsFeeding } from '../../core/lint/problems-feeding';
+import { withPipelineParams } from '../../core/pipeline/compile-step';
+import { failureOf, PlainError } from '../../core/run/failure';
+import type { RunResult } from '../../core/run/result';
+import { findCluster } from '../clusters/find-clusters';
+import type { Lease } from '../clusters/lease';
+import { diskFiles } from '../disk-files';
+import { paramNamesOf, refuseUnknownParams } from '../jobs/job-params';
+import { refuseProblems } from '../jobs/prepare';
+import { readDocumentText } from '../read-text';
+import type { Runner } from '../runner';
+import type { Watch } from '../watch';
+import { executeTest, type Executed } from './execute-test';
+
+export interface TestsRequest {
+  /** A `*.job.test.json`. */
+  file: string;
+  /** The editor's texts, which need not be saved. */
+  text?: string;
+  jobText?: string;
+  /** The places of the tests to run. By default, all. */
+  only?: number[];
+}
+
+/** The local Spark, with the project's settings for it. A profile's commands have no part in a test. */
+export async function testLease(runner: Runner, folder: string): Promise<Lease> {
+  const cluster = await findCluster(folder, 'local');
+  return runner.lease(cluster.profile.type === 'local' ? cluster : { ...cluster, profile: { type: 'local' } }, {
+    use: 'running',
+  });
+}
+
+/** It never rejects: a file that cannot be used gives one result, which has errored. */
+export async function runJobTests(runner: Runner, request: TestsRequest, watch: Watch = {}): Promise<TestResult[]> {
+  const file = path.resolve(request.file);
+  const folder = path.dirname(file);
+  const read = (name: string): Promise<string> =>
+    readDocumentText(name).catch(() =>
+      Promise.reject(
+        new PlainError('config', `${name} cannot be read. A test file lies beside the job of the same name.`),
+      ),
+    );
+  try {
+    const text = request.text ?? (await read(file));
+    const { tests, fault } = parseTests(text);
+    if (fault)
+      throw new PlainError('config', `Line ${text.slice(0, fault.offset).split('\n').length}: ${fault.message}`);
+    const checked = await checkJob(request.jobText ?? (await read(jobFileOf(file))), diskFiles(folder), { folder });
+    const lease = await testLease(runner, folder);
+    const results: TestResult[] = [];
+    for (const [index, test] of tests.entries()) {
+      if (!request.only || request.only.includes(index))
+        results.push({ index, name: test.name, ...(await runTest(lease, checked, test, watch)) });
+    }
+    await lease.release();
+    return results;
+  } catch (error) {
+    return [
+      {
+        index: -1,
+        name: path.basename(file),
+        status: 'errored',
+        seconds: 0,
+        failures: [{ message: failureOf(error).message }],
+      },
+    ];
+  }
+}
+
+async function runTest(
+  lease: Lease,
+  checked: CheckedJob,
+  test: JobTest,
+  watch: Watch,
+): Promise<Omit<TestResult, 'index' | 'name'>> {
+  const job = withPipelineParams(checked.job);
+  const expectations = expectationsOf(test);
+  const typeOf = (id: string): string | undefined => job.nodes.find((node) => node.id === id)?.type;
+  const isWritten = (id: string): boolean => entryOf(typeOf(id) ?? '')?.hasOutput === false;
+  const inspected = expectations.flatMap(([id, { rows }]) => (rows && !isWritten(id) ? [id] : []));
+  const status = test.status ?? (test.error === undefined ? undefined : 'failed');
+  const needsRun =
+    status !== undefined ||
+    expectations.some(([id, expected]) => isWritten(id) || (expected.passed ?? expected.failed_count) !== undefined);
+  try {
+    const stray = [
+      ...expectations.map(([id]) => id).filter((id) => !typeOf(id)),
+      ...Object.keys(test.sources).filter((id) => typeOf(id) !== 'source'),
+    ];
+    if (stray.length > 0)
+      throw new PlainError('config', `The job has no such node or source: ${stray.join(', ')}. Correct the test.`);
+    if (!needsRun && inspected.length === 0)
+      throw new PlainError('config', 'The test expects nothing. Give it "expect" or "status".');
+    refuseUnknownParams(Object.keys(test.params ?? {}), paramNamesOf(job));
+    refuseProblems(
+      checked,
+      needsRun ? checked.problems : inspected.flatMap((id) => problemsFeeding(checked, id)),
+      true,
+    );
+  } catch (error) {
+    return { status: 'errored', seconds: 0, failures: [{ message: failureOf(error).message }] };
+  }
+
+  const given = { sources: test.sources, params: { run_id: 'test', ...test.params } };
+  const looked = inspected.length > 0 ? await executeTest(lease, job, given, inspected, watch) : undefined;
+  const ran = needsRun ? await executeTest(lease, job, given, undefined, watch) : undefined;
+  const results = [looked, ran].flatMap((executed) => executed?.result ?? []);
+  const seconds = results.reduce((sum, result) => sum + result.seconds, 0);
+  if (results.some((result) => result.status === 'cancelled')) return { status: 'cancelled', seconds, failures: [] };
+  const broken = results.find((result) => result.error && (result.error.kind !== 'job' || result === looked?.result));
+  if (broken) return { status: 'errored', seconds, failures: [{ message: errorText(broken) }] };
+
+  const wrongEnd = ran && endMismatch(ran.result, status ?? 'succeeded', test.error);
+  const failures = wrongEnd
+    ? [wrongEnd]
+    : expectations.flatMap(([node, expected]) =>
+        judge(node, expected, isWritten(node) ? ran : looked, ran?.result).map((failure) => ({ ...failure, node })),
+      );
+  return { status: failures.length > 0 ? 'failed' : 'passed', seconds, failures };
+}
+
+const errorText = ({ error, reason }: RunResult): string =>
+  error ? `${error.node ? `${error.node}: ` : ''}${error.message}` : (reason ?? '');
+
+function endMismatch(result: RunResult, status: string, words: string | undefined): TestFailure | undefined {
+  if (result.status !== status)
+    return { message: `The run’s status is ${result.status}, not ${status}. ${errorText(result)}`.trim() };
+  if (words === undefined || errorText(result).includes(words)) return undefined;
+  return { message: 'The run failed for another reason.', expected: words, actual: errorText(result) };
+}
+
+function judge(
+  node: string,
+  expected: Expectation,
+  executed: Executed | undefined,
+  run: RunResult | undefined,
+): TestFailure[] {
+  const failures: (TestFailure | undefined)[] = [];
+  const rows = executed?.tables.get(node);
+  if (expected.rows && rows) failures.push(compareRows(expected.rows, rows, expected.ordered === true));
+  if (expected.rows?.length && !rows) failures.push({ message: 'It got no rows: the run did not reach it.' });
+
+  const outcomes = [
+    ...(run?.rules ?? []).filter((event) => event.node === node),
+    ...(run?.offenders ?? [])
+      .filter((event) => event.node === node)
+      .map(({ rows: count }) => ({ passed: count === 0, failedCount: count })),
+  ];
+  const actual = {
+    passed: outcomes.every(({ passed }) => passed),
+    failed_count: outcomes.reduce((sum, { failedCount }) => sum + failedCount, 0),
+  };
+  for (const key of ['passed', 'failed_count'] as const) {
+    if (expected[key] === undefined) continue;
+    if (outcomes.length === 0)
+      return [{ message: `It has no "${key}": it is not a rule, or the run did not reach it.` }];
+    if (expected[key] !== actual[key]) failures.push({ message: `"${key}" is ${actual[key]}, not ${expected[key]}.` });
+  }
+  return failures.filter((failure) => failure !== undefined);
+}
