@@ -17,7 +17,7 @@ import { runPipeline, type PipelineRequest, type PipelineWatch } from './pipelin
 import type { LocalStart } from './sessions/session-plan';
 import { withDefaults, type RunnerSettings, type Settings } from './settings';
 import { checkMachine } from './setup/doctor';
-import type { Watch } from './watch';
+import { eitherSignal, type Watch } from './watch';
 
 export interface RunnerOptions extends RunnerSettings {
   local?: LocalStart;
@@ -118,7 +118,7 @@ export class Runner {
   }
 
   private track<W extends Watch, T>(watch: W, work: (watch: W) => Promise<T>): Promise<T> {
-    const signal = AbortSignal.any([this.closing.signal, ...(watch.signal ? [watch.signal] : [])]);
+    const signal = eitherSignal(this.closing.signal, watch.signal);
     const working = work({ ...watch, signal }).finally(() => this.working.delete(working));
     this.working.add(working);
     return working;

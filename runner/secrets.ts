@@ -9,6 +9,9 @@ const SHORTEST_HIDDEN = 4;
 // Values under these keys come from the job file or from us, and readers match on them.
 const STRUCTURAL_KEYS = new Set(['type', 'node', 'status', 'state', 'severity', 'kind', 'phase', 'field', 'secret']);
 
+// Under these, keys are the user's too.
+const DATA_KEYS = new Set(['rows', 'params']);
+
 /** Gives `${env:NAME}` its value, and hides every value that it has given. */
 export class Secrets {
   private hidden: string[] = [];
@@ -63,9 +66,17 @@ export class Secrets {
   /** A copy of plain data with `hide` applied to its texts. */
   hideIn<T>(data: T): T {
     if (this.hidden.length === 0) return data;
-    return JSON.parse(JSON.stringify(data), (key, value: unknown) =>
-      typeof value === 'string' && !STRUCTURAL_KEYS.has(key) ? this.hide(value) : value,
-    ) as T;
+    const copy = (value: unknown, isData: boolean): unknown => {
+      if (typeof value === 'string') return this.hide(value);
+      if (typeof value !== 'object' || value === null) return value;
+      if (Array.isArray(value)) return value.map((item) => copy(item, isData));
+      const entries = Object.entries(value).map(([key, item]: [string, unknown]) => {
+        if (isData) return [this.hide(key), copy(item, true)];
+        return [key, STRUCTURAL_KEYS.has(key) ? item : copy(item, DATA_KEYS.has(key))];
+      });
+      return Object.fromEntries(entries);
+    };
+    return copy(data, false) as T;
   }
 }
 

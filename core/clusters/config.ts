@@ -26,7 +26,12 @@ const common = {
   params: z.record(z.string(), z.json()).optional().describe("Parameter values, which replace a job's defaults."),
   start: command.optional().describe('A program and its arguments, run before a run to bring the cluster up.'),
   stop: command.optional().describe('A program and its arguments, run after a run, however that ended.'),
-  command_timeout_minutes: z.number().positive().optional().describe('How long `start` or `stop` may take: 30.'),
+  command_timeout_minutes: z
+    .number()
+    .positive()
+    .max(1440)
+    .optional()
+    .describe('How long `start` or `stop` may take: 30.'),
   price_per_hour: z.number().nonnegative().optional().describe('What an hour costs, from `start` to `stop`.'),
 };
 

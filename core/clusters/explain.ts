@@ -1,5 +1,6 @@
 /** Turns what Spark prints when it cannot start, or dies, into the cause and the next step. */
-import { PlainError } from '../run/failure';
+import { PlainError, type RunFailure } from '../run/failure';
+import type { Cluster } from './clusters';
 
 export function explainLaunchFailure(lines: readonly string[]): PlainError {
   const text = lines.join('\n');
@@ -48,6 +49,19 @@ export function explainLostSpark(lines: readonly string[], address: string | und
   return lines.some((line) => line.includes('OutOfMemoryError'))
     ? new PlainError('cluster', `Spark ran out of memory and stopped. Run again after you ${memory}.`)
     : new PlainError('cluster', `Spark stopped during the run. Run again to restart it; if this repeats, ${memory}.`);
+}
+
+/** Where a job failed for want of a class, says how its cluster gets one. `packages` are the job's connectors. */
+export function withJarAdvice(failure: RunFailure, { name, profile }: Cluster, packages: string[]): RunFailure {
+  const text = `${failure.condition} ${failure.message}`;
+  const lacksClass =
+    /DATA_SOURCE_NOT_FOUND|ClassNotFound|NoClassDefFound|No suitable driver|No FileSystem for scheme|Class \S+ not found/;
+  if (failure.kind !== 'job' || !lacksClass.test(text)) return failure;
+  const advice =
+    profile.type === 'connect'
+      ? `Start the server of "${name}" with the missing jar${packages.length > 0 ? `. This job uses ${packages.join(', ')}` : ''}.`
+      : `Add the missing jar's Maven coordinates to "packages" of the cluster "${name}" in jobgraph.json.`;
+  return { ...failure, message: `${failure.message}\n${advice}` };
 }
 
 /** The message of the innermost exception in a log. */

@@ -7,6 +7,8 @@ import { secretNamesIn, type Secrets } from '../secrets';
 import type { Settings } from '../settings';
 import type { Watch } from '../watch';
 
+const REDACTION = 'spark.redaction.regex';
+
 /** One script on its way to one cluster. */
 export interface Execution {
   cluster: Cluster;
@@ -66,10 +68,12 @@ export function splitSecretConfigs(all: Record<string, string>) {
   return { configs, secretConfigs };
 }
 
-/** Keeps those settings out of the Spark UI and Spark's event log. */
-export function redactionOf(secretConfigs: Record<string, string>): Record<string, string> {
+/** Adds the setting that keeps secret ones out of the Spark UI and Spark's event log. */
+export function withRedaction(
+  secretConfigs: Record<string, string>,
+  configs: Record<string, string>,
+): Record<string, string> {
   const keys = Object.keys(secretConfigs).map((key) => `\\Q${key}\\E`);
-  return keys.length > 0
-    ? { 'spark.redaction.regex': ['(?i)secret|password|token|access[.]?key', ...keys].join('|') }
-    : {};
+  const others = configs[REDACTION] ?? '(?i)secret|password|token|access[.]?key';
+  return keys.length > 0 ? { ...secretConfigs, [REDACTION]: [others, ...keys].join('|') } : {};
 }

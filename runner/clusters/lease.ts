@@ -1,14 +1,14 @@
 import type { Cluster } from '../../core/clusters/clusters';
-import { sentence } from '../../core/clusters/explain';
+import { sentence, withJarAdvice } from '../../core/clusters/explain';
 import type { Script } from '../../core/pyspark/script';
 import { EVENT_PREFIX, runEvent } from '../../core/run/events';
 import { failureOf, PlainError, type RunFailure } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
 import { NEW_RESULT, wentWell, withUpdate, type RunResult, type RunUpdate } from '../../core/run/result';
-import { runProcess } from '../processes';
+import { runProcess, type Ending } from '../processes';
 import { secretNamesIn, type Secrets } from '../secrets';
 import type { Settings } from '../settings';
-import { tellLog, tellPhase, type Watch } from '../watch';
+import { eitherSignal, tellLog, tellPhase, type Watch } from '../watch';
 import { basePathOf } from './addresses';
 import type { Execution, ExecutionEnd } from './execution';
 
@@ -80,7 +80,11 @@ export class Lease {
       const cancelled = watch.signal?.aborted || (error instanceof Error && error.name === 'AbortError');
       end = cancelled ? { cancelled } : { lost: error };
     }
-    return secrets.hideIn(settle(result, end));
+    const settled = settle(result, end);
+    return secrets.hideIn({
+      ...settled,
+      error: settled.error && withJarAdvice(settled.error, cluster, script.packages.spark4),
+    });
   }
 
   release(watch: Watch = {}): Promise<Released> {
@@ -111,15 +115,18 @@ export class Lease {
     if (which === 'start') tellPhase(watch, 'starting', `Starting the cluster ${name}`);
     else tellPhase(watch, 'stopping', `Stopping the cluster ${name}`);
     const minutes = profile.command_timeout_minutes ?? 30;
-    const timeout = AbortSignal.timeout(Math.ceil(minutes * 60_000));
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), minutes * 60_000);
     const ending = await runProcess(command, {
       cwd: folder,
       env: { ...process.env, ...this.secrets.environment(secretNamesIn(JSON.stringify(profile))) },
-      signal: watch.signal ? AbortSignal.any([watch.signal, timeout]) : timeout,
+      signal: eitherSignal(timeout.signal, watch.signal),
       onLine: (line) => tellLog(watch, line),
-    }).catch(() => watch.signal?.throwIfAborted());
-    if (ending?.code === 0) return;
-    const cause = !ending
+    }).catch((error: NodeJS.ErrnoException): Ending => ({ code: null, error, output: [] }));
+    clearTimeout(timer);
+    watch.signal?.throwIfAborted();
+    if (ending.code === 0) return;
+    const cause = timeout.signal.aborted
       ? `it took longer than command_timeout_minutes (${minutes})`
       : ending.error
         ? `${command[0]} could not be run (${ending.error.code})`

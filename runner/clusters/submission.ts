@@ -11,7 +11,7 @@ import { confArguments, sparkTool, withJars } from '../setup/jars';
 import { findJava, findPython } from '../setup/prerequisites';
 import { pythonPackagesFolder, SPARK_VERSION, sparkPython } from '../setup/python-environment';
 import { isOnThisMachine, requireReachable } from './addresses';
-import { redactionOf, splitSecretConfigs, startNeedsOf, type Execution } from './execution';
+import { splitSecretConfigs, startNeedsOf, withRedaction, type Execution } from './execution';
 
 export interface Submission {
   /** The Python that watches over spark-submit. */
@@ -69,9 +69,17 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
     SPARK_REMOTE: undefined,
   };
   const mode = ['--master', master, '--deploy-mode', driverIsHere ? 'client' : 'cluster'];
-  const options = [...mode, ...confArguments({ ...redactionOf(secretConfigs), ...configs })];
+  const options = [...mode, ...confArguments(configs)];
   const sparkSubmit = ours ? sparkTool(ours.python, 'spark-submit') : [ownTool ?? ''];
-  return { python, sparkSubmit, master, options, env, secretConfigs, driverIsHere };
+  return {
+    python,
+    sparkSubmit,
+    master,
+    options,
+    env,
+    secretConfigs: withRedaction(secretConfigs, configs),
+    driverIsHere,
+  };
 }
 
 /** A path starts at the folder of `jobgraph.json`, and a bare name is looked up in PATH. */

@@ -49,7 +49,7 @@ export async function runJob(
     job = await prepareJob(request);
     lease = leaseOf(job.cluster);
     lease.secrets.learnFrom(job.document.text, JSON.stringify(job.cluster.profile));
-    const params = lease.secrets.hideIn({ ...job.params, ...job.paramTexts });
+    const { params } = lease.secrets.hideIn({ params: { ...job.params, ...job.paramTexts } });
     recording = await Recording.begin(
       newRecord({ ...heading, name: job.job.name || heading.name, cluster: job.cluster.name, params }),
     );

@@ -1,7 +1,6 @@
-"""The two kinds of session that the host keeps: a Spark of its own, or a connection to a Spark Connect server."""
+"""The session that the host keeps."""
 
 import contextlib
-import os
 import sys
 from typing import Any
 from urllib.parse import urlparse
@@ -55,23 +54,3 @@ class LocalEngine(Engine):
 
     def probe(self) -> None:
         self.context._jsc.sc().assertNotStopped()
-
-
-class ConnectEngine(Engine):
-    def __init__(self, start: dict[str, Any]) -> None:
-        from pyspark.sql.connect.client.retries import DefaultPolicy
-
-        os.environ["SPARK_REMOTE"] = start["url"]
-        self.spark = SparkSession.builder.getOrCreate()
-        # By default the client tries a dead server for ten minutes.
-        self.spark.client.set_retry_policies([DefaultPolicy(max_retries=4, max_backoff=2000)])
-        self.probe()
-        self.configure(start["configs"] | start["secretConfigs"])
-        for package in start["packages"]:
-            self.spark.sql(f"ADD JAR 'ivy://{package}'")
-
-    def cancel_jobs(self) -> None:
-        self.spark.interruptAll()
-
-    def probe(self) -> None:
-        self.spark.conf.get("spark.sql.session.timeZone")

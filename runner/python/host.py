@@ -13,7 +13,7 @@ import types
 from typing import Any, TextIO
 
 from .cancellation import Cancellation
-from .engines import ConnectEngine, Engine, LocalEngine
+from .engines import Engine, LocalEngine
 from .lifeline import end_process_tree
 
 REPLY_PREFIX = "##jobgraph-host "
@@ -35,7 +35,7 @@ def serve() -> None:
 
     try:
         start = inbox.get()
-        engine: Engine = ConnectEngine(start) if start["url"] else LocalEngine(start)
+        engine = start_engine(start)
         reply(type="ready", sparkVersion=engine.spark.version, sparkUi=engine.ui)
     except Exception as error:
         reply(type="failed", message=str(error))
@@ -54,6 +54,15 @@ def serve() -> None:
         else:
             engine.close()
             end_process_tree()
+
+
+def start_engine(start: Message) -> Engine:
+    if not start["url"]:
+        return LocalEngine(start)
+    # It needs gRPC and pandas, which are slow to load, and which a user's own Python may lack.
+    from .connect_engine import ConnectEngine
+
+    return ConnectEngine(start)
 
 
 def claim_standard_streams() -> tuple[TextIO, TextIO]:

@@ -7,11 +7,11 @@ import { PlainError } from '../../core/run/failure';
 import type { SessionInfo } from '../../core/run/sessions';
 import { addressText, requireReachable } from '../clusters/addresses';
 import { cancelDeadline } from '../clusters/cancel-deadline';
-import { redactionOf, splitSecretConfigs, type Execution, type ExecutionEnd } from '../clusters/execution';
+import { splitSecretConfigs, withRedaction, type Execution, type ExecutionEnd } from '../clusters/execution';
 import { secretNamesIn } from '../secrets';
 import { withJars } from '../setup/jars';
 import { findJava } from '../setup/prerequisites';
-import { onAbort, tellPhase, unlessAborted } from '../watch';
+import { eitherSignal, onAbort, tellPhase, unlessAborted } from '../watch';
 import { Host } from './host';
 import { planSession, type LocalStart, type SessionPlan } from './session-plan';
 import { sparkEnvironment } from './spark-environment';
@@ -47,7 +47,7 @@ export class Session {
   }
 
   async execute(request: Execution): Promise<ExecutionEnd> {
-    const signal = AbortSignal.any([this.stopping.signal, ...(request.watch.signal ? [request.watch.signal] : [])]);
+    const signal = eitherSignal(this.stopping.signal, request.watch.signal);
     const execution = { ...request, watch: { ...request.watch, signal } };
     if (this.waiting++ > 0) tellPhase(request.watch, 'waiting', `Waiting for other work on ${this.cluster}`);
     clearTimeout(this.idleTimer);
@@ -177,8 +177,8 @@ async function start(plan: SessionPlan, all: Record<string, string>, execution: 
     {
       type: 'start',
       url: url ?? null,
-      configs: url ? configs : { ...redactionOf(secretConfigs), ...configs },
-      secretConfigs: filledIn,
+      configs,
+      secretConfigs: url ? filledIn : withRedaction(filledIn, configs),
       packages: needs.packages,
     },
     (line) => {

@@ -54,6 +54,12 @@ describe.each(ENGINES)('the warm session on %s', (on) => {
     expect(await python('import os; spark.range(9).count(); result = os.getpid()', { on })).toBe(before);
   });
 
+  test('says how to get a jar that the cluster lacks', async () => {
+    const script = 'from pyspark.sql import SparkSession; SparkSession.active().read.format("absent").load().schema';
+    const advice = on === 'connect' ? 'Start the server of "connect" with' : 'to "packages" of the cluster "local"';
+    expect((await runScript(script, { on })).error?.message).toContain(advice);
+  });
+
   test("keeps one script's secrets, input and mistakes from the next", async () => {
     const code = 'import os, sys; print(os.environ["KEY"], repr(sys.stdin.read()), end=""); raise ValueError("no")';
     const failed = await runScript(code, { on, secrets: { KEY: 'hunter22' } });

@@ -30,5 +30,9 @@ test('a secret is hidden as it stands, in a URL, in JSON and line by line', () =
 test('a secret that happens to be one of our words leaves an event whole', () => {
   const secrets = new Secrets({ KEY: 'failed' });
   secrets.learnFrom('${env:KEY}');
-  expect(secrets.hideIn({ status: 'failed', message: 'it failed' })).toEqual({ status: 'failed', message: 'it ***' });
+  expect(secrets.hideIn({ status: 'failed', message: 'it failed', rows: [[{ status: 'failed' }]] })).toEqual({
+    status: 'failed',
+    message: 'it ***',
+    rows: [[{ status: '***' }]],
+  });
 });
