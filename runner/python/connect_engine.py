@@ -47,8 +47,12 @@ class ConnectEngine(Engine):
         for package in start["packages"]:
             session.sql(f"ADD JAR 'ivy://{package}'")
 
-    def cancel_jobs(self) -> None:
-        self.spark.interruptAll()
+    def tag_jobs(self, tag: str) -> None:
+        self.spark.clearTags()
+        self.spark.addTag(tag)
+
+    def cancel_jobs(self, tag: str) -> None:
+        self.spark.interruptTag(tag)
 
     def probe(self) -> None:
         self.spark.conf.get("spark.sql.session.timeZone")

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import time
 from typing import Any
 from urllib.parse import urlparse
 from urllib.request import url2pathname
@@ -9,6 +10,8 @@ from urllib.request import url2pathname
 from pyspark import SparkConf, SparkContext
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
+
+SWEEP_SECONDS = 300
 
 
 class Engine:
@@ -19,8 +22,21 @@ class Engine:
         for key, value in configs.items():
             self.spark.conf.set(key, value)
 
-    def cancel_jobs(self) -> None:
+    def tag_jobs(self, tag: str) -> None:
+        """Marks the jobs that start from now on with this tag alone."""
         raise NotImplementedError
+
+    def cancel_jobs(self, tag: str) -> None:
+        raise NotImplementedError
+
+    def keep_cancelling(self, tag: str) -> None:
+        """A call that a cancelled script walked away from goes on in Spark, and may start its job much later."""
+        deadline, pause = time.monotonic() + SWEEP_SECONDS, 0.1
+        with contextlib.suppress(Exception):  # Spark may be gone.
+            while time.monotonic() < deadline:
+                self.cancel_jobs(tag)
+                time.sleep(pause)
+                pause = min(pause * 1.1, 5)
 
     def is_alive(self) -> bool:
         try:
@@ -49,8 +65,11 @@ class LocalEngine(Engine):
         jars = map(urlparse, start["configs"].get("spark.jars", "").split(","))
         sys.path += [url2pathname(jar.path) for jar in jars if jar.scheme == "file"]
 
-    def cancel_jobs(self) -> None:
-        self.context.cancelAllJobs()
+    def tag_jobs(self, tag: str) -> None:
+        self.context.setLocalProperty("spark.job.tags", tag)
+
+    def cancel_jobs(self, tag: str) -> None:
+        self.context.cancelJobsWithTag(tag)
 
     def probe(self) -> None:
         self.context._jsc.sc().assertNotStopped()

@@ -1,6 +1,5 @@
 """Keeps one Spark session warm and runs scripts in it. runner/sessions/host-messages.ts describes the messages."""
 
-import contextlib
 import json
 import linecache
 import os
@@ -10,6 +9,7 @@ import sys
 import threading
 import traceback
 import types
+import uuid
 from typing import Any, TextIO
 
 from .cancellation import Cancellation
@@ -46,10 +46,6 @@ def serve() -> None:
             reply(type="done", crash=None, alive=engine.is_alive())
         elif request["type"] == "run":
             exit_code, crash = run_script(request, engine, cancellation)
-            if cancellation.requested:
-                # A script that is not a job's may have left its Spark jobs running.
-                with contextlib.suppress(Exception):
-                    engine.cancel_jobs()
             reply(type="done", crash=crash, alive=exit_code == 0 or engine.is_alive())
         else:
             engine.close()
@@ -92,7 +88,7 @@ def listen(requests: TextIO, inbox: "queue.Queue[Message]", cancellation: Cancel
 
 def run_script(request: Message, engine: Engine, cancellation: Cancellation) -> tuple[object, str | None]:
     """Runs it as `python job.py` would, and gives its exit code and the exception that it did not handle."""
-    text = request["text"]
+    text, tag = request["text"], uuid.uuid4().hex
     module = types.ModuleType("__main__")
     module.__file__ = SCRIPT_NAME
     linecache.cache[SCRIPT_NAME] = (len(text), None, text.splitlines(keepends=True), SCRIPT_NAME)
@@ -102,6 +98,7 @@ def run_script(request: Message, engine: Engine, cancellation: Cancellation) -> 
     os.environ.update(request["environment"])
     try:
         with cancellation.armed():
+            engine.tag_jobs(tag)
             engine.configure(request["configs"])
             exec(compile(text, SCRIPT_NAME, "exec"), module.__dict__)
         return 0, None
@@ -113,6 +110,8 @@ def run_script(request: Message, engine: Engine, cancellation: Cancellation) -> 
     finally:
         sys.modules["__main__"], sys.argv, sys.stdout, sys.stderr, sys.path[:] = before
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        if cancellation.requested:
+            threading.Thread(target=engine.keep_cancelling, args=(tag,), daemon=True).start()
         os.chdir(folder)
         for name in os.environ.keys() - environment.keys():
             del os.environ[name]

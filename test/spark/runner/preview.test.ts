@@ -85,6 +85,11 @@ describe.each(ENGINES)('a preview on %s', (on) => {
       onUpdate: (update) => update.type === 'node' && update.node === 'step' && cancellation.abort(),
     });
     expect(outcome).toEqual({ status: 'cancelled' });
+    // Spark was still planning. Were its job left to start, this would wait for ever for a core.
+    for (let round = 0; round < 3; round++)
+      expect((await preview(queryJob('SELECT count(*) FROM t'), 'step')).outcome).toMatchObject({
+        preview: { rows: [[3]] },
+      });
   });
 
   test('learns the schemas of the branches that Spark can analyse', async () => {
