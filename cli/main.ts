@@ -12,6 +12,7 @@ import { registerRun } from './run';
 import { registerRuns } from './runs';
 import { registerSchedule } from './schedule';
 import { registerSetup } from './setup';
+import { registerTest } from './test';
 
 const COMMANDS = [
   registerLint,
@@ -19,6 +20,7 @@ const COMMANDS = [
   registerImport,
   registerRun,
   registerPreview,
+  registerTest,
   registerRuns,
   registerPublish,
   registerSchedule,
