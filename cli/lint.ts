@@ -4,12 +4,15 @@ import type { Command } from 'commander';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { checkJob } from '../core/lint/check-job';
 import type { Problem } from '../core/lint/problem';
+import { checkPipeline } from '../core/pipeline/check-pipeline';
+import { isPipelineFile, PIPELINE_SUFFIX } from '../core/pipeline/pipeline';
+import { findClusters } from '../runner/clusters/find-clusters';
 import { diskFiles } from '../runner/disk-files';
 import { findFiles } from '../runner/find-files';
 import { readLearnedSchemas } from '../runner/history/learned-schemas';
 import { readDocumentText } from '../runner/read-text';
 
-const SUFFIXES = ['.job.json'];
+const SUFFIXES = ['.job.json', PIPELINE_SUFFIX];
 const EXCERPT_WIDTH = 100;
 /** Such a line is not copied into a log. Its words decide, since a broken file's secrets are not recognised as such. */
 const MAY_HOLD_SECRET = /pass|pwd|secret|token|credentials|key"|\.key\.|jaas|\S@\S/i;
@@ -23,8 +26,8 @@ interface LintedFile {
 export function registerLint(program: Command): void {
   program
     .command('lint')
-    .description('Check jobs without starting Spark. Exits with 1 if any has an error.')
-    .argument('[paths...]', 'job files, or folders to search for them', ['.'])
+    .description('Check jobs and pipelines without starting Spark. Exits with 1 if any has an error.')
+    .argument('[paths...]', 'job or pipeline files, or folders to search for them', ['.'])
     .option('--json', 'print one JSON array of problems')
     .action(async (paths: string[], { json }: { json?: boolean }) => {
       const linted: LintedFile[] = [];
@@ -50,6 +53,10 @@ async function lintFile(file: string): Promise<LintedFile> {
   const text = await readDocumentText(file).catch((error: Error) => error);
   if (typeof text !== 'string') return unreadable(file, `It cannot be read: ${text.message}`);
   const folder = path.dirname(path.resolve(file));
+  if (isPipelineFile(file)) {
+    const clusters = await findClusters(folder).catch(() => undefined);
+    return { file, text, problems: (await checkPipeline(text, diskFiles(folder), clusters)).problems };
+  }
   const learned = await readLearnedSchemas(path.resolve(file));
   return { file, text, problems: (await checkJob(text, diskFiles(folder), { folder, learned })).problems };
 }

@@ -1,55 +1,56 @@
 import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver/node';
 import { lineageOf } from '../core/columns/lineage';
-import { editsFor } from '../core/edit/edits';
 import { applyTextEdits } from '../core/edit/pieces';
+import type { CheckedJob } from '../core/lint/check-job';
 import { startsWith } from '../core/lint/run-rules';
 import type { LanguageMethod, ParamsOf, ResultOf } from '../core/protocol/language';
-import { compiledJob, shownColumns } from '../core/service/canvas-answers';
-import { JobService } from '../core/service/job-service';
+import { compiledJob, shownColumns } from '../core/service/job/canvas-answers';
+import { isJobModel } from '../core/service/job/job-model';
 import { valueCompletions } from '../core/service/value-completions';
-import type { JobKind } from './job-kind';
 import type { Snapshot, Workspace } from './workspace';
 
 type Answer<Method extends LanguageMethod> = (
   params: ParamsOf<Method>,
-  snapshot: Snapshot & { service: JobService },
+  snapshot: Snapshot,
 ) => ResultOf<Method> | Promise<ResultOf<Method>>;
 
 /** Answers the requests of core/protocol/language.ts. */
-export function serveCanvasRequests(connection: Connection, workspace: Workspace, jobs: JobKind): void {
+export function serveCanvasRequests(connection: Connection, workspace: Workspace): void {
   function serve<Method extends LanguageMethod>(method: Method, answer: Answer<Method>): void {
-    connection.onRequest(method, async (params: ParamsOf<Method>) => {
-      const { service, ...snapshot } = await workspace.snapshot(params.uri);
-      if (!(service instanceof JobService))
-        throw new ResponseError(LSPErrorCodes.RequestFailed, 'This is not a job file.');
-      return answer(params, { ...snapshot, service });
-    });
+    connection.onRequest(method, async (params: ParamsOf<Method>) =>
+      answer(params, await workspace.snapshot(params.uri)),
+    );
   }
 
-  serve('jobgraph/analysis', (_, { text, service }) => ({
+  serve('jobgraph/analysis', (_, { text, service: { problems, model } }) => ({
     version: text.version,
-    problems: [...service.problems],
-    ...shownColumns(service.checked),
+    problems: [...problems],
+    ...(isJobModel(model) ? shownColumns(model.checked) : { columnLists: [], columnsAt: {} }),
   }));
 
   serve('jobgraph/fieldProblems', async ({ node, path, value }, { source, service }) => {
-    const draft = value === undefined ? undefined : editsFor(source.text, [{ kind: 'set', node, path, value }]);
+    const draft = value === undefined ? undefined : service.model.editsFor([{ kind: 'set', node, path, value }]);
     const { problems } =
       draft?.ok && draft.edits.length > 0
-        ? await jobs.checkJob({ ...source, text: applyTextEdits(source.text, draft.edits) })
+        ? await service.model.recheck(applyTextEdits(source.text, draft.edits))
         : service;
     return problems.filter((problem) => problem.node === node && startsWith(problem.path, path));
   });
 
-  serve('jobgraph/fieldCompletions', ({ node: id, ...typed }, { service: { checked, files } }) => {
-    const node = checked.job.nodes.find((candidate) => candidate.id === id);
-    return id !== undefined && !node ? [] : valueCompletions(checked, files, { ...typed, node });
+  serve('jobgraph/fieldCompletions', ({ node, ...typed }, { service: { model } }) => {
+    const item = model.items.find(({ id }) => id === node);
+    return node !== undefined && !item ? [] : valueCompletions(model, { ...typed, item });
   });
 
-  serve('jobgraph/lineage', ({ node, index }, { service }) => lineageOf(service.checked.columns, node, index));
+  serve('jobgraph/lineage', ({ node, index }, snapshot) => lineageOf(jobIn(snapshot).columns, node, index));
 
-  serve('jobgraph/compiled', ({ to }, { text, source, service }) => ({
-    version: text.version,
-    ...compiledJob(service.checked, to, source.folder ?? ''),
+  serve('jobgraph/compiled', ({ to }, snapshot) => ({
+    version: snapshot.text.version,
+    ...compiledJob(jobIn(snapshot), to, snapshot.source.folder ?? ''),
   }));
+}
+
+function jobIn({ service: { model } }: Snapshot): CheckedJob {
+  if (!isJobModel(model)) throw new ResponseError(LSPErrorCodes.RequestFailed, 'This is not a job file.');
+  return model.checked;
 }

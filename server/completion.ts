@@ -6,7 +6,7 @@ import {
   type SignatureHelp as LspSignatureHelp,
 } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Completion, SignatureHelp } from '../core/service/document-service';
+import type { Completion, SignatureHelp } from '../core/service/features';
 import { withoutTabStops } from '../core/service/snippets';
 import type { ClientTraits } from './client-traits';
 import { rangeOf } from './ranges';

@@ -11,7 +11,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { applyTextEdits } from '../core/edit/pieces';
 import { endOf } from '../core/lint/locate';
 import type { Fix, Problem, Severity } from '../core/lint/problem';
-import type { FixEdits } from '../core/service/document-service';
+import type { FixEdits } from '../core/service/features';
 import type { ClientTraits } from './client-traits';
 import { editOf, rangeOf } from './ranges';
 import type { Snapshot } from './workspace';

@@ -15,7 +15,9 @@ export interface DocumentSource {
 export interface DocumentKind {
   /** How the names of its files end. */
   suffix: string;
+  /** Decides for a document whose name does not, such as an untitled one. */
+  languageId: string;
   check(source: DocumentSource): Promise<DocumentService>;
   /** The document is gone from the editor, so whatever was kept for it can go. */
-  forget(uri: string): void;
+  forget?(uri: string): void;
 }

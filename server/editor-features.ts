@@ -14,7 +14,7 @@ import {
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { TRIGGER_CHARACTERS } from '../core/service/completions';
-import type { Occurrences, OutlineItem } from '../core/service/document-service';
+import type { Occurrences, OutlineItem } from '../core/service/features';
 import { foldableSpans } from '../core/service/folding';
 import { formattingEdits } from '../core/service/formatting';
 import type { ClientTraits } from './client-traits';
@@ -140,7 +140,7 @@ export function serveEditorFeatures(connection: Connection, workspace: Workspace
 
   connection.onDocumentFormatting(async ({ textDocument, options }) => {
     const { text, service } = await workspace.snapshot(textDocument.uri);
-    if (service.problems.some(({ code }) => code === 'newer-version')) return [];
+    if ('tooNew' in service.json && service.json.tooNew) return [];
     return formattingEdits(service.json, options.insertSpaces ? ' '.repeat(options.tabSize) : '\t').map((edit) =>
       editOf(text, edit),
     );

@@ -2,33 +2,35 @@ import path from 'node:path';
 import { URI } from 'vscode-uri';
 import type { LearnedSchemas } from '../core/columns/model';
 import type { SourceCache } from '../core/columns/source-columns';
-import { checkJob, type CheckedJob } from '../core/lint/check-job';
-import { failureProblem } from '../core/service/canvas-answers';
-import { JobService } from '../core/service/job-service';
+import type { CheckedJob } from '../core/lint/check-job';
+import { DocumentService } from '../core/service/document-service';
+import { failureProblem } from '../core/service/job/canvas-answers';
+import { jobModel, type JobModel } from '../core/service/job/job-model';
 import type { RunFailure } from './context';
 import type { DocumentKind, DocumentSource } from './document-kind';
 
 /** Checks job files, with what runs have taught about them. */
 export class JobKind implements DocumentKind {
   readonly suffix = '.job.json';
+  readonly languageId = 'jobgraph';
   learnedSchemas: ((uri: string) => LearnedSchemas | Promise<LearnedSchemas>) | undefined;
   private readonly sourceCaches = new Map<string, SourceCache>();
   /** `blamed` is the text of what failed, as it was when the failure was first shown. */
   private readonly failures = new Map<string, RunFailure & { blamed?: string }>();
 
-  async check(source: DocumentSource): Promise<JobService> {
-    const checked = await this.checkJob(source);
-    const failure = this.standingFailure(source.uri, checked);
-    const problems = failure ? [failureProblem(checked, 'run-failed', failure.message, failure.location)] : [];
-    const name = path.posix.basename(URI.parse(source.uri).path, this.suffix);
-    return new JobService(checked, source.files, name, [...problems, ...checked.problems]);
+  async check(source: DocumentSource): Promise<DocumentService> {
+    const model = await this.modelOf(source);
+    const failure = this.standingFailure(source.uri, model.checked);
+    const problems = failure ? [failureProblem(model.checked, 'run-failed', failure.message, failure.location)] : [];
+    return new DocumentService(model, [...problems, ...model.problems]);
   }
 
-  async checkJob({ uri, text, files, folder }: DocumentSource): Promise<CheckedJob> {
+  async modelOf({ uri, text, files, folder }: DocumentSource): Promise<JobModel> {
     const sourceCache: SourceCache = this.sourceCaches.get(uri) ?? new Map();
     this.sourceCaches.set(uri, sourceCache);
-    const learned = URI.parse(uri).scheme === 'file' ? await this.learnedSchemas?.(uri) : undefined;
-    return checkJob(text, files, { folder, sourceCache, learned });
+    const parsed = URI.parse(uri);
+    const learned = parsed.scheme === 'file' ? await this.learnedSchemas?.(uri) : undefined;
+    return jobModel(text, files, path.posix.basename(parsed.path, this.suffix), { folder, sourceCache, learned });
   }
 
   setFailure(uri: string, failure: RunFailure | undefined): void {

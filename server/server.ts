@@ -7,6 +7,7 @@ import type { ServerContext } from './context';
 import { diagnosticOf, SHOW_RANGE_COMMAND } from './diagnostics';
 import { EDITOR_CAPABILITIES, serveEditorFeatures } from './editor-features';
 import { JobKind } from './job-kind';
+import { pipelineKind } from './pipeline-kind';
 import { registerRunning } from './run/register';
 import { keyOf, Workspace, type Snapshot } from './workspace';
 import { followFolders } from './workspace-folders';
@@ -14,7 +15,7 @@ import { followFolders } from './workspace-folders';
 export function startServer(connection: Connection): void {
   const client = traitsOf({});
   const jobs = new JobKind();
-  const workspace = new Workspace(connection, [jobs], publish);
+  const workspace = new Workspace(connection, [jobs, pipelineKind], publish);
   const commands = new Map<string, (...args: unknown[]) => unknown>();
   const initializeListeners: ((options: unknown) => void)[] = [];
   const shutdownListeners: (() => void | Promise<void>)[] = [];
@@ -36,7 +37,7 @@ export function startServer(connection: Connection): void {
     onShutdown: (listener) => shutdownListeners.push(listener),
     onCommand: (command, handler) => commands.set(command, handler),
     textOf: async (uri) => (await workspace.sourceOf(uri)).text,
-    checkJob: async (uri) => jobs.checkJob(await workspace.sourceOf(uri)),
+    checkJob: async (uri) => (await jobs.modelOf(await workspace.sourceOf(uri))).checked,
     showRunFailure(uri, failure) {
       jobs.setFailure(keyOf(uri), failure);
       workspace.invalidate(uri);
@@ -46,7 +47,7 @@ export function startServer(connection: Connection): void {
   };
 
   serveEditorFeatures(connection, workspace, client);
-  serveCanvasRequests(connection, workspace, jobs);
+  serveCanvasRequests(connection, workspace);
   registerRunning(context);
   context.onCommand(SHOW_RANGE_COMMAND, (uri, selection) =>
     connection.window.showDocument({ uri: String(uri), selection: selection as Range, takeFocus: true }),

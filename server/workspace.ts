@@ -40,7 +40,7 @@ export class Workspace {
   /** Whether a file that is not open is checked too. */
   covers: (file: string) => boolean = () => false;
 
-  /** The first of `kinds` also takes any document whose name says nothing, such as an untitled one. */
+  /** The first of `kinds` takes any document that no other does. */
   constructor(
     private readonly connection: Connection,
     readonly kinds: readonly [DocumentKind, ...DocumentKind[]],
@@ -104,7 +104,7 @@ export class Workspace {
       ? await this.snapshot(key).catch((error: unknown) => this.logUnlessGone(key, error))
       : undefined;
     if (entry.changes !== changes) return;
-    if (!this.open.has(key)) this.kindOf(key).forget(key);
+    if (!this.open.has(key)) this.kindOf(key).forget?.(key);
     if (!snapshot && !this.open.has(key)) this.entries.delete(key);
     this.onChecked(snapshot?.text.uri ?? key, snapshot);
   }
@@ -128,7 +128,10 @@ export class Workspace {
   }
 
   private kindOf(key: string): DocumentKind {
-    return this.kinds.find(({ suffix }) => URI.parse(key).path.toLowerCase().endsWith(suffix)) ?? this.kinds[0];
+    const byName = this.kinds.find(({ suffix }) => URI.parse(key).path.toLowerCase().endsWith(suffix));
+    return (
+      byName ?? this.kinds.find(({ languageId }) => languageId === this.open.get(key)?.languageId) ?? this.kinds[0]
+    );
   }
 
   private entryOf(key: string): Entry {

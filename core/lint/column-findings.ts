@@ -20,7 +20,7 @@ export function* reportsOf(code: Finding['code'], context: JobContext): Iterable
     const text = inKey ? String(path.at(-1)) : asText(valueAt(owner.values, path));
     const isSlip = code.startsWith('unknown');
     const meant = isSlip ? likelyMeant(text.slice(start, end), candidates) : candidates.slice(0, MAX_ALTERNATIVES);
-    const fixes = meant.map((to) => replaceWord(to === '' ? 'Remove it' : `Change to ${to}`, place, text, word, to));
+    const fixes = meant.map((to) => replaceWord(`Change to ${to}`, place, text, word, to));
     yield {
       ...place,
       word,

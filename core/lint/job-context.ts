@@ -4,6 +4,7 @@ import type { ColumnAnalysis } from '../columns/model';
 import { Graph } from '../job/graph';
 import type { Job, JobDocument, JobNode } from '../job/job';
 import { asObject, type JsonObject } from '../job/json';
+import { RUN_PARAMS } from '../pipeline/pipeline';
 import type { Expansion } from '../sparquet/includes';
 import { FILE_FIELDS } from './file-fields';
 import { hasRepeatedLink, isWhole } from './links';
@@ -30,6 +31,7 @@ export class JobContext implements FieldContext {
   readonly bracketedTexts: JobText[] = [];
   /** The nodes of `graph` that a run evaluates, in that order. */
   readonly live: JobNode[];
+  /** With those that a pipeline supplies. */
   readonly paramNames: Set<string>;
   readonly variables: Variables;
   /** See `isWhole`. */
@@ -45,7 +47,7 @@ export class JobContext implements FieldContext {
     this.written = new Graph(json.job.nodes);
     this.graph = job.nodes.every((node, at) => node === json.job.nodes[at]) ? this.written : new Graph(job.nodes);
     this.live = this.graph.upstreamOf(this.graph.destinations);
-    this.paramNames = new Set(job.params.map(({ name }) => name));
+    this.paramNames = new Set([...job.params, ...RUN_PARAMS].map(({ name }) => name));
     this.variables = new Variables(this.graph);
     this.isWhole = isWhole(this.written) && !hasRepeatedLink(json);
 

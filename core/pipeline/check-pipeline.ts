@@ -6,6 +6,7 @@ import { ANY_OBJECT, FILE_FIELDS } from '../lint/file-fields';
 import type { Problem } from '../lint/problem';
 import type { Rule } from '../lint/rule';
 import { duplicateKey } from '../lint/rules/duplicate-key';
+import { invalidParam } from '../lint/rules/invalid-param';
 import { invalidValue } from '../lint/rules/invalid-value';
 import { requiredField } from '../lint/rules/required-field';
 import { syntax } from '../lint/rules/syntax';
@@ -48,6 +49,7 @@ export const PIPELINE_RULES: readonly Rule<PipelineContext>[] = [
   invalidValue,
   missingVersion,
   requiredField,
+  invalidParam,
   invalidSchedule,
   unknownCluster,
   duplicateStepId,

@@ -1,9 +1,8 @@
 import { findNodeAtOffset, getLocation, type Node } from 'jsonc-parser';
-import type { JobNode } from '../job/job';
 import type { JsonPath } from '../job/json';
 import type { JsonDocument, Span } from '../job/json-document';
-import type { CheckedJob } from '../lint/check-job';
 import { endOf, offsetsIn, spanOfTree } from '../lint/locate';
+import { placeOf, type FileModel, type TypedText } from './file-model';
 
 /** A place in a JSON text, however unfinished. */
 export interface Caret {
@@ -33,9 +32,9 @@ export function caretAt({ text, tree }: JsonDocument, offset: number): Caret {
   return { path, inKey, token: spanOfTree(found), string: { tree: found, text: String(found.value), index, isClosed } };
 }
 
-/** Splits a path from the top of the file into a node of the expanded job and the path from there. */
-export function inNode({ job }: CheckedJob, path: JsonPath): { node: JobNode | undefined; path: JsonPath } {
-  const node =
-    path[0] === 'nodes' ? job.nodes.find(({ index, includedBy }) => index === path[1] && !includedBy) : undefined;
-  return { node, path: node ? path.slice(2) : path };
+/** Undefined outside a string. */
+export function typedAt(model: FileModel, { path, inKey, string }: Caret): TypedText | undefined {
+  return (
+    string && { ...placeOf(model, inKey ? path.slice(0, -1) : path), inKey, text: string.text, caret: string.index }
+  );
 }

@@ -1,72 +1,61 @@
 import { createScanner } from 'jsonc-parser';
-import { fieldsOf } from '../catalog/catalog';
-import type { Fields, Shape } from '../catalog/field';
+import type { Fields } from '../catalog/field';
 import { shapeFor } from '../catalog/walk';
-import type { JobFiles } from '../job/files';
-import { JOB_VERSION, PARAM_TYPES } from '../job/job';
+import { PARAM_TYPES } from '../job/job';
 import { asObject, valueAt } from '../job/json';
 import { parseJson, type Span } from '../job/json-document';
-import { findPlaceholders } from '../job/placeholders';
-import { checkJob, type CheckedJob } from '../lint/check-job';
-import { FILE_FIELDS } from '../lint/file-fields';
 import { endOf, spanOfWord } from '../lint/locate';
 import type { FieldCompletion } from '../protocol/language';
-import { caretAt, inNode, type Caret } from './caret';
-import type { Completion } from './document-service';
-import { nodeSnippets } from './node-snippets';
+import { caretAt, type Caret } from './caret';
+import type { Completion } from './features';
+import { declaredAt, placeOf, type FileModel, type Snippet } from './file-model';
+import { usedNames } from './placeholder-completions';
 import { inQuotes, valueSnippet } from './snippets';
-import { declaredAt, valueCompletions } from './value-completions';
-
-type Member = Omit<Completion, 'span'>;
+import { valueCompletions } from './value-completions';
 
 /** What each trigger character may open. Typed for another purpose, as in `qty <` or `1.5`, it opens nothing. */
 const OPENED_BY: Record<string, readonly Completion['kind'][]> = {
   '{': ['param', 'variable', 'env'],
   '<': ['param', 'variable'],
   '/': ['file', 'folder'],
-  '.': ['column'],
+  '.': ['column', 'node'],
 };
 
 export const TRIGGER_CHARACTERS = [...Object.keys(OPENED_BY), '"'];
 
-const NEW_JOB: Member = {
-  label: 'job',
-  kind: 'snippet',
-  detail: 'A source and a destination',
-  snippet: `{
-\t"version": ${JOB_VERSION},
-\t"name": "\${1:job}",
-\t"nodes": [
-\t\t{ "id": "source", "type": "source", "format": "\${2:csv}", "path": "$3" },
-\t\t{ "id": "output", "type": "destination", "input": "source", "format": "\${4:parquet}", "path": "out/\${1:job}" }
-\t]
-}`,
-};
-
-export async function completionsAt(
-  checked: CheckedJob,
-  files: JobFiles,
-  offset: number,
-  trigger?: string,
-): Promise<Completion[]> {
-  const { text, tree, syntaxErrors } = checked.document;
-  if (checked.problems[0]?.code === 'too-large' || checked.document.tooNew) return [];
+export async function completionsAt(model: FileModel, offset: number, trigger?: string): Promise<Completion[]> {
+  const { text, tree } = model.json;
   if (!tree)
-    return syntaxErrors.length > 2 || trigger ? [] : [{ ...NEW_JOB, span: caretAt(checked.document, offset).token }];
-  const caret = caretAt(checked.document, offset);
+    return trigger || !/^\s*\w*\s*$/.test(text)
+      ? []
+      : [{ ...model.blankFile, span: caretAt(model.json, offset).token }];
+  const caret = caretAt(model.json, offset);
   const repaired = caret.string && !caret.string.isClosed ? withStringClosed(text, offset) : undefined;
-  if (repaired !== undefined) {
-    const found = await completionsAt(await checkJob(repaired, files), files, offset, trigger);
-    return found.map((item) => ({
-      ...item,
-      span: { offset: item.span.offset, length: Math.min(item.span.length, offset - item.span.offset) },
-    }));
-  }
+  if (repaired === undefined) return completionsOf(model, caret, offset, trigger);
+  const closed = await model.recheck(repaired);
+  const found = await completionsOf(closed, caretAt(closed.json, offset), offset, trigger);
+  return found.map(({ span, ...item }) => ({
+    ...item,
+    span: { offset: span.offset, length: Math.min(span.length, offset - span.offset) },
+  }));
+}
+
+async function completionsOf(
+  model: FileModel,
+  caret: Caret,
+  offset: number,
+  trigger: string | undefined,
+): Promise<Completion[]> {
+  const { text } = model.json;
   const around = neighboursOf(text, caret.token);
-  if (!around || (trigger && !caret.string)) return [];
-  const found = caret.inKey ? await keys(checked, files, caret, around) : await values(checked, files, caret, around);
+  if (
+    !around ||
+    (trigger && !caret.string) ||
+    (trigger === '.' && /\b\d+\.$/.test(text.slice(Math.max(0, offset - 30), offset)))
+  )
+    return [];
+  const found = caret.inKey ? await keys(model, caret, around) : await values(model, caret, around);
   const opened = trigger && OPENED_BY[trigger];
-  if (trigger === '.' && /\d\.$/.test(text.slice(offset - 2, offset))) return [];
   return opened ? found.filter(({ kind }) => opened.includes(kind)) : found;
 }
 
@@ -105,100 +94,65 @@ function neighboursOf(text: string, span: Span): Neighbours | undefined {
 
 const commaBefore = ({ after }: Neighbours): string => (',]}'.includes(after) ? '' : ',');
 
-async function keys(checked: CheckedJob, files: JobFiles, caret: Caret, around: Neighbours): Promise<Completion[]> {
+async function keys(model: FileModel, caret: Caret, around: Neighbours): Promise<Completion[]> {
   if (!'{,'.includes(around.before) && !caret.string) return [];
-  const { node, path } = inNode(checked, caret.path.slice(0, -1));
+  const { item, path } = placeOf(model, caret.path.slice(0, -1));
   const text = caret.string?.text ?? '';
-  const object = asObject(valueAt(checked.document.value, caret.path.slice(0, -1)));
-  const declared = path.length > 0 ? declaredAt(checked, node, path) : undefined;
+  const object = asObject(valueAt(model.json.value, caret.path.slice(0, -1)));
+  const declared = declaredAt(model, { item, path });
   const container = declared && shapeFor(declared.shape, {});
-  const member = (label: string, value: string, rest: Partial<Member>): Member[] => {
+  const hasValue = around.after === ':';
+  const member = (label: string, value: string, rest: Partial<Snippet>): Snippet[] => {
     if (label !== text && Object.hasOwn(object, label)) return [];
-    const snippet = `"${inQuotes(label)}"${around.after === ':' ? '' : `: ${value}${commaBefore(around)}`}`;
-    return [{ label, kind: 'field', snippet, continues: around.after !== ':' && /"\$1"|\{ \$1/.test(value), ...rest }];
+    const snippet = `"${inQuotes(label)}"${hasValue ? '' : `: ${value}${commaBefore(around)}`}`;
+    return [{ label, kind: 'field', snippet, continues: !hasValue && /"\$1"|\{ \$1/.test(value), ...rest }];
   };
-  const ofFields = (fields: Fields): Member[] =>
+  const ofFields = (fields: Fields): Snippet[] =>
     Object.entries(fields)
       .filter(([, field]) => !field.inactive)
       .sort(([, first], [, second]) => Number(second.required ?? false) - Number(first.required ?? false))
-      .flatMap(([key, field]) =>
-        member(key, key === 'nodes' ? '[\n\t$1\n]' : valueSnippet(field.shape, 1, field), {
-          detail: field.label,
-          help: field.help,
-        }),
-      );
+      .flatMap(([key, field]) => {
+        const value = !item && key === model.listKey ? '[\n\t$1\n]' : valueSnippet(field.shape, 1, field);
+        return member(key, value, { detail: field.label, help: field.help });
+      });
 
-  let members: Member[] = [];
-  if (path.length === 0) members = ofFields(node ? fieldsOf(node.values) : FILE_FIELDS);
+  let members: Snippet[] = [];
+  if (path.length === 0) members = ofFields(item ? model.fieldsOf(item.values) : model.fileFields);
   else if (container?.kind === 'record') members = ofFields(container.fields(object));
-  else if (!node && path.join() === 'params') {
-    const declaration = `{ "type": "\${1|${PARAM_TYPES.join()}|}" }`;
-    members = undeclaredParams(checked).flatMap((name) =>
-      member(name, declaration, { kind: 'param', detail: 'used, and not declared' }),
+  else if (container?.kind === 'map' && container.known) members = ofFields(container.known);
+  else if (!item && path.join() === 'params') {
+    const declaration = (stop: number): string => `{ "type": "\${${stop}|${PARAM_TYPES.join()}|}" }`;
+    members = usedNames(model, 'param').flatMap((name) =>
+      member(name, declaration(1), { kind: 'param', detail: 'used, and not declared' }),
     );
-    members.push(
-      ...(around.after === ':'
-        ? []
-        : [
-            {
-              label: 'new parameter',
-              kind: 'snippet' as const,
-              snippet: `"\${1:name}": ${declaration.replace('1|', '2|')}${commaBefore(around)}`,
-            },
-          ]),
-    );
-  } else if (!node && path.join() === 'layout') {
-    members = checked.document.job.nodes.flatMap(({ id }) => member(id, '[${1:0}, ${2:0}]', { kind: 'node' }));
-  } else if (container?.kind === 'map' && container.known) members = ofFields(container.known);
-  else if (container?.kind === 'map') {
-    const names = await valueCompletions(checked, files, {
-      node,
-      path,
-      inKey: true,
-      text,
-      caret: caret.string?.index ?? 0,
-    });
-    members = names.flatMap(({ text: name, kind, detail }) =>
-      member(name, valueSnippet(container.value, 1), { kind, detail }),
-    );
+    const snippet = `"\${1:name}": ${declaration(2)}${commaBefore(around)}`;
+    if (!hasValue) members.push({ label: 'new parameter', kind: 'snippet', snippet });
+  } else if (container?.kind === 'map') {
+    const names = await valueCompletions(model, { item, path, inKey: true, text, caret: caret.string?.index ?? 0 });
+    const value = path.join() === 'layout' ? '[${1:0}, ${2:0}]' : valueSnippet(container.value, 1);
+    members = names.flatMap(({ text: name, kind, detail }) => member(name, value, { kind, detail }));
   }
-
   return members.map((found) => ({ ...found, span: caret.token, filterText: caret.string && `"${found.label}` }));
 }
 
-function undeclaredParams({ job }: CheckedJob): string[] {
-  const used = findPlaceholders(JSON.stringify([job.configs, job.nodes.map(({ values }) => values)]));
-  return [...new Set(used.filter(({ kind }) => kind === 'param').map(({ name }) => name))];
-}
-
-async function values(checked: CheckedJob, files: JobFiles, caret: Caret, around: Neighbours): Promise<Completion[]> {
+async function values(model: FileModel, caret: Caret, around: Neighbours): Promise<Completion[]> {
   const { string, token: span } = caret;
   if (!string && !':[,'.includes(around.before)) return [];
   const [first, index] = caret.path;
-  if (first === 'nodes' && typeof index === 'number' && caret.path.length === 2) {
-    const snippets = string ? [] : nodeSnippets(checked.document.job, index);
+  if (first === model.listKey && typeof index === 'number' && caret.path.length === 2) {
+    const snippets = string ? [] : model.itemSnippets(index);
     return snippets.map((found) => ({ ...found, span, snippet: found.snippet + commaBefore(around) }));
   }
-  const { node, path } = inNode(checked, caret.path);
-  const found = await valueCompletions(checked, files, {
-    node,
-    path,
-    text: string?.text ?? '',
-    caret: string?.index ?? 0,
-  });
-  if (string) return found.map((item) => inText(item, spanOfWord(checked.document.text, string.tree, item), ''));
-  const shape = declaredAt(checked, node, path)?.shape;
-  const quoted = found
-    .filter(({ kind }) => kind !== 'function' && kind !== 'keyword')
-    .map((item) => inText(item, span, '"'));
+  const typed = { ...placeOf(model, caret.path), text: string?.text ?? '', caret: string?.index ?? 0 };
+  const found = await valueCompletions(model, typed);
+  if (string) return found.map((item) => inText(item, spanOfWord(model.json.text, string.tree, item), ''));
+  const shape = declaredAt(model, typed)?.shape;
+  const flags = shape && shapeFor(shape, true) ? [{ label: 'true' }, { label: 'false' }] : [];
+  const numbers = (shape?.kind === 'number' && model.choicesAt(typed, shape)) || [];
   return [
-    ...(shape ? literals(shape) : []).map((label): Completion => ({ label, kind: 'value', snippet: label, span })),
-    ...quoted,
+    ...[...flags, ...numbers].map((choice): Completion => ({ ...choice, kind: 'value', snippet: choice.label, span })),
+    ...found.filter(({ kind }) => kind !== 'function' && kind !== 'keyword').map((item) => inText(item, span, '"')),
   ];
-}
-
-function literals(shape: Shape): string[] {
-  return shapeFor(shape, true) ? ['true', 'false'] : [];
 }
 
 function inText({ text, caret, start, end, ...item }: FieldCompletion, span: Span, quote: string): Completion {

@@ -1,75 +1,79 @@
-import type { JsonDocument, Span } from '../job/json-document';
-import type { Fix, Problem, Replacement } from '../lint/problem';
-import type { FieldCompletion } from '../protocol/language';
+import { applyTextEdits } from '../edit/pieces';
+import { asList, asObject, type JsonPath } from '../job/json';
+import { parseJson, treeAt, type JsonDocument, type Span } from '../job/json-document';
+import { endOf, spanOfWord } from '../lint/locate';
+import type { Fix, Place, Problem } from '../lint/problem';
+import { caretAt, typedAt } from './caret';
+import { completionsAt } from './completions';
+import type { FixEdits, SignatureHelp } from './features';
+import { declaredAt, type FileModel } from './file-model';
+import { hoverAt } from './hover';
+import { outlineOf } from './outline';
+import { mentionAt, mentionsIn, occurrencesAt, type Mention } from './symbols';
 
-export interface Completion extends Pick<FieldCompletion, 'label' | 'detail' | 'help' | 'filterText'> {
-  kind: FieldCompletion['kind'] | 'field' | 'snippet';
-  /** What `snippet` replaces. */
-  span: Span;
-  /** In LSP's snippet syntax. */
-  snippet: string;
-  /** More can be suggested as soon as it is accepted, as for the value of a new key. */
-  continues?: boolean;
-}
-
-export interface FixEdits {
-  edits: Replacement[];
-  /** Where the user goes on typing, as an offset into the edited text. */
-  caret?: number;
-}
-
-export interface Hover {
-  span: Span;
-  markdown: string;
-}
-
-export interface SignatureHelp {
-  signatures: readonly string[];
-  help: string;
-  argument: number;
-}
-
-/** A name that the file declares and uses. */
-export interface Occurrences {
-  name: string;
-  /** The one at the caret. */
-  current: Span;
-  declarations: Span[];
-  uses: Span[];
-  /** Why it cannot take the new name. */
-  refuseRename(newName: string): string | undefined;
-}
-
-export interface OutlineItem {
-  name: string;
-  detail: string;
-  kind: 'group' | 'param' | 'node';
-  span: Span;
-  nameSpan: Span;
-  children: OutlineItem[];
-}
-
-/** A command of our own client. It gets the document's URI, then `args`. */
-export interface Lens {
-  span: Span;
-  title: string;
-  command: string;
-  args: string[];
-}
-
-/** What an editor can ask of one version of a document. Places are offsets into its text. */
-export interface DocumentService {
+/** What an editor can ask of one version of a file. Places are offsets into its text. */
+export class DocumentService {
   readonly json: JsonDocument;
-  readonly problems: readonly Problem[];
+  private knownMentions: Mention[] | undefined;
+
+  constructor(
+    readonly model: FileModel,
+    readonly problems: readonly Problem[] = model.problems,
+  ) {
+    this.json = model.json;
+  }
+
   /** Undefined where the text is too broken for the fix. */
-  carryOut(fix: Fix): FixEdits | undefined;
+  carryOut({ intents, replacements, goTo }: Fix): FixEdits | undefined {
+    if (replacements) return { edits: replacements };
+    const result = this.model.editsFor(intents);
+    if (!result.ok) return undefined;
+    const edited = goTo && parseJson(applyTextEdits(this.json.text, result.edits));
+    const field = edited && treeAt(edited.tree, pathFromTop(edited, this.model.listKey, goTo));
+    const hasBrackets = field?.type === 'string' || field?.children !== undefined;
+    return { edits: result.edits, caret: field && endOf(field) - (hasBrackets ? 1 : 0) };
+  }
+
   /** `trigger` is the character whose typing asked for them. */
-  completions(offset: number, trigger?: string): Promise<Completion[]>;
-  hover(offset: number): Hover | undefined;
-  signatureHelp(offset: number): SignatureHelp | undefined;
-  occurrences(offset: number): Occurrences | undefined;
-  /** Places in this document, or a file that it names. */
-  definition(offset: number): { from: Span; to: Span[] | { file: string } } | undefined;
-  outline(): OutlineItem[];
-  lenses(): Lens[];
+  completions = (offset: number, trigger?: string) => completionsAt(this.model, offset, trigger);
+  hover = (offset: number) => hoverAt(this.model, this.mentions(), offset);
+  occurrences = (offset: number) => occurrencesAt(this.model, this.mentions(), offset);
+  outline = () => outlineOf(this.model);
+  lenses = () => this.model.lenses();
+
+  signatureHelp(offset: number): SignatureHelp | undefined {
+    const typed = typedAt(this.model, caretAt(this.json, offset));
+    const call = typed && this.model.suggestAt(typed)?.call;
+    return call && { signatures: call.function.signatures, help: call.function.description, argument: call.argument };
+  }
+
+  /** Places in this file, or a file that it names. */
+  definition(offset: number): { from: Span; to: Span[] | { file: string } } | undefined {
+    const mention = mentionAt(this.mentions(), offset);
+    if (mention) {
+      const declarations = this.mentions().filter(
+        ({ kind, name, declares }) => declares && kind === mention.kind && name === mention.name,
+      );
+      return { from: mention.span, to: declarations.flatMap(({ span, shownAt }) => span ?? shownAt ?? []) };
+    }
+    const caret = caretAt(this.json, offset);
+    const typed = typedAt(this.model, caret);
+    if (!typed || !caret.string) return undefined;
+    const reference = this.model.referenceAt(typed);
+    const shape = typed.inKey ? undefined : declaredAt(this.model, typed)?.shape;
+    const to =
+      this.model.originOf(typed) ??
+      (shape?.kind === 'text' && shape.role === 'path' ? { file: typed.text } : undefined);
+    return to && { from: reference ? spanOfWord(this.json.text, caret.string.tree, reference) : caret.token, to };
+  }
+
+  private mentions(): Mention[] {
+    return (this.knownMentions ??= mentionsIn(this.model));
+  }
+}
+
+export function pathFromTop({ value }: JsonDocument, listKey: string, { node, path }: Place): JsonPath {
+  const index =
+    node === undefined ? -1 : asList(asObject(value)[listKey]).findIndex((item) => asObject(item).id === node);
+  return index < 0 ? path : [listKey, index, ...path];
 }

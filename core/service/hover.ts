@@ -1,91 +1,38 @@
-import { entryOf, titleOf } from '../catalog/catalog';
 import { choiceOf } from '../catalog/shapes';
-import type { ColumnSet, Reference } from '../columns/model';
-import type { JobNode } from '../job/job';
-import { asText } from '../job/json';
-import type { CheckedJob } from '../lint/check-job';
+import type { Reference } from '../columns/model';
 import { spanOfWord } from '../lint/locate';
 import { typeText } from '../sql/data-type';
-import { caretAt, inNode, type Caret } from './caret';
-import type { Hover } from './document-service';
-import { codeBlock, paragraphs, plain } from './markdown';
+import { caretAt, typedAt, type Caret } from './caret';
+import type { Hover } from './features';
+import { declaredAt, placeOf, type FileModel } from './file-model';
+import { codeBlock, itemName, paragraphs, plain } from './markdown';
 import { paramSummary } from './placeholder-completions';
-import { collectorOf, mentionAt, type Mention } from './symbols';
-import { declaredAt } from './value-completions';
+import { mentionAt, type Mention } from './symbols';
 
-const MAX_COLUMNS_SHOWN = 60;
-
-export function hoverAt(checked: CheckedJob, mentions: readonly Mention[], offset: number): Hover | undefined {
+export function hoverAt(model: FileModel, mentions: readonly Mention[], offset: number): Hover | undefined {
   const mention = mentionAt(mentions, offset);
-  const ofMention = mention && describeMention(checked, mention);
+  const ofMention = mention && describeMention(model, mention);
   if (ofMention) return { span: mention.span, markdown: ofMention };
-  const caret = caretAt(checked.document, offset);
-  if (!caret.string) return undefined;
-  const reference = referenceAt(checked, caret);
+  const caret = caretAt(model.json, offset);
+  const typed = typedAt(model, caret);
+  if (!typed || !caret.string) return undefined;
+  const reference = model.referenceAt(typed);
   if (reference)
-    return {
-      span: spanOfWord(checked.document.text, caret.string.tree, reference),
-      markdown: describeReference(reference),
-    };
-  const markdown = describeField(checked, caret);
+    return { span: spanOfWord(model.json.text, caret.string.tree, reference), markdown: describeReference(reference) };
+  const markdown = paragraphs(model.describeValue(placeOf(model, caret.path)), describeField(model, caret));
   return markdown ? { span: caret.token, markdown } : undefined;
 }
 
-/** The column or function that the word at the caret names. */
-export function referenceAt(checked: CheckedJob, caret: Caret): Reference | undefined {
-  const { node, path } = inNode(checked, caret.path);
-  const index = caret.string?.index ?? -1;
-  return checked.columns.references.find(
-    (reference) =>
-      reference.node === node &&
-      reference.start <= index &&
-      index <= reference.end &&
-      (reference.onKey ?? false) === caret.inKey &&
-      reference.path.join('\n') === path.join('\n'),
-  );
-}
-
-function describeMention(checked: CheckedJob, mention: Mention): string | undefined {
-  const { job, columns } = checked;
-  const { kind, name } = mention;
-  if (kind === 'param') {
-    const param = job.params.find((declared) => declared.name === name);
-    const required = param?.default === undefined && 'It has no default, so every run must supply it.';
-    return param && paragraphs(codeBlock(`{${name}}: ${paramSummary(param)}`), plain(param.description), required);
+function describeMention(model: FileModel, { kind, name, owner }: Mention): string | undefined {
+  if (kind === 'variable') return model.describeVariable(name, owner);
+  if (kind === 'item') {
+    const item = model.items.find(({ id }) => id === name);
+    return item && model.describeItem(item);
   }
-  if (kind === 'variable') {
-    const collect = collectorOf(checked, mention);
-    if (!collect) return undefined;
-    const column = asText(collect.values.column);
-    const found = columns.nodes
-      .get(collect)
-      ?.input.columns.find((known) => known.name.toLowerCase() === column.toLowerCase());
-    const type = found && typeText(found.type);
-    const origin = `The distinct values of **${plain(column)}**, collected by ${nodeName(collect)}.`;
-    return paragraphs(codeBlock(`{{${name}}}: list${type ? ` of ${type}` : ''}`), origin);
-  }
-  const node = job.nodes.find(({ id }) => id === name);
-  const entry = node && entryOf(node.type);
-  if (!node || !entry) return undefined;
-  const title = `${nodeName(node)} · ${plain(titleOf(node.values))}${node.muted ? ' (muted)' : ''}`;
-  const hasRows = entry.hasOutput || entry.inputs.length > 0;
-  return paragraphs(
-    title,
-    plain(entry.summary(node.values)),
-    hasRows && describeColumns(columns.nodes.get(node)?.output),
-  );
-}
-
-const nodeName = (node: JobNode): string => `**${plain(node.includedBy ?? node.id)}**`;
-
-function describeColumns(set: ColumnSet | undefined): string {
-  if (!set || (set.columns.length === 0 && !set.complete))
-    return 'Its columns are not known yet. Preview it, or give the source a schema.';
-  const shown = set.columns.slice(0, MAX_COLUMNS_SHOWN);
-  const width = Math.max(0, ...shown.map(({ name }) => name.length));
-  const lines = shown.map(({ name, type }) => `${name.padEnd(width)}  ${typeText(type)}`.trimEnd());
-  if (set.columns.length > shown.length) lines.push(`… and ${set.columns.length - shown.length} more`);
-  return paragraphs(codeBlock(lines.join('\n')), !set.complete && 'There may be more columns.');
+  const param = model.params.find((declared) => declared.name === name);
+  const required =
+    param?.default === undefined && !param?.optional && 'It has no default, so every run must supply it.';
+  return param && paragraphs(codeBlock(`{${name}}: ${paramSummary(param)}`), plain(param.description), required);
 }
 
 function describeReference(reference: Reference): string {
@@ -98,13 +45,13 @@ function describeReference(reference: Reference): string {
   const { name, type } = reference.field ?? reference.column;
   return paragraphs(
     codeBlock(`${name}${typeText(type) && `: ${typeText(type)}`}`),
-    `From ${nodeName(reference.column.origin.node)}.`,
+    `From ${itemName(reference.column.origin.node)}.`,
   );
 }
 
-function describeField(checked: CheckedJob, caret: Caret): string | undefined {
-  const { node, path } = inNode(checked, caret.path);
-  const declared = declaredAt(checked, node, path);
+function describeField(model: FileModel, caret: Caret): string | undefined {
+  const { item, path } = placeOf(model, caret.path);
+  const declared = declaredAt(model, { item, path });
   if (!declared) return undefined;
   const { field, shape } = declared;
   if (!caret.inKey) {
@@ -112,7 +59,7 @@ function describeField(checked: CheckedJob, caret: Caret): string | undefined {
     return shape.kind === 'choice' && choice !== undefined ? plain(shape.values[choice] ?? '') : undefined;
   }
   // A key of the user's own choosing has only the field of its map.
-  if (declaredAt(checked, node, path.slice(0, -1))?.field.help === field.help) return undefined;
+  if (declaredAt(model, { item, path: path.slice(0, -1) })?.field.help === field.help) return undefined;
   return paragraphs(
     `**${plain(field.label)}**${field.required ? ' (required)' : ''}`,
     plain(field.help),

@@ -2,6 +2,8 @@ import { fieldsOf } from '../catalog/catalog';
 import type { Field, Fields, Shape } from '../catalog/field';
 import type { Json, JsonObject } from '../job/json';
 import { ANY_OBJECT, FILE_FIELDS } from '../lint/file-fields';
+import { PIPELINE_FILE_FIELDS } from '../pipeline/check-pipeline';
+import { stepFields } from '../pipeline/fields';
 
 type FieldsOf = (values: JsonObject) => Fields;
 
@@ -10,8 +12,10 @@ const SHORTEST_SHARED = 200;
 
 export const jobSchema = (): JsonObject => jsonSchemaOf('Jobgraph job', FILE_FIELDS, fieldsOf);
 
+export const pipelineSchema = (): JsonObject => jsonSchemaOf('Jobgraph pipeline', PIPELINE_FILE_FIELDS, stepFields);
+
 /** The shapes of a file as a JSON Schema. It accepts all that the linter does, and knows nothing of links or SQL. */
-export function jsonSchemaOf(title: string, fileFields: Fields, itemFields: FieldsOf): JsonObject {
+function jsonSchemaOf(title: string, fileFields: Fields, itemFields: FieldsOf): JsonObject {
   const writer = new SchemaWriter(itemFields);
   const root = writer.record(() => fileFields, {});
   const definitions = Object.fromEntries([...writer.shared].map(([text, name]) => [name, JSON.parse(text) as Json]));

@@ -1,3 +1,5 @@
+import type { Owner } from '../lint/rule';
+
 /** A user's text, or the catalog's, as it reads: no link, image or markup comes of it. */
 export const plain = (text: string): string => text.replace(/[\\`*_{}[\]()<>#+\-!|~&:]/g, '\\$&').replace(/\s+/g, ' ');
 
@@ -8,3 +10,6 @@ export function codeBlock(code: string, language = ''): string {
 }
 
 export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
+
+/** A step from an included file goes by the name of its `include`. */
+export const itemName = ({ id, includedBy }: Owner): string => `**${plain(includedBy ?? id)}**`;

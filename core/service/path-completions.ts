@@ -12,7 +12,7 @@ export async function pathCompletions(files: JobFiles, text: string, caret: numb
   const typed = text.slice(start, caret).toLowerCase();
   const slash = text.indexOf('/', caret);
   const names = (await files.list(folder || '.'))
-    .filter((name) => !/^[._]/.test(name) && !name.endsWith('.job.json'))
+    .filter((name) => !/^[._]/.test(name))
     .sort(
       (first, second) => Number(second.toLowerCase().startsWith(typed)) - Number(first.toLowerCase().startsWith(typed)),
     )

@@ -1,4 +1,5 @@
-import type { Field, Shape } from '../catalog/field';
+import type { Field, Fields, Shape } from '../catalog/field';
+import type { JsonObject } from '../job/json';
 import { blankValue } from '../lint/blank-value';
 
 export const escapeSnippet = (text: string): string => text.replace(/[\\$}]/g, '\\$&');
@@ -14,6 +15,22 @@ export function valueSnippet(shape: Shape, stop: number, field?: Field): string 
   // Whoever adds a flag wants the value that it does not have by default.
   if (shape.kind === 'boolean') return `\${${stop}:${field?.default !== true}}`;
   return shape.kind === 'number' ? `\${${stop}:${String(field?.default ?? blankValue(shape))}}` : `"$${stop}"`;
+}
+
+/** An object with its `fixed` values, then a tab stop for each field that is `proposed`, required or `asked` for. */
+export function itemSnippet(
+  fields: Fields,
+  fixed: JsonObject,
+  proposed: Record<string, string>,
+  asked: unknown[] = [],
+): string {
+  let stop = 0;
+  const members = Object.entries(fields).flatMap(([key, field]) => {
+    if (key in fixed) return `"${key}": ${JSON.stringify(fixed[key])}`;
+    if (key in proposed) return `"${key}": "\${${++stop}:${inQuotes(proposed[key] ?? '')}}"`;
+    return field.required || asked.includes(key) ? `"${key}": ${valueSnippet(field.shape, ++stop, field)}` : [];
+  });
+  return `{ ${members.join(', ')} }`;
 }
 
 /** A snippet as plain text, for an editor that has none: each tab stop becomes its default or its first choice. */

@@ -1,81 +1,82 @@
-import { fieldsOf } from '../catalog/catalog';
-import { shapedValues } from '../catalog/walk';
+import { shapedValues, type ShapedValue } from '../catalog/walk';
 import { idRefusal } from '../edit/ids';
-import { HANDLES } from '../edit/intent';
-import { Graph } from '../job/graph';
-import type { JobNode } from '../job/job';
-import { asObject, type JsonPath } from '../job/json';
-import { treeAt, type Span } from '../job/json-document';
+import { asObject } from '../job/json';
+import { keyTreeAt, treeAt, type Span } from '../job/json-document';
 import { findPlaceholders, PLACEHOLDER_NAME } from '../job/placeholders';
-import type { CheckedJob } from '../lint/check-job';
-import { FILE_FIELDS } from '../lint/file-fields';
-import { endOf, spanOfWord } from '../lint/locate';
+import { endOf, locate, spanOfWord } from '../lint/locate';
 import { takesParams } from '../lint/placeholder-places';
-import type { Word } from '../lint/problem';
-import { variableOf, Variables } from '../lint/variables';
-import type { Occurrences } from './document-service';
+import type { Occurrences } from './features';
+import type { FileModel, Item } from './file-model';
 
-/** One place where a node's id, a parameter or a variable is named. */
+/** One place where an item's id, a parameter or a variable is named. */
 export interface Mention {
-  kind: 'node' | 'param' | 'variable';
+  kind: 'item' | 'param' | 'variable';
   name: string;
   declares: boolean;
-  /** The node that it is written in. */
-  owner: JobNode | undefined;
-  /** The name alone. There is none for a mention in an included file. */
-  span: Span | undefined;
+  /** The item that it is written in. */
+  owner: Item | undefined;
+  /** The name alone. A mention in an included file has none, but is `shownAt` the path of that file. */
+  span?: Span;
+  shownAt?: Span;
 }
+
+type Named = Pick<Mention, 'kind' | 'name' | 'declares'> & { start: number };
 
 /** Muted nodes count, so that a rename leaves them right. */
-export function mentionsIn({ document: parsed, job }: CheckedJob): Mention[] {
-  const mentions: Mention[] = [];
-  const nodeTrees = treeAt(parsed.tree, ['nodes'])?.children ?? [];
-  const add = (
-    mention: Omit<Mention, 'span'>,
-    path: JsonPath,
-    word: Word = { start: 0, end: mention.name.length },
-  ): void => {
-    const { owner } = mention;
-    const tree = owner?.includedBy ? undefined : treeAt(owner ? nodeTrees[owner.index] : parsed.tree, path);
-    if (mention.name !== '') mentions.push({ ...mention, span: tree && spanOfWord(parsed.text, tree, word) });
-  };
-  for (const [section, kind] of [
-    ['params', 'param'],
-    ['layout', 'node'],
-  ] as const) {
-    for (const property of treeAt(parsed.tree, [section])?.children ?? []) {
-      const key = property.type === 'property' ? property.children?.[0] : undefined;
-      if (!key) continue;
-      const name = String(key.value);
-      const span = spanOfWord(parsed.text, key, { start: 0, end: name.length });
-      mentions.push({ kind, name, declares: kind === 'param', owner: undefined, span });
-    }
-  }
-  for (const owner of parsed.job.nodes) {
-    add({ kind: 'node', name: owner.id, declares: true, owner }, ['id']);
-    for (const handle of HANDLES) add({ kind: 'node', name: owner[handle] ?? '', declares: false, owner }, [handle]);
-  }
-  for (const owner of [undefined, ...job.nodes]) {
-    if (owner) add({ kind: 'variable', name: variableOf(owner), declares: true, owner }, ['as']);
+export function mentionsIn(model: FileModel): Mention[] {
+  const { json, listKey, items } = model;
+  const settings = { ...asObject(json.value), [listKey]: undefined, layout: undefined };
+  const mentions = [undefined, ...items].flatMap((owner) => {
+    const root = owner ? treeAt(json.tree, [listKey, owner.index]) : json.tree;
     const shaped = owner
-      ? shapedValues(fieldsOf(owner.values), owner.values)
-      : shapedValues(FILE_FIELDS, { spark: asObject(parsed.value).spark });
-    for (const { path, shape, value, isKey } of shaped) {
-      if (typeof value !== 'string' || isKey || !takesParams(shape) || isInherited(owner, path, job.nodes)) continue;
-      for (const { kind, name, start } of findPlaceholders(value)) {
-        const nameStart = start + (kind === 'variable' ? 2 : 1);
-        if (kind !== 'env')
-          add({ kind, name, declares: false, owner }, path, { start: nameStart, end: nameStart + name.length });
-      }
-    }
-  }
-  return mentions;
+      ? shapedValues(model.fieldsOf(owner.values), owner.values)
+      : shapedValues(model.fileFields, settings);
+    return shaped.flatMap((text) =>
+      namesIn(text).flatMap(({ start, ...named }): Mention[] => {
+        if (owner?.includedBy) {
+          // An include's condition is copied onto its steps, but is written in the job.
+          const isCopy =
+            text.path[0] === 'skip_if_false' &&
+            items.find(({ id }) => id === owner.includedBy)?.values.skip_if_false === text.value;
+          return named.kind === 'item' || isCopy
+            ? []
+            : [{ ...named, owner, shownAt: locate(json, [listKey, owner.index, 'path']) }];
+        }
+        const tree = (text.isKey ? keyTreeAt : treeAt)(root, text.path);
+        return tree
+          ? [{ ...named, owner, span: spanOfWord(json.text, tree, { start, end: start + named.name.length }) }]
+          : [];
+      }),
+    );
+  });
+  const placed = (treeAt(json.tree, ['layout'])?.children ?? []).flatMap(
+    ({ type, children: [key] = [] }): Mention[] => {
+      if (type !== 'property' || !key) return [];
+      const name = String(key.value);
+      return [
+        {
+          kind: 'item',
+          name,
+          declares: false,
+          owner: undefined,
+          span: spanOfWord(json.text, key, { start: 0, end: name.length }),
+        },
+      ];
+    },
+  );
+  return [...mentions, ...placed];
 }
 
-/** An include's condition is copied onto its steps, but is written in the job. */
-function isInherited(step: JobNode | undefined, path: JsonPath, nodes: readonly JobNode[]): boolean {
-  if (!step?.includedBy || path[0] !== 'skip_if_false') return false;
-  return nodes.find(({ id }) => id === step.includedBy)?.values.skip_if_false === step.values.skip_if_false;
+function namesIn({ path, shape, value: name, isKey }: ShapedValue): Named[] {
+  if (typeof name !== 'string' || name === '') return [];
+  if (isKey)
+    return path.length === 2 && path[0] === 'params' ? [{ kind: 'param', name, declares: true, start: 0 }] : [];
+  const role = shape.kind === 'text' ? shape.role : undefined;
+  if (role === 'node-id') return [{ kind: 'item', name, declares: path[0] === 'id', start: 0 }];
+  if (role === 'variable') return [{ kind: 'variable', name, declares: true, start: 0 }];
+  return (takesParams(shape) ? findPlaceholders(name) : []).flatMap(({ kind, start, ...found }) =>
+    kind === 'env' ? [] : [{ kind, name: found.name, declares: false, start: start + (kind === 'variable' ? 2 : 1) }],
+  );
 }
 
 export function mentionAt(mentions: readonly Mention[], offset: number): (Mention & { span: Span }) | undefined {
@@ -85,7 +86,7 @@ export function mentionAt(mentions: readonly Mention[], offset: number): (Mentio
   );
 }
 
-export function occurrencesAt(mentions: readonly Mention[], offset: number): Occurrences | undefined {
+export function occurrencesAt(model: FileModel, mentions: readonly Mention[], offset: number): Occurrences | undefined {
   const current = mentionAt(mentions, offset);
   if (!current) return undefined;
   const ofKind = mentions.filter(({ kind }) => kind === current.kind);
@@ -98,19 +99,15 @@ export function occurrencesAt(mentions: readonly Mention[], offset: number): Occ
     declarations: spans(true),
     uses: spans(false),
     refuseRename(newName) {
-      const elsewhere = same.find(({ span }) => !span)?.owner?.includedBy;
-      if (elsewhere)
-        return `The file that "${elsewhere}" includes has this name too, and other jobs may share that file.`;
+      const include = same.find(({ span }) => !span)?.owner?.includedBy;
+      if (include) return `The file that "${include}" includes has this name too, and other jobs may share that file.`;
+      const file = current.kind === 'param' ? model.fileUsing(current.name) : undefined;
+      if (file) return `${file} has this name too, so a rename here would leave it without a value.`;
       if (newName === current.name) return undefined;
       const taken = new Set(ofKind.filter(({ declares }) => declares).map(({ name }) => name));
-      if (current.kind === 'node') return idRefusal(newName, taken);
+      if (current.kind === 'item') return idRefusal(newName, taken);
       if (!PLACEHOLDER_NAME.test(newName)) return 'Use only letters, digits and _, and do not start with a digit.';
       return taken.has(newName) ? `The name "${newName}" is taken.` : undefined;
     },
   };
-}
-
-/** The `collect` that a mention of a variable stands for. */
-export function collectorOf({ job }: CheckedJob, { name, owner, declares }: Mention): JobNode | undefined {
-  return declares ? owner : new Variables(new Graph(job.nodes)).collectorAt(name, owner);
 }

@@ -5,7 +5,8 @@ import { NO_FILES, type JobFiles } from '../../core/job/files';
 import type { JsonObject } from '../../core/job/json';
 import { checkJob } from '../../core/lint/check-job';
 import type { Fix, Problem } from '../../core/lint/problem';
-import { JobService } from '../../core/service/job-service';
+import { DocumentService } from '../../core/service/document-service';
+import { jobModel } from '../../core/service/job/job-model';
 
 export const SCHEMA = 'id INT, qty INT, name STRING, day DATE, `unit price` DOUBLE, address STRUCT<city: STRING>';
 
@@ -32,8 +33,8 @@ export function flow({ steps = [], source, output, beside = [], top }: Flow = {}
   return jobText([{ ...SOURCE, ...source }, ...linked, { ...OUTPUT, input: ids.at(-1), ...output }, ...beside], top);
 }
 
-export async function serviceOf(text: string, files: JobFiles = NO_FILES): Promise<JobService> {
-  return new JobService(await checkJob(text, files), files, 'test');
+export async function serviceOf(text: string, files: JobFiles = NO_FILES): Promise<DocumentService> {
+  return new DocumentService(await jobModel(text, files, 'test'));
 }
 
 /** Leaves out the hint that nearly every small job earns. */
@@ -54,7 +55,7 @@ export async function fixed(text: string, fix: Fix): Promise<string> {
 export async function atCaret(
   marks: string,
   files?: JobFiles,
-): Promise<{ text: string; offset: number; service: JobService }> {
+): Promise<{ text: string; offset: number; service: DocumentService }> {
   const text = marks.replace('▮', '');
   return { text, offset: marks.indexOf('▮'), service: await serviceOf(text, files) };
 }

@@ -1,17 +1,18 @@
-import type { Param, ParamType } from '../../job/job';
+import { readJob, type Param, type ParamType } from '../../job/job';
+import { asObject } from '../../job/json';
 import { PLACEHOLDER_NAME } from '../../job/placeholders';
 import { respell } from '../fixes';
-import type { JobContext } from '../job-context';
 import type { Rule } from '../rule';
+import type { LintedFile } from '../run-rules';
 import { quoted } from '../spelling';
 
-export const invalidParam: Rule<JobContext> = {
+export const invalidParam: Rule<LintedFile> = {
   code: 'invalid-param',
   severity: 'error',
   help: 'A parameter’s name cannot be written in braces, or its default is not of its type.',
   fixHelp: 'Makes the name a valid one.',
-  *check({ job }) {
-    for (const param of job.params) {
+  *check({ json }) {
+    for (const param of readJob({ params: asObject(json.value).params }).params) {
       const place = { path: ['params', param.name], inKey: true };
       if (!PLACEHOLDER_NAME.test(param.name)) {
         const name = param.name

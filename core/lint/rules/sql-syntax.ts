@@ -6,7 +6,6 @@ export const sqlSyntax: Rule<JobContext> = {
   code: 'sql-syntax',
   severity: 'error',
   help: 'Spark’s parser would refuse this SQL. Since Spark has the last word, Run Anyway (`--force`) overrides it.',
-  fixHelp: 'Replaces the word, where the remedy is plain.',
   isLocal: true,
   check: (context) => reportsOf('sql-syntax', context),
 };

@@ -10,7 +10,7 @@ export const unusedParam: Rule<JobContext> = {
   fixHelp: 'Removes it.',
   *check({ job, paramNames, includeFaults, written }) {
     if (
-      paramNames.size === 0 ||
+      job.params.length === 0 ||
       includeFaults.length > 0 ||
       written.nodes.some((node) => node.type === 'include' && node.muted)
     )
@@ -19,7 +19,7 @@ export const unusedParam: Rule<JobContext> = {
     const text = JSON.stringify([job.configs, job.nodes.map(({ values }) => values)]);
     const used = new Set([...text.matchAll(/[{<] *(\w+) *[}>]/g)].map((match) => match[1] ?? ''));
     const undeclared = [...used].filter((name) => !paramNames.has(name)).slice(0, 20);
-    for (const name of paramNames) {
+    for (const { name } of job.params) {
       if (used.has(name) || likelyMeant(name, undeclared).length > 0) continue;
       const place = { path: ['params', name], inKey: true };
       yield {

@@ -1,4 +1,6 @@
 import { asText } from '../../job/json';
+import { replaceWord } from '../../lint/fixes';
+import { sqlSpots } from '../../lint/placeholder-places';
 import type { Rule } from '../../lint/rule';
 import { parseSqlQuery } from '../../sql/parse';
 import type { PipelineContext } from '../context';
@@ -8,10 +10,19 @@ export const querySyntax: Rule<PipelineContext> = {
   code: 'sql-syntax',
   severity: 'error',
   help: 'A SQL step’s text is not one query that Spark can parse.',
+  fixHelp: 'Writes a parameter that is in angle brackets in braces.',
   isLocal: true,
   *check({ steps }) {
     for (const owner of steps.filter(({ type }) => type === 'sql')) {
       const query = asText(owner.values.query);
+      const spotAt = sqlSpots(query);
+      // The parser takes `<name>` for a value, and Spark does not.
+      for (const { 0: written, 1: name, index: start } of query.matchAll(/<<?([A-Za-z_]\w*)>>?/g)) {
+        if (spotAt(start).spot !== 'value') continue;
+        const place = { owner, path: ['query'], word: { start, end: start + written.length } };
+        const fix = replaceWord(`Change to {${name}}`, place, query, place.word, `{${name}}`);
+        yield { ...place, message: `A parameter is written {${name}}.`, fixes: [fix] };
+      }
       const { problem } = parseSqlQuery(query);
       if (problem) yield { owner, path: ['query'], word: problem, message: problem.message };
       else if (!isQuery(query))

@@ -51,6 +51,7 @@ export const stepCycle: Rule<PipelineContext> = {
   code: 'cycle',
   severity: 'error',
   help: 'Steps wait for each other through `after`, or a step waits for one in a later layer.',
+  fixHelp: 'Removes the wait for a later layer.',
   *check({ steps, cyclic }) {
     for (const owner of cyclic) {
       yield {

@@ -1,8 +1,13 @@
+import { choiceOf } from '../../catalog/shapes';
 import { setValue } from '../../lint/fixes';
 import type { Rule } from '../../lint/rule';
 import { quoted } from '../../lint/spelling';
 import type { PipelineContext } from '../context';
+import { LAYER } from '../fields';
 import type { LoadedStep } from '../load-step';
+
+/** A table's name and a step's turn both rest on its layer. */
+const hasLayer = ({ values }: LoadedStep): boolean => choiceOf(LAYER, values.layer) !== undefined;
 
 const writes = (step: LoadedStep, name: string): boolean => step.writes.some(({ table }) => table === name);
 
@@ -11,6 +16,7 @@ export const duplicateTable: Rule<PipelineContext> = {
   severity: 'error',
   help: 'Two steps write one table. Where the later one adds to it and replaces nothing, this is a warning.',
   *check({ steps }) {
+    if (!steps.every(hasLayer)) return;
     for (const [at, owner] of steps.entries()) {
       for (const { table, replaces } of owner.writes) {
         const earlier = steps.slice(0, at).find((step) => writes(step, table));
@@ -29,6 +35,7 @@ export const readBeforeWrite: Rule<PipelineContext> = {
   help: 'A step reads a table that only a later step writes, so it would see the last run’s rows or none. Reading from a later layer can be meant, and is a warning.',
   fixHelp: 'Runs the step after the one that writes the table.',
   *check({ steps }) {
+    if (!steps.every(hasLayer)) return;
     for (const [at, owner] of steps.entries()) {
       for (const table of new Set(owner.reads)) {
         const writer = steps.find((step) => writes(step, table));

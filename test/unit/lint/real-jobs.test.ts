@@ -9,8 +9,9 @@ import { NO_FILES } from '../../../core/job/files';
 import type { Json, JsonObject } from '../../../core/job/json';
 import { checkJob } from '../../../core/lint/check-job';
 import { blockingProblems } from '../../../core/lint/problem';
-import { compiledJob } from '../../../core/service/canvas-answers';
-import { jobSchema } from '../../../core/service/json-schema';
+import { checkPipeline } from '../../../core/pipeline/check-pipeline';
+import { compiledJob } from '../../../core/service/job/canvas-answers';
+import { jobSchema, pipelineSchema } from '../../../core/service/json-schema';
 import { diskFiles } from '../../../runner/disk-files';
 import { findFiles } from '../../../runner/find-files';
 import { casesOf, jobTextsOf } from '../../support/cases';
@@ -49,6 +50,21 @@ test.each(jobs)('$name raises no false alarm, and fits the schema', async ({ nam
 describe('the JSON Schema', () => {
   test('is the one that the catalog gives', async () => {
     await expect(`${JSON.stringify(jobSchema(), null, 1)}\n`).toMatchFileSnapshot('../../../schemas/job.schema.json');
+  });
+
+  test('of pipelines is the one that their fields give, and takes the examples', async () => {
+    await expect(`${JSON.stringify(pipelineSchema(), null, 1)}\n`).toMatchFileSnapshot(
+      '../../../schemas/pipeline.schema.json',
+    );
+    const fits = new Ajv({ strictTypes: false }).compile(JSON.parse(JSON.stringify(pipelineSchema())));
+    const files = await findFiles('examples', ['.pipeline.json']);
+    expect(files).not.toHaveLength(0);
+    for (const file of files) {
+      const text = readFileSync(file, 'utf8');
+      expect(fits(parse(text)) || fits.errors).toBe(true);
+      expect(fits(parse(text.replace('"layer"', '"lair"')))).toBe(false);
+      expect((await checkPipeline(text, diskFiles(path.dirname(file)))).problems).toEqual([]);
+    }
   });
 
   test.each<JsonObject>([

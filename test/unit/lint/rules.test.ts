@@ -1,78 +1,105 @@
 import { describe, expect, test } from 'vitest';
-import { NO_FILES } from '../../../core/job/files';
-import { checkJob } from '../../../core/lint/check-job';
+import { applyTextEdits } from '../../../core/edit/pieces';
 import { JOB_RULES, REFUSING_RULES } from '../../../core/lint/job-rules';
-import { fixed, marked, problemsIn } from '../../support/lint';
+import type { Problem } from '../../../core/lint/problem';
+import type { Rule } from '../../../core/lint/rule';
+import { PIPELINE_RULES } from '../../../core/pipeline/check-pipeline';
+import { unreadablePipeline } from '../../../core/pipeline/rules/settings';
+import { marked, serviceOf } from '../../support/lint';
+import { pipelineService } from '../../support/pipeline-texts';
 import { FIELD_CASES } from './field-cases';
 import { GRAPH_CASES } from './graph-cases';
+import { PIPELINE_CASES } from './pipeline-cases';
 import { SQL_CASES } from './sql-cases';
 
-const CASES = { ...FIELD_CASES, ...GRAPH_CASES, ...SQL_CASES };
+const OF_JOBS: readonly Rule<never>[] = [...REFUSING_RULES, ...JOB_RULES];
+const OF_PIPELINES: readonly Rule<never>[] = [unreadablePipeline, ...PIPELINE_RULES];
 
 const onOneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
-describe.each([...REFUSING_RULES, ...JOB_RULES])('$code', ({ code, severity, fixHelp }) => {
-  const { fires = [], silent = [] } = CASES[code] ?? {};
-  const lint = async (text: string) =>
-    code === 'no-validations' ? (await checkJob(text, NO_FILES)).problems : problemsIn(text);
+describe.each([
+  { kind: 'job', rules: OF_JOBS, cases: { ...FIELD_CASES, ...GRAPH_CASES, ...SQL_CASES }, open: serviceOf },
+  { kind: 'pipeline', rules: OF_PIPELINES, cases: PIPELINE_CASES, open: pipelineService },
+])('in a $kind', ({ rules, cases, open }) => {
+  describe.each(rules)('$code', ({ code, severity, fixHelp }) => {
+    const { fires = [], silent = [] } = cases[code] ?? {};
+    // Nearly every small job earns that hint.
+    const lint = async (text: string): Promise<Problem[]> =>
+      (await open(text)).problems.filter((problem) => problem.code !== 'no-validations' || code === 'no-validations');
+    const codesIn = async (text: string): Promise<string[]> => (await lint(text)).map((problem) => problem.code);
 
-  test('has its cases', () => {
-    expect(fires).not.toHaveLength(0);
-    expect(silent).not.toHaveLength(0);
-    if (fixHelp && code !== 'sql-syntax') expect(fires.some((fault) => fault.fixedHas)).toBe(true);
-  });
+    test('has its cases', () => {
+      expect(fires).not.toHaveLength(0);
+      expect(silent).not.toHaveLength(0);
+      expect(fires.some((fault) => fault.fixedHas)).toBe(fixHelp !== undefined);
+    });
 
-  test.each(fires)('gives one problem, at $at (%#)', async (fault) => {
-    const problems = await lint(fault.text);
-    expect(problems.map((problem) => `${problem.code} ${problem.severity} ${marked(fault.text, problem)}`)).toEqual([
-      `${code} ${fault.severity ?? severity} ${fault.at}`,
-    ]);
-    const { message, fixes } = problems[0]!;
-    expect(message).toContain(fault.says ?? '.');
-    if (code !== 'sql-syntax') expect(fixes.length > 0).toBe(fault.fixedHas !== undefined);
+    test.each(fires)('gives one problem, at $at (%#)', async (fault) => {
+      const problems = await lint(fault.text);
+      expect(problems.map((problem) => `${problem.code} ${problem.severity} ${marked(fault.text, problem)}`)).toEqual([
+        `${code} ${fault.severity ?? severity} ${fault.at}`,
+      ]);
+      const { message, fixes } = problems[0]!;
+      expect(message).toContain(fault.says ?? '.');
+      expect(fixes.length > 0).toBe(fault.fixedHas !== undefined);
+      if (fault.fixedHas === undefined) return;
 
-    const texts = await Promise.all(fixes.map((fix) => fixed(fault.text, fix)));
-    for (const text of texts) expect((await lint(text)).map((problem) => problem.code)).not.toContain('syntax');
-    if (fault.fixedHas === undefined) return;
-    expect(onOneLine(texts[0]!)).toContain(onOneLine(fault.fixedHas));
-    expect((await lint(texts[0]!)).map((problem) => problem.code)).toEqual(fault.leaves ?? []);
-  });
+      const service = await open(fault.text);
+      const texts = fixes.map((fix) => applyTextEdits(fault.text, service.carryOut(fix)!.edits));
+      for (const text of texts) expect(await codesIn(text)).not.toContain('syntax');
+      expect(onOneLine(texts[0]!)).toContain(onOneLine(fault.fixedHas));
+      expect(await codesIn(texts[0]!)).toEqual(fault.leaves ?? []);
+    });
 
-  test.each(silent.map((text) => ({ text })))('is silent on a near miss (%#)', async ({ text }) => {
-    expect((await lint(text)).map((problem) => `${problem.code}: ${problem.message}`)).toEqual([]);
+    test.each(silent.map((text) => ({ text })))('is silent on a near miss (%#)', async ({ text }) => {
+      expect((await lint(text)).map((problem) => `${problem.code}: ${problem.message}`)).toEqual([]);
+    });
   });
 });
 
 test('the reference lists every rule', async () => {
-  const rows = (severity: string): string =>
-    [...REFUSING_RULES, ...JOB_RULES]
-      .filter((rule) => rule.severity === severity)
+  const table = (rules: readonly Rule<never>[], withSeverity = false): string => {
+    const rows = rules
       .toSorted((first, second) => first.code.localeCompare(second.code))
-      .map(({ code, help, fixHelp }) => `| \`${code}\` | ${help} | ${fixHelp ?? ''} |`)
-      .join('\n');
-  const table = (severity: string): string => `| Code | Reported when | Quick fix |\n|---|---|---|\n${rows(severity)}`;
+      .map(
+        ({ code, severity, help, fixHelp = '' }) =>
+          `| \`${code}\`${withSeverity ? ` (${severity})` : ''} | ${help} | ${fixHelp} |`,
+      );
+    return ['| Code | Reported when | Quick fix |', '|---|---|---|', ...rows].join('\n');
+  };
+  const ofJobs = (severity: string): string => table(OF_JOBS.filter((rule) => rule.severity === severity));
+  const shared = OF_PIPELINES.filter((rule) => OF_JOBS.includes(rule)).map(({ code }) => `\`${code}\``);
   await expect(`# Diagnostics
 
-<!-- Generated from core/lint/rules by test/unit/lint/rules.test.ts. -->
+<!-- Generated from the rules by test/unit/lint/rules.test.ts. -->
 
 The editor, the canvas and \`jobgraph lint\` report the same problems. Only what is certain is reported, one fault gives one diagnostic, and muted nodes are silent.
 
-## Errors
+## Errors in a job
 
 An error blocks compiling and running. A preview is blocked only by errors in the nodes that feed it.
 
-${table('error')}
+${ofJobs('error')}
 
 Three more codes come from outside the rules: \`run-failed\` is the last run's error, shown until its node is edited or the job runs again; \`cannot-compile\` is the compiler's own refusal; \`unreadable\` is a path that \`jobgraph lint\` could not read.
 
-## Warnings
+## Warnings in a job
 
-${table('warning')}
+${ofJobs('warning')}
 
-## Hints
+## Hints in a job
 
 Their severity is \`info\`.
 
-${table('info')}
+${ofJobs('info')}
+
+## Pipelines
+
+A pipeline shares ${shared.join(', ')} with jobs, and adds these.
+
+${table(
+  OF_PIPELINES.filter((rule) => !OF_JOBS.includes(rule)),
+  true,
+)}
 `).toMatchFileSnapshot('../../../docs/reference/diagnostics.md');
 });

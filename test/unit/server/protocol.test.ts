@@ -118,6 +118,26 @@ describe('in any editor', () => {
     await plain.diagnostics('closed/unkeyed.job.json', []);
   });
 
+  test('a pipeline is checked again when its job or the project’s clusters change', async () => {
+    const created = async (name: string, content: string | object): Promise<void> => {
+      writeFiles(folder, { [name]: content });
+      await plain.connection.sendNotification('workspace/didChangeWatchedFiles', {
+        changes: [{ uri: plain.uriOf(name), type: FileChangeType.Created }],
+      });
+    };
+    const steps = [{ id: 'a', layer: 'bronze', type: 'job', job: 'a.job.json' }];
+    await created('daily/p.pipeline.json', { warehouse: 'lake', cluster: 'dev', steps });
+    await plain.diagnostics('daily/p.pipeline.json', ['unknown-cluster', 'missing-file']);
+    await created('daily/a.job.json', flow());
+    await plain.diagnostics('daily/p.pipeline.json', ['unknown-cluster']);
+    await created('jobgraph.json', { clusters: { dev: { type: 'connect', url: 'sc://localhost:15002' } } });
+    await plain.diagnostics('daily/p.pipeline.json', []);
+    const draft = { uri: plain.uriOf('daily/p.pipeline.json'), node: 'a', path: ['layer'], value: 'tin' };
+    expect(await plain.connection.sendRequest('jobgraph/fieldProblems', draft)).toMatchObject([
+      { code: 'invalid-value' },
+    ]);
+  });
+
   test('a fix that needs the user puts the caret in the field', async () => {
     const { action, edited } = await mergeFix(plain);
     await plain.connection.sendRequest('workspace/executeCommand', action.command);
@@ -199,9 +219,9 @@ describe('for our own client', () => {
     expect(await request('jobgraph/fieldProblems', { ...field, value: '1 < qtty' })).toMatchObject([
       { code: 'unknown-column', word: { start: 4, end: 8 } },
     ]);
-    expect(await request('jobgraph/fieldCompletions', { ...field, text: 'day > <', caret: 7 })).toMatchObject([
-      { text: '{since}', start: 6, end: 7 },
-    ]);
+    expect(await request('jobgraph/fieldCompletions', { ...field, text: 'day > <', caret: 7 })).toContainEqual(
+      expect.objectContaining({ text: '{since}', start: 6, end: 7 }),
+    );
     const keys = await request('jobgraph/fieldCompletions', {
       uri,
       node: 'out',

@@ -9,6 +9,7 @@ import { atCaret, flow, problemsIn, SIDE } from '../../support/lint';
 import { scratchFolder } from '../../support/scratch';
 
 const PARAMS = { params: { since: { type: 'date', default: '2026-01-01' }, low: {} } };
+const PARAM_NAMES = ['since', 'low', 'run_id', 'run_interval_start', 'run_interval_end'];
 const collect = (as: string): JsonObject => ({ type: 'collect', column: 'id', as });
 const inStep = (step: JsonObject): string =>
   flow({ top: PARAMS, steps: [collect('ids'), step, collect('later')], beside: [SIDE] });
@@ -44,7 +45,7 @@ describe('placeholders', () => {
   );
 
   test.each(['{▮', '<▮', '{▮}', '<▮>', '<si▮', '{si▮x}'])('%s gives the parameters', async (typed) => {
-    expect(await labels(inFilter(`day > ${typed}`))).toEqual(['since', 'low']);
+    expect(await labels(inFilter(`day > ${typed}`))).toEqual(PARAM_NAMES);
     expect(await accept(inFilter(`name = "a" AND day > ${typed} OR true`), 'since')).toBe(
       inFilter('name = "a" AND day > {since} OR true'),
     );
@@ -64,7 +65,7 @@ describe('placeholders', () => {
   });
 
   test('are offered in a string that is not closed yet', async () => {
-    expect(await labels(inFilter('day > {▮').replace('▮" },', '▮'))).toEqual(['since', 'low']);
+    expect(await labels(inFilter('day > {▮').replace('▮" },', '▮'))).toEqual(PARAM_NAMES);
   });
 
   test('that are used and not declared are offered inside params', async () => {

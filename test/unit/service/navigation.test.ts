@@ -47,7 +47,7 @@ test.each([
 test.each([
   ['"input": "s▮rc"', '"id": "src'],
   ['day > {si▮nce}', '    "since'],
-  ['{{i▮ds}}', '"as": "ids"'],
+  ['{{i▮ds}}', '"as": "ids'],
   ['AND to▮tal', '"column": "total"'],
 ])('the definition of %s ends %s', async (marks, end) => {
   const { service, offset } = await on(marks);

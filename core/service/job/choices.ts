@@ -1,0 +1,55 @@
+import { entryOf, titleOf } from '../../catalog/catalog';
+import type { Shape } from '../../catalog/field';
+import { formatOf } from '../../catalog/formats/formats';
+import { Graph } from '../../job/graph';
+import type { Job, JobNode } from '../../job/job';
+import { asObject, asText, valueAt, type JsonObject } from '../../job/json';
+import type { CheckedJob } from '../../lint/check-job';
+import { hasOutput } from '../../lint/links';
+import { ruleCodes } from '../../lint/rule-codes';
+import type { Choice, TypedText } from '../file-model';
+
+export function jobChoices(
+  { job, document: parsed }: CheckedJob,
+  { item, path, inKey }: TypedText<JobNode>,
+  shape: Shape,
+): Choice[] | undefined {
+  if (!item)
+    return inKey && path.join() === 'layout'
+      ? parsed.job.nodes.map(({ id }) => ({ label: id, kind: 'node' }))
+      : undefined;
+  const key = String(path.at(-1));
+  if (shape.kind === 'choice' && (key === 'format' || key === 'mode')) {
+    const siblings = asObject(valueAt(item.values, path.slice(0, -1)));
+    return Object.entries(shape.values).flatMap(([label, help]) =>
+      suits(key, label, siblings) ? [{ label, help }] : [],
+    );
+  }
+  const role = shape.kind === 'text' ? shape.role : undefined;
+  if (role === 'node-id') return key === 'id' ? [] : possibleInputs(parsed.job, item);
+  if (role !== 'rule-code') return undefined;
+  return ruleCodes(job).flatMap(({ code, node, marksRows }) => (marksRows ? [{ label: code, detail: node.id }] : []));
+}
+
+/** A destination is offered no format that is only read, and no mode that its format lacks. */
+function suits(key: string, choice: string, siblings: JsonObject): boolean {
+  if (key === 'format') return siblings.type === 'source' || formatOf(choice)?.modes.length !== 0;
+  return key !== 'mode' || (formatOf(asText(siblings.format))?.modes.some((mode) => mode === choice) ?? true);
+}
+
+/** The nodes that could feed this one without a cycle, those written nearest above it first. */
+function possibleInputs(job: Job, typedIn: JobNode): Choice[] {
+  const graph = new Graph(job.nodes);
+  const below = new Set(job.nodes.filter(({ index }) => index === typedIn.index));
+  for (const node of below) for (const consumer of graph.consumersOf(node)) below.add(consumer);
+  const distance = ({ index }: JobNode): number => (index < typedIn.index ? typedIn.index - index : index);
+  return job.nodes
+    .filter((node) => node.id !== '' && hasOutput(node) && !below.has(node))
+    .sort((first, second) => distance(first) - distance(second))
+    .map(({ id, type, values }) => ({
+      label: id,
+      kind: 'node',
+      detail: titleOf(values),
+      help: entryOf(type)?.summary(values),
+    }));
+}

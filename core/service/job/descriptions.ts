@@ -1,0 +1,48 @@
+import { entryOf, titleOf } from '../../catalog/catalog';
+import type { ColumnAnalysis, ColumnSet } from '../../columns/model';
+import type { JobNode } from '../../job/job';
+import { asText } from '../../job/json';
+import { variableOf } from '../../lint/variables';
+import { typeText } from '../../sql/data-type';
+import { codeBlock, itemName, paragraphs, plain } from '../markdown';
+
+const MAX_COLUMNS_SHOWN = 60;
+
+/** Notes and quality destinations lie outside the flow. */
+export function hasRows({ type }: JobNode): boolean {
+  const entry = entryOf(type);
+  return entry !== undefined && (entry.hasOutput || entry.inputs.length > 0);
+}
+
+export function describeNode(node: JobNode, columns: ColumnAnalysis): string | undefined {
+  const entry = entryOf(node.type);
+  const title = `${itemName(node)} · ${plain(titleOf(node.values))}${node.muted ? ' (muted)' : ''}`;
+  return (
+    entry &&
+    paragraphs(
+      title,
+      plain(entry.summary(node.values)),
+      hasRows(node) && describeColumns(columns.nodes.get(node)?.output),
+    )
+  );
+}
+
+function describeColumns(set: ColumnSet | undefined): string {
+  if (!set || (set.columns.length === 0 && !set.complete))
+    return 'Its columns are not known yet. Preview it, or give the source a schema.';
+  const shown = set.columns.slice(0, MAX_COLUMNS_SHOWN);
+  const width = Math.max(0, ...shown.map(({ name }) => name.length));
+  const lines = shown.map(({ name, type }) => `${name.padEnd(width)}  ${typeText(type)}`.trimEnd());
+  if (set.columns.length > shown.length) lines.push(`… and ${set.columns.length - shown.length} more`);
+  return paragraphs(codeBlock(lines.join('\n')), !set.complete && 'There may be more columns.');
+}
+
+export function describeCollected(collect: JobNode, columns: ColumnAnalysis): string {
+  const column = asText(collect.values.column);
+  const found = columns.nodes
+    .get(collect)
+    ?.input.columns.find(({ name }) => name.toLowerCase() === column.toLowerCase());
+  const type = found && typeText(found.type);
+  const origin = `The distinct values of **${plain(column)}**, collected by ${itemName(collect)}.`;
+  return paragraphs(codeBlock(`{{${variableOf(collect)}}}: list${type ? ` of ${type}` : ''}`), origin);
+}

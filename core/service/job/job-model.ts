@@ -1,0 +1,109 @@
+import { entryOf, fieldsOf, titleOf } from '../../catalog/catalog';
+import type { FieldPlace } from '../../columns/model';
+import { editsFor } from '../../edit/edits';
+import type { JobFiles } from '../../job/files';
+import { Graph } from '../../job/graph';
+import { JOB_VERSION, type JobNode } from '../../job/job';
+import { asText } from '../../job/json';
+import { treeAt, type Span } from '../../job/json-document';
+import { checkJob, type CheckedJob, type CheckOptions } from '../../lint/check-job';
+import { FILE_FIELDS } from '../../lint/file-fields';
+import { locate } from '../../lint/locate';
+import { takesVariables } from '../../lint/placeholder-places';
+import { ruleCodes } from '../../lint/rule-codes';
+import { variableOf, Variables } from '../../lint/variables';
+import { withRunParams } from '../run-params';
+import type { Lens } from '../features';
+import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
+import { referenceAt, suggestionsAt } from '../sql-at';
+import { jobChoices } from './choices';
+import { describeCollected, describeNode, hasRows } from './descriptions';
+import { nodeSnippets } from './node-snippets';
+
+const BLANK_JOB: Snippet = {
+  label: 'job',
+  kind: 'snippet',
+  detail: 'A source and a destination',
+  snippet: `{
+\t"version": ${JOB_VERSION},
+\t"name": "\${1:job}",
+\t"nodes": [
+\t\t{ "id": "source", "type": "source", "format": "\${2:csv}", "path": "$3" },
+\t\t{ "id": "output", "type": "destination", "input": "source", "format": "\${4:parquet}", "path": "out/\${1:job}" }
+\t]
+}`,
+};
+
+export interface JobModel extends FileModel<JobNode> {
+  checked: CheckedJob;
+}
+
+export const isJobModel = (model: FileModel): model is JobModel => 'checked' in model;
+
+/** `name` is what an empty file's job is called once a fix fills it. */
+export async function jobModel(text: string, files: JobFiles, name: string, options?: CheckOptions): Promise<JobModel> {
+  const checked = await checkJob(text, files, options);
+  const { document: json, job, columns } = checked;
+  const variables = (): Variables => new Variables(new Graph(job.nodes));
+  return {
+    checked,
+    json,
+    files,
+    listKey: 'nodes',
+    problems: checked.problems,
+    fileFields: FILE_FIELDS,
+    items: job.nodes,
+    params: withRunParams(job.params),
+    blankFile: BLANK_JOB,
+    fieldsOf,
+    editsFor: (intents) => editsFor(text, intents, name),
+    recheck: (other) => jobModel(other, files, name, options),
+    itemSnippets: (index) => nodeSnippets(json.job, index),
+    choicesAt: (typed, shape) => jobChoices(checked, typed, shape),
+    variablesAt: (node, shape) => (takesVariables(shape, node) ? variables().visibleAt(node).map(variableChoice) : []),
+    suggestAt: (typed) => suggestionsAt(columns, typed),
+    referenceAt: (typed) => referenceAt(columns, typed),
+    summaryOf: ({ type, values }) => [titleOf(values), entryOf(type)?.summary(values)].filter(Boolean).join(': '),
+    describeItem: (node) => describeNode(node, columns),
+    describeVariable(variable, user) {
+      const collect = user && variableOf(user) === variable ? user : variables().collectorAt(variable, user);
+      return collect && describeCollected(collect, columns);
+    },
+    describeValue: () => undefined,
+    originOf: (typed) => originOf(checked, typed),
+    fileUsing: () => undefined,
+    lenses: () => lensesOf(checked),
+  };
+}
+
+function variableChoice(collect: JobNode): Choice {
+  return {
+    label: variableOf(collect),
+    detail: `${asText(collect.values.column)}, collected by ${collect.includedBy ?? collect.id}`,
+  };
+}
+
+/** The field that made a column, or the rules that have a code. */
+function originOf({ document: json, job, columns }: CheckedJob, typed: TypedText<JobNode>): Span[] | undefined {
+  const spanOf = ({ node, path, onKey }: FieldPlace): Span =>
+    node.includedBy
+      ? locate(json, ['nodes', node.index, 'path'])
+      : locate(json, ['nodes', node.index, ...path], { inKey: onKey });
+  const reference = referenceAt(columns, typed);
+  if (reference?.kind === 'column') return [spanOf(reference.column.origin)];
+  if (typed.item?.type !== 'quarantine_invalid' || typed.path[0] !== 'rules') return undefined;
+  return ruleCodes(job).flatMap(({ code, node }) => (code === typed.text ? [spanOf({ node, path: ['id'] })] : []));
+}
+
+function lensesOf({ document: { tree }, job }: CheckedJob): Lens[] {
+  if (!tree || job.nodes.length === 0) return [];
+  const previews = job.nodes.flatMap((node): Lens[] => {
+    const offset = node.includedBy ? undefined : treeAt(tree, ['nodes', node.index])?.offset;
+    if (offset === undefined || node.id === '' || !hasRows(node)) return [];
+    return [{ span: { offset, length: 1 }, title: 'Preview', command: 'jobgraph.previewNode', args: [node.id] }];
+  });
+  return [
+    { span: { offset: tree.offset, length: 1 }, title: '$(play) Run', command: 'jobgraph.runJob', args: [] },
+    ...previews,
+  ];
+}

@@ -1,0 +1,199 @@
+import { freshId } from '../../edit/ids';
+import type { Intent } from '../../edit/intent';
+import { JsonDraft } from '../../edit/json-draft';
+import { orRefusal, Refusal } from '../../edit/refusal';
+import { applyValueIntent } from '../../edit/value-edits';
+import type { JobFiles } from '../../job/files';
+import { asText } from '../../job/json';
+import type { Span } from '../../job/json-document';
+import { locate } from '../../lint/locate';
+import { listed } from '../../lint/spelling';
+import { checkPipeline, PIPELINE_FILE_FIELDS, type CheckedPipeline } from '../../pipeline/check-pipeline';
+import type { KnownClusters } from '../../pipeline/context';
+import { LAYERS, STEP_TYPES, stepFields } from '../../pipeline/fields';
+import type { LoadedStep } from '../../pipeline/load-step';
+import { PIPELINE_VERSION, type PipelineDocument, type Schedule } from '../../pipeline/pipeline';
+import { versionPath } from '../../pipeline/published';
+import { nextTimes, scheduleFault, scheduleInWords } from '../../pipeline/schedule';
+import { paramsNeededBy } from '../../pipeline/step-params';
+import { pathFromTop } from '../document-service';
+import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
+import { itemName, paragraphs, plain } from '../markdown';
+import { withRunParams } from '../run-params';
+import { itemSnippet } from '../snippets';
+import { functionAt, querySuggestions, tablesIn, writerOf } from './query-help';
+
+const TIMES_SHOWN = 3;
+const COMMON_SCHEDULES = ['0 3 * * *', '0 * * * *', '0 6 * * 1-5', '0 3 1 * *'];
+
+const BLANK_PIPELINE: Snippet = {
+  label: 'pipeline',
+  kind: 'snippet',
+  snippet: `{\n\t"version": ${PIPELINE_VERSION},\n\t"name": "\${1:pipeline}",\n\t"warehouse": "\${2:lake}",\n\t"steps": [\n\t\t$0\n\t]\n}`,
+};
+
+export async function pipelineModel(
+  text: string,
+  files: JobFiles,
+  clusters?: KnownClusters,
+): Promise<FileModel<LoadedStep>> {
+  const checked = await checkPipeline(text, files, clusters);
+  const { document: json, steps } = checked;
+  const { tree, pipeline } = json;
+  const isQuery = ({ item, path, inKey }: TypedText): boolean =>
+    item !== undefined && !inKey && path.join() === 'query';
+  const given = steps
+    .flatMap(({ params }) => Object.keys(params))
+    .filter((name) => !pipeline.params.some((param) => param.name === name));
+  const ofSteps = [...new Set(given)].map((name) => ({
+    name,
+    type: undefined,
+    default: undefined,
+    description: 'Given by a step.',
+    optional: true,
+  }));
+  return {
+    json,
+    files,
+    listKey: 'steps',
+    problems: checked.problems,
+    fileFields: PIPELINE_FILE_FIELDS,
+    items: steps.toSorted((first, second) => first.index - second.index),
+    params: withRunParams([...pipeline.params, ...ofSteps]),
+    blankFile: BLANK_PIPELINE,
+    fieldsOf: stepFields,
+    editsFor: (intents) => pipelineEdits(json, intents),
+    recheck: (other) => pipelineModel(other, files, clusters),
+    itemSnippets: (index) => stepSnippets(json, index),
+    choicesAt: (typed) => choicesAt(checked, typed, clusters),
+    variablesAt: () => [],
+    suggestAt: (typed) => (isQuery(typed) ? querySuggestions(steps, typed) : undefined),
+    referenceAt: (typed) => (isQuery(typed) ? functionAt(typed) : undefined),
+    summaryOf,
+    describeItem: describeStep,
+    describeVariable: () => undefined,
+    describeValue: ({ item, path }) =>
+      !item && path[0] === 'schedule' ? describeSchedule(pipeline.schedule) : undefined,
+    originOf: (typed) => originOf(checked, typed),
+    fileUsing(name) {
+      const uses = (step: LoadedStep): boolean =>
+        paramsNeededBy(step).includes(name) || !!step.job?.job.params.some((param) => param.name === name);
+      // A notebook's Python may read any parameter.
+      const user = steps.find((step) => step.type === 'notebook' || (step.job && uses(step)));
+      return user && asText(user.values[user.type]);
+    },
+    lenses: () =>
+      tree && steps.length > 0
+        ? [
+            {
+              span: { offset: tree.offset, length: 1 },
+              title: '$(play) Run',
+              command: 'jobgraph.runPipeline',
+              args: [],
+            },
+          ]
+        : [],
+  };
+}
+
+function pipelineEdits(json: PipelineDocument, intents: readonly Intent[]): ReturnType<FileModel['editsFor']> {
+  return orRefusal(() => {
+    if (json.tooNew) throw new Refusal('A newer Jobgraph wrote this file. Update the extension to edit it.');
+    const draft = new JsonDraft(json, { version: PIPELINE_VERSION, steps: [] });
+    for (const intent of intents) {
+      if (!('path' in intent)) throw new Refusal('A pipeline has no nodes to link.');
+      applyValueIntent(draft, [], { ...intent, path: pathFromTop(json, 'steps', intent) });
+    }
+    return { edits: draft.edits() };
+  });
+}
+
+function stepSnippets({ pipeline: { steps } }: PipelineDocument, index: number): Snippet[] {
+  const layer = steps.findLast((step) => step.index < index)?.layer ?? LAYERS[0];
+  return Object.entries(STEP_TYPES).map(([type, { title, help }]) => {
+    const id = freshId(type, new Set(steps.map((step) => step.id)));
+    return {
+      label: type,
+      kind: 'snippet',
+      detail: title,
+      help,
+      snippet: itemSnippet(stepFields({ type }), { type }, { id, layer }),
+    };
+  });
+}
+
+function choicesAt(
+  { steps }: CheckedPipeline,
+  { item, path, inKey }: TypedText<LoadedStep>,
+  clusters?: KnownClusters,
+): Choice[] | undefined {
+  const named = (labels: readonly string[]): Choice[] => [...new Set(labels)].map((label) => ({ label }));
+  switch (`${item ? 'step' : 'file'} ${path[0] === 'after' ? 'after' : path.join('.')}`) {
+    case 'file cluster':
+    case 'step cluster':
+      return named(clusters?.all.map(({ name }) => name) ?? []);
+    case 'file schedule.cron':
+      return COMMON_SCHEDULES.map((cron) => ({
+        label: cron,
+        detail: scheduleInWords({ cron, timezone: '' }).replace(' ()', ''),
+      }));
+    case 'file schedule.timezone':
+      return named(['UTC', ...Intl.supportedValuesOf('timeZone')]);
+    case 'step after': {
+      const mayPrecede = (step: LoadedStep): boolean =>
+        !!item && step !== item && LAYERS.indexOf(step.layer) <= LAYERS.indexOf(item.layer);
+      return steps.filter(mayPrecede).map((step) => ({ label: step.id, kind: 'node', detail: summaryOf(step) }));
+    }
+    case 'step version':
+      return named(item?.notebook?.versions.toReversed().map(String) ?? []);
+    case 'step params':
+      return item && inKey
+        ? named([...paramsNeededBy(item), ...(item.job?.job.params.map(({ name }) => name) ?? [])])
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function summaryOf({ layer, type, table, values }: LoadedStep): string {
+  const file = type === 'sql' ? '' : asText(values[type]);
+  return [`${layer} ${type}`, file, table && `→ ${table}`].filter(Boolean).join(' ');
+}
+
+function describeStep(step: LoadedStep): string {
+  const tables = (verb: string, names: string[]): string | false =>
+    names.length > 0 && plain(`${verb} ${listed([...new Set(names)], 'and')}.`);
+  const written = step.writes.map(({ table }) => table);
+  return paragraphs(
+    `${itemName(step)} · ${plain(summaryOf(step))}`,
+    tables('Reads', step.reads),
+    tables('Writes', written),
+  );
+}
+
+function describeSchedule(schedule: Schedule | undefined): string | undefined {
+  if (!schedule || scheduleFault(schedule)) return undefined;
+  const format = new Intl.DateTimeFormat('en-GB', {
+    dateStyle: 'full',
+    timeStyle: 'short',
+    timeZone: schedule.timezone,
+  });
+  const times = nextTimes(schedule, new Date(), TIMES_SHOWN).map((time) => `- ${plain(format.format(time))}`);
+  return paragraphs(plain(scheduleInWords(schedule)), 'Next:', times.join('\n'));
+}
+
+/** The step that writes a table, or the published version that a notebook step runs. */
+function originOf(
+  { document: json, steps }: CheckedPipeline,
+  { item, path, text, caret }: TypedText<LoadedStep>,
+): Span[] | { file: string } | undefined {
+  const version = Number(item?.values.version);
+  if (path.join() === 'notebook' && item?.notebook?.versions.includes(version))
+    return { file: versionPath(text, version) };
+  const named =
+    path.join() === 'query'
+      ? tablesIn(text, steps).find(({ start, end }) => start <= caret && caret <= end)
+      : undefined;
+  const writer = named && writerOf(named.table, steps);
+  return writer && [locate(json, ['steps', writer.index, 'id'])];
+}

@@ -1,0 +1,47 @@
+/** A small pipeline and the files that its steps name, for the tests of the linter and the language service. */
+import { printJob } from '../../core/edit/print-json';
+import type { JsonObject } from '../../core/job/json';
+import { freeze } from '../../core/pipeline/published';
+import { DocumentService } from '../../core/service/document-service';
+import { pipelineModel } from '../../core/service/pipeline/pipeline-model';
+import { diskFiles } from '../../runner/disk-files';
+import { flow } from './lint';
+import { scratchFolder } from './scratch';
+
+const version = (number: number, source: string): Promise<string> =>
+  freeze({ cells: [{ cell_type: 'code', source, metadata: {} }], metadata: {} }, number, new Date(0));
+
+const files = diskFiles(
+  scratchFolder({
+    'ingest.job.json': flow({ output: { path: 'bronze.orders' } }),
+    'needy.job.json': flow({ source: { path: 'data/{region}/{run_id}' }, top: { params: { region: {} } } }),
+    'broken.job.json': flow({ output: { mode: 'merge' } }),
+    'score.versions/v1.ipynb': await version(1, 'print(1)'),
+    'score.versions/v2.ipynb': await version(2, 'print(2)'),
+    'shell.versions/v1.ipynb': await version(1, '%pip install scipy'),
+  }),
+);
+const clusters = { defaultName: 'local', all: ['local', 'prod'].map((name) => ({ name, profile: {} })) };
+
+export const INGEST = { id: 'ingest', layer: 'bronze', type: 'job', job: 'ingest.job.json' };
+export const CLEAN = {
+  id: 'clean',
+  layer: 'silver',
+  type: 'sql',
+  query: 'SELECT id, qty * 2 AS twice FROM bronze.orders',
+  table: 'orders',
+};
+export const SCORE = {
+  id: 'score',
+  layer: 'gold',
+  type: 'notebook',
+  notebook: 'score.ipynb',
+  version: 2,
+  table: 'scores',
+};
+
+export const pipelineText = (steps: JsonObject[], top: JsonObject = {}): string =>
+  printJob({ version: 1, name: 'test', warehouse: 'lake', ...top, steps });
+
+export const pipelineService = async (text: string): Promise<DocumentService> =>
+  new DocumentService(await pipelineModel(text, files, clusters));

@@ -1,0 +1,158 @@
+import type { JsonObject } from '../../../core/job/json';
+import { CLEAN, INGEST, pipelineText, SCORE } from '../../support/pipeline-texts';
+import type { RuleCases } from './rule-case';
+
+const SOUND = pipelineText([INGEST, CLEAN, SCORE]);
+const withTop = (top: JsonObject): string => pipelineText([INGEST], top);
+const ingest = (values: JsonObject, top?: JsonObject): string => pipelineText([{ ...INGEST, ...values }], top);
+const clean = (values: JsonObject, ...more: JsonObject[]): string =>
+  pipelineText([INGEST, { ...CLEAN, ...values }, ...more]);
+const score = (values: JsonObject): string => pipelineText([{ ...SCORE, ...values }]);
+const OTHER = { ...CLEAN, id: 'other', table: 'others' };
+
+export const PIPELINE_CASES: RuleCases = {
+  'unreadable-pipeline': {
+    fires: [
+      { text: withTop({ version: 2, novel: 1 }), at: '{', says: 'newer' },
+      { text: '[]', at: '[' },
+    ],
+    silent: [SOUND],
+  },
+  syntax: {
+    fires: [{ text: SOUND.replace('"lake"', '“lake”'), at: '“lake”', fixedHas: '"lake"' }],
+    silent: [`// Daily\n${SOUND}`],
+  },
+  'duplicate-key': {
+    fires: [
+      {
+        text: SOUND.replace('"layer"', '"layer": "gold", "layer"'),
+        at: '"layer"',
+        fixedHas: '"ingest", "layer": "bronze"',
+      },
+    ],
+    silent: [SOUND],
+  },
+  'unknown-field': {
+    fires: [
+      { text: SOUND.replace('"table"', '"tabel"'), at: '"tabel"', fixedHas: '"table": "orders"' },
+      { text: SOUND.replace('"job":', '"jobs":'), at: '"jobs"', fixedHas: '"job": "ingest' },
+    ],
+    silent: [clean({ comment: 'Why' })],
+  },
+  'invalid-value': {
+    fires: [
+      { text: clean({ layer: 'sliver' }), at: '"sliver"', fixedHas: '"silver"' },
+      { text: clean({ type: 'SQL' }), at: '"SQL"', fixedHas: '"sql"' },
+      { text: clean({ table: 'gold.orders' }), at: '"gold.orders"' },
+      { text: score({ version: '2' }), at: '"2"', fixedHas: '"version": 2,' },
+    ],
+    silent: [clean({ layer: 'Silver', table: 'silver.orders' })],
+  },
+  'required-field': {
+    fires: [
+      { text: clean({ table: undefined }), at: '"clean"', fixedHas: '"table": ""', leaves: ['required-field'] },
+      { text: clean({ query: '' }), at: '""' },
+      { text: ingest({ job: '' }), at: '""' },
+    ],
+    silent: [withTop({ name: undefined })],
+  },
+  'invalid-param': {
+    fires: [
+      { text: withTop({ params: { day: { type: 'date', default: 'today' } } }), at: '"today"' },
+      { text: withTop({ params: { 'first day': {} } }), at: '"first day"', fixedHas: '"first_day"' },
+    ],
+    silent: [withTop({ params: { day: { type: 'date', default: '2026-01-01' } } })],
+  },
+  'missing-version': {
+    fires: [
+      { text: score({ version: 7 }), at: '7', fixedHas: '"version": 2' },
+      { text: score({ version: undefined }), at: '"score"', fixedHas: '"version": 2' },
+      { text: score({ notebook: 'draft.ipynb', version: undefined }), at: '"draft.ipynb"', says: 'Publish' },
+    ],
+    silent: [score({})],
+  },
+  'invalid-schedule': {
+    fires: [
+      { text: withTop({ schedule: { cron: 'daily' } }), at: '"daily"' },
+      { text: withTop({ schedule: { cron: '0 3 30 2 *' } }), at: '"0 3 30 2 *"' },
+      { text: withTop({ schedule: { cron: '0 3 * * *', timezone: 'Brazil' } }), at: '"Brazil"' },
+    ],
+    silent: [withTop({ schedule: { cron: '0 3 29 2 *', timezone: 'America/Sao_Paulo' } })],
+  },
+  'unknown-cluster': {
+    fires: [{ text: ingest({ cluster: 'prdo' }), at: '"prdo"', fixedHas: '"prod"' }],
+    silent: [withTop({ cluster: 'prod' })],
+  },
+  'duplicate-id': {
+    fires: [{ text: clean({ id: 'ingest' }), at: '"ingest"', fixedHas: '"ingest_2", "layer": "silver"' }],
+    silent: [clean({ id: 'Ingest' })],
+  },
+  'unknown-step': {
+    fires: [{ text: clean({ after: ['ingets'] }), at: '"ingets"', fixedHas: '["ingest"]' }],
+    silent: [clean({ after: ['ingest'] })],
+  },
+  cycle: {
+    fires: [
+      { text: clean({ after: ['other'] }, { ...OTHER, after: ['clean'] }), at: '["other"]' },
+      { text: clean({ after: ['score'] }, SCORE), at: '"score"', fixedHas: '"after": []' },
+    ],
+    silent: [clean({ after: ['other'] }, OTHER)],
+  },
+  'missing-file': {
+    fires: [{ text: ingest({ job: 'gone.job.json' }), at: '"gone.job.json"' }],
+    silent: [ingest({ job: './ingest.job.json' })],
+  },
+  'broken-job': {
+    fires: [{ text: ingest({ job: 'broken.job.json' }), at: '"broken.job.json"', says: 'merge_keys' }],
+    silent: [SOUND],
+  },
+  'unrunnable-notebook': {
+    fires: [{ text: score({ notebook: 'shell.ipynb', version: 1 }), at: '1', says: 'python_packages' }],
+    silent: [score({})],
+  },
+  'sql-syntax': {
+    fires: [
+      { text: clean({ query: 'SELECT id FROM bronze.orders WHERE id > )' }), at: ')' },
+      { text: clean({ query: 'DROP TABLE bronze.orders' }), at: '"DROP TABLE bronze.orders"' },
+      {
+        text: clean({ query: 'SELECT id FROM bronze.orders WHERE run = <run_id>' }),
+        at: '<run_id>',
+        says: '{run_id}',
+        fixedHas: '= {run_id}',
+      },
+    ],
+    silent: [clean({ query: 'WITH a AS (SELECT {run_id} AS run) SELECT * FROM a' })],
+  },
+  'missing-param': {
+    fires: [
+      {
+        text: ingest({ job: 'needy.job.json' }),
+        at: '"needy.job.json"',
+        says: '{region} would',
+        fixedHas: '"params": { "region": "" }',
+      },
+    ],
+    silent: [ingest({ job: 'needy.job.json' }, { params: { region: { default: 'south' } } })],
+  },
+  'duplicate-table': {
+    fires: [
+      { text: clean({}, { ...OTHER, table: 'ORDERS' }), at: '"ORDERS"' },
+      { text: clean({}, { ...OTHER, table: 'orders', load: 'append' }), at: '"orders"', severity: 'warning' },
+    ],
+    silent: [clean({}, { ...OTHER, layer: 'gold', table: 'orders' })],
+  },
+  'read-before-write': {
+    fires: [
+      {
+        text: clean({ query: 'SELECT * FROM others' }, OTHER),
+        at: '"SELECT * FROM others"',
+        fixedHas: '"after": ["other"]',
+      },
+    ],
+    silent: [clean({ query: 'SELECT * FROM silver.orders' })],
+  },
+  'newer-notebook-version': {
+    fires: [{ text: score({ version: 1 }), at: '1', fixedHas: '"version": 2' }],
+    silent: [score({})],
+  },
+};
