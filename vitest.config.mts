@@ -16,6 +16,7 @@ export default defineConfig({
       },
       { extends: true, test: { name: 'spark', include: ['test/spark/**/*.test.ts'], ...shared } },
       { extends: true, test: { name: 'editor', include: ['test/editor/**/*.test.ts'], ...shared } },
+      { extends: true, test: { name: 'screenshots', include: ['test/screenshots/*.ts'], ...shared } },
     ],
   },
 });

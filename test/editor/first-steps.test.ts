@@ -1,0 +1,61 @@
+import { expect } from 'vitest';
+import { CanvasPage } from '../support/canvas';
+import { eventually, test } from '../support/editor';
+import { clustersFile, SPARK } from '../support/editor-spark';
+
+test('the walkthrough leads to a template, whose preview becomes a test that fails and then passes', async ({
+  editor,
+}) => {
+  const { page } = editor;
+  await editor.write({ 'jobgraph.json': clustersFile() });
+  await editor.command('workbench.action.openWalkthrough', 'jobgraph.jobgraph#start');
+  await page.locator('.getting-started-step').getByText('New Job', { exact: true }).click();
+  await editor.screenshot('walkthrough');
+  await editor.pick('Join and aggregate');
+  await editor.answer('Name the job', 'sales');
+  const canvas = new CanvasPage(editor, 'sales.job.json');
+  await canvas.select('totals');
+  await canvas.action('Preview').click();
+  await canvas.panel.getByRole('button', { name: 'Make a Test' }).click(SPARK);
+  await editor.notification('holds real rows').waitFor(SPARK);
+  const made = await editor.read('sales.job.test.json');
+  expect(JSON.parse(made).tests[0].expect.totals).toContainEqual({
+    region: 'North',
+    sales: 3,
+    revenue: expect.anything(),
+  });
+
+  const retype = async (text: string): Promise<void> => {
+    await editor.write({ 'sales.job.test.json': text });
+    await eventually(() => editor.text('sales.job.test.json')).toBe(text);
+  };
+  await retype(made.replace('"sales": 3', '"sales": 4'));
+  await editor.command('workbench.view.testing.focus');
+  const row = (state: string) => page.locator(`.test-explorer .monaco-list-row[aria-label*="${state}"]`).first();
+  await page.locator('.test-explorer').getByText('sales.job.test.json').waitFor();
+  await editor.palette('Test: Run All Tests');
+  await row('Failed').waitFor(SPARK);
+  await page.locator('.monaco-diff-editor').getByText('North').first().waitFor();
+  await editor.screenshot('failing job test');
+
+  await retype(made);
+  await editor.palette('Test: Run All Tests');
+  await row('Passed').waitFor(SPARK);
+});
+
+test('a data file in the Explorer starts a job that reads it', async ({ editor }) => {
+  await editor.write({ 'data/people.csv': 'name;age\na;1\n' });
+  await editor.command('workbench.view.explorer');
+  await editor.evaluate(
+    (vscode, file) => vscode.commands.executeCommand('revealInExplorer', vscode.Uri.file(file)),
+    editor.path('data/people.csv'),
+  );
+  await editor.page.getByRole('treeitem', { name: 'people.csv' }).click({ button: 'right' });
+  await editor.page.getByRole('menuitem', { name: 'New Job from This File' }).hover();
+  await editor.page.keyboard.press('Enter');
+  await editor.answer('Name the job', 'people');
+  const canvas = new CanvasPage(editor, 'data/people.job.json');
+  await canvas.select('rows');
+  await canvas.inspector.getByText('age', { exact: true }).waitFor();
+  expect(await canvas.values('rows')).toMatchObject({ format: 'csv', path: 'people.csv' });
+});
