@@ -8,8 +8,9 @@ import { StoredSecrets } from './clusters/stored-secrets';
 import { registerCommands } from './commands';
 import { CompiledDocuments } from './files/compiled-documents';
 import { importJob } from './files/import-job';
-import { newJob } from './files/new-job';
+import { newJob, newJobFromFile } from './files/new-job';
 import type { JobArgument } from './files/places';
+import { TestExplorer } from './job-tests/test-explorer';
 import { createLanguageClient } from './language-client';
 import { registerRunning } from './run/register';
 import { Spark } from './run/spark';
@@ -27,10 +28,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const choice = new ClusterChoice(context, spark);
   const compiled = new CompiledDocuments(context, client, canvases);
 
+  new TestExplorer(context, spark);
   registerRunning(context, spark, canvases, choice);
   registerCommands(context, {
     ...clusterCommands(spark, choice, secrets),
-    newJob: (folder?: vscode.Uri) => newJob(canvases, folder),
+    newJob: (given?: vscode.Uri | string) => newJob(canvases, given),
+    newJobFromFile: (file?: vscode.Uri) => newJobFromFile(canvases, file),
     importJob: (spec?: vscode.Uri) => importJob(spark, canvases, spec),
     showCompiledJson: (job: JobArgument) => compiled.show('json', job),
     showPySpark: (job: JobArgument) => compiled.show('pyspark', job),

@@ -8,7 +8,7 @@ export function createLanguageClient(context: vscode.ExtensionContext): Language
   const outputChannel = vscode.window.createOutputChannel('Jobgraph', { log: true });
   context.subscriptions.push(outputChannel);
   return new LanguageClient('jobgraph', 'Jobgraph', server, {
-    documentSelector: [{ language: 'jobgraph' }],
+    documentSelector: [{ language: 'jobgraph' }, { language: 'jobgraph-pipeline' }],
     initializationOptions: (): LanguageOptions & RunOptions => ({
       ownClient: true,
       trusted: vscode.workspace.isTrusted,

@@ -1,14 +1,50 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
+import { printJob } from '../../core/edit/print-json';
 import { JOB_VERSION } from '../../core/job/job';
+import { fromDataFile, fromTemplate, TEMPLATES, type Template } from '../../core/job/templates';
 import type { Canvases } from '../canvas/canvas';
-import { exists, JOB_SUFFIX, jobName, requireFolder } from './places';
+import { activeFile, exists, folderOf, JOB_SUFFIX, jobName, requireFolder } from './places';
 
-/** The Explorer passes the folder that was clicked. */
-export async function newJob(canvases: Canvases, folder: vscode.Uri = requireFolder()): Promise<void> {
-  const uri = await askForJobFile('New Job', folder, '');
+const EMPTY = { key: '', title: 'Empty job', description: 'Draw it from the palette.' };
+
+/** The Explorer passes the folder that was clicked, and a link may name a template by its key. */
+export async function newJob(canvases: Canvases, given?: vscode.Uri | string): Promise<void> {
+  const folder = given instanceof vscode.Uri ? given : requireFolder();
+  const template = TEMPLATES.find(({ key }) => key === given) ?? (await pickTemplate());
+  const uri = template && (await askForJobFile('New Job', folder, template.key));
   if (!uri) return;
-  const job = { version: JOB_VERSION, name: jobName(uri), nodes: [] };
-  await createFile(uri, `${JSON.stringify(job, null, 2)}\n`);
+  const name = jobName(uri);
+  const { job, data } =
+    template === EMPTY
+      ? { job: printJob({ version: JOB_VERSION, name, nodes: [] }), data: {} }
+      : fromTemplate(template.key, name);
+  for (const [file, text] of Object.entries(data)) {
+    const sample = vscode.Uri.joinPath(folder, file);
+    if (!(await exists(sample))) await createFile(sample, text);
+  }
+  await createFile(uri, job);
+  await canvases.open(uri);
+}
+
+async function pickTemplate(): Promise<Template | undefined> {
+  const items = [EMPTY, ...TEMPLATES].map((template) => ({
+    label: template.title,
+    detail: template.description,
+    template,
+  }));
+  const options = { title: 'New Job', placeHolder: 'A template comes with sample data, and runs at once' };
+  return (await vscode.window.showQuickPick(items, options))?.template;
+}
+
+export async function newJobFromFile(canvases: Canvases, file = activeFile()): Promise<void> {
+  const { base, name } = path.posix.parse(file?.path ?? '');
+  if (!file || !fromDataFile(base, name))
+    throw new Error('Choose this command on a CSV, JSON or Parquet file in the Explorer.');
+  const uri = await askForJobFile('New Job from This File', folderOf(file), name);
+  const job = uri && fromDataFile(base, jobName(uri));
+  if (!job) return;
+  await createFile(uri, job);
   await canvases.open(uri);
 }
 

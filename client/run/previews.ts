@@ -6,6 +6,7 @@ import { JOB_EDITOR } from '../../core/protocol/job-canvas';
 import {
   cancelPreviewRequest,
   dataStampRequest,
+  makeTestRequest,
   previewActivityNotice,
   previewNodeNotice,
   previewRequest,
@@ -14,6 +15,7 @@ import {
 import type { RunUpdate } from '../../core/run/result';
 import type { Canvas, Canvases } from '../canvas/canvas';
 import { folderOf, jobFor, type JobArgument } from '../files/places';
+import { makeTest } from '../job-tests/make-test';
 import type { Launcher } from './launcher';
 import { activityIn, isTrusted, type Spark } from './spark';
 
@@ -28,6 +30,7 @@ export function servePreviews(
 ): void {
   const inProgress = new Map<Canvas, vscode.CancellationTokenSource>();
   canvases.forward(dataStampRequest);
+  canvases.handle(makeTestRequest, ({ node }, { document }) => makeTest(spark, launcher, document, node));
   canvases.handle(cancelPreviewRequest, (_, canvas) => inProgress.get(canvas)?.cancel());
   canvases.handle(previewRequest, async (request, canvas) => {
     const cancellation = new vscode.CancellationTokenSource();
@@ -35,7 +38,8 @@ export function servePreviews(
     inProgress.set(canvas, cancellation);
     const onUpdates = (updates: RunUpdate[]): void => {
       const activity = activityIn(updates);
-      if (activity && inProgress.get(canvas) === cancellation) canvas.notify(previewActivityNotice, { activity });
+      if (activity !== undefined && inProgress.get(canvas) === cancellation)
+        canvas.notify(previewActivityNotice, { activity });
     };
     try {
       const prepared = await launcher.prepare(canvas.document, { node: request.node });

@@ -13,7 +13,7 @@ export async function withProgress<Result>(
       token,
       onUpdates(updates) {
         const message = activityIn(updates);
-        if (message) progress.report({ message: asPlainText(message) });
+        if (message !== undefined) progress.report({ message: asPlainText(message) });
       },
     }),
   );

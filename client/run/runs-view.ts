@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { paramText } from '../../core/run/param-fields';
 import type { RunRecord, StepRecord } from '../../core/run/record';
-import type { RunResult } from '../../core/run/result';
 import { brokenRules, counted, durationText, outcomeText, STATUS_LOOKS } from '../../core/run/wording';
 import type { Spark } from './spark';
 
@@ -63,7 +62,7 @@ export class RunsView implements vscode.TreeDataProvider<RunItem> {
       id: step ? `${record.id} ${step.id}` : record.id,
       label,
       description,
-      tooltip: step ? (step.error?.message ?? title) : tooltipOf(record),
+      tooltip: step ? (step.error?.message ?? step.reason ?? title) : tooltipOf(record),
       iconPath: new vscode.ThemeIcon(
         icon === 'loading' ? 'loading~spin' : icon,
         color ? new vscode.ThemeColor(color) : undefined,
@@ -82,16 +81,18 @@ function startText({ startedAt }: RunRecord): string {
   return start.toLocaleString(vscode.env.language, { ...day, hour: 'numeric', minute: '2-digit' });
 }
 
-function factsOf(run: RunResult & { cluster: string; cost: number | null }): string[] {
-  const rows = run.written.reduce((sum, event) => sum + (event.rows ?? 0), 0);
+function factsOf(run: RunRecord | StepRecord): string[] {
+  const written = ('steps' in run && run.steps.length > 0 ? run.steps : [run]).flatMap((part) => part.written);
+  const rows = written.reduce((sum, event) => sum + (event.rows ?? 0), 0);
   const broken = brokenRules(run).length;
   return [
     run.status === 'succeeded' ? '' : STATUS_LOOKS[run.status].title.toLowerCase(),
-    run.written.length > 0 ? counted(rows, 'row') : '',
+    written.length > 0 ? counted(rows, 'row') : '',
     run.seconds > 0 ? durationText(run.seconds) : '',
     run.cluster,
     broken > 0 ? `${counted(broken, 'rule')} not passed` : '',
     run.cost === null ? '' : `cost ${run.cost.toFixed(2)}`,
+    run.reason ?? '',
   ];
 }
 

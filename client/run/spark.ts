@@ -89,9 +89,10 @@ export function isTrusted(): boolean {
   return false;
 }
 
-/** What the latest of these updates says is going on, if any does. */
+/** What the latest of these updates says is going on, if any does. It is empty once the work itself has begun. */
 export function activityIn(updates: readonly RunUpdate[]): string | undefined {
-  return updates.findLast((update) => update.type === 'phase')?.message;
+  const latest = updates.findLast((update) => update.type === 'phase');
+  return latest?.phase === 'running' ? '' : latest?.message;
 }
 
 function settingsFor(folder: vscode.Uri): SparkSettings {

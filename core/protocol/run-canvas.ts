@@ -72,6 +72,7 @@ export const previewRequest = canvasRequest<PreviewAnswer>()(
 );
 
 export const cancelPreviewRequest = canvasRequest()('preview/cancel', noParams);
+export const makeTestRequest = canvasRequest()('preview/makeTest', z.object({ node: z.string() }));
 export const dataStampRequest = canvasRequest<string>()('jobgraph/dataStamp', z.object({ node: z.string() }));
 export const previewActivityNotice = canvasNotice<{ activity: string }>('preview/activity');
 

@@ -5,6 +5,7 @@ import type { PreviewOutcome } from '../run/preview';
 import type { ParamValues, RunRecord } from '../run/record';
 import type { RunUpdate } from '../run/result';
 import type { MachineCheck, Outcome, SessionInfo } from '../run/sessions';
+import type { JobTestRequests } from './job-tests';
 
 /** For other editors: `workspace/executeCommand` with a job's URI, then optionally `{cluster, params, check, force}`. */
 export const RUN_COMMAND = 'jobgraph.server.run';
@@ -63,7 +64,7 @@ export interface ClusterList {
 }
 
 /** These start processes. Each takes an `Access` besides its params. */
-export interface SparkRequests {
+export interface SparkRequests extends JobTestRequests {
   'jobgraph/run': { params: JobParams & { check?: boolean }; result: RunRecord };
   'jobgraph/preview': { params: JobParams & { node: string; limit: number; sample: boolean }; result: PreviewOutcome };
   'jobgraph/learnColumns': { params: JobParams; result: Outcome };

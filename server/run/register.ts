@@ -10,6 +10,7 @@ import { listRuns, logFileOf, readRunLog } from '../../runner/history/history';
 import { readLearnedSchemas } from '../../runner/history/learned-schemas';
 import { Runner } from '../../runner/runner';
 import type { ServerContext } from '../context';
+import { serveJobTests } from '../job-tests';
 import { listClusters } from './cluster-list';
 import { dataStamp } from './data-stamp';
 import { fileOf, Jobs } from './jobs';
@@ -45,6 +46,7 @@ export function registerRunning(context: ServerContext): void {
   gate.serve('jobgraph/learnColumns', (params, watch) => jobs.learnColumns(params, watch));
   gate.serve('jobgraph/testCluster', ({ folder, ...request }, watch) => runner.testCluster(folder, request, watch));
   gate.serve('jobgraph/doctor', ({ folder }) => runner.doctor(folder));
+  serveJobTests(context, gate, runner);
 
   context.onCommand(RUN_COMMAND, async (...args) => {
     gate.requireTrust();

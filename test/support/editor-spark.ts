@@ -1,10 +1,10 @@
 /** What the editor tests that reach Spark share. */
 import type { Locator } from 'playwright-core';
-import type { EditorWindow } from './editor';
+import { UI_TIMEOUT, type EditorWindow } from './editor-window';
 import { TINY_DATA_CONFIGS } from './servers';
 
 /** Spark's start, and on a new machine its installation, may fall within a wait. */
-export const SPARK = { timeout: 240_000 };
+export const SPARK = { timeout: 12 * UI_TIMEOUT };
 
 /** A `jobgraph.json` whose `local` cluster is the same in every test, so that they share one warm session. */
 export function clustersFile(others: Record<string, object> = {}): object {

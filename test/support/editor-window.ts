@@ -9,7 +9,8 @@ import type * as VsCode from 'vscode';
 import { sharedBrowser, startCodeServer, type CodeServer, type CodeServerOptions } from './editor-server';
 import { ROOT } from './editor-tools';
 
-export const UI_TIMEOUT = 20_000;
+/** A shorter wait makes a failure cheaper while a test is being written. */
+export const UI_TIMEOUT = Number(process.env.EDITOR_WAIT_SECONDS ?? 20) * 1_000;
 const VIEWPORT = { width: 1400, height: 900 };
 
 const THEMES = {
@@ -188,6 +189,8 @@ export class EditorWindow {
     const [name, workbenchClass] = THEMES[theme];
     await this.settings({ 'workbench.colorTheme': name });
     await this.page.locator(`.monaco-workbench.${workbenchClass}`).waitFor();
+    if ((await this.page.locator('iframe.webview.ready:visible').count()) !== 1) return;
+    await this.webview.locator(`body[data-vscode-theme-kind="vscode-${theme}"]`).waitFor();
   }
 
   /** What axe finds wrong in the visible webview, or in one part of it: a line for each element. */
@@ -222,6 +225,7 @@ export class EditorWindow {
         await commands.executeCommand(`workbench.action.${action}`);
       }
       await commands.executeCommand('notifications.clearAll');
+      void commands.executeCommand('jobgraph.cancelRun');
     });
     for (const [key, before] of this.changedSettings) await this.updateSetting(key, before);
     this.changedSettings.clear();

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState, type ReactElement } from 'react';
-import { dataStampRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
+import { dataStampRequest, makeTestRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
 import { paramFields, valuesToSend } from '../../core/run/param-fields';
 import { MAX_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
 import { counted, durationText } from '../../core/run/wording';
@@ -13,7 +13,7 @@ import { schemaText } from './cells';
 import { DataGrid } from './data-grid';
 import { FailureNotice, NodeLink, Notice, Spinner, UntrustedNotice } from './notices';
 import { cancelPreview, canPreview, followSelection, preview, usePreview, type PreviewOrder } from './preview-store';
-import { clusterParamsOf, useRun } from './run-store';
+import { clusterParamsOf, showRefusal, useRun } from './run-store';
 import './run.css';
 import { copyRows } from './value-pane';
 
@@ -94,6 +94,13 @@ export function PreviewPanel(): ReactElement {
         {shown && <IconButton icon="refresh" label="Refresh the preview" onClick={() => again()} />}
         {data && (
           <IconButton icon="copy" label="Copy all rows" onClick={() => copyRows(data.rows, data.columns, true)} />
+        )}
+        {data && (
+          <IconButton
+            icon="beaker"
+            label="Make a Test"
+            onClick={() => ask(makeTestRequest, { node: data.node }).catch(showRefusal)}
+          />
         )}
         {data && (
           <IconButton

@@ -21,7 +21,7 @@ export function RunResultView({ run: { record, activity, log } }: { run: ShownRu
         <StatusIcon status={status} />
         <h3>{titleOf(record)}</h3>
         <span className="run-facts dim">
-          {isOver ? factsOf(record) : <Elapsed since={record.startedAt} activity={activity} />}
+          {isOver ? factsOf(record) : <Elapsed since={record.startedAt} activity={activity || record.cluster} />}
         </span>
         {record.sparkUi && (
           <Button look="link" icon="link-external" onClick={() => open('sparkUi')}>
