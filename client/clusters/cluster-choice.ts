@@ -13,6 +13,7 @@ export interface Choice {
 /** Which cluster this user runs on, for each `jobgraph.json`. The choice stays out of git. */
 export class ClusterChoice {
   private readonly changed = new vscode.EventEmitter<void>();
+  private choosing: Promise<unknown> = Promise.resolve();
 
   readonly onDidChange = this.changed.event;
 
@@ -33,13 +34,17 @@ export class ClusterChoice {
 
   /** A chosen name that has gone is kept, and refused at the next run: the default might be production. */
   async in(folder: vscode.Uri): Promise<Choice> {
+    // A run that is asked for just after a choice must not overtake it.
+    await this.choosing;
     const clusters = await this.spark.ask('jobgraph/clusters', { folder: folder.fsPath });
     const name = (clusters.file && this.context.workspaceState.get<string>(keyOf(clusters))) || clusters.defaultName;
     return { clusters, name, cluster: clusters.all.find((cluster) => cluster.name === name) };
   }
 
   async choose(folder: vscode.Uri, name: string): Promise<void> {
-    await this.context.workspaceState.update(keyOf((await this.in(folder)).clusters), name);
+    const stored = this.in(folder).then(({ clusters }) => this.context.workspaceState.update(keyOf(clusters), name));
+    this.choosing = stored.catch(() => undefined);
+    await stored;
     this.changed.fire();
   }
 }

@@ -58,7 +58,7 @@ export function RunResultView({ run: { record, activity, log } }: { run: ShownRu
           </tbody>
         </table>
       )}
-      <RuleResults record={record} />
+      <RuleResults key={record.id} record={record} />
       {debug.map(({ node, text }, index) => (
         <details key={index} open>
           <summary>Debug output of {node}</summary>
