@@ -1,4 +1,6 @@
 import type { ReactElement } from 'react';
+import { asTexts } from '../../core/job/json';
+import type { Table } from '../../core/run/events';
 import type { RunRecord } from '../../core/run/record';
 import type { EventOf } from '../../core/run/result';
 import { counted } from '../../core/run/wording';
@@ -94,8 +96,10 @@ function offendersText({ rows, fields }: EventOf<'offenders'>): string {
   return rows > 0 ? `${counted(rows, 'row')} did not fit: ${byField.join(', ')}` : 'Every row fits.';
 }
 
-/** The reasons come in the last column, which a wide table would push out of sight. */
-function reasonsFirst({ columns, rows }: EventOf<'failing-rows'>['sample']): EventOf<'failing-rows'>['sample'] {
-  const rotated = <Item,>(items: Item[]): Item[] => [...items.slice(-1), ...items.slice(0, -1)];
-  return { columns: rotated(columns), rows: rows.map(rotated) };
+/** The codes come as a list in the last column, which a wide table would push out of sight. */
+function reasonsFirst({ columns, rows }: Table): Table {
+  return {
+    columns: [{ name: 'Broken rules', type: '' }, ...columns.slice(0, -1)],
+    rows: rows.map((row) => [asTexts(row.at(-1)).join(', '), ...row.slice(0, -1)]),
+  };
 }
