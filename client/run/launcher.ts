@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { JobParams } from '../../core/protocol/run';
+import { showRunPanelNotice } from '../../core/protocol/run-canvas';
 import { paramText } from '../../core/run/param-fields';
 import type { ParamValues, RunRecord } from '../../core/run/record';
 import { wentWell } from '../../core/run/result';
@@ -49,7 +50,7 @@ export class Launcher {
     const { check = false, force = false, askAll } = options;
     const prepared = await this.prepare(job, { all: askAll });
     if (!prepared) return undefined;
-    for (const canvas of this.canvases.showing(job.uri)) canvas.openPanel('run');
+    for (const canvas of this.canvases.showing(job.uri)) canvas.notify(showRunPanelNotice, {});
     const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${prepared.cluster}${paramsText(prepared.paramTexts)}`;
     const record = await withProgress(title, (following) =>
       this.runs.run(job, { ...prepared, check, force }, following),
@@ -79,7 +80,7 @@ export class Launcher {
   async report(job: vscode.TextDocument, record: RunRecord): Promise<void> {
     const warnings = [...record.warnings.map(({ message }) => message), record.warning].filter(Boolean);
     const message = [outcomeText(record), ...warnings].join(' ');
-    const showRun = async (): Promise<void> => (await this.canvases.open(job.uri)).openPanel('run');
+    const showRun = async (): Promise<void> => (await this.canvases.open(job.uri)).notify(showRunPanelNotice, {});
     if (wentWell(record.status) || record.status === 'cancelled') {
       const needsAttention = warnings.length > 0 || brokenRules(record).length > 0;
       const show = needsAttention ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;

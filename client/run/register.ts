@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { toggleRunPanelNotice } from '../../core/protocol/run-canvas';
+import { showRunPanelNotice, toggleRunPanelNotice } from '../../core/protocol/run-canvas';
 import type { RunRecord } from '../../core/run/record';
 import type { Canvases } from '../canvas/canvas';
 import type { ClusterChoice } from '../clusters/cluster-choice';
@@ -72,7 +72,7 @@ export function registerRunning(
       const job = vscode.Uri.file(item.record.file);
       if (item.record.kind === 'pipeline' || !(await exists(job))) return showRunLog(item);
       await runs.reopen(item.record);
-      (await canvases.open(job)).openPanel('run');
+      (await canvases.open(job)).notify(showRunPanelNotice, {});
     },
   });
 }

@@ -37,6 +37,8 @@ export const SHOWN_LOG_LINES = 300;
 
 export const setupNotice = canvasNotice<RunSetup>('run/setup');
 export const runStateNotice = canvasNotice<RunState>('run/state');
+/** Leaves the focus alone: on the Run button, a stray Enter would run the job again. */
+export const showRunPanelNotice = canvasNotice<object>('run/showPanel');
 export const toggleRunPanelNotice = canvasNotice<object>('run/togglePanel');
 
 export const startRunRequest = canvasRequest()('run/start', z.object({ check: z.boolean(), force: z.boolean() }));

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
-import { toggleRunPanelNotice } from '../../core/protocol/run-canvas';
+import { showRunPanelNotice, toggleRunPanelNotice } from '../../core/protocol/run-canvas';
 import { Button } from '../controls/button';
 import { togglePanel } from '../editor/bottom-panel';
 import { listen } from '../editor/bridge';
 import type { Feature } from '../editor/feature';
-import { useEditor } from '../editor/store';
+import { openPanel, useEditor } from '../editor/store';
 import { NodeBadge } from './node-badge';
 import { Spinner } from './notices';
 import { PreviewPanel } from './preview-panel';
@@ -23,6 +23,7 @@ export const runFeature: Feature = {
   ToolbarItems: RunButton,
 };
 
+listen(showRunPanelNotice, () => openPanel('run'));
 listen(toggleRunPanelNotice, () => togglePanel('run'));
 
 function PreviewBadge(): ReactElement | null {
