@@ -20,6 +20,8 @@ test('lists, maps and tables of rules edit the file', async ({ editor }) => {
   await expectFields('pick', { columns: ['3 ', '2 ', '1 '] });
   for (let left = 3; left > 0; left--) await button('Remove Columns 1').click();
   await expectFields('pick', {});
+  await button('Add all columns').click();
+  await expectFields('pick', { columns: ['id', 'customer_id', 'qty', 'price', 'status'] });
 
   await show('sorted');
   await button('price: ascending').click();
@@ -42,8 +44,8 @@ test('lists, maps and tables of rules edit the file', async ({ editor }) => {
   await show('checked');
   await button('Add to Rules').click();
   await keyboard.type('qty');
-  await select('Rules 1: Type').selectOption('number');
-  await keyboard.press('Escape');
+  await keyboard.press('Tab');
+  await keyboard.type('n');
   await checkbox('Rules 1: Required').check();
   await type('Rules 1: Lowest', '-1.50');
   await expectFields('checked', { rules: [{ field: 'qty', type: 'number', required: true, min_value: -1.5 }] });

@@ -14,6 +14,7 @@ import { NameBox } from './form/name-box';
 import { problemsAt, type Slot } from './form/slot';
 import './inspector.css';
 import { GRAPH_KEYS, useJobHost } from './job-host';
+import { SelectControl } from './select-control';
 import { SETTINGS_FIELDS } from './settings-fields';
 import { SortControl } from './sort-control';
 
@@ -68,6 +69,7 @@ function NodeForm({ node }: { node: JobNode }): ReactElement {
         hiddenKeys={hiddenKeys}
         customControls={{
           id: () => <IdBox node={node} />,
+          ...(node.type === 'select' && { columns: (slot: Slot) => <SelectControl slot={slot} /> }),
           ...(isSort && { columns: (slot: Slot) => <SortControl slot={slot} /> }),
         }}
         focusPath={useFocusPath(node.id)}

@@ -126,7 +126,10 @@ function EntryRow({ map, shape, keys, index, onTyping }: EntryRowProps): ReactEl
           key === undefined ? [] : problemsAt(host, slot.path).filter((problem) => isInKeyOf(problem, slot.path))
         }
         refusalOf={(name) => (Object.hasOwn(asObject(map.value), name) ? `"${name}" is here already.` : undefined)}
-        completions={async (text, caret) => (await host.completions?.(map.path, text, caret, true)) ?? []}
+        completions={async (text, caret) => {
+          const offered = (await host.completions?.(map.path, text, caret, true)) ?? [];
+          return offered.filter((item) => item.text === key || !Object.hasOwn(asObject(map.value), item.text));
+        }}
         isPicker={isPicker(shape.key)}
         onRename={rename}
         onEnter={(box) =>

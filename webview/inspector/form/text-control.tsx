@@ -1,5 +1,6 @@
 import { useId, type ReactElement } from 'react';
 import type { Shape } from '../../../core/catalog/field';
+import { asList, valueAt } from '../../../core/job/json';
 import type { PathKind } from '../../../core/protocol/fields';
 import type { FieldCompletion } from '../../../core/protocol/language';
 import { IconButton } from '../../controls/button';
@@ -45,7 +46,10 @@ export function TextControl({ slot, onEnter }: { slot: Slot; onEnter?(): void })
   };
 
   const completions = async (text: string, caret: number): Promise<FieldCompletion[]> => {
-    const served = (await host.completions?.(path, text, caret, false)) ?? [];
+    // A list seldom wants a column twice.
+    const siblings = asList(valueAt(host.values, path.slice(0, -1))).filter((_, index) => index !== path.at(-1));
+    const offered = (await host.completions?.(path, text, caret, false)) ?? [];
+    const served = shape.kind === 'column' ? offered.filter((item) => !siblings.includes(item.text)) : offered;
     const listed = (isPicker(shape) ? listedValues(shape) : [])
       .map(([item]) => String(item))
       .filter((label) => !served.some((other) => other.label === label));

@@ -1,13 +1,14 @@
 import {
   acceptCompletion,
   autocompletion,
+  completionKeymap,
   pickedCompletion,
   type Completion,
   type CompletionContext,
   type CompletionResult,
 } from '@codemirror/autocomplete';
 import { Prec, type Extension } from '@codemirror/state';
-import { keymap, tooltips } from '@codemirror/view';
+import { keymap, tooltips, type EditorView } from '@codemirror/view';
 import type { FieldCompletion } from '../../../core/protocol/language';
 
 export type Completer = (text: string, caret: number) => Promise<FieldCompletion[]>;
@@ -28,7 +29,8 @@ const ICONS: Record<FieldCompletion['kind'], string> = {
 
 const OPENS_LIST = /[\p{L}\p{N}_.{</:`]$/u;
 const ENDS_IN_NUMBER = /(^|[^\p{L}\p{N}_.])\d[\d.]*$/u;
-const MOST_BOOST = 99;
+// Enough to keep the server's order among equals, and too little to beat a whole match.
+const BOOST_RANGE = 50;
 
 export function completing(completerOf: () => Completer | undefined): Extension {
   const source = async ({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> => {
@@ -43,7 +45,7 @@ export function completing(completerOf: () => Completer | undefined): Extension 
     const showsAll = explicit && items.some((item) => item.text === text);
     return {
       from,
-      options: items.map((item, index) => optionFor(item, index, text.slice(from, item.start), pos)),
+      options: items.map((item, index) => optionFor(item, index / items.length, text.slice(from, item.start), pos)),
       filter: !showsAll,
       validFor: showsAll ? undefined : (now) => now.startsWith(typed) && /^\w*$/.test(now.slice(typed.length)),
     };
@@ -52,6 +54,7 @@ export function completing(completerOf: () => Completer | undefined): Extension 
     autocompletion({
       override: [source],
       icons: false,
+      defaultKeymap: false,
       activateOnTypingDelay: 30,
       interactionDelay: 0,
       activateOnCompletion: ({ type }) => type === 'folder',
@@ -59,12 +62,18 @@ export function completing(completerOf: () => Completer | undefined): Extension 
       tooltipClass: () => 'suggestions',
       addToOptions: [{ position: 20, render: iconFor }],
     }),
-    Prec.highest(keymap.of([{ key: 'Tab', run: acceptCompletion }])),
+    Prec.highest(keymap.of([{ key: 'Tab', run: accept }, { key: 'Enter', run: accept }, ...completionKeymap])),
     tooltips({ parent: tooltipLayer(), position: 'fixed' }),
   ];
 }
 
-function optionFor(item: FieldCompletion, index: number, lead: string, askedAt: number): Completion {
+/** Where the word was already typed in full, the key goes on to do what it does without a list. */
+function accept(view: EditorView): boolean {
+  const before = view.state.doc;
+  return acceptCompletion(view) && !view.state.doc.eq(before);
+}
+
+function optionFor(item: FieldCompletion, rank: number, lead: string, askedAt: number): Completion {
   const label = lead + (item.filterText ?? item.label);
   return {
     label,
@@ -72,7 +81,7 @@ function optionFor(item: FieldCompletion, index: number, lead: string, askedAt: 
     detail: item.detail,
     info: item.help,
     type: item.kind,
-    boost: Math.max(-MOST_BOOST, MOST_BOOST - index),
+    boost: -rank * BOOST_RANGE,
     apply(view, completion, _from, caret) {
       const to = Math.min(view.state.doc.length, caret + Math.max(0, item.end - askedAt));
       view.dispatch({

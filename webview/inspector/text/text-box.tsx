@@ -65,6 +65,7 @@ export function TextBox(props: TextBoxProps): ReactElement {
     const created = new EditorView({
       parent: parent.current ?? undefined,
       doc: latest.current.text,
+      selection: { anchor: latest.current.text.length },
       extensions: extensionsFor(latest),
     });
     view.current = created;
