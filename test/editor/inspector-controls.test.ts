@@ -104,7 +104,8 @@ test('choices, options, files and values of several forms edit the file', async 
   await type('Options: quoted', '1.10');
   await button('Browse').click();
   await editor.webview.getByRole('menuitem', { name: 'Choose a file…' }).click();
-  await editor.answer('Choose a file', editor.path('more/{a}.csv'));
+  await editor.pick('more');
+  await editor.pick('{a}.csv');
   const { format, schema } = ORDERS;
   await expectFields('orders', { format, schema, path: 'more/{!a}.csv', options: { sep: ';', quoted: '1.10' } });
 });

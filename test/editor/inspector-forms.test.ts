@@ -3,6 +3,8 @@ import { fieldsOf, PALETTE, STRUCTURE_KEYS } from '../../core/catalog/catalog';
 import { test } from '../support/editor';
 import { openForms } from '../support/inspector';
 
+// A sort's directions are buttons beside its columns.
+const SHOWN_ELSEWHERE = [...STRUCTURE_KEYS, 'muted', 'ascending'];
 const THEMES = ['light', 'high-contrast', 'dark'] as const;
 
 test('every item of the palette has a form with all its fields, which fits and passes axe', async ({ editor }) => {
@@ -24,7 +26,7 @@ test('every item of the palette has a form with all its fields, which fits and p
       return { paths: fields.map((field) => field.dataset.path), overflow: body.scrollWidth - body.clientWidth };
     });
     const expected = Object.entries(fieldsOf(values))
-      .filter(([key, { inactive }]) => !inactive && key !== 'muted' && !STRUCTURE_KEYS.includes(key))
+      .filter(([key, { inactive }]) => !inactive && !SHOWN_ELSEWHERE.includes(key))
       .map(([key]) => JSON.stringify([key]));
     const what = JSON.stringify(values);
     expect.soft(paths, what).toEqual(expect.arrayContaining(expected));

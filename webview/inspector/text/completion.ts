@@ -33,12 +33,13 @@ const ENDS_IN_NUMBER = /(^|[^\p{L}\p{N}_.])\d[\d.]*$/u;
 const BOOST_RANGE = 50;
 
 export function completing(completerOf: () => Completer | undefined): Extension {
-  const source = async ({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> => {
+  const source = async ({ state, pos, explicit, view }: CompletionContext): Promise<CompletionResult | null> => {
     const text = state.doc.toString();
     const before = text.slice(0, pos);
     if (!explicit && (!OPENS_LIST.test(before) || ENDS_IN_NUMBER.test(before))) return null;
     const items = (await completerOf()?.(text, pos)) ?? [];
-    if (items.length === 0) return null;
+    // A list that opened after the focus had moved on would never close.
+    if (items.length === 0 || !view?.hasFocus) return null;
     const from = items.reduce((first, { start }) => Math.min(first, start), pos);
     const typed = text.slice(from, pos);
     // A box that holds a whole name is opened to choose another, so that name must not narrow the list.
