@@ -75,9 +75,9 @@ export function parseType(stream: TokenStream): DataType {
 }
 
 /** `name TYPE`, as in a struct or a schema. */
-export function parseField(stream: TokenStream, allowsColon: boolean): DeclaredField {
+export function parseField(stream: TokenStream): DeclaredField {
   const at = stream.name('label');
-  if (allowsColon) stream.accept(':');
+  stream.accept(':');
   const type = parseType(stream);
   stream.accept('NOT', 'NULL');
   if (stream.accept('COMMENT')) {
@@ -104,7 +104,7 @@ function parseContainer(stream: TokenStream, key: 'ARRAY' | 'MAP' | 'STRUCT'): D
   }
   let type: DataType;
   if (key === 'STRUCT') {
-    type = { kind: 'struct', fields: stream.list(() => parseField(stream, true)), complete: true };
+    type = { kind: 'struct', fields: stream.list(() => parseField(stream)), complete: true };
   } else if (key === 'ARRAY') {
     type = { kind: 'array', element: parseType(stream) };
   } else {

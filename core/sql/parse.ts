@@ -36,7 +36,7 @@ export const parseSqlQuery = (text: string): Parsed<Query> => parseAll(new Token
 export function parseSqlSchema(text: string): Parsed<DeclaredField[]> {
   return parseAll(new TokenStream(text), (stream) => {
     const isStruct = stream.accept('STRUCT', '<');
-    const fields = stream.list(() => parseField(stream, isStruct));
+    const fields = stream.list(() => parseField(stream));
     if (isStruct) stream.closeAngle();
     else if (stream.peek().kind !== 'end') stream.expected('a comma');
     return fields;

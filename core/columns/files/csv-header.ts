@@ -49,7 +49,9 @@ export function csvColumns(
   const type = isOff('inferSchema') ? STRING : UNKNOWN;
   const fields = names.filter((_, at) => isKept(at)).map((name) => ({ name, type }));
   const isPlain = table.isClean && !names.some((name) => name.includes('\uFFFD') || name.includes(quoteChar));
-  const isSettled = even.length === 1 || split.length <= 1;
+  const isSettled =
+    even.length === 1 ||
+    tables.every((other) => other === table || other.records.every((record) => record.length === 1));
   const hasTitleShape =
     hasHeader && filled(header) < header.length - 1 && rows.some((row) => filled(row) > filled(header) + 1);
   return {

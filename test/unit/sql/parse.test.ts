@@ -129,7 +129,7 @@ describe('a type', () => {
   });
 
   it('makes a schema, written either way', () => {
-    for (const text of ["id INT COMMENT 'key', `a b` DATE", 'STRUCT<id: INT, `a b`: DATE>']) {
+    for (const text of ["id INT COMMENT 'key', `a b` DATE", 'id: INT, `a b`: DATE', 'STRUCT<id: INT, `a b`: DATE>']) {
       expect(parseSqlSchema(text)).toMatchObject({ tree: [{ name: 'id' }, { name: 'a b' }], whole: true });
     }
     expect(blamed(parseSqlSchema, 'id INT name STRING')).toEqual(['name', 'Expected a comma, not name.']);
