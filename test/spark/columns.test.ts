@@ -47,7 +47,10 @@ async function observe(job: Job, folder: string, source?: (node: JobNode) => Pyt
         pass
   `;
   const { columns, errors } = await python<{ columns: Observed['columns']; errors: [number, string][] }>(code, { args: script.text });
-  return { columns, errors: new Map(errors.toReversed().map(([line, message]) => [script.nodeAtLine[line], message])) };
+  const failures = new Map(errors.toReversed().map(([line, message]) => [script.nodeAtLine[line], message]));
+  // A step with a condition that failed still has a DataFrame: its input's.
+  const built = Object.entries(columns).filter(([id]) => !failures.has(id));
+  return { columns: Object.fromEntries(built), errors: failures };
 }
 
 describe('a generated job', () => {
