@@ -5,16 +5,16 @@ import { useEffect, useRef, useState, type ReactElement } from 'react';
 import { narrowedEdit } from '../../core/edit/pieces';
 import { codeTheme } from '../controls/code-theme';
 
-/** Code to read. When the text changes, the reader keeps their place. */
-export function CodeView({
-  label,
-  text,
-  language,
-}: {
+interface CodeViewProps {
   label: string;
   text: string;
   language: Extension;
-}): ReactElement {
+  /** It opens with the line that holds this at the top. */
+  startAt?: string;
+}
+
+/** Code to read. When the text changes, the reader keeps their place. */
+export function CodeView({ label, text, language, startAt = '' }: CodeViewProps): ReactElement {
   const parent = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
 
@@ -38,8 +38,12 @@ export function CodeView({
   useEffect(() => {
     if (!view) return;
     const { offset, length, content } = narrowedEdit(0, view.state.doc.toString(), text);
-    view.dispatch({ changes: { from: offset, to: offset + length, insert: content } });
-  }, [view, text]);
+    const start = view.state.doc.length === 0 ? text.indexOf(startAt) : -1;
+    view.dispatch({
+      changes: { from: offset, to: offset + length, insert: content },
+      effects: start > 0 ? EditorView.scrollIntoView(start, { y: 'start' }) : [],
+    });
+  }, [view, text, startAt]);
 
   return <div ref={parent} className="code-view" />;
 }

@@ -40,6 +40,11 @@ export function IssuesPanel({ onShow, onFix }: IssuesProps): ReactElement {
   const problems = useEditor((state) => state.problems);
   const readOnly = useEditor((state) => state.readOnly);
   const unchecked = useEditor((state) => state.unchecked);
+  const applyFix = (fix: Fix): void => {
+    // The button goes with its issue, and would take the focus out of the page's order.
+    document.getElementById('panel-view')?.focus();
+    onFix(fix);
+  };
   if (problems.length === 0) return <p className="empty-note">{unchecked ?? 'No issues.'}</p>;
   return (
     <ul className="issues" aria-label="Issues" onKeyDown={(event) => roveFocus(event, '.issue', 'vertical')}>
@@ -55,7 +60,7 @@ export function IssuesPanel({ onShow, onFix }: IssuesProps): ReactElement {
           {problem.fixes
             .filter((fix) => !readOnly || fix.replacements)
             .map((fix) => (
-              <Button key={fix.title} look="link" icon="lightbulb" onClick={() => onFix(fix)}>
+              <Button key={fix.title} look="link" icon="lightbulb" onClick={() => applyFix(fix)}>
                 {fix.title}
               </Button>
             ))}

@@ -12,8 +12,8 @@ import { announce } from '../editor/store';
 import { useJob } from './store';
 
 const TARGETS = {
-  json: { label: 'Compiled JSON', language: json() },
-  pyspark: { label: 'PySpark script', language: python() },
+  json: { label: 'Compiled JSON', language: json(), startAt: undefined },
+  pyspark: { label: 'PySpark script', language: python(), startAt: 'def build(' },
 };
 
 /** While errors block compiling, the last output stays, marked as old, so that typing does not make it flicker. */
@@ -23,7 +23,7 @@ export function CompiledPanel({ to }: { to: keyof typeof TARGETS }): ReactElemen
     blockedBy: [],
     notes: [],
   });
-  const { label, language } = TARGETS[to];
+  const { label } = TARGETS[to];
 
   useEffect(() => {
     let wanted = true;
@@ -56,7 +56,7 @@ export function CompiledPanel({ to }: { to: keyof typeof TARGETS }): ReactElemen
       ))}
       {text !== undefined && (
         <div className="compiled-code">
-          <CodeView label={label} text={text} language={language} />
+          <CodeView text={text} {...TARGETS[to]} />
           <IconButton icon="copy" label={`Copy the ${label}`} onClick={copy} />
         </div>
       )}
