@@ -34,6 +34,7 @@ class Measurement:
         self._distinct: dict[str, int] = {}
         self._values: dict[str, Any] = {}
         self.flagged = df.selectExpr("*", *(f"{condition} AS {flag}" for condition, flag in self._flags.items()))
+        self._row_flagged = self.flagged  # Without the joins that flag repeated keys.
 
     @property
     def rows(self) -> int:
@@ -81,28 +82,24 @@ class Measurement:
             if key and self._distinct[key] < rows:
                 self._flag_repeats(key)
 
-    def measure_while_writing(self, output: Output, select: Callable[[DataFrame], DataFrame]) -> None:
-        """Stages `select(flagged)` as the output, measuring on the way if its target allows."""
+    def quarantine(self, output: Output, select: Callable[[DataFrame], DataFrame]) -> None:
+        """Gives the output the offending rows that `select` picks from `flagged`, and measures as they are staged."""
         if not self._can_observe(output):
             analyse_output(self.run, output, select(self.flagged))
-            return
-        aggregates = self._aggregates()
-        observed, values = observe(self.flagged, aggregates)
-        analyse_output(self.run, output, select(observed))
-        stage_output(self.run, output)
-        self._values |= dict(zip(aggregates, values(), strict=True))
+        elif self._carrier():
+            # The rest is measured on the destination's write, so only the few offenders need be observed here.
+            offenders = self.flagged.filter(self.breaks(list(self.needs)))
+            self._stage_observing(output, offenders, self._violation_counts(), select)
+        else:
+            self._stage_observing(output, self.flagged, self._aggregates(), select)
 
     def measure(self) -> None:
         """Measures what is still unknown: while a destination of these very rows is staged, or else in one pass."""
-        if all(aggregate in self._values for aggregate in self._aggregates()):
-            return
-        for output in self.run.outputs:
-            takes_these_rows = output.role == "destination" and output.declared is self.df and not output.staged
-            if takes_these_rows and self._can_observe(output) and not self._repeat_flags:
-                self.measure_while_writing(output, self.without_flags)
-                return
-        aggregates = self._aggregates()
-        self._values |= zip(aggregates, self.flagged.selectExpr(*aggregates).collect()[0], strict=True)
+        unknown = [aggregate for aggregate in self._aggregates() if aggregate not in self._values]
+        if unknown and (carrier := self._carrier()):
+            self._stage_observing(carrier, self._row_flagged, unknown, self.without_flags)
+        elif unknown:
+            self._values |= zip(unknown, self._row_flagged.selectExpr(*unknown).collect()[0], strict=True)
 
     def measured(self, rule: Rule) -> Measured:
         needs = self.needs[rule]
@@ -116,11 +113,25 @@ class Measurement:
     def _can_observe(self, output: Output) -> bool:
         return output.target.stages_by_writing(self.run) and not output.target.ignored
 
-    def _aggregates(self) -> list[str]:
+    def _carrier(self) -> Output | None:
+        waiting = [output for output in self.run.outputs if output.role == "destination" and not output.staged]
+        return next((output for output in waiting if output.declared is self.df and self._can_observe(output)), None)
+
+    def _stage_observing(
+        self, output: Output, df: DataFrame, aggregates: list[str], select: Callable[[DataFrame], DataFrame]
+    ) -> None:
+        observed, values = observe(df, aggregates)
+        analyse_output(self.run, output, select(observed))
+        stage_output(self.run, output)
+        self._values |= zip(aggregates, values(), strict=True)
+
+    def _violation_counts(self) -> list[str]:
         flags = list(self._flags.values())
-        counts = [self._count_of(group) for group in (flags, *([flag] for flag in flags))]
+        return list(dict.fromkeys(self._count_of(group) for group in (flags, *([flag] for flag in flags))))
+
+    def _aggregates(self) -> list[str]:
         asked = [aggregate for needs in self.needs.values() for aggregate in needs.aggregates]
-        return list(dict.fromkeys(["count(1)", *counts, *asked]))
+        return list(dict.fromkeys(["count(1)", *self._violation_counts(), *asked]))
 
     def _count_of(self, flags: Sequence[str]) -> str:
         return f"count(IF({any_of(flags)}, 1, NULL))"

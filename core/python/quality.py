@@ -56,7 +56,7 @@ class RulesCheck(Check):
         with measurement.in_progress():
             measurement.count_keys()
             if self.invalid and self.quarantine:
-                measurement.measure_while_writing(self.invalid, partial(self.invalid_rows, self.quarantine))
+                measurement.quarantine(self.invalid, partial(self.invalid_rows, self.quarantine))
             measurement.measure()
             outcomes = judge_rules(measurement)
         if self.valid and self.valid in run.outputs:
