@@ -41,11 +41,12 @@ def python_peak_megabytes() -> float:
 
 def measure(spark: SparkSession, run: Callable[[], None]) -> dict[str, float]:
     jvm: Any = spark._jvm
-    beans = jvm.java.lang.management.ManagementFactory.getPlatformMBeanServer()
-    system = jvm.javax.management.ObjectName("java.lang:type=OperatingSystem")
+    system = jvm.java.lang.management.ManagementFactory.getOperatingSystemMXBean()
+    # Through its interface, since Java keeps py4j out of the class itself.
+    cpu_time = jvm.Class.forName("com.sun.management.OperatingSystemMXBean").getMethod("getProcessCpuTime", None)
 
     def clocks() -> tuple[float, float, int]:
-        cpu = beans.getAttribute(system, "ProcessCpuTime") / 1e9 + time.process_time()
+        cpu = cpu_time.invoke(system, None) / 1e9 + time.process_time()
         return time.perf_counter(), cpu, spark.sparkContext._jsc.sc().dagScheduler().numTotalJobs()
 
     before = clocks()
