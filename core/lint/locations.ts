@@ -12,7 +12,7 @@ export function locationOf(values: JsonObject, folder: string | undefined): stri
   const format = formatOf(asText(values.format));
   const path = asText(values.path);
   if (!format || path === '') return undefined;
-  const isTableName = format.location === 'table' && /^[^/\\:]+\.[^/\\:]+$/.test(path);
+  const isTableName = format.location === 'table' && path.includes('.', 1) && !/[/\\:]/.test(path);
   if (isTableName) return [`table ${path.toLowerCase()}`];
   if (format.location === 'name')
     return [JSON.stringify([format.format, path, Object.entries(asObject(values.options)).sort()])];

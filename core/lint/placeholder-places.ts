@@ -22,14 +22,16 @@ const WORDS_BEFORE_A_VALUE = new Set([
 /** `value` is where a value may start. `operator` is after one, or after the name of a type such as `array`. */
 export type SqlSpot = 'string' | 'comment' | 'name' | 'value' | 'operator';
 
-/** Tells what kind of place each index of a SQL text is. */
+/** Tells what kind of place each index of a SQL text is. Ask in rising order. */
 export function sqlSpots(sql: string): (index: number) => { spot: SqlSpot; token: Token | undefined } {
   const tokens = tokenize(sql);
+  let next = 0;
+  let token: Token | undefined;
   return (index) => {
-    const around = tokens.find((token) => token.start < index && index < token.end);
+    for (; (tokens[next]?.start ?? index) < index; next++) if (tokens[next]?.kind !== 'comment') token = tokens[next];
+    const around = index < (tokens[next - 1]?.end ?? 0) ? tokens[next - 1] : undefined;
     if (around?.kind === 'string' || around?.kind === 'comment') return { spot: around.kind, token: around };
     if (around?.kind === 'quoted') return { spot: 'name', token: around };
-    const token = tokens.findLast(({ start, kind }) => start < index && kind !== 'comment');
     const startsValue =
       !token || (token.kind === 'symbol' ? !')]'.includes(token.key) : WORDS_BEFORE_A_VALUE.has(token.key));
     return { spot: startsValue ? 'value' : 'operator', token };

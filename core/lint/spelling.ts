@@ -6,7 +6,7 @@ const MAX_NAME_LENGTH = 200;
 /** A name without what people vary without meaning to: letter case, accents, quotes and separators. */
 const skeletonOf = (name: string): string =>
   name
-    .normalize('NFD')
+    .normalize('NFKD')
     .toLowerCase()
     .replace(/[\p{M}\p{Cf}\s_`-]/gu, '');
 

@@ -63,7 +63,7 @@ export function causeOf(text: string, error: SyntaxProblem): Cause | undefined {
 }
 
 function wrongQuotes(text: string, token: string): Cause {
-  const quotedText = String.raw`[“”„](?:[^“”„"\\\n]|\\.)*[“”"]|[‘'](?:[^’'\\\n]|\\.)*[’']`;
+  const quotedText = String.raw`[“”„](?:[^“”„"\\\n]|\\.)*[“”"]|[‘'](?:[^‘’'\\\n]|\\.)*[’']`;
   const straighten = (found: string): string =>
     `"${found.slice(1, -1).replace(/\\.|"/g, (part) => (part === '"' ? '\\"' : part === "\\'" ? "'" : part))}"`;
   const replacements = replaceAll(text, quotedText, straighten);

@@ -1,7 +1,8 @@
+import type { Node } from 'jsonc-parser';
 import { shapedValues, type ShapedValue } from '../catalog/walk';
 import { idRefusal } from '../edit/ids';
 import { asObject } from '../job/json';
-import { keyTreeAt, treeAt, type Span } from '../job/json-document';
+import { treeAt, type Span } from '../job/json-document';
 import { findPlaceholders, PLACEHOLDER_NAME } from '../job/placeholders';
 import { endOf, locate, spanOfWord } from '../lint/locate';
 import { takesParams } from '../lint/placeholder-places';
@@ -25,6 +26,7 @@ type Named = Pick<Mention, 'kind' | 'name' | 'declares'> & { start: number };
 /** Muted nodes count, so that a rename leaves them right. */
 export function mentionsIn(model: FileModel): Mention[] {
   const { json, listKey, items } = model;
+  const find = treeFinder();
   const settings = { ...asObject(json.value), [listKey]: undefined, layout: undefined };
   const mentions = [undefined, ...items].flatMap((owner) => {
     const root = owner ? treeAt(json.tree, [listKey, owner.index]) : json.tree;
@@ -42,7 +44,7 @@ export function mentionsIn(model: FileModel): Mention[] {
             ? []
             : [{ ...named, owner, shownAt: locate(json, [listKey, owner.index, 'path']) }];
         }
-        const tree = (text.isKey ? keyTreeAt : treeAt)(root, text.path);
+        const tree = find(root, text);
         return tree
           ? [{ ...named, owner, span: spanOfWord(json.text, tree, { start, end: start + named.name.length }) }]
           : [];
@@ -65,6 +67,21 @@ export function mentionsIn(model: FileModel): Mention[] {
     },
   );
   return [...mentions, ...placed];
+}
+
+/** Like `treeAt`, but it indexes each object once, since all the entries of a large map may be asked for. */
+function treeFinder(): (root: Node | undefined, place: ShapedValue) => Node | undefined {
+  const indexes = new Map<Node, Map<unknown, Node>>();
+  const memberOf = (tree: Node, key: string | number): Node | undefined => {
+    if (typeof key === 'number') return tree.children?.[key];
+    if (!indexes.has(tree))
+      indexes.set(tree, new Map(tree.children?.map((property) => [property.children?.[0]?.value, property])));
+    return indexes.get(tree)?.get(key)?.children?.[1];
+  };
+  return (root, { path, isKey }) => {
+    const value = path.reduce<Node | undefined>((tree, key) => tree && memberOf(tree, key), root);
+    return isKey ? value?.parent?.children?.[0] : value;
+  };
 }
 
 function namesIn({ path, shape, value: name, isKey }: ShapedValue): Named[] {
