@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { TextDocumentSyncKind, type Connection, type InitializeParams, type Range } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { LanguageNotifications } from '../core/protocol/language';
@@ -12,7 +13,11 @@ import { registerRunning } from './run/register';
 import { keyOf, Workspace, type Snapshot } from './workspace';
 import { followFolders } from './workspace-folders';
 
+/** Each edit leaves a whole analysis behind as garbage, of which V8 by default lets several times the live data pile up. */
+const THRIFTY_HEAP = '--heap-growing-percent=20 --semi-space-growth-factor=1';
+
 export function startServer(connection: Connection): void {
+  setFlagsFromString(THRIFTY_HEAP);
   const client = traitsOf({});
   const jobs = new JobKind();
   const workspace = new Workspace(connection, [jobs, pipelineKind], publish);
@@ -56,7 +61,11 @@ export function startServer(connection: Connection): void {
   connection.onInitialize((params: InitializeParams) => {
     Object.assign(client, traitsOf(params));
     for (const listener of initializeListeners) listener(params.initializationOptions);
-    connection.onInitialized(() => void followFolders(connection, workspace, params));
+    connection.onInitialized(() => {
+      followFolders(connection, workspace, params).catch((error) =>
+        connection.console.error(`Unopened files are not checked: ${String(error)}`),
+      );
+    });
     return {
       serverInfo: { name: 'jobgraph' },
       capabilities: {

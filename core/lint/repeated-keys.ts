@@ -14,11 +14,12 @@ export interface RepeatedKey extends Pick<Report, 'owner' | 'path' | 'span' | 'i
 export function* repeatedKeys({ json, listKey, subjects }: FieldContext): Iterable<RepeatedKey> {
   const pending = json.tree ? [json.tree] : [];
   for (let tree = pending.pop(); tree; tree = pending.pop()) {
-    const seen = new Map<unknown, number>();
     const children = tree.children ?? [];
-    for (const [index, child] of children.entries()) {
-      const [keyTree, value] = child.type === 'property' ? (child.children ?? []) : [undefined, child];
-      if (value?.children) pending.push(value);
+    for (const child of children) if (child.children) pending.push(child);
+    if (tree.type !== 'object') continue;
+    const seen = new Map<unknown, number>();
+    for (let index = 0; index < children.length; index++) {
+      const keyTree = children[index]?.children?.[0];
       if (!keyTree) continue;
       const earlier = seen.get(keyTree.value);
       seen.set(keyTree.value, index);

@@ -18,29 +18,28 @@ export const invalidValue: Rule<FieldContext> = {
   *check({ subjects }) {
     for (const subject of subjects) {
       const { owner } = subject;
-      for (const [path, shape, value] of slotsOf(subject)) {
-        if (value !== undefined && !shapeFor(shape, value)) yield wrongType({ owner, path }, shape, value);
-      }
+      for (const [path, shape, value] of misfitsOf(subject)) yield wrongType({ owner, path }, shape, value);
       for (const shaped of subject.shaped) yield* outOfRange({ owner, path: shaped.path, inKey: shaped.isKey }, shaped);
       for (const { code, ...fault } of subject.faults) if (code === 'invalid-value') yield { owner, ...fault };
     }
   },
 };
 
-/** Every value that has a shape to fit, whether or not it does. */
-function* slotsOf({ records, shaped }: Subject): Iterable<[JsonPath, Shape, Json | undefined]> {
+/** The values whose JSON type their shape does not take. */
+function misfitsOf({ records, shaped }: Subject): [JsonPath, Shape, Json][] {
+  const misfits: [JsonPath, Shape, Json][] = [];
+  const judge = (parent: JsonPath, key: string | number, shape: Shape | undefined, value: Json | undefined): void => {
+    if (shape && value !== undefined && !shapeFor(shape, value)) misfits.push([[...parent, key], shape, value]);
+  };
   for (const { path, fields, values } of records) {
-    for (const [key, value] of Object.entries(values)) {
-      const field = fieldNamed(fields, key);
-      if (field) yield [[...path, key], field.shape, value];
-    }
+    for (const key of Object.keys(values)) judge(path, key, fieldNamed(fields, key)?.shape, values[key]);
   }
   for (const { path, shape, value } of shaped) {
-    if (shape.kind === 'list')
-      for (const [index, item] of asList(value).entries()) yield [[...path, index], shape.item, item];
+    if (shape.kind === 'list') asList(value).forEach((item, index) => judge(path, index, shape.item, item));
     if (shape.kind === 'map')
-      for (const [key, item] of Object.entries(asObject(value))) yield [[...path, key], shape.value, item];
+      for (const [key, item] of Object.entries(asObject(value))) judge(path, key, shape.value, item);
   }
+  return misfits;
 }
 
 function wrongType(place: TextPlace, shape: Shape, value: Json): Report {

@@ -15,7 +15,7 @@ export const multipleInputs: Rule<JobContext> = {
   help: '`input` or `with` is a list, or is written twice. Each takes one node.',
   fixHelp: 'Keeps one of them; on a node with two inputs, makes the second one `with`.',
   *check(context) {
-    for (const { key, ...repeat } of repeatedKeys(context)) {
+    for (const { key, ...repeat } of context.isWhole ? [] : repeatedKeys(context)) {
       const isLink = repeat.owner && repeat.path.length === 1 && (key === 'input' || key === 'with');
       if (isLink) yield { ...repeat, message: `This node has "${key}" twice, and takes only one. ${ADVICE}` };
     }
