@@ -159,7 +159,7 @@ export class StepReader {
   }
 }
 
-const pathKey = (path: JsonPath, onKey = false): string => `${onKey}${JSON.stringify(path)}`;
+const pathKey = (path: JsonPath, onKey = false): string => `${onKey}\0${path.join('\0')}`;
 
 export function isJoinKey({ values }: Step, path: JsonPath): boolean {
   return values.type === 'join' && path[0] === 'on' && (path.length > 1 || joinKeys(values) !== undefined);

@@ -43,12 +43,12 @@ export function columnsNamed(columns: readonly Column[], name: string): Column[]
 /** The table under an alias. Spark forgets there all that is not a column. */
 export function aliased(table: Table, qualifier: string | undefined): Table {
   // New origins tell the two sides of a self-join apart.
-  const origins = new Map(table.columns.map(({ origin }) => [origin, { ...origin }]));
-  const columns = table.columns.map((column) => ({
-    ...column,
-    qualifier,
-    origin: origins.get(column.origin) ?? column.origin,
-  }));
+  const origins = new Map<FieldPlace, FieldPlace>();
+  const columns = table.columns.map(({ name, key, type, origin: old, parents }) => {
+    const origin = origins.get(old) ?? { ...old };
+    origins.set(old, origin);
+    return { name, key, type, qualifier, origin, parents };
+  });
   return { ...table, columns, joinKeys: [], dropped: undefined, hasUnknownQualifiers: false };
 }
 
