@@ -109,6 +109,11 @@ class DeltaTarget(Target):
                     f"Create the schema, or write ./{self.path} for a folder.",
                     "path",
                 )
+            if database.lower() in ("`default`", "`spark_catalog`.`default`") and forgets_tables(run):
+                raise self.error(
+                    f"This Spark has no metastore, so it would forget {self.path} when it stops. Use a folder's path.",
+                    "path",
+                )
             return
         for file in files_under(run, run.path(self.path, self.node), self.options) or ():
             if file == "_SUCCESS" or not is_sparks_own(file):
@@ -148,3 +153,10 @@ class DeltaTarget(Target):
         last = run.spark.sql(f"DESCRIBE HISTORY {self._sql_name(run)} LIMIT 1").collect()[0]
         rows = (last.operationMetrics or {}).get("numOutputRows")
         return int(rows) if str(last.version) == version and rows is not None else None
+
+
+def forgets_tables(run: Run) -> bool:
+    """Whether Spark's catalog lasts only as long as this process."""
+    in_memory = run.spark.conf.get("spark.sql.catalogImplementation") == "in-memory"
+    own_catalog = (run.spark.conf.get("spark.sql.catalog.spark_catalog", None) or "").endswith(".DeltaCatalog")
+    return in_memory and own_catalog and not run.on_connect

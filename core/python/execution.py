@@ -1,6 +1,7 @@
 """What follows `build`: analyse every output, decide every check, stage every output, and only then commit."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
 from pyspark.sql import DataFrame
@@ -8,6 +9,7 @@ from pyspark.sql import DataFrame
 from .errors import JobError, RunSkipped
 from .run import Output, Run
 from .schemas import backticked, own_names
+from .session import tagged
 
 
 def analyse_output(run: Run, output: Output, df: DataFrame) -> None:
@@ -53,16 +55,36 @@ def commit_outputs(run: Run) -> None:
     run.node = None
 
 
-def count_main_source(run: Run) -> None:
-    """Reports the main source's rows if that takes no pass, and refuses to let an empty one erase data."""
+def start_counting_source(run: Run) -> None:
+    """Counts the main source from its metadata in the background, while Spark is planning the first write."""
+    if run.main is None or run.main.rows is not None or run.main.node not in run.row_counters:
+        return
+    counter = run.row_counters[run.main.node]
+
+    def count() -> int:
+        with tagged(run):
+            return counter()
+
+    pool = ThreadPoolExecutor(1)
+    run.defer(pool.shutdown)
+    run.row_counters[run.main.node] = pool.submit(count).result
+
+
+def report_rows_read(run: Run) -> None:
+    """Only where that takes no pass of its own."""
+    if main := run.main:
+        run.node = main.node
+        if main.rows is None:
+            main.rows = next((out.target.rows for out in run.outputs if out.declared is main.df and out.staged), None)
+        if main.rows is not None or main.node in run.row_counters:
+            run.emit("read", node=main.node, rows=run.rows_read())
+
+
+def refuse_erasing_with_nothing(run: Run) -> None:
+    """An empty main source more often means a failed export than that the data is gone."""
     main = run.main
     if main is None:
         return
-    run.node = main.node
-    if main.rows is None:
-        main.rows = next((out.target.rows for out in run.outputs if out.declared is main.df and out.staged), None)
-    if main.rows is not None or main.node in run.row_counters:
-        run.emit("read", node=main.node, rows=run.rows_read())
     replacing = [
         output
         for output in run.outputs
@@ -97,14 +119,19 @@ def execute(run: Run, build: Callable[[Run], None]) -> None:
     if run.check_only:
         return
     run.writing = True
+    if run.outputs:
+        start_counting_source(run)
     for check in run.checks:
         if failure := check.decide(run):
             run.outputs = [output for output in run.outputs if output in check.evidence]
-            commit_outputs(run)
+            if run.outputs:
+                report_rows_read(run)
+                commit_outputs(run)
             raise failure
     if skip_reason is not None:
         raise RunSkipped(skip_reason)
     for output in run.outputs:
         stage_output(run, output)
-    count_main_source(run)
+    report_rows_read(run)
+    refuse_erasing_with_nothing(run)
     commit_outputs(run)

@@ -55,8 +55,12 @@ def merge_into(run: Run, target: Target, df: DataFrame, table: str) -> Row | Non
     df.createTempView(view)
     run.defer(lambda: run.spark.catalog.dropTempView(view))
     names = [backticked(name) for name in df.columns]
+    evolves = target.flag("mergeSchema")
+    if evolves and run.spark.version.startswith("3."):  # Spark 3 has no SQL for it.
+        evolves = False
+        run.configure("spark.databricks.delta.schema.autoMerge.enabled", "true")
     reported = run.spark.sql(
-        f"MERGE {'WITH SCHEMA EVOLUTION ' if target.flag('mergeSchema') else ''}INTO {table} AS T "
+        f"MERGE {'WITH SCHEMA EVOLUTION ' if evolves else ''}INTO {table} AS T "
         f"USING {view} AS S ON {merge_match(target)} "
         f"WHEN MATCHED THEN UPDATE SET {', '.join(f'{name} = S.{name}' for name in names)} "
         f"WHEN NOT MATCHED THEN INSERT ({', '.join(names)}) VALUES ({', '.join(f'S.{name}' for name in names)})"

@@ -65,6 +65,13 @@ describe('a Delta table', () => {
   const run = (...nodes: Node[]) => runJob(folder, job(nodes));
   const table = () => cells('delta', path.join(folder, 'out/t'), 'classic');
 
+  it('is refused under a name that Spark would forget, or in a folder of other data', async () => {
+    writeFiles(folder, { 'plain/_SUCCESS': '' });
+    expect(ending(await run(source(SCHEMA), delta('t', { path: 'default.t' })))).toMatch(/has no metastore/);
+    expect(ending(await run(source(SCHEMA), delta('t', { path: 'nowhere.t' })))).toMatch(/there is no schema/);
+    expect(ending(await run(source(SCHEMA), delta('t', { path: 'plain' })))).toMatch(/is not a Delta table/);
+  });
+
   it('takes an append by name, and only once with the same transaction id', async () => {
     expect(ending(await run(source(SCHEMA), delta('t')))).toBe('succeeded');
     const once = delta('t', { mode: 'append', options: { txnAppId: 'test', txnVersion: 1 } });
