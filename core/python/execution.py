@@ -103,13 +103,17 @@ def refuse_erasing_with_nothing(run: Run) -> None:
             )
 
 
-def execute(run: Run, build: Callable[[Run], None]) -> None:
-    """Carries out what `build` declares. A run that is to be skipped still fails on a check that it has reached."""
+def build_and_execute(run: Run, build: Callable[[Run], None]) -> None:
     try:
         build(run)
         skip_reason = None if any(output.role == "destination" for output in run.outputs) else run.skip_reason
     except RunSkipped as skipped:
         skip_reason = str(skipped)
+    execute(run, skip_reason)
+
+
+def execute(run: Run, skip_reason: str | None = None) -> None:
+    """Carries out what has been declared. A run that is to be skipped still fails on a check that it has reached."""
     # The sort is stable: destinations keep the file's order, and the first of them commits before all else.
     run.outputs.sort(key=lambda output: output.role != "destination")
     if skip_reason is not None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import JobError, RunSkipped
-from .execution import execute
+from .execution import build_and_execute
 from .failures import describe_failure
 from .run import Job, Run
 from .session import attach_spark, cancellable, tagged
@@ -99,7 +99,7 @@ def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None
             spark_ui = None if run.on_connect else run.spark.sparkContext.uiWebUrl
             run.emit("started", sparkVersion=run.spark.version, sparkUi=spark_ui)
             with tagged(run):
-                execute(run, build)
+                build_and_execute(run, build)
         except (Exception, KeyboardInterrupt) as error:
             outcome = outcome_of(run, error)
         run.finish()
