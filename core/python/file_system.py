@@ -1,6 +1,7 @@
 """Files as Spark sees them, wherever they are."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, cast
 from urllib.parse import unquote
@@ -48,7 +49,8 @@ class HadoopFiles:
     def walk(self, folder: str) -> Iterator[str]:
         """The files under a folder, by their paths from it."""
         for name in self.names(folder):
-            if not name.startswith("part-") and self.is_folder(f"{folder}/{name}"):
+            # Asking about each of Spark's own files would be slow where there are thousands.
+            if not re.match(r"part-\d{5}-[\da-f]{8}-", name) and self.is_folder(f"{folder}/{name}"):
                 yield from (f"{name}/{inner}" for inner in self.walk(f"{folder}/{name}"))
             else:
                 yield name

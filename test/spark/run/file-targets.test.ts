@@ -61,6 +61,7 @@ describe.each(ENGINES)('file destinations on %s Spark', (on) => {
   const refusals: [string, Node, Record<string, string>, RegExp][] = [
     ["a user's file in a partition", {}, { 'out/main/day=a/budget.xlsx': 'x' }, /day=a\/budget\.xlsx/],
     ["other jobs' folders", {}, { 'out/main/orders/part-0.json': OLD }, /orders\/part-0\.json/],
+    ['a folder named like a part', {}, { 'out/main/part-1/report.xlsx': 'x' }, /part-1\/report\.xlsx/],
     ['a repository', {}, { 'out/main/.git/HEAD': 'x' }, /\.git\/HEAD/],
     ['a Delta table', { mode: 'append' }, { 'out/main/_delta_log/0.json': '{}' }, /is a Delta table/],
     ['a file', {}, { 'out/main': 'x' }, /is a file/],
