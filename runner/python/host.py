@@ -4,13 +4,15 @@ import json
 import linecache
 import os
 import queue
+import shutil
 import signal
 import sys
 import threading
 import traceback
 import types
 import uuid
-from typing import Any, TextIO
+from pathlib import Path
+from typing import Any, NoReturn, TextIO
 
 from .cancellation import Cancellation
 from .engines import Engine, LocalEngine
@@ -39,7 +41,7 @@ def serve() -> None:
         reply(type="ready", sparkVersion=engine.spark.version, sparkUi=engine.ui)
     except Exception as error:
         reply(type="failed", message=str(error))
-        end_process_tree()
+        leave()
     while True:
         request = inbox.get()
         if request["type"] == "ping":
@@ -49,7 +51,15 @@ def serve() -> None:
             reply(type="done", crash=crash, alive=exit_code == 0 or engine.is_alive())
         else:
             engine.close()
-            end_process_tree()
+            leave()
+
+
+def leave() -> NoReturn:
+    """The runner made a folder for this package and Spark's scratch files, and may not be there to remove it."""
+    folder = Path(__file__).parent.parent
+    if folder.name.startswith("jobgraph-session-"):
+        shutil.rmtree(folder, ignore_errors=True)
+    end_process_tree()
 
 
 def start_engine(start: Message) -> Engine:
@@ -83,7 +93,7 @@ def listen(requests: TextIO, inbox: "queue.Queue[Message]", cancellation: Cancel
     # The pipe closes however the parent ends, even when it is killed. A running script gets a moment to tidy up.
     cancellation.request()
     inbox.put({"type": "stop"})
-    threading.Timer(5, end_process_tree).start()
+    threading.Timer(5, leave).start()
 
 
 def run_script(request: Message, engine: Engine, cancellation: Cancellation) -> tuple[object, str | None]:

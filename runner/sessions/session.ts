@@ -1,37 +1,30 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { explainConnectFailure, explainLaunchFailure, explainLostSpark } from '../../core/clusters/explain';
+import { explainLostSpark } from '../../core/clusters/explain';
 import { connectorsOf, mergeNeeds, newCatalogs, satisfies } from '../../core/clusters/start-configs';
-
 import { PlainError } from '../../core/run/failure';
 import type { SessionInfo } from '../../core/run/sessions';
 import { addressText, requireReachable } from '../clusters/addresses';
 import { cancelDeadline } from '../clusters/cancel-deadline';
-import { splitSecretConfigs, withRedaction, type Execution, type ExecutionEnd } from '../clusters/execution';
-import { secretNamesIn } from '../secrets';
+import type { Execution, ExecutionEnd } from '../clusters/execution';
 import { withJars } from '../setup/jars';
 import { findJava } from '../setup/prerequisites';
-import { eitherSignal, onAbort, tellPhase, unlessAborted } from '../watch';
-import { Host } from './host';
-import { planSession, type LocalStart, type SessionPlan } from './session-plan';
-import { sparkEnvironment } from './spark-environment';
+import { eitherSignal, tellPhase, unlessAborted } from '../watch';
+import type { Host } from './host';
+import { planSession, type LocalStart } from './session-plan';
+import { startSession, type Live } from './start-session';
 
 const PING_MS = 20_000;
-const START_MS = 300_000;
-
-interface Live {
-  host: Host;
-  plan: SessionPlan;
-  sparkVersion: string;
-  sparkUi: string | null;
-}
+/** How long a start, or an install, goes on with nobody waiting for it. */
+const UNWANTED_START_MS = 2_000;
 
 /** A warm Spark for one cluster. It starts on first use, runs one script at a time, and restarts when it must. */
 export class Session {
   private live: Live | undefined;
   private state: SessionInfo['state'] | undefined;
-  private turns: Promise<unknown> = Promise.resolve();
+  private turns: Promise<void> = Promise.resolve();
   private waiting = 0;
+  private preparing = false;
   private idleTimer: NodeJS.Timeout | undefined;
   private stopping = new AbortController();
 
@@ -47,13 +40,26 @@ export class Session {
   }
 
   async execute(request: Execution): Promise<ExecutionEnd> {
-    const signal = eitherSignal(this.stopping.signal, request.watch.signal);
-    const execution = { ...request, watch: { ...request.watch, signal } };
-    if (this.waiting++ > 0) tellPhase(request.watch, 'waiting', `Waiting for other work on ${this.cluster}`);
+    const stopping = this.stopping.signal;
+    const signal = eitherSignal(stopping, request.watch.signal);
+    const message = this.preparing ? 'Waiting for Spark to start' : `Waiting for other work on ${this.cluster}`;
+    if (this.waiting++ > 0 || this.preparing) tellPhase(request.watch, 'waiting', message);
     clearTimeout(this.idleTimer);
     const earlier = this.turns;
-    const turn = unlessAborted(earlier, signal).then(async () => this.run(await this.ready(execution), execution));
-    this.turns = Promise.allSettled([earlier, turn]);
+    // A start outlasts the request that began it, since a newer preview often takes an older one's place.
+    const starter: Execution = {
+      ...request,
+      onLine: (line) => signal.aborted || request.onLine(line),
+      watch: { signal: stopping, onUpdate: (update) => signal.aborted || request.watch.onUpdate?.(update) },
+    };
+    const ready = unlessAborted(earlier, signal).then(() => {
+      this.preparing = true;
+      return this.ready(starter).finally(() => (this.preparing = false));
+    });
+    const turn = unlessAborted(ready, signal).then((live) =>
+      this.run(live, { ...request, watch: { ...request.watch, signal } }),
+    );
+    this.turns = Promise.allSettled([earlier, ready, turn]).then(() => undefined);
     try {
       return await turn;
     } finally {
@@ -71,6 +77,11 @@ export class Session {
   }
 
   private rest(idleMinutes: number): void {
+    if (this.preparing) {
+      const giveUp = (): void => void (this.preparing ? this.stop() : this.rest(idleMinutes));
+      this.idleTimer = setTimeout(giveUp, UNWANTED_START_MS).unref();
+      return;
+    }
     this.enter(this.live && 'idle');
     if (this.live && idleMinutes > 0) this.idleTimer = setTimeout(() => void this.stop(), idleMinutes * 60_000).unref();
   }
@@ -104,7 +115,7 @@ export class Session {
     this.enter('starting');
     const message = plan.url ? `Connecting to ${this.cluster}` : before ? 'Restarting Spark' : 'Starting Spark';
     tellPhase(watch, 'starting', message);
-    const live = (this.live = await start(plan, configs, execution));
+    const live = (this.live = await startSession(plan, configs, execution));
     void live.host.gone.then(() => {
       if (this.live !== live) return;
       this.live = undefined;
@@ -160,45 +171,4 @@ async function answers(host: Host): Promise<boolean> {
   const reply = await host.ask({ type: 'ping' });
   clearTimeout(timer);
   return reply?.type === 'done' && reply.alive;
-}
-
-async function start(plan: SessionPlan, all: Record<string, string>, execution: Execution): Promise<Live> {
-  const { cluster, secrets, settings, watch } = execution;
-  const { url, needs } = plan;
-  const { configs, secretConfigs } = splitSecretConfigs(all);
-  const filledIn = secrets.expandValues(secretConfigs);
-  const host = await Host.launch(plan.python, (folder) => ({
-    ...sparkEnvironment(settings, plan.python, plan.pythonPackages),
-    SPARK_LOCAL_IP: '127.0.0.1',
-    SPARK_LOCAL_DIRS: process.env.SPARK_LOCAL_DIRS ?? ('spark.local.dir' in configs ? undefined : folder),
-  }));
-  const lines: string[] = [];
-  const asked = host.ask(
-    {
-      type: 'start',
-      url: url ?? null,
-      configs,
-      secretConfigs: url ? filledIn : withRedaction(filledIn, configs),
-      packages: needs.packages,
-    },
-    (line) => {
-      lines.push(line);
-      execution.onLine(line);
-    },
-  );
-  const timer = setTimeout(() => host.kill(), START_MS);
-  const reply = await asked.finally(onAbort(watch.signal, () => host.kill()));
-  clearTimeout(timer);
-  if (reply?.type === 'ready') return { host, plan, sparkVersion: reply.sparkVersion, sparkUi: reply.sparkUi };
-
-  await host.stop();
-  watch.signal?.throwIfAborted();
-  const message = reply?.type === 'failed' ? reply.message : undefined;
-  if (!url)
-    throw explainLaunchFailure([
-      ...(message ? [`Error: ${message}`] : []).flatMap((text) => text.split('\n')),
-      ...lines,
-    ]);
-  const [token] = cluster.profile.type === 'connect' ? secretNamesIn(cluster.profile.token ?? '') : [];
-  throw explainConnectFailure(message ?? lines.at(-1) ?? 'UNAVAILABLE', addressText(url), token);
 }

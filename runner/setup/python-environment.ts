@@ -17,8 +17,18 @@ export interface SparkPython {
   sparkVersion: string;
 }
 
+/** Asking takes longer than a preview does. */
+const ownPythons = new WeakMap<Settings, SparkPython>();
+
 export async function sparkPython(settings: Settings, watch: Watch): Promise<SparkPython> {
-  if (settings.python) return { python: settings.python, sparkVersion: await pysparkVersionOf(settings.python) };
+  if (settings.python) {
+    const own = ownPythons.get(settings) ?? {
+      python: settings.python,
+      sparkVersion: await pysparkVersionOf(settings.python),
+    };
+    ownPythons.set(settings, own);
+    return own;
+  }
   const python = await privateEnvironment(embeddedFolder(settings), SPARK_REQUIREMENTS, watch);
   return { python, sparkVersion: SPARK_VERSION };
 }

@@ -214,6 +214,20 @@ describe('a Spark Connect cluster', () => {
     await vi.waitUntil(() => runner.sessions().length === 0 && !isRunning(third), PATIENTLY);
   });
 
+  test('goes on starting for a request that takes the place of a cancelled one', async () => {
+    const [runner, folder, older] = [ownRunner(), await project('connect'), new AbortController()];
+    expect(await runner.testCluster(folder, {}, { signal: older.signal, onUpdate: () => older.abort() })).toEqual({
+      status: 'cancelled',
+    });
+    const phases: string[] = [];
+    await runner.testCluster(
+      folder,
+      {},
+      { onUpdate: (update) => update.type === 'phase' && phases.push(update.phase) },
+    );
+    expect(phases).toEqual(['waiting', 'running']);
+  });
+
   test('starts relative paths at its base_path', async () => {
     const base = scratchFolder({ 'rows.csv': 'id\n1\n' });
     const folder = await project(

@@ -1,0 +1,64 @@
+import { explainConnectFailure, explainLaunchFailure } from '../../core/clusters/explain';
+import { addressText } from '../clusters/addresses';
+import { splitSecretConfigs, withRedaction, type Execution } from '../clusters/execution';
+import { secretNamesIn } from '../secrets';
+import { onAbort } from '../watch';
+import { Host } from './host';
+import type { SessionPlan } from './session-plan';
+import { sparkEnvironment } from './spark-environment';
+
+const START_MS = 300_000;
+
+export interface Live {
+  host: Host;
+  plan: SessionPlan;
+  sparkVersion: string;
+  sparkUi: string | null;
+}
+
+/** `all` are the plan's settings, with its packages turned into jars. */
+export async function startSession(
+  plan: SessionPlan,
+  all: Record<string, string>,
+  execution: Execution,
+): Promise<Live> {
+  const { cluster, secrets, settings, watch } = execution;
+  const { url, needs } = plan;
+  const { configs, secretConfigs } = splitSecretConfigs(all);
+  const filledIn = secrets.expandValues(secretConfigs);
+  const host = await Host.launch(plan.python, (folder) => ({
+    ...sparkEnvironment(settings, plan.python, plan.pythonPackages),
+    SPARK_LOCAL_IP: '127.0.0.1',
+    // What the JVM leaves behind goes with the session's folder.
+    SPARK_SUBMIT_OPTS: `"-Djava.io.tmpdir=${folder.replaceAll('\\', '/')}" ${process.env.SPARK_SUBMIT_OPTS ?? ''}`,
+  }));
+  const lines: string[] = [];
+  const asked = host.ask(
+    {
+      type: 'start',
+      url: url ?? null,
+      configs,
+      secretConfigs: url ? filledIn : withRedaction(filledIn, configs),
+      packages: needs.packages,
+    },
+    (line) => {
+      lines.push(line);
+      execution.onLine(line);
+    },
+  );
+  const timer = setTimeout(() => host.kill(), START_MS);
+  const reply = await asked.finally(onAbort(watch.signal, () => host.kill()));
+  clearTimeout(timer);
+  if (reply?.type === 'ready') return { host, plan, sparkVersion: reply.sparkVersion, sparkUi: reply.sparkUi };
+
+  await host.stop();
+  watch.signal?.throwIfAborted();
+  const message = reply?.type === 'failed' ? reply.message : undefined;
+  if (!url)
+    throw explainLaunchFailure([
+      ...(message ? [`Error: ${message}`] : []).flatMap((text) => text.split('\n')),
+      ...lines,
+    ]);
+  const [token] = cluster.profile.type === 'connect' ? secretNamesIn(cluster.profile.token ?? '') : [];
+  throw explainConnectFailure(message ?? lines.at(-1) ?? 'UNAVAILABLE', addressText(url), token);
+}
