@@ -8,6 +8,7 @@ from pyspark.sql.connect.client import DefaultChannelBuilder
 from pyspark.sql.connect.client.retries import DefaultPolicy
 from pyspark.sql.connect.session import SparkSession
 
+from .connect_guard import CancellationGuard
 from .engines import Engine
 
 OUTAGE_SECONDS = 10
@@ -36,6 +37,7 @@ class OutagePolicy(DefaultPolicy):
 class ConnectEngine(Engine):
     def __init__(self, start: dict[str, Any]) -> None:
         channel = DefaultChannelBuilder(start["url"], channelOptions=[*KEEPALIVE])
+        channel.add_interceptor(CancellationGuard())
         session: Any = SparkSession.builder.channelBuilder(channel).getOrCreate()
         self.spark = session
         # With these, a script's own `getOrCreate` and its functions find this session.

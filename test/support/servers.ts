@@ -43,7 +43,8 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-export async function startConnectServer(): Promise<Server & { token: string }> {
+export async function startConnectServer(): Promise<Server & { token: string; log: string[] }> {
+  const log: string[] = [];
   const [port, token] = [await freePort(), randomUUID()];
   const settings = withDefaults();
   const { python, sparkVersion } = await sparkPython(settings, {});
@@ -64,9 +65,10 @@ export async function startConnectServer(): Promise<Server & { token: string }> 
     ],
     /Spark Connect server started/,
     { SPARK_CONNECT_AUTHENTICATE_TOKEN: token },
+    log,
   );
   // The client sends a token without TLS only to this name.
-  return { url: `sc://localhost:${port}`, token, kill };
+  return { url: `sc://localhost:${port}`, token, log, kill };
 }
 
 /** A standalone master with one worker, whose executors work in `workFolder`. */
@@ -101,6 +103,8 @@ appender.console.type = Console
 appender.console.name = console
 logger.deploy.name = org.apache.spark.deploy
 logger.deploy.level = info
+logger.tasks.name = org.apache.spark.scheduler.TaskSchedulerImpl
+logger.tasks.level = info
 logger.connect.name = org.apache.spark.sql.connect.service.SparkConnectServer
 logger.connect.level = info
 `;
@@ -110,6 +114,7 @@ async function startDaemon(
   args: string[],
   ready: RegExp,
   extra: NodeJS.ProcessEnv,
+  log: string[] = [],
 ): Promise<Server['kill']> {
   const settings = withDefaults();
   const { python } = await sparkPython(settings, {});
@@ -126,7 +131,10 @@ async function startDaemon(
     const { child, ended } = startProcess(command, {
       cwd: folder,
       env,
-      onLine: (line) => ready.test(line) && resolve(kill),
+      onLine(line) {
+        log.push(line);
+        if (ready.test(line)) resolve(kill);
+      },
     });
     void ended.then(({ output }) => reject(new Error(`${tool} ended early:\n${output.join('\n')}`)));
   });

@@ -36,6 +36,11 @@ export async function testCluster(on: Engine): Promise<Cluster> {
   return { name: 'connect', profile: { type: 'connect', url, token: '${env:JOBGRAPH_TEST_TOKEN}' }, folder: '.' };
 }
 
+/** What the Spark Connect server has printed so far. It grows. */
+export async function connectServerLog(): Promise<string[]> {
+  return (await (connectServer ??= startConnectServer())).log;
+}
+
 export interface TestOptions extends Watch {
   /** By default, `classic`. */
   on?: Engine;

@@ -6,7 +6,7 @@ import { startProcess } from '../../../runner/processes';
 import { descendantsOf, isRunning } from '../../support/processes';
 import { TINY_DATA_CONFIGS } from '../../support/servers';
 import { readRows, scratchFolder } from '../../support/spark';
-import { ENDLESS_QUERY, PATIENTLY, project, queryJob } from './jobs';
+import { ENDLESS_QUERY, endlessOnConnect, PATIENTLY, project, queryJob } from './jobs';
 
 const SECRET = 'pl4nted/s3cret';
 
@@ -97,8 +97,9 @@ test('previews a node as JSON', async () => {
 
 test('is cancelled by Ctrl+C', async () => {
   const folder = await project('connect', { 'a.job.json': queryJob(ENDLESS_QUERY) });
+  const isBusy = await endlessOnConnect();
   const { pid, done } = start(folder, 'run', 'a.job.json', '--json');
-  await vi.waitUntil(async () => (await jobgraph(folder, 'runs', '--log')).all.includes('Running on'), PATIENTLY);
+  await vi.waitUntil(isBusy, PATIENTLY);
   expect(JSON.stringify(descendantsOf(pid))).not.toContain(process.env.JOBGRAPH_TEST_TOKEN);
   process.kill(pid, 'SIGINT');
   const { code, json } = await done;

@@ -1,5 +1,5 @@
 import type { RunUpdate } from '../../../core/run/result';
-import { scratchFolder, testCluster, type Engine } from '../../support/spark';
+import { connectServerLog, scratchFolder, testCluster, type Engine } from '../../support/spark';
 import type { Files } from '../../support/scratch';
 
 export const SOURCE = { id: 'rows', type: 'source', format: 'csv', path: 'rows.csv' };
@@ -15,6 +15,13 @@ export function queryJob(query: string, more: object = {}) {
 
 /** It keeps every core busy for days. */
 export const ENDLESS_QUERY = 'SELECT max(sha2(string(id), 256)) AS digest FROM range(0, 1000000000000, 1, 64)';
+
+/** Call this before the run. An interruption that the server gets while it plans a query can miss the query's job. */
+export async function endlessOnConnect(): Promise<() => boolean> {
+  const log = await connectServerLog();
+  const from = log.length;
+  return () => log.slice(from).some((line) => /Adding task set .* with 64 tasks/.test(line));
+}
 
 export function isWriting(update: RunUpdate): boolean {
   return update.type === 'node' && update.node === 'out' && update.state === 'running';

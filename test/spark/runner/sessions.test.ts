@@ -8,7 +8,7 @@ import { Runner, type RunnerOptions } from '../../../runner/runner';
 import { descendantsOf, isRunning, listeningAddresses } from '../../support/processes';
 import { freePort, TINY_DATA_CONFIGS } from '../../support/servers';
 import { ENGINES, python, runScript, scratchFolder, testCluster, testRunner, writeFiles } from '../../support/spark';
-import { ENDLESS_QUERY, isWriting, PATIENTLY, project, queryJob } from './jobs';
+import { ENDLESS_QUERY, endlessOnConnect, isWriting, PATIENTLY, project, queryJob } from './jobs';
 
 const ENDLESS = { 'a.job.json': queryJob(ENDLESS_QUERY) };
 
@@ -43,8 +43,9 @@ describe.each(ENGINES)('the warm session on %s', (on) => {
     const [first, second] = [new AbortController(), new AbortController()];
     const updates: RunUpdate[] = [];
     const file = `${folder}/a.job.json`;
+    const isBusy = on === 'connect' ? await endlessOnConnect() : () => updates.some(isWriting);
     const running = testRunner.run({ file }, { signal: first.signal, onUpdate: (update) => updates.push(update) });
-    await vi.waitUntil(() => updates.some(isWriting), PATIENTLY);
+    await vi.waitUntil(isBusy, PATIENTLY);
     const waiting = await testRunner.run({ file }, { signal: second.signal, onUpdate: () => second.abort() });
     expect(waiting).toMatchObject({ status: 'cancelled', sparkVersion: null });
     first.abort();
