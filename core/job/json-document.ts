@@ -1,5 +1,5 @@
-import { createScanner, getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import type { Json, JsonPath } from './json';
+import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import type { Json, JsonObject, JsonPath } from './json';
 
 export const MAX_FILE_CHARACTERS = 10_000_000;
 export const MAX_NESTING = 200;
@@ -49,7 +49,22 @@ export function parseJson(text: string): JsonDocument {
     length,
     message: SYNTAX_MESSAGES[printParseErrorCode(error)] ?? 'This is not valid JSON.',
   }));
-  return { text, tree, value: tree && (getNodeValue(tree) as Json), syntaxErrors };
+  return { text, tree, value: tree && valueOf(tree), syntaxErrors };
+}
+
+function valueOf(node: Node): Json {
+  if (node.type === 'array') return (node.children ?? []).map(valueOf);
+  if (node.type !== 'object') return node.value as Json;
+  const object = Object.create(null) as JsonObject;
+  const keys: string[] = [];
+  for (const { children: [key, value] = [] } of node.children ?? []) {
+    if (!value) continue;
+    object[key?.value as string] = valueOf(value);
+    keys.push(key?.value as string);
+  }
+  // JavaScript lists a key such as "2025" first, and a map of columns runs in the order written.
+  if (keys.length < 2 || !keys.some((key) => key.charCodeAt(0) <= 57)) return object;
+  return new Proxy(object, { ownKeys: (target) => [...new Set([...keys, ...Object.keys(target)])] });
 }
 
 function refuseOversized(text: string): SyntaxProblem | undefined {

@@ -46,7 +46,8 @@ export async function loadStep(step: Step, files: JobFiles): Promise<LoadedStep>
     writesElsewhere: false,
     isOpaque: false,
   };
-  if (step.type === 'sql') return { ...plain, ...queryUse([asText(step.values.query)], step.layer) };
+  if (step.type === 'sql')
+    return { ...plain, ...queryUse([asText(step.values.query)], (name) => [`${step.layer}.${name}`]) };
   if (step.type === 'job') {
     const job = await loadJob(asText(step.values.job), files);
     return job ? { ...plain, job, ...jobUse(job.job) } : plain;
@@ -54,8 +55,13 @@ export async function loadStep(step: Step, files: JobFiles): Promise<LoadedStep>
   if (step.type !== 'notebook') return plain;
   const notebook = await loadNotebook(asText(step.values.notebook), Number(step.values.version), files);
   const cells = notebook.cells ?? [];
+  const views = cells
+    .flatMap(({ source }) => [...source.matchAll(/(?:\bVIEW\s+`?|TempView\(\s*['"])(\w+)/gi)])
+    .map(([, name = '']) => name.toLowerCase());
+  const statements = cells.flatMap((cell) => (cell.language === 'sql' ? statementsOf(cell) : []));
   const use = queryUse(
-    cells.flatMap((cell) => (cell.language === 'sql' ? statementsOf(cell) : [])).map(({ text }) => text),
+    statements.map(({ text }) => text),
+    (name) => (views.includes(name.toLowerCase()) ? [] : [`${step.layer}.${name}`]),
   );
   const python = cells.filter(({ language }) => language === 'python').map(({ source }) => source);
   const named = python.flatMap((source) => [...source.matchAll(/^[^#\n]*\.table\(\s*['"]([\w.]+)['"]/gm)]);
@@ -90,12 +96,15 @@ async function loadNotebook(
   }
 }
 
-/** With `layer`, a name of one part is a table in it. Otherwise it may be a view. */
-function queryUse(queries: string[], layer?: string): Pick<LoadedStep, 'reads' | 'readsElsewhere' | 'isOpaque'> {
+/** `fullName` gives the table that a name of one part stands for; none where it is a view. */
+function queryUse(
+  queries: string[],
+  fullName: (name: string) => string[],
+): Pick<LoadedStep, 'reads' | 'readsElsewhere' | 'isOpaque'> {
   const found = queries.map(tablesRead);
   const names = found
     .flatMap(({ tables }) => tables)
-    .flatMap((parts) => (parts.length > 1 ? [parts.join('.')] : layer ? [`${layer}.${parts[0]}`] : []));
+    .flatMap((parts) => (parts.length > 1 ? [parts.join('.')] : fullName(parts[0] ?? '')));
   return {
     reads: names.flatMap((name) => warehouseTable(name) ?? []),
     readsElsewhere: names.some((name) => !warehouseTable(name)),
@@ -122,7 +131,7 @@ export function jobUse(
         ? [shape.grammar === 'query' ? asText(value) : `SELECT ${asText(value)}`]
         : [],
     );
-  const use = queryUse(queries);
+  const use = queryUse(queries, () => []);
   return {
     reads: [...use.reads, ...sources.flatMap((node) => tableOf(node) ?? [])],
     writes: writers.flatMap((node) => {

@@ -6,10 +6,12 @@ import { freshId } from '../edit/ids';
 import { readNode, type Job, type JobNode } from '../job/job';
 import { asText } from '../job/json';
 import { quoteName } from '../sql/quote';
-import { WRITER_TYPES, type LoadedStep } from './load-step';
+import { tableOf, WRITER_TYPES, type LoadedStep } from './load-step';
 import type { Period } from './pipeline';
 
 const USES_INTERVAL = /run_interval_(start|end)/i;
+
+const OWN_TABLE = 'builds on its own table, so rows could be doubled or lost. Make it from its inputs alone, or merge.';
 
 export function periodFault({ from, to }: Period): string | undefined {
   const isDay = (text: string): boolean => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
@@ -26,7 +28,8 @@ export function inPeriod(column: string, { from, to }: Period): string {
 
 /** Why the step cannot be reprocessed safely, if it cannot. */
 export function reprocessRefusal(step: LoadedStep): string | undefined {
-  if (step.job) return jobRefusal(step.job.job, step.periodColumn !== undefined);
+  if (step.job) return jobRefusal(step.job.job, step.reads, step.periodColumn !== undefined);
+  if (step.reads.includes(step.table ?? '')) return `It ${OWN_TABLE}`;
   if (step.periodColumn) return undefined;
   const cells = step.notebook?.cells;
   const remedy = 'Give the step a "period_column".';
@@ -34,7 +37,6 @@ export function reprocessRefusal(step: LoadedStep): string | undefined {
     return `Its notebook writes ${step.table} itself, so it could double or erase rows. ${remedy}`;
   }
   if (step.appends) return `It appends to ${step.table}, so the period’s rows would be doubled. ${remedy}`;
-  if (step.reads.includes(step.table ?? '')) return `It builds on its own table, so rows could be doubled. ${remedy}`;
   const usesInterval = USES_INTERVAL.test(cells?.map(({ source }) => source).join('\n') ?? asText(step.values.query));
   return usesInterval ? `It would replace all of ${step.table} with the period’s rows. ${remedy}` : undefined;
 }
@@ -42,19 +44,23 @@ export function reprocessRefusal(step: LoadedStep): string | undefined {
 const replacesByCondition = ({ type, values }: JobNode): boolean =>
   type === 'destination' && !!formatOf(asText(values.format))?.modes.includes('merge');
 
-function jobRefusal(job: Job, hasPeriodColumn: boolean): string | undefined {
+function jobRefusal(job: Job, reads: string[], hasPeriodColumn: boolean): string | undefined {
   const usesInterval = USES_INTERVAL.test(JSON.stringify(job.nodes.map(({ values }) => values)));
   for (const node of job.nodes.filter(({ type }) => WRITER_TYPES.includes(type) && type !== 'report')) {
-    if (hasPeriodColumn && replacesByCondition(node)) continue;
     const mode = modeOf(node.values);
+    const isRead =
+      reads.includes(tableOf(node) ?? '') ||
+      job.nodes.some(({ type, values }) => type === 'source' && values.path === node.values.path);
+    if (isRead && mode !== 'merge') return `"${node.id}" ${OWN_TABLE}`;
+    if (hasPeriodColumn && replacesByCondition(node)) continue;
     const remedy = replacesByCondition(node)
       ? 'Give the step a "period_column".'
       : node.type === 'destination'
         ? 'Write it as Delta or Iceberg, and give the step a "period_column".'
-        : 'Let it overwrite or merge.';
+        : 'Let it merge, or overwrite with the interval in its "replace_where".';
     if (mode === 'append') return `"${node.id}" appends, so the period’s rows would be doubled. ${remedy}`;
     const isScoped = USES_INTERVAL.test(asText(node.values.replace_where) + asText(node.values.path));
-    if (node.type === 'destination' && mode === 'overwrite' && usesInterval && !isScoped) {
+    if (mode === 'overwrite' && usesInterval && !isScoped) {
       return `"${node.id}" would be overwritten with the period’s rows alone. ${remedy}`;
     }
   }

@@ -1,6 +1,7 @@
 /** Turns SQL with placeholders into the parts of an f-string in which every value stays data. */
 import { splitPlaceholders, type Placeholder } from '../job/placeholders';
 import { tokenize, type Token } from '../sql/lexer';
+import { CompileError } from './compile-error';
 import type { TextPart } from './python';
 
 /** The Python code that gives a placeholder's value. */
@@ -100,13 +101,33 @@ function listsIn(tokens: Token[]): ListItems[] {
   return lists.filter(({ items }) => !['SELECT', 'WITH', 'VALUES'].includes(items[0]?.[0]?.key ?? ''));
 }
 
-/** The same for a query that a database runs, whose way of escaping is `dialect`'s. */
+const BACKSLASH_DIALECTS = ['mysql', 'mariadb', 'snowflake', 'redshift', 'bigquery'];
+
+/** The same for a query that a database runs, with its own comments, quotes and escapes. */
 export function fillForeignSql(sql: string, dialect: string, valueOf: ValueOf): TextPart[] {
-  let quoted = false;
-  return splitPlaceholders(sql).map((part) => {
-    if (typeof part !== 'string')
-      return { code: `${quoted ? 'database_text' : 'database_value'}(${valueOf(part)}, '${dialect}')` };
-    if (part.split("'").length % 2 === 0) quoted = !quoted;
-    return part;
+  const hasBackslashes = BACKSLASH_DIALECTS.includes(dialect);
+  const between = (quote: string, escapes: boolean): string =>
+    escapes ? String.raw`${quote}(?:\\[^]|[^\\${quote}])*${quote}?` : `${quote}[^${quote}]*${quote}?`;
+  const pieces = [
+    String.raw`(?:--${/^(mysql|mariadb|bigquery)$/.test(dialect) ? '|#' : ''})[^\n]*|/\*[^]*?(?:\*/|$)`,
+    String.raw`(?<!\w)[eE]${between("'", true)}|\$(?<tag>\w*)\$[^]*?\$\k<tag>\$|(?<!\w)[qQ]'[^]*?[^\w\s]'`,
+    between("'", hasBackslashes),
+    between('"', hasBackslashes),
+    between('`', false),
+    dialect === 'sqlserver' ? String.raw`\[[^\]]*\]?` : '(?!)',
+    String.raw`\w+|\$\{env:\w+\}|\{+!*[\w:]*\}*|[^]`,
+  ];
+  return [...sql.matchAll(new RegExp(pieces.join('|'), 'g'))].flatMap(([piece]) => {
+    if (/^(--|#|\/\*)/.test(piece)) return [piece];
+    const parts = splitPlaceholders(piece);
+    return parts.map((part, index): TextPart => {
+      if (typeof part === 'string') return part;
+      if (parts.length === 1) return { code: `database_value(${valueOf(part)}, '${dialect}')` };
+      const followsBackslash = hasBackslashes && /(?<!\\)(\\\\)*\\$/.test(String(parts[index - 1]));
+      if (piece.startsWith("'") && !followsBackslash) return { code: `database_text(${valueOf(part)}, '${dialect}')` };
+      throw new CompileError(
+        `In a database’s query, {${part.name}} can stand alone or in plain single quotes. Move it out of ${piece}.`,
+      );
+    });
   });
 }

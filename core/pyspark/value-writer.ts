@@ -59,6 +59,13 @@ export class ScriptValues implements ValueWriter {
     return dictionary(Object.entries(value).map(([key, item]) => [key, this.value(item ?? null)]));
   };
 
+  readonly typedValue = (value: Json): Python => {
+    const [first, second] = typeof value === 'string' ? splitPlaceholders(value) : [];
+    return typeof first === 'object' && first.kind === 'param' && !second
+      ? `plain_value(${this.codeOf(first)})`
+      : this.value(value);
+  };
+
   readonly options = (options: JsonObject, format: FormatEntry): Python | undefined => {
     const entries = Object.entries(options).map(([key, value = null]): [string, Python] => {
       const isQuery = typeof value === 'string' && /^(query|dbtable)$/i.test(key);

@@ -32,7 +32,7 @@ export class BuildWriter {
   private readonly frames = new Map<string | undefined, Frame>();
   private readonly enabledFlags = new Map<JobNode, string>();
   /** The input of each SQL step so far, by its view's name in lower case. */
-  private readonly views = new Map<string, { name: string; frame: Frame }>();
+  private readonly views = new Map<string, { name: string; frame: Frame; guards: string[] }>();
 
   constructor(
     private readonly job: Job,
@@ -192,7 +192,7 @@ export class BuildWriter {
         statement(chain(`${flag} = `, call('branch_has_rows', place, { destinations: literal(stopped), message })));
         frame.stops = [flag];
       },
-      views: (name, query) => this.viewsFor(name, query, input, guards),
+      views: (name, query) => this.viewsFor(name, query, input, outer),
       aside: (steps) => {
         const shown = steps.length > 0 ? this.names.fresh(`${node.id}_shown`, 'rows') : input.name;
         let current = input.name;
@@ -210,9 +210,11 @@ export class BuildWriter {
   private viewsFor(name: string, query: string, frame: Frame, guards: string[]): Python {
     const own = name.toLowerCase();
     const words = new Set(query.toLowerCase().split(/\W+/));
-    const earlier = [...this.views].filter(([key]) => key !== own && words.has(key)).map(([, view]) => view);
-    // Under a guard the input may never have been made, so later steps cannot rely on it.
-    if (guards.length === 0) this.views.set(own, { name, frame });
+    const earlier = [...this.views]
+      // An input that was made under another guard may not exist here.
+      .filter(([key, view]) => key !== own && words.has(key) && view.guards.every((guard) => guards.includes(guard)))
+      .map(([, view]) => view);
+    this.views.set(own, { name, frame, guards });
     return dictionary([...earlier, { name, frame }].map((view) => [view.name, view.frame.name]));
   }
 
@@ -222,10 +224,13 @@ export class BuildWriter {
     if (flag === undefined) {
       flag = this.names.fresh(`${node.id}_enabled`, 'flag');
       const conditions = [node.includeCondition, node.values.skip_if_false].filter((each) => each !== undefined);
-      const tests = conditions.flatMap((condition, index) => [
-        index > 0 ? ' and ' : '',
-        this.conditionPython(node, condition),
-      ]);
+      // Where the step cannot be reached, a variable in its condition may have no value.
+      const reached = [
+        ...(this.frames.get(node.input)?.stops ?? []),
+        ...this.plan.switchesOf(node).map((step) => this.enabledFlag(step)),
+      ];
+      const all = [...reached, ...conditions.map((condition) => this.conditionPython(node, condition))];
+      const tests = all.flatMap((test, index) => [index > 0 ? ' and ' : '', test]);
       this.block.add(chain(`${flag} = `, ...tests), node.id);
       this.enabledFlags.set(node, flag);
     }

@@ -18,6 +18,7 @@ from .execution import execute
 from .failures import describe_failure
 from .notebook_guard import WriteGuard
 from .run import Run, Target
+from .schemas import backticked
 from .values import plain_text
 from .warehouse import Warehouse, load_table
 
@@ -68,7 +69,9 @@ def run_notebook(
     writes_itself = len(compiled) == len(cells)
     table = start_period_table(run, target.path) if writes_itself and target.replace_where else target.path
     guard.read_only = target.path if table != target.path else None
-    earlier_commits = commits_of(run, table, 1) if writes_itself else []
+    if run.params["run_interval_start"] is not None:
+        guard.made_anew = {table} - {target.path}
+    earlier_commits = commits_of(run, target.path, 1) if writes_itself else []
 
     variables = notebook_variables(run, table)
     keep_session_clean(run)
@@ -90,7 +93,7 @@ def run_notebook(
                 execute(run)
                 run.outputs, run.writing = [], False
     if writes_itself:
-        finish_own_writes(run, target, table, earlier_commits[0].version if earlier_commits else -1)
+        finish_own_writes(run, target, table, earlier_commits[0].version if earlier_commits else -1, mark)
 
 
 def notebook_variables(run: Run, table: str) -> dict[str, Any]:
@@ -190,14 +193,22 @@ def start_period_table(run: Run, table: str) -> str:
     stand_in = f"{table}__period"
     run.defer(partial(run.spark.sql, f"DROP TABLE IF EXISTS {stand_in}"))
     if run.spark.catalog.tableExists(table):
-        run.spark.sql(f"CREATE OR REPLACE TABLE {stand_in} USING delta AS SELECT * FROM {table} LIMIT 0")
+        partitions = run.spark.sql(f"DESCRIBE DETAIL {table}").collect()[0].partitionColumns
+        layout = f"PARTITIONED BY ({', '.join(map(backticked, partitions))})" if partitions else ""
+        run.spark.sql(f"CREATE OR REPLACE TABLE {stand_in} USING delta {layout} AS SELECT * FROM {table} LIMIT 0")
     elif run.spark.catalog.tableExists(stand_in):
         run.spark.sql(f"DELETE FROM {stand_in}")
     return stand_in
 
 
-def finish_own_writes(run: Run, target: Target, table: str, version_before: int) -> None:
-    commits = [commit for commit in commits_of(run, table) if commit.version > version_before]
+def finish_own_writes(run: Run, target: Target, table: str, version_before: int, mark: str) -> None:
+    commits = [commit for commit in commits_of(run, target.path) if commit.version > version_before]
+    if table != target.path and commits:
+        # The guard does not see every way to write, and the stand-in would now erase the period.
+        undo_marked_commits(run, target.path, mark)
+        raise JobError(
+            f"In a reprocess the notebook must write through TABELA_ALVO, and {target.path} was written directly."
+        )
     if table != target.path and run.spark.catalog.tableExists(table):
         load_table(run, run.spark.table(table), target)
     elif not commits:

@@ -29,6 +29,8 @@ class WriteGuard:
         self.read_only: str | None = None
         self.emptied: set[str] = set()
         """Tables that the notebook must find absent. Dropping one would leave its folder, so it is only emptied."""
+        self.made_anew: set[str] | None = None
+        """In a reprocess, the places that this step has emptied or replaced. To add to any other could double rows."""
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -38,9 +40,9 @@ class WriteGuard:
         wrappers: list[tuple[type, str, Callable[..., Any]]] = [
             (type(session), "sql", self._sql),
             (type(session), "stop", lambda *_: None),
-            (type(frame), "writeTo", self._table_by_name),
-            (type(frame), "mergeInto", self._table_by_name),
-            (writer, "insertInto", self._table_by_name),
+            (type(frame), "writeTo", partial(self._table_by_name, "append")),
+            (type(frame), "mergeInto", partial(self._table_by_name, "merge")),
+            (writer, "insertInto", partial(self._table_by_name, "append")),
             (writer, "saveAsTable", self._save_as_table),
             (writer, "jdbc", lambda *_, **__: self._refuse("a database")),
             *((writer, name, partial(self._note, name)) for name in ("format", "mode", "option", "options")),
@@ -78,6 +80,19 @@ class WriteGuard:
             raise JobError(f"In a reprocess, a write to {table} by name could double or erase rows. Use TABELA_ALVO.")
         return table
 
+    def _writing(self, place: str, mode: object) -> bool:
+        """Notes a write to a table or a full path. True where the notebook had dropped that table."""
+        inside = names_below(self.root, place) if is_absolute(place) else None
+        place = ".".join(inside).lower() if inside else place
+        was_dropped = place in self.emptied
+        self.emptied.discard(place)
+        if self.made_anew is not None:
+            if str(mode).lower() == "append" and not was_dropped and place not in self.made_anew:
+                raise JobError(f"In a reprocess, to add rows to {place} could double them. Overwrite it, or merge.")
+            if mode != "merge" or was_dropped:
+                self.made_anew.add(place)
+        return was_dropped
+
     def _note(self, name: str, original: Callable[..., Any], writer: Any, *args: Any, **named: Any) -> Any:
         given = {args[0]: args[1]} if len(args) == 2 else {name: args[0]} if args else named
         vars(writer).setdefault("noted", {}).update({str(key).lower(): v for key, v in given.items() if v is not None})
@@ -95,12 +110,13 @@ class WriteGuard:
         full = self._check_path(settings["path"])
         if self.is_retry and kind != "delta" and str(settings.get("mode")).lower() == "append":
             raise JobError(f"A retry could double the rows in {full}. Append to a Delta table, or start a new run.")
+        self._writing(full, settings.get("mode"))
         if given.get("path") is None:
             return original(writer.option("path", full), *args, **named)
         return original(writer, full, *args[1:], **{key: v for key, v in named.items() if key != "path"})
 
-    def _table_by_name(self, original: Callable[..., Any], owner: Any, *args: Any, **named: Any) -> Any:
-        self._check_table(args[0] if args else named.get("table", named.get("tableName", "")))
+    def _table_by_name(self, mode: str, original: Callable[..., Any], owner: Any, *args: Any, **named: Any) -> Any:
+        self._writing(self._check_table(args[0] if args else named.get("table", named.get("tableName", ""))), mode)
         return original(owner, *args, **named)
 
     def _save_as_table(self, original: Callable[..., Any], writer: Any, *args: Any, **named: Any) -> Any:
@@ -111,8 +127,7 @@ class WriteGuard:
             self._check_path(settings["path"])
         if str(settings.get("format", "delta")).lower() != "delta":
             raise JobError(f"The warehouse's tables are Delta tables. Write {table} without a format, or as delta.")
-        if table in self.emptied:
-            self.emptied.remove(table)
+        if self._writing(table, settings.get("mode")):
             given |= {"mode": "overwrite", "overwriteSchema": True}
         return original(writer, **given)
 
@@ -125,6 +140,7 @@ class WriteGuard:
             return match[1] or (f"'{len(texts) - 1}'" if match[2] else " ")
 
         code = SQL_COMMENT_OR_TEXT.sub(blank, statement).strip()
+        code = re.sub(r"(?i)\bIDENTIFIER\s*\(\s*'(\d+)'\s*\)", lambda match: texts[int(match[1])], code)
         find = partial(re.findall, string=code, flags=re.IGNORECASE | re.DOTALL)
         for verb, name in find(r"^(CREATE|ALTER|DROP)\s+(?:DATABASE|SCHEMA|NAMESPACE)\s+(?:IF\s.*?EXISTS\s+)?`?(\w+)"):
             if verb.upper() != "CREATE" or name.lower() not in WAREHOUSE_LAYERS:
@@ -137,6 +153,8 @@ class WriteGuard:
                 self._check_path(path if is_absolute(path) else f"/{path}")
         for start in SQL_WRITES_TO:
             for name in find(f"(?:{start}){SQL_NAME}"):
+                if name.upper() == "IDENTIFIER":
+                    self._refuse("a table whose name it computes in SQL")
                 statement = self._as_if_dropped(statement, code, self._check_table(name))
         return original(session, statement, *args[1:], **named)
 
@@ -144,8 +162,12 @@ class WriteGuard:
         if re.match(r"DROP\s", code, re.IGNORECASE) and self.run.spark.catalog.tableExists(table):
             self.emptied.add(table)
             return f"DELETE FROM {table}"
-        if table in self.emptied and re.match(r"CREATE\s", code, re.IGNORECASE):
-            self.emptied.remove(table)
+        if re.match(r"DROP\s", code, re.IGNORECASE):
+            return statement
+        appends = re.search(r"\bINSERT\s+INTO\b", code, re.IGNORECASE) and " REPLACE WHERE " not in code.upper()
+        replaces = re.match(r"(CREATE(?!.*?\bIF\s+NOT\s+EXISTS)|REPLACE|TRUNCATE|DELETE|INSERT)\s", code, re.IGNORECASE)
+        was_dropped = self._writing(table, "append" if appends else "overwrite" if replaces else "merge")
+        if was_dropped and re.match(r"CREATE\s", code, re.IGNORECASE):
             creating = r"(?im)^\s*CREATE\s+TABLE(\s+IF\s+NOT\s+EXISTS)?"
             return re.sub(creating, "CREATE OR REPLACE TABLE", statement, count=1)
         return statement

@@ -113,6 +113,13 @@ def plain_text(value: Any) -> str:
     return value.isoformat() if type(value) is date else str(value)
 
 
+def plain_value(value: Any) -> bool | int | float | str:
+    """A value for PySpark's own functions, which take no decimal or date."""
+    if isinstance(value, Decimal):
+        return float(value)
+    return value if isinstance(value, int) else plain_text(value)
+
+
 def path_part(value: Any, name: str) -> str:
     """Refuses a value that would move a destination to a folder above the one meant."""
     text = plain_text(value)

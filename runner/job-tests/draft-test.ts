@@ -11,6 +11,7 @@ import { withPipelineParams } from '../../core/pipeline/compile-step';
 import type { Table } from '../../core/run/events';
 import { failureOf, PlainError } from '../../core/run/failure';
 import { quoteName } from '../../core/sql/quote';
+import { paramNamesOf } from '../jobs/job-params';
 import { prepareJob, type JobRequest, type PreparedJob } from '../jobs/prepare';
 import type { Runner } from '../runner';
 import type { Watch } from '../watch';
@@ -74,12 +75,13 @@ function paramsOf({ job, params, paramTexts }: PreparedJob): NonNullable<JobTest
       (declared?.type ?? declared?.default) === undefined && /^(true|false|-?(0|[1-9]\d{0,14})(\.\d+)?)$/.test(text);
     return [name, guesses ? JSON.parse(text) : text];
   });
-  return { ...params, ...Object.fromEntries(typed) };
+  const known = paramNamesOf(job);
+  return Object.fromEntries([...Object.entries(params).filter(([name]) => known.has(name)), ...typed]);
 }
 
 function withTest(text: string, index: number, test: JsonObject): string {
   if (text.trim() === '') return printJob({ version: TEST_FILE_VERSION, tests: [test] });
-  const result = editsFor(text, [{ kind: 'insert', path: ['tests', index], value: test as never }]);
+  const result = editsFor(text, [{ kind: 'insert', path: ['tests', index], value: test }]);
   if (!result.ok) throw new PlainError('config', result.reason);
   return applyTextEdits(text, result.edits);
 }

@@ -113,7 +113,12 @@ async function runTest(
   const results = [looked, ran].flatMap((executed) => executed?.result ?? []);
   const seconds = results.reduce((sum, result) => sum + result.seconds, 0);
   if (results.some((result) => result.status === 'cancelled')) return { status: 'cancelled', seconds, failures: [] };
-  const broken = results.find((result) => result.error && (result.error.kind !== 'job' || result === looked?.result));
+  // A source fails only on the test's own rows, which must not pass for a failure that the test expects.
+  const broken = results.find(
+    (result) =>
+      result.error &&
+      (result.error.kind !== 'job' || result === looked?.result || typeOf(result.error.node ?? '') === 'source'),
+  );
   if (broken) return { status: 'errored', seconds, failures: [{ message: errorText(broken) }] };
 
   const wrongEnd = ran && endMismatch(ran.result, status ?? 'succeeded', test.error);

@@ -44,6 +44,7 @@ export interface PlannedRun {
   period: Period | undefined;
   /** What the run was given, for its record. */
   params: ParamValues;
+  typedParams: string[];
   retried: RunRecord | undefined;
 }
 
@@ -75,7 +76,13 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
   const fault = period && periodFault(period);
   if (fault) refuse(fault);
 
-  const texts = request.paramTexts ?? {};
+  const typedBefore = kept.filter(
+    ([name]) => retried?.typedParams?.includes(name) && !(name in (request.params ?? {})),
+  );
+  const texts = {
+    ...Object.fromEntries(typedBefore.map(([name, text]) => [name, String(text)])),
+    ...request.paramTexts,
+  };
   refuseUnknownParams(Object.keys(texts), pipelineParamNames(pipeline, checked.steps));
   const defaults = pipeline.params.flatMap(({ name, default: value }) => (value === undefined ? [] : [[name, value]]));
   const steps = chosen.map((step): PlannedStep => {
@@ -87,7 +94,9 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
       ...given,
       ...texts,
     } as ParamValues;
-    const earlier = retried?.steps.find(({ id, status }) => id === step.id && status !== 'skipped');
+    const earlier = retried?.steps.find(
+      ({ id, status, sparkVersion }) => id === step.id && (status !== 'skipped' || sparkVersion),
+    );
     const lacking = paramsNeededBy(step).find(
       (name) => !(name in params) && !RUN_PARAMS.some((param) => param.name === name),
     );
@@ -99,7 +108,7 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
     if (refusal) throw new PlainError('config', refusal, { node: step.id, location: { node: step.id, path: [] } });
     return { step, cluster, params, paramTexts: texts, earlier };
   });
-  return { pipeline, steps, period, params: { ...given, ...texts }, retried };
+  return { pipeline, steps, period, params: { ...given, ...texts }, typedParams: Object.keys(texts), retried };
 }
 
 /** The names that `--param` may give. */

@@ -41,7 +41,12 @@ export async function runPipeline(leaser: Leaser, request: PipelineRequest, watc
       cluster: main,
       params: plan.params,
     });
-    return new PipelineRun(plan, await begin(fresh, plan), new StepClusters(leaser), watch).run();
+    return new PipelineRun(
+      plan,
+      await begin({ ...fresh, typedParams: plan.typedParams }, plan),
+      new StepClusters(leaser),
+      watch,
+    ).run();
   };
   try {
     // A mistyped path must not leave a history folder behind.

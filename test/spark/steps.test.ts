@@ -64,6 +64,12 @@ describe.each(ENGINES)('on %s Spark', (on) => {
           pivot: { column: 'day', values: [1, 3] },
         }),
         ...branch(
+          'filled',
+          ['q2'],
+          { type: 'filter', condition: 'day = 2' },
+          { type: 'fill_na', value: '{n}', columns: ['q2'] },
+        ),
+        ...branch(
           'stacked',
           ['id', 'name'],
           { type: 'limit', count: 0 },
@@ -87,6 +93,7 @@ describe.each(ENGINES)('on %s Spark', (on) => {
       { id: 1, 1: 10 },
       { id: 2, 3: 50 },
     ]);
+    expect(rows('filled')).toEqual([{ q2: 2 }]);
     expect(rows('stacked')).toEqual([{ id: 1, name: 'one' }]);
   });
 
@@ -140,6 +147,8 @@ describe.each(ENGINES)('on %s Spark', (on) => {
           ['day'],
           { type: 'filter', condition: 'false' },
           { type: 'stop_if_empty' },
+          { type: 'collect', column: 'id', as: 'ids' },
+          { type: 'distinct', skip_if_false: '{{ids}}' },
           { type: 'quality_gate', rules: [{ rule: 'row_count', min: 1 }] },
           { type: 'stop_if_empty' },
         ),
@@ -154,6 +163,7 @@ describe.each(ENGINES)('on %s Spark', (on) => {
         ...branch(
           'views',
           ['day', 'total'],
+          { type: 'stop_if_empty' },
           { type: 'sql', view_name: 'everything', query: 'SELECT * FROM everything WHERE day > 1;' },
           { type: 'sql', query: 'WITH late AS (SELECT max(day) AS day FROM _df) SELECT * FROM late -- the last' },
           { type: 'sql', query: 'SELECT day + 1 AS day, (SELECT count(*) FROM everything) AS total FROM _df' },
@@ -232,7 +242,11 @@ describe.each(ENGINES)('on %s Spark', (on) => {
     ],
     ['a query that writes', [{ type: 'sql', query: 'DROP TABLE IF EXISTS anything' }], /syntax/i, {}],
   ])('%s is blamed on its step', async (_, steps, message, location) => {
-    const { error, rows } = await run([items, ...(steps[0]?.with ? [names] : []), ...branch('bad', [], ...steps)]);
+    const { error, rows } = await run([
+      items,
+      ...(steps[0]?.with ? [jsonSource('names')] : []),
+      ...branch('bad', [], ...steps),
+    ]);
     expect(error?.message).toMatch(message);
     expect(error?.location).toMatchObject({ node: 'bad_0', ...location });
     expect(rows('bad')).toBeUndefined();

@@ -110,6 +110,7 @@ describe('a reprocess', () => {
     't.ipynb': notebook('x = 1'),
     'append.job.json': jobWith({ mode: 'append' }),
     'files.job.json': jobWith({ mode: 'append', format: 'parquet', path: 'out' }),
+    'self.job.json': jobWith({}, 'id NOT IN (SELECT id FROM bronze.t)'),
     'narrow.job.json': jobWith({}, BY_INTERVAL),
     'scoped.job.json': jobWith({ replace_where: BY_INTERVAL }, BY_INTERVAL),
     'merge.job.json': jobWith({ mode: 'merge', merge_keys: ['id'] }, BY_INTERVAL),
@@ -119,6 +120,8 @@ describe('a reprocess', () => {
     [sqlStep('t', 'SELECT 1', { load: 'append' }), /doubled.*period_column/],
     [sqlStep('t', `SELECT * FROM bronze.x WHERE ${BY_INTERVAL}`), /replace all of silver.t/],
     [sqlStep('t', 'SELECT * FROM silver.t UNION ALL SELECT 1'), /its own table/],
+    [sqlStep('t', 'SELECT * FROM t', { period_column: 'day' }), /its own table/],
+    [job('self', { period_column: 'day' }), /its own table/],
     [notebookStep('t'), /writes silver.t itself/],
     [job('append'), /"out" appends/],
     [job('files', { period_column: 'day' }), /Delta or Iceberg/],
@@ -173,4 +176,12 @@ test('a schedule keeps its local time across a change of the clocks', () => {
     '2026-03-29T02:00:00.000Z',
   ]);
   expect(scheduleInWords(schedule)).toBe('At 03:00, every day (Europe/Lisbon)');
+});
+
+test('a notebook’s short table names are those of its layer, but for its own views', async () => {
+  const folder = scratchFolder({
+    'n.ipynb': notebook('%%sql\nCREATE TEMP VIEW v AS SELECT 1; SELECT * FROM orders, v'),
+  });
+  await publishNotebook(`${folder}/n.ipynb`);
+  expect((await plan(folder, [notebookStep('n')])).steps[0]?.step.reads).toEqual(['silver.orders']);
 });

@@ -47,8 +47,8 @@ export const fillNa: NodeEntry = {
       : [],
   python({ value = null, columns }, writer) {
     const filling = isObject(value)
-      ? dictionary(Object.entries(value).map(([name, item]) => [quoteName(name), writer.value(item ?? null)]))
-      : writer.value(value);
+      ? dictionary(Object.entries(value).map(([name, item]) => [quoteName(name), writer.typedValue(item ?? null)]))
+      : writer.typedValue(value);
     const subset = isBlank(columns) ? undefined : literal(asTexts(columns).map(quoteName));
     writer.assign(call(`${writer.input}.fillna`, [filling], { subset }));
   },

@@ -64,12 +64,16 @@ test('a Python notebook writes its table itself, and a reprocess replaces its pe
   writeFiles(project.folder, { 'days.json': '{"day": "2026-01-01"}\n{"day": "2026-01-02"}\n{"day": "2026-01-03"}\n' });
   await project.publish(
     'own',
-    'days = spark.read.json("days.json").selectExpr("timestamp(day) + INTERVAL 23 HOURS AS at")\nif RUN_INTERVAL_START:\n    days = days.filter("day(at) <> 2")\ndays.write.mode("append").saveAsTable(TABELA_ALVO)',
+    'days = spark.read.json("days.json").selectExpr("day", "timestamp(day) + INTERVAL 23 HOURS AS at")\nif RUN_INTERVAL_START:\n    days = days.filter("day(at) <> 2")\ndays.write.mode("append").partitionBy("day").saveAsTable(TABELA_ALVO)',
+    'if RUN_INTERVAL_START:\n    try:\n        spark.sql("INSERT INTO silver.log SELECT 1")\n    except Exception as error:\n        print(error)',
   );
   project.write([notebookStep('own', { period_column: 'at' })]);
   expect((await project.run()).steps[0]).toMatchObject({ error: null, written: [{ path: 'silver.own', rows: 3 }] });
-  expect((await project.run({ period: { from: '2026-01-01', to: '2026-01-02' } })).error).toBeNull();
-  expect(await tableLines('classic', 'silver.own')).toEqual([['2026-01-01 23:00:00', '2026-01-03 23:00:00']]);
+  const again = await project.run({ period: { from: '2026-01-01', to: '2026-01-02' } });
+  expect(again).toMatchObject({ error: null, log: expect.stringContaining('to add rows to silver.log could double') });
+  expect(await tableLines('classic', 'silver.own')).toEqual([
+    ['2026-01-01 2026-01-01 23:00:00', '2026-01-03 2026-01-03 23:00:00'],
+  ]);
 });
 
 test.each(ENGINES)('on %s Spark, writes outside the warehouse are refused', async (on) => {
@@ -92,6 +96,7 @@ test.each(ENGINES)('on %s Spark, writes outside the warehouse are refused', asyn
       "INSERT OVERWRITE DIRECTORY '{out}' USING json SELECT 1",
       'WITH a AS (SELECT 1) INSERT INTO default.x SELECT * FROM a',
       'DELETE FROM default.x',
+      "DELETE FROM IDENTIFIER('default.x')",
       'DROP SCHEMA silver CASCADE',
     ].map((sql) => `spark.sql(f"${sql}")`),
   ];
