@@ -15,6 +15,8 @@ export const runRecord = runResult.extend({
   name: z.string(),
   cluster: z.string(),
   params: z.record(z.string(), z.json()),
+  /** The params that were typed as text, so that a retry reads them as the run did. */
+  typedParams: z.array(z.string()).optional(),
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().nullable(),
   /** The lifetime of a cluster that was started for this run, times its `price_per_hour`. */

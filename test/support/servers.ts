@@ -105,6 +105,8 @@ logger.deploy.name = org.apache.spark.deploy
 logger.deploy.level = info
 logger.tasks.name = org.apache.spark.scheduler.TaskSchedulerImpl
 logger.tasks.level = info
+logger.executor.name = org.apache.spark.executor.Executor
+logger.executor.level = info
 logger.connect.name = org.apache.spark.sql.connect.service.SparkConnectServer
 logger.connect.level = info
 `;
