@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
 
 import type { RunRecord } from '../../core/run/record';
 import type { RunResult, RunUpdate } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
-import { newRecord, Recording } from '../history/recording';
+import { newRecord, Recording, type RunHeading } from '../history/recording';
 import { tellLog, type Watch } from '../watch';
 import { executeJob, failedResult } from './execute';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
@@ -54,14 +54,7 @@ export async function runJob(
       newRecord({ ...heading, name: job.job.name || heading.name, cluster: job.cluster.name, params }),
     );
   } catch (error) {
-    const record = { ...newRecord(heading), ...failedResult(error), endedAt: new Date().toISOString() };
-    // A mistyped path must not leave a history folder behind.
-    return existsSync(file)
-      ? Recording.begin(record).then(
-          (begun) => begun.finish({}),
-          () => record,
-        )
-      : record;
+    return recordRefusal(heading, error);
   }
   watch.onRecorded?.(recording.record);
   const onUpdate = (update: RunUpdate): void => {
@@ -73,6 +66,17 @@ export async function runJob(
   if (error) tellLog({ onUpdate }, error.message);
   // The job's outcome stands, so that nobody repeats an append because its cluster would not stop.
   return recording.finish({ ...result, cost, warning: error?.message ?? null });
+}
+
+/** Records a run that was refused before it could begin. */
+export async function recordRefusal(heading: RunHeading, error: unknown): Promise<RunRecord> {
+  const record = { ...newRecord(heading), ...failedResult(error), endedAt: new Date().toISOString() };
+  try {
+    // A mistyped path must not leave a history folder behind.
+    return (await stat(record.file)).isFile() ? await (await Recording.begin(record)).finish({}) : record;
+  } catch {
+    return record;
+  }
 }
 
 async function runPrepared(lease: Lease, job: PreparedJob, request: RunRequest, watch: Watch): Promise<RunResult> {

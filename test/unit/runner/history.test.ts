@@ -5,6 +5,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { KEPT_DAYS, KEPT_RUNS, listRuns, logFileOf, readRunLog, runIdAt } from '../../../runner/history/history';
 import { newRecord, Recording } from '../../../runner/history/recording';
+import { Runner } from '../../../runner/runner';
 import { scratchFolder, writeFiles } from '../../support/scratch';
 
 const recordFor = (file: string, params = {}) => newRecord({ kind: 'run', file, name: 'a', cluster: 'local', params });
@@ -59,6 +60,13 @@ test('runs beyond the retention go, but not one that is still running', async ()
   for (let index = 1; index <= KEPT_RUNS; index++) plant(folder, idAgo(index * 60_000));
   await finishOne();
   expect(await listRuns(folder)).toHaveLength(KEPT_RUNS + 1);
+});
+
+test('a path that is no job file leaves no history', async () => {
+  const folder = scratchFolder({ 'jobs/a.txt': '' });
+  for (const name of ['jobs', 'absent.job.json'])
+    expect((await new Runner().run({ file: `${folder}/${name}` })).status).toBe('failed');
+  expect(existsSync(`${folder}/.jobgraph`)).toBe(false);
 });
 
 test('a very long log keeps its beginning and its end', async () => {
