@@ -15,7 +15,7 @@ def connector_call(run: Run, node: str, format: str, path: str, given: Options) 
     """The connector's name in Spark, and the options with `path` under the name that the connector gives it."""
     table = None if given.find("query") else path
     keyspace, _, name = ("", "", path) if given.find("keyspace") else path.rpartition(".")
-    source, place = {
+    connectors: dict[str, tuple[str, dict[str, Any]]] = {
         "hudi": ("hudi", {}),
         "bigquery": ("bigquery", {"table": table, "viewsEnabled": None if table else True}),
         "snowflake": ("net.snowflake.spark.snowflake", {"dbtable": table}),
@@ -26,7 +26,8 @@ def connector_call(run: Run, node: str, format: str, path: str, given: Options) 
         "cassandra": ("org.apache.spark.sql.cassandra", {"keyspace": keyspace or None, "table": name}),
         "elasticsearch": ("org.elasticsearch.spark.sql", {"es.resource": path}),
         "opensearch": ("opensearch", {"opensearch.resource": path}),
-    }[format]
+    }
+    source, place = connectors[format]
     return source, given.over({"path": run.path(path, node)} if format == "hudi" else place)
 
 
@@ -61,7 +62,7 @@ class ConnectorTarget(Target):
 
     def commit(self, run: Run, df: DataFrame) -> Written:
         source, given = connector_call(run, self.node, self.format, self.path, Options(self.options))
-        mode = self.mode
+        mode = self.mode.removesuffix("ifexists")  # Connect knows only the short name.
         if self.format == "hudi":
             given = given.over({"hoodie.table.name": self.path.rstrip("/").rpartition("/")[2]})
             if mode == "overwrite":  # Under Spark's mode of that name, Hudi first deletes the folder.

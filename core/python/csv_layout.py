@@ -32,8 +32,9 @@ class CsvDialect:
     def parse(self, text: str, first_line: int = 1, *, strict: bool = False) -> tuple[list[CsvRecord], int | None]:
         """The records that are not empty; when `strict`, only up to one whose quotes are wrong, and its line."""
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-        if strict:  # Spark allows spaces after a closing quote.
-            text = re.sub(rf"{re.escape(self.quote)} +(?={re.escape(self.separator)}|\n)", self.quote, text)
+        if strict and self.quote:  # Spark allows spaces after a closing quote.
+            quote, end = re.escape(self.quote), rf"{re.escape(self.separator)}|\n"
+            text = re.sub(rf"(?<=[^{quote}{re.escape(self.separator)}\n]{quote}) +(?={end})", "", text)
         lines = io.StringIO(text.replace(self.separator, "\x1f").replace("\0", "\ufffd"))
         reader = csv.reader(
             ("\n" if self.comment and line.startswith(self.comment) else line for line in lines),
@@ -94,6 +95,11 @@ def find_csv_layout(reading: Reading, sample: TextSample, skip_rows: int) -> Csv
     has_header = options.flag("header", True)
     if has_header:
         refuse_csv_title(reading, sample.file, records)
+    if not options.find("header") and all(re.fullmatch(r" *-?\d[\d.,/: -]*", r.cells[0]) for r in records[:2]):
+        raise reading.error(
+            f"Line {records[0].line} of {sample.file} starts with {header[0]!r}, which looks like a value rather than "
+            "a column's name. Set the option header: false if the file has no header, true if that is it."
+        )
     ends_in_separator = len(records) > 2 and widths == {len(header) + 1} and not any(r.cells[-1] for r in records[1:])
     if len(widths) == 1 and not any(cell.strip() for cell in header[min(widths) :]) and has_header:
         header = header[: min(widths)]
@@ -109,17 +115,17 @@ def find_csv_layout(reading: Reading, sample: TextSample, skip_rows: int) -> Csv
 
 
 def find_csv_separator(reading: Reading, file: str, text: str, dialect: CsvDialect) -> str:
-    """The one that splits the most records into the same number of cells."""
+    """The one that leaves the fewest records with an unusual number of cells."""
     scores, tables = {}, {}
     for separator in ",;\t|":
         rows = tables[separator] = [record.cells for record in replace(dialect, separator=separator).parse(text)[0]]
         for width, count in Counter(len(row) for row in rows if len(row) > 1).most_common(1):
             if len(rows[0]) > 1 or count * 2 >= len(rows) or all(len(row) == width for row in rows[-2:]):
-                stray_quotes = sum(cell.strip()[:1] == '"' or cell[-1:] == '"' for row in rows for cell in row)
-                scores[separator] = (count, len(rows[0]) == width, -stray_quotes)
+                stray_quotes = sum(cell.count('"') for row in rows for cell in row)
+                scores[separator] = (count - len(rows), len(rows[0]) == width, -stray_quotes)
     best = [separator for separator, score in scores.items() if score == max(scores.values())] or [","]
     if len(best) > 1 and best[0] == ",":
-        values = "\n".join(cell for row in tables[best[1]][1:] for cell in row)
+        values = "\n".join(cell for row in tables[best[1]] for cell in row)
         if not re.search(r"(?<!\d),(?! )|,(?![\d ])", values):
             best.pop(0)  # The commas are decimal marks, or punctuation.
     if len(best) > 1:
@@ -156,8 +162,8 @@ def refuse_csv_title(reading: Reading, file: str, records: list[CsvRecord]) -> N
     fullest = max(record.filled for record in records if len(record.cells) == width)
     for record in records[1:30]:
         words = {cell for cell in record.cells if re.search(r"[^\W\d]", cell)}
-        is_narrower = len(first.cells) < width and record.filled == width and len(words) > 0
-        if (len(words) == fullest or is_narrower) and record.filled > first.filled + has_index:
+        could_be_header = len(words) == fullest or (len(first.cells) < width == record.filled and words)
+        if could_be_header and len(record.cells) == width and record.filled > first.filled + has_index:
             raise reading.error(
                 f"Line {first.line} of {file} names fewer columns than line {record.line} has, so it looks like a "
                 f"title. If line {record.line} is the header, set skip_rows to {record.line - 1}. "

@@ -14,13 +14,14 @@ from pyspark.sql import functions as F
 from .failures import condition_of
 from .file_system import files_under
 from .literals import sql_value
-from .merging import analyse_conditions, merge_into, refuse_unfit_rows
+from .merging import merge_into, refuse_unfit_rows
 from .options import Options
 from .paths import is_table_name
 from .read_tables import table_sql
-from .run import Run, Target, Written, hold_rows
-from .schemas import backticked, match_columns, own_names, type_shape
+from .run import Run, Written, hold_rows
+from .schemas import backticked, type_shape
 from .sources import start_reading
+from .table_target import TableTarget
 
 
 def iceberg_catalog(run: Run, warehouse: str | None) -> str:
@@ -61,6 +62,15 @@ def open_iceberg(run: Run, table: str, options: Options) -> DataFrame | None:
         raise
 
 
+def pin_iceberg(run: Run, table: str, df: DataFrame) -> DataFrame:
+    """Otherwise each pass over the table would see what others have committed since the last."""
+    for row in run.spark.sql(f"SELECT snapshot_id FROM {table}.refs WHERE name = 'main'").collect():
+        pinned = run.spark.sql(f"SELECT * FROM {table} VERSION AS OF {row[0]:d}")
+        if pinned.schema == df.schema:  # A snapshot has the columns of its own time.
+            return pinned
+    return df
+
+
 def read_iceberg(
     run: Run,
     node: str,
@@ -77,6 +87,8 @@ def read_iceberg(
     df = open_iceberg(run, table, reading.options.without("warehouse", "versionAsOf", "timestampAsOf"))
     if df is None:
         raise reading.error(f"There is no Iceberg table {path}. Correct the path.", "path")
+    if not reading.options.without("warehouse"):
+        df = pin_iceberg(run, table, df)
     for option, clause in ("versionAsOf", "VERSION"), ("timestampAsOf", "TIMESTAMP"):
         if value := reading.options.find(option):
             df = run.spark.sql(f"SELECT * FROM {table} {clause} AS OF {sql_value(value)}")
@@ -85,40 +97,15 @@ def read_iceberg(
 
 
 @dataclass(eq=False)
-class IcebergTarget(Target):
+class IcebergTarget(TableTarget):
     """Every mode is one Iceberg commit."""
 
     format: str = field(default="iceberg", kw_only=True)
     name: str = field(default="", init=False)
-    table: DataFrame | None = field(default=None, init=False)
 
-    transactional = True
-
-    def analyse(self, run: Run, df: DataFrame) -> DataFrame:
-        self.partition_by = own_names(self, df, "partition_by")
+    def _open(self, run: Run) -> DataFrame | None:
         self.name = iceberg_table(run, self.node, self.path, Options(self.options))
-        self.table = open_iceberg(run, self.name, Options())
-        analyse_conditions(self, df, self.table)
-        if self.table is None:
-            self._refuse_other_data(run)
-            return df
-        if self.mode in ("error", "errorifexists"):
-            raise self.error(f"{self.path} already exists, and the mode is {self.mode}.", "mode")
-        self.ignored = self.mode == "ignore"
-        if self.ignored or self._replaces_all:
-            return df
-        if self.partition_by and self.mode != "merge":
-            layout = self._partition_columns(run)
-            if [name.lower() for name in layout] != [name.lower() for name in self.partition_by]:
-                raise self.error(
-                    f"{self.path} is partitioned by {', '.join(layout) or 'nothing'}. "
-                    'Match it, or overwrite it all once with replace_where set to "true".',
-                    "partition_by",
-                )
-        return match_columns(run, self, df, self.table.schema, fill=True)
-
-    def holds_rows(self, run: Run) -> bool:
-        return self.table is not None and not self.table.isEmpty()
+        return open_iceberg(run, self.name, Options())
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
         df, self.rows = hold_rows(run, df)
@@ -154,12 +141,6 @@ class IcebergTarget(Target):
             self._writer(df).append()
         return Written(self.rows)
 
-    @property
-    def _replaces_all(self) -> bool:
-        if self.replace_where is not None:
-            return self.replace_where.strip().lower() == "true"
-        return self.mode == "overwrite" and not self.partition_by
-
     def _fits(self, df: DataFrame, table: DataFrame) -> bool:
         return type_shape(df.schema) == type_shape(table.schema)
 
@@ -184,9 +165,9 @@ class IcebergTarget(Target):
     def _partition_columns(self, run: Run) -> list[str]:
         """Columns' names, or transforms such as days(at)."""
         rows = run.spark.sql(f"DESCRIBE TABLE {self.name}").collect()
-        heading, *section = list(dropwhile(lambda row: not row[0].startswith("# Partition"), rows)) or [("",)]
-        cell = 1 if heading[0] == "# Partitioning" else 0
-        return [row[cell].strip("`") for row in takewhile(lambda row: row[0], section) if row[0] != "# col_name"]
+        section = list(takewhile(lambda row: row[0], dropwhile(lambda row: not row[0].startswith("# Part"), rows)))
+        cell = 1 if section and section[0][0] == "# Partitioning" else 0
+        return [row[cell].strip("`") for row in section[1:] if row[0] != "# col_name"]
 
     def _refuse_other_data(self, run: Run) -> None:
         files = None if is_table_name(self.path) else files_under(run, run.path(self.path, self.node), self.options)

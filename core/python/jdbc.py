@@ -4,7 +4,7 @@ import re
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pyspark.sql import DataFrame
@@ -24,29 +24,36 @@ class SqlDatabase:
     url: str
     port: int
     settings: Mapping[str, str] = field(default_factory=dict)
-    quotes: str = '""'
+    quotes: tuple[str, str] = ('"', '"')
     one_row: str = "SELECT 1 AS one"
     copy_columns: str = "CREATE TABLE {copy} AS SELECT {columns} FROM {table} WHERE 1 = 0"
+    empty: str = "TRUNCATE TABLE {table}"
+    """Must be part of the transaction, and not cascade to other tables."""
     transaction: str = "BEGIN; {statements}; COMMIT"
 
 
 def sql_database(format: str) -> SqlDatabase:
     server = "{host}:{port}"
+    mysql = SqlDatabase(
+        "com.mysql.cj.jdbc.Driver",
+        f"jdbc:mysql://{server}/{{database}}",
+        3306,
+        quotes=("`", "`"),
+        empty="SET FOREIGN_KEY_CHECKS = 0; DELETE FROM {table}; SET FOREIGN_KEY_CHECKS = 1",
+    )
     return {
         # With stringtype, text may go into a column of uuid, json or an enum.
         "postgresql": SqlDatabase(
             "org.postgresql.Driver", f"jdbc:postgresql://{server}/{{database}}", 5432, {"stringtype": "unspecified"}
         ),
-        "mysql": SqlDatabase("com.mysql.cj.jdbc.Driver", f"jdbc:mysql://{server}/{{database}}", 3306, quotes="``"),
+        "mysql": mysql,
         # Spark quotes names rightly for MariaDB only if the URL says mysql.
-        "mariadb": SqlDatabase(
-            "org.mariadb.jdbc.Driver", f"jdbc:mysql://{server}/{{database}}?permitMysqlScheme", 3306, quotes="``"
-        ),
+        "mariadb": replace(mysql, driver="org.mariadb.jdbc.Driver", url=f"{mysql.url}?permitMysqlScheme"),
         "sqlserver": SqlDatabase(
             "com.microsoft.sqlserver.jdbc.SQLServerDriver",
             f"jdbc:sqlserver://{server};databaseName={{database}}",
             1433,
-            quotes="[]",
+            quotes=("[", "]"),
             copy_columns="SELECT {columns} INTO {copy} FROM {table} WHERE 1 = 0",
             transaction="SET NOCOUNT ON; SET XACT_ABORT ON; BEGIN TRANSACTION; {statements}; COMMIT",
         ),
@@ -55,6 +62,7 @@ def sql_database(format: str) -> SqlDatabase:
             f"jdbc:oracle:thin:@//{server}/{{database}}",
             1521,
             one_row="SELECT 1 AS one FROM DUAL",
+            empty="DELETE FROM {table}",
             transaction="BEGIN {statements}; COMMIT; END;",
         ),
     }[format]
@@ -149,11 +157,12 @@ class JdbcTarget(Target):
     def commit(self, run: Run, df: DataFrame) -> Written:
         if self.copy is None:
             # A table that cannot be read looks absent, so only an append may find one there.
-            self._insert(df.coalesce(1), self._name, "append" if self.mode == "append" else "errorifexists")
+            self._insert(df.coalesce(1), self._name, "append" if self.mode == "append" else "error")
             return Written(self.rows)
-        columns = self._column_list(df)
-        statements = f"DELETE FROM {self._name}; INSERT INTO {self._name} ({columns}) SELECT {columns} FROM {self.copy}"
-        self._execute(run, sql_database(self.format).transaction.format(statements=statements))
+        database, columns = sql_database(self.format), self._column_list(df)
+        insert = f"INSERT INTO {self._name} ({columns}) SELECT {columns} FROM {self.copy}"
+        statements = f"{database.empty.format(table=self._name)}; {insert}"
+        self._execute(run, database.transaction.format(statements=statements))
         return Written(self.rows)
 
     @property

@@ -18,6 +18,13 @@ from .text_files import FILE_AND_SPLIT, TextFiles, TextSample, drop_first_rows, 
 from .text_spellings import Survey
 from .text_types import TextColumn, keep_fitting_rows
 
+CSV_OPTIONS_REPLACED = {
+    "locale": "the option decimal",
+    "timeZone": "spark.sql.session.timeZone in spark.configs",
+    "timestampNTZFormat": "the option timestampFormat",
+}
+"""Spark reads only text here, so these options of its own would be ignored."""
+
 
 def read_csv(
     run: Run,
@@ -30,6 +37,9 @@ def read_csv(
 ) -> DataFrame:
     """Finds the layout in a sample, then checks every row and chooses the types in one pass."""
     reading = Reading(run, node, path, Options(options))
+    for option, remedy in CSV_OPTIONS_REPLACED.items():
+        if reading.options.find(option):
+            raise reading.error(f"The option {option} does not apply to a CSV source. In its place, set {remedy}.")
     files = TextFiles(reading)
     sample = files.sample()
     layout = find_csv_layout(reading, sample, skip_rows)
@@ -90,7 +100,8 @@ class CsvTable:
                 line = F.regexp_replace(line, f"{re.escape(dialect.escape)}.", "")
             is_odd = (F.octet_length(line) - F.octet_length(F.replace(line, F.lit(dialect.quote)))) % 2 == 1
             opens = line.rlike(f"(?:^|{separator}) *{quote}[^{quote}]*+(?:{quote}{quote}[^{quote}]*+)*+$")
-            odd_lines = self.files.text().filter(is_odd).select("_file", opens.alias("opens"))
+            closes = line.rlike(f"{quote} *(?:{separator}|$)")
+            odd_lines = self.files.text().filter(is_odd & (opens | closes)).select("_file", opens.alias("opens"))
             opened = odd_lines.groupBy("_file").agg(F.count("*").alias("lines"), F.max("opens").alias("opens"))
             count, unclosed = (
                 opened.filter("opens").selectExpr("count(1)", "min(IF(lines % 2 = 1, _file, NULL))").head(1)[0]
@@ -175,13 +186,14 @@ class CsvTable:
         width, named = self.layout.width, len(self.layout.header)
         partitions = map(self.partition_value, rows.columns[width + 1 : -2])
         malformed = "_malformed" if named == width else f"coalesce(_malformed, {self.cells[-1]})"
+        columns = [*self.values(), malformed, *partitions, "'1'"]  # The last counts the rows.
         try:
-            survey = Survey(self.reading, rows, [*self.values(), malformed, *partitions], classify=classify)
+            survey = Survey(self.reading, rows, columns, classify=classify)
         except Exception as error:
             if "Unescaped quote character" not in str(error):
                 raise
-            file = re.search(r"reading file (\S+?)\.?\s", str(error))
-            raise self.quoting_error(file_name(file[1]) if file else self.reading.path) from None
+            place = re.search(r"reading file (\S+?)\.?\s", str(error))
+            raise self.quoting_error(file_name(place[1]) if place else self.reading.path) from None
         if any("damaged" in spellings for spellings in survey.columns.values()):
             self.files.refuse_bad_bytes()
         if survey.columns[width] and self.reading.is_strict:
@@ -192,6 +204,9 @@ class CsvTable:
                 "separator. To go on regardless, set the option mode: DROPMALFORMED leaves such rows out, and "
                 "PERMISSIVE keeps the values that fit."
             )
+        if self.reading.is_strict:
+            count = sum(spelling.count for spelling in survey.columns[len(columns) - 1].values())
+            self.reading.run.row_counters[self.reading.node] = lambda: count
         return survey
 
     def quoting_error(self, file: str) -> Exception:

@@ -49,7 +49,11 @@ def read_json(
     if not any(name.lower().startswith("allow") for name in given):
         refuse_second_json_value(files, sample, is_document)
     tolerant = Options({"mode": "PERMISSIVE", "columnNameOfCorruptRecord": "_malformed"}).over(given)
-    columns = declared or files.load("json", tolerant).schema
+    inferring = tolerant
+    if is_document and not files.is_wide and re.search(r"[*?\[\]{}]", sample.file):
+        # Spark would take such a document's path for a pattern, so it gets each file as one line.
+        inferring = Options({"multiLine": False, "lineSep": "\x1e"}).over(tolerant)
+    columns = declared or files.load("json", inferring).schema
     if declared or "_malformed" in columns.names:
         refuse_malformed_json(files, tolerant, columns, is_declared=bool(declared))
     if not columns.names:

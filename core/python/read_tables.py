@@ -1,5 +1,6 @@
 """Reads Delta tables, views and the tables of Spark's catalog."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -29,10 +30,26 @@ def read_delta(
     reading = start_reading(run, node, path, options, skip_rows)
     reader = run.spark.read.format("delta").options(**reading.options)
     try:
-        df = reader.table(table_sql(path)) if is_table_name(path) else reader.load(run.reads(node, path))
+        place = table_sql(path) if is_table_name(path) else run.reads(node, path)
+        if not reading.options.find("versionAsOf", "timestampAsOf", "readChangeFeed") and not re.search(
+            r"@v?\d+$", path
+        ):
+            # Otherwise each pass over the table would see what others have committed since the last.
+            name = place if is_table_name(path) else f"delta.{backticked(place)}"
+            latest = run.spark.sql(f"DESCRIBE HISTORY {name} LIMIT 1").collect()
+            reader = reader.options(**({"versionAsOf": latest[0].version} if latest else {}))
+        df = reader.table(place) if is_table_name(path) else reader.load(place)
         _ = df.schema
     except AnalysisException as error:
-        if (condition_of(error) or "").endswith(("VIEW_NOT_FOUND", "PATH_NOT_FOUND", "NOT_EXIST", "DELTA_TABLE")):
+        absent = (
+            "VIEW_NOT_FOUND",
+            "PATH_NOT_FOUND",
+            "NOT_EXIST",
+            "DELTA_TABLE",
+            "DELTA_TABLE_NOT_FOUND",
+            "ONLY_OPERATION",
+        )
+        if (condition_of(error) or "").endswith(absent):
             hint = f", or write ./{path} for a folder" if is_table_name(path) else ""
             raise reading.error(f"There is no Delta table {path}. Correct the path{hint}.", "path") from None
         raise

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
-from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import NumericType, StringType, StructField, StructType
@@ -43,7 +42,8 @@ class Reading:
         self.run.warn(message, self.node)
 
     def parse_schema(self, schema: str) -> StructType:
-        parsed = self.run.spark.range(0).select(F.lit(None).cast(f"struct<{schema}>")).schema[0].dataType
+        struct = schema if re.match(r"(?i)\s*struct\s*<", schema) else f"struct<{schema}\n>"
+        parsed = self.run.spark.range(0).select(F.lit(None).cast(struct)).schema[0].dataType
         assert isinstance(parsed, StructType)
         return parsed
 
@@ -87,11 +87,14 @@ def load_files(
     try:
         df = (reader if schema is None else reader.schema(schema)).load(pattern)
         files = df.inputFiles()
-    except AnalysisException as error:
+    except Exception as error:
         if "PATH_NOT_FOUND" in str(error):
             raise reading.error(f"There is no file at {pattern}. Correct the path.", "path") from None
         if "UNABLE_TO_INFER_SCHEMA" in str(error):
             raise reading.error(f"There are no {format} files in {pattern}. Correct the path.", "path") from None
+        if re.search("Input Pattern .* matches 0 files", str(error)):
+            message = f"Spark cannot find the columns of {format} files whose path holds one of []{{}}*?."
+            raise reading.error(f"{message} Declare a schema, or rename the file or folder.", "path") from None
         raise
     folders = {folder for file in files for folder in re.findall(r"([^/=]+)=([^/]*)(?=/)", unquote(file))}
     plain = r"-?(0|[1-9]\d*)(\.\d+)?|__HIVE_DEFAULT_PARTITION__"

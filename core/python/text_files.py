@@ -120,5 +120,5 @@ def no_rows(reading: Reading, schema: str | None) -> DataFrame:
     nothing = reading.run.spark.range(0)
     if not schema:
         reading.warn(f"{reading.path} is empty, so it has no columns. Declare a schema to have them regardless.")
-    columns = reading.parse_schema(schema) if schema else []
+    columns = reading.parse_schema(schema) if schema else StructType()
     return nothing.select(*(F.lit(None).cast(column.dataType).alias(column.name) for column in columns))

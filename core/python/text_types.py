@@ -79,16 +79,22 @@ class TextColumn:
             return declared
         if found & {".", "exponent"}:
             return "."
-        if commas := self.spellings.get(","):
-            # Between commas, "1,2" is as likely to be a list, but not "1,20" in every row.
-            return "," if self.separator != "," or commas.least_scale == commas.scale == 2 else None
-        marks = {mark for column in self.survey.columns.values() for mark in ".," if mark in column}
+        if "," in found:
+            return "," if self.shows_mark(self.spellings, ",") else None
+        columns = self.survey.columns.values()
+        marks = {mark for mark in ".," for column in columns if self.shows_mark(column, mark)}
         marks = marks or {"," if self.separator == ";" else "."}
         if not found & {".?", ",?", ". thousands", ", thousands", "spaced thousands"}:
             return max(marks)
         return (
             max(marks) if len(marks) == 1 and found - {"text", "code", "int", "bigint"} == {f"{max(marks)}?"} else None
         )
+
+    def shows_mark(self, column: dict[str, Spelling], mark: str) -> bool:
+        if mark not in column or not set(column) <= NUMBER_SPELLINGS[mark]:
+            return False
+        # Between commas, "1,2" is as likely to be a list, but not "1,20" in every row.
+        return mark != self.separator or column[mark].least_scale == column[mark].scale == 2
 
     def plain_number(self, mark: str) -> str:
         if mark == "." and not set(self.spellings) - {"int", "bigint", ".?", "exponent"}:

@@ -1,0 +1,95 @@
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { describeReading, latin1, manyLines, readSources, utf16 } from './reading';
+
+// prettier-ignore
+const TABLE = { columns: 'id int, name string', rows: [[1, 'pão'], [2, 'b']] };
+const LONG = `id,name\n${manyLines((index) => `${index},a`)}`;
+
+// prettier-ignore
+describeReading('The ways in which people save a CSV file', 'csv', {
+  'tabs, CRLF, a byte order mark and no last line end': { text: '\ufeffid\tname\r\n1\tpão\r\n2\tb', ...TABLE, connect: true },
+  'pipes and old Mac line ends': { text: 'id|name\r1|pão\r2|b\r', ...TABLE },
+  'empty rows anywhere': { text: '\n,\nid,name\n\n1,pão\n  \n,\n"",""\n2,b\n,,,\n\n', ...TABLE },
+  'spaces after separators and around names': { text: 'id , name\n1, "pão"\n2, b\n', ...TABLE },
+  'a separator at the end of every line': { text: 'id;name;\n1;pão;\n2;b;\n', ...TABLE },
+  'a separator at the end of every row but the header': { text: 'id,name\n1,pão,\n2,b,\n', ...TABLE },
+  'a sep= line': { text: 'sep=:\nid:name\n1:pão\n2:b\n', ...TABLE },
+  'files joined end to end': { text: 'id,name\n1,pão\nid,name\n2,b\n', ...TABLE },
+  'compressed files, one of them empty': {
+    files: { 'a.csv.gz': gzipSync('id,name\n1,pão\n'), 'b.csv': '\ufeffID,Name \n2,b\n', 'c.csv': '' },
+    rows: TABLE.rows,
+    connect: true,
+  },
+  'comments and a longer separator': { text: '# by me\nid||name\n1||pão\n2||b\n', options: { sep: '||', comment: '#' }, ...TABLE },
+  'quoted separators, quotes and line breaks, as Excel saves them': {
+    text: '\ufeff"the\nid",note\r\n1,"a ""b"", c"\r\n2,"x\ny"\r\n3,5" nail\r\n4,\r\n',
+    columns: 'the\nid int, note string',
+    rows: [[1, 'a "b", c'], [2, 'x\ny'], [3, '5" nail'], [4, null]],
+  },
+  'quotes escaped with a backslash': { text: 'id,note\n1,"a \\"b\\", c"\n', rows: [[1, 'a "b", c']] },
+  'backslashes and spaces are text': { text: 'a,b\n"C:\\x\\", y \n', rows: [['C:\\x\\', ' y ']] },
+  'one column': { text: 'word\nword\na;b\nc\nd\n', columns: 'word string', rows: [['word'], ['a;b'], ['c'], ['d']] },
+  'blank and repeated names': { text: ',a,A,b.`c`\n0,1,2,3\n', columns: '_c0 int, a1 int, A2 int, b.`c` int', count: 1 },
+  'no header': { text: '1,5;x\n2,25;y\n', options: { header: false }, columns: '_c0 double, _c1 string', rows: [[1.5, 'x'], [2.25, 'y']] },
+  'no header, unannounced': { text: '1,a\n2,b\n', error: /Line 1 of .*in\.csv.*option header/ },
+  'only a header': { text: 'id;name\n', columns: 'id string, name string', rows: [] },
+  'an empty file': { text: '', columns: '', rows: [], warning: /is empty.*schema/, connect: true },
+  'partition folders keep their zeros': {
+    files: { 'zip=00123/day=1/a.csv': 'id\n1\n', 'zip=45000/day=2/a.csv': 'id\n2\n' },
+    columns: 'id int, zip string, day int',
+    rows: [[1, '00123', 1], [2, '45000', 2]],
+  },
+
+  'a title': { text: 'Sales report\n\nid;name\n1;pão\n', error: /Line 1 of .*in\.csv.*title.*skip_rows to 2/ },
+  'a title that a spreadsheet padded': { text: 'Sales,,\nAs of,2026,\nid,name,n\n1,a,2\n', error: /skip_rows to 2/ },
+  'skip_rows, in every file': {
+    files: { 'a.csv': '"Sales" of May\n\nid,name\n1,pão\n', 'b.csv': 'June,\n,\nid,name\n2,b\n' },
+    skip_rows: 2,
+    ...TABLE,
+    connect: true,
+  },
+  'headers that disagree': { files: { 'a.csv': 'id,name\n1,aaa\n', 'b.csv': 'name,id\nb,2\n' }, error: /b\.csv is 'name,id'.*a\.csv/ },
+  'too few values': { text: 'id,name,n\n1,a,2\n2,b\n', error: /in\.csv.*3 values.*'2,b'.*mode/, connect: true },
+  'too many values': { text: 'id,v\n1,a\n2,b,c\n3,d\n', error: /in\.csv.*2 values.*'2,b,c'/ },
+  'too many values, left out when asked': { text: 'id,name\n1,pão\n9,x,y\n2,b\n', options: { mode: 'dropMalformed' }, ...TABLE },
+  'a quote that is never closed': { text: 'id,name\n1,"a\n2,b\n', error: /Line 2 of .*in\.csv.*quote/ },
+  'quotes that mean nothing': { text: 'id\tname\n1\t"Big" Joe\n', options: { quote: '' }, rows: [[1, '"Big" Joe']] },
+  'two likely separators': { text: 'a|b,c\nd|e,f\n', error: /in\.csv.*sep/ },
+
+  'windows-1252, unannounced': { text: latin1('id,name\n1,pão\n'), error: /in\.csv is not text in UTF-8.*encoding/ },
+  'windows-1252': { text: latin1('id,name\n1,pão\n2,b\n'), options: { encoding: 'windows-1252' }, ...TABLE, connect: true },
+  'UTF-16, unannounced': { text: utf16('id\tname\r\n1\tpão\r\n'), error: /encoding.*UTF-16/ },
+  'UTF-16': { text: utf16('id\tname\r\n1\tpão\r\n2\tb\r\n'), options: { encoding: 'UTF-16' }, ...TABLE },
+  'a replacement character that is really there': { text: 'id,name\n1,\ufffd\n', rows: [[1, '\ufffd']] },
+});
+
+// prettier-ignore
+describeReading('A CSV file that is longer than the sample, and split', 'csv', {
+  'a late code keeps its column text': { text: `${LONG}007,b\n`, columns: 'id string, name string', count: 601 },
+  'a late quoted line break': { text: `${LONG}600,"x\n1,y"\n`, columns: 'id int, name string', count: 601, connect: true },
+  'a late quote that is never closed': { text: `${LONG}600,"x\n601,y\n`, error: /in\.csv has a quoted value/ },
+  'a late quote in the wrong place': { text: `${LONG}600,"x"y"z"\n`, error: /in\.csv has a quoted value/, connect: true },
+  'a late extra value': { text: `${LONG}600,x,y\n`, error: /in\.csv.*'600,x,y'/ },
+  'late bytes of another encoding': { text: latin1(`${LONG}600,pão\n`), error: /in\.csv is not text in UTF-8/, connect: true },
+  'skip_rows leaves out only the top': { text: `Title\n${LONG}`, skip_rows: 1, columns: 'id int, name string', count: 600 },
+}, { 'spark.sql.files.maxPartitionBytes': '3000' });
+
+it('reads back any text that was saved by the rules of CSV', async () => {
+  const cell = fc.string({ unit: fc.constantFrom(...'a é,;\t|"\'\\#\n'), maxLength: 6 }).map((text) => `x${text}`);
+  const file = fc.record({
+    rows: fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 30 }),
+    separator: fc.constantFrom(',', ';', '\t', '|'),
+    lineEnd: fc.constantFrom('\n', '\r\n'),
+    quoteAll: fc.boolean(),
+  });
+  const files = fc.sample(file, { seed: 9, numRuns: 8 });
+  const sources = files.map(({ rows, separator, lineEnd, quoteAll }) => {
+    const needsQuotes = (text: string) => quoteAll || text.includes(separator) || /["\n]/.test(text);
+    const write = (text: string) => (needsQuotes(text) ? `"${text.replaceAll('"', '""')}"` : text);
+    return { text: [['a', 'b', 'c'], ...rows].map((row) => row.map(write).join(separator) + lineEnd).join('') };
+  });
+  const outcomes = await readSources('csv', sources);
+  expect(outcomes.map(({ rows, error }) => rows ?? error)).toEqual(files.map(({ rows }) => rows));
+});

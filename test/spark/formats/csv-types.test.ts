@@ -1,0 +1,98 @@
+import { describeReading, type ReadingCase } from './reading';
+
+/** A file with a column for each entry: the values as written, the type, and the values as read if they differ. */
+function typed(separator: string, table: Record<string, [string[], string, unknown[]?]>): ReadingCase {
+  const columns = Object.values(table);
+  const indexes = columns[0]![0].map((_, index) => index);
+  const lines = [Object.keys(table), ...indexes.map((index) => columns.map(([written]) => `"${written[index]}"`))];
+  return {
+    text: lines.map((cells) => `${cells.join(separator)}\n`).join(''),
+    columns: Object.entries(table)
+      .map(([name, [, type]]) => `${name} ${type}`)
+      .join(', '),
+    rows: indexes.map((index) => columns.map(([written, , read]) => (read ?? written)[index])),
+  };
+}
+
+const DAYS = ['2026-01-31', '2026-02-03'];
+
+// prettier-ignore
+describeReading('The types of CSV columns', 'csv', {
+  'are given where no value changes': {
+    ...typed(',', {
+      small: [['-1', ' 20 '], 'int', [-1, 20]],
+      large: [['1', '12345678901'], 'bigint', [1, 12345678901]],
+      fraction: [['1', '.50'], 'double', [1, 0.5]],
+      three: [['1.234', '2.500'], 'double', [1.234, 2.5]],
+      computed: [['0.30000000000000004', '1e-05'], 'double', [0.30000000000000004, 0.00001]],
+      precise: [['12345678901234567.89', '1'], 'decimal(38,2)', ['12345678901234567.89', '1.00']],
+      grouped: [['1,234.5', '2,000'], 'double', [1234.5, 2000]],
+      flag: [['TRUE', 'false'], 'boolean', [true, false]],
+      gap: [['', '1'], 'int', [null, 1]],
+      iso: [DAYS, 'date'],
+      days: [['31/01/2026', '03/02/2026'], 'date', DAYS],
+      months: [['1/31/2026', '2/3/2026'], 'date', DAYS],
+      named: [['31-Jan-2026', 'February 3, 2026'], 'date', DAYS],
+      moment: [['2026-01-31T10:00:00.123456-03:00', '2026/02/03'], 'timestamp', ['2026-01-31 13:00:00.123456', '2026-02-03 00:00:00']],
+    }),
+    connect: true,
+  },
+  'are not given where one would': typed(',', {
+    zip: [['00123', '45000'], 'string'],
+    size: [['12D', '7F'], 'string'],
+    part: [['1E5', '12E3'], 'string'],
+    phone: [['+5511999', '5511998'], 'string'],
+    barcode: [['123456789012345678901234', '1'], 'string'],
+    impossible: [['2026-02-30', '2026-01-01'], 'string'],
+    nanos: [['2026-01-31 10:00:00.123456789', '2026-01-31 10:00:00'], 'string'],
+    time: [['10:30', '11:00'], 'string'],
+    month: [['2026-01', '2026-02'], 'string'],
+  }),
+  'follow quoted prices between commas': typed(',', { id: [['a', 'b'], 'string'], price: [['1,50', '12,25'], 'double', [1.5, 12.25]] }),
+  'follow decimal commas in a semicolon file': typed(';', {
+    price: [['1,5', '-12,25'], 'double', [1.5, -12.25]],
+    points: [['1.234,5', '2.000'], 'double', [1234.5, 2000]],
+    spaces: [['1\u00a0234,5', '2 000'], 'double', [1234.5, 2000]],
+    weight: [['1,234', '2'], 'double', [1.234, 2]],
+    day: [['31.01.2026', '03.02.2026'], 'date', DAYS],
+    dots: [['01.02.2026', '03.02.2026'], 'date', ['2026-02-01', '2026-02-03']],
+  }),
+  'are text, with a warning, where the values could be read in two ways': {
+    ...typed(',', {
+      day: [['01/02/2026', '03/04/2026', '05/06/2026'], 'string'],
+      mixed: [['31/01/2026', '01/31/2026', '01/01/2026'], 'string'],
+      list: [['1,2', '3,14', '5'], 'string'],
+      address: [['192.168.100.200', '100.100.100.100', '100.100.100.101'], 'string'],
+      price: [['1.5', 'n/a', '2'], 'string'],
+    }),
+    warning: /day .*dateFormat.*\n.*mixed.*\n.*list.*decimal.*\n.*address.*\n.*price .*'n\/a'.*nullValue/,
+  },
+  'are refused where a wrong guess would be out by a thousand': { text: 'a;b\n1.234;1,5\n', error: /column a .*'1\.234'.*option decimal/ },
+  'follow the options': {
+    ...typed(';', {
+      count: [['1.234', '1.000.000'], 'bigint', [1234, 1000000]],
+      day: [['01/02/26', 'NA'], 'date', ['2026-02-01', null]],
+    }),
+    options: { decimal: ',', dateFormat: 'dd/MM/yy', nullValue: 'NA' },
+  },
+  'do not ignore a locale in silence': { text: 'a\n1.234\n', options: { locale: 'de' }, error: /locale.*decimal/ },
+  'are all text when asked': { text: 'a,b\n1,2.0\n', options: { inferSchema: false }, rows: [['1', '2.0']] },
+  'come with a warning about a row of totals': { text: 'item,n\na,1\nTotal,1\n', count: 2, warning: /'Total'.*totals/ },
+});
+
+// prettier-ignore
+describeReading('A declared schema', 'csv', {
+  'is matched to the header by name': {
+    text: 'Day;unused;price;id;zip\n31/01/2026;x;1.234,5;007;00123\n',
+    schema: 'id INT, price DECIMAL(10,2), day DATE, zip STRING',
+    columns: 'id int, price decimal(10,2), day date, zip string',
+    rows: [[7, '1234.50', '2026-01-31', '00123']],
+    connect: true,
+  },
+  'is matched by position without a header': { text: 'x,y\n1,a\n', schema: 'id INT, name STRING', skip_rows: 1, options: { header: false }, rows: [[1, 'a']] },
+  'gives an empty file its columns': { text: '', schema: 'STRUCT<id: INT>', columns: 'id int', rows: [] },
+  'may not name a column that the file lacks': { text: 'id,name\n1,a\n', schema: 'id INT, nome STRING', error: /nome.*id, name/ },
+  'turns no value into NULL': { text: 'id,n\n1,2\n2,12D\n', schema: 'id INT, n DOUBLE', error: /column n of .*in\.csv.*'12D'.*DOUBLE/, connect: true },
+  "takes no spreadsheet's serial number for a year": { text: 'day\n45000\n', schema: 'day DATE', error: /'45000'.*DATE/ },
+  'does not guess the order of days and months': { text: 'day\n01/02/2026\n', schema: 'day DATE', error: /'01\/02\/2026'.*dateFormat/ },
+});

@@ -1,0 +1,38 @@
+import { describeReading, latin1, manyLines, utf16 } from './reading';
+
+// prettier-ignore
+const TABLE = { columns: 'id bigint, name string', rows: [[1, 'pão'], [2, null]] };
+const ARRAY = '[\r\n  {"id": 1, "name": "pão"},\r\n  {"id": 2}\r\n]\r\n';
+const LONG = manyLines((id) => JSON.stringify({ id, parts: [{ a: 1 }, { a: 2 }] }));
+
+// prettier-ignore
+describeReading('JSON', 'json', {
+  'lines, with a byte order mark and blank lines': { text: '\ufeff{"id":1,"name":"pão"}\r\n\r\n  \r\n{"id":2}', ...TABLE, connect: true },
+  'an indented array, with a byte order mark': { text: `\ufeff${ARRAY}`, ...TABLE, connect: true },
+  'an array on one line': { text: ARRAY.replaceAll('\r\n', ''), ...TABLE },
+  'one indented object to a file': { files: { 'a.json': { id: 1, name: 'pão' }, 'b.json': { id: 2 } }, ...TABLE },
+  'UTF-16': { text: utf16(ARRAY), options: { encoding: 'UTF-16' }, schema: TABLE.columns, ...TABLE },
+  'UTF-16 in a folder with brackets, whose columns Spark cannot find': { text: utf16(ARRAY), options: { encoding: 'UTF-16' }, error: /Declare a schema, or rename/ },
+  'lines in windows-1252': { text: latin1('{"id":1,"name":"pão"}\r\n{"id":2}\r\n'), options: { encoding: 'windows-1252' }, ...TABLE },
+  'an empty array': { text: '[]\n', columns: '', rows: [], warning: /is empty/ },
+  'more digits than a double keeps': { text: '{"n":12345678901234567.89}\n', rows: [['12345678901234567.89']] },
+  'many lines with lists of objects': { text: LONG, count: 600 },
+  'a broken line': { text: '{"id":1}\n{"id":\n{"id":3}\n', error: /in\.json is not valid JSON at line 2/ },
+  'a broken line, left out when asked': { text: '{"id":1}\n{"id":\n', options: { mode: 'DROPMALFORMED' }, rows: [[1]] },
+  'a late broken line': { text: `${LONG}{"id":\n`, error: /in\.json has invalid JSON.*\{"id":/, connect: true },
+  'a late line with two objects': { text: `${LONG}{"id":1}{"id":2}\n`, error: /in\.json is not one valid JSON value/, connect: true },
+  'late bytes of another encoding': { text: latin1(`${LONG}{"name":"pão"}\n`), error: /in\.json is not text in UTF-8/ },
+  'indented objects one after another': { text: '{\n"id":1\n}\n{\n"id":2\n}\n', error: /line 4.*one array/ },
+  'lines beside a document': { files: { 'a.json': ARRAY, 'b.json': '{"id":3}\n{"id":4}\n' }, error: /b\.json is not one valid JSON value/ },
+  'values that are not objects': { text: '[1, 2]\n', error: /in\.json.*other than an object/ },
+  'a schema': { text: ARRAY, schema: 'name STRING, id INT', columns: 'name string, id int', rows: [['pão', 1], [null, 2]] },
+  'a value that does not fit the schema': { text: '{"id":1}\n{"id":"x"}\n', schema: 'id INT', error: /in\.json.*schema.*"x"/, connect: true },
+  'a schema in another letter case': { text: ARRAY, schema: 'ID INT', error: /ID.*spells it id/ },
+});
+
+// prettier-ignore
+describeReading('Text', 'txt', {
+  'skip_rows': { text: '\ufefftitle\r\n\r\n a \r\n\r\nb', skip_rows: 2, columns: 'value string', rows: [[' a '], [''], ['b']], connect: true },
+  'UTF-16': { text: utf16('pão\r\nb\r\n'), options: { encoding: 'UTF-16' }, rows: [['pão'], ['b']] },
+  'bytes of another encoding': { text: latin1('pão\n'), error: /in\.txt is not text in UTF-8/ },
+});

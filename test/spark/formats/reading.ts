@@ -1,0 +1,125 @@
+/** Tables of files and what a reader must make of them. A whole table is read in one call to Spark. */
+import { beforeAll, describe, expect, it } from 'vitest';
+import { formatOf } from '../../../core/catalog/formats/formats';
+import type { Files } from '../../support/scratch';
+import { ENGINES, python, scratchFolder, type Engine } from '../../support/spark';
+
+export interface Source {
+  /** The one file, unless there are `files`, whose whole folder is read. */
+  text?: string | Uint8Array;
+  files?: Files;
+  options?: Record<string, string | boolean>;
+  schema?: string;
+  skip_rows?: number;
+}
+
+export interface Outcome {
+  /** As DDL. */
+  columns?: string;
+  /** Decimals, dates and timestamps are text. */
+  rows?: unknown[][];
+  count?: number;
+  error?: string;
+  warnings: string[];
+}
+
+export interface ReadingCase extends Source, Pick<Outcome, 'columns' | 'rows' | 'count'> {
+  error?: RegExp;
+  /** Without it, there must be none. */
+  warning?: RegExp;
+  /** Also read over Spark Connect: one case for each way in which the reader uses Spark. */
+  connect?: true;
+}
+
+const READ_ALL = `
+  from concurrent.futures import ThreadPoolExecutor
+  from threading import Lock
+  from core.python import read_csv, read_files, read_json
+  from core.python.errors import JobError
+  from core.python.run import Job, Run
+  from core.python.schemas import backticked
+
+  reader = {**vars(read_csv), **vars(read_files), **vars(read_json)}[args["reader"]]
+  settings = Run(Job("settings", ""), "", print)
+  settings.spark, lock = spark, Lock()
+
+  def configure(key, value):
+      with lock:
+          settings.configure(key, value)
+
+  def read(source):
+      warnings = []
+      run = Run(Job("reading", ""), source.pop("folder"), lambda event: None)
+      run.spark, run.configure = spark, configure
+      run.warn = lambda message, node: warnings.append(message)
+      try:
+          df = reader(run, "in", source.pop("path"), **source)
+          as_text = ("date", "timestamp", "decimal")
+          shown = [F.col(backticked(n)).cast("string") if t.startswith(as_text) else backticked(n) for n, t in df.dtypes]
+          rows = df.select(*shown).collect()
+          columns = ", ".join(f"{name} {type}" for name, type in df.dtypes)
+          return {"columns": columns, "rows": [list(row) for row in rows], "count": len(rows), "warnings": warnings}
+      except Exception as error:
+          return {"error": str(error) if isinstance(error, JobError) else f"Unexplained: {error!s:.900}", "warnings": []}
+
+  try:
+      for key, value in args["configs"].items():
+          configure(key, value)
+      with ThreadPoolExecutor(2) as pool:
+          result = list(pool.map(read, args["sources"]))
+  finally:
+      settings.finish()
+`;
+
+interface ReadOptions {
+  on?: Engine;
+  configs?: Record<string, string>;
+}
+
+export function readSources(format: string, sources: Source[], { on, configs = {} }: ReadOptions = {}) {
+  const placed = sources.map(({ text, files, options, schema, skip_rows }) => {
+    const content = Object.entries(files ?? { [`in.${format}`]: text ?? '' });
+    // Brackets, which Spark would take for a pattern, are common in the names of people's folders.
+    const root = scratchFolder(Object.fromEntries(content.map(([name, data]) => [`job [1]/data/${name}`, data])));
+    return { folder: `${root}/job [1]`, path: files ? 'data' : `data/in.${format}`, options, schema, skip_rows };
+  });
+  const all = { 'spark.sql.ansi.enabled': 'true', 'spark.sql.session.timeZone': 'UTC', ...configs };
+  return python<Outcome[]>(READ_ALL, { on, args: { reader: formatOf(format)?.reader, sources: placed, configs: all } });
+}
+
+export function describeReading(title: string, format: string, table: Record<string, ReadingCase>, configs = {}): void {
+  for (const on of ENGINES) {
+    const cases = Object.entries(table).filter(([, { connect }]) => on === 'classic' || connect);
+    if (cases.length === 0) continue;
+    describe(`${title}, on ${on} Spark`, () => {
+      let outcomes: Outcome[];
+      beforeAll(async () => {
+        const sources = cases.map(([, source]) => source);
+        outcomes = await readSources(format, sources, { on, configs });
+      });
+      cases.forEach(([name, expected], index) => it(name, () => expectOutcome(outcomes[index]!, expected)));
+    });
+  }
+}
+
+function expectOutcome(outcome: Outcome, { columns, rows, count, error, warning }: ReadingCase): void {
+  if (error) {
+    expect(outcome.error ?? JSON.stringify(outcome)).toMatch(error);
+    expect(outcome.error).not.toMatch(/^Unexplained/);
+    return;
+  }
+  expect(outcome.error).toBeUndefined();
+  expect(outcome.count).toBe(count ?? rows?.length);
+  if (columns !== undefined) expect(outcome.columns).toBe(columns);
+  const sorted = (all?: unknown[][]) => all?.map((row) => JSON.stringify(row)).sort();
+  if (rows) expect(sorted(outcome.rows)).toEqual(sorted(rows));
+  expect(outcome.warnings.join('\n')).toMatch(warning ?? /^$/);
+}
+
+export const latin1 = (text: string): Uint8Array => Buffer.from(text, 'latin1');
+
+export const utf16 = (text: string): Uint8Array => Buffer.from(`\ufeff${text}`, 'utf16le');
+
+/** More lines than a reader samples. */
+export const manyLines = (line: (index: number) => string): string =>
+  Array.from({ length: 600 }, (_, index) => `${line(index)}\n`).join('');

@@ -1,0 +1,85 @@
+/** A real PostgreSQL server on loopback, which ends with the process that started it. */
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { chownSync, existsSync, mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import path from 'node:path';
+import { startProcess } from '../../runner/processes';
+import { freePort } from './servers';
+
+export interface Postgres {
+  port: number;
+  /** Of the user `tester`, who owns the database `postgres`. */
+  password: string;
+  /** The rows of the last statement, with `|` between values. */
+  query(sql: string): string[];
+  stop(): Promise<void>;
+}
+
+const IS_ROOT = process.getuid?.() === 0;
+const DEBIAN_FOLDER = '/usr/lib/postgresql';
+const CONDA_FOLDER = path.join(homedir(), '.cache', 'jobgraph-test-postgresql');
+
+function findPrograms(): string | undefined {
+  const versions = existsSync(DEBIAN_FOLDER) ? readdirSync(DEBIAN_FOLDER) : [];
+  const folders = [...versions.map((version) => path.join(DEBIAN_FOLDER, version)), CONDA_FOLDER];
+  return [...folders.map((folder) => path.join(folder, 'bin')), ...(process.env.PATH ?? '').split(path.delimiter)].find(
+    (folder) => ['initdb', 'initdb.exe'].some((name) => existsSync(path.join(folder, name))),
+  );
+}
+
+/** The folder of PostgreSQL's programs. If they are missing, root installs Debian's, and anyone else conda-forge's. */
+export function ensurePostgres(): string {
+  if (!findPrograms()) {
+    const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }, maxBuffer: Infinity };
+    const commands = IS_ROOT
+      ? ['apt-get update', 'apt-get install -y --no-install-recommends postgresql'].map((line) => line.split(' '))
+      : [['micromamba', 'create', '-y', '-p', CONDA_FOLDER, '-c', 'conda-forge', 'postgresql']];
+    for (const [program = '', ...args] of commands) execFileSync(program, args, options);
+  }
+  const programs = findPrograms();
+  if (!programs) throw new Error('The tests need PostgreSQL. Install it, and put initdb on the PATH.');
+  return programs;
+}
+
+// Vitest kills its workers, so no exit handler would run. This parent of the server sees its input close instead.
+const KEEPER = `
+  const [folder, user, program, ...args] = process.argv.slice(1);
+  const server = child_process.spawn(program, args, { ...JSON.parse(user), cwd: folder, stdio: ['ignore', 1, 2] });
+  process.stdin.resume().on('end', () => server.kill('SIGQUIT'));
+  server.on('exit', () => process.exit(fs.rmSync(folder, { recursive: true, force: true, maxRetries: 9 })));
+`;
+
+export async function startPostgres(): Promise<Postgres> {
+  const programs = ensurePostgres();
+  const [port, password] = [await freePort(), randomUUID()];
+  const folder = mkdtempSync(path.join(tmpdir(), 'jobgraph-postgres-'));
+  // PostgreSQL refuses to run as root.
+  const user = IS_ROOT ? { uid: 65534, gid: 65534 } : undefined;
+  if (user) chownSync(folder, user.uid, user.gid);
+  writeFileSync(path.join(folder, 'password'), password);
+  const setUp = '-D data -U tester --pwfile=password --auth=scram-sha-256 --no-sync --no-locale -E UTF8';
+  execFileSync(path.join(programs, 'initdb'), setUp.split(' '), { ...user, cwd: folder });
+
+  const settings = `-D data -F -h 127.0.0.1 -p ${port} -c unix_socket_directories=`.split(' ');
+  const server = [path.join(programs, 'postgres'), ...settings];
+  const query = (sql: string): string[] => {
+    const args = `-h 127.0.0.1 -p ${port} -U tester -d postgres -XqAt -c`.split(' ');
+    const env = { ...process.env, PGPASSWORD: password, PGCLIENTENCODING: 'UTF8' };
+    const output = execFileSync(path.join(programs, 'psql'), [...args, sql], { env, encoding: 'utf8' });
+    return output.split(/\r?\n/).filter(Boolean);
+  };
+  return new Promise((resolve, reject) => {
+    const stop = async (): Promise<void> => {
+      child.stdin.end();
+      await ended;
+    };
+    const { child, ended } = startProcess(
+      [process.execPath, '-e', KEEPER, folder, JSON.stringify(user ?? {}), ...server],
+      {
+        onLine: (line) => line.includes('ready to accept connections') && resolve({ port, password, query, stop }),
+      },
+    );
+    void ended.then(({ output }) => reject(new Error(`PostgreSQL ended early:\n${output.join('\n')}`)));
+  });
+}

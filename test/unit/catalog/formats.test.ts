@@ -1,0 +1,63 @@
+import { describe, expect, it } from 'vitest';
+import type { FormatEntry } from '../../../core/catalog/entry';
+import { FORMATS, formatOf } from '../../../core/catalog/formats/formats';
+import type { JsonObject } from '../../../core/job/json';
+import { libraryDefinitions } from '../../../core/pyspark/library';
+
+const code = (text: string) => `\`${text}\``;
+
+function optionRows({ readOptions, writeOptions }: FormatEntry): string[] {
+  return [...new Set([...Object.keys(readOptions), ...Object.keys(writeOptions)])].flatMap((name) => {
+    const [read, write] = [readOptions[name], writeOptions[name]];
+    const isShared = read?.help === write?.help && read?.default === write?.default;
+    return Object.entries(isShared ? { both: read } : { read, write }).flatMap(([use, field]) => {
+      if (!field) return [];
+      const usual = field.default === undefined ? '' : code(JSON.stringify(field.default));
+      return `| ${code(name)} | ${use} | ${usual} | ${field.help} |`;
+    });
+  });
+}
+
+function section(entry: FormatEntry): string {
+  const connector = (line: 'spark4' | 'spark3') =>
+    entry.packages?.[line].map(code).join(', ') || (entry.tested ? 'built in' : 'none pinned');
+  return [
+    `## ${entry.format}\n\n${entry.help}${entry.tested ? '' : ' **Never run against the real store.**'}\n`,
+    `- Path: ${entry.pathLabel.toLowerCase()}, such as ${code(entry.pathExample)}`,
+    `- Modes: ${entry.modes.join(', ') || 'none'}`,
+    ...(entry.packages ? [`- Connector on Spark 4: ${connector('spark4')}; on Spark 3.5: ${connector('spark3')}`] : []),
+    '\n| Option | Use | Default | Meaning |\n| --- | --- | --- | --- |',
+    ...optionRows(entry),
+  ].join('\n');
+}
+
+describe('the formats', () => {
+  it('are described in the reference', async () => {
+    const intro = '# Format options\n\nGenerated from the catalog. [Formats](../formats.md) says how each behaves.';
+    const page = `${[intro, ...FORMATS.map(section)].join('\n\n')}\n`;
+    await expect(page).toMatchFileSnapshot('../../../docs/reference/formats.md');
+  });
+
+  it('each name a reader, and a target if they can be written, that the scripts have', () => {
+    const defined = libraryDefinitions().map(({ name }) => name);
+    for (const { reader, target, modes } of FORMATS) {
+      expect(defined).toEqual(expect.arrayContaining(modes.length > 0 ? [reader, target] : [reader]));
+    }
+  });
+
+  it('are found in any letter case', () => {
+    expect(['PostgreSQL', 'constructor'].map((name) => formatOf(name)?.format)).toEqual(['postgresql', undefined]);
+  });
+
+  it.each<[string, JsonObject, string[]]>([
+    ['xml', {}, ['required-field']],
+    ['xml', { ROWTAG: 'order' }, []],
+    ['postgresql', { database: 'shop' }, ['required-field']],
+    ['postgresql', { url: 'jdbc:postgresql:shop' }, []],
+    ['kafka', { 'kafka.bootstrap.servers': 'broker', subscribe: 'a', assign: '{}' }, ['invalid-value']],
+    ['delta', { versionAsOf: 0, timestampAsOf: '2026-01-01' }, ['invalid-value']],
+  ])('check that a %s source with %j has the options that it needs', (format, options, codes) => {
+    const faults = formatOf(format)?.check?.({ options }, 'read');
+    expect(faults?.map((fault) => fault.code)).toEqual(codes);
+  });
+});
