@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import { registerAssistant } from './assistant/register';
 import { registerCanvas } from './canvas/register';
 import { ClusterChoice } from './clusters/cluster-choice';
 import { clusterCommands } from './clusters/cluster-commands';
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   new TestExplorer(context, spark);
   registerRunning(context, spark, canvases, choice);
+  registerAssistant(context, client, canvases);
   registerCommands(context, {
     ...clusterCommands(spark, choice, secrets),
     newJob: (given?: vscode.Uri | string) => newJob(canvases, given),

@@ -1,13 +1,17 @@
 import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver/node';
+import { checkDraft } from '../core/assistant/check-draft';
 import { lineageOf } from '../core/columns/lineage';
 import { applyTextEdits } from '../core/edit/pieces';
+import { NO_FILES } from '../core/job/files';
 import type { CheckedJob } from '../core/lint/check-job';
 import { startsWith } from '../core/lint/run-rules';
 import type { LanguageMethod, ParamsOf, ResultOf } from '../core/protocol/language';
 import { compiledJob, shownColumns } from '../core/service/job/canvas-answers';
 import { isJobModel } from '../core/service/job/job-model';
 import { valueCompletions } from '../core/service/value-completions';
-import type { Snapshot, Workspace } from './workspace';
+import { diskFiles } from '../runner/disk-files';
+import type { JobKind } from './job-kind';
+import { folderOf, type Snapshot, type Workspace } from './workspace';
 
 type Answer<Method extends LanguageMethod> = (
   params: ParamsOf<Method>,
@@ -15,12 +19,20 @@ type Answer<Method extends LanguageMethod> = (
 ) => ResultOf<Method> | Promise<ResultOf<Method>>;
 
 /** Answers the requests of core/protocol/language.ts. */
-export function serveCanvasRequests(connection: Connection, workspace: Workspace): void {
+export function serveCanvasRequests(connection: Connection, workspace: Workspace, jobs: JobKind): void {
   function serve<Method extends LanguageMethod>(method: Method, answer: Answer<Method>): void {
     connection.onRequest(method, async (params: ParamsOf<Method>) =>
       answer(params, await workspace.snapshot(params.uri)),
     );
   }
+
+  connection.onRequest('jobgraph/checkDraft', async ({ uri, ...draft }: ParamsOf<'jobgraph/checkDraft'>) => {
+    const folder = folderOf(uri);
+    return checkDraft(draft, folder ? diskFiles(folder) : NO_FILES, {
+      folder,
+      learned: await jobs.learnedFor(uri),
+    });
+  });
 
   serve('jobgraph/analysis', (_, { text, service: { problems, model } }) => ({
     version: text.version,

@@ -28,9 +28,12 @@ export class JobKind implements DocumentKind {
   async modelOf({ uri, text, files, folder }: DocumentSource): Promise<JobModel> {
     const sourceCache: SourceCache = this.sourceCaches.get(uri) ?? new Map();
     this.sourceCaches.set(uri, sourceCache);
-    const parsed = URI.parse(uri);
-    const learned = parsed.scheme === 'file' ? await this.learnedSchemas?.(uri) : undefined;
-    return jobModel(text, files, path.posix.basename(parsed.path, this.suffix), { folder, sourceCache, learned });
+    const name = path.posix.basename(URI.parse(uri).path, this.suffix);
+    return jobModel(text, files, name, { folder, sourceCache, learned: await this.learnedFor(uri) });
+  }
+
+  async learnedFor(uri: string): Promise<LearnedSchemas | undefined> {
+    return URI.parse(uri).scheme === 'file' ? this.learnedSchemas?.(uri) : undefined;
   }
 
   setFailure(uri: string, failure: RunFailure | undefined): void {

@@ -52,7 +52,7 @@ export function startServer(connection: Connection): void {
   };
 
   serveEditorFeatures(connection, workspace, client);
-  serveCanvasRequests(connection, workspace);
+  serveCanvasRequests(connection, workspace, jobs);
   registerRunning(context);
   context.onCommand(SHOW_RANGE_COMMAND, (uri, selection) =>
     connection.window.showDocument({ uri: String(uri), selection: selection as Range, takeFocus: true }),

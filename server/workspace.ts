@@ -33,6 +33,12 @@ interface Entry {
 /** Clients differ in what they percent-encode, and in the case of a drive letter. */
 export const keyOf = (uri: string): string => URI.parse(uri).toString();
 
+/** An old revision from git has the path of the file that it is a revision of. */
+export function folderOf(uri: string): string | undefined {
+  const { scheme, fsPath } = URI.parse(uri);
+  return scheme === 'file' || scheme === 'git' ? path.dirname(fsPath) : undefined;
+}
+
 /** Keeps every known document checked: the open ones as the editor has them, the others as the disk does. */
 export class Workspace {
   private readonly open = new Map<string, TextDocument>();
@@ -66,10 +72,8 @@ export class Workspace {
   }
 
   async sourceOf(uri: string, onRead: (file: string) => void = () => undefined): Promise<DocumentSource> {
-    const { scheme, fsPath } = URI.parse(uri);
-    // An old revision from git has the path of the file that it is a revision of.
-    const folder = scheme === 'file' || scheme === 'git' ? path.dirname(fsPath) : undefined;
-    const text = this.open.get(keyOf(uri))?.getText() ?? (await readDocumentText(fsPath));
+    const folder = folderOf(uri);
+    const text = this.open.get(keyOf(uri))?.getText() ?? (await readDocumentText(URI.parse(uri).fsPath));
     return { uri: keyOf(uri), text, folder, files: folder ? watchedFiles(folder, onRead) : NO_FILES };
   }
 

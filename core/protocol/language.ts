@@ -33,6 +33,17 @@ export interface JobAnalysis {
   columnsAt: Record<string, number>;
 }
 
+/** A text that a language model wrote, to be checked in the place of a job. */
+export interface Draft {
+  text: string;
+  /** The user's own text of that job; empty for a new one. */
+  own: string;
+  /** The data files that the user's request names. */
+  named: string[];
+}
+
+export type DraftCheck = Omit<JobAnalysis, 'version'>;
+
 /** One value of a job, perhaps as the user is still typing it. */
 export interface FieldDraft extends Place {
   uri: string;
@@ -76,6 +87,8 @@ export interface LanguageRequests {
   };
   /** The ids of the nodes that a column comes from and goes on to. `index` is its place in the node's list. */
   'jobgraph/lineage': { params: { uri: string; node: string; index: number }; result: string[] };
+  /** The job need not exist. */
+  'jobgraph/checkDraft': { params: Draft & { uri: string }; result: DraftCheck };
   'jobgraph/compiled': { params: { uri: string; to: 'json' | 'pyspark' }; result: CompiledJob };
 }
 

@@ -32,6 +32,8 @@ test('placeholders complete in the text editor, however they are opened, and lea
     active.selection = new Selection(active.document.positionAt(offset), active.document.positionAt(offset + 4));
   });
 
+  await editor.statusBar.getByText('(4 selected)').waitFor();
+
   const complete = async (typed: string, label: string): Promise<void> => {
     await page.keyboard.type(typed);
     await page.locator('.suggest-widget.visible .monaco-list-row.focused', { hasText: label }).waitFor();

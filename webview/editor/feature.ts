@@ -26,4 +26,6 @@ export interface Feature {
   NodeBadge?: ComponentType<{ nodeId: string }>;
   /** Drawn at the end of the editor's toolbar. */
   ToolbarItems?: ComponentType;
+  /** May cover the graph, by taking the grid area `surface`. */
+  Overlay?: ComponentType;
 }

@@ -25,6 +25,7 @@ const COMMANDS = {
   toggleIssues: { icon: 'warning', run: () => togglePanel('issues') },
   toggleJson: { icon: 'json', run: () => togglePanel('json') },
   togglePySpark: { icon: 'code', run: () => togglePanel('pyspark') },
+  toggleAssistant: { run: () => togglePanel('assistant') },
   searchPalette: { icon: 'search', run: searchPalette },
   undo: { icon: 'discard', run: () => void ask(historyRequest, { action: 'undo' }) },
   redo: { icon: 'redo', run: () => void ask(historyRequest, { action: 'redo' }) },

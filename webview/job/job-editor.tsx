@@ -56,6 +56,7 @@ function JobEditor(): ReactElement | undefined {
       {broken && <BrokenBanner {...broken} />}
       <Palette />
       <Surface />
+      {FEATURES.map(({ Overlay }, index) => Overlay && <Overlay key={index} />)}
       {inspectorOpen && <InspectorPane />}
       <BottomPanel panels={PANELS} />
       <Picker />

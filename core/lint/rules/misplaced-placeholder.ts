@@ -6,7 +6,7 @@ import type { Rule } from '../rule';
 export const misplacedPlaceholder: Rule<JobContext> = {
   code: 'misplaced-placeholder',
   severity: 'error',
-  help: 'A known parameter or variable stands where nothing is filled in, such as in a column’s name. Values are data, never names; in SQL, `IDENTIFIER({name})` makes one a name.',
+  help: 'A known parameter or variable stands where nothing is filled in, such as a view’s name. In a column’s name it is a warning. Values are data, never names; in SQL, `IDENTIFIER({name})` makes one a name.',
   *check({ bracketedTexts, paramNames, variables }) {
     for (const text of bracketedTexts.filter(isLogic)) {
       const { owner, path, shape, value, isKey } = text;
@@ -17,7 +17,14 @@ export const misplacedPlaceholder: Rule<JobContext> = {
         if (isKnown && !takesParams(shape)) {
           const advice =
             shape.kind === 'column' ? ' For a column chosen by a parameter, use IDENTIFIER({name}) in SQL.' : '';
-          yield { ...place, message: `Placeholders are not filled in here, only in SQL, paths and options.${advice}` };
+          // A column may really have such a name, and there is no escape for one.
+          const namesColumn =
+            shape.kind === 'column' || (shape.kind === 'text' && shape.role === 'new-column') || isKey;
+          yield {
+            ...place,
+            severity: namesColumn ? 'warning' : 'error',
+            message: `Placeholders are not filled in here, only in SQL, paths and options.${advice}`,
+          };
         } else if (kind === 'variable' && takesParams(shape) && !takesVariables(shape, owner)) {
           yield {
             ...place,

@@ -45,8 +45,21 @@ export const SQL_CASES: RuleCases = {
   },
   'misplaced-placeholder': {
     fires: [
-      { text: withDay({ type: 'sort', columns: ['{since}'] }), at: '{since}', says: 'IDENTIFIER' },
-      { text: withDay({ type: 'with_column', column: 'from_{since}', expression: '1' }), at: '{since}' },
+      {
+        text: flow({
+          top: { params: { since: {} } },
+          source: { schema: undefined },
+          steps: [{ type: 'sort', columns: ['{since}'] }],
+        }),
+        at: '{since}',
+        says: 'IDENTIFIER',
+        severity: 'warning',
+      },
+      {
+        text: withDay({ type: 'with_column', column: 'from_{since}', expression: '1' }),
+        at: '{since}',
+        severity: 'warning',
+      },
       {
         text: flow({
           steps: [CHECKPOINT, COLLECT, NOT_NULL],

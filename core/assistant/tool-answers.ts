@@ -1,0 +1,30 @@
+/** What the language-model tools tell the user's own coding agent. */
+import { asObject } from '../job/json';
+import { parseJson } from '../job/json-document';
+import { didYouMean, likelyMeant, listed } from '../lint/spelling';
+import type { DraftCheck } from '../protocol/language';
+import { columnsText, problemLines } from './prompt';
+import { Secrets } from './secrets';
+
+const MAX_IDS_LISTED = 50;
+
+export function lintAnswer(text: string, { problems }: DraftCheck): string {
+  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  const verdict =
+    errors === 0 ? 'The job has no errors.' : `The job has ${errors} error${errors === 1 ? '' : 's'}, and cannot run.`;
+  const worstFirst = ['error', 'warning', 'info'].flatMap((wanted) =>
+    problems.filter(({ severity }) => severity === wanted),
+  );
+  const lines = problemLines(worstFirst, ({ span }) => text.slice(0, span.offset).split('\n').length);
+  return new Secrets(asObject(parseJson(text).value)).scrub(`${verdict}\n${lines}`.trim());
+}
+
+export function columnsAnswer(node: string, { columnLists, columnsAt }: DraftCheck): string {
+  const ids = Object.keys(columnsAt).reverse();
+  if (ids.includes(node)) return `The columns that leave ${node}: ${columnsText(columnLists[columnsAt[node] ?? -1])}.`;
+  const known =
+    ids.length > 0
+      ? `The ids are ${listed(ids.slice(0, MAX_IDS_LISTED), 'and')}.`
+      : 'The job has no nodes that can be read.';
+  return `There is no node "${node}".${didYouMean(likelyMeant(node, ids), known)}`;
+}

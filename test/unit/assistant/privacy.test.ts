@@ -1,0 +1,145 @@
+import { describe, expect, test } from 'vitest';
+import { checkDraft } from '../../../core/assistant/check-draft';
+import { columnsAnswer, lintAnswer } from '../../../core/assistant/tool-answers';
+import { fingerprints } from '../../../core/columns/fingerprints';
+import { NO_FILES } from '../../../core/job/files';
+import { parseJob } from '../../../core/job/job';
+import type { JsonObject } from '../../../core/job/json';
+import { diskFiles } from '../../../runner/disk-files';
+import { flow, type Flow } from '../../support/lint';
+import { scratchFolder } from '../../support/scratch';
+import { block, exchange } from './scripted';
+
+const SECRET = 'hunter2x';
+const database = (options: JsonObject): Flow => ({
+  source: { format: 'postgresql', options: { host: 'db', ...options } },
+});
+const APPEND = block({ nodes: [{ id: 'out', mode: 'append' }] });
+
+describe('a secret', () => {
+  test.each<Flow>([
+    database({ password: SECRET }),
+    database({ PASSWORD: SECRET }),
+    database({ anything: SECRET }),
+    database({ url: `jdbc:postgresql://db/x?user=me&password=${SECRET}` }),
+    database({ url: `jdbc:sqlserver://db;accessToken=${SECRET}` }),
+    database({ url: `jdbc:oracle:thin:me/${SECRET}@db` }),
+    database({ query: `SELECT * FROM dblink('host=a password=${SECRET}', 'x')` }),
+    { ...database({ password: '{login}' }), top: { params: { login: { default: SECRET } } } },
+    {
+      ...database({ url: 'jdbc:postgresql://db/x?password={login}' }),
+      top: { params: { login: { default: SECRET } } },
+    },
+    { top: { params: { api_key: { default: SECRET } } } },
+    { top: { spark: { configs: { 'fs.azure.sas.container.host': SECRET } } } },
+    { source: { path: `ftp://me:a@b/${SECRET}@host/in` } },
+    { source: { path: `https://host/in.json?sig=${SECRET}` } },
+    { source: { format: 'mongodb', options: { 'connection.uri': `mongodb://${SECRET}` } } },
+    { source: { password: SECRET } },
+    { source: { options: [`password=${SECRET}`] } },
+    { source: { comment: `The password: ${SECRET}` } },
+    { steps: [{ type: 'filter', condition: `aes_decrypt(name, '${SECRET}') IS NULL` }] },
+    { steps: [{ type: 'mystery', muted: true, options: { token: SECRET } }] },
+  ])('is never sent, and survives a proposal (%#)', async (job) => {
+    const text = `// ${SECRET}\n${flow(job)}`;
+    const { all, accepted } = await exchange(text, [APPEND]);
+    expect(all).not.toContain(SECRET);
+    expect(accepted?.replace(/,\s*"mode": "append"/, '')).toBe(text);
+  });
+
+  test('is taken out of the request and the history too, while ${env:…} and plain options are shown', async () => {
+    const text = flow({
+      ...database({ password: SECRET, user: 'reader', ssl: true }),
+      output: { options: { token: '${env:TOKEN}' } },
+    });
+    const { all } = await exchange(text, ['No.'], {
+      request: `Is ${SECRET} safe? Or pwd=other9`,
+      history: [{ role: 'user', text: SECRET }],
+    });
+    expect(all).not.toMatch(/hunter2x|other9/);
+    expect(all).toMatch(/"user": "reader", "ssl": true[^]*\$\{env:TOKEN\}/);
+  });
+
+  test('comes back when the model rewrites the field around it, and can be replaced', async () => {
+    const text = flow(database({ password: 1234 }));
+    const options = (more: JsonObject): string => block({ nodes: [{ id: 'src', options: { host: 'db', ...more } }] });
+    expect((await exchange(text, [options({ password: '<hidden-1>', port: 5433 })])).accepted).toContain(
+      '"password": 1234, "port": 5433',
+    );
+    expect((await exchange(text, [options({ password: '${env:PW}' })])).accepted).toContain('"password": "${env:PW}"');
+  });
+
+  test('cannot be moved to another place', async () => {
+    const moved = block({ nodes: [{ id: 'out', path: 'lake/<hidden-1>' }] });
+    const { proposal, failure } = await exchange(flow(database({ password: SECRET })), [moved, moved, moved]);
+    expect([proposal, failure]).toEqual([undefined, expect.stringContaining('stands for a secret')]);
+  });
+});
+
+describe('rows', () => {
+  const folder = scratchFolder({
+    'jobs/data/ok.csv': `id,fine\n1,${SECRET}\n2,b\n`,
+    'jobs/rows.json': `{ "name": "${SECRET}" }\n`,
+    'jobs/.env': `${SECRET}\n`,
+    'jobs/notes.txt': `${SECRET}\n`,
+    'outside.csv': `${SECRET}\n`,
+  });
+  const files = diskFiles(`${folder}/jobs`);
+  const columnsOf = async (path: string, named: string[] = [], more: JsonObject = {}): Promise<string> =>
+    columnsAnswer(
+      'src',
+      await checkDraft(
+        { text: flow({ source: { format: 'csv', path, schema: undefined, ...more } }), own: '', named },
+        files,
+      ),
+    );
+
+  test.each([
+    '.env',
+    'notes.txt',
+    'rows.json',
+    '../outside.csv',
+    'data/../../outside.csv',
+    `${folder}/outside.csv`,
+    '*.txt',
+    '..',
+  ])('of %s are not read on the model’s word', async (path) => {
+    expect(await columnsOf(path, ['data'])).not.toContain(SECRET);
+  });
+
+  test('give their header where the file is data beside the job, or the user named it', async () => {
+    expect(await columnsOf('data/ok.csv')).toContain('fine');
+    expect(await columnsOf('data')).toContain('fine');
+    expect(await columnsOf('../outside.csv', ['../outside.csv'])).toContain(SECRET);
+  });
+
+  test('cannot be made a header by skipping lines, unless the user’s own job does so', async () => {
+    expect(await columnsOf('data/ok.csv', [], { skip_rows: 1 })).not.toContain(SECRET);
+    expect(await columnsOf('./data', [], { options: { comment: 'i' } })).not.toContain(SECRET);
+    const text = flow({ source: { format: 'csv', path: 'data/ok.csv', schema: undefined, skip_rows: 1 } });
+    expect(columnsAnswer('src', await checkDraft({ text, own: text, named: [] }, files))).toContain(SECRET);
+  });
+
+  test('do not leak as the columns of a pivot', async () => {
+    const text = flow({ steps: [{ type: 'group_by', by: ['id'], pivot: 'name', agg: ['sum(qty)'] }] });
+    const schema = {
+      fingerprint: fingerprints(parseJob(text).job).get('s1')!,
+      columns: ['id', 'Alice'].map((name) => ({ name, type: 'int' })),
+    };
+    expect(
+      columnsAnswer(
+        's1',
+        await checkDraft({ text, own: text, named: [] }, NO_FILES, { learned: new Map([['s1', schema]]) }),
+      ),
+    ).toBe('The columns that leave s1: id int, and perhaps more.');
+  });
+});
+
+test('the tools give located problems, and help with a wrong id', async () => {
+  const text = flow({ ...database({ password: SECRET }), output: { mode: 'merge' } });
+  const checked = await checkDraft({ text, own: text, named: [] }, NO_FILES);
+  expect(lintAnswer(text, checked)).toMatch(
+    /^The job has 1 error, and cannot run.\n- error merge-keys \(line 13, node out, merge_keys\)[^]*plain-secret/,
+  );
+  expect(columnsAnswer('scr', checked)).toContain('Did you mean "src"');
+});

@@ -1,0 +1,178 @@
+import {
+  Background,
+  BaseEdge,
+  getBezierPath,
+  Handle,
+  Position,
+  ReactFlow,
+  ReactFlowProvider,
+  type Edge,
+  type EdgeProps,
+  type Node,
+  type NodeProps,
+} from '@xyflow/react';
+import { useEffect, useMemo, type ReactElement } from 'react';
+import type { Difference, JobDiff } from '../../core/assistant/job-diff';
+import { HANDLES } from '../../core/edit/intent';
+import { layOut } from '../../core/layout/lay-out';
+import { NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
+import type { Problem } from '../../core/lint/problem';
+import { Button } from '../controls/button';
+import { Icon } from '../controls/icon';
+import { NodeCard, type CardFace } from '../editor/node-card';
+import { openPanel, useEditor } from '../editor/store';
+import { focusSurface } from '../editor/surface';
+import { faceOf } from '../job/face';
+import { flowId } from '../job/flow/elements';
+import { detourPath, hasCardBetween } from '../job/flow/routing';
+import './assistant.css';
+import { accept, discard, openProposal, useAssistant, type Turn } from './store';
+import { DIFFERENCE_WORDS } from './turn';
+
+type DiffNode = Node<{ face: CardFace; difference: Difference }, 'diff'>;
+type DiffLink = Edge<{ detour: boolean }, 'diff'>;
+
+const NODE_TYPES = { diff: DiffCard };
+const EDGE_TYPES = { diff: DiffPath };
+
+export function ProposalOverlay(): ReactElement | undefined {
+  const proposal = useAssistant(openProposal);
+  return proposal && <Review key={proposal.changes.length} proposal={proposal} />;
+}
+
+/** Both jobs in one picture, over the canvas, which stays as it is until the proposal is accepted. */
+function Review({ proposal: { diff, problems } }: { proposal: NonNullable<Turn['proposal']> }): ReactElement {
+  const { nodes, edges, focus } = useMemo(() => pictureOf(diff, problems), [diff, problems]);
+  const isBusy = useAssistant(({ underWay }) => underWay !== undefined);
+  const readOnly = useEditor((state) => state.readOnly);
+  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  useEffect(() => {
+    const surface = document.querySelector('main.surface');
+    surface?.toggleAttribute('inert', true);
+    return () => {
+      surface?.removeAttribute('inert');
+      if (document.activeElement === document.body) focusSurface();
+    };
+  }, []);
+  return (
+    <section className="proposal" aria-label="Proposal">
+      <header>
+        <Icon name="sparkle" />
+        <span className="proposal-summary">{summaryOf(diff)}</span>
+        {errors > 0 && (
+          <Button look="link" icon="error" onClick={() => openPanel('assistant')}>
+            {errors === 1 ? '1 error remains' : `${errors} errors remain`}
+          </Button>
+        )}
+        <span className="assistant-gap" />
+        <Button onClick={discard} disabled={isBusy}>
+          Discard
+        </Button>
+        <Button look="primary" icon="check" onClick={accept} disabled={isBusy || readOnly}>
+          Accept
+        </Button>
+      </header>
+      <ReactFlowProvider>
+        <ReactFlow<DiffNode, DiffLink>
+          id="proposal"
+          aria-label="The job with the proposed changes"
+          defaultNodes={nodes}
+          defaultEdges={edges}
+          nodeTypes={NODE_TYPES}
+          edgeTypes={EDGE_TYPES}
+          nodesDraggable={false}
+          nodesConnectable={false}
+          nodesFocusable={false}
+          edgesFocusable={false}
+          elementsSelectable={false}
+          deleteKeyCode={null}
+          panActivationKeyCode={null}
+          panOnScroll
+          minZoom={0.1}
+          fitView
+          fitViewOptions={{ nodes: focus, maxZoom: 1, padding: 0.12 }}
+        >
+          <Background id="proposal" gap={20} size={1.5} />
+        </ReactFlow>
+      </ReactFlowProvider>
+    </section>
+  );
+}
+
+function summaryOf({ nodes, settings }: JobDiff): string {
+  const counts = (['added', 'changed', 'removed'] as const).flatMap((kind) => {
+    const count = nodes.filter(({ difference }) => difference === kind).length;
+    return count > 0 ? [`${count} ${kind}`] : [];
+  });
+  return `Proposal: ${[...counts, ...(settings.length > 0 ? ['settings changed'] : [])].join(', ')}`;
+}
+
+/** `focus` is what the first view must hold: the changes and their neighbours. */
+function pictureOf(
+  diff: JobDiff,
+  problems: readonly Problem[],
+): { nodes: DiffNode[]; edges: DiffLink[]; focus: { id: string }[] | undefined } {
+  const positions = layOut(diff.nodes.map(({ node }) => node));
+  const spotOf = (id: string) => positions.get(id) ?? ([0, 0] as const);
+  const nodes = diff.nodes.map(({ node, difference }): DiffNode => {
+    const [x, y] = spotOf(node.id);
+    const face = faceOf(
+      node,
+      problems.filter((problem) => problem.node === node.id),
+    );
+    return {
+      id: flowId(node.id),
+      type: 'diff',
+      position: { x, y },
+      width: NODE_WIDTH,
+      height: NODE_HEIGHT,
+      data: { face, difference },
+    };
+  });
+  const edges = diff.links.map(({ from, to, handle, difference }): DiffLink => ({
+    id: `${flowId(to)}:${handle}:${difference}`,
+    type: 'diff',
+    source: flowId(from),
+    target: flowId(to),
+    targetHandle: handle,
+    className: `link-${difference}`,
+    ariaLabel: `${DIFFERENCE_WORDS[difference]} link from ${from} to ${to}`.trim(),
+    data: { detour: hasCardBetween(spotOf(from), spotOf(to), positions.values()) },
+  }));
+  const touched = new Set(diff.nodes.filter(({ difference }) => difference !== 'same').map(({ node }) => node.id));
+  const near = diff.links.flatMap(({ from, to }) => (touched.has(from) || touched.has(to) ? [from, to] : []));
+  return {
+    nodes,
+    edges,
+    focus: touched.size > 0 ? [...touched, ...near].map((id) => ({ id: flowId(id) })) : undefined,
+  };
+}
+
+function DiffCard({ data: { face, difference } }: NodeProps<DiffNode>): ReactElement {
+  return (
+    <div className="proposal-node" data-difference={difference}>
+      <NodeCard face={face} onShowIssues={() => openPanel('assistant')}>
+        {HANDLES.map((handle) => (
+          <Handle
+            key={handle}
+            id={handle}
+            type="target"
+            position={handle === 'input' ? Position.Left : Position.Bottom}
+            isConnectable={false}
+          />
+        ))}
+        <Handle type="source" position={Position.Right} isConnectable={false} />
+        {difference !== 'same' && (
+          <span className="difference-tag" data-difference={difference}>
+            {DIFFERENCE_WORDS[difference]}
+          </span>
+        )}
+      </NodeCard>
+    </div>
+  );
+}
+
+function DiffPath(props: EdgeProps<DiffLink>): ReactElement {
+  const detour = props.data?.detour ? detourPath(props, props.targetHandleId === 'with') : undefined;
+  return <BaseEdge path={detour ?? getBezierPath(props)[0]} />;
+}
