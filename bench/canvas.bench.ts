@@ -8,12 +8,16 @@ import type { PageSetup } from './canvas-host';
 
 const NODES = 500;
 const NODES_IN_A_ROW = 16;
-const ROUNDS = 5;
+const ROUNDS = 3;
 const FRAMES = 60;
 const MOST_RATIO = 1.5;
 const SUBJECT = '.react-flow__node[data-id="step_17"]';
 
-const VIEWS = { 'all nodes in view': { x: 40, y: 40, zoom: 0.22 }, 'full size': { x: 40, y: 40, zoom: 1 } };
+const VIEWS = {
+  'all in view': { x: 40, y: 40, zoom: 0.22 },
+  'half size': { x: 40, y: 40, zoom: 0.5 },
+  'full size': { x: 40, y: 40, zoom: 1 },
+};
 
 interface Bundle {
   script: string;

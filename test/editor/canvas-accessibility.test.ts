@@ -15,14 +15,15 @@ test('axe finds nothing in the light, high-contrast and dark themes', async ({ e
   await (await canvas.openPanel('Issues')).getByText('unknown-column').waitFor();
   for (const theme of THEMES) {
     await editor.theme(theme);
-    expect(await editor.accessibilityViolations(), theme).toEqual([]);
+    await editor.screenshot(`canvas ${theme}`);
+    expect.soft(await editor.accessibilityViolations(), theme).toEqual([]);
   }
 
   await canvas.press('ControlOrMeta+k');
   await canvas.picker.waitFor();
   for (const theme of THEMES) {
     await editor.theme(theme);
-    expect(await editor.accessibilityViolations('.picker'), theme).toEqual([]);
+    expect.soft(await editor.accessibilityViolations('.picker'), theme).toEqual([]);
   }
 
   await editor.write({ 'axe.job.json': JOINED_JOB });
@@ -32,7 +33,7 @@ test('axe finds nothing in the light, high-contrast and dark themes', async ({ e
   await canvas.view.getByRole('region', { name: 'How to start' }).waitFor();
   for (const theme of THEMES) {
     await editor.theme(theme);
-    expect(await editor.accessibilityViolations('.surface, .bottom-panel'), theme).toEqual([]);
+    expect.soft(await editor.accessibilityViolations('.surface, .bottom-panel'), theme).toEqual([]);
   }
 });
 

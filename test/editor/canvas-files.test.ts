@@ -78,6 +78,8 @@ test('two canvases, the text and the disk stay in step', async ({ editor }) => {
   await left.type(' up');
   await editor.webview.getByRole('button', { name: 'joined up' }).waitFor();
 
+  await eventually(() => editor.read('twice.job.json')).toContain('joined up');
+  await eventually(() => left.isDirty()).toBe(false);
   await editor.command('workbench.action.closeAllGroups');
   await editor.write({ 'plain.job.json': JOINED_JOB });
   await editor.open('plain.job.json', 'text');

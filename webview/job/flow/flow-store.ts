@@ -9,12 +9,20 @@ interface FlowState {
   nodes: FlowNode[];
   links: FlowLink[];
   dragging: boolean;
+  /** So far that no words can be read. */
+  zoomedOut: boolean;
   /** The id of the link that the dragged node would be spliced into. */
   dropLink: string | undefined;
 }
 
 /** What React Flow draws: the document, but for the positions of the nodes that are being dragged. */
-export const useFlow = create<FlowState>(() => ({ nodes: [], links: [], dragging: false, dropLink: undefined }));
+export const useFlow = create<FlowState>(() => ({
+  nodes: [],
+  links: [],
+  dragging: false,
+  zoomedOut: false,
+  dropLink: undefined,
+}));
 
 export function followDocument(): void {
   useJob.subscribe((now, last) => (now.graph !== last.graph || now.lineage !== last.lineage) && redraw());

@@ -1,4 +1,4 @@
-import { Background, ReactFlow, SelectionMode, useReactFlow, type Viewport } from '@xyflow/react';
+import { Background, ReactFlow, SelectionMode, useReactFlow, useViewportStore, type Viewport } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
 import { useEffect, useMemo, type ReactElement } from 'react';
 import { remember, remembered } from '../../editor/bridge';
@@ -18,6 +18,8 @@ const NODE_TYPES = { job: JobNodeView };
 const EDGE_TYPES = { link: Link };
 const MULTI_SELECT_KEYS = ['Control', 'Meta'];
 const SNAP_GRID: [number, number] = [GRID, GRID];
+const LARGE_JOB = 100;
+const ILLEGIBLE_ZOOM = 0.4;
 const FOCUS_FRAMES = 30;
 
 const rememberViewport = (_: unknown, viewport: Viewport): void => remember('viewport', viewport);
@@ -34,9 +36,11 @@ const OVERLAYS = (
 export function JobFlow(): ReactElement {
   const nodes = useFlow((state) => state.nodes);
   const readOnly = useEditor((state) => state.readOnly);
+  const fromAfar = useFlow((state) => state.zoomedOut) && nodes.length > LARGE_JOB;
   return (
     <ReactFlow<FlowNode, FlowLink>
       {...GESTURES}
+      className={fromAfar ? 'from-afar' : undefined}
       aria-label="Job graph"
       aria-describedby="canvas-keys"
       nodes={nodes}
@@ -77,11 +81,14 @@ function useLinksWithProposal(): FlowLink[] {
   }, [links, aimed]);
 }
 
-/** Restores the view, and answers requests to show a node. */
+/** Restores the view, reports its zoom, and answers requests to show a node. */
 function ViewportKeeper(): null {
   const flow = useReactFlow<FlowNode, FlowLink>();
   const request = useEditor((state) => state.scrollRequest);
   const { viewportInitialized } = flow;
+  const zoomedOut = useViewportStore(({ transform: [, , zoom] }) => zoom < ILLEGIBLE_ZOOM);
+
+  useEffect(() => useFlow.setState({ zoomedOut }), [zoomedOut]);
 
   useEffect(() => {
     if (!viewportInitialized) return;

@@ -1,12 +1,16 @@
-import { MiniMap, Panel, useReactFlow } from '@xyflow/react';
-import { useState, type ReactElement } from 'react';
+import { MiniMap, MiniMapNode, Panel, useReactFlow } from '@xyflow/react';
+import { memo, useState, type ReactElement } from 'react';
 import { IconButton } from '../../controls/button';
 import { remember, remembered } from '../../editor/bridge';
 import { useJob } from '../store';
 import type { FlowNode } from './elements';
+import { useFlow } from './flow-store';
 import { fitView, zoomIn, zoomOut } from './viewport';
 
 const toneOf = ({ data }: FlowNode): string => `tone-${data.face.tone}`;
+
+/** Moving one block would repaint them all on every frame, so the minimap catches up when a drag ends. */
+const MinimapBlock = memo(MiniMapNode, () => useFlow.getState().dragging);
 
 export function ViewControls(): ReactElement | undefined {
   const flow = useReactFlow();
@@ -38,6 +42,7 @@ export function ViewControls(): ReactElement | undefined {
           zoomable
           nodeBorderRadius={12}
           nodeClassName={toneOf}
+          nodeComponent={MinimapBlock}
           onClick={(_, { x, y }) => void flow.setCenter(x, y, { zoom: flow.getZoom() })}
         />
       )}
