@@ -190,7 +190,7 @@ export class EditorWindow {
     await this.settings({ 'workbench.colorTheme': name });
     await this.page.locator(`.monaco-workbench.${workbenchClass}`).waitFor();
     if ((await this.page.locator('iframe.webview.ready:visible').count()) !== 1) return;
-    await this.webview.locator(`body[data-vscode-theme-kind="vscode-${theme}"]`).waitFor();
+    await this.webview.locator(`body[data-vscode-theme-kind="vscode-${theme}"]`).waitFor({ state: 'attached' });
   }
 
   /** What axe finds wrong in the visible webview, or in one part of it: a line for each element. */
