@@ -109,7 +109,9 @@ export class EditorWindow {
     argument?: Argument,
   ): Promise<Result> {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request({ socketPath: this.server.driverSocket, method: 'POST', agent: false }, resolve)
+      // A command that raises a dialog never ends.
+      const signal = AbortSignal.timeout(6 * UI_TIMEOUT);
+      request({ socketPath: this.server.driverSocket, method: 'POST', agent: false, signal }, resolve)
         .on('error', reject)
         .end(JSON.stringify({ source: action.toString(), argument }));
     });
@@ -141,7 +143,7 @@ export class EditorWindow {
   async answer(prompt: string | RegExp, text: string): Promise<void> {
     const input = this.page.locator('.quick-input-widget', { hasText: prompt }).locator('.quick-input-box input');
     await input.fill(text);
-    await input.press('Enter');
+    await this.page.keyboard.press('Enter');
   }
 
   notification(text: string | RegExp): Locator {
@@ -218,7 +220,8 @@ export class EditorWindow {
     await this.page.setViewportSize(VIEWPORT);
     await this.evaluate(async ({ commands, window }) => {
       const tabs = (): VsCode.Tab[] => window.tabGroups.all.flatMap((group) => group.tabs);
-      for (let left = tabs().length; left > 0 && tabs().some((tab) => tab.isDirty); left--) {
+      // Closing an editor in any other way asks about its changes, and a canvas may still hold some.
+      for (let left = tabs().length; left > 0 && tabs().length > 0; left--) {
         await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
       }
       for (const action of ['closeQuickOpen', 'closeAllGroups', 'closePanel', 'closeSidebar', 'closeAuxiliaryBar']) {

@@ -38,12 +38,6 @@ export function RunResultView({ run: { record, activity, log } }: { run: ShownRu
       {status === 'interrupted' && <Notice severity="warning">{outcomeText(record)}</Notice>}
       {reason && <Notice severity="info">{reason}</Notice>}
       {warning && <Notice severity="warning">{warning}</Notice>}
-      {warnings.map(({ node, message }, index) => (
-        <Notice key={index} severity="warning">
-          <strong>{node}: </strong>
-          {message}
-        </Notice>
-      ))}
       {read.length + written.length > 0 && (
         <table className="run-table" aria-label="Rows read and written">
           <tbody>
@@ -59,6 +53,12 @@ export function RunResultView({ run: { record, activity, log } }: { run: ShownRu
         </table>
       )}
       <RuleResults key={record.id} record={record} />
+      {warnings.map(({ node, message }, index) => (
+        <Notice key={index} severity="warning">
+          <strong>{node}: </strong>
+          {message}
+        </Notice>
+      ))}
       {debug.map(({ node, text }, index) => (
         <details key={index} open>
           <summary>Debug output of {node}</summary>
@@ -103,10 +103,11 @@ function titleOf({ kind, status, error }: RunRecord): string {
 }
 
 function factsOf(record: RunRecord): string {
-  const { kind, status, seconds, cluster, startedAt, params, cost } = record;
+  const { kind, status, seconds, cluster, startedAt, params, cost, warnings } = record;
   const broken = brokenRules(record).length;
   return [
     status === 'succeeded' && broken > 0 && `${counted(broken, 'rule')} did not pass`,
+    warnings.length > 0 && counted(warnings.length, 'warning'),
     kind === 'check' && status === 'succeeded' && 'nothing written',
     seconds > 0 && durationText(seconds),
     cluster,

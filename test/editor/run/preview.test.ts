@@ -1,0 +1,138 @@
+import { readdir } from 'node:fs/promises';
+import { expect } from 'vitest';
+import { openCanvas } from '../../support/canvas';
+import { eventually, test } from '../../support/editor';
+import { clustersFile, SPARK, uriOf } from '../../support/editor-spark';
+
+const NOTES = [null, '', '=1+1', 'left at the door'];
+const EVENTS = Array.from({ length: 1_200 }, (_, index) => ({
+  id: index + 1,
+  note: NOTES[index % 4],
+  place: { city: ['Recife', 'Porto', 'Lima'][index % 3], zones: [index % 5, 9] },
+  total: (index % 30) * (index % 7) - 5,
+}));
+
+const SLOW_QUERY = 'SELECT max(crc32(CAST(id AS STRING))) AS digest FROM range(1000000000000)';
+
+// It has no destination yet, and one of its steps is not filled in.
+const JOB = {
+  version: 1,
+  name: 'events',
+  nodes: [
+    { id: 'events', type: 'source', format: 'json', path: 'events.json' },
+    { id: 'first', type: 'filter', input: 'events', condition: 'id <= 4' },
+    { id: 'slow', type: 'sql', input: 'events', query: SLOW_QUERY },
+    { id: 'unfinished', type: 'filter', input: 'first' },
+  ],
+};
+
+test('a node of an unfinished job is previewed in a grid that sorts, copies and goes stale', async ({ editor }) => {
+  await editor.write({
+    'jobgraph.json': clustersFile(),
+    'events.json': EVENTS.map((row) => JSON.stringify(row)).join('\n'),
+  });
+  const canvas = await openCanvas(editor, 'events.job.json', JOB);
+  const uri = await uriOf(editor, 'events.job.json');
+  const { panel } = canvas;
+  const grid = panel.getByRole('grid');
+  const rows = grid.locator('.grid-row');
+  const cells = (row: number) => rows.nth(row).getByRole('gridcell').allInnerTexts();
+  const clipboard = () => editor.evaluate((vscode) => vscode.env.clipboard.readText());
+
+  await canvas.select('events');
+  await canvas.action('Preview').click();
+  await panel.getByText('first 1,000 rows').or(panel.locator('.run-notice')).waitFor(SPARK);
+  await editor.screenshot('preview');
+  expect
+    .soft((await grid.getByRole('columnheader').allInnerTexts()).map((text) => text.replace(/\s+/, ' ')))
+    .toEqual(['id bigint', 'note string', 'place struct<city:string,zones:array<bigint>>', 'total bigint']);
+  expect.soft(await rows.count()).toBeLessThan(40);
+  expect.soft(await cells(0)).toEqual(['1', 'NULL', '{"city":"Recife","zones":[0,9]}', '-5']);
+  expect.soft((await cells(1))[1]).toBe('empty');
+  expect.soft(await grid.getByRole('img').nth(1).getAttribute('aria-label')).toContain('250 null, 250 empty');
+
+  await grid.getByRole('columnheader', { name: 'id bigint' }).click();
+  await canvas.press('Enter');
+  await eventually(async () => (await cells(0))[0]).toBe('1000');
+  await canvas.press('Control+End', 'ArrowLeft', 'Enter');
+  expect
+    .soft(JSON.parse(await panel.getByRole('region', { name: 'Value' }).locator('pre').innerText()))
+    .toEqual(EVENTS[0]?.place);
+  await canvas.press('Home', 'Shift+ArrowRight', 'Shift+ArrowUp', 'Shift+ArrowUp', 'ControlOrMeta+c');
+  await eventually(clipboard).toBe(`3\t'=1+1\n2\t""\n1\t`);
+  await canvas.press('Control+Home', 'ArrowDown', 'ArrowDown', 'ArrowRight', 'ArrowRight');
+  for (const theme of ['light', 'high-contrast', 'dark'] as const) {
+    await editor.theme(theme);
+    expect.soft(await editor.accessibilityViolations('.bottom-panel')).toEqual([]);
+    await editor.screenshot(`preview ${theme}`);
+  }
+
+  await panel.getByRole('button', { name: 'Pin Schema' }).click();
+  await eventually(async () => (await canvas.values('events'))?.schema).toBe(
+    'id bigint, note string, place struct<city:string,zones:array<bigint>>, total bigint',
+  );
+
+  // Spark would never get to the second of these unless the first were cancelled.
+  await editor.command('jobgraph.previewNode', uri, 'slow');
+  await canvas.node('slow').getByText('Previewing').waitFor();
+  await editor.command('jobgraph.previewNode', uri, 'first');
+  await panel.getByRole('grid', { name: 'Rows of first' }).waitFor(SPARK);
+  await eventually(() => rows.count()).toBe(4);
+  expect.soft(await panel.getByText('Stale').count()).toBe(0);
+
+  await canvas.inspector.getByRole('textbox', { name: 'Condition' }).focus();
+  await canvas.press('End');
+  await canvas.type('0');
+  await panel.getByText('Stale').waitFor();
+  await editor.page.setViewportSize({ width: 700, height: 800 });
+  await editor.screenshot('preview narrow');
+  await panel.getByRole('button', { name: 'Refresh the preview' }).click();
+  await panel.getByText('40 rows ·').waitFor(SPARK);
+  expect.soft(await panel.getByText('Stale').count()).toBe(0);
+
+  expect
+    .soft((await readdir(editor.server.workspace)).sort())
+    .toEqual(['.jobgraph', 'events.job.json', 'events.json', 'jobgraph.json']);
+});
+
+test('a sampled preview says so, and what it learns of the columns feeds lint', async ({ editor }) => {
+  const lines = Array.from({ length: 12_000 }, (_, index) => `{"id": ${index}}`);
+  await editor.write({ 'jobgraph.json': clustersFile(), 'parts/one.json': lines.join('\n') });
+  const canvas = await openCanvas(editor, 'total.job.json', {
+    version: 1,
+    name: 'total',
+    nodes: [
+      { id: 'parts', type: 'source', format: 'json', path: 'parts' },
+      { id: 'total', type: 'group_by', input: 'parts', agg: ['count(*) AS n'] },
+      {
+        id: 'wide',
+        type: 'sql',
+        input: 'parts',
+        query: 'SELECT * FROM range(3) PIVOT (count(*) FOR id IN (1 AS one))',
+      },
+      { id: 'later', type: 'filter', input: 'wide', condition: 'once > 0' },
+    ],
+  });
+  const uri = await uriOf(editor, 'total.job.json');
+  const count = () => canvas.panel.locator('.grid-row').getByRole('gridcell').innerText();
+  const warnings = () =>
+    editor.evaluate((vscode, file) => {
+      const found = vscode.languages.getDiagnostics(vscode.Uri.parse(file));
+      return found
+        .filter(({ message }) => message.includes('once'))
+        .map(({ severity }) => vscode.DiagnosticSeverity[severity]);
+    }, uri);
+
+  await editor.command('jobgraph.previewNode', uri, 'total');
+  await canvas.panel.getByText('from the first 10,000 rows of parts').waitFor(SPARK);
+  expect.soft(await count()).toBe('10000');
+  await editor.screenshot('preview sampled');
+  await canvas.panel.getByRole('button', { name: 'Use All Rows' }).click();
+  await eventually(count, SPARK.timeout).toBe('12000');
+  expect.soft(await canvas.panel.getByText('Sampled').count()).toBe(0);
+
+  expect.soft(await warnings()).toEqual([]);
+  await editor.command('jobgraph.previewNode', uri, 'wide');
+  await canvas.panel.getByRole('grid', { name: 'Rows of wide' }).waitFor(SPARK);
+  await eventually(warnings).toEqual(['Warning']);
+});
