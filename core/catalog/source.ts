@@ -23,10 +23,10 @@ export const source: NodeEntry = {
     },
     skip_rows: {
       label: 'Lines above the header',
-      help: 'How many lines to skip at the top of each CSV file, such as a title.',
+      help: 'How many lines to skip at the top of each CSV or text file, such as a title.',
       shape: COUNT,
       default: 0,
-      inactive: formatOf(asText(values.format))?.format !== 'csv',
+      inactive: !['csv', 'txt'].includes(formatOf(asText(values.format))?.format ?? ''),
       advanced: true,
     },
     allow_empty: {

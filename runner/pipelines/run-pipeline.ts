@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { dependsOn } from '../../core/pipeline/order';
 import { PIPELINE_SUFFIX } from '../../core/pipeline/pipeline';
@@ -6,8 +6,7 @@ import type { RunRecord, StepRecord } from '../../core/run/record';
 import { NEW_RESULT, wentWell, withUpdate, type RunUpdate } from '../../core/run/result';
 import { readRunLog } from '../history/history';
 import { newRecord, Recording } from '../history/recording';
-import { failedResult } from '../jobs/execute';
-import type { RunWatch } from '../jobs/run-job';
+import { recordRefusal, type RunWatch } from '../jobs/run-job';
 import { exclusively } from './exclusive';
 import { NOT_STARTED, planRun, type PipelineRequest, type PlannedRun, type PlannedStep } from './plan-run';
 import { runStep } from './run-step';
@@ -50,15 +49,9 @@ export async function runPipeline(leaser: Leaser, request: PipelineRequest, watc
   };
   try {
     // A mistyped path must not leave a history folder behind.
-    return await (existsSync(file) ? exclusively(file, OVERLAP, run) : run());
+    return await (statSync(file, { throwIfNoEntry: false })?.isFile() ? exclusively(file, OVERLAP, run) : run());
   } catch (error) {
-    const record = { ...newRecord(heading), ...failedResult(error), endedAt: new Date().toISOString() };
-    return existsSync(file)
-      ? Recording.begin(record).then(
-          (begun) => begun.finish({}),
-          () => record,
-        )
-      : record;
+    return recordRefusal(heading, error);
   }
 }
 
