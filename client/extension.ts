@@ -13,6 +13,8 @@ import { newJob, newJobFromFile } from './files/new-job';
 import type { JobArgument } from './files/places';
 import { TestExplorer } from './job-tests/test-explorer';
 import { createLanguageClient } from './language-client';
+import { pipelineEditor } from './pipeline/editor';
+import { registerPipelines } from './pipeline/register';
 import { registerRunning } from './run/register';
 import { Spark } from './run/spark';
 
@@ -23,15 +25,16 @@ let client: LanguageClient | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   client = createLanguageClient(context);
-  const canvases = registerCanvas(context, client);
+  const pipelines = pipelineEditor(context, client);
+  const canvases = registerCanvas(context, client, [pipelines]);
   const secrets = new StoredSecrets(context.secrets);
   const spark = new Spark(context, client, secrets);
   const choice = new ClusterChoice(context, spark);
   const compiled = new CompiledDocuments(context, client, canvases);
 
   new TestExplorer(context, spark);
-  registerRunning(context, spark, canvases, choice);
   registerAssistant(context, client, canvases);
+  registerPipelines(context, client, registerRunning(context, spark, canvases, choice, pipelines), pipelines);
   registerCommands(context, {
     ...clusterCommands(spark, choice, secrets),
     newJob: (given?: vscode.Uri | string) => newJob(canvases, given),

@@ -17,6 +17,8 @@ import { SaveStatus } from './save-status';
 
 export interface EditorKind {
   viewType: string;
+  /** How the names of its files end. */
+  suffix: string;
   editsFor: EditsFor;
 }
 
@@ -32,7 +34,7 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly client: BaseLanguageClient,
-    private readonly kind: EditorKind,
+    readonly kind: EditorKind,
   ) {
     this.status = new SaveStatus(kind.viewType);
     context.subscriptions.push(

@@ -2,31 +2,34 @@ import * as vscode from 'vscode';
 import type { JsonPath } from '../../core/job/json';
 import { COMMAND_PREFIX, commandNotice, revealNotice } from '../../core/protocol/canvas';
 import { contributes } from '../../package.json';
+import type { Canvas } from './canvas';
 import type { CanvasEditor } from './canvas-editor';
 
 const { registerCommand } = vscode.commands;
 
-export function registerCanvasCommands(editor: CanvasEditor): vscode.Disposable[] {
+export function registerCanvasCommands(jobs: CanvasEditor, others: readonly CanvasEditor[]): vscode.Disposable[] {
+  const active = (): Canvas | undefined => [jobs, ...others].find((editor) => editor.active)?.active;
+  const editorOf = (uri: vscode.Uri): CanvasEditor => others.find(({ kind }) => uri.path.endsWith(kind.suffix)) ?? jobs;
   const pageCommands = contributes.commands
     .filter(({ command }) => command.startsWith(COMMAND_PREFIX))
     .map(({ command }) => command.slice(COMMAND_PREFIX.length));
   return [
     ...pageCommands.map((command) =>
-      registerCommand(COMMAND_PREFIX + command, () => editor.active?.notify(commandNotice, { command })),
+      registerCommand(COMMAND_PREFIX + command, () => active()?.notify(commandNotice, { command })),
     ),
-    registerCommand('jobgraph.openAsText', async (uri = editor.active?.document.uri) => {
-      if (uri instanceof vscode.Uri) await editor.openAsText(uri);
+    registerCommand('jobgraph.openAsText', async (uri = active()?.document.uri) => {
+      if (uri instanceof vscode.Uri) await editorOf(uri).openAsText(uri);
     }),
     registerCommand('jobgraph.openCanvas', async (uri = vscode.window.activeTextEditor?.document.uri) => {
-      if (uri instanceof vscode.Uri) await editor.open(uri);
+      if (uri instanceof vscode.Uri) await editorOf(uri).open(uri);
     }),
-    registerCommand('jobgraph.reveal', reveal, editor),
+    registerCommand('jobgraph.reveal', reveal.bind(undefined, editorOf)),
   ];
 }
 
 /** With `inText`, a user who is editing the file as text stays there, and is offered the field's completions. */
 async function reveal(
-  this: CanvasEditor,
+  editorOf: (uri: vscode.Uri) => CanvasEditor,
   file: vscode.Uri | string,
   node?: string | null,
   path?: JsonPath | null,
@@ -39,6 +42,6 @@ async function reveal(
     await vscode.window.showTextDocument(textEditor.document, { selection: new vscode.Range(place, place) });
     await vscode.commands.executeCommand('editor.action.triggerSuggest');
   } else {
-    (await this.open(uri)).notify(revealNotice, { node: node ?? undefined, path: path ?? undefined });
+    (await editorOf(uri).open(uri)).notify(revealNotice, { node: node ?? undefined, path: path ?? undefined });
   }
 }

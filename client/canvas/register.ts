@@ -10,31 +10,39 @@ import {
   JOB_EDITOR,
   replaceRequest,
 } from '../../core/protocol/job-canvas';
+import { JOB_SUFFIX } from '../files/places';
 import type { Canvases } from './canvas';
 import { CanvasEditor } from './canvas-editor';
 import { registerCanvasCommands } from './commands';
 import { applyEdits, type EditsFor } from './edit-queue';
 import { registerFields } from './fields';
 
-/** Registers the editor of `*.job.json` files, and its commands. */
-export function registerCanvas(context: vscode.ExtensionContext, client: BaseLanguageClient): Canvases {
-  const editor = new CanvasEditor(context, client, { viewType: JOB_EDITOR, editsFor: jobEdits });
-  registerFields(editor);
-  editor.forward(analysisRequest);
-  editor.forward(compiledRequest);
-  editor.handle(replaceRequest, async ({ version, replacements }, canvas) => {
-    await canvas.flush();
-    if (canvas.document.version !== version || !(await applyEdits(canvas.document, replacements))) {
-      throw new Error('The file has changed since this fix was offered. Try it again.');
-    }
-  });
+/** Registers the editor of `*.job.json` files, and the commands and requests that it shares with the `others`. */
+export function registerCanvas(
+  context: vscode.ExtensionContext,
+  client: BaseLanguageClient,
+  others: readonly CanvasEditor[],
+): Canvases {
+  const jobs = new CanvasEditor(context, client, { viewType: JOB_EDITOR, suffix: JOB_SUFFIX, editsFor: jobEdits });
+  const editors = [jobs, ...others];
+  jobs.forward(compiledRequest);
+  for (const editor of editors) {
+    registerFields(editor);
+    editor.forward(analysisRequest);
+    editor.handle(replaceRequest, async ({ version, replacements }, canvas) => {
+      await canvas.flush();
+      if (canvas.document.version !== version || !(await applyEdits(canvas.document, replacements))) {
+        throw new Error('The file has changed since this fix was offered. Try it again.');
+      }
+    });
+  }
   context.subscriptions.push(
     client.onNotification(analysisChangedNotice.method, ({ uri }: { uri: string }) => {
-      for (const canvas of editor.showing(uri)) canvas.notify(analysisChangedNotice, {});
+      for (const canvas of editors.flatMap((editor) => editor.showing(uri))) canvas.notify(analysisChangedNotice, {});
     }),
-    ...registerCanvasCommands(editor),
+    ...registerCanvasCommands(jobs, others),
   );
-  return editor;
+  return jobs;
 }
 
 const jobEdits: EditsFor = (document, intents) => {

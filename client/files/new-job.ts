@@ -4,7 +4,7 @@ import { printJob } from '../../core/edit/print-json';
 import { JOB_VERSION } from '../../core/job/job';
 import { fromDataFile, fromTemplate, TEMPLATES, type Template } from '../../core/job/templates';
 import type { Canvases } from '../canvas/canvas';
-import { activeFile, exists, folderOf, JOB_SUFFIX, jobName, requireFolder } from './places';
+import { activeFile, exists, folderOf, jobName, requireFolder } from './places';
 
 const EMPTY = { key: '', title: 'Empty job', description: 'Draw it from the palette.' };
 
@@ -49,19 +49,25 @@ export async function newJobFromFile(canvases: Canvases, file = activeFile()): P
 }
 
 /** Asks for a name that no file in the folder has yet. */
-export async function askForJobFile(title: string, folder: vscode.Uri, value: string): Promise<vscode.Uri | undefined> {
+export async function askForJobFile(
+  title: string,
+  folder: vscode.Uri,
+  value: string,
+  kind: 'job' | 'pipeline' = 'job',
+): Promise<vscode.Uri | undefined> {
+  const suffix = `.${kind}.json`;
   const fileFor = (name: string): vscode.Uri =>
-    vscode.Uri.joinPath(folder, name.trim().replace(/(\.job)?(\.json)?$/, JOB_SUFFIX));
+    vscode.Uri.joinPath(folder, name.trim().replace(new RegExp(`(\\.${kind})?(\\.json)?$`), suffix));
   const name = await vscode.window.showInputBox({
     title,
     value,
-    prompt: `Name the job. It becomes NAME${JOB_SUFFIX} in ${vscode.workspace.asRelativePath(folder, true)}.`,
+    prompt: `Name the ${kind}. It becomes NAME${suffix} in ${vscode.workspace.asRelativePath(folder, true)}.`,
     placeHolder: 'orders',
     ignoreFocusOut: true,
     validateInput: async (name) => {
       if (!/^[^./\\:*?"<>|][^/\\:*?"<>|]*$/.test(name.trim()))
         return 'Enter a file name, with none of / \\ : * ? " < > |';
-      return (await exists(fileFor(name))) ? 'A job of this name is here already. Choose another name.' : undefined;
+      return (await exists(fileFor(name))) ? `A ${kind} of this name is here already. Choose another name.` : undefined;
     },
   });
   return name === undefined ? undefined : fileFor(name);

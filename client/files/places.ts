@@ -20,12 +20,35 @@ export async function jobFor(argument: JobArgument): Promise<vscode.TextDocument
   return uri && vscode.workspace.openTextDocument(uri);
 }
 
-async function pickJob(): Promise<vscode.Uri | undefined> {
-  const found = await vscode.workspace.findFiles(`**/*${JOB_SUFFIX}`, '**/node_modules/**', 2_000);
-  if (found.length === 0) throw new Error('This workspace has no job. Make one with Jobgraph: New Job.');
-  const items = found.map((uri) => ({ label: jobName(uri), description: vscode.workspace.asRelativePath(uri), uri }));
+function pickJob(): Promise<vscode.Uri | undefined> {
+  return pickFile(JOB_SUFFIX, {
+    question: 'Which job?',
+    ifNone: 'This workspace has no job. Make one with Jobgraph: New Job.',
+  });
+}
+
+interface FileQuestion {
+  question: string;
+  ifNone: string;
+  keep?(uri: vscode.Uri): boolean;
+}
+
+/** Asks for one of the workspace's files whose names end in `suffix`. */
+export async function pickFile(
+  suffix: string,
+  { question, ifNone, keep }: FileQuestion,
+): Promise<vscode.Uri | undefined> {
+  const found = (await vscode.workspace.findFiles(`**/*${suffix}`, '**/node_modules/**', 2_000)).filter(
+    keep ?? Boolean,
+  );
+  if (found.length === 0) throw new Error(ifNone);
+  const items = found.map((uri) => ({
+    label: path.posix.basename(uri.path, suffix),
+    description: vscode.workspace.asRelativePath(uri),
+    uri,
+  }));
   items.sort((a, b) => a.description.localeCompare(b.description));
-  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which job?', matchOnDescription: true }))?.uri;
+  return (await vscode.window.showQuickPick(items, { placeHolder: question, matchOnDescription: true }))?.uri;
 }
 
 export function jobName(uri: vscode.Uri): string {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { fingerprints } from '../../core/columns/fingerprints';
 import { parseJob } from '../../core/job/job';
+import { fileStem } from '../../core/protocol/canvas';
 import { SHOWN_LOG_LINES, type RunState, type ShownRun } from '../../core/protocol/run-canvas';
 import { SECRET_PARAM } from '../../core/run/param-fields';
 import type { ParamValues, RunRecord } from '../../core/run/record';
@@ -39,26 +40,50 @@ export class JobRuns {
     return [...this.live.keys()].map((uri) => vscode.Uri.parse(uri));
   }
 
-  async run(job: vscode.TextDocument, order: RunOrder, following: Following = {}): Promise<RunRecord> {
-    const uri = job.uri.toString();
+  run(document: vscode.TextDocument, order: RunOrder, following: Following = {}): Promise<RunRecord> {
+    const { uri } = document;
+    const { job } = parseJob(document.getText());
+    const { cluster, paramTexts, check } = order;
+    const begun = begunRun(uri, { kind: check ? 'check' : 'run', name: job.name || jobName(uri), cluster }, paramTexts);
+    const start = (own: Following): Promise<RunRecord> =>
+      this.spark.start('jobgraph/run', folderOf(uri), { uri: uri.toString(), ...order }, own);
+    return this.track(uri, { ...begun, fingerprints: [...fingerprints(job)] }, start, following);
+  }
+
+  /** Keeps the run of a job or a pipeline from its start to its end. */
+  async track(
+    file: vscode.Uri,
+    begun: ShownRun,
+    start: (following: Required<Following>) => Promise<RunRecord>,
+    following: Following = {},
+  ): Promise<RunRecord> {
+    const uri = file.toString();
     // A second click must not append the same rows twice.
-    if (this.live.has(uri)) throw new Error(`${jobName(job.uri)} is running already. Wait for it, or cancel it.`);
-    const run = { shown: begunRun(job, order), cancellation: new vscode.CancellationTokenSource() };
-    const cancelling = following.token?.onCancellationRequested(() => this.cancel(job.uri));
+    if (this.live.has(uri)) throw new Error(`${fileStem(uri)} is running already. Wait for it, or cancel it.`);
+    const run = { shown: begun, cancellation: new vscode.CancellationTokenSource() };
+    const cancelling = following.token?.onCancellationRequested(() => this.cancel(file));
     const onUpdates = (updates: RunUpdate[]): void => {
       run.shown = withUpdates(run, updates);
-      this.changed.fire(job.uri);
+      this.changed.fire(file);
       following.onUpdates?.(updates);
     };
     this.live.set(uri, run);
-    this.show(job.uri, undefined);
-    const record = await this.spark
-      .start('jobgraph/run', folderOf(job.uri), { uri, ...order }, { token: run.cancellation.token, onUpdates })
-      .catch((error: Error) => lostRun(run.shown.record, error));
+    this.show(file, undefined);
+    const record = await start({ token: run.cancellation.token, onUpdates }).catch((error: Error) =>
+      lostRun(run.shown.record, error),
+    );
     cancelling?.dispose();
     this.live.delete(uri);
-    this.show(job.uri, { ...run.shown, record, activity: '' });
+    this.show(file, { ...run.shown, record, activity: '' });
     return record;
+  }
+
+  /** A pipeline's run reports its whole record at each step. Its id stays empty until it has ended. */
+  replaceRecord(file: vscode.Uri, record: RunRecord): void {
+    const run = this.live.get(file.toString());
+    if (!run) return;
+    run.shown = { ...run.shown, record: { ...record, id: '' } };
+    this.changed.fire(file);
   }
 
   cancel(job: vscode.Uri): void {
@@ -92,15 +117,16 @@ export function shownParams(params: ParamValues): ParamValues {
   );
 }
 
-function begunRun(document: vscode.TextDocument, { cluster, paramTexts, check }: RunOrder): ShownRun {
-  const { job } = parseJob(document.getText());
+export function begunRun(
+  file: vscode.Uri,
+  heading: Pick<RunRecord, 'kind' | 'name' | 'cluster'>,
+  paramTexts: Record<string, string>,
+): ShownRun {
   const record: RunRecord = {
     ...NEW_RESULT,
+    ...heading,
     id: '',
-    kind: check ? 'check' : 'run',
-    file: document.uri.fsPath,
-    name: job.name || jobName(document.uri),
-    cluster,
+    file: file.fsPath,
     params: shownParams(paramTexts),
     startedAt: new Date().toISOString(),
     endedAt: null,
@@ -108,7 +134,7 @@ function begunRun(document: vscode.TextDocument, { cluster, paramTexts, check }:
     warning: null,
     steps: [],
   };
-  return { record, activity: 'Compiling the job', log: [], fingerprints: [...fingerprints(job)] };
+  return { record, activity: heading.kind === 'pipeline' ? 'Checking the pipeline' : 'Compiling the job', log: [] };
 }
 
 function withUpdates({ shown, cancellation }: LiveRun, updates: RunUpdate[]): ShownRun {

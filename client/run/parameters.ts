@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { parseJob } from '../../core/job/job';
+import { fileStem } from '../../core/protocol/canvas';
 import {
   enteredFor,
   PARAM_EXAMPLES,
@@ -11,7 +12,6 @@ import {
 } from '../../core/run/param-fields';
 import type { ParamValues } from '../../core/run/record';
 import { asPlainText } from '../commands';
-import { jobName } from '../files/places';
 
 type Entered = Record<string, string>;
 
@@ -45,18 +45,26 @@ export class Parameters {
   }
 
   /** The values for a run, after asking for those that are missing or do not fit. Undefined if the user gives up. */
-  async valuesFor(job: vscode.TextDocument, { clusterParams, node, all }: Asking): Promise<Entered | undefined> {
+  valuesFor(job: vscode.TextDocument, { clusterParams, node, all }: Asking): Promise<Entered | undefined> {
     const fields = paramFields(parseJob(job.getText()).job, clusterParams, node).filter(({ used }) => used);
-    const current = (field: ParamField): string | undefined => enteredFor(field, this.entered(job.uri));
+    return this.valuesOf(job.uri, fields, all);
+  }
+
+  async valuesOf(file: vscode.Uri, fields: readonly ParamField[], all = false): Promise<Entered | undefined> {
+    const current = (field: ParamField): string | undefined => enteredFor(field, this.entered(file));
     const wanted = fields.filter((field) => all || whyRefused(field, current(field)));
     for (const [index, field] of wanted.entries()) {
       const step = wanted.length > 1 ? ` (${index + 1}/${wanted.length})` : '';
-      const text = await askFor(field, current(field) ?? field.fallback, `${jobName(job.uri)}: ${field.name}${step}`);
+      const text = await askFor(
+        field,
+        current(field) ?? field.fallback,
+        `${fileStem(file.toString())}: ${field.name}${step}`,
+      );
       if (text === undefined) return undefined;
-      this.enter(job.uri, field.name, text === field.fallback ? undefined : text);
+      this.enter(file, field.name, text === field.fallback ? undefined : text);
       this.answered.fire();
     }
-    return valuesToSend(fields, this.entered(job.uri));
+    return valuesToSend(fields, this.entered(file));
   }
 }
 

@@ -9,7 +9,7 @@ import { JobRuns } from './job-runs';
 import { Launcher, type LaunchOptions } from './launcher';
 import { Parameters } from './parameters';
 import { previewNode, servePreviews } from './previews';
-import { serveRunPanel } from './run-panel';
+import { serveRunPanel, type RunParts } from './run-panel';
 import { RunsView, type RunItem } from './runs-view';
 import type { Spark } from './spark';
 
@@ -19,12 +19,14 @@ export function registerRunning(
   spark: Spark,
   canvases: Canvases,
   choice: ClusterChoice,
-): void {
+  pipelines: Canvases,
+): RunParts {
   const parameters = new Parameters(context.workspaceState);
   const runs = new JobRuns(spark);
   const launcher = new Launcher(spark, canvases, choice, parameters, runs);
   const view = new RunsView(context, spark);
-  serveRunPanel(context, { spark, canvases, choice, parameters, runs, launcher });
+  const parts = { spark, canvases, choice, parameters, runs, launcher };
+  serveRunPanel(context, parts);
   servePreviews(context, spark, canvases, launcher);
 
   let running = 0;
@@ -53,7 +55,7 @@ export function registerRunning(
     runJobWithParameters: launch({ askAll: true }),
     checkJob: launch({ check: true }),
     previewNode: (argument: JobArgument, node: unknown) => previewNode(canvases, argument, node),
-    toggleRunPanel: () => canvases.active?.notify(toggleRunPanelNotice, {}),
+    toggleRunPanel: () => (canvases.active ?? pipelines.active)?.notify(toggleRunPanelNotice, {}),
     refreshRuns: () => view.refresh(0),
     showRunLog,
 
@@ -70,11 +72,13 @@ export function registerRunning(
 
     async openRun(item: RunItem) {
       const job = vscode.Uri.file(item.record.file);
-      if (item.record.kind === 'pipeline' || !(await exists(job))) return showRunLog(item);
+      if (!(await exists(job))) return showRunLog(item);
       await runs.reopen(item.record);
-      (await canvases.open(job)).notify(showRunPanelNotice, {});
+      const editors = item.record.kind === 'pipeline' ? pipelines : canvases;
+      (await editors.open(job)).notify(showRunPanelNotice, {});
     },
   });
+  return parts;
 }
 
 async function pickRunning(jobs: vscode.Uri[]): Promise<vscode.Uri | undefined> {

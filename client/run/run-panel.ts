@@ -28,7 +28,7 @@ export interface RunParts {
   choice: ClusterChoice;
   parameters: Parameters;
   runs: JobRuns;
-  launcher: Launcher;
+  launcher: Pick<Launcher, 'runQuietly' | 'report'>;
 }
 
 /** Keeps every canvas's Run panel up to date, and answers its requests. */

@@ -6,6 +6,7 @@ import type { ParamValues, RunRecord } from '../run/record';
 import type { RunUpdate } from '../run/result';
 import type { MachineCheck, Outcome, SessionInfo } from '../run/sessions';
 import type { JobTestRequests } from './job-tests';
+import type { PipelineRequests, PipelineRunRequests } from './pipeline';
 
 /** For other editors: `workspace/executeCommand` with a job's URI, then optionally `{cluster, params, check, force}`. */
 export const RUN_COMMAND = 'jobgraph.server.run';
@@ -64,7 +65,7 @@ export interface ClusterList {
 }
 
 /** These start processes. Each takes an `Access` besides its params. */
-export interface SparkRequests extends JobTestRequests {
+export interface SparkRequests extends JobTestRequests, PipelineRunRequests {
   'jobgraph/run': { params: JobParams & { check?: boolean }; result: RunRecord };
   'jobgraph/preview': { params: JobParams & { node: string; limit: number; sample: boolean }; result: PreviewOutcome };
   'jobgraph/learnColumns': { params: JobParams; result: Outcome };
@@ -73,7 +74,7 @@ export interface SparkRequests extends JobTestRequests {
 }
 
 /** These are answered in any workspace. Folders and files are paths. */
-export interface PlainRequests {
+export interface PlainRequests extends PipelineRequests {
   'jobgraph/clusters': { params: { folder: string }; result: ClusterList };
   'jobgraph/runs': { params: { folders: string[]; limit: number }; result: RunRecord[] };
   'jobgraph/runLog': { params: { file: string; id: string }; result: { path: string; text: string } };

@@ -11,6 +11,7 @@ import { readLearnedSchemas } from '../../runner/history/learned-schemas';
 import { Runner } from '../../runner/runner';
 import type { ServerContext } from '../context';
 import { serveJobTests } from '../job-tests';
+import { servePipelineRuns } from '../pipeline-runs';
 import { listClusters } from './cluster-list';
 import { dataStamp } from './data-stamp';
 import { fileOf, Jobs } from './jobs';
@@ -47,6 +48,7 @@ export function registerRunning(context: ServerContext): void {
   gate.serve('jobgraph/testCluster', ({ folder, ...request }, watch) => runner.testCluster(folder, request, watch));
   gate.serve('jobgraph/doctor', ({ folder }) => runner.doctor(folder));
   serveJobTests(context, gate, runner);
+  servePipelineRuns(context, gate, runner);
 
   context.onCommand(RUN_COMMAND, async (...args) => {
     gate.requireTrust();

@@ -1,22 +1,31 @@
 import { useLayoutEffect, useRef, type ReactElement } from 'react';
-import { entryOf, fieldsOf } from '../../core/catalog/catalog';
+import { entryOf, fieldsOf, JOB_FIELDS } from '../../core/catalog/catalog';
 import { ruleOf } from '../../core/catalog/rules/rules';
 import { idRefusal } from '../../core/edit/ids';
 import type { JobNode } from '../../core/job/job';
-import type { JsonPath } from '../../core/job/json';
+import type { PathKind } from '../../core/protocol/fields';
 import { focusDone, select, useEditor } from '../editor/store';
-import { typeInto } from '../job/document';
+import { edit, typeInto } from '../job/document';
+import { applyFix } from '../job/fixes';
 import { useJob, type JobState } from '../job/store';
 import { Columns } from './columns';
+import { useDocumentHost, useFocusPath, type EditedFile } from './document-host';
 import { Form } from './form/form';
 import { useForm } from './form/host';
 import { NameBox } from './form/name-box';
 import { problemsAt, type Slot } from './form/slot';
 import './inspector.css';
-import { GRAPH_KEYS, useJobHost } from './job-host';
 import { SelectControl } from './select-control';
-import { SETTINGS_FIELDS } from './settings-fields';
+import { withTypedParams } from './settings-fields';
 import { SortControl } from './sort-control';
+
+const JOB_FILE: EditedFile = {
+  listKey: 'nodes',
+  ownKeys: ['$schema', 'version', 'nodes', 'layout'],
+  edit,
+  typeInto,
+  applyFix,
+};
 
 /** The form of the selected node, or the job's settings where none is selected. */
 export function Inspector(): ReactElement {
@@ -47,12 +56,19 @@ function newIdOf(id: string, before: JobState, now: JobState): string | undefine
   return successor && successor.type === old?.type && !before.graph.node(successor.id) ? successor.id : undefined;
 }
 
-function useFocusPath(node: string | undefined): JsonPath | undefined {
-  return useEditor(({ focusRequest }) => (focusRequest?.node === node ? focusRequest?.path : undefined));
+/** Spark writes folders. */
+function pathKindsOf({ type }: JobNode): PathKind[] {
+  if (type === 'source') return ['file', 'folder'];
+  return type === 'include' ? ['file'] : ['folder'];
 }
 
 function NodeForm({ node }: { node: JobNode }): ReactElement {
-  const host = useJobHost(node);
+  const host = useDocumentHost(
+    JOB_FILE,
+    useJob((state) => state.document),
+    node,
+    pathKindsOf(node),
+  );
   const entry = entryOf(node.type);
   const help = (node.type === 'rule' && ruleOf(node.values)?.help) || entry?.help;
   const isSort = node.type === 'sort';
@@ -95,13 +111,17 @@ function IdBox({ node }: { node: JobNode }): ReactElement {
 }
 
 function SettingsForm(): ReactElement {
-  const host = useJobHost(undefined);
+  const host = useDocumentHost(
+    JOB_FILE,
+    useJob((state) => state.document),
+    undefined,
+  );
   return (
     <div className="inspector-body">
       <Form
         host={host}
-        fields={SETTINGS_FIELDS}
-        hiddenKeys={GRAPH_KEYS}
+        fields={withTypedParams(JOB_FIELDS)}
+        hiddenKeys={JOB_FILE.ownKeys}
         focusPath={useFocusPath(undefined)}
         onFocused={focusDone}
       />

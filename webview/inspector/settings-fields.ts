@@ -1,5 +1,5 @@
 import type { Fields, Shape } from '../../core/catalog/field';
-import { JOB_FIELDS, PARAM_FIELDS } from '../../core/catalog/job-fields';
+import { PARAM_FIELDS } from '../../core/catalog/job-fields';
 import { BOOLEAN, either, listOf, mapOf, NUMBER, TEXT } from '../../core/catalog/shapes';
 import type { ParamType } from '../../core/job/job';
 import { asText, type JsonObject } from '../../core/job/json';
@@ -23,9 +23,10 @@ function paramFields(values: JsonObject): Fields {
     : PARAM_FIELDS;
 }
 
-export const SETTINGS_FIELDS: Fields = Object.fromEntries(
-  Object.entries(JOB_FIELDS).map(([key, field]) => [
-    key,
-    key === 'params' ? { ...field, shape: mapOf(TEXT, { kind: 'record', fields: paramFields }) } : field,
-  ]),
-);
+/** The settings of a job or a pipeline. */
+export function withTypedParams(fields: Fields): Fields {
+  const { params } = fields;
+  return params
+    ? { ...fields, params: { ...params, shape: mapOf(TEXT, { kind: 'record', fields: paramFields }) } }
+    : fields;
+}

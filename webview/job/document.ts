@@ -6,9 +6,10 @@ import { parseJob, type JobDocument } from '../../core/job/job';
 import { treeAt } from '../../core/job/json-document';
 import { layOut } from '../../core/layout/lay-out';
 import { fileStem } from '../../core/protocol/canvas';
+import { whyBroken } from '../editor/breakage';
 import { DocumentSync } from '../editor/document-sync';
 import { select, useEditor } from '../editor/store';
-import { useJob, type JobState } from './store';
+import { useJob } from './store';
 
 export const jobSync = new DocumentSync<Intent>({
   apply(text, intents) {
@@ -20,7 +21,7 @@ export const jobSync = new DocumentSync<Intent>({
   read(text) {
     const last = useJob.getState().document;
     const document = text === last.text ? last : parseJob(text);
-    const broken = whyBroken(document);
+    const broken = whyBroken(document, 'job', 'nodes');
     // A file that was broken from the start has no last good graph, so it shows as much as can be read.
     const keepsLast = document === last || (broken && useEditor.getState().text !== undefined);
     if (!keepsLast) show(document);
@@ -46,18 +47,6 @@ function show(document: JobDocument): void {
   useJob.setState({ document, graph, positions: layOut(nodes, layout) });
   const { selection } = useEditor.getState();
   if (!selection.every((id) => graph.node(id))) select(selection.filter((id) => graph.node(id)));
-}
-
-function whyBroken({ text, tree, syntaxErrors, tooNew }: JobDocument): JobState['broken'] {
-  const nodes = treeAt(tree, ['nodes']);
-  const found =
-    syntaxErrors[0] ||
-    (tooNew && { ...treeAt(tree, ['version']), message: 'A newer Jobgraph wrote this file. Update the extension.' }) ||
-    (tree && tree.type !== 'object' && { ...tree, message: 'A job is an object, in braces.' }) ||
-    (nodes && nodes.type !== 'array' && { ...nodes, message: '"nodes" must be a list, in square brackets.' });
-  if (!found) return undefined;
-  const { offset = 0, length = 0, message } = found;
-  return { offset, length, message, line: text.slice(0, offset).split('\n').length };
 }
 
 function shareUnchangedNodes(last: JobDocument, next: JobDocument): void {

@@ -4,16 +4,17 @@ import { BottomPanel, focusPanel } from '../editor/bottom-panel';
 import { listen } from '../editor/bridge';
 import { BrokenBanner } from '../editor/broken-banner';
 import type { Panel } from '../editor/feature';
+import { showProblem } from '../editor/fixes';
 import { IssuesBadge, IssuesPanel } from '../editor/issues-panel';
 import { Picker } from '../editor/picker';
 import { reveal, useEditor } from '../editor/store';
-import { followAnalysis } from './analysis';
+import { followAnalysis } from '../editor/analysis';
 import { followClipboard } from './clipboard';
 import { followCommands } from './commands';
 import { CompiledPanel } from './compiled-panel';
 import { jobSync } from './document';
 import { FEATURES } from './features';
-import { applyFix, showProblem } from './fixes';
+import { applyFix } from './fixes';
 import { followDocument } from './flow/flow-store';
 import { InspectorPane } from './inspector-pane';
 import './job-editor.css';
@@ -41,7 +42,7 @@ export function startJobEditor(): ReactElement {
   listen(openPanelNotice, ({ panel }) => focusPanel(panel));
   listen(revealNotice, ({ node, path }) => reveal(node, path));
   jobSync.start();
-  followAnalysis();
+  followAnalysis((analysis) => useJob.setState({ analysis }));
   return <JobEditor />;
 }
 

@@ -30,13 +30,13 @@ function PreviewBadge(): ReactElement | null {
   return usePreview(({ pending }) => pending !== undefined) ? <Spinner /> : null;
 }
 
-function RunBadge(): ReactElement | null {
+export function RunBadge(): ReactElement | null {
   const status = useRun(({ busy, shown }) => (busy ? 'running' : shown?.record.status));
   return status ? <StatusIcon status={status} /> : null;
 }
 
 /** It only opens the panel, so that nobody writes to a cluster that they have not seen named. */
-function RunButton(): ReactElement {
+export function RunButton(): ReactElement {
   const isOpen = useEditor(({ panel }) => panel === 'run');
   return (
     <Button

@@ -1,6 +1,6 @@
-import { useMemo, useRef, useState, type ReactElement } from 'react';
+import { useMemo, useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { cancelRunRequest, chooseClusterRequest, openRequest, type RunSetup } from '../../core/protocol/run-canvas';
-import { enteredFor, paramFields, whyRefused } from '../../core/run/param-fields';
+import { enteredFor, paramFields, whyRefused, type ParamField } from '../../core/run/param-fields';
 import { Button, IconButton } from '../controls/button';
 import { Select } from '../controls/inputs';
 import { ask } from '../editor/bridge';
@@ -12,43 +12,81 @@ import { askForRemedy, clusterParamsOf, showRefusal, startRun, useRun } from './
 import './run.css';
 
 export function RunPanel(): ReactElement {
-  const { setup, busy, shown } = useRun();
+  const setup = useRun((state) => state.setup);
   const job = useJob((state) => state.document.job);
   const fields = useMemo(() => paramFields(job, clusterParamsOf(setup)), [job, setup]);
+  return (
+    <RunFrame
+      fields={fields}
+      onRun={() => startRun()}
+      hint="Run writes to the job’s destinations, once every rule has been decided. Check has Spark analyse the whole job, and writes nothing."
+      actions={(attempt, canStart) => (
+        <Button
+          icon="checklist"
+          title="Have Spark analyse everything, and write nothing"
+          aria-disabled={!canStart}
+          onClick={() => attempt(() => startRun({ check: true }))}
+        >
+          Check
+        </Button>
+      )}
+    />
+  );
+}
+
+/** Calls `start` if a run can start now and every parameter fits. */
+export type Attempt = (start: () => void) => void;
+
+interface RunFrameProps {
+  fields: readonly ParamField[];
+  onRun(): void;
+  /** Shown until there is a result. */
+  hint: string;
+  /** The other ways to start, after the Run button. */
+  actions(attempt: Attempt, canStart: boolean): ReactNode;
+  /** A second line of controls. While it shows, Enter in a parameter starts nothing. */
+  more?(attempt: Attempt, canStart: boolean): ReactNode;
+  /** The cluster that the file itself names. */
+  fixedCluster?: string;
+  /** Shown in the result. */
+  children?: ReactNode;
+}
+
+/** The Run panel of a job or a pipeline. */
+export function RunFrame({ fields, onRun, hint, actions, more, fixedCluster, children }: RunFrameProps): ReactElement {
+  const { setup, busy, shown } = useRun();
   const [tried, setTried] = useState(false);
   const form = useRef<HTMLDivElement>(null);
   if (!setup) return <p className="empty-note">Reading the clusters…</p>;
 
   const canStart = setup.trusted && !busy;
-  const start = (check: boolean): void => {
+  const attempt: Attempt = (start) => {
     if (!canStart) return;
     const refused = fields.find((field) => whyRefused(field, enteredFor(field, setup.entered)));
     setTried(refused !== undefined);
     if (refused) form.current?.querySelector<HTMLElement>(`[name="${CSS.escape(refused.name)}"]`)?.focus();
-    else startRun({ check });
+    else start();
   };
+  const secondLine = more?.(attempt, canStart);
 
   return (
     <div className="run-panel">
       <div className="run-bar">
         {/* Not `disabled`, which would drop the focus as the run starts. */}
-        <Button look="primary" icon="play" aria-disabled={!canStart} data-first-focus onClick={() => start(false)}>
+        <Button look="primary" icon="play" aria-disabled={!canStart} data-first-focus onClick={() => attempt(onRun)}>
           Run
         </Button>
-        <Button
-          icon="checklist"
-          title="Have Spark analyse everything, and write nothing"
-          aria-disabled={!canStart}
-          onClick={() => start(true)}
-        >
-          Check
-        </Button>
+        {actions(attempt, canStart)}
         {busy && (
           <Button icon="debug-stop" onClick={() => void ask(cancelRunRequest, {})}>
             Cancel
           </Button>
         )}
-        <ClusterPicker setup={setup} />
+        {fixedCluster === undefined ? (
+          <ClusterPicker setup={setup} />
+        ) : (
+          <span className="run-cluster dim">Cluster: {fixedCluster}</span>
+        )}
         <span className="run-gap" />
         <IconButton
           icon="history"
@@ -56,6 +94,7 @@ export function RunPanel(): ReactElement {
           onClick={() => ask(openRequest, { what: 'history' }).catch(showRefusal)}
         />
       </div>
+      {secondLine}
       <div className="run-body">
         {fields.length > 0 && (
           <div
@@ -65,7 +104,7 @@ export function RunPanel(): ReactElement {
             aria-label="Parameters"
             onKeyDown={({ key, target, ctrlKey, metaKey, nativeEvent }) => {
               const submits = key === 'Enter' && !ctrlKey && !metaKey && !nativeEvent.isComposing;
-              if (submits && target instanceof HTMLInputElement) start(false);
+              if (submits && target instanceof HTMLInputElement && !secondLine) attempt(onRun);
             }}
           >
             {fields.map((field) => (
@@ -76,13 +115,8 @@ export function RunPanel(): ReactElement {
         <section className="run-result" aria-label="Result" tabIndex={0}>
           {!setup.trusted && <UntrustedNotice />}
           {setup.clusters.error && !shown && <FailureNotice failure={setup.clusters.error} />}
-          {shown && <RunResultView run={shown} />}
-          {!shown && setup.trusted && (
-            <p className="dim">
-              Run writes to the job’s destinations, once every rule has been decided. Check has Spark analyse the whole
-              job, and writes nothing.
-            </p>
-          )}
+          {shown && <RunResultView run={shown}>{children}</RunResultView>}
+          {!shown && setup.trusted && <p className="dim">{hint}</p>}
         </section>
       </div>
     </div>

@@ -11,7 +11,8 @@ import { FailureNotice, NodeLink, Notice, Spinner } from './notices';
 import { RuleResults } from './rule-results';
 import { showRefusal, startRun } from './run-store';
 
-export function RunResultView({ run: { record, activity, log } }: { run: ShownRun }): ReactElement {
+export function RunResultView({ run, children }: { run: ShownRun; children?: ReactNode }): ReactElement {
+  const { record, activity, log } = run;
   const { status, kind, error, reason, warning, warnings, read, written, debug } = record;
   const open = (what: 'log' | 'sparkUi'): void => void ask(openRequest, { what }).catch(showRefusal);
   const isOver = status !== 'running';
@@ -52,6 +53,7 @@ export function RunResultView({ run: { record, activity, log } }: { run: ShownRu
           </tbody>
         </table>
       )}
+      {children}
       <RuleResults key={record.id} record={record} />
       {warnings.map(({ node, message }, index) => (
         <Notice key={index} severity="warning">

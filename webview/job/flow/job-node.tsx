@@ -6,7 +6,7 @@ import { NodeCard } from '../../editor/node-card';
 import { worstFirst } from '../../editor/severity';
 import { openPanel, useEditor } from '../../editor/store';
 import { FEATURES } from '../features';
-import { showProblem } from '../fixes';
+import { showProblem } from '../../editor/fixes';
 import { hasOutput, inputCount } from '../placing';
 import { useJob } from '../store';
 import type { FlowNode } from './elements';

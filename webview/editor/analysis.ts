@@ -1,10 +1,10 @@
 import { analysisChangedNotice, analysisRequest } from '../../core/protocol/job-canvas';
-import { ask, listen } from '../editor/bridge';
-import { useEditor } from '../editor/store';
-import { useJob } from './store';
+import type { JobAnalysis } from '../../core/protocol/language';
+import { ask, listen } from './bridge';
+import { useEditor } from './store';
 
 /** Keeps the problems and columns current, with at most one question to the language server under way. */
-export function followAnalysis(): void {
+export function followAnalysis(onAnalysis: (analysis: JobAnalysis) => void): void {
   let asking = false;
   let outdated = false;
   const refresh = async (): Promise<void> => {
@@ -15,10 +15,10 @@ export function followAnalysis(): void {
       outdated = false;
       try {
         const analysis = await ask(analysisRequest, {});
-        useJob.setState({ analysis });
+        onAnalysis(analysis);
         useEditor.setState({ problems: analysis.problems, unchecked: undefined });
       } catch (error) {
-        useEditor.setState({ problems: [], unchecked: `The job could not be checked: ${(error as Error).message}` });
+        useEditor.setState({ problems: [], unchecked: `The file could not be checked: ${(error as Error).message}` });
       }
     }
     asking = false;

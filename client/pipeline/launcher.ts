@@ -1,0 +1,113 @@
+import * as vscode from 'vscode';
+import type { BaseLanguageClient } from 'vscode-languageclient';
+import { parsePipeline, type Pipeline } from '../../core/pipeline/pipeline';
+import { fileStem } from '../../core/protocol/canvas';
+import { PIPELINE_PROGRESS, type PipelineProgress, type PipelineScope } from '../../core/protocol/pipeline';
+import { showRunPanelNotice } from '../../core/protocol/run-canvas';
+import { pipelineParamFields } from '../../core/run/pipeline-params';
+import type { RunRecord } from '../../core/run/record';
+import { wentWell, type RunUpdate } from '../../core/run/result';
+import { outcomeText } from '../../core/run/wording';
+import type { Canvases } from '../canvas/canvas';
+import { asPlainText } from '../commands';
+import { folderOf } from '../files/places';
+import { begunRun } from '../run/job-runs';
+import { showFailure } from '../run/remedies';
+import type { RunParts } from '../run/run-panel';
+import { isTrusted } from '../run/spark';
+import { fileOfStep } from './editor';
+
+/** Takes a pipeline from the user's wish to Spark. Its runs are kept with those of jobs. */
+export class PipelineLauncher {
+  /** By the run's id. */
+  private readonly scopes = new Map<string, PipelineScope>();
+
+  constructor(
+    context: vscode.ExtensionContext,
+    client: BaseLanguageClient,
+    /** Those of the job canvas. */
+    private readonly parts: RunParts,
+    private readonly editors: Canvases,
+  ) {
+    context.subscriptions.push(
+      client.onNotification(PIPELINE_PROGRESS, ({ uri, record }: PipelineProgress) =>
+        parts.runs.replaceRecord(vscode.Uri.parse(uri), record),
+      ),
+    );
+  }
+
+  /** The outcome is also a notification where the pipeline's editor is not in front by then. */
+  async launch(document: vscode.TextDocument, scope: PipelineScope): Promise<RunRecord | undefined> {
+    const record = await this.run(document, scope, false);
+    if (record && this.editors.active?.document !== document) void this.report(document, record);
+    return record;
+  }
+
+  /** Run Anyway must repeat the run that was refused, which may have been of one layer or one period. */
+  runQuietly(document: vscode.TextDocument, { force }: { force: boolean }): Promise<RunRecord | undefined> {
+    const scope = this.scopes.get(this.parts.runs.stateOf(document.uri).shown?.record.id ?? '');
+    if (!scope) throw new Error('This run was not started here. Start it again, and then choose Run Anyway.');
+    return this.run(document, scope, force);
+  }
+
+  async report(document: vscode.TextDocument, record: RunRecord): Promise<void> {
+    const message = [outcomeText(record), record.warning].filter(Boolean).join(' ');
+    const showRun = async (): Promise<void> => (await this.editors.open(document.uri)).notify(showRunPanelNotice, {});
+    if (wentWell(record.status) || record.status === 'cancelled') {
+      const show = record.warning ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+      if (await show(asPlainText(message), 'Show Run')) await showRun();
+    } else {
+      await showFailure(
+        message,
+        { job: document.uri, failure: record.error ?? undefined },
+        { more: { 'Show Run': showRun } },
+      );
+    }
+  }
+
+  private async run(
+    document: vscode.TextDocument,
+    scope: PipelineScope,
+    force: boolean,
+  ): Promise<RunRecord | undefined> {
+    const { spark, choice, parameters, runs } = this.parts;
+    const { uri } = document;
+    if (!isTrusted()) return undefined;
+    if (uri.scheme !== 'file')
+      throw new Error('Only a pipeline on disk can run. Save it, or open its current version.');
+    await this.editors.flush(uri);
+    const { pipeline } = parsePipeline(document.getText());
+    await this.saveJobsOf(uri, pipeline);
+
+    const { clusters, name } = await choice.in(folderOf(uri));
+    const cluster = pipeline.cluster ?? name;
+    const fields = pipelineParamFields(pipeline, clusters.all.find((other) => other.name === cluster)?.params);
+    // A retry keeps the cluster and the values of its run. The history holds no secrets, so those are given again.
+    const paramTexts = await parameters.valuesOf(uri, scope.retry ? fields.filter(({ secret }) => secret) : fields);
+    if (!paramTexts) return undefined;
+
+    const params = { uri: uri.toString(), cluster: scope.retry ? undefined : cluster, paramTexts, force, ...scope };
+    const heading = { kind: 'pipeline', name: pipeline.name || fileStem(uri.toString()), cluster } as const;
+    const record = await runs.track(uri, begunRun(uri, heading, paramTexts), ({ token, onUpdates }) =>
+      spark.start('jobgraph/runPipeline', folderOf(uri), params, {
+        token,
+        onUpdates: (updates) => onUpdates(updates.filter(isOfWholeRun)),
+      }),
+    );
+    this.scopes.set(record.id, scope);
+    return record;
+  }
+
+  /** A step's job is read from disk. */
+  private async saveJobsOf(uri: vscode.Uri, { steps }: Pipeline): Promise<void> {
+    const jobs = new Set(steps.map((step) => step.type === 'job' && fileOfStep(uri, step)?.toString()));
+    for (const job of vscode.workspace.textDocuments.filter((open) => jobs.has(open.uri.toString()))) {
+      await this.parts.canvases.flush(job.uri);
+      if (job.isDirty && !(await job.save()))
+        throw new Error(`Save ${job.uri.fsPath} first: a step runs the saved job.`);
+    }
+  }
+}
+
+// A step's other events come in its part of the record.
+const isOfWholeRun = ({ type }: RunUpdate): boolean => type === 'log' || type === 'phase';

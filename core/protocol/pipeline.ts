@@ -1,0 +1,39 @@
+/** What our own client asks of the language server about pipelines. */
+import type { Period } from '../pipeline/pipeline';
+import type { RunRecord } from '../run/record';
+import type { JobParams } from './run';
+
+/** With none of these, the whole pipeline runs. */
+export interface PipelineScope {
+  layer?: string;
+  period?: Period;
+  retry?: boolean;
+}
+
+export interface PipelineRunRequests {
+  'jobgraph/runPipeline': { params: JobParams & PipelineScope; result: RunRecord };
+}
+
+/** The warehouse tables that a step is known to touch. */
+export interface StepTables {
+  id: string;
+  reads: string[];
+  writes: string[];
+}
+
+export interface PipelineRequests {
+  'jobgraph/stepTables': { params: { uri: string }; result: StepTables[] };
+  /** `isNew` is false where the latest version says the same. `warning` is why a step would refuse it. */
+  'jobgraph/publishNotebook': {
+    params: { file: string };
+    result: { version: number; file: string; isNew: boolean; warning: string | undefined };
+  };
+}
+
+/** To the client: a `PipelineProgress`, whenever a step starts, ends or is charged. */
+export const PIPELINE_PROGRESS = 'jobgraph/pipelineProgress';
+
+export interface PipelineProgress {
+  uri: string;
+  record: RunRecord;
+}

@@ -1,0 +1,56 @@
+import type { ValueIntent } from '../../core/edit/intent';
+import { asObject, type JsonObject, type JsonPath } from '../../core/job/json';
+import { treeAt, type JsonDocument } from '../../core/job/json-document';
+import type { Fix } from '../../core/lint/problem';
+import {
+  fieldCompletionsRequest,
+  fieldProblemsRequest,
+  pickPathRequest,
+  type PathKind,
+} from '../../core/protocol/fields';
+import { ask } from '../editor/bridge';
+import { useEditor } from '../editor/store';
+import { outlineOf, type FormHost } from './form/host';
+
+/** A kind of file that is a list of nodes or steps, and settings. */
+export interface EditedFile {
+  listKey: string;
+  /** The top-level keys that are no settings. */
+  ownKeys: readonly string[];
+  edit(...intents: ValueIntent[]): void;
+  typeInto(box: string, text: string, ...intents: ValueIntent[]): void;
+  applyFix(fix: Fix): void;
+}
+
+/** Binds a form to a node or step of the open file, or without one to the file's settings. */
+export function useDocumentHost(
+  file: EditedFile,
+  { text, tree, value }: JsonDocument,
+  item: { id: string; index: number; values: JsonObject } | undefined,
+  pathKinds: readonly PathKind[] = ['folder'],
+): FormHost {
+  const readOnly = useEditor((state) => state.readOnly);
+  const problems = useEditor((state) => state.problems);
+  const node = item?.id;
+  const base: JsonPath = item ? [file.listKey, item.index] : [];
+  const addressed = (intents: ValueIntent[]): ValueIntent[] => intents.map((intent) => ({ ...intent, node }));
+  const isSetting = ([key]: JsonPath): boolean => typeof key === 'string' && !file.ownKeys.includes(key);
+  return {
+    values: item?.values ?? asObject(value),
+    readOnly,
+    problems: problems.filter((problem) => problem.node === node && (item || isSetting(problem.path))),
+    send: (...intents) => file.edit(...addressed(intents)),
+    type: (box, typed, ...intents) => file.typeInto(`${node} ${box}`, typed, ...addressed(intents)),
+    outlineAt: (path) => outlineOf(text, treeAt(tree, [...base, ...path])),
+    applyFix: file.applyFix,
+    completions: (path, typed, caret, inKey) => ask(fieldCompletionsRequest, { node, path, text: typed, caret, inKey }),
+    draftProblems: (path, typed) => ask(fieldProblemsRequest, { node, path, value: typed }),
+    pickPath: (kind) => ask(pickPathRequest, { kind }),
+    pathKinds,
+  };
+}
+
+/** The field that the editor wants focused in the form of this node, or of the settings. */
+export function useFocusPath(node: string | undefined): JsonPath | undefined {
+  return useEditor(({ focusRequest }) => (focusRequest?.node === node ? focusRequest?.path : undefined));
+}

@@ -1,0 +1,110 @@
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import { asText } from '../../core/job/json';
+import { LAYERS } from '../../core/pipeline/fields';
+import type { Step } from '../../core/pipeline/pipeline';
+import { Menu } from '../controls/menu';
+import { showProblem } from '../editor/fixes';
+import { NodeCard } from '../editor/node-card';
+import { worstFirst } from '../editor/severity';
+import { inspect, reveal, select, useEditor } from '../editor/store';
+
+import { useRun } from '../run/run-store';
+import { hasFile, lookOf, moveStep, moveToLayer, openStep, stepMenu } from './actions';
+import { usePipeline } from './document';
+import { factsOf, StepStatusIcon } from './step-run';
+
+function summaryOf({ type, values }: Step): string {
+  if (type === 'notebook' && values.notebook) return `${asText(values.notebook)} · v${String(values.version ?? '?')}`;
+  return asText(values[type === 'sql' ? 'query' : type]).replace(/\s+/g, ' ');
+}
+
+export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }): ReactElement {
+  const { id } = step;
+  const element = useRef<HTMLDivElement>(null);
+  const [menuAt, setMenuAt] = useState<DOMRect>();
+  const isSelected = useEditor(({ selection }) => selection.includes(id));
+  const request = useEditor(({ scrollRequest }) => (scrollRequest?.node === id ? scrollRequest : undefined));
+  const problems = worstFirst(useEditor((state) => state.problems).filter(({ node }) => node === id));
+  const tables = usePipeline((state) => state.tables.find((own) => own.id === id));
+  const record = useRun(({ shown }) => shown?.record);
+  const ran = record?.steps.find((own) => own.id === id);
+  const { title, icon } = lookOf(step);
+  const [worst] = problems;
+
+  useEffect(() => {
+    if (!request) return;
+    element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    if (request.focus) element.current?.focus();
+    useEditor.setState({ scrollRequest: undefined });
+  }, [request]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const place = LAYERS.indexOf(step.layer);
+    const keys: Record<string, () => void> = {
+      Enter: () => reveal(id, []),
+      ' ': () => inspect(id),
+      'Alt ArrowUp': () => moveStep(step, -1),
+      'Alt ArrowDown': () => moveStep(step, 1),
+      'Alt ArrowLeft': () => moveToLayer(step, LAYERS[place - 1]),
+      'Alt ArrowRight': () => moveToLayer(step, LAYERS[place + 1]),
+    };
+    const action = event.ctrlKey || event.metaKey ? undefined : keys[(event.altKey ? 'Alt ' : '') + event.key];
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  };
+
+  const writes = step.table ? [step.table] : (tables?.writes ?? []);
+  const issues = worst && { severity: worst.severity, messages: problems.map(({ message }) => message) };
+  return (
+    <li>
+      <div
+        ref={element}
+        role="button"
+        className={isSelected ? 'step selected' : 'step'}
+        data-id={id}
+        tabIndex={isTabStop ? 0 : -1}
+        aria-pressed={isSelected}
+        aria-description={issues?.messages.join(' ')}
+        onFocus={() => isSelected || select([id])}
+        onClick={() => inspect(id)}
+        onDoubleClick={() => hasFile(step) && openStep(step)}
+        onKeyDown={onKeyDown}
+        onContextMenu={(event) => {
+          event.preventDefault();
+          setMenuAt(new DOMRect(event.clientX, event.clientY));
+        }}
+      >
+        <NodeCard
+          face={{ icon, tone: `step-${step.type}`, title: id, name: title, summary: summaryOf(step), issues }}
+          onShowIssues={() => worst && showProblem(worst)}
+        >
+          <Tables verb="Reads" names={tables?.reads ?? []} />
+          <Tables verb={step.appends ? 'Appends' : 'Writes'} names={writes} />
+          <Tables verb="After" names={step.after} />
+          {record && ran && (
+            <div className="step-run">
+              <StepStatusIcon step={ran} record={record} />
+              <span>
+                {Object.values(factsOf(ran, record)).filter(Boolean).join(' · ')}
+                {ran.status === 'running' && ran.reason && ` · ${ran.reason}`}
+              </span>
+            </div>
+          )}
+        </NodeCard>
+      </div>
+      {menuAt && <Menu label={id} items={stepMenu(step)} anchor={menuAt} onClose={() => setMenuAt(undefined)} />}
+    </li>
+  );
+}
+
+function Tables({ verb, names }: { verb: string; names: readonly string[] }): ReactElement | null {
+  if (names.length === 0) return null;
+  return (
+    <div className="step-tables">
+      <span className="dim">{verb}</span>
+      <span>{names.join(', ')}</span>
+    </div>
+  );
+}

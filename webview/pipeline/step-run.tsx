@@ -1,0 +1,61 @@
+import type { ReactElement } from 'react';
+import type { RunRecord, StepRecord } from '../../core/run/record';
+import { counted, durationText, STATUS_LOOKS } from '../../core/run/wording';
+import { Button } from '../controls/button';
+import { Icon } from '../controls/icon';
+import { reveal } from '../editor/store';
+import { StatusIcon } from '../run/run-result';
+
+/** The record calls a step skipped until it has started. */
+function isQueued(step: StepRecord, { status, steps }: RunRecord): boolean {
+  const fromHere = steps.slice(steps.indexOf(step));
+  return status === 'running' && fromHere.every((other) => other.status === 'skipped' && other.seconds === 0);
+}
+
+/** What a step's part of a run came to. A fact that it does not have is empty. */
+export function factsOf(step: StepRecord, record: RunRecord): Record<'status' | 'rows' | 'time' | 'cost', string> {
+  const rows = step.written.reduce((sum, event) => sum + (event.rows ?? 0), 0);
+  return {
+    status: isQueued(step, record) ? 'Queued' : STATUS_LOOKS[step.status].title,
+    rows: step.written.length > 0 ? counted(rows, 'row') : '',
+    time: step.seconds > 0 ? durationText(step.seconds) : '',
+    cost: step.cost === null ? '' : `cost ${step.cost.toFixed(2)}`,
+  };
+}
+
+export function StepStatusIcon({ step, record }: { step: StepRecord; record: RunRecord }): ReactElement {
+  return isQueued(step, record) ? <Icon name="circle-large-outline" /> : <StatusIcon status={step.status} />;
+}
+
+export function StepResults({ record }: { record: RunRecord }): ReactElement | null {
+  if (record.steps.length === 0) return null;
+  return (
+    <table className="step-results" aria-label="Steps">
+      <tbody>
+        {record.steps.map((step) => {
+          const { status, rows, time, cost } = factsOf(step, record);
+          const notes = [
+            step.error?.message,
+            !isQueued(step, record) && step.reason,
+            ...step.warnings.map(({ message }) => message),
+          ];
+          return (
+            <tr key={step.id}>
+              <th scope="row">
+                <StepStatusIcon step={step} record={record} />
+                <Button look="link" title="Show the step" onClick={() => reveal(step.id)}>
+                  {step.id}
+                </Button>
+              </th>
+              <td>{status}</td>
+              <td className="step-figure">{rows}</td>
+              <td className="step-figure">{time}</td>
+              <td className="step-figure">{cost}</td>
+              <td className="step-note dim">{notes.filter(Boolean).join(' ')}</td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}
