@@ -113,18 +113,18 @@ test('a notebook is published, added by its form and run, and Runs shows its cos
   ]);
 
   await page.openPanel('Run');
-  await button('Reprocess…').click();
+  await page.panel.getByLabel('Reprocess a period').check();
   await page.panel.getByLabel('First day').fill('2026-01-02');
   await page.panel.getByLabel('Last day').fill('2026-01-01');
-  await button('Reprocess these days').click();
+  await button('Reprocess').click();
   await page.panel.getByText('Swap them').waitFor();
+  await editor.screenshot('pipeline reprocess');
+  await page.panel.getByLabel('Reprocess a period').uncheck();
   await button('Retry').click();
   await page.panel.getByText('has no run to retry').waitFor();
   await page.panel.getByLabel('Layers to run').selectOption('silver');
   await button('Run').click();
   await page.panel.getByText('no step to run in silver').waitFor();
-  await editor.screenshot('pipeline reprocess');
-  await button('Reprocess…').click();
 
   await page.panel.getByLabel('Layers to run').selectOption('');
   await button('Run').click();

@@ -1,17 +1,24 @@
 import { useState, type ReactElement } from 'react';
+import { create } from 'zustand';
 import { LAYERS } from '../../core/pipeline/fields';
+import type { Period } from '../../core/pipeline/pipeline';
 import { periodFault } from '../../core/pipeline/reprocess';
 import type { PipelineScope } from '../../core/protocol/pipeline';
 import { runPipelineRequest } from '../../core/protocol/pipeline-editor';
 import { pipelineParamFields } from '../../core/run/pipeline-params';
 import { Button } from '../controls/button';
-import { Select, TextInput } from '../controls/inputs';
+import { Checkbox, Select, TextInput } from '../controls/inputs';
 import { ask } from '../editor/bridge';
-import { RunFrame, type Attempt } from '../run/run-panel';
+import { RunFrame } from '../run/run-panel';
 import { showRefusal, useRun } from '../run/run-store';
 import { LAYER_TITLES } from './actions';
 import { usePipeline } from './document';
 import { StepResults } from './step-run';
+
+// Kept outside the panel: a look at the issues must not turn a reprocess back into a whole run.
+const useScope = create<{ layer: string; period: Period | undefined }>(() => ({ layer: '', period: undefined }));
+
+const choosePeriod = (period: Period | undefined): void => useScope.setState({ period });
 
 function start(scope: PipelineScope): void {
   ask(runPipelineRequest, scope).catch(showRefusal);
@@ -21,14 +28,18 @@ export function PipelineRunPanel(): ReactElement {
   const { pipeline } = usePipeline((state) => state.document);
   const setup = useRun((state) => state.setup);
   const record = useRun(({ shown }) => shown?.record);
-  const [chosen, setChosen] = useState('');
-  const [reprocessing, setReprocessing] = useState(false);
-  const layer = chosen || undefined;
+  const { layer, period } = useScope();
+  const [tried, setTried] = useState(false);
+  const fault = period && (period.from && period.to ? periodFault(period) : 'Give the first and the last day.');
   const cluster = setup?.clusters.all.find(({ name }) => name === (pipeline.cluster ?? setup.cluster));
 
-  const actions = (_: Attempt, canStart: boolean): ReactElement => (
+  const actions = (_: unknown, canStart: boolean): ReactElement => (
     <>
-      <Select aria-label="Layers to run" value={chosen} onChange={({ target }) => setChosen(target.value)}>
+      <Select
+        aria-label="Layers to run"
+        value={layer}
+        onChange={({ target }) => useScope.setState({ layer: target.value })}
+      >
         <option value="">All layers</option>
         {LAYERS.map((name) => (
           <option key={name} value={name}>
@@ -44,9 +55,9 @@ export function PipelineRunPanel(): ReactElement {
       >
         Retry
       </Button>
-      <Button icon="calendar" aria-expanded={reprocessing} onClick={() => setReprocessing(!reprocessing)}>
-        Reprocess…
-      </Button>
+      <Checkbox checked={period !== undefined} onChange={() => choosePeriod(period ? undefined : { from: '', to: '' })}>
+        Reprocess a period
+      </Checkbox>
     </>
   );
 
@@ -54,52 +65,40 @@ export function PipelineRunPanel(): ReactElement {
     <RunFrame
       fields={pipelineParamFields(pipeline, cluster?.params)}
       fixedCluster={pipeline.cluster}
-      onRun={() => start({ layer })}
-      hint="Run goes through Bronze, Silver and Gold. Retry goes on from a failed step, and Reprocess replaces the rows of some days."
+      runTitle={period && 'Reprocess'}
+      onRun={() => (fault ? setTried(true) : start({ layer: layer || undefined, period }))}
+      hint="Run goes through Bronze, Silver and Gold. Retry goes on from a failed step, and a reprocess replaces the rows of some days."
       actions={actions}
-      more={(attempt, canStart) => reprocessing && <Reprocess layer={layer} attempt={attempt} canStart={canStart} />}
+      more={period && <PeriodInputs period={period} fault={tried ? fault : undefined} onChange={choosePeriod} />}
     >
       {record && <StepResults record={record} />}
     </RunFrame>
   );
 }
 
-function Reprocess({
-  layer,
-  attempt,
-  canStart,
-}: {
-  layer?: string;
-  attempt: Attempt;
-  canStart: boolean;
-}): ReactElement {
-  const [period, setPeriod] = useState({ from: '', to: '' });
-  const [tried, setTried] = useState(false);
-  const fault = period.from && period.to ? periodFault(period) : 'Give the first and the last day.';
-  const day = (end: 'from' | 'to', label: string): ReactElement => (
+interface PeriodInputsProps {
+  period: Period;
+  fault: string | undefined;
+  onChange(period: Period): void;
+}
+
+function PeriodInputs({ period, fault, onChange }: PeriodInputsProps): ReactElement {
+  const day = (end: keyof Period, label: string): ReactElement => (
     <label className="run-cluster">
       <span className="dim">{label}</span>
       <TextInput
         type="date"
-        autoFocus={end === 'from'}
         value={period[end]}
-        onChange={({ target }) => setPeriod({ ...period, [end]: target.value })}
+        onChange={({ target }) => onChange({ ...period, [end]: target.value })}
       />
     </label>
   );
-  const reprocess = (): void => {
-    setTried(true);
-    if (!fault) attempt(() => start({ layer, period }));
-  };
   return (
-    <div className="run-bar" role="group" aria-label="Period to reprocess">
+    <div className="run-bar period" role="group" aria-label="Period to reprocess">
       {day('from', 'First day')}
       {day('to', 'Last day')}
-      <Button look="primary" aria-disabled={!canStart} onClick={reprocess}>
-        Reprocess these days
-      </Button>
       <span role="alert" className="param-refusal">
-        {tried && fault}
+        {fault}
       </span>
     </div>
   );

@@ -35,17 +35,18 @@ export function RunPanel(): ReactElement {
 }
 
 /** Calls `start` if a run can start now and every parameter fits. */
-export type Attempt = (start: () => void) => void;
+type Attempt = (start: () => void) => void;
 
 interface RunFrameProps {
   fields: readonly ParamField[];
   onRun(): void;
+  runTitle?: string;
   /** Shown until there is a result. */
   hint: string;
   /** The other ways to start, after the Run button. */
   actions(attempt: Attempt, canStart: boolean): ReactNode;
-  /** A second line of controls. While it shows, Enter in a parameter starts nothing. */
-  more?(attempt: Attempt, canStart: boolean): ReactNode;
+  /** A second line of controls. */
+  more?: ReactNode;
   /** The cluster that the file itself names. */
   fixedCluster?: string;
   /** Shown in the result. */
@@ -53,7 +54,8 @@ interface RunFrameProps {
 }
 
 /** The Run panel of a job or a pipeline. */
-export function RunFrame({ fields, onRun, hint, actions, more, fixedCluster, children }: RunFrameProps): ReactElement {
+export function RunFrame(props: RunFrameProps): ReactElement {
+  const { fields, onRun, runTitle = 'Run', hint, actions, more, fixedCluster, children } = props;
   const { setup, busy, shown } = useRun();
   const [tried, setTried] = useState(false);
   const form = useRef<HTMLDivElement>(null);
@@ -67,14 +69,13 @@ export function RunFrame({ fields, onRun, hint, actions, more, fixedCluster, chi
     if (refused) form.current?.querySelector<HTMLElement>(`[name="${CSS.escape(refused.name)}"]`)?.focus();
     else start();
   };
-  const secondLine = more?.(attempt, canStart);
 
   return (
     <div className="run-panel">
       <div className="run-bar">
         {/* Not `disabled`, which would drop the focus as the run starts. */}
         <Button look="primary" icon="play" aria-disabled={!canStart} data-first-focus onClick={() => attempt(onRun)}>
-          Run
+          {runTitle}
         </Button>
         {actions(attempt, canStart)}
         {busy && (
@@ -94,7 +95,7 @@ export function RunFrame({ fields, onRun, hint, actions, more, fixedCluster, chi
           onClick={() => ask(openRequest, { what: 'history' }).catch(showRefusal)}
         />
       </div>
-      {secondLine}
+      {more}
       <div className="run-body">
         {fields.length > 0 && (
           <div
@@ -104,7 +105,7 @@ export function RunFrame({ fields, onRun, hint, actions, more, fixedCluster, chi
             aria-label="Parameters"
             onKeyDown={({ key, target, ctrlKey, metaKey, nativeEvent }) => {
               const submits = key === 'Enter' && !ctrlKey && !metaKey && !nativeEvent.isComposing;
-              if (submits && target instanceof HTMLInputElement && !secondLine) attempt(onRun);
+              if (submits && target instanceof HTMLInputElement) attempt(onRun);
             }}
           >
             {fields.map((field) => (

@@ -66,7 +66,18 @@ export const isInKeyOf = (problem: Problem, path: JsonPath): boolean =>
 
 /** As `problemsAt`, but a key that has a box shows its own. */
 export function problemsOf(host: FormHost, slot: Slot, shownKeys?: readonly (string | number)[]): Problem[] {
-  return problemsAt(host, slot.path, shownKeys).filter((problem) => !(slot.hasKeyBox && isInKeyOf(problem, slot.path)));
+  return problemsAt(host, slot.path, shownKeys)
+    .filter((problem) => !(slot.hasKeyBox && isInKeyOf(problem, slot.path)))
+    .map((problem) => (problem.path.length === slot.path.length ? besideItsField(problem, slot.field) : problem));
+}
+
+/** The field's label, help and empty control already say what the message and the fix that adds its key do. */
+function besideItsField(problem: Problem, { help }: Field): Problem {
+  const repeatsHelp = problem.code === 'required-field' && help !== '' && problem.message.includes(help);
+  const fixes = problem.fixes.filter(
+    ({ goTo }) => problem.path.length === 0 || goTo?.path.join() !== problem.path.join(),
+  );
+  return { ...problem, message: repeatsHelp ? 'This is required.' : problem.message, fixes };
 }
 
 export const hasError = (problems: readonly Problem[]): boolean =>
