@@ -4,7 +4,7 @@ import { showRunPanelNotice } from '../../core/protocol/run-canvas';
 import { paramText } from '../../core/run/param-fields';
 import type { ParamValues, RunRecord } from '../../core/run/record';
 import { wentWell } from '../../core/run/result';
-import { brokenRules, outcomeText } from '../../core/run/wording';
+import { brokenRules, counted, outcomeText } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
 import type { ClusterChoice } from '../clusters/cluster-choice';
 import { asPlainText } from '../commands';
@@ -78,7 +78,10 @@ export class Launcher {
   }
 
   async report(job: vscode.TextDocument, record: RunRecord): Promise<void> {
-    const warnings = [...record.warnings.map(({ message }) => message), record.warning].filter(Boolean);
+    const warnings = [
+      record.warnings.length > 0 && `It gave ${counted(record.warnings.length, 'warning')}.`,
+      record.warning,
+    ].filter(Boolean);
     const message = [outcomeText(record), ...warnings].join(' ');
     const showRun = async (): Promise<void> => (await this.canvases.open(job.uri)).notify(showRunPanelNotice, {});
     if (wentWell(record.status) || record.status === 'cancelled') {

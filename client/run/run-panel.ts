@@ -68,7 +68,10 @@ export function serveRunPanel(context: vscode.ExtensionContext, parts: RunParts)
   canvases.handle(dismissRunRequest, (_, { document }) => runs.show(document.uri, undefined));
   canvases.handle(chooseClusterRequest, ({ name }, { document }) => choice.choose(folderOf(document.uri), name));
   canvases.handle(remedyRequest, (remedy, { document }) => applyRemedy(remedy, { job: document.uri }));
-  canvases.handle(copyRequest, ({ text }) => vscode.env.clipboard.writeText(text));
+  canvases.handle(copyRequest, async ({ text }) => {
+    await vscode.env.clipboard.writeText(text);
+    vscode.window.setStatusBarMessage('$(check) Copied', 2_000);
+  });
   canvases.handle(enterParamRequest, ({ name, text }, canvas) => {
     parameters.enter(canvas.document.uri, name, text);
     for (const other of canvases.showing(canvas.document.uri)) if (other !== canvas) void sendSetup(other);

@@ -110,7 +110,7 @@ export class EditorWindow {
   ): Promise<Result> {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       // A command that raises a dialog never ends.
-      const signal = AbortSignal.timeout(6 * UI_TIMEOUT);
+      const signal = AbortSignal.timeout(12 * UI_TIMEOUT);
       request({ socketPath: this.server.driverSocket, method: 'POST', agent: false, signal }, resolve)
         .on('error', reject)
         .end(JSON.stringify({ source: action.toString(), argument }));

@@ -3,22 +3,22 @@ import type { ColumnProfile } from '../../core/run/preview';
 import { counted } from '../../core/run/wording';
 import { cellText } from './cells';
 
-function factsOf({ nulls, empty, distinct }: ColumnProfile): string[] {
+export function countsText({ nulls, empty, distinct }: ColumnProfile): string {
   const counts = Object.entries({ distinct, null: nulls, empty }).filter(
     ([word, count]) => count > 0 || word === 'distinct',
   );
-  return counts.map(([word, count]) => `${count.toLocaleString('en')} ${word}`);
+  return counts.map(([word, count]) => `${count.toLocaleString('en')} ${word}`).join(', ');
 }
 
-function rangeOf({ min, max }: ColumnProfile, to: string): string {
+function rangeOf({ min, max }: ColumnProfile): string {
   if (min === null) return '';
-  return min === max ? cellText(min) : `${cellText(min)} ${to} ${cellText(max)}`;
+  return min === max ? cellText(min) : `${cellText(min)} to ${cellText(max)}`;
 }
 
 /** All of a profile in words, a line for each fact and each bar. */
 export function profileText(profile: ColumnProfile): string {
   const bars = profile.histogram.map(({ label, count }) => `${cellText(label)}: ${counted(count, 'row')}`);
-  return [factsOf(profile).join(', '), rangeOf(profile, 'to'), ...bars].filter(Boolean).join('\n');
+  return [countsText(profile), rangeOf(profile), ...bars].filter(Boolean).join('\n');
 }
 
 export function ProfileSketch({ profile }: { profile: ColumnProfile }): ReactElement {
@@ -32,8 +32,8 @@ export function ProfileSketch({ profile }: { profile: ColumnProfile }): ReactEle
           </span>
         ))}
       </div>
-      <div title={rangeOf(profile, 'to')}>{rangeOf(profile, '–')}</div>
-      <div title={factsOf(profile).join(', ')}>{factsOf(profile).join(' · ')}</div>
+      <div title={rangeOf(profile)}>{rangeOf(profile)}</div>
+      <div>{countsText(profile)}</div>
     </div>
   );
 }

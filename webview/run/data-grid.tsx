@@ -6,7 +6,7 @@ import type { ColumnInfo, Table } from '../../core/run/events';
 import type { ColumnProfile } from '../../core/run/preview';
 import { Icon } from '../controls/icon';
 import { cellText, isNumeric, sortedRows, type Row, type Sorting } from './cells';
-import { ProfileSketch, profileText } from './column-profile';
+import { countsText, ProfileSketch, profileText } from './column-profile';
 import './data-grid.css';
 import { cellAfterKey, rectangleOf, type Cell, type Selection } from './grid-selection';
 import { copyRows, ValuePane } from './value-pane';
@@ -16,6 +16,7 @@ export const HEADER_HEIGHT = 26;
 const PROFILE_HEIGHT = 60;
 const GUTTER_WIDTH = 44;
 const CHARACTER_WIDTH = 7.3;
+const PROFILE_CHARACTER_WIDTH = 5.8;
 const MEASURED_ROWS = 100;
 
 interface DataGridProps {
@@ -35,7 +36,7 @@ export function DataGrid({ label, table, profile }: DataGridProps): ReactElement
   const [chosen, setChosen] = useState<Selection>();
   const [showsValue, setShowsValue] = useState(false);
   const rows = useMemo(() => sortedRows(table.rows, columns, sorting), [table, columns, sorting]);
-  const widths = useMemo(() => widthsOf(table, profile !== undefined), [table, profile]);
+  const widths = useMemo(() => widthsOf(table, profile), [table, profile]);
   const corner = { row: headerRow, column: 0 };
   const selection = chosen && chosen.active.row >= headerRow ? chosen : { anchor: corner, active: corner };
   const { active } = selection;
@@ -231,11 +232,12 @@ function valueCell(value: Json): ComponentProps<'div'> {
   };
 }
 
-function widthsOf({ columns, rows }: Table, withProfile: boolean): number[] {
+function widthsOf({ columns, rows }: Table, profile: DataGridProps['profile']): number[] {
   const measured: Row[] = rows.slice(0, MEASURED_ROWS);
   return columns.map(({ name, type }, index) => {
     const heading = name.length + Math.min(type.length, 13) + 3;
     const characters = Math.max(heading, ...measured.map((row) => cellText(row[index] ?? null).length));
-    return Math.round(Math.min(340, Math.max(withProfile ? 132 : 64, characters * CHARACTER_WIDTH + 20)));
+    const least = profile?.[index] ? Math.max(112, countsText(profile[index]).length * PROFILE_CHARACTER_WIDTH) : 44;
+    return Math.round(Math.min(320, Math.max(least, characters * CHARACTER_WIDTH))) + 20;
   });
 }

@@ -6,7 +6,7 @@ import { counted, durationText } from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { ask, remember, remembered } from '../editor/bridge';
-import { announce, useEditor } from '../editor/store';
+import { useEditor } from '../editor/store';
 import { edit } from '../job/document';
 import { useJob } from '../job/store';
 import { schemaText } from './cells';
@@ -166,7 +166,8 @@ function PinSchema({ data }: { data: Preview }): ReactElement | null {
   if (!isUnpinned || readOnly || data.columns.length === 0) return null;
   const pin = (): void => {
     const isPinned = edit({ kind: 'set', node: data.node, path: ['schema'], value: schemaText(data.columns) });
-    if (isPinned) announce(`Pinned the schema of ${data.node}.`, { visible: true });
+    // Reading the rows again proves the schema.
+    if (isPinned) void preview({ node: data.node });
   };
   return (
     <Button look="link" icon="pin" title="Write these columns and types into the source’s schema" onClick={pin}>

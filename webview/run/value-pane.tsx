@@ -10,7 +10,7 @@ import { tableText, valueText, type Row } from './cells';
 import { showRefusal } from './run-store';
 
 export function copyText(text: string, what: string): void {
-  ask(copyRequest, { text }).then(() => announce(`Copied ${what}.`, { visible: true }), showRefusal);
+  ask(copyRequest, { text }).then(() => announce(`Copied ${what}.`), showRefusal);
 }
 
 export function copyRows(rows: readonly Row[], columns: readonly ColumnInfo[], withHeader: boolean): void {

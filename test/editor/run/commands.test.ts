@@ -1,7 +1,8 @@
 import { expect } from 'vitest';
+import { RUN_COMMAND } from '../../../core/protocol/run';
 import { CanvasPage, openCanvas } from '../../support/canvas';
 import { eventually, test } from '../../support/editor';
-import { clusterItem, runFromPalette } from '../../support/editor-spark';
+import { clusterItem, clustersFile, runFromPalette, SPARK, uriOf } from '../../support/editor-spark';
 import { freePort } from '../../support/servers';
 
 const JOB = {
@@ -40,10 +41,43 @@ test('a missing token, an unreachable cluster and one that has gone each say wha
   await (await runFromPalette(editor)).getByRole('button', { name: 'Set FAR_TOKEN' }).click();
   await editor.answer('FAR_TOKEN', 'a-token-of-some-length');
   await editor.notification('Stored FAR_TOKEN').waitFor();
-  expect(await (await runFromPalette(editor)).innerText()).toContain('cannot be reached');
-  await canvas.panel.getByRole('button', { name: 'Open jobgraph.json' }).waitFor();
+  await editor.command('notifications.clearAll');
+  const run = canvas.panel.getByRole('button', { name: 'Run', exact: true });
+  await run.click();
+  await canvas.panel
+    .locator('.run-notice', { hasText: 'cannot be reached' })
+    .getByRole('button', { name: 'Open jobgraph.json' })
+    .waitFor();
 
   await editor.write({ 'team/jobgraph.json': {} });
-  expect(await (await runFromPalette(editor)).innerText()).toContain('There is no cluster named "far"');
+  await run.click();
+  await canvas.panel.locator('.run-notice', { hasText: 'There is no cluster named "far"' }).waitFor();
   await eventually(() => clusterItem(editor).getAttribute('aria-label')).toContain('no cluster named far');
+});
+
+test('Check Prerequisites lists what it found', async ({ editor }) => {
+  await editor.palette('Jobgraph: Check Prerequisites');
+  await editor.page
+    .locator('.quick-input-list .monaco-list-row:has(.codicon-pass)', { hasText: 'Java' })
+    .waitFor(SPARK);
+});
+
+test('from the text, a job is analysed, previewed at the cursor and run by the server’s own command', async ({
+  editor,
+}) => {
+  await editor.write({ 'jobgraph.json': clustersFile(), 'rows.csv': 'id\n7\n', 'copy.job.json': JOB });
+  await editor.open('copy.job.json', 'text');
+  await editor.command('jobgraph.learnColumns');
+  await editor.notification(/Learned the columns of \d nodes?/).waitFor();
+
+  await editor.command('cursorMove', { to: 'down', value: 6 });
+  await editor.palette('Jobgraph: Preview Node');
+  await editor.webview
+    .getByRole('grid', { name: 'Rows of rows' })
+    .getByRole('gridcell', { name: '7', exact: true })
+    .waitFor(SPARK);
+  expect(await editor.evaluate((vscode) => vscode.window.visibleTextEditors.length)).toBe(1);
+
+  await editor.command(RUN_COMMAND, await uriOf(editor, 'copy.job.json'), { cluster: 'local' });
+  await editor.notification('copy wrote 1 row to result').waitFor();
 });

@@ -35,9 +35,12 @@ test('nothing starts until the workspace is trusted and asked, and no Spark outl
   for (const name of ['runJob', 'checkJob', 'previewNode', 'learnColumns', 'testCluster', 'doctor']) {
     await editor.command('notifications.clearAll');
     await editor.command(`jobgraph.${name}`);
-    await editor.notification('Spark does not start in Restricted Mode').waitFor();
+    // VS Code drops toasts that come in quick succession, but lists them all.
+    await editor.command('notifications.showList');
+    await editor.page.locator('.notifications-center').getByText('Spark does not start in Restricted Mode').waitFor();
   }
   await expect(editor.command(RUN_COMMAND, uri)).rejects.toThrow('Restricted Mode');
+  await editor.command('notifications.clearAll');
   expect([started(), sparkPrograms(marker)]).toEqual([false, []]);
 
   await canvas.panel.getByRole('button', { name: 'Manage Workspace Trust' }).click();
