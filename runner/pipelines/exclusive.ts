@@ -22,7 +22,7 @@ export async function exclusively<T>(file: string, refusal: string, work: () => 
     onCompromised: () => undefined,
   };
   const release = await lock(name, options).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ELOCKED' ? new PlainError('config', refusal) : error;
+    throw error.code === 'ELOCKED' ? new PlainError('job', refusal) : error;
   });
   return work().finally(() => release().catch(() => undefined));
 }

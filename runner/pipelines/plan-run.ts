@@ -105,7 +105,7 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
       (period
         ? prefixed('It cannot be reprocessed safely.', reprocessRefusal(step))
         : step.job && retryRefusal(step.job.job, earlier));
-    if (refusal) throw new PlainError('config', refusal, { node: step.id, location: { node: step.id, path: [] } });
+    if (refusal) throw new PlainError('job', refusal, { node: step.id, location: { node: step.id, path: [] } });
     return { step, cluster, params, paramTexts: texts, earlier };
   });
   return { pipeline, steps, period, params: { ...given, ...texts }, typedParams: Object.keys(texts), retried };
@@ -144,5 +144,5 @@ function chooseSteps(steps: LoadedStep[], layer: string | undefined, retried: Ru
 const prefixed = (lead: string, reason: string | undefined): string | undefined => reason && `${lead} ${reason}`;
 
 function refuse(message: string): never {
-  throw new PlainError('config', message);
+  throw new PlainError('job', message);
 }
