@@ -71,7 +71,9 @@ export class Spark {
     const access: Access = { task, settings: settingsFor(folder), secrets: await this.secrets.of(folder) };
     this.followers.set(task, following);
     try {
-      return await this.client.sendRequest(method, { ...params, ...access }, following.token);
+      // An undefined token would travel as a second parameter.
+      const token = following.token ?? new vscode.CancellationTokenSource().token;
+      return await this.client.sendRequest(method, { ...params, ...access }, token);
     } catch (error) {
       throw following.token?.isCancellationRequested ? new vscode.CancellationError() : error;
     } finally {
