@@ -51,6 +51,15 @@ class Measurement:
         keys = [self.needs[rule].key for rule in rules if self.needs[rule].repeats_are_violations]
         return any_of(flags + [self._repeat_flags[key] for key in keys if key in self._repeat_flags])
 
+    def offenders(self, flagged: DataFrame, rules: Sequence[Rule]) -> DataFrame:
+        """The rows that break any of these rules.
+
+        The last test is never true, but keeps Spark's optimiser from reasoning about the filter. It would restate it
+        for every subset of the flags, which takes hours for twenty rules; and on proving that no row passes it would
+        drop the whole plan, with the metrics being observed.
+        """
+        return flagged.filter(f"{self.breaks(rules)} OR spark_partition_id() < 0")
+
     def codes_broken(self, rules: Sequence[Rule]) -> str:
         """An expression on `flagged`: the codes of the rules that the row breaks, in order."""
         codes = [f"IF({self.breaks([rule])}, {sql_value(rule.code)}, NULL)" for rule in rules]
@@ -88,7 +97,7 @@ class Measurement:
             analyse_output(self.run, output, select(self.flagged))
         elif self._carrier():
             # The rest is measured on the destination's write, so only the few offenders need be observed here.
-            offenders = self.flagged.filter(self.breaks(list(self.needs)))
+            offenders = self.offenders(self.flagged, list(self.needs))
             self._stage_observing(output, offenders, self._violation_counts(), select)
         else:
             self._stage_observing(output, self.flagged, self._aggregates(), select)

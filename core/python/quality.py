@@ -71,9 +71,7 @@ class RulesCheck(Check):
     def invalid_rows(self, invalid: InvalidRows, flagged: DataFrame) -> DataFrame:
         measurement = self.measurement
         rules = [rule for rule in measurement.needs if not invalid.rules or rule.code in invalid.rules]
-        breaks = measurement.breaks(rules)
-        # Were Spark to prove that no row is invalid, it would drop the whole plan, and the metrics with it.
-        rows = flagged.filter(f"{breaks} OR spark_partition_id() < 0")
+        rows = measurement.offenders(flagged, rules)
         if invalid.annotate:
             if invalid.annotate.lower() in map(str.lower, measurement.df.columns):
                 raise invalid.target.error(

@@ -7,6 +7,7 @@ import socket
 import time
 import uuid
 import zlib
+from pathlib import PurePosixPath
 
 from .file_system import HadoopFiles
 
@@ -73,10 +74,15 @@ class Staging:
     def _discard(self, folder: str) -> None:
         journal = f"{self.parent}/{folder}/journal"
         if self.files.exists(journal):
-            for move in reversed(json.loads(self.files.read_text(journal))):
+            moves = json.loads(self.files.read_text(journal))
+            for move in reversed(moves):
                 source, destination = (f"{self.parent}/{path}" for path in move)
                 if self.files.exists(destination) and not self.files.exists(source):
                     self.files.move(destination, source)
+            # A partition's folder that the swap made. Longer paths sort later, so the innermost go first.
+            made = {str(inner) for _, place in moves for inner in PurePosixPath(place).parents if "=" in inner.name}
+            for inner in sorted(made - {self.name}, reverse=True):
+                self.files.delete_if_empty(f"{self.parent}/{inner}")
             self.files.delete(journal)
         self.files.delete(f"{self.parent}/{folder}")
 

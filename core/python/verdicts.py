@@ -50,7 +50,7 @@ def send_failing_rows(measurement: Measurement, broken: Sequence[Rule]) -> None:
         nodes = {rule.node: [other for other in waiting if other.node == rule.node] for rule in waiting}
         hits = ", ".join(measurement.breaks(rules) for rules in nodes.values())
         codes = measurement.codes_broken(list(measurement.needs))
-        rows = measurement.flagged.filter(measurement.breaks(waiting))
+        rows = measurement.offenders(measurement.flagged, waiting)
         found = table_of(
             measurement.without_flags(rows.selectExpr("*", f"{codes} AS broken_rules", f"array({hits})")), 200
         )
