@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { asPlainText } from '../core/run/wording';
 
 /** Registers each handler as `jobgraph.NAME`. What a handler throws is shown as it is worded. */
 export function registerCommands(
@@ -17,9 +18,4 @@ export function registerCommands(
     };
     context.subscriptions.push(vscode.commands.registerCommand(`jobgraph.${name}`, guarded));
   }
-}
-
-/** A notification turns `[text](command:…)` into a link, and Spark's messages quote the data. */
-export function asPlainText(message: string): string {
-  return message.replaceAll('](', ']\u200b(');
 }

@@ -15,13 +15,17 @@ export function createLanguageClient(context: vscode.ExtensionContext): Language
     }),
     markdown: { isTrusted: { enabledCommands: ['jobgraph.reveal'] } },
     outputChannel,
-    traceOutputChannel: withoutSecrets(outputChannel),
+    traceOutputChannel: withoutSecretsOrData(outputChannel),
   });
 }
 
 /** A verbose trace prints whole messages, and VS Code keeps every output channel in a file. */
-function withoutSecrets(channel: vscode.LogOutputChannel): vscode.LogOutputChannel {
+function withoutSecretsOrData(channel: vscode.LogOutputChannel): vscode.LogOutputChannel {
   const trace = (message: string): void =>
-    channel.trace(message.includes('"secrets":') ? 'A request that carries secrets is left out.' : message);
+    channel.trace(
+      /"(secrets|rows|updates|debug|testsText|actual)":/.test(message)
+        ? 'A message with secrets or data is left out.'
+        : message,
+    );
   return Object.create(channel, { trace: { value: trace } }) as vscode.LogOutputChannel;
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { findPlaceholders, PLACEHOLDER_NAME } from '../../core/job/placeholders';
-import { asPlainText } from '../commands';
+import { asPlainText } from '../../core/run/wording';
 import { activeFile, JOB_SUFFIX, requireFolder } from '../files/places';
 import { withProgress } from '../run/progress';
 import { showFailure, showOutcome } from '../run/remedies';

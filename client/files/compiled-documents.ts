@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
 import type { CompiledJob, ParamsOf } from '../../core/protocol/language';
 import type { Canvases } from '../canvas/canvas';
-import { asPlainText } from '../commands';
+import { asPlainText } from '../../core/run/wording';
 import { jobFor, jobName, type JobArgument } from './places';
 
 type Request = ParamsOf<'jobgraph/compiled'>;

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { counted } from '../../core/run/wording';
+import { asPlainText, counted } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
-import { asPlainText } from '../commands';
 import type { Spark } from '../run/spark';
 import { askForJobFile, createFile } from './new-job';
 import { activeFile, activeFolder, exists, folderOf, JOB_SUFFIX } from './places';

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { printJob } from '../../core/edit/print-json';
 import { JOB_VERSION } from '../../core/job/job';
 import { fromDataFile, fromTemplate, TEMPLATES, type Template } from '../../core/job/templates';
+import { asPlainText } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
 import { activeFile, exists, folderOf, jobName, requireFolder } from './places';
 
@@ -61,7 +62,9 @@ export async function askForJobFile(
   const name = await vscode.window.showInputBox({
     title,
     value,
-    prompt: `Name the ${kind}. It becomes NAME${suffix} in ${vscode.workspace.asRelativePath(folder, true)}.`,
+    prompt: asPlainText(
+      `Name the ${kind}. It becomes NAME${suffix} in ${vscode.workspace.asRelativePath(folder, true)}.`,
+    ),
     placeHolder: 'orders',
     ignoreFocusOut: true,
     validateInput: async (name) => {

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { isPublishedFile } from '../../core/pipeline/published';
 import { notebooksNotice, publishRequest, type PublishedNotebook } from '../../core/protocol/pipeline-editor';
 import type { Canvas, Canvases } from '../canvas/canvas';
-import { asPlainText } from '../commands';
+import { asPlainText } from '../../core/run/wording';
 import { folderOf, pickFile, projectOf } from '../files/places';
 import type { Spark } from '../run/spark';
 

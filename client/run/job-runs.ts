@@ -3,10 +3,10 @@ import { fingerprints } from '../../core/columns/fingerprints';
 import { parseJob } from '../../core/job/job';
 import { fileStem } from '../../core/protocol/canvas';
 import { SHOWN_LOG_LINES, type RunState, type ShownRun } from '../../core/protocol/run-canvas';
-import { SECRET_PARAM } from '../../core/run/param-fields';
-import type { ParamValues, RunRecord } from '../../core/run/record';
+import type { RunRecord } from '../../core/run/record';
 import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
 import { folderOf, jobName } from '../files/places';
+import { shownParams } from './parameters';
 import { activityIn, type Following, type Spark } from './spark';
 
 export interface RunOrder {
@@ -111,12 +111,6 @@ export class JobRuns {
   }
 }
 
-export function shownParams(params: ParamValues): ParamValues {
-  return Object.fromEntries(
-    Object.entries(params).map(([name, value]) => [name, SECRET_PARAM.test(name) ? '***' : value]),
-  );
-}
-
 export function begunRun(
   file: vscode.Uri,
   heading: Pick<RunRecord, 'kind' | 'name' | 'cluster'>,
@@ -127,7 +121,7 @@ export function begunRun(
     ...heading,
     id: '',
     file: file.fsPath,
-    params: shownParams(paramTexts),
+    params: shownParams(file, paramTexts),
     startedAt: new Date().toISOString(),
     endedAt: null,
     cost: null,

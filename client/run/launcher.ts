@@ -4,13 +4,12 @@ import { showRunPanelNotice } from '../../core/protocol/run-canvas';
 import { paramText } from '../../core/run/param-fields';
 import type { ParamValues, RunRecord } from '../../core/run/record';
 import { wentWell } from '../../core/run/result';
-import { brokenRules, counted, outcomeText } from '../../core/run/wording';
+import { asPlainText, brokenRules, counted, outcomeText } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
 import type { ClusterChoice } from '../clusters/cluster-choice';
-import { asPlainText } from '../commands';
 import { folderOf, jobName } from '../files/places';
-import { shownParams, type JobRuns } from './job-runs';
-import type { Parameters } from './parameters';
+import type { JobRuns } from './job-runs';
+import { shownParams, type Parameters } from './parameters';
 import { withProgress } from './progress';
 import { showFailure, showOutcome } from './remedies';
 import { isTrusted, type Spark } from './spark';
@@ -51,7 +50,7 @@ export class Launcher {
     const prepared = await this.prepare(job, { all: askAll });
     if (!prepared) return undefined;
     for (const canvas of this.canvases.showing(job.uri)) canvas.notify(showRunPanelNotice, {});
-    const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${prepared.cluster}${paramsText(prepared.paramTexts)}`;
+    const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${prepared.cluster}${paramsText(shownParams(job.uri, prepared.paramTexts))}`;
     const record = await withProgress(title, (following) =>
       this.runs.run(job, { ...prepared, check, force }, following),
     );
@@ -101,6 +100,6 @@ export class Launcher {
 
 // Remembered values replace the job's defaults, so they must be in plain sight.
 function paramsText(params: ParamValues): string {
-  const pairs = Object.entries(shownParams(params)).map(([name, value]) => `${name}=${paramText(value)}`);
+  const pairs = Object.entries(params).map(([name, value]) => `${name}=${paramText(value)}`);
   return pairs.length > 0 ? ` with ${pairs.join(', ')}` : '';
 }

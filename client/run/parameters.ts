@@ -5,13 +5,13 @@ import {
   enteredFor,
   PARAM_EXAMPLES,
   paramFields,
-  SECRET_PARAM,
+  secretParamsOf,
   valuesToSend,
   whyRefused,
   type ParamField,
 } from '../../core/run/param-fields';
 import type { ParamValues } from '../../core/run/record';
-import { asPlainText } from '../commands';
+import { asPlainText } from '../../core/run/wording';
 
 type Entered = Record<string, string>;
 
@@ -23,7 +23,7 @@ export interface Asking {
   all?: boolean;
 }
 
-/** The values last entered for each job's parameters. Those named like secrets last only as long as the window. */
+/** The values last entered for each job's parameters. Secret ones last only as long as the window. */
 export class Parameters {
   private readonly latest = new Map<string, Entered>();
   private readonly answered = new vscode.EventEmitter<void>();
@@ -41,7 +41,8 @@ export class Parameters {
     const entries = Object.entries(this.entered(job)).filter(([other]) => other !== name);
     if (text !== undefined) entries.push([name, text]);
     this.latest.set(keyOf(job), Object.fromEntries(entries));
-    void this.state.update(keyOf(job), Object.fromEntries(entries.filter(([name]) => !SECRET_PARAM.test(name))));
+    const isSecret = secretParamsIn(job);
+    void this.state.update(keyOf(job), Object.fromEntries(entries.filter(([name]) => !isSecret(name))));
   }
 
   /** The values for a run, after asking for those that are missing or do not fit. Undefined if the user gives up. */
@@ -68,6 +69,16 @@ export class Parameters {
   }
 }
 
+function secretParamsIn(file: vscode.Uri): (name: string) => boolean {
+  const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === file.toString());
+  return secretParamsOf(parseJob(document?.getText() ?? '').job);
+}
+
+export function shownParams(file: vscode.Uri, entered: Entered): Entered {
+  const isSecret = secretParamsIn(file);
+  return Object.fromEntries(Object.entries(entered).map(([name, text]) => [name, isSecret(name) ? '***' : text]));
+}
+
 const keyOf = (job: vscode.Uri): string => `params ${job.toString()}`;
 
 function askFor(field: ParamField, value: string | undefined, title: string): Thenable<string | undefined> {
@@ -78,7 +89,7 @@ function askFor(field: ParamField, value: string | undefined, title: string): Th
   return vscode.window.showInputBox({
     title,
     value,
-    prompt: asPlainText(field.description) || `The value of {${field.name}}`,
+    prompt: asPlainText(field.description || `The value of {${field.name}}`),
     placeHolder: field.type && PARAM_EXAMPLES[field.type],
     password: field.secret,
     ignoreFocusOut: true,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { asPlainText } from '../commands';
+import { asPlainText } from '../../core/run/wording';
 import { activityIn, type Following } from './spark';
 
 /** Shows work on Spark in a notification that has a Cancel button. */

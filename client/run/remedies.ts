@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { RunFailure } from '../../core/run/failure';
 import { remediesFor, type Remedy } from '../../core/run/remedies';
 import type { Outcome } from '../../core/run/sessions';
-import { asPlainText } from '../commands';
+import { asPlainText } from '../../core/run/wording';
 import { folderOf } from '../files/places';
 
 /** What failed. A failure of no job, such as a cluster's test, has only a folder. */

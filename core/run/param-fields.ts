@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { fieldsOf, JOB_FIELDS } from '../catalog/catalog';
 import { shapedValues, type ShapedValue } from '../catalog/walk';
 import { Graph } from '../job/graph';
-import type { Job, ParamType } from '../job/job';
+import type { Job, JobNode, ParamType } from '../job/job';
 import { asText, type Json } from '../job/json';
 import { findPlaceholders } from '../job/placeholders';
 import type { ParamValues } from './record';
@@ -17,19 +17,40 @@ export interface ParamField {
   fallback: string | undefined;
   /** Whether anything that would run refers to it. */
   used: boolean;
-  /** Its name says that it holds a secret, so it is neither shown nor stored. */
+  /** It holds a secret, so it is neither shown nor stored. */
   secret: boolean;
 }
 
-export const SECRET_PARAM = /(password|passwd|secret|token|api_?key)$/i;
+export const SECRET_PARAM =
+  /passw|pwd|(^|[._-])(pass|pw|sas)$|secret|token|credential|authoriz|jaas|(api|access|private|account|encryption).?key/i;
+
+// A placeholder in the place of the password of `scheme://user:password@`, of `password=…` or of Oracle's `user/password@`.
+const IN_AN_ADDRESS = /[:/]\{(\w+)\}@|(?:passw(?:or)?d|pwd|secret|token)\s?=\s?["']?\{(\w+)\}/gi;
+
+/** Tells the parameters that are named like secrets, or that fill a secret field or an address's password. */
+export function secretParamsOf(job: Job): (name: string) => boolean {
+  const filling = new Set(
+    valuesIn(job, job.nodes).flatMap((shaped) => {
+      const { shape, path, value } = shaped;
+      if ((shape.kind === 'text' && shape.secret) || SECRET_PARAM.test(String(path.at(-1)))) return namesIn(shaped);
+      return [...asText(value).matchAll(IN_AN_ADDRESS)].map((match) => match[1] ?? match[2]);
+    }),
+  );
+  return (name) => SECRET_PARAM.test(name) || filling.has(name);
+}
+
+function valuesIn({ configs }: Job, nodes: readonly JobNode[]): ShapedValue[] {
+  const ofNodes = nodes.flatMap(({ values }) => shapedValues(fieldsOf(values), values));
+  return [...ofNodes, ...shapedValues(JOB_FIELDS, { spark: { configs } })];
+}
 
 /** The declared parameters, then the undeclared. With `node`, only what feeds that node counts as a use. */
 export function paramFields(job: Job, clusterParams: ParamValues = {}, node?: string): ParamField[] {
   const graph = new Graph(job.nodes);
   const target = graph.node(node);
   const nodes = (target ? graph.upstreamOf([target]) : job.nodes).filter(({ muted }) => !muted);
-  const values = nodes.flatMap(({ values }) => shapedValues(fieldsOf(values), values));
-  const used = new Set([...values, ...shapedValues(JOB_FIELDS, { spark: { configs: job.configs } })].flatMap(namesIn));
+  const used = new Set(valuesIn(job, nodes).flatMap(namesIn));
+  const isSecret = secretParamsOf(job);
   // An included file may refer to any of them.
   const hasIncludes = nodes.some(({ type }) => type === 'include');
   const declared = new Map(job.params.map((param) => [param.name, param]));
@@ -42,7 +63,7 @@ export function paramFields(job: Job, clusterParams: ParamValues = {}, node?: st
       description: param?.description ?? '',
       fallback: fallback === undefined ? undefined : paramText(fallback),
       used: hasIncludes || used.has(name),
-      secret: SECRET_PARAM.test(name),
+      secret: isSecret(name),
     };
   });
 }

@@ -66,3 +66,8 @@ export function outcomeText(record: RunRecord): string {
     }
   }
 }
+
+/** A notification turns `[text](command:…)` into a link, and Spark's messages quote the data. */
+export function asPlainText(message: string): string {
+  return message.replaceAll('](', ']\u200b(');
+}

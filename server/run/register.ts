@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { printJob } from '../../core/edit/print-json';
 import { RUN_COMMAND, SESSIONS_CHANGED, type PlainRequests, type SessionsChanged } from '../../core/protocol/run';
 import { wentWell } from '../../core/run/result';
-import { outcomeText } from '../../core/run/wording';
+import { asPlainText, outcomeText } from '../../core/run/wording';
 import { importJob } from '../../core/sparquet/import';
 import { diskFiles } from '../../runner/disk-files';
 import { listRuns, logFileOf, readRunLog } from '../../runner/history/history';
@@ -56,7 +56,7 @@ export function registerRunning(context: ServerContext): void {
     if (!parsed.success) throw new Error(`${RUN_COMMAND} takes a job's URI. ${z.prettifyError(parsed.error)}`);
     const record = await jobs.run({ uri: parsed.data[0], ...parsed.data[1] }, {});
     void connection.window[wentWell(record.status) ? 'showInformationMessage' : 'showErrorMessage'](
-      outcomeText(record),
+      asPlainText(outcomeText(record)),
     );
     return record;
   });

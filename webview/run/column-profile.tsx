@@ -12,7 +12,7 @@ export function countsText({ nulls, empty, distinct }: ColumnProfile): string {
 
 function rangeOf({ min, max }: ColumnProfile): string {
   if (min === null) return '';
-  return min === max ? cellText(min) : `${cellText(min)} to ${cellText(max)}`;
+  return min === max ? cellText(min) : `${cellText(min)} → ${cellText(max)}`;
 }
 
 /** All of a profile in words, a line for each fact and each bar. */

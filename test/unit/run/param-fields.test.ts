@@ -46,3 +46,15 @@ test.each<[ParamType, string[], string[]]>([
   const field = { name: 'p', type, description: '', fallback: undefined, used: true, secret: false };
   expect([...good, ...bad, undefined].filter((text) => whyRefused(field, text))).toEqual([...bad, undefined]);
 });
+
+test('a parameter is secret by its name, or by what it fills', () => {
+  const options = { url: 'jdbc:postgresql://{login}:{chave}@{host}/shop?password={palavra}', password: '{senha}' };
+  const nodes = [{ id: 'rows', type: 'source', format: 'postgresql', path: '{table}', options }];
+  const fields = paramFields(readJob({ params: { db_pass: {}, passengers: {} }, nodes }));
+  expect(fields.flatMap(({ name, secret }) => (secret ? [name] : []))).toEqual([
+    'db_pass',
+    'chave',
+    'palavra',
+    'senha',
+  ]);
+});
