@@ -85,7 +85,7 @@ async function timePreviews(): Promise<void> {
 }
 
 async function timeCancellation(): Promise<void> {
-  const query = 'SELECT max(sha2(string(id), 256)) AS digest FROM range(0, 1000000000000, 1, 64)';
+  const query = 'SELECT max(crc32(string(id))) AS digest FROM range(0, 1000000000000, 1, 64)';
   const out = { id: 'out', type: 'destination', input: 'step', format: 'parquet', path: 'never' };
   const text = JSON.stringify({ version: 1, nodes: [SOURCE, { id: 'step', type: 'sql', input: 'rows', query }, out] });
   const times: number[] = [];

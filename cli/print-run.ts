@@ -1,8 +1,9 @@
 /** Runs in words and in JSON, for `run` and `runs`. */
+import { eventText } from '../core/run/event-text';
 import type { RunFailure } from '../core/run/failure';
 import type { RunRecord, StepRecord } from '../core/run/record';
 import type { ResultStatus, RunUpdate } from '../core/run/result';
-import { counted, durationText, writtenText } from '../core/run/wording';
+import { durationText } from '../core/run/wording';
 import { printable } from './terminal';
 
 const ENDINGS: Record<ResultStatus, string> = {
@@ -16,32 +17,8 @@ const ENDINGS: Record<ResultStatus, string> = {
 };
 
 export function describeEvent(update: RunUpdate): string | undefined {
-  const words = wordsFor(update);
+  const words = eventText(update);
   return words && indented(words);
-}
-
-function wordsFor(update: RunUpdate): string | undefined {
-  switch (update.type) {
-    case 'read':
-      return `${update.node}: read ${counted(update.rows, 'row')}`;
-    case 'rule':
-      return `${update.node}: ${update.severity.toUpperCase()} ${update.code}${update.message && `: ${update.message}`}`;
-    case 'offenders': {
-      const fields = Object.entries(update.fields).flatMap(([name, rows]) => (rows > 0 ? [`${name}: ${rows}`] : []));
-      return update.rows > 0
-        ? `${update.node}: the schema is broken by ${counted(update.rows, 'row')} (${fields.join(', ')})`
-        : undefined;
-    }
-    case 'warning':
-      return `${update.node}: warning: ${update.message}`;
-    case 'debug':
-      return `${update.node}:\n${update.text.trimEnd()}`;
-    case 'written': {
-      return `${update.node}: wrote ${writtenText(update) || 'its rows'} to ${update.path} (${update.mode})`;
-    }
-    default:
-      return undefined;
-  }
 }
 
 export function describeOutcome(file: string, record: RunRecord): string {

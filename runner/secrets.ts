@@ -1,5 +1,7 @@
 import { findPlaceholders } from '../core/job/placeholders';
 import { PlainError } from '../core/run/failure';
+import { SECRET_PARAM } from '../core/run/param-fields';
+import type { ParamValues } from '../core/run/record';
 
 export const HIDDEN = '***';
 
@@ -21,11 +23,7 @@ export class Secrets {
 
   find(name: string): string | undefined {
     const value = [this.stored, process.env].find((values) => Object.hasOwn(values, name))?.[name];
-    if (value === undefined) return undefined;
-    // Output is read line by line, and a URL or JSON spells some characters differently.
-    const spellings = [value, ...value.split(/\r?\n/), encodeURIComponent(value), JSON.stringify(value).slice(1, -1)];
-    const all = new Set([...this.hidden, ...spellings.filter((text) => text.length >= SHORTEST_HIDDEN)]);
-    this.hidden = [...all].sort((a, b) => b.length - a.length);
+    if (value !== undefined) this.learn(value);
     return value;
   }
 
@@ -57,6 +55,20 @@ export class Secrets {
   /** Starts hiding the values of the placeholders in these texts. */
   learnFrom(...texts: string[]): void {
     this.environment(texts.flatMap(secretNamesIn));
+  }
+
+  /** Starts hiding the values of the parameters that hold secrets. */
+  learnParams(values: ParamValues, isSecret = (name: string) => SECRET_PARAM.test(name)): void {
+    for (const [name, value] of Object.entries(values)) {
+      if (isSecret(name) && (typeof value === 'string' || typeof value === 'number')) this.learn(String(value));
+    }
+  }
+
+  private learn(value: string): void {
+    // Output is read line by line, and a URL or JSON spells some characters differently.
+    const spellings = [value, ...value.split(/\r?\n/), encodeURIComponent(value), JSON.stringify(value).slice(1, -1)];
+    const all = new Set([...this.hidden, ...spellings.filter((text) => text.length >= SHORTEST_HIDDEN)]);
+    this.hidden = [...all].sort((a, b) => b.length - a.length);
   }
 
   hide(text: string): string {

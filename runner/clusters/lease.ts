@@ -1,6 +1,7 @@
 import type { Cluster } from '../../core/clusters/clusters';
 import { sentence, withJarAdvice } from '../../core/clusters/explain';
 import type { Script } from '../../core/pyspark/script';
+import { eventText } from '../../core/run/event-text';
 import { EVENT_PREFIX, runEvent } from '../../core/run/events';
 import { failureOf, PlainError, type RunFailure } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
@@ -60,12 +61,15 @@ export class Lease {
       const safe = secrets.hideIn(update);
       result = withUpdate(result, safe);
       outer.onUpdate?.(safe);
+      const text = eventText(safe);
+      if (text) outer.onUpdate?.({ type: 'log', text });
     };
     const watch = { signal: outer.signal, onUpdate };
     let end: ExecutionEnd;
     try {
       watch.signal?.throwIfAborted();
       secrets.environment([...script.environment, ...secretNamesIn(JSON.stringify(cluster.profile))]);
+      secrets.learnParams(options.params ?? {});
       const basePath = basePathOf(cluster, secrets);
       const args = [
         '--events',

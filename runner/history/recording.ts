@@ -15,12 +15,9 @@ const LAST_LOG_LINES = 500;
 
 export type RunHeading = Pick<RunRecord, 'kind' | 'file' | 'name' | 'cluster' | 'params'>;
 
-export function newRecord(heading: RunHeading): RunRecord {
+export function newRecord(heading: RunHeading, isSecret = (name: string) => SECRET_PARAM.test(name)): RunRecord {
   const now = new Date();
-  const params = Object.entries(heading.params).map(([name, value]) => [
-    name,
-    SECRET_PARAM.test(name) ? HIDDEN : value,
-  ]);
+  const params = Object.entries(heading.params).map(([name, value]) => [name, isSecret(name) ? HIDDEN : value]);
   return {
     id: runIdAt(now, randomBytes(2).toString('hex')),
     ...heading,

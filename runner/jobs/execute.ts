@@ -4,8 +4,8 @@ import { compileToPySpark } from '../../core/pyspark/compile';
 import { CompileError } from '../../core/pyspark/compile-error';
 import { locateError } from '../../core/pyspark/locate-error';
 import type { Inspection, Script } from '../../core/pyspark/script';
-
 import { failureOf, type RunFailure } from '../../core/run/failure';
+import { secretParamsOf } from '../../core/run/param-fields';
 import { NEW_RESULT, type RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
 import type { Watch } from '../watch';
@@ -28,6 +28,7 @@ export async function executeJob(
   } catch (error) {
     return failedResult(error);
   }
+  for (const values of [params, paramTexts]) lease.secrets.learnParams(values, secretParamsOf(job));
   const graph = new Graph(job.nodes);
   const compiled = inspect ? graph.upstreamOf(inspect.nodes.flatMap((id) => graph.node(id) ?? [])) : job.nodes;
   const known = paramNamesOf({ ...job, nodes: compiled });

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
-
+import { secretParamsOf } from '../../core/run/param-fields';
 import type { RunRecord } from '../../core/run/record';
 import type { RunResult, RunUpdate } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
@@ -51,7 +51,10 @@ export async function runJob(
     lease.secrets.learnFrom(job.document.text, JSON.stringify(job.cluster.profile));
     const { params } = lease.secrets.hideIn({ params: { ...job.params, ...job.paramTexts } });
     recording = await Recording.begin(
-      newRecord({ ...heading, name: job.job.name || heading.name, cluster: job.cluster.name, params }),
+      newRecord(
+        { ...heading, name: job.job.name || heading.name, cluster: job.cluster.name, params },
+        secretParamsOf(job.job),
+      ),
     );
   } catch (error) {
     return recordRefusal(heading, error);

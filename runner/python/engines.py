@@ -12,6 +12,7 @@ from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 SWEEP_SECONDS = 300
+DRAIN_SECONDS = 5
 
 
 class Engine:
@@ -37,6 +38,19 @@ class Engine:
                 self.cancel_jobs(tag)
                 time.sleep(pause)
                 pause = min(pause * 1.1, 5)
+
+    def drains(self) -> bool:
+        """Waits a little for running tasks to end, and says whether they have."""
+        deadline = time.monotonic() + DRAIN_SECONDS
+        while self.has_running_tasks():
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
+        return True
+
+    def has_running_tasks(self) -> bool:
+        """A server's tasks are its own affair."""
+        return False
 
     def is_alive(self) -> bool:
         try:
@@ -70,6 +84,10 @@ class LocalEngine(Engine):
 
     def cancel_jobs(self, tag: str) -> None:
         self.context.cancelJobsWithTag(tag)
+
+    def has_running_tasks(self) -> bool:
+        executors = self.context._jsc.sc().statusTracker().getExecutorInfos()
+        return any(executor.numRunningTasks() > 0 for executor in executors)
 
     def probe(self) -> None:
         self.context._jsc.sc().assertNotStopped()

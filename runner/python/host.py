@@ -46,6 +46,8 @@ def serve() -> None:
         request = inbox.get()
         if request["type"] == "ping":
             reply(type="done", crash=None, alive=engine.is_alive())
+        elif request["type"] == "drain":
+            reply(type="done", crash=None, alive=engine.is_alive() and engine.drains())
         elif request["type"] == "run":
             exit_code, crash = run_script(request, engine, cancellation)
             reply(type="done", crash=crash, alive=exit_code == 0 or engine.is_alive())

@@ -22,7 +22,8 @@ export interface RunRequest {
   configs: Record<string, string>;
 }
 
-export type HostRequest = StartRequest | RunRequest | { type: 'ping' | 'cancel' };
+/** `drain` is a `ping` that also waits for cancelled tasks to end. */
+export type HostRequest = StartRequest | RunRequest | { type: 'ping' | 'drain' | 'cancel' };
 
 export const hostReply = z.discriminatedUnion('type', [
   z.object({

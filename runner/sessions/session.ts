@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { explainLostSpark } from '../../core/clusters/explain';
 import { connectorsOf, mergeNeeds, newCatalogs, satisfies } from '../../core/clusters/start-configs';
@@ -25,6 +25,7 @@ export class Session {
   private turns: Promise<void> = Promise.resolve();
   private waiting = 0;
   private preparing = false;
+  private wasCancelled = false;
   private idleTimer: NodeJS.Timeout | undefined;
   private stopping = new AbortController();
 
@@ -59,7 +60,7 @@ export class Session {
     const turn = unlessAborted(ready, signal).then((live) =>
       this.run(live, { ...request, watch: { ...request.watch, signal } }),
     );
-    this.turns = Promise.allSettled([earlier, ready, turn]).then(() => undefined);
+    this.turns = Promise.allSettled([earlier, ready, turn]).then(() => this.endIfStuck());
     try {
       return await turn;
     } finally {
@@ -99,12 +100,21 @@ export class Session {
     this.enter(undefined);
   }
 
+  /** Some tasks ignore a cancellation. They would hold the cores for as long as Spark lives. */
+  private async endIfStuck(): Promise<void> {
+    const host = this.wasCancelled ? this.live?.host : undefined;
+    this.wasCancelled = false;
+    if (!host || (await answers(host, 'drain'))) return;
+    host.kill();
+    await this.retire();
+  }
+
   private async ready(execution: Execution): Promise<Live> {
     const plan = await planSession(execution, this.local);
     const before = this.live;
     if (before?.plan.identity === plan.identity) {
       const fits = satisfies(before.plan.needs, plan.needs);
-      if (fits && (await answers(before.host))) return before;
+      if (fits && (await answers(before.host, 'ping'))) return before;
       if (!fits) plan.needs = mergeNeeds(connectorsOf(before.plan.needs), plan.needs);
     }
     // What can be refused is refused before a good session is given up for it.
@@ -155,20 +165,22 @@ export class Session {
       () => host.kill(),
     );
     const reply = await asked.finally(deadline.clear);
+    await rm(paramsFile, { force: true });
     const crash = reply?.type === 'done' && reply.crash ? new PlainError('job', reply.crash) : undefined;
     const alive = reply?.type === 'done' && reply.alive;
     if (!alive) {
       host.kill();
       await this.retire();
     }
-    if (watch.signal?.aborted) return { cancelled: true };
+    this.wasCancelled = watch.signal?.aborted ?? false;
+    if (this.wasCancelled) return { cancelled: true };
     return alive ? { crash } : { lost: explainLostSpark(errors, plan.url && addressText(plan.url)) };
   }
 }
 
-async function answers(host: Host): Promise<boolean> {
+async function answers(host: Host, type: 'ping' | 'drain'): Promise<boolean> {
   const timer = setTimeout(() => host.kill(), PING_MS);
-  const reply = await host.ask({ type: 'ping' });
+  const reply = await host.ask({ type });
   clearTimeout(timer);
   return reply?.type === 'done' && reply.alive;
 }

@@ -14,7 +14,7 @@ export function queryJob(query: string, more: object = {}) {
 }
 
 /** It keeps every core busy for days. */
-export const ENDLESS_QUERY = 'SELECT max(sha2(string(id), 256)) AS digest FROM range(0, 1000000000000, 1, 64)';
+export const ENDLESS_QUERY = 'SELECT max(crc32(string(id))) AS digest FROM range(0, 1000000000000, 1, 64)';
 
 /** Call this before the run. An interruption that the server gets while it plans a query can miss the query's job. */
 export async function endlessOnConnect(): Promise<() => boolean> {

@@ -12,6 +12,19 @@ import { ENDLESS_QUERY, endlessOnConnect, isWriting, PATIENTLY, project, queryJo
 
 const ENDLESS = { 'a.job.json': queryJob(ENDLESS_QUERY) };
 
+// A sorting aggregate over a range never looks whether its task has been killed.
+const STUBBORN_TASKS = `import threading, time
+from pyspark.sql import SparkSession
+spark = SparkSession.active()
+def announce():
+    tracker = spark.sparkContext.statusTracker()
+    while not any(tracker.getStageInfo(stage).numActiveTasks for stage in tracker.getActiveStageIds()):
+        time.sleep(0.1)
+    time.sleep(2)  # A task that is still being set up can be killed.
+    print("busy")
+threading.Thread(target=announce, daemon=True).start()
+spark.sql("SELECT max(sha2(string(id), 256)) FROM range(1000000000000)").collect()`;
+
 afterEach(() => vi.unstubAllEnvs());
 
 function ownRunner(options: RunnerOptions = {}): Runner {
@@ -82,7 +95,7 @@ describe('the local Spark', () => {
     expect(addresses.filter((address) => !/0100007F$|^0{24}01000000$/.test(address))).toEqual([]);
   });
 
-  test('says when it dies in a run, then starts again with the settings and Python packages of its profile', async () => {
+  test('says when it dies in a run, starts again as its profile asks, and ends when its tasks ignore a cancellation', async () => {
     const runner = ownRunner();
     const folder = await project({ type: 'local' }, ENDLESS);
     const killJava = (): void => {
@@ -116,7 +129,11 @@ print("key is", context._jsc.hadoopConfiguration().get("key"))`;
     expect(log).toEqual(expect.arrayContaining(['worker has cowsay', 'key is a ***']));
     const processes = descendantsOf(runner.sessions()[0]!.pid!);
     expect(JSON.stringify(processes)).not.toContain('hunter22');
-    await runner.stopSessions();
+
+    const cancellation = new AbortController();
+    const onUpdate = (update: RunUpdate) => update.type === 'log' && update.text === 'busy' && cancellation.abort();
+    const stubborn = await lease.run(plainScript(STUBBORN_TASKS), {}, { signal: cancellation.signal, onUpdate });
+    expect(stubborn.status).toBe('cancelled');
     await vi.waitUntil(() => processes.every(({ pid }) => !isRunning(pid)), PATIENTLY);
   });
 

@@ -22,7 +22,7 @@ const ON_KUBERNETES =
 
 afterEach(() => vi.unstubAllEnvs());
 
-async function runWith(profile: object, tools: Record<string, string>, cancelAt?: string) {
+async function runWith(profile: object, tools: Record<string, string>, cancelAt?: string, job: object = JOB) {
   const all = { yarn: 'exit 1', kubectl: 'exit 1', ...tools };
   const scripts = Object.entries(all).map(
     ([name, code]) => [`bin/${name}`, `#!/bin/sh\necho "${name} $*" >> "$CALLS"\n${code}`] as const,
@@ -30,7 +30,7 @@ async function runWith(profile: object, tools: Record<string, string>, cancelAt?
   const cluster = { type: 'submit', master: 'yarn', deploy_mode: 'cluster', spark_submit: 'bin/submit', ...profile };
   const folder = scratchFolder({
     ...Object.fromEntries(scripts),
-    'a.job.json': JOB,
+    'a.job.json': job,
     'jobgraph.json': { clusters: { prod: cluster } },
   });
   for (const [name] of scripts) chmodSync(`${folder}/${name}`, 0o755);
@@ -93,6 +93,20 @@ describe('the outcome of a submitted job', () => {
     expect(killed.calls).toContain('yarn application -kill application_17_0001');
     expect((await runWith({}, { submit }, 'Submitted')).error?.message).toContain('may still be running');
   });
+});
+
+test("a parameter that fills a password is hidden like any secret, and a node's findings reach the log", async () => {
+  const source = { id: 'rows', type: 'source', format: 'parquet', path: 'in', options: { password: '{senha}' } };
+  const warning = `echo '##jobgraph {"type": "warning", "node": "rows", "message": "refused hunter33"}'`;
+  const job = { ...JOB, nodes: [source, JOB.nodes[1]] };
+  const run = await runWith(
+    { deploy_mode: 'client', params: { senha: 'hunter33' } },
+    { submit: warning },
+    undefined,
+    job,
+  );
+  expect(run.params).toEqual({ senha: '***' });
+  expect(await readRunLog(run)).toContain('rows: warning: refused ***');
 });
 
 describe('start and stop', () => {
