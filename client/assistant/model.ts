@@ -6,7 +6,7 @@ const JUSTIFICATION =
 
 export const idOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 
-/** Throws as soon as the token is cancelled, whether or not the model's provider heeds it. */
+/** Throws as soon as the token is cancelled, since VS Code does not pass that on to a provider that has begun to reply. */
 export async function* replyOf(
   model: vscode.LanguageModelChat,
   messages: readonly Message[],

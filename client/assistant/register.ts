@@ -54,7 +54,6 @@ export function registerAssistant(
       if (token.isCancellationRequested) return null;
       throw new Error(inPlainWords(error), { cause: error });
     } finally {
-      // A reply that was given up on must not go on costing.
       source.cancel();
       source.dispose();
       if (underWay.get(canvas) === source) underWay.delete(canvas);

@@ -16,9 +16,16 @@ export async function checkDraft(
   const mayPivot = /pivot|"include"/i.test(text);
   const isSafe = (id: string): boolean =>
     !mayPivot || job.nodes.some((node) => node.id === id && node.type === 'source');
-  const checked = await checkJob(text, readableFiles(files, job, parseJob(own).job, named), {
+  const ownJob = parseJob(own).job;
+  const checked = await checkJob(text, readableFiles(files, job, ownJob, named), {
     folder,
     learned: new Map([...(learned ?? [])].filter(([id]) => isSafe(id))),
   });
-  return { problems: checked.problems, ...shownColumns(checked) };
+  // An include that the model chose was not read, which is no fault of the job's.
+  const wasRead = (id: string | undefined): boolean => {
+    const path = job.nodes.find((node) => node.id === id)?.values.path;
+    return ownJob.nodes.some(({ type, values }) => type === 'include' && values.path === path);
+  };
+  const problems = checked.problems.filter(({ code, node }) => code !== 'invalid-include' || wasRead(node));
+  return { problems, ...shownColumns(checked) };
 }

@@ -1,16 +1,17 @@
-import { optionOf } from '../catalog/formats/options';
+import { CONFIG_FILE } from '../clusters/config';
 import type { JobFiles } from '../job/files';
 import type { Job, JobNode } from '../job/job';
-import { asText } from '../job/json';
+import { asObject, asText, type Json } from '../job/json';
 
 const DATA_FILE = /\.(csv|tsv|json|jsonl|ndjson|parquet)$/i;
+const HARMLESS_OPTION = /^(header|inferSchema|decimal|dateFormat|timestampFormat|nullValue|mergeSchema)$/i;
 
 /** The fixed part of a pattern, under which all its matches lie. */
 const rootOf = (path: string): string => path.replace(/[^/\\]*[*?[{][^]*$/, '').replace(/[/\\]+$/, '');
 const isPlain = (path: string): boolean => !/^[/\\~]|:|(^|[/\\])\.[^/\\]/.test(path);
 const readersIn = ({ nodes }: Job): JobNode[] => nodes.filter(({ type }) => type === 'source' || type === 'include');
-const readingOf = ({ values }: JobNode): string =>
-  JSON.stringify([values.format, values.path, values.options, values.skip_rows]);
+const readingOf = ({ type, values }: JobNode): string =>
+  JSON.stringify([type, values.format, values.path, values.options, values.skip_rows]);
 
 /**
  * A check takes a line of a file for a source's columns, and those go to the model. So what the model chose is read only
@@ -21,19 +22,10 @@ export function readableFiles(files: JobFiles, draft: Job, own: Job, named: read
   const isNamed = (path: string): boolean =>
     roots.some((root) => path === root || (path.startsWith(`${root}/`) && isPlain(path.slice(root.length + 1))));
   const ownReadings = new Set(readersIn(own).map(readingOf));
-  const chosenAsCsv = readersIn(draft).filter(
-    (node) => /csv/i.test(asText(node.values.format)) && !ownReadings.has(readingOf(node)),
-  );
-  // As CSV, any first line is a header: that of a JSON file, or a row that skipped lines have made the first.
-  const showsARow = (path: string): boolean =>
-    chosenAsCsv.some(({ values }) => {
-      const skipsLines =
-        values.skip_rows ||
-        ['comment', 'lineSep', 'quote', 'multiLine'].some((option) => optionOf(values, option) !== undefined);
-      return path.startsWith(rootOf(asText(values.path))) && (skipsLines || !/\.[ct]sv$/i.test(path));
-    });
+  const chosen = readersIn(draft).filter((node) => !ownReadings.has(readingOf(node)));
   const mayRead = (path: string): boolean =>
-    (isNamed(path) || (isPlain(path) && DATA_FILE.test(path))) && !showsARow(path);
+    (isNamed(path) || (isPlain(path) && DATA_FILE.test(path) && !path.toLowerCase().endsWith(CONFIG_FILE))) &&
+    chosen.every((node) => !path.startsWith(rootOf(asText(node.values.path))) || showsOnlyNames(node, path));
   const mayList = (path: string): boolean => isNamed(path) || isPlain(path);
   return {
     async stat(path) {
@@ -43,6 +35,16 @@ export function readableFiles(files: JobFiles, draft: Job, own: Job, named: read
     list: async (path) => (mayList(path) ? files.list(path) : []),
     read: async (path, start, end) => (mayRead(path) ? files.read(path, start, end) : new Uint8Array()),
   };
+}
+
+/** An include's problems quote its values. As CSV any first line is a header, and options can make a row the first. */
+function showsOnlyNames({ type, values }: JobNode, path: string): boolean {
+  const isHarmless = ([name, value]: [string, Json | undefined]): boolean =>
+    /^(sep|delimiter)$/i.test(name) ? /^[,;|\t]$/.test(asText(value)) : HARMLESS_OPTION.test(name);
+  const fitsFormat = !/csv/i.test(asText(values.format)) || /\.[ct]sv$/i.test(path);
+  return (
+    type === 'source' && fitsFormat && !values.skip_rows && Object.entries(asObject(values.options)).every(isHarmless)
+  );
 }
 
 /** The data files that a request names, each with its format. */

@@ -8,15 +8,18 @@ const SECRET_NAME =
   /passw|pwd|(^|[._-])(pass|pw|sas)$|secret|token|credential|authoriz|jaas|(api|access|private|account|encryption).?key/i;
 const SHORTEST_SCRUBBED = 4;
 
-// Each has one group, the secret, at its end.
+// Each has one group, the secret, at its end. A password in quotes or braces goes before the query that holds it.
 const EMBEDDED = [
   /:\/\/[^/:@\s]*:([^\s]{1,200})(?=@)/g,
-  /:thin:\w+\/([^@\s]{1,200})(?=@)/g,
+  /:(?:thin|oci):[^/@]{1,200}\/("[^"]{0,200}"|[^@]{1,200})(?=@)/g,
+  /(?:passw(?:or)?d|pwd|secret|token|api.?key)["']?\s{0,9}[=:]\s{0,9}("(?:\\.|[^"\\])*"|'(?:\\.|''|[^'\\])*'|\{(?:\}\}|[^}])*\}|[^\s;&,]+)/gi,
   /:\/\/[^\s?;]{1,500}[?;](\S*=\S+)/g,
-  /(?:passw(?:or)?d|pwd|secret|token|api.?key)["']?\s{0,9}[=:]\s{0,9}("[^"]*"|'[^']*'|[^\s;&,]+)/gi,
   /\b(?:bearer|basic) ([\w.~+/=-]{16,})/gi,
-  /aes_(?:en|de)crypt\([^,]{0,200},\s{0,9}('[^']*')/gi,
 ];
+
+// Which argument is the key cannot be told without parsing, so every literal from the call on is hidden.
+const AES_CALL = /aes_(?:en|de)crypt\s*\([^]*/i;
+const LITERAL = /'(?:\\.|''|[^'\\])*'?|"(?:\\.|""|[^"\\])*"?/g;
 
 const isOnlyPlaceholder = (text: string): boolean => {
   const [found] = findPlaceholders(text);
@@ -47,7 +50,7 @@ export class Secrets {
       (rest, [mark, secret]) => (secret.length < SHORTEST_SCRUBBED ? rest : rest.replaceAll(secret, mark)),
       text,
     );
-    return hideEmbedded(scrubbed, () => '<hidden-0>');
+    return scrubbed.replace(/.+/g, (line) => hideEmbedded(line, () => '<hidden-0>'));
   }
 
   /** Puts the secrets back, each only where it came from. Throws on a mark that stands anywhere else. */
@@ -106,20 +109,22 @@ export class Secrets {
 }
 
 function hideEmbedded(text: string, markFor: (secret: string) => string, onSecret?: (secret: string) => void): string {
+  const hide = (secret: string): string => {
+    onSecret?.(secret);
+    if (isOnlyPlaceholder(secret) || /^["']?<hidden-\d+>["']?$/.test(secret)) return secret;
+    // The marks that are in it already stay as they are.
+    return secret
+      .split(/(<hidden-\d+>)/)
+      .map((part, at) => (at % 2 === 1 || part === '' ? part : markFor(part)))
+      .join('');
+  };
+  const withoutKeys = text.replace(AES_CALL, (call) => {
+    onSecret?.(call);
+    return call.replace(LITERAL, hide);
+  });
   return EMBEDDED.reduce(
-    (rest, pattern) =>
-      rest.replace(pattern, (whole, secret: string) => {
-        onSecret?.(secret);
-        const isHarmless = isOnlyPlaceholder(secret) || /^["']?<hidden-\d+>["']?$/.test(secret);
-        return isHarmless
-          ? whole
-          : whole.slice(0, -secret.length) +
-              secret
-                .split(/(<hidden-\d+>)/)
-                .map((part, at) => (at % 2 === 1 || part === '' ? part : markFor(part)))
-                .join('');
-      }),
-    text,
+    (rest, pattern) => rest.replace(pattern, (whole, secret: string) => whole.slice(0, -secret.length) + hide(secret)),
+    withoutKeys,
   );
 }
 

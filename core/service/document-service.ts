@@ -72,7 +72,7 @@ export class DocumentService {
   }
 }
 
-export function pathFromTop({ value }: JsonDocument, listKey: string, { node, path }: Place): JsonPath {
+function pathFromTop({ value }: JsonDocument, listKey: string, { node, path }: Place): JsonPath {
   const index =
     node === undefined ? -1 : asList(asObject(value)[listKey]).findIndex((item) => asObject(item).id === node);
   return index < 0 ? path : [listKey, index, ...path];

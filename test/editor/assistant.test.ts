@@ -20,9 +20,7 @@ const proposing = (words: string, change: object): ScriptedReply => ({
 const play = (editor: EditorWindow, ...replies: ScriptedReply[]) =>
   editor.command('scriptedModel.play', ...(replies.length > 0 ? [replies] : []));
 const modelLog = (editor: EditorWindow) =>
-  editor.evaluate(({ commands }) =>
-    commands.executeCommand<{ requests: string[][]; cancellations: number }>('scriptedModel.log'),
-  );
+  editor.evaluate(({ commands }) => commands.executeCommand<{ requests: string[][] }>('scriptedModel.log'));
 
 test('a proposal is repaired, shown as a diff, accepted and undone', async ({ editor }) => {
   await play(editor);
@@ -106,7 +104,7 @@ test('a malformed reply, a failure, a stop and a discard change nothing', async 
   await panel.getByText('This job <b>').waitFor();
   await panel.getByRole('button', { name: 'Stop' }).click();
   await panel.getByText('Stopped. Nothing was changed.').waitFor();
-  await eventually(async () => (await modelLog(editor)).cancellations).toBe(1);
+
   await editor.screenshot('assistant-failures');
 
   await panel.getByRole('button', { name: 'Fix its problems' }).click();

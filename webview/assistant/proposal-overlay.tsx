@@ -90,7 +90,7 @@ function Review({ proposal: { diff, problems } }: { proposal: NonNullable<Turn['
           panOnScroll
           minZoom={0.1}
           fitView
-          fitViewOptions={{ nodes: focus, maxZoom: 1, padding: 0.12 }}
+          fitViewOptions={{ nodes: focus, maxZoom: 1, padding: '32px' }}
         >
           <Background id="proposal" gap={20} size={1.5} />
         </ReactFlow>

@@ -1,8 +1,5 @@
 import { freshId } from '../../edit/ids';
-import type { Intent } from '../../edit/intent';
-import { JsonDraft } from '../../edit/json-draft';
-import { orRefusal, Refusal } from '../../edit/refusal';
-import { applyValueIntent } from '../../edit/value-edits';
+import { pipelineEditsFor } from '../../edit/pipeline-edits';
 import type { JobFiles } from '../../job/files';
 import { asText } from '../../job/json';
 import type { Span } from '../../job/json-document';
@@ -16,7 +13,6 @@ import { PIPELINE_VERSION, type PipelineDocument, type Schedule } from '../../pi
 import { versionPath } from '../../pipeline/published';
 import { nextTimes, scheduleFault, scheduleInWords } from '../../pipeline/schedule';
 import { paramsNeededBy } from '../../pipeline/step-params';
-import { pathFromTop } from '../document-service';
 import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
 import { itemName, paragraphs, plain } from '../markdown';
 import { withRunParams } from '../run-params';
@@ -62,7 +58,7 @@ export async function pipelineModel(
     params: withRunParams([...pipeline.params, ...ofSteps]),
     blankFile: BLANK_PIPELINE,
     fieldsOf: stepFields,
-    editsFor: (intents) => pipelineEdits(json, intents),
+    editsFor: (intents) => pipelineEditsFor(text, intents),
     recheck: (other) => pipelineModel(other, files, clusters),
     itemSnippets: (index) => stepSnippets(json, index),
     choicesAt: (typed) => choicesAt(checked, typed, clusters),
@@ -94,18 +90,6 @@ export async function pipelineModel(
           ]
         : [],
   };
-}
-
-function pipelineEdits(json: PipelineDocument, intents: readonly Intent[]): ReturnType<FileModel['editsFor']> {
-  return orRefusal(() => {
-    if (json.tooNew) throw new Refusal('A newer Jobgraph wrote this file. Update the extension to edit it.');
-    const draft = new JsonDraft(json, { version: PIPELINE_VERSION, steps: [] });
-    for (const intent of intents) {
-      if (!('path' in intent)) throw new Refusal('A pipeline has no nodes to link.');
-      applyValueIntent(draft, [], { ...intent, path: pathFromTop(json, 'steps', intent) });
-    }
-    return { edits: draft.edits() };
-  });
 }
 
 function stepSnippets({ pipeline: { steps } }: PipelineDocument, index: number): Snippet[] {

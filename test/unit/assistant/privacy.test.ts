@@ -39,6 +39,15 @@ describe('a secret', () => {
     { source: { options: [`password=${SECRET}`] } },
     { source: { comment: `The password: ${SECRET}` } },
     { steps: [{ type: 'filter', condition: `aes_decrypt(name, '${SECRET}') IS NULL` }] },
+    { steps: [{ type: 'filter', condition: `aes_encrypt(concat(name, name),\n'${SECRET}') IS NULL` }] },
+    { steps: [{ type: 'filter', condition: `try_aes_decrypt(name, "${SECRET}") IS NULL` }] },
+    {
+      steps: [{ type: 'filter', condition: 'aes_decrypt(name, {k}) IS NULL' }],
+      top: { params: { k: { default: SECRET } } },
+    },
+    database({ url: `jdbc:oracle:thin:scott/"ti ${SECRET}"@db` }),
+    database({ url: `jdbc:sqlserver://db;password={my ${SECRET} word}` }),
+    database({ query: `SELECT f('password={my ${SECRET}}} word}')` }),
     { steps: [{ type: 'mystery', muted: true, options: { token: SECRET } }] },
   ])('is never sent, and survives a proposal (%#)', async (job) => {
     const text = `// ${SECRET}\n${flow(job)}`;
@@ -80,6 +89,8 @@ describe('rows', () => {
   const folder = scratchFolder({
     'jobs/data/ok.csv': `id,fine\n1,${SECRET}\n2,b\n`,
     'jobs/rows.json': `{ "name": "${SECRET}" }\n`,
+    'jobs/jobgraph.json': { [SECRET]: 1 },
+    'jobs/kinds.json': [{ type: SECRET }],
     'jobs/.env': `${SECRET}\n`,
     'jobs/notes.txt': `${SECRET}\n`,
     'outside.csv': `${SECRET}\n`,
@@ -118,6 +129,18 @@ describe('rows', () => {
     expect(await columnsOf('./data', [], { options: { comment: 'i' } })).not.toContain(SECRET);
     const text = flow({ source: { format: 'csv', path: 'data/ok.csv', schema: undefined, skip_rows: 1 } });
     expect(columnsAnswer('src', await checkDraft({ text, own: text, named: [] }, files))).toContain(SECRET);
+  });
+
+  test('cannot be drawn out by another encoding, by an include, or from the project’s settings', async () => {
+    for (const name of ['encoding', 'CHARSET'])
+      expect(await columnsOf('data/ok.csv', [], { options: { [name]: 'UTF-16LE' } })).toContain('not known');
+    expect(await columnsOf('data/ok.csv', [], { options: { sep: ',' } })).toContain('fine');
+    expect(await columnsOf('jobgraph.json', [], { format: 'json' })).toContain('not known');
+    const text = flow({ steps: [{ type: 'include', path: 'kinds.json' }] });
+    expect(lintAnswer(text, await checkDraft({ text, own: '', named: ['kinds.json'] }, files))).toMatch(
+      /^The job has no errors/,
+    );
+    expect(lintAnswer(text, await checkDraft({ text, own: text, named: [] }, files))).toContain(SECRET);
   });
 
   test('do not leak as the columns of a pivot', async () => {

@@ -26,9 +26,7 @@ export function activate(context) {
       for (let at = 0; at < text.length; at += PART_LENGTH)
         progress.report(new vscode.LanguageModelTextPart(text.slice(at, at + PART_LENGTH)));
       if (error) throw new Error(error);
-      if (!hangs) return;
-      await new Promise((resolve) => token.onCancellationRequested(resolve));
-      log.cancellations++;
+      if (hangs) await new Promise((resolve) => token.onCancellationRequested(resolve));
     },
   };
   context.subscriptions.push(
@@ -36,7 +34,7 @@ export function activate(context) {
     vscode.commands.registerCommand('scriptedModel.log', () => log),
     vscode.commands.registerCommand('scriptedModel.play', (script) => {
       replies = script;
-      log = { requests: [], cancellations: 0 };
+      log = { requests: [] };
       changed.fire();
     }),
   );
