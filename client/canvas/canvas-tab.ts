@@ -7,6 +7,7 @@ import {
   type HostMessage,
   type PageEdit,
 } from '../../core/protocol/canvas';
+import { asPlainText } from '../../core/run/wording';
 import type { Canvas } from './canvas';
 import type { EditQueue } from './edit-queue';
 
@@ -63,7 +64,8 @@ export class CanvasTab implements Canvas {
       const settle = (error?: Error): void => {
         this.settled = edit.serial;
         if (!error) resolve();
-        else if (this.closed) void vscode.window.showErrorMessage(`The last change was not made. ${error.message}`);
+        else if (this.closed)
+          void vscode.window.showErrorMessage(asPlainText(`The last change was not made. ${error.message}`));
         else reject(error);
       };
       this.queue.add({ ...edit, settle });

@@ -88,6 +88,9 @@ test('a step that is dropped on a link is spliced into it', async ({ editor }) =
 test('nodes show their parameter, their problems and only the handles that they have', async ({ editor }) => {
   const job = joinedJobWith(
     { id: 'bad', type: 'quarantine_invalid', format: 'json', path: 'bad' },
+    { id: 'good', type: 'quarantine_valid', format: 'json', path: 'good' },
+    { id: 'tally', type: 'report', format: 'json', path: 'tally' },
+    { id: 'stacked', type: 'union' },
     { id: 'memo', type: 'note', text: 'Ask finance' },
   );
   const canvas = await openCanvas(editor, 'cards.job.json', job);
@@ -96,12 +99,14 @@ test('nodes show their parameter, their problems and only the handles that they 
 
   expect(await Promise.all(['big', 'both', 'memo'].map(summary))).toEqual(['qty > 1', 'left on shop', 'Ask finance']);
   expect(await Promise.all(['orders', 'big', 'both', 'out', 'bad', 'memo'].map(handles))).toEqual([1, 2, 3, 1, 0, 0]);
+  expect(await Promise.all(['good', 'tally', 'stacked'].map(handles))).toEqual([0, 0, 3]);
+  expect(await canvas.node('stacked').locator('.port-label:not(:empty)').count()).toBe(2);
   expect(await canvas.port('orders', 'output').count()).toBe(1);
   expect(await canvas.node('both').locator('.port-label').allTextContents()).toEqual(['Left', 'Right']);
 
   // A quarantine with no rule to feed it is an error.
   await canvas.node('bad').locator('.card-issues .codicon-error').click();
-  await canvas.panel.getByText('quality-destination-without-rules').waitFor();
+  await canvas.panel.getByText('quality-destination-without-rules').first().waitFor();
   await canvas.inspector.getByText(/copies and does not divert.*Validate schema or a filter/).waitFor();
   expect(await canvas.node('big').locator('.card-issues').count()).toBe(0);
 });
@@ -131,6 +136,10 @@ test('a job with no positions opens tidy, and Shift+Ctrl+L tidies it again', asy
   await canvas.press('Shift+ControlOrMeta+l');
   await eventually(async () => (await canvas.job()).layout.get('big')).toEqual([COLUMN_STEP, 0]);
 
+  await canvas.view.locator('.react-flow__minimap-node').first().click();
+  await eventually(async () => (await at('orders')).x).toBeGreaterThan(big.x);
+
+  await editor.page.mouse.move(big.x, big.y - 150);
   await editor.page.mouse.wheel(0, 3_000);
   await eventually(async () => (await at('orders')).y).toBeLessThan(0);
   await canvas.fit();

@@ -84,10 +84,11 @@ test('typing undoes by word, and never triggers a canvas key', async ({ editor }
     await eventually(() => canvas.field('Text').textContent()).toBe(left);
   }
 
-  await canvas.press('Home', 'Delete', 'ControlOrMeta+d', 'End');
+  await canvas.press('Home', 'Delete', 'ControlOrMeta+d', 'Shift+ControlOrMeta+l', 'End');
   await canvas.type('it');
   await eventually(memo).toBe('heck it');
   expect(await canvas.wiring()).toEqual([...JOINED_WIRING, 'memo']);
+  expect(await canvas.text()).not.toContain('layout');
   expect(await canvas.view.locator('.hint').count()).toBe(0);
   await canvas.press('Escape');
   await eventually(() => canvas.focused()).toBe('memo');

@@ -78,6 +78,11 @@ test('C, Tab and C link by keyboard, and Escape cancels', async ({ editor }) => 
   await canvas.press('c');
   await eventually(() => canvas.wiring()).toContain('big+shops>both');
   expect(await canvas.focused()).toBe('both');
+
+  await canvas.press('c');
+  await eventually(hint).toMatch(/Link both/);
+  await canvas.press('ArrowLeft');
+  await eventually(hint).toMatch(/would close a cycle/);
 });
 
 test('the node toolbar connects, mutes, duplicates and deletes', async ({ editor }) => {

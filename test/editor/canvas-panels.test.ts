@@ -48,7 +48,10 @@ test('Ctrl+J shows the compiled JSON, which like the PySpark follows the edits',
   await canvas.action('Mute').click();
   await eventually(() => shown('Compiled JSON')).not.toContain('qty > 1');
 
-  await canvas.openPanel('PySpark');
+  await canvas.press('ControlOrMeta+j');
+  await canvas.panel.waitFor({ state: 'detached' });
+
+  await (await canvas.openPanel('PySpark')).getByText('def build').waitFor();
   await canvas.action('Unmute').click();
   await eventually(() => shown('PySpark script')).toContain('big = orders.filter("qty > 1")');
   await canvas.panel.getByText('def build').waitFor();

@@ -16,11 +16,14 @@ interface CodeViewProps {
 /** Code to read. When the text changes, the reader keeps their place. */
 export function CodeView({ label, text, language, startAt = '' }: CodeViewProps): ReactElement {
   const parent = useRef<HTMLDivElement>(null);
-  const [view, setView] = useState<EditorView>();
+  const view = useRef<EditorView>(undefined);
+  const [firstText] = useState(text);
 
   useEffect(() => {
     const created = new EditorView({
       parent: parent.current ?? undefined,
+      doc: firstText,
+      scrollTo: EditorView.scrollIntoView(Math.max(0, firstText.indexOf(startAt)), { y: 'start' }),
       extensions: [
         codeTheme,
         language,
@@ -31,19 +34,24 @@ export function CodeView({ label, text, language, startAt = '' }: CodeViewProps)
         EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
       ],
     });
-    setView(created);
+    view.current = created;
     return () => created.destroy();
-  }, [label, language]);
+  }, [label, language, firstText, startAt]);
 
   useEffect(() => {
-    if (!view) return;
-    const { offset, length, content } = narrowedEdit(0, view.state.doc.toString(), text);
-    const start = view.state.doc.length === 0 ? text.indexOf(startAt) : -1;
-    view.dispatch({
-      changes: { from: offset, to: offset + length, insert: content },
-      effects: start > 0 ? EditorView.scrollIntoView(start, { y: 'start' }) : [],
-    });
-  }, [view, text, startAt]);
+    if (!view.current) return;
+    const { state, scrollDOM } = view.current;
+    const last = state.doc.toString();
+    if (last === text) return;
+    // A change may span the lines in sight, so the place is kept by its distance from the starting line.
+    const lineOf = (whole: string): number => whole.slice(0, Math.max(0, whole.indexOf(startAt))).split('\n').length;
+    const top = state.doc.lineAt(view.current.lineBlockAtHeight(scrollDOM.scrollTop + 8).from).number;
+    const { offset, length, content } = narrowedEdit(0, last, text);
+    const changes = state.changes({ from: offset, to: offset + length, insert: content });
+    const next = changes.apply(state.doc);
+    const line = next.line(Math.max(1, Math.min(next.lines, top + lineOf(text) - lineOf(last))));
+    view.current.dispatch({ changes, effects: EditorView.scrollIntoView(line.from, { y: 'start' }) });
+  }, [text, startAt]);
 
   return <div ref={parent} className="code-view" />;
 }

@@ -57,13 +57,15 @@ export function IssuesPanel({ onShow, onFix }: IssuesProps): ReactElement {
               {problem.message} <span className="issue-place">{placeOf(problem)}</span>
             </span>
           </button>
-          {problem.fixes
-            .filter((fix) => !readOnly || fix.replacements)
-            .map((fix) => (
-              <Button key={fix.title} look="link" icon="lightbulb" onClick={() => applyFix(fix)}>
-                {fix.title}
-              </Button>
-            ))}
+          <span className="issue-fixes">
+            {problem.fixes
+              .filter((fix) => !readOnly || fix.replacements)
+              .map((fix) => (
+                <Button key={fix.title} look="link" icon="lightbulb" onClick={() => applyFix(fix)}>
+                  {fix.title}
+                </Button>
+              ))}
+          </span>
         </li>
       ))}
     </ul>

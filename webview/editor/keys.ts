@@ -6,7 +6,9 @@ const IS_MAC = navigator.userAgent.includes('Macintosh');
 const MAC_SYMBOLS: Record<string, string> = { cmd: '⌘', shift: '⇧', alt: '⌥', ctrl: '⌃', backspace: '⌫', enter: '↩' };
 
 const keybindings: { command: string; key: string; mac?: string }[] = contributes.keybindings;
-const DEFAULT_KEYS = new Map(keybindings.map(({ command, key, mac }) => [command, (IS_MAC && mac) || key]));
+const DEFAULT_KEYS = new Map(
+  keybindings.toReversed().map(({ command, key, mac }) => [command, (IS_MAC && mac) || key]),
+);
 
 /** A command's default key, as VS Code writes it on this system. */
 export function keyLabel(command: string): string | undefined {
@@ -29,9 +31,18 @@ export function actsOnCanvas(target: EventTarget | null): boolean {
   return target instanceof Element && !isField(target) && !target.closest('.inspector-pane, .bottom-panel, .palette');
 }
 
+let lastKeyInField = false;
+
+/** Whether the command that has just arrived came from a key pressed in a field, and not from the Command Palette. */
+export function wasTypedInField(): boolean {
+  return lastKeyInField;
+}
+
 export function guardKeys(): void {
+  window.addEventListener('blur', () => (lastKeyInField = false));
   document.addEventListener('keydown', (event) => {
     const { ctrlKey, metaKey, shiftKey, altKey, key, target } = event;
+    lastKeyInField = isField(target);
     // AltGr, which types characters on many layouts, arrives as Ctrl+Alt on Windows.
     const types = !metaKey && (!ctrlKey || altKey) && (key.length === 1 || key === 'Delete' || key === 'Backspace');
     if (types && (isField(target) || (key !== '/' && !actsOnCanvas(target)))) return event.stopPropagation();

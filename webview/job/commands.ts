@@ -4,7 +4,7 @@ import { COMMAND_PREFIX, commandNotice, historyRequest, openAsTextRequest } from
 import { contributes } from '../../package.json';
 import { togglePanel } from '../editor/bottom-panel';
 import { ask, listen } from '../editor/bridge';
-import { actsOnCanvas, keyLabel } from '../editor/keys';
+import { actsOnCanvas, keyLabel, wasTypedInField } from '../editor/keys';
 import { pick, type Choice } from '../editor/picker';
 import { reveal, useEditor } from '../editor/store';
 import { selectionActions } from './actions';
@@ -19,7 +19,7 @@ import { choicesToGoTo, choiceToAdd, pickNodeToAdd } from './pickers';
 /** In the order of the canvas's command palette, which lists those that have an icon. */
 const COMMANDS = {
   addNode: { icon: 'add', run: () => pickNodeToAdd() },
-  layOut: { icon: 'type-hierarchy', run: tidy },
+  layOut: { icon: 'type-hierarchy', edits: true, run: tidy },
   fitView: { icon: 'screen-full', run: fitView },
   settings: { icon: 'settings-gear', run: () => reveal(undefined, []) },
   toggleIssues: { icon: 'warning', run: () => togglePanel('issues') },
@@ -40,6 +40,8 @@ interface Command {
   icon?: string;
   /** Its key does nothing while the focus is in a field or a panel. */
   onSelection?: boolean;
+  /** Its key does nothing in a field. */
+  edits?: boolean;
   run(): void;
 }
 
@@ -47,7 +49,8 @@ export type CommandName = keyof typeof COMMANDS;
 
 export function followCommands(): void {
   listen(commandNotice, ({ command }) => {
-    const { onSelection, run }: Command = COMMANDS[command as CommandName];
+    const { onSelection, edits, run }: Command = COMMANDS[command as CommandName];
+    if (edits && wasTypedInField()) return;
     if (!onSelection || actsOnCanvas(document.activeElement)) run();
   });
 }
