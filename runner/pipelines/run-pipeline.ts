@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { readJob } from '../../core/job/job';
 import { dependsOn } from '../../core/pipeline/order';
 import { PIPELINE_SUFFIX } from '../../core/pipeline/pipeline';
+import { secretParamsOf } from '../../core/run/param-fields';
 import type { RunRecord, StepRecord } from '../../core/run/record';
 import { NEW_RESULT, wentWell, withUpdate, type RunUpdate } from '../../core/run/result';
 import { readRunLog } from '../history/history';
@@ -34,12 +36,16 @@ export async function runPipeline(leaser: Leaser, request: PipelineRequest, watc
   const run = async (): Promise<RunRecord> => {
     const plan = await planRun(file, request);
     const main = plan.steps.find(({ step }) => !step.cluster)?.cluster.name ?? plan.pipeline.cluster ?? 'local';
-    const fresh = newRecord({
-      ...heading,
-      name: plan.pipeline.name || heading.name,
-      cluster: main,
-      params: plan.params,
-    });
+    const judges = plan.steps.map(({ step }) => secretParamsOf(step.job?.job ?? readJob({})));
+    const fresh = newRecord(
+      {
+        ...heading,
+        name: plan.pipeline.name || heading.name,
+        cluster: main,
+        params: plan.params,
+      },
+      (name) => judges.some((isSecret) => isSecret(name)),
+    );
     return new PipelineRun(
       plan,
       await begin({ ...fresh, typedParams: plan.typedParams }, plan),

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { asText } from '../../core/job/json';
 import { compileStep } from '../../core/pipeline/compile-step';
 import { locateError } from '../../core/pyspark/locate-error';
+import { secretParamsOf } from '../../core/run/param-fields';
 import { NEW_RESULT, type RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
 import { failedResult } from '../jobs/execute';
@@ -26,6 +27,7 @@ export async function runStep(
     if (step.job && !job.nodes.some(({ type }) => type === 'destination'))
       return { ...NEW_RESULT, status: 'succeeded' };
     lease.secrets.learnFrom(step.job?.document.text ?? '', JSON.stringify(lease.cluster.profile));
+    lease.secrets.learnParams(params, secretParamsOf(job));
     const known = paramNamesOf(job);
     // A notebook gets its parameters as they were typed.
     const typed = Object.entries(step.notebook ? {} : paramTexts).filter(([name]) => known.has(name));

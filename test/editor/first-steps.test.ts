@@ -8,9 +8,19 @@ test('the walkthrough leads to a template, whose preview becomes a test that fai
 }) => {
   const { page } = editor;
   await editor.write({ 'jobgraph.json': clustersFile() });
-  await editor.command('workbench.action.openWalkthrough', 'jobgraph.jobgraph#start');
-  await page.locator('.getting-started-step').getByText('New Job', { exact: true }).click();
+  const newJob = page.locator('.getting-started-step').getByText('New Job', { exact: true });
+  // VS Code reads extensions' walkthroughs only once one is asked for, and shows its own meanwhile.
+  await eventually(async () => {
+    if (await newJob.isVisible()) return true;
+    await editor.command('workbench.action.closeAllEditors');
+    await editor.command('workbench.action.openWalkthrough', 'jobgraph.jobgraph#start');
+    return newJob.waitFor({ timeout: 3_000 }).then(
+      () => true,
+      () => false,
+    );
+  }).toBe(true);
   await editor.screenshot('walkthrough');
+  await newJob.click();
   await editor.pick('Join and aggregate');
   await editor.answer('Name the job', 'sales');
   const canvas = new CanvasPage(editor, 'sales.job.json');
