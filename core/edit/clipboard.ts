@@ -1,36 +1,41 @@
 import { layOut } from '../layout/lay-out';
-import { readJob, type Job, type Position } from '../job/job';
-import { asList, asObject, isObject, withoutUndefined, type JsonObject } from '../job/json';
+import { parseJob, type Job, type JobDocument, type Position } from '../job/job';
+import { withoutUndefined, type JsonObject } from '../job/json';
 import { parseJson } from '../job/json-document';
 import { findPlaceholders } from '../job/placeholders';
+import { excerptsOf } from './excerpt';
 import { freshId } from './ids';
 import { HANDLES, type NewNode } from './intent';
-import { printJob } from './print-json';
+import { JsonDraft } from './json-draft';
 
 /** The chosen nodes as a small job of their own, with their positions and the parameters that they use. */
-export function clipboardText(job: Job, ids: readonly string[]): string {
+export function clipboardText(source: JobDocument, ids: readonly string[]): string {
+  const { job } = source;
   const chosen = new Set(ids);
-  const nodes = job.nodes.filter(({ id }) => chosen.has(id)).map(({ values }) => values);
-  const used = new Set(findPlaceholders(JSON.stringify(nodes)).map(({ kind, name }) => kind === 'param' && name));
-  const params = job.params
-    .filter(({ name }) => used.has(name))
-    .map(({ name, description, ...rest }) => [name, { ...rest, description: description || undefined }]);
+  const nodes = job.nodes.filter(({ id }) => chosen.has(id));
+  const placeholders = findPlaceholders(JSON.stringify(nodes.map(({ values }) => values)));
+  const used = new Set(placeholders.map(({ kind, name }) => kind === 'param' && name));
+  const params = job.params.map(({ name }) => name).filter((name) => used.has(name));
   const layout = [...positionsOf(job)].filter(([id]) => chosen.has(id)).map(([id, at]) => [id, [...at]]);
-  return printJob({
-    params: params.length > 0 ? (Object.fromEntries(params) as JsonObject) : undefined,
-    nodes,
+  const draft = new JsonDraft(parseJson(''), {
+    params: params.length > 0 ? Object.fromEntries(params.map((name) => [name, null])) : undefined,
+    nodes: nodes.map(() => null),
     layout: Object.fromEntries(layout) as JsonObject,
   });
+  const excerptAt = excerptsOf(source);
+  for (const name of params) draft.spell(['params', name], excerptAt(['params', name]));
+  nodes.forEach(({ index }, place) => draft.spell(['nodes', place], excerptAt(['nodes', index])));
+  return draft.text();
 }
 
 /** Takes a job, or nodes copied out of a file's text. Undefined where the text holds no nodes. */
-export function readClipboard(text: string): { job: Job; params: JsonObject } | undefined {
-  const { value, syntaxErrors } = parseJson(`[${text}\n]`);
-  const items = asList(value).flat();
-  const root = items.find((item) => isObject(item) && Array.isArray(item.nodes)) ?? { nodes: items };
-  const job = readJob(asObject(root));
-  const isNodes = syntaxErrors.length === 0 && job.nodes.length > 0 && job.nodes.every(({ type }) => type !== '');
-  return isNodes ? { job, params: asObject(asObject(root).params) } : undefined;
+export function readClipboard(text: string): JobDocument | undefined {
+  for (const wrapped of [text, `{"nodes":\n${text}\n}`, `{"nodes": [\n${text}\n]}`]) {
+    const parsed = parseJob(wrapped);
+    const { nodes } = parsed.job;
+    if (parsed.syntaxErrors.length === 0 && nodes.length > 0 && nodes.every(({ type }) => type !== '')) return parsed;
+  }
+  return undefined;
 }
 
 /** Where each node is shown: its saved position, or the one that it is given for lack of one. */

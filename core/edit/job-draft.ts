@@ -1,8 +1,18 @@
 import { Graph } from '../job/graph';
-import { JOB_VERSION, MAX_NODES, parseJob, readJob, type Job, type JobNode, type Position } from '../job/job';
+import {
+  JOB_VERSION,
+  MAX_NODES,
+  parseJob,
+  readJob,
+  type Job,
+  type JobDocument,
+  type JobNode,
+  type Position,
+} from '../job/job';
 import { asList, asObject, asText, type JsonPath } from '../job/json';
 import { freeShift } from '../layout/spots';
 import { copiesOf, positionsOf, readClipboard } from './clipboard';
+import { excerptsOf, type Excerpt } from './excerpt';
 import { idRefusal } from './ids';
 import { HANDLES, type Handle, type NewNode } from './intent';
 import { JsonDraft } from './json-draft';
@@ -25,18 +35,24 @@ export class JobDraft {
   }
 
   /** A step is written under its input, so that the file reads in order. Destinations keep the order of adding. */
-  add(nodes: readonly NewNode[]): void {
+  add(nodes: readonly NewNode[], excerpts: readonly Excerpt[] = []): void {
     const ids = asList(this.json.get(['nodes'])).map((values) => asText(asObject(values).id));
     if (ids.length + nodes.length > MAX_NODES) {
       throw new Refusal(`A job holds at most ${MAX_NODES.toLocaleString('en')} nodes. Split it into several.`);
     }
     const taken = new Set(ids);
-    for (const { values } of nodes) {
+    for (const [place, { values }] of nodes.entries()) {
       const id = asText(values.id);
       refuseIf(idRefusal(id, taken));
       const follows = values.type !== 'destination' && nodes.length === 1 && values.input;
       const index = (follows && ids.indexOf(asText(follows)) + 1) || ids.length;
       this.json.insert(['nodes', index], values);
+      const excerpt = excerpts[place];
+      if (excerpt) {
+        // A copy has its original's text, but for the id and links in which its values differ.
+        this.json.spell(['nodes', index], excerpt);
+        this.json.set(['nodes', index], values);
+      }
       ids.splice(index, 0, id);
       taken.add(id);
       this.addedIds.push(id);
@@ -114,36 +130,43 @@ export class JobDraft {
   }
 
   duplicate(ids: readonly string[]): void {
-    const job = this.job();
+    const source = parseJob(this.json.text());
     const chosen = new Set(ids);
     this.addCopies(
-      job,
-      { ...job, nodes: job.nodes.filter(({ id }) => chosen.has(id)), layout: positionsOf(job) },
+      source,
+      source.job.nodes.filter(({ id }) => chosen.has(id)),
       true,
     );
   }
 
   paste(text: string, at: Position | undefined): void {
-    const copied = readClipboard(text);
-    if (!copied) throw new Refusal('The clipboard holds no nodes. Copy some from a canvas or a job file first.');
-    for (const [name, declared] of Object.entries(copied.params)) {
-      if (declared === undefined || this.json.get(['params', name]) !== undefined) continue;
+    const source = readClipboard(text);
+    if (!source) throw new Refusal('The clipboard holds no nodes. Copy some from a canvas or a job file first.');
+    const excerptAt = excerptsOf(source);
+    for (const path of source.job.params.map(({ name }) => ['params', name])) {
+      if (this.json.get(path) !== undefined) continue;
       if (this.json.get(['params']) === undefined) this.json.set(['params'], {}, 'name');
-      this.json.set(['params', name], declared);
+      this.json.set(path, null);
+      this.json.spell(path, excerptAt(path));
     }
-    this.addCopies(this.job(), copied.job, false, at);
+    this.addCopies(source, source.job.nodes, false, at);
   }
 
-  private addCopies(job: Job, from: Job, keepOuterLinks: boolean, at?: Position): void {
-    const positions = positionsOf(from);
-    const spots = from.nodes.map(({ id }): Position => positions.get(id) ?? [0, 0]);
+  private addCopies(source: JobDocument, nodes: readonly JobNode[], keepOuterLinks: boolean, at?: Position): void {
+    const job = this.job();
+    const positions = positionsOf(source.job);
+    const spots = nodes.map(({ id }): Position => positions.get(id) ?? [0, 0]);
     const [dx, dy] = freeShift(spots, positionsOf(job).values(), at);
-    const originals = from.nodes.map(({ values }, index): NewNode => {
+    const originals = nodes.map(({ values }, index): NewNode => {
       const [x, y] = spots[index] ?? [0, 0];
       return { values, position: [x + dx, y + dy] };
     });
     const taken = job.nodes.map(({ id }) => id);
-    this.add(copiesOf(originals, taken, keepOuterLinks));
+    const excerptAt = excerptsOf(source);
+    this.add(
+      copiesOf(originals, taken, keepOuterLinks),
+      nodes.map((node) => excerptAt(pathOf(node))),
+    );
   }
 
   private link(from: string, to: JobNode, handle: Handle): void {

@@ -1,8 +1,9 @@
 import { parseTree } from 'jsonc-parser';
 import { isObject, type Json, type JsonPath } from '../job/json';
 import type { JsonDocument } from '../job/json-document';
+import type { Excerpt } from './excerpt';
 import { insertInline, insertOnOwnLine, lineIndentAt, moveMember, removeMember } from './members';
-import { editsFromPieces, type Piece, type TextEdit } from './pieces';
+import { applyTextEdits, editsFromPieces, type Piece, type TextEdit } from './pieces';
 import { isSection, printInline, printJson, styleOf, type TextStyle } from './print-json';
 import { Refusal } from './refusal';
 import { COMMA, containerOf, NOTHING, piecesOf, valueOf, type Member, type Syntax } from './syntax';
@@ -35,6 +36,10 @@ export class JsonDraft {
 
   edits(): TextEdit[] {
     return editsFromPieces(this.original, [this.before, ...piecesOf(this.root), this.after]);
+  }
+
+  text(): string {
+    return applyTextEdits(this.original, this.edits());
   }
 
   get(path: JsonPath): Json | undefined {
@@ -73,6 +78,13 @@ export class JsonDraft {
     const list = this.find(path.slice(0, -1));
     if (typeof index !== 'number' || list?.tree.type !== 'array') return this.set(path, value);
     this.add(list, path, Math.min(index, containerOf(list).members.length), value);
+  }
+
+  /** Writes the value at `path` as the excerpt has it. */
+  spell(path: JsonPath, excerpt: Excerpt): void {
+    const parent = this.find(path.slice(0, -1));
+    const member = parent && memberOf(parent, path.at(-1) ?? '');
+    if (member) member.value = parsed(excerpt(this.style, member.value.indent), member.value.indent);
   }
 
   remove(path: JsonPath): void {
@@ -164,7 +176,7 @@ export class JsonDraft {
 }
 
 function parsed(text: string, indent: string): Syntax {
-  const tree = parseTree(text);
+  const tree = parseTree(text, [], { allowTrailingComma: true });
   if (!tree) throw new Error(`Printed no JSON: ${text}`);
   return { tree, source: { text, isOriginal: false }, indent };
 }

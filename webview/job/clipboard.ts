@@ -38,7 +38,7 @@ export function pasteAt(position: Position): void {
 
 function selectionText(): string | undefined {
   const { selection } = useEditor.getState();
-  return selection.length > 0 ? clipboardText(useJob.getState().document.job, selection) : undefined;
+  return selection.length > 0 ? clipboardText(useJob.getState().document, selection) : undefined;
 }
 
 function spotInView(): Position {

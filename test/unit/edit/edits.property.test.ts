@@ -169,9 +169,13 @@ test('duplicating and pasting only add text, and copies link to copies', () => {
       const { job: before } = parseJob(text);
       const ids = before.nodes.map(({ id }) => id);
       const result = editsFor(text, [
-        pastes ? { kind: 'paste', text: clipboardText(before, ids) } : { kind: 'duplicate', ids },
+        pastes ? { kind: 'paste', text: clipboardText(parseJob(text), ids) } : { kind: 'duplicate', ids },
       ]);
       if (!result.ok) throw new Error(result.reason);
+      const inside = before.nodes.flatMap(({ index }) =>
+        commentsOf(slice(text, treeAt(parseJob(text).tree, ['nodes', index]))),
+      );
+      expect(commentsOf(result.edits.map(({ content }) => content).join(' '))).toEqual(inside);
       expect(result.edits.filter(({ length }) => length > 0)).toEqual([]);
       const copies = asList(asObject(parseJob(applyTextEdits(text, result.edits)).value).nodes).slice(ids.length);
       expect(copies).toEqual(JSON.parse(JSON.stringify(start.nodes).replace(/"(n\d)"/g, '"$1_2"')));

@@ -94,7 +94,7 @@ describe('nodes', () => {
   });
 
   test('a paste brings the parameters that it uses, and no link to what was left behind', () => {
-    const text = clipboardText(parseJob(JOB).job, ['a', 'c']);
+    const text = clipboardText(parseJob(JOB), ['a', 'c']);
     expect(parseJob(edited('', { kind: 'paste', text, at: [10, 20] })).value).toEqual({
       version: 1,
       name: 'orders',
@@ -105,6 +105,16 @@ describe('nodes', () => {
       ],
       layout: { a: [10, 20], c: [570, 20] },
     });
+  });
+
+  test('a copy keeps its comments and every digit, in the indentation of the file that it goes to', () => {
+    const big = '9007199254740993';
+    const node = ['{', '  "id": "a", // why', '  "type": "fill_na",', '  "label": "{n}",', `  "value": ${big}`, '}'];
+    const text = `{\n  "params": { "n": { "default": ${big} } },\n  "nodes": [\n    ${node.join('\n    ')}\n  ]\n}`;
+    expect(edited(text, { kind: 'duplicate', ids: ['a'] })).toContain(node.join('\n    ').replace('"a"', '"a_2"'));
+    const pasted = edited('{\r\n\t"nodes": []\r\n}', { kind: 'paste', text: clipboardText(parseJob(text), ['a']) });
+    expect(pasted).toContain(node.join('\r\n\t\t').replaceAll('  ', '\t'));
+    expect(pasted).toContain(`"n": { "default": ${big} }`);
   });
 
   test('lines copied from a file can be pasted', () => {
