@@ -2,10 +2,9 @@
 import { formatOf } from '../catalog/formats/formats';
 import { asList, asObject, asText, isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../job/json';
 import { findPlaceholders } from '../job/placeholders';
+import { SECRET_PARAM } from '../run/param-fields';
 
 const MARK = /<hidden-\d+>/g;
-const SECRET_NAME =
-  /passw|pwd|(^|[._-])(pass|pw|sas)$|secret|token|credential|authoriz|jaas|(api|access|private|account|encryption).?key/i;
 const SHORTEST_SCRUBBED = 4;
 
 // Each has one group, the secret, at its end. A password in quotes or braces goes before the query that holds it.
@@ -89,20 +88,20 @@ export class Secrets {
     const key = keys.at(-1) ?? '';
     if (path[0] === 'params') {
       const name = String(path[1]);
-      return key !== 'type' && key !== 'description' && (SECRET_NAME.test(name) || this.secretParams.has(name));
+      return key !== 'type' && key !== 'description' && (SECRET_PARAM.test(name) || this.secretParams.has(name));
     }
     const at = path.findIndex((part) => /^(options|configs)$/i.test(String(part)));
     // In these the keys are the names of columns.
     if (at < 0)
       return (
-        SECRET_NAME.test(key) && !keys.some((part) => ['columns', 'mappings', 'fields', 'column_types'].includes(part))
+        SECRET_PARAM.test(key) && !keys.some((part) => ['columns', 'mappings', 'fields', 'column_types'].includes(part))
       );
     const name = String(path[at + 1]).toLowerCase();
     const format = formatOf(asText(asObject(valueAt(job, path.slice(0, at))).format));
     const known = Object.entries({ ...format?.readOptions, ...format?.writeOptions }).find(
       ([option]) => option.toLowerCase() === name,
     )?.[1];
-    if (SECRET_NAME.test(name) || (known?.shape.kind === 'text' && known.shape.secret)) return true;
+    if (SECRET_PARAM.test(name) || (known?.shape.kind === 'text' && known.shape.secret)) return true;
     // Nothing says what an unknown option holds, so only a value too plain to be a secret is shown.
     return !known && !/^(true|false|\d{1,3}|\W{1,2})$/i.test(String(value));
   }
