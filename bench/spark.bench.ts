@@ -130,8 +130,7 @@ async function main(): Promise<void> {
     console.error(
       `${one.job}, ${one.rows} rows, ${one.contender}: ${one.seconds.toFixed(2)} s, CPU ${one.cpuSeconds.toFixed(2)} s`,
     );
-  });
-  printTables(timings);
+  }).finally(() => printTables(timings));
 }
 
 void main();

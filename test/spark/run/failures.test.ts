@@ -34,7 +34,11 @@ describe.each(ENGINES)('a failed run on %s Spark', (on) => {
       destination('third'),
     ];
     const { error } = await runJob(folder, job(nodes), { on });
-    expect(error).toMatchObject({ condition: 'CAST_INVALID_INPUT', fragment: 'CAST(v AS INT)', location: { node: 'parse' } });
+    expect(error).toMatchObject({
+      condition: 'CAST_INVALID_INPUT',
+      fragment: 'CAST(v AS INT)',
+      location: { node: 'parse' },
+    });
     expect(error?.message).toMatch(/^The value 'ten' .* cannot be cast/);
     expect(error?.message).not.toMatch(/org\.apache|\tat |SQLSTATE/);
     expect(snapshot(folder)).toEqual(before);
