@@ -185,7 +185,7 @@ def undo_marked_commits(run: Run, table: str, mark: str) -> bool:
             "Check the table's history, then start a new run or reprocess the period."
         )
     run.spark.sql(f"RESTORE TABLE {table} TO VERSION AS OF {first - 1}" if first else f"DELETE FROM {table}").collect()
-    return first == 0
+    return bool(first == 0)
 
 
 def start_period_table(run: Run, table: str) -> str:

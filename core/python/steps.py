@@ -33,10 +33,10 @@ def run_query(run: Run, query: str, views: Mapping[str, DataFrame]) -> DataFrame
 
 
 def stack_by_name(node: str, first: DataFrame, second: DataFrame, *, allow_missing_columns: bool = False) -> DataFrame:
-    names = [{name.lower(): name for name in df.columns} for df in (first, second)]
+    left, right = ({name.lower(): name for name in df.columns} for df in (first, second))
     lacking = [
         f"the {side} input lacks {', '.join(name for key, name in other.items() if key not in own)}"
-        for side, own, other in (("first", *names), ("second", *reversed(names)))
+        for side, own, other in (("first", left, right), ("second", right, left))
         if other.keys() - own.keys()
     ]
     if lacking and not allow_missing_columns:

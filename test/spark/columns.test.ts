@@ -46,7 +46,9 @@ async function observe(job: Job, folder: string, source?: (node: JobNode) => Pyt
     except SystemExit:
         pass
   `;
-  const { columns, errors } = await python<{ columns: Observed['columns']; errors: [number, string][] }>(code, { args: script.text });
+  const { columns, errors } = await python<{ columns: Observed['columns']; errors: [number, string][] }>(code, {
+    args: script.text,
+  });
   const failures = new Map(errors.toReversed().map(([line, message]) => [script.nodeAtLine[line], message]));
   // A step with a condition that failed still has a DataFrame: its input's.
   const built = Object.entries(columns).filter(([id]) => !failures.has(id));
@@ -56,24 +58,38 @@ async function observe(job: Job, folder: string, source?: (node: JobNode) => Pyt
 describe('a generated job', () => {
   it('has the columns that we claim, and fails wherever we are certain that it will', async ({ annotate }) => {
     const job = readJob(randomColumnJob(SEED, NODES));
-    const empty = ({ values }: JobNode): Python => call('run.spark.createDataFrame', ['[]', literal(asText(values.schema) || HIDDEN_SCHEMA)]);
+    const empty = ({ values }: JobNode): Python =>
+      call('run.spark.createDataFrame', ['[]', literal(asText(values.schema) || HIDDEN_SCHEMA)]);
     const { columns, errors } = await observe(job, scratchFolder(), empty);
     const analysis = analyseColumns(job);
     const describeNode = (node: JobNode): string => {
-      return new Graph(job.nodes).upstreamOf([node]).map(({ values }) => JSON.stringify(values)).join('\n');
+      return new Graph(job.nodes)
+        .upstreamOf([node])
+        .map(({ values }) => JSON.stringify(values))
+        .join('\n');
     };
 
     const built = job.nodes.filter(({ id }) => columns[id]);
-    const wrong = built.flatMap((node) => differences(analysis.nodes.get(node)!.output, columns[node.id]!).map((found) => `${describeNode(node)}\n${found}`));
+    const wrong = built.flatMap((node) =>
+      differences(analysis.nodes.get(node)!.output, columns[node.id]!).map(
+        (found) => `${describeNode(node)}\n${found}`,
+      ),
+    );
     const certain = analysis.findings.filter((finding) => finding.certain);
     const falseAlarms = certain.filter(({ node }) => columns[node.id] && node.values.skip_if_false !== '{off}');
     const misnamed = job.nodes.filter((node) => {
       const { input, second } = analysis.nodes.get(node)!;
-      return input.complete && second?.complete !== false && /UNRESOLVED_(COLUMN|USING)|AMBIGUOUS_REFERENCE|FIELD_NOT_FOUND/.test(errors.get(node.id) ?? '');
+      return (
+        input.complete &&
+        second?.complete !== false &&
+        /UNRESOLVED_(COLUMN|USING)|AMBIGUOUS_REFERENCE|FIELD_NOT_FOUND/.test(errors.get(node.id) ?? '')
+      );
     });
     const missed = misnamed.filter((node) => !certain.some((finding) => finding.node === node));
     const known = built.filter((node) => analysis.nodes.get(node)!.output.complete);
-    await annotate(`Knew the columns of ${known.length} of ${built.length} nodes; missed ${missed.length} of ${misnamed.length} wrong names`);
+    await annotate(
+      `Knew the columns of ${known.length} of ${built.length} nodes; missed ${missed.length} of ${misnamed.length} wrong names`,
+    );
 
     expect.soft(wrong).toEqual([]);
     expect(falseAlarms.map((finding) => `${describeNode(finding.node)}\n${printFinding(finding)}`)).toEqual([]);
@@ -120,7 +136,9 @@ describe('a source', () => {
     expect([...errors]).toEqual([]);
     for (const node of job.nodes) {
       const { output } = analysis.nodes.get(node)!;
-      expect.soft({ ...node.values, complete: output.complete, wrong: differences(output, columns[node.id]!) }).toEqual({ ...node.values, complete: true, wrong: [] });
+      expect
+        .soft({ ...node.values, complete: output.complete, wrong: differences(output, columns[node.id]!) })
+        .toEqual({ ...node.values, complete: true, wrong: [] });
     }
   });
 });

@@ -18,9 +18,13 @@ const csvFile = fc
     skipRows: fc.constantFrom(0, 0, 0, 1),
   })
   .map(({ separator, lineEnd, above, quotesAll, header, rows, skipRows }) => {
-    const needsQuotes = (cell: string): boolean => quotesAll || cell.includes(separator.charAt(0)) || /["\n]/.test(cell);
+    const needsQuotes = (cell: string): boolean =>
+      quotesAll || cell.includes(separator.charAt(0)) || /["\n]/.test(cell);
     const line = (cells: string[]): string =>
-      cells.slice(0, header.length).map((cell) => (needsQuotes(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(separator);
+      cells
+        .slice(0, header.length)
+        .map((cell) => (needsQuotes(cell) ? `"${cell.replaceAll('"', '""')}"` : cell))
+        .join(separator);
     return { text: above + [header, ...rows].map(line).join(lineEnd) + lineEnd, skipRows };
   });
 
@@ -48,7 +52,9 @@ it('names the same columns wherever we claim to know them', async ({ annotate })
   const named = (names: string[]): string => JSON.stringify(names.filter((name) => !/^_c\d_*$/.test(name)));
   const claims = files.flatMap((file, at) => {
     const ours = csvColumns(file.text, true, true, { skip_rows: file.skipRows });
-    return ours?.complete && found[at] ? { ...file, ours: named(ours.fields.map(({ name }) => name)), theirs: named(found[at]) } : [];
+    return ours?.complete && found[at]
+      ? { ...file, ours: named(ours.fields.map(({ name }) => name)), theirs: named(found[at]) }
+      : [];
   });
   await annotate(`Claimed the header of ${claims.length} of ${found.filter(Boolean).length} readable files`);
   expect(claims.filter(({ ours, theirs }) => ours !== theirs)).toEqual([]);

@@ -17,7 +17,8 @@ interface Sample {
   sql: string;
 }
 
-const isRefused = ({ kind, sql }: Sample): boolean => Boolean((kind === 'query' ? parseSqlQuery : parseSqlItem)(sql).problem);
+const isRefused = ({ kind, sql }: Sample): boolean =>
+  Boolean((kind === 'query' ? parseSqlQuery : parseSqlItem)(sql).problem);
 
 /** Gives whether each sample parses. `strict` is Spark's mode in which a reserved word cannot be a name. */
 function parsedBySpark(all: Sample[], strict: boolean): Promise<boolean[]> {
@@ -43,7 +44,9 @@ function parsedBySpark(all: Sample[], strict: boolean): Promise<boolean[]> {
 
 /** The slips of typing: a token left out, doubled, swapped with the next, or replaced by a sign; or the rest missing. */
 function mutate(sql: string, how: number, where: number, sign: string): string {
-  const words = tokenize(sql).slice(0, -1).map((token) => token.text);
+  const words = tokenize(sql)
+    .slice(0, -1)
+    .map((token) => token.text);
   const at = where % words.length;
   const [word = '', next = ''] = words.slice(at);
   const edits = [[next], [word, word, next], [next, word], [sign, next], [sign, word, next]];
@@ -105,7 +108,11 @@ describe('the examples of Spark’s functions', () => {
     );
     await annotate(`${actual.filter(Boolean).length} examples with a type`);
     expect(actual.filter(Boolean).length).toBeGreaterThan(300);
-    expect(claims.flatMap(({ query, output }, at) => (actual[at] ? differences(output, actual[at]).map((found) => `${query}: ${found}`) : []))).toEqual([]);
+    expect(
+      claims.flatMap(({ query, output }, at) =>
+        actual[at] ? differences(output, actual[at]).map((found) => `${query}: ${found}`) : [],
+      ),
+    ).toEqual([]);
   });
 });
 
@@ -113,16 +120,25 @@ describe('mutated SQL', () => {
   it('is refused only where Spark refuses it, and nearly always there', async ({ annotate }) => {
     const seeds = samples.filter((sample) => sample.valid);
     const signs = fc.constantFrom(...'( ) , . = * - [ ] AND OR NOT AS IN IS 1 x'.split(' '), "'a'");
-    const draws = fc.sample(fc.tuple(fc.nat(seeds.length - 1), fc.nat(5), fc.nat(999), signs), { seed: SEED, numRuns: MUTANTS, unbiased: true });
+    const draws = fc.sample(fc.tuple(fc.nat(seeds.length - 1), fc.nat(5), fc.nat(999), signs), {
+      seed: SEED,
+      numRuns: MUTANTS,
+      unbiased: true,
+    });
     const mutants = draws
-      .map(([index, how, where, sign]) => ({ kind: seeds[index]!.kind, sql: mutate(seeds[index]!.sql, how, where, sign) }))
+      .map(([index, how, where, sign]) => ({
+        kind: seeds[index]!.kind,
+        sql: mutate(seeds[index]!.sql, how, where, sign),
+      }))
       .filter(({ sql }) => sql !== '');
     const valid = await parsedBySpark(mutants, false);
     const refused = mutants.filter((mutant, at) => valid[at] && isRefused(mutant));
     const strict = await parsedBySpark(refused, true);
     const broken = mutants.filter((_, at) => !valid[at]);
     const missed = broken.filter((mutant) => !isRefused(mutant));
-    await annotate(`Refused ${refused.length} of ${mutants.length - broken.length} that Spark parses; missed ${missed.length} of ${broken.length} that it does not`);
+    await annotate(
+      `Refused ${refused.length} of ${mutants.length - broken.length} that Spark parses; missed ${missed.length} of ${broken.length} that it does not`,
+    );
     // Spark also parses `WHERE WHERE a > 1`, taking a reserved word for a name, and a CAST with no AS, as a call that
     // it then refuses. Those we may refuse.
     const wronged = refused.filter(({ sql }, at) => strict[at] && !/cast \( (?!.* AS )/i.test(sql));

@@ -1,4 +1,4 @@
-import { asList, asObject, asText, asTexts, type JsonObject } from '../../job/json';
+import { asList, asObject, asTexts, type JsonObject } from '../../job/json';
 import { call, literal, type Python } from '../../pyspark/python';
 import type { NodeEntry } from '../entry';
 import type { Fields, Shape } from '../field';
