@@ -112,10 +112,13 @@ async function timeSecondRun(): Promise<void> {
   writeFileSync(path.join(folder, 'orders.py'), script.text);
   const options = confArguments(await withJars(connectorNeeds(script, sparkVersion), settings, python, {}));
   const env = { ...sparkEnvironment(settings, python), SPARK_LOCAL_IP: '127.0.0.1' };
+  const stop = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
   const submitted = await secondsOf(async () => {
     const { code } = await runProcess([...sparkTool(python, 'spark-submit'), ...options, 'orders.py'], {
       cwd: folder,
       env,
+      signal: stop.signal,
     });
     return { status: code === 0 ? 'succeeded' : `spark-submit ended with ${code}` };
   });
