@@ -121,7 +121,7 @@ export function accept(): void {
   if (proposal.diff.nodes.every(({ difference }) => difference === 'added')) requestAnimationFrame(() => fitView());
   // The edit itself has just made it look outdated.
   replaceProposal(({ intents }) => intents === proposal.intents, 'accepted');
-  announce('The proposal is applied. Undo takes it back.', { visible: true });
+  announce('The proposal is applied. Undo takes it back.');
 }
 
 export const discard = (): void => settle('discarded');
