@@ -1,5 +1,3 @@
-import { writeFile } from 'node:fs/promises';
-import path from 'node:path';
 import { expect } from 'vitest';
 import { JOINED_JOB, JOINED_WIRING, openCanvas } from '../support/canvas';
 import { centreOf, eventually, test } from '../support/editor';
@@ -119,8 +117,18 @@ test('Ctrl+K runs commands, and the keys are VS Code’s only while the canvas h
 
 test('a key can be rebound', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'rebound.job.json', JOINED_JOB);
-  const bind = (bindings: object[]): Promise<void> =>
-    writeFile(path.join(editor.server.folder, 'user/User/keybindings.json'), JSON.stringify(bindings));
+  // code-server reloads keybindings.json only when it has saved that file itself.
+  const bind = async (bindings: object[]): Promise<void> => {
+    const unsavedTab = editor.page.locator('.tab.active.dirty', { hasText: 'keybindings.json' });
+    await editor.evaluate((vscode, text) => vscode.env.clipboard.writeText(text), JSON.stringify(bindings));
+    await editor.command('workbench.action.openGlobalKeybindingsFile');
+    await editor.page.locator('.editor-instance .view-line').first().click();
+    await canvas.press('ControlOrMeta+a', 'ControlOrMeta+v');
+    await unsavedTab.waitFor();
+    await canvas.press('ControlOrMeta+s');
+    await unsavedTab.waitFor({ state: 'detached' });
+    await editor.command('workbench.action.closeActiveEditor');
+  };
 
   await bind([
     { key: 'delete', command: '-jobgraph.canvas.delete' },

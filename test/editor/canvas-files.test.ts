@@ -68,6 +68,8 @@ test('two canvases, the text and the disk stay in step', async ({ editor }) => {
   await appendToCondition(right, '5');
   await left.node('big').getByText('qty > 15').waitFor();
   await eventually(() => editor.read('twice.job.json')).toContain('qty > 15');
+  // VS Code ignores a change on disk until its own save has ended.
+  await eventually(() => left.isDirty()).toBe(false);
 
   await editor.write({ 'twice.job.json': joinedJobWith({ id: 'memo', type: 'note', text: 'From disk' }) });
   for (const canvas of [left, right]) await canvas.node('memo').getByText('From disk').waitFor({ state: 'attached' });

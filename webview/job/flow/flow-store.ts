@@ -5,6 +5,8 @@ import type { LinkEnd } from '../placing';
 import { showLineage, useJob } from '../store';
 import { flowLinks, flowNodes, type FlowLink, type FlowNode } from './elements';
 
+const PATH_SAMPLES = 100;
+
 interface FlowState {
   nodes: FlowNode[];
   links: FlowLink[];
@@ -59,11 +61,28 @@ export function selectedLinks(): LinkEnd[] {
   return useFlow.getState().links.flatMap(({ selected, data }) => (selected && data ? [data.end] : []));
 }
 
-/** The link under a point of the window, even where a node covers it. */
+/** The link under a point of the window, even where a node covers it. Of several, as at a fork, the nearest. */
 export function linkAt(x: number, y: number): FlowLink | undefined {
-  const edge = document.elementsFromPoint(x, y).find((element) => element.closest('.react-flow__edge'));
-  const id = edge?.closest('.react-flow__edge')?.getAttribute('data-id');
+  const [nearest] = document
+    .elementsFromPoint(x, y)
+    .filter((element): element is SVGPathElement => element.matches('.react-flow__edge path'))
+    .map((path) => ({ path, distance: distanceTo(path, new DOMPoint(x, y)) }))
+    .sort((a, b) => a.distance - b.distance);
+  const id = nearest?.path.closest('.react-flow__edge')?.getAttribute('data-id');
   return useFlow.getState().links.find((link) => link.id === id);
+}
+
+export function selectOnlyLink(id: string): void {
+  useFlow.setState(({ links }) => ({
+    links: links.map((link) => (link.selected === (link.id === id) ? link : { ...link, selected: link.id === id })),
+  }));
+}
+
+function distanceTo(path: SVGPathElement, onScreen: DOMPoint): number {
+  const { x, y } = onScreen.matrixTransform(path.getScreenCTM()?.inverse());
+  const step = path.getTotalLength() / PATH_SAMPLES;
+  const points = Array.from({ length: PATH_SAMPLES + 1 }, (_, index) => path.getPointAtLength(index * step));
+  return Math.min(...points.map((point) => Math.hypot(point.x - x, point.y - y)));
 }
 
 /** The id in the job of the node that holds an element. */

@@ -9,7 +9,7 @@ import { pickNodeToAdd } from '../pickers';
 import { canSplice, intentsToSplice } from '../placing';
 import { useJob } from '../store';
 import type { FlowLink, FlowNode } from './elements';
-import { changeLinks, changeNodes, linkAt, redraw, useFlow } from './flow-store';
+import { changeLinks, changeNodes, linkAt, redraw, selectOnlyLink, useFlow } from './flow-store';
 import { link, proposalAt, startOrFinishLink, stopLinking, useLinking } from './linking';
 import { snapped, spotAt } from './viewport';
 
@@ -74,7 +74,10 @@ export const GESTURES: ReactFlowProps<FlowNode, FlowLink> = {
     stopLinking();
     closeInspector();
   },
-  onEdgeClick: closeInspector,
+  onEdgeClick({ clientX, clientY, ctrlKey, metaKey }, { id }) {
+    closeInspector();
+    if (!ctrlKey && !metaKey) selectOnlyLink(linkAt(clientX, clientY)?.id ?? id);
+  },
   onDoubleClick(event) {
     if (!isOnPane(event) || useEditor.getState().readOnly) return;
     pickNodeToAdd({ kind: 'at', position: spotAt(pointOf(event)) }, pointOf(event));
