@@ -19,9 +19,9 @@ test('the walkthrough leads to a template, whose preview becomes a test that fai
       () => false,
     );
   }).toBe(true);
-  await editor.screenshot('walkthrough');
   await newJob.click();
   await editor.pick('Join and aggregate');
+  await editor.screenshot('walkthrough');
   await editor.answer('Name the job', 'sales');
   const canvas = new CanvasPage(editor, 'sales.job.json');
   await canvas.select('totals');
@@ -45,6 +45,7 @@ test('the walkthrough leads to a template, whose preview becomes a test that fai
   await page.locator('.test-explorer').getByText('sales.job.test.json').waitFor();
   await editor.palette('Test: Run All Tests');
   await row('Failed').waitFor(SPARK);
+  await page.locator('.part.panel .monaco-list-row', { hasText: 'The rows differ' }).first().click();
   await page.locator('.monaco-diff-editor').getByText('North').first().waitFor();
   await editor.screenshot('failing job test');
 
