@@ -108,4 +108,3 @@ export const projectConfig = z.strictObject({
 export type ClusterProfile = z.infer<typeof clusterProfile>;
 export type ConnectProfile = z.infer<typeof connectProfile>;
 export type SubmitProfile = z.infer<typeof submitProfile>;
-export type ProjectConfig = z.infer<typeof projectConfig>;

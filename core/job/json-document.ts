@@ -118,10 +118,3 @@ export function stringOffsets(text: string, string: Span): number[] {
   offsets.push(Math.min(offset, end));
   return offsets;
 }
-
-/** Where the characters `start` to `end` of a string's value lie in the file. */
-export function spanInString(text: string, string: Span, start: number, end: number): Span {
-  const offsets = stringOffsets(text, string);
-  const at = (index: number): number => offsets[Math.min(index, offsets.length - 1)] ?? string.offset;
-  return { offset: at(start), length: at(end) - at(start) };
-}

@@ -78,6 +78,5 @@ export const runEvent = z.discriminatedUnion('type', [
 
 export type RunEvent = z.infer<typeof runEvent>;
 export type RunError = z.infer<typeof runError>;
-export type RunStatus = z.infer<typeof runStatus>;
 export type Table = z.infer<typeof table>;
 export type ColumnInfo = z.infer<typeof columnInfo>;
