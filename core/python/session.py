@@ -1,7 +1,9 @@
 """The Spark session of a run: finding or starting it, its settings, and cancelling its work."""
 
+import _thread
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -28,6 +30,9 @@ def attach_spark(run: Run, closing: ExitStack) -> None:
         run.spark = builder.getOrCreate()
         closing.callback(run.spark.stop)
 
+    if run.on_connect:
+        release_held_rows_aside()
+
     # The same rows on every version of Spark, and no ${…} in a value is taken for a variable.
     for key, value in {"spark.sql.ansi.enabled": "true", "spark.sql.variable.substitute": "false", **configs}.items():
         try:
@@ -53,6 +58,22 @@ def tagged(run: Run) -> Iterator[None]:
     finally:
         with suppress(Exception):  # Spark may be gone.
             remove(run.id)
+
+
+def release_held_rows_aside() -> None:
+    """Connect's client tells the server to let go of held rows from a finaliser. Where the garbage collector runs it
+    inside another call, it waits for ever for a lock of gRPC's that its own thread holds. So it gets another thread.
+    """
+    relation: Any = sys.modules["pyspark.sql.connect.plan"].CachedRemoteRelation
+    release = getattr(relation, "__del__", None)
+    if release is None or release.__name__ == "release_aside":
+        return
+
+    def release_aside(held: object) -> None:
+        with suppress(RuntimeError):  # Python is ending, and the server will drop the session's rows itself.
+            _thread.start_new_thread(release, (held,))  # Unlike threading.Thread, this takes no lock.
+
+    relation.__del__ = release_aside
 
 
 @contextmanager
