@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import SparkSession
