@@ -31,6 +31,7 @@ type Timing = z.infer<typeof timing>;
 const { values: options } = parseArgs({
   options: {
     jobs: { type: 'string', default: Object.keys(BENCH_JOBS).join(',') },
+    contenders: { type: 'string', default: timing.shape.contender.options.join(',') },
     // Each size, with the number of rounds to time at it.
     sizes: { type: 'string', default: '2000000x3,20000000x1' },
   },
@@ -57,7 +58,16 @@ async function writePlan(): Promise<string> {
       const stem = `${FOLDER}/${name}-${rows}`;
       writeFileSync(`${stem}.json`, JSON.stringify(spec('sparquet')));
       writeFileSync(`${stem}.py`, compileToPySpark(readJob(imported.job), { folder: FOLDER }).text);
-      plan.push({ job: name, rows, rounds, data, stem, out: `${FOLDER}/out`, rules: job.rules });
+      plan.push({
+        job: name,
+        rows,
+        rounds,
+        data,
+        stem,
+        out: `${FOLDER}/out`,
+        rules: job.rules,
+        contenders: options.contenders.split(','),
+      });
     }
   }
   writeFileSync(`${FOLDER}/plan.json`, JSON.stringify(plan));

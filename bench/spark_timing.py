@@ -63,6 +63,7 @@ def check_same_rows(spark: SparkSession, step: dict[str, Any]) -> None:
     """Sparquet leaves the rows of missing_percent out of its quarantine, so only the other two are compared there."""
 
     def counts(name: str, *among: str) -> set[int]:
+        among = tuple(contender for contender in among if contender in step["contenders"])
         return {spark.read.parquet(f"{step['out']}/{contender}/{name}").count() for contender in among}
 
     assert len(counts("full", "jobgraph", "sparquet", "handwritten")) == 1
@@ -75,7 +76,7 @@ def main(plan: list[dict[str, Any]]) -> None:
     for step in plan:
         if not Path(step["data"], "_SUCCESS").exists():
             orders(spark, step["rows"]).write.mode("overwrite").parquet(step["data"])
-        runs = list(contenders(spark, step).items())
+        runs = [(name, run) for name, run in contenders(spark, step).items() if name in step["contenders"]]
         if step["rows"] == plan[0]["rows"]:
             for _, run in runs:
                 measure(spark, run)  # To warm up.
