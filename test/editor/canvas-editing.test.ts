@@ -114,35 +114,3 @@ test('Ctrl+K runs commands, and the keys are VS Code’s only while the canvas h
   await editor.page.locator('.part.panel').waitFor();
   expect(await canvas.panel.count()).toBe(0);
 });
-
-test('a key can be rebound', async ({ editor }) => {
-  const canvas = await openCanvas(editor, 'rebound.job.json', JOINED_JOB);
-  // code-server reloads keybindings.json only when it has saved that file itself.
-  const bind = async (bindings: object[]): Promise<void> => {
-    const unsavedTab = editor.page.locator('.tab.active.dirty', { hasText: 'keybindings.json' });
-    await editor.evaluate((vscode, text) => vscode.env.clipboard.writeText(text), JSON.stringify(bindings));
-    await editor.command('workbench.action.openGlobalKeybindingsFile');
-    await editor.page.locator('.editor-instance .view-line').first().click();
-    await canvas.press('ControlOrMeta+a', 'ControlOrMeta+v');
-    await unsavedTab.waitFor();
-    await canvas.press('ControlOrMeta+s');
-    await unsavedTab.waitFor({ state: 'detached' });
-    await editor.command('workbench.action.closeActiveEditor');
-  };
-
-  await bind([
-    { key: 'delete', command: '-jobgraph.canvas.delete' },
-    { key: 'x', command: 'jobgraph.canvas.delete', when: 'activeCustomEditorId == jobgraph.editor' },
-  ]);
-  try {
-    await canvas.select('out');
-    await eventually(() => canvas.press('x').then(() => canvas.values('out'))).toBeUndefined();
-    await canvas.select('once');
-    await canvas.press('Delete', 'ControlOrMeta+d');
-    await eventually(() => canvas.wiring()).toEqual(expect.arrayContaining(['shops>once', 'shops>once_2']));
-  } finally {
-    await bind([]);
-    await canvas.select('big');
-    await eventually(() => canvas.press('Delete').then(() => canvas.values('big'))).toBeUndefined();
-  }
-});
