@@ -22,9 +22,8 @@ test('fields complete, show squiggles and offer fixes', async ({ editor }) => {
 
   await type('Condition', 'statsu = 1');
   await eventually(() => inspector.locator('.cm-lintRange-error').allInnerTexts()).toEqual(['statsu']);
-  await button(/status/)
-    .first()
-    .click();
+  await expectFields('kept', { condition: 'statsu = 1' });
+  await button(/Change to status/).click();
   await expectFields('kept', { condition: 'status = 1' });
   await inspector.locator('.cm-lintRange-error').waitFor({ state: 'detached' });
 
