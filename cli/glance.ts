@@ -6,10 +6,10 @@ import { parseJob, type Job } from '../core/job/job';
 import { asText } from '../core/job/json';
 import { checkPipeline } from '../core/pipeline/check-pipeline';
 import { isPipelineFile } from '../core/pipeline/pipeline';
+import { pipelineParamNames } from '../core/pipeline/step-params';
+import { paramNamesOf } from '../core/run/job-params';
 import { expandIncludes } from '../core/sparquet/includes';
 import { diskFiles } from '../runner/disk-files';
-import { paramNamesOf } from '../runner/jobs/job-params';
-import { pipelineParamNames } from '../runner/pipelines/plan-run';
 import { readDocumentText } from '../runner/read-text';
 
 export interface Glance {

@@ -2,22 +2,24 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { JOB_SUFFIX } from '../core/job/job';
 import { checkJob } from '../core/lint/check-job';
 import type { Problem } from '../core/lint/problem';
 import { checkPipeline } from '../core/pipeline/check-pipeline';
 import { isPipelineFile, PIPELINE_SUFFIX } from '../core/pipeline/pipeline';
+import { counted } from '../core/run/wording';
 import { findClusters } from '../runner/clusters/find-clusters';
 import { diskFiles } from '../runner/disk-files';
 import { findFiles } from '../runner/find-files';
 import { readLearnedSchemas } from '../runner/history/learned-schemas';
 import { readDocumentText } from '../runner/read-text';
 
-const SUFFIXES = ['.job.json', PIPELINE_SUFFIX];
+const SUFFIXES = [JOB_SUFFIX, PIPELINE_SUFFIX];
 const EXCERPT_WIDTH = 100;
 /** Such a line is not copied into a log. Its words decide, since a broken file's secrets are not recognised as such. */
 const MAY_HOLD_SECRET = /pass|pwd|secret|token|credentials|key"|\.key\.|jaas|\S@\S/i;
 
-interface LintedFile {
+interface LintResult {
   file: string;
   text: string;
   problems: Problem[];
@@ -30,7 +32,7 @@ export function registerLint(program: Command): void {
     .argument('[paths...]', 'job or pipeline files, or folders to search for them', ['.'])
     .option('--json', 'print one JSON array of problems')
     .action(async (paths: string[], { json }: { json?: boolean }) => {
-      const linted: LintedFile[] = [];
+      const linted: LintResult[] = [];
       for (const given of paths) linted.push(...(await lintPath(given)));
       const problems = linted.flatMap((result) => result.problems);
       console.log(json ? JSON.stringify(linted.flatMap(recordsOf), null, 2) : inWords(linted, problems));
@@ -38,18 +40,18 @@ export function registerLint(program: Command): void {
     });
 }
 
-async function lintPath(given: string): Promise<LintedFile[]> {
+async function lintPath(given: string): Promise<LintResult[]> {
   const facts = await stat(given).catch(() => undefined);
   if (!facts) return [unreadable(given, 'There is no such file or folder.')];
   const files = facts.isDirectory() ? await findFiles(given, SUFFIXES) : [given];
   // A check that looked at nothing must not pass in CI.
   if (files.length === 0) return [unreadable(given, `This folder holds no *${SUFFIXES.join(' or *')} file.`)];
-  const linted: LintedFile[] = [];
+  const linted: LintResult[] = [];
   for (const file of files) linted.push(await lintFile(file));
   return linted;
 }
 
-async function lintFile(file: string): Promise<LintedFile> {
+async function lintFile(file: string): Promise<LintResult> {
   const text = await readDocumentText(file).catch((error: Error) => error);
   if (typeof text !== 'string') return unreadable(file, `It cannot be read: ${text.message}`);
   const folder = path.dirname(path.resolve(file));
@@ -61,12 +63,12 @@ async function lintFile(file: string): Promise<LintedFile> {
   return { file, text, problems: (await checkJob(text, diskFiles(folder), { folder, learned })).problems };
 }
 
-function unreadable(file: string, message: string): LintedFile {
+function unreadable(file: string, message: string): LintResult {
   const span = { offset: 0, length: 0 };
   return { file, text: '', problems: [{ code: 'unreadable', severity: 'error', message, span, path: [], fixes: [] }] };
 }
 
-function recordsOf({ file, text, problems }: LintedFile) {
+function recordsOf({ file, text, problems }: LintResult) {
   const lines = TextDocument.create(file, 'jobgraph', 0, text);
   return problems.map(({ code, severity, message, node = null, span }) => {
     const { line, character } = lines.positionAt(span.offset);
@@ -74,12 +76,11 @@ function recordsOf({ file, text, problems }: LintedFile) {
   });
 }
 
-function inWords(linted: LintedFile[], problems: Problem[]): string {
-  const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
+function inWords(linted: LintResult[], problems: Problem[]): string {
   const [errors = 0, warnings = 0] = ['error', 'warning'].map(
     (wanted) => problems.filter(({ severity }) => severity === wanted).length,
   );
-  const summary = `${count(errors, 'error')} and ${count(warnings, 'warning')} in ${count(linted.length, 'file')}.`;
+  const summary = `${counted(errors, 'error')} and ${counted(warnings, 'warning')} in ${counted(linted.length, 'file')}.`;
   return [...linted.flatMap(({ file, text, problems: own }) => formatProblems(file, text, own)), summary].join('\n');
 }
 
@@ -88,16 +89,16 @@ export function formatProblems(file: string, text: string, problems: readonly Pr
   const lines = TextDocument.create(file, 'jobgraph', 0, text);
   return problems.map(({ code, severity, message, span }) => {
     const { line, character } = lines.positionAt(span.offset);
-    const heading = printable(`${file}:${line + 1}:${character + 1}: ${severity}: ${message} [${code}]`);
+    const heading = withoutControls(`${file}:${line + 1}:${character + 1}: ${severity}: ${message} [${code}]`);
     const whole = lines.getText({ start: { line, character: 0 }, end: { line: line + 1, character: 0 } }).trimEnd();
     if (span.length === 0 || severity === 'info' || MAY_HOLD_SECRET.test(whole) || code === 'plain-secret')
       return heading;
     const start = Math.max(whole.search(/\S/), character - EXCERPT_WIDTH / 2, 0);
-    const excerpt = printable(whole.slice(start, start + EXCERPT_WIDTH));
+    const excerpt = withoutControls(whole.slice(start, start + EXCERPT_WIDTH));
     const marks = '^'.repeat(Math.max(1, Math.min(span.length, start + excerpt.length - character)));
     return `${heading}\n    ${excerpt}\n    ${' '.repeat(Math.max(0, character - start))}${marks}`;
   });
 }
 
-/** Control characters in a file must not steer the terminal. */
-const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+/** Control characters in a file must not steer the terminal. Spaces in their place keep the marks aligned. */
+const withoutControls = (text: string): string => text.replace(/\p{Cc}/gu, ' ');

@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
-import type { Preview } from '../core/run/preview';
+import type { CellValue, Preview } from '../core/run/preview';
 import { counted } from '../core/run/wording';
 import { readParamsFile, wholeNumber, withJobOptions, type JobOptions } from './job-options';
 import { describeFailure } from './print-run';
 import { showProgress, textTable } from './terminal';
 import { EXIT_CANCELLED, withRunner } from './with-runner';
-
-type Value = Preview['rows'][number][number];
 
 interface PreviewOptions extends JobOptions {
   limit: number;
@@ -72,7 +70,7 @@ export function previewAsJson({ columns, rows, truncated, sampled, profile }: Pr
 }
 
 /** A decimal is a number where a double holds all of its digits. */
-function jsonValue(value: Value, type: string): Value {
+function jsonValue(value: CellValue, type: string): CellValue {
   if (typeof value !== 'string' || !type.startsWith('decimal')) return value;
   return value.replace(/\D/g, '').replace(/^0+|0+$/g, '').length <= 15 ? Number(value) : value;
 }
@@ -101,7 +99,7 @@ export function previewAsWords({ columns, rows, truncated, sampled, profile }: P
 }
 
 /** Text is quoted where it could be taken for NULL, or its spaces missed. */
-function cellText(value: Value): string {
+function cellText(value: CellValue): string {
   if (value === null) return 'NULL';
   return typeof value === 'string' && !/^$|^NULL$|^\s|\s$/.test(value) ? value : JSON.stringify(value);
 }

@@ -28,14 +28,7 @@ async function runTests(paths: string[], { junit }: { junit?: string }): Promise
   const suites: { file: string; results: TestResult[] }[] = [];
   await withRunner({}, async (runner, signal) => {
     for (const file of files) {
-      const results = await runJobTests(
-        runner,
-        { file },
-        {
-          signal,
-          onUpdate: (update) => update.type === 'phase' && update.phase !== 'running' && showProgress(update, false),
-        },
-      );
+      const results = await runJobTests(runner, { file }, { signal, onUpdate: showProgress });
       suites.push({ file, results });
       for (const { name, status, failures } of results) {
         const details = failures.map(({ node, message }) =>

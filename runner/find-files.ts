@@ -5,6 +5,13 @@ import path from 'node:path';
 export const isSkippedFolder = (name: string): boolean =>
   /^[.]|^(node_modules|venv|_delta_log|_temporary)$|=/.test(name);
 
+/** A folder and each one above it, up to the root of its disk. */
+export function foldersUpFrom(start: string): string[] {
+  const folder = path.resolve(start);
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
+}
+
 /** The files under a folder whose names end in one of the suffixes, the shallowest first. Links to folders are not followed. */
 export async function findFiles(root: string, suffixes: readonly string[], maxFolders = Infinity): Promise<string[]> {
   const found: string[] = [];

@@ -52,10 +52,11 @@ export function startProcess([program = '', ...args]: readonly string[], options
 /** Runs a program to its end. Cancellation kills it, and rejects. */
 export async function runProcess(
   command: readonly string[],
-  options: ProcessOptions & { signal?: AbortSignal } = {},
+  options: ProcessOptions & { signal?: AbortSignal; onStart?: (pid: number | undefined) => void } = {},
 ): Promise<Ending> {
   options.signal?.throwIfAborted();
   const { child, ended } = startProcess(command, options);
+  options.onStart?.(child.pid);
   child.stdin.end();
   const ending = await ended.finally(onAbort(options.signal, () => killTree(child)));
   child.stdout.destroy();

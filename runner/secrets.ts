@@ -1,9 +1,7 @@
-import { findPlaceholders } from '../core/job/placeholders';
+import { placeholderNames } from '../core/job/placeholders';
 import { PlainError } from '../core/run/failure';
-import { SECRET_PARAM } from '../core/run/param-fields';
 import type { ParamValues } from '../core/run/record';
-
-export const HIDDEN = '***';
+import { HIDDEN, SECRET_NAME } from '../core/run/secret-params';
 
 // Hiding every "1" or "on" would garble a log, and give the value away besides.
 const SHORTEST_HIDDEN = 4;
@@ -58,7 +56,7 @@ export class Secrets {
   }
 
   /** Starts hiding the values of the parameters that hold secrets. */
-  learnParams(values: ParamValues, isSecret = (name: string) => SECRET_PARAM.test(name)): void {
+  learnParams(values: ParamValues, isSecret = (name: string) => SECRET_NAME.test(name)): void {
     for (const [name, value] of Object.entries(values)) {
       if (isSecret(name) && (typeof value === 'string' || typeof value === 'number')) this.learn(String(value));
     }
@@ -93,5 +91,5 @@ export class Secrets {
 }
 
 export function secretNamesIn(text: string): string[] {
-  return findPlaceholders(text).flatMap(({ kind, name }) => (kind === 'env' ? [name] : []));
+  return placeholderNames(text, 'env');
 }

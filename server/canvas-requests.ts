@@ -10,7 +10,7 @@ import { compiledJob, shownColumns } from '../core/service/job/canvas-answers';
 import { isJobModel } from '../core/service/job/job-model';
 import { valueCompletions } from '../core/service/value-completions';
 import { diskFiles } from '../runner/disk-files';
-import type { JobKind } from './job-kind';
+import { learnedSchemasOf } from './job-kind';
 import { folderOf, type Snapshot, type Workspace } from './workspace';
 
 type Answer<Method extends LanguageMethod> = (
@@ -19,7 +19,7 @@ type Answer<Method extends LanguageMethod> = (
 ) => ResultOf<Method> | Promise<ResultOf<Method>>;
 
 /** Answers the requests of core/protocol/language.ts. */
-export function serveCanvasRequests(connection: Connection, workspace: Workspace, jobs: JobKind): void {
+export function serveCanvasRequests(connection: Connection, workspace: Workspace): void {
   function serve<Method extends LanguageMethod>(method: Method, answer: Answer<Method>): void {
     connection.onRequest(method, async (params: ParamsOf<Method>) =>
       answer(params, await workspace.snapshot(params.uri)),
@@ -30,7 +30,7 @@ export function serveCanvasRequests(connection: Connection, workspace: Workspace
     const folder = folderOf(uri);
     return checkDraft(draft, folder ? diskFiles(folder) : NO_FILES, {
       folder,
-      learned: await jobs.learnedFor(uri),
+      learned: await learnedSchemasOf(uri),
     });
   });
 

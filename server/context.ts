@@ -1,9 +1,9 @@
 import type { Connection } from 'vscode-languageserver/node';
-import type { LearnedSchemas } from '../core/columns/model';
 import type { CheckedJob } from '../core/lint/check-job';
 import type { ErrorLocation } from '../core/pyspark/script';
 
-export interface RunFailure {
+/** A run's error, as a diagnostic. */
+export interface ShownFailure {
   message: string;
   /** Without it, the diagnostic lies at the top of the file. */
   location?: ErrorLocation;
@@ -24,8 +24,6 @@ export interface ServerContext {
   /** Checks that text against the files as they are now. */
   checkJob(uri: string): Promise<CheckedJob>;
   /** Shows a run's error as a diagnostic, until its node is edited or this is called again. */
-  showRunFailure(uri: string, failure: RunFailure | undefined): void;
-  /** Says where every check of a job finds the schemas learned from Spark. */
-  provideLearnedSchemas(provider: (uri: string) => LearnedSchemas | Promise<LearnedSchemas>): void;
+  showRunFailure(uri: string, failure: ShownFailure | undefined): void;
   learnedSchemasChanged(uri: string): void;
 }

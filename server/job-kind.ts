@@ -2,21 +2,27 @@ import path from 'node:path';
 import { URI } from 'vscode-uri';
 import type { LearnedSchemas } from '../core/columns/model';
 import type { SourceCache } from '../core/columns/source-columns';
+import { JOB_SUFFIX } from '../core/job/job';
 import type { CheckedJob } from '../core/lint/check-job';
 import { DocumentService } from '../core/service/document-service';
 import { failureProblem } from '../core/service/job/canvas-answers';
 import { jobModel, type JobModel } from '../core/service/job/job-model';
-import type { RunFailure } from './context';
+import { readLearnedSchemas } from '../runner/history/learned-schemas';
+import type { ShownFailure } from './context';
 import type { DocumentKind, DocumentSource } from './document-kind';
+
+export async function learnedSchemasOf(uri: string): Promise<LearnedSchemas | undefined> {
+  const { scheme, fsPath } = URI.parse(uri);
+  return scheme === 'file' ? readLearnedSchemas(fsPath) : undefined;
+}
 
 /** Checks job files, with what runs have taught about them. */
 export class JobKind implements DocumentKind {
-  readonly suffix = '.job.json';
+  readonly suffix = JOB_SUFFIX;
   readonly languageId = 'jobgraph';
-  learnedSchemas: ((uri: string) => LearnedSchemas | Promise<LearnedSchemas>) | undefined;
   private readonly sourceCaches = new Map<string, SourceCache>();
   /** `blamed` is the text of what failed, as it was when the failure was first shown. */
-  private readonly failures = new Map<string, RunFailure & { blamed?: string }>();
+  private readonly failures = new Map<string, ShownFailure & { blamed?: string }>();
 
   async check(source: DocumentSource): Promise<DocumentService> {
     const model = await this.modelOf(source);
@@ -29,14 +35,10 @@ export class JobKind implements DocumentKind {
     const sourceCache: SourceCache = this.sourceCaches.get(uri) ?? new Map();
     this.sourceCaches.set(uri, sourceCache);
     const name = path.posix.basename(URI.parse(uri).path, this.suffix);
-    return jobModel(text, files, name, { folder, sourceCache, learned: await this.learnedFor(uri) });
+    return jobModel(text, files, name, { folder, sourceCache, learned: await learnedSchemasOf(uri) });
   }
 
-  async learnedFor(uri: string): Promise<LearnedSchemas | undefined> {
-    return URI.parse(uri).scheme === 'file' ? this.learnedSchemas?.(uri) : undefined;
-  }
-
-  setFailure(uri: string, failure: RunFailure | undefined): void {
+  setFailure(uri: string, failure: ShownFailure | undefined): void {
     if (failure) this.failures.set(uri, { ...failure });
     else this.failures.delete(uri);
   }
@@ -45,7 +47,7 @@ export class JobKind implements DocumentKind {
     this.sourceCaches.delete(uri);
   }
 
-  private standingFailure(uri: string, { job }: CheckedJob): RunFailure | undefined {
+  private standingFailure(uri: string, { job }: CheckedJob): ShownFailure | undefined {
     const failure = this.failures.get(uri);
     if (!failure) return undefined;
     const node = job.nodes.find(({ id }) => id === failure.location?.node);

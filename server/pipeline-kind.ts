@@ -1,9 +1,7 @@
-import path from 'node:path';
-import { CONFIG_FILE } from '../core/clusters/config';
 import { PIPELINE_SUFFIX } from '../core/pipeline/pipeline';
 import { DocumentService } from '../core/service/document-service';
 import { pipelineModel } from '../core/service/pipeline/pipeline-model';
-import { findClusters } from '../runner/clusters/find-clusters';
+import { configFilesAbove, findClusters } from '../runner/clusters/find-clusters';
 import type { DocumentKind } from './document-kind';
 
 export const pipelineKind: DocumentKind = {
@@ -11,13 +9,7 @@ export const pipelineKind: DocumentKind = {
   languageId: 'jobgraph-pipeline',
   async check({ text, files, folder }) {
     // To ask for each place where the project's file could be is to be told when one appears or changes.
-    for (
-      let above = folder;
-      above !== undefined;
-      above = above === path.dirname(above) ? undefined : path.dirname(above)
-    ) {
-      if (await files.stat(path.join(above, CONFIG_FILE))) break;
-    }
+    for (const file of folder === undefined ? [] : configFilesAbove(folder)) if (await files.stat(file)) break;
     // A wrong jobgraph.json is reported in its own file.
     const clusters = folder === undefined ? undefined : await findClusters(folder).catch(() => undefined);
     return new DocumentService(await pipelineModel(text, files, clusters));

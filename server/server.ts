@@ -47,12 +47,11 @@ export function startServer(connection: Connection): void {
       jobs.setFailure(keyOf(uri), failure);
       workspace.invalidate(uri);
     },
-    provideLearnedSchemas: (provider) => (jobs.learnedSchemas = provider),
     learnedSchemasChanged: (uri) => workspace.invalidate(uri),
   };
 
   serveEditorFeatures(connection, workspace, client);
-  serveCanvasRequests(connection, workspace, jobs);
+  serveCanvasRequests(connection, workspace);
   registerRunning(context);
   context.onCommand(SHOW_RANGE_COMMAND, (uri, selection) =>
     connection.window.showDocument({ uri: String(uri), selection: selection as Range, takeFocus: true }),

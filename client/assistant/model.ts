@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Message } from '../../core/protocol/assistant';
 
 const JUSTIFICATION =
-  'To draft, explain and fix the open job. Its definition and its column names are sent; its rows and secrets are not.';
+  'To draft, explain and fix the open job. Its definition and its column names are sent, with what looks like a secret hidden. Its rows are not.';
 
 export const idOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { findPlaceholders, PLACEHOLDER_NAME } from '../../core/job/placeholders';
+import { PLACEHOLDER_NAME, placeholderNames } from '../../core/job/placeholders';
 import { asPlainText } from '../../core/run/wording';
 import { activeFile, JOB_SUFFIX, requireFolder } from '../files/places';
 import { withProgress } from '../run/progress';
@@ -120,5 +120,5 @@ export function clusterCommands(spark: Spark, choice: ClusterChoice, secrets: St
 async function namesInActiveJob(): Promise<string[]> {
   const file = activeFile();
   const text = file?.path.endsWith(JOB_SUFFIX) ? (await vscode.workspace.openTextDocument(file)).getText() : '';
-  return findPlaceholders(text).flatMap(({ kind, name }) => (kind === 'env' ? [name] : []));
+  return placeholderNames(text, 'env');
 }

@@ -1,8 +1,9 @@
 /** The job and the folder that a command is about. */
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { JOB_SUFFIX } from '../../core/job/job';
 
-export const JOB_SUFFIX = '.job.json';
+export { JOB_SUFFIX };
 
 /** A menu passes a URI, a code lens its text, and the palette nothing. */
 export type JobArgument = vscode.Uri | string | undefined;

@@ -5,12 +5,12 @@ import {
   enteredFor,
   PARAM_EXAMPLES,
   paramFields,
-  secretParamsOf,
   valuesToSend,
   whyRefused,
   type ParamField,
 } from '../../core/run/param-fields';
 import type { ParamValues } from '../../core/run/record';
+import { HIDDEN, secretParamsOf } from '../../core/run/secret-params';
 import { asPlainText } from '../../core/run/wording';
 
 type Entered = Record<string, string>;
@@ -76,7 +76,7 @@ function secretParamsIn(file: vscode.Uri): (name: string) => boolean {
 
 export function shownParams(file: vscode.Uri, entered: Entered): Entered {
   const isSecret = secretParamsIn(file);
-  return Object.fromEntries(Object.entries(entered).map(([name, text]) => [name, isSecret(name) ? '***' : text]));
+  return Object.fromEntries(Object.entries(entered).map(([name, text]) => [name, isSecret(name) ? HIDDEN : text]));
 }
 
 const keyOf = (job: vscode.Uri): string => `params ${job.toString()}`;

@@ -10,7 +10,7 @@ import { applyChange, intentsBetween, logicOf } from './change';
 import { columnsSection, instructions, jobSection, problemLines } from './prompt';
 import { filesNamedIn } from './readable-files';
 import { BadReply, parseBlock, splitReply } from './reply';
-import { Secrets } from './secrets';
+import { SecretMarks } from './secret-marks';
 
 export const MAX_REPAIRS = 2;
 const MAX_REPLY_LENGTH = 400_000;
@@ -47,7 +47,7 @@ export async function converse(question: Question, around: Surroundings): Promis
 }
 
 class Exchange {
-  private readonly secrets: Secrets;
+  private readonly secrets: SecretMarks;
   private readonly files: { path: string; format: string }[];
 
   constructor(
@@ -55,7 +55,7 @@ class Exchange {
     private readonly around: Surroundings,
     private readonly original: JsonObject,
   ) {
-    this.secrets = new Secrets(original);
+    this.secrets = new SecretMarks(original);
     const requests = [
       ...question.history.filter(({ role }) => role === 'user').map(({ text }) => text),
       question.request,

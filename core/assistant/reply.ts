@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../job/json';
-import { parseJson } from '../job/json-document';
+import { lineAt, parseJson } from '../job/json-document';
 
 /** The model's reply cannot be used. The message tells the model what to do about it. */
 export class BadReply extends Error {}
@@ -36,10 +36,10 @@ const isChangeText = (text: string): boolean =>
 export function parseBlock(block: string): JsonObject {
   const { value, syntaxErrors } = parseJson(block);
   const [error] = syntaxErrors;
-  if (error) {
-    const line = block.slice(0, error.offset).split('\n').length;
-    throw new BadReply(`The JSON is not valid, or was cut off, at its line ${line}: ${error.message}`);
-  }
+  if (error)
+    throw new BadReply(
+      `The JSON is not valid, or was cut off, at its line ${lineAt(block, error.offset)}: ${error.message}`,
+    );
   if (!isObject(value)) throw new BadReply('The JSON must be one object, such as { "nodes": […] }.');
   return value;
 }

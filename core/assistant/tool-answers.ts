@@ -1,22 +1,22 @@
 /** What the language-model tools tell the user's own coding agent. */
 import { asObject } from '../job/json';
-import { parseJson } from '../job/json-document';
+import { lineAt, parseJson } from '../job/json-document';
 import { didYouMean, likelyMeant, listed } from '../lint/spelling';
 import type { DraftCheck } from '../protocol/language';
+import { counted } from '../run/wording';
 import { columnsText, problemLines } from './prompt';
-import { Secrets } from './secrets';
+import { SecretMarks } from './secret-marks';
 
 const MAX_IDS_LISTED = 50;
 
 export function lintAnswer(text: string, { problems }: DraftCheck): string {
   const errors = problems.filter(({ severity }) => severity === 'error').length;
-  const verdict =
-    errors === 0 ? 'The job has no errors.' : `The job has ${errors} error${errors === 1 ? '' : 's'}, and cannot run.`;
+  const verdict = errors === 0 ? 'The job has no errors.' : `The job has ${counted(errors, 'error')}, and cannot run.`;
   const worstFirst = ['error', 'warning', 'info'].flatMap((wanted) =>
     problems.filter(({ severity }) => severity === wanted),
   );
-  const lines = problemLines(worstFirst, ({ span }) => text.slice(0, span.offset).split('\n').length);
-  return new Secrets(asObject(parseJson(text).value)).scrub(`${verdict}\n${lines}`.trim());
+  const lines = problemLines(worstFirst, ({ span }) => lineAt(text, span.offset));
+  return new SecretMarks(asObject(parseJson(text).value)).scrub(`${verdict}\n${lines}`.trim());
 }
 
 export function columnsAnswer(node: string, { columnLists, columnsAt }: DraftCheck): string {

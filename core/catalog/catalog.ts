@@ -7,7 +7,7 @@ import { qualityGate } from './quality/quality-gate';
 import { quarantineInvalid, quarantineValid, report } from './quality/quality-destinations';
 import { rule } from './quality/rule';
 import { validateSchema } from './quality/validate-schema';
-import { RULES } from './rules/rules';
+import { ruleOf, RULES } from './rules/rules';
 import { BOOLEAN, either, PROSE, sql, TEXT } from './shapes';
 import { source } from './source';
 import { STEPS } from './steps/steps';
@@ -98,7 +98,7 @@ export function fieldsOf(values: JsonObject): Fields {
 
 /** What kind of node it is, in words: a rule goes by its rule. */
 export function titleOf(values: JsonObject): string {
-  const ruleTitle = values.type === 'rule' ? RULES.find((entry) => entry.rule === values.rule)?.title : undefined;
+  const ruleTitle = values.type === 'rule' ? ruleOf(values)?.title : undefined;
   return ruleTitle ?? entryOf(asText(values.type))?.title ?? asText(values.type);
 }
 

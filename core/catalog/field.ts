@@ -4,8 +4,11 @@ import type { Json, JsonObject } from '../job/json';
 export type Shape =
   /** Plain text. `fills` says that parameters and `${env:…}` are filled in; `secret` that it should use the latter. */
   | { kind: 'text'; role?: TextRole; fills?: boolean; secret?: boolean }
-  /** The exact name of an input column. Where `lenient`, a name that does not exist is no error. */
-  | { kind: 'column'; lenient?: boolean }
+  /**
+   * The exact name of an input column. Where `lenient`, a name that does not exist is no error. Where `orField`, it
+   * may be the path to a struct's field, such as `address.city`.
+   */
+  | { kind: 'column'; lenient?: boolean; orField?: boolean }
   /** Spark SQL, with parameters and variables filled in as values. */
   | { kind: 'sql'; grammar: SqlGrammar }
   | { kind: 'number'; integer?: boolean; min?: number }

@@ -8,6 +8,7 @@ export const FILLED_TEXT: Shape = { kind: 'text', fills: true };
 export const NEW_COLUMN: Shape = { kind: 'text', role: 'new-column' };
 export const COLUMN: Shape = { kind: 'column' };
 export const LENIENT_COLUMN: Shape = { kind: 'column', lenient: true };
+export const COLUMN_OR_FIELD: Shape = { kind: 'column', orField: true };
 export const BOOLEAN: Shape = { kind: 'boolean' };
 export const NUMBER: Shape = { kind: 'number' };
 export const COUNT: Shape = { kind: 'number', integer: true, min: 0 };
@@ -36,6 +37,10 @@ export const itemPaths = (values: JsonObject, key: string): JsonPath[] =>
 
 export const invalid = (path: JsonPath, message: string): FieldFault => ({ code: 'invalid-value', path, message });
 export const missing = (path: JsonPath, message: string): FieldFault => ({ code: 'required-field', path, message });
+
+/** The faults of an object that lies at `parent`. */
+export const faultsUnder = (parent: JsonPath, faults: FieldFault[]): FieldFault[] =>
+  faults.map((fault) => ({ ...fault, path: [...parent, ...fault.path] }));
 
 export function isBlank(value: Json | undefined): boolean {
   if (typeof value === 'string') return value.trim() === '';

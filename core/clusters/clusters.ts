@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { keyTreeAt, parseJson, treeAt } from '../job/json-document';
+import { keyTreeAt, lineAt, parseJson, treeAt } from '../job/json-document';
 import { PlainError } from '../run/failure';
 import { projectConfig, type ClusterProfile } from './config';
 
@@ -20,7 +20,7 @@ export interface Clusters {
 export function parseClusters(text: string, file: string, folder: string): Clusters {
   const { value, tree, syntaxErrors } = parseJson(text);
   const refusal = (offset: number, message: string): PlainError =>
-    new PlainError('config', `${file}, line ${text.slice(0, offset).split('\n').length}: ${message}`);
+    new PlainError('config', `${file}, line ${lineAt(text, offset)}: ${message}`);
   if (syntaxErrors[0]) throw refusal(syntaxErrors[0].offset, syntaxErrors[0].message);
 
   const parsed = projectConfig.safeParse(value ?? {}, { error: explain });

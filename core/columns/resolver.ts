@@ -100,6 +100,22 @@ export class Resolver {
     return column;
   }
 
+  /** As `find_column` does in a run: the column of that exact name, or else the field that the name is a path to. */
+  nameOrPath(name: string, table: Table): Column | undefined {
+    const scope: Scope = { table, kind: 'columns' };
+    const parts = [...name.matchAll(/[^.]+/g)].map(({ 0: text, index: start }) => ({
+      text,
+      start,
+      end: start + text.length,
+    }));
+    const isPath =
+      parts.length > 1 &&
+      table.complete &&
+      columnsNamed(table.columns, name).length === 0 &&
+      lookUp(scope, parts, false).result !== 'missing';
+    return isPath ? this.name(parts, scope).column : this.exactName(name, table, false);
+  }
+
   field(base: DataType, name: Name, owner?: Column): DataType {
     if (name.start === this.probe?.offset) this.probe.base = base;
     if (base.kind === 'map') return base.value;

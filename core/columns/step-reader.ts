@@ -105,10 +105,11 @@ export class StepReader {
     if (value?.shape.kind !== 'column' && !side) return undefined;
     const place = this.place(path, onKey);
     this.listener?.(place, { table, kind: 'columns' });
-    const lenient = value?.shape.kind === 'column' && value.shape.lenient === true;
+    const { lenient = false, orField = false } = value?.shape.kind === 'column' ? value.shape : {};
     // A forbidden column is meant to be missing.
     const resolver = new Resolver(place, this.notes, path.includes('forbidden_columns'));
-    return resolver.exactName(asText(value?.value), table, lenient, side);
+    const name = asText(value?.value);
+    return orField ? resolver.nameOrPath(name, table) : resolver.exactName(name, table, lenient, side);
   }
 
   readRest(): void {

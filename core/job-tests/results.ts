@@ -1,4 +1,4 @@
-import type { RunFailure } from '../run/failure';
+import type { Unfinished } from '../run/failure';
 import type { Mismatch } from './compare-rows';
 
 export interface TestFailure extends Mismatch {
@@ -16,7 +16,4 @@ export interface TestResult {
   failures: TestFailure[];
 }
 
-export type DraftedTest =
-  | { status: 'succeeded'; text: string; index: number }
-  | { status: 'failed'; error: RunFailure }
-  | { status: 'cancelled' };
+export type DraftedTest = { status: 'succeeded'; text: string; index: number } | Unfinished;

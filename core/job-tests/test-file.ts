@@ -1,11 +1,12 @@
 /** A `*.job.test.json` file: the tests of the `*.job.json` of the same name. */
 import { z } from 'zod';
+import { JOB_SUFFIX } from '../job/job';
 import { keyTreeAt, parseJson, treeAt, type Span } from '../job/json-document';
 import type { JsonPath } from '../job/json';
 
 export const TEST_SUFFIX = '.job.test.json';
 export const TEST_FILE_VERSION = 1;
-export const MAX_TEST_ROWS = 10_000;
+const MAX_TEST_ROWS = 10_000;
 
 const rows = z.array(z.record(z.string(), z.json())).max(MAX_TEST_ROWS);
 
@@ -64,7 +65,7 @@ export interface ParsedTests {
   spanOf(path: JsonPath): Span;
 }
 
-export const jobFileOf = (file: string): string => `${file.slice(0, -TEST_SUFFIX.length)}.job.json`;
+export const jobFileOf = (file: string): string => file.slice(0, -TEST_SUFFIX.length) + JOB_SUFFIX;
 
 export const testFileOf = (job: string): string => job.replace(/\.job\.json$/i, TEST_SUFFIX);
 

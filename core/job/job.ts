@@ -2,7 +2,10 @@ import { asList, asObject, asText, isObject, type Json, type JsonObject } from '
 import { parseJson, type JsonDocument } from './json-document';
 
 export const JOB_VERSION = 1;
+export const JOB_SUFFIX = '.job.json';
 export const MAX_NODES = 5_000;
+
+const ON_FAILURE = ['fail', 'warn', 'skip'] as const;
 
 export const PARAM_TYPES = ['string', 'integer', 'number', 'boolean', 'date', 'timestamp', 'list'] as const;
 export type ParamType = (typeof PARAM_TYPES)[number];
@@ -38,7 +41,7 @@ export interface Job {
   name: string;
   description: string;
   params: Param[];
-  onFailure: 'fail' | 'warn' | 'skip';
+  onFailure: (typeof ON_FAILURE)[number];
   appName: string;
   configs: JsonObject;
   nodes: JobNode[];
@@ -64,7 +67,7 @@ export function readJob(root: JsonObject): Job {
     name: asText(root.name),
     description: asText(root.description),
     params: Object.entries(asObject(root.params)).map(([name, declared]) => readParam(name, asObject(declared))),
-    onFailure: root.on_failure === 'warn' || root.on_failure === 'skip' ? root.on_failure : 'fail',
+    onFailure: ON_FAILURE.find((choice) => choice === asText(root.on_failure).toLowerCase()) ?? 'fail',
     appName: asText(spark.app_name),
     configs: asObject(spark.configs),
     nodes: asList(root.nodes).flatMap((values, index) => (isObject(values) ? [readNode(values, index)] : [])),

@@ -85,6 +85,9 @@ function refuseOversized(text: string): SyntaxProblem | undefined {
   return undefined;
 }
 
+/** The number, from 1, of the line that an offset is on. */
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
 /** The property of an object. Of a repeated key this is the last, whose value counts. */
 export function propertyOf(object: Node | undefined, key: string): Node | undefined {
   return object?.type === 'object'

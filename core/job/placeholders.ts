@@ -22,6 +22,10 @@ export function findPlaceholders(text: string): Placeholder[] {
   });
 }
 
+export function placeholderNames(text: string, kind: Placeholder['kind']): string[] {
+  return findPlaceholders(text).flatMap((found) => (found.kind === kind ? [found.name] : []));
+}
+
 /** The text between the placeholders, with `{!name}` turned into `{name}`, and the placeholders themselves. */
 export function splitPlaceholders(text: string): (string | Placeholder)[] {
   const parts: (string | Placeholder)[] = [];

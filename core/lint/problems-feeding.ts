@@ -1,6 +1,6 @@
 import { Graph } from '../job/graph';
 import type { JobNode } from '../job/job';
-import { findPlaceholders } from '../job/placeholders';
+import { placeholderNames } from '../job/placeholders';
 import type { CheckedJob } from './check-job';
 import { isMuted } from './muted';
 import type { Problem } from './problem';
@@ -40,7 +40,5 @@ export function problemsFeeding({ job, problems }: CheckedJob, nodeId: string): 
 }
 
 function collectorsUsedBy(node: JobNode, variables: Variables): (JobNode | undefined)[] {
-  return findPlaceholders(JSON.stringify(node.values))
-    .filter(({ kind }) => kind === 'variable')
-    .map(({ name }) => variables.collectorAt(name, node));
+  return placeholderNames(JSON.stringify(node.values), 'variable').map((name) => variables.collectorAt(name, node));
 }

@@ -18,13 +18,21 @@ import { PIPELINE_FIELDS, stepFaults, stepFields } from './fields';
 import { loadStep, type LoadedStep } from './load-step';
 import { runOrder } from './order';
 import { parsePipeline, type PipelineDocument } from './pipeline';
-import { brokenJob, missingFile } from './rules/job-steps';
-import { missingVersion, newerNotebookVersion, unrunnableNotebook } from './rules/notebook-steps';
+import { brokenJob } from './rules/broken-job';
+import { duplicateStepId } from './rules/duplicate-step-id';
+import { duplicateTable } from './rules/duplicate-table';
+import { invalidSchedule } from './rules/invalid-schedule';
+import { missingFile } from './rules/missing-file';
+import { missingVersion } from './rules/missing-version';
 import { missingParam } from './rules/missing-param';
+import { newerNotebookVersion } from './rules/newer-notebook-version';
 import { querySyntax } from './rules/query-syntax';
-import { invalidSchedule, unknownCluster, unreadablePipeline } from './rules/settings';
-import { duplicateStepId, stepCycle, unknownStep } from './rules/step-links';
-import { duplicateTable, readBeforeWrite } from './rules/tables';
+import { readBeforeWrite } from './rules/read-before-write';
+import { stepCycle } from './rules/step-cycle';
+import { unknownCluster } from './rules/unknown-cluster';
+import { unknownStep } from './rules/unknown-step';
+import { unreadablePipeline } from './rules/unreadable-pipeline';
+import { unrunnableNotebook } from './rules/unrunnable-notebook';
 
 export interface CheckedPipeline {
   document: PipelineDocument;

@@ -34,6 +34,8 @@ export interface LoadedStep extends Step {
 
 export const WRITER_TYPES = ['destination', 'report', 'quarantine_valid', 'quarantine_invalid'];
 
+export const writesTable = (step: LoadedStep, name: string): boolean => step.writes.some(({ table }) => table === name);
+
 export const folderOf = (file: string): string => file.replace(/[^/\\]*$/, '');
 
 export async function loadStep(step: Step, files: JobFiles): Promise<LoadedStep> {

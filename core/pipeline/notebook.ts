@@ -1,5 +1,6 @@
 /** Reads an `.ipynb`, and decides what each cell is. */
 import { asList, asObject, asText, asTexts, type Json, type JsonObject } from '../job/json';
+import { lineAt } from '../job/json-document';
 import { codeOnly } from '../pyspark/python-code';
 import { splitStatements, tokenize } from '../sql/lexer';
 
@@ -70,7 +71,7 @@ export function runnableCells(notebook: JsonObject): Cell[] {
 }
 
 export function statementsOf({ source }: Cell): Statement[] {
-  return splitStatements(source).map(({ start, text }) => ({ line: source.slice(0, start).split('\n').length, text }));
+  return splitStatements(source).map(({ start, text }) => ({ line: lineAt(source, start), text }));
 }
 
 export function isQuery(statement: string): boolean {

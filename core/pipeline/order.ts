@@ -1,5 +1,5 @@
 import { LAYERS } from './fields';
-import type { LoadedStep } from './load-step';
+import { writesTable, type LoadedStep } from './load-step';
 import type { Step } from './pipeline';
 
 export const layerRank = (step: Step): number => LAYERS.indexOf(step.layer);
@@ -33,6 +33,6 @@ export function dependsOn(step: LoadedStep, earlier: LoadedStep): boolean {
     step.isOpaque ||
     (earlier.isOpaque && step.reads.length > 0) ||
     (step.readsElsewhere && earlier.writesElsewhere) ||
-    earlier.writes.some(({ table }) => step.reads.includes(table) || step.writes.some((own) => own.table === table))
+    earlier.writes.some(({ table }) => step.reads.includes(table) || writesTable(step, table))
   );
 }

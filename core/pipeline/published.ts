@@ -6,7 +6,7 @@ import { languageOf, NotebookError, parseNotebook, sourceOf } from './notebook';
 
 const PUBLISHED_FORMAT = 1;
 
-export const versionsFolder = (draft: string): string => `${draft.replace(/\.ipynb$/i, '')}.versions`;
+const versionsFolder = (draft: string): string => `${draft.replace(/\.ipynb$/i, '')}.versions`;
 
 export const versionPath = (draft: string, version: number): string => `${versionsFolder(draft)}/v${version}.ipynb`;
 

@@ -5,6 +5,7 @@ import { isBlank } from '../catalog/shapes';
 import { freshId } from '../edit/ids';
 import { readNode, type Job, type JobNode } from '../job/job';
 import { asText } from '../job/json';
+import { isDay } from '../job/param-text';
 import { quoteName } from '../sql/quote';
 import { tableOf, WRITER_TYPES, type LoadedStep } from './load-step';
 import type { Period } from './pipeline';
@@ -14,7 +15,6 @@ const USES_INTERVAL = /run_interval_(start|end)/i;
 const OWN_TABLE = 'builds on its own table, so rows could be doubled or lost. Make it from its inputs alone, or merge.';
 
 export function periodFault({ from, to }: Period): string | undefined {
-  const isDay = (text: string): boolean => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
   const wrong = [from, to].find((text) => !isDay(text));
   if (wrong !== undefined) return `"${wrong}" is not a day. Give both ends of the period, written like 2026-01-31.`;
   return from > to ? `The period starts on ${from}, after its end on ${to}. Swap them.` : undefined;

@@ -61,7 +61,7 @@ function packagesOf(formats: FormatEntry[], line: 'spark4' | 'spark3'): string[]
 }
 
 /** Two formats that set one key, such as `spark.sql.extensions`, each add to its list. */
-export function startConfigsOf(formats: readonly FormatEntry[]): Record<string, string> {
+function startConfigsOf(formats: readonly FormatEntry[]): Record<string, string> {
   const lists = new Map<string, Set<string>>();
   for (const [key, value] of formats.flatMap((format) => Object.entries(format.startConfigs ?? {}))) {
     lists.set(key, (lists.get(key) ?? new Set<string>()).add(value));

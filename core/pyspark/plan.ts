@@ -5,7 +5,7 @@ import { shapedValues } from '../catalog/walk';
 import { Graph } from '../job/graph';
 import type { JobNode } from '../job/job';
 import { asText } from '../job/json';
-import { findPlaceholders } from '../job/placeholders';
+import { placeholderNames } from '../job/placeholders';
 import { unmute } from '../job/unmute';
 
 // Functions and clauses whose result may differ from one evaluation to the next.
@@ -115,7 +115,5 @@ function withCollects(graph: Graph, targets: JobNode[]): JobNode[] {
 }
 
 function variablesIn({ values }: JobNode): string[] {
-  return shapedValues(fieldsOf(values), values)
-    .flatMap(({ value }) => findPlaceholders(asText(value)))
-    .flatMap(({ kind, name }) => (kind === 'variable' ? [name] : []));
+  return shapedValues(fieldsOf(values), values).flatMap(({ value }) => placeholderNames(asText(value), 'variable'));
 }

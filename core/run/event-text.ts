@@ -18,9 +18,8 @@ export function eventText(update: RunUpdate): string | undefined {
       return `${update.node}: warning: ${update.message}`;
     case 'debug':
       return `${update.node}:\n${update.text.trimEnd()}`;
-    case 'written': {
+    case 'written':
       return `${update.node}: wrote ${writtenText(update) || 'its rows'} to ${update.path} (${update.mode})`;
-    }
     default:
       return undefined;
   }

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { runError } from './events';
 
-export const errorLocation = z.object({
+const errorLocation = z.object({
   node: z.string(),
   path: z.array(z.union([z.string(), z.number()])).readonly(),
   word: z.object({ start: z.number(), end: z.number() }).optional(),
 });
 
 /** An error in the job file that stopped a run before it began. Lines and columns count from 1. */
-export const blockingProblem = z.object({
+const blockingProblem = z.object({
   code: z.string(),
   message: z.string(),
   node: z.string().nullish(),
@@ -31,6 +31,9 @@ export const runFailure = runError.extend({
 });
 
 export type RunFailure = z.infer<typeof runFailure>;
+
+/** How a piece of work ends when it gives nothing. */
+export type Unfinished = { status: 'failed'; error: RunFailure } | { status: 'cancelled' };
 
 /** A failure whose message is meant for the user: it names the cause and the next step. */
 export class PlainError extends Error {

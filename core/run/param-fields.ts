@@ -1,12 +1,11 @@
 /** The parameters that a run asks for, and what may be typed for each. */
-import { z } from 'zod';
-import { fieldsOf, JOB_FIELDS } from '../catalog/catalog';
-import { shapedValues, type ShapedValue } from '../catalog/walk';
 import { Graph } from '../job/graph';
-import type { Job, JobNode, ParamType } from '../job/job';
-import { asText, type Json } from '../job/json';
-import { findPlaceholders } from '../job/placeholders';
+import type { Job, ParamType } from '../job/job';
+import type { Json } from '../job/json';
+import { readsAs } from '../job/param-text';
+import { paramsUsedBy } from './job-params';
 import type { ParamValues } from './record';
+import { secretParamsOf } from './secret-params';
 
 export interface ParamField {
   name: string;
@@ -21,35 +20,12 @@ export interface ParamField {
   secret: boolean;
 }
 
-export const SECRET_PARAM =
-  /passw|pwd|(^|[._-])(pass|pw|sas)$|secret|token|credential|authoriz|jaas|(api|access|private|account|encryption).?key/i;
-
-// A placeholder in the place of the password of `scheme://user:password@`, of `password=…` or of Oracle's `user/password@`.
-const IN_AN_ADDRESS = /[:/]\{(\w+)\}@|(?:passw(?:or)?d|pwd|secret|token)\s?=\s?["']?\{(\w+)\}/gi;
-
-/** Tells the parameters that are named like secrets, or that fill a secret field or an address's password. */
-export function secretParamsOf(job: Job): (name: string) => boolean {
-  const filling = new Set(
-    valuesIn(job, job.nodes).flatMap((shaped) => {
-      const { shape, path, value } = shaped;
-      if ((shape.kind === 'text' && shape.secret) || SECRET_PARAM.test(String(path.at(-1)))) return namesIn(shaped);
-      return [...asText(value).matchAll(IN_AN_ADDRESS)].map((match) => match[1] ?? match[2]);
-    }),
-  );
-  return (name) => SECRET_PARAM.test(name) || filling.has(name);
-}
-
-function valuesIn({ configs }: Job, nodes: readonly JobNode[]): ShapedValue[] {
-  const ofNodes = nodes.flatMap(({ values }) => shapedValues(fieldsOf(values), values));
-  return [...ofNodes, ...shapedValues(JOB_FIELDS, { spark: { configs } })];
-}
-
 /** The declared parameters, then the undeclared. With `node`, only what feeds that node counts as a use. */
 export function paramFields(job: Job, clusterParams: ParamValues = {}, node?: string): ParamField[] {
   const graph = new Graph(job.nodes);
   const target = graph.node(node);
   const nodes = (target ? graph.upstreamOf([target]) : job.nodes).filter(({ muted }) => !muted);
-  const used = new Set(valuesIn(job, nodes).flatMap(namesIn));
+  const used = paramsUsedBy(job, nodes);
   const isSecret = secretParamsOf(job);
   // An included file may refer to any of them.
   const hasIncludes = nodes.some(({ type }) => type === 'include');
@@ -66,11 +42,6 @@ export function paramFields(job: Job, clusterParams: ParamValues = {}, node?: st
       secret: isSecret(name),
     };
   });
-}
-
-function namesIn({ shape, value }: ShapedValue): string[] {
-  if (shape.kind !== 'sql' && !(shape.kind === 'text' && shape.fills)) return [];
-  return findPlaceholders(asText(value)).flatMap(({ kind, name }) => (kind === 'param' ? [name] : []));
 }
 
 function typeOf(value: Json | undefined): ParamType | undefined {
@@ -110,24 +81,10 @@ export const PARAM_EXAMPLES: Record<ParamType, string> = {
   list: 'A list, such as a, b or ["a", "b"]',
 };
 
-const isDate = (text: string): boolean => z.iso.date().safeParse(text).success;
-
-const FITS: Record<ParamType, (text: string) => boolean> = {
-  string: () => true,
-  integer: (text) => /^[+-]?\d+$/.test(text),
-  number: (text) => /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text),
-  boolean: (text) => /^(true|false)$/i.test(text),
-  date: isDate,
-  timestamp: (text) =>
-    isDate(text.slice(0, 10)) &&
-    /^([T ]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/.test(text.slice(10)),
-  list: () => true,
-};
-
 /** Why a run could not start with this text, or with none. */
 export function whyRefused(field: ParamField, text: string | undefined): string | undefined {
   const expected = `Enter ${field.type && field.type !== 'string' ? PARAM_EXAMPLES[field.type].replace(/^A/, 'a') : 'a value'}.`;
   if (!field.used) return undefined;
   if (text === undefined) return field.fallback === undefined ? expected : undefined;
-  return field.type && !FITS[field.type](text.trim()) ? expected : undefined;
+  return field.type && !readsAs(field.type, text.trim()) ? expected : undefined;
 }

@@ -1,7 +1,6 @@
 import type { Table } from './events';
-import type { ColumnProfile } from './preview';
+import type { CellValue, ColumnProfile } from './preview';
 
-type Value = Table['rows'][number][number];
 type Histogram = ColumnProfile['histogram'];
 
 const BARS = 10;
@@ -9,7 +8,7 @@ const LONGEST_LABEL = 40;
 
 /** How the values of a type lie on a line, and how a place on that line is named. */
 interface Scale {
-  place(value: Value): number;
+  place(value: CellValue): number;
   label(place: number): string;
   /** No value lies between two places this far apart. */
   step?: number;
@@ -18,7 +17,7 @@ interface Scale {
 const DAY = 86_400_000;
 
 function scaleOf(type: string): Scale | undefined {
-  const time = (value: Value): number => Date.parse(`${String(value).replace(' ', 'T')}Z`);
+  const time = (value: CellValue): number => Date.parse(`${String(value).replace(' ', 'T')}Z`);
   const label = (place: number): string => String(Number(place.toPrecision(6)));
   if (/^(tiny|small|big)?int$/.test(type)) return { place: Number, label: String, step: 1 };
   if (/^(float$|double$|decimal)/.test(type)) return { place: Number, label };
@@ -46,12 +45,12 @@ export function profileColumns({ columns, rows }: Table): ColumnProfile[] {
   });
 }
 
-function sortedValues(values: Value[], type: string, scale: Scale | undefined): Value[] {
+function sortedValues(values: CellValue[], type: string, scale: Scale | undefined): CellValue[] {
   if (/^(array|map|struct|variant|interval)/.test(type)) return [];
-  const byText = (a: Value, b: Value): number => (textOf(a) < textOf(b) ? -1 : textOf(a) > textOf(b) ? 1 : 0);
+  const byText = (a: CellValue, b: CellValue): number => (textOf(a) < textOf(b) ? -1 : textOf(a) > textOf(b) ? 1 : 0);
   if (!scale) return values.toSorted(byText);
   // Long integers and microseconds differ by less than a double can tell.
-  const exactly = (a: Value, b: Value): number => (textOf(a).startsWith('-') ? byText(b, a) : byText(a, b));
+  const exactly = (a: CellValue, b: CellValue): number => (textOf(a).startsWith('-') ? byText(b, a) : byText(a, b));
   return values
     .map((value) => ({ value, place: scale.place(value) }))
     .filter(({ place }) => !Number.isNaN(place))
@@ -59,7 +58,7 @@ function sortedValues(values: Value[], type: string, scale: Scale | undefined): 
     .map(({ value }) => value);
 }
 
-function ranges(values: Value[], { place, label, step = 0 }: Scale): Histogram {
+function ranges(values: CellValue[], { place, label, step = 0 }: Scale): Histogram {
   const places = values.map(place).filter(Number.isFinite);
   const others = places.length < values.length ? [{ label: 'other', count: values.length - places.length }] : [];
   if (places.length === 0) return others;
@@ -86,7 +85,7 @@ function commonest(counts: Map<string, number>): Histogram {
     }));
 }
 
-function textOf(value: Value): string {
+function textOf(value: CellValue): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { runResult } from './result';
 
 /** A part of a run that has several, such as a pipeline's step. */
-export const stepRecord = runResult.extend({ id: z.string(), cluster: z.string(), cost: z.number().nullable() });
+const stepRecord = runResult.extend({ id: z.string(), cluster: z.string(), cost: z.number().nullable() });
 
 export const runRecord = runResult.extend({
   /** Ids sort by starting time. */

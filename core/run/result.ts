@@ -4,20 +4,14 @@ import { runEvent, runStatus, type RunEvent } from './events';
 import { runFailure } from './failure';
 
 /** `unknown`: the job ended without saying how. `interrupted`: the process that watched it died. */
-export const resultStatus = z.enum([...runStatus.options, 'running', 'unknown', 'interrupted']);
+const resultStatus = z.enum([...runStatus.options, 'running', 'unknown', 'interrupted']);
 
-export const runUpdate = z.discriminatedUnion('type', [
-  ...runEvent.options,
-  z.object({
-    type: z.literal('phase'),
-    phase: z.enum(['installing', 'starting', 'waiting', 'running', 'stopping']),
-    message: z.string(),
-  }),
+export type RunUpdate =
+  | RunEvent
+  | { type: 'phase'; phase: 'installing' | 'starting' | 'waiting' | 'running' | 'stopping'; message: string }
   /** One line of what Spark, the script or a cluster's command printed. */
-  z.object({ type: z.literal('log'), text: z.string() }),
-]);
+  | { type: 'log'; text: string };
 
-export type RunUpdate = z.infer<typeof runUpdate>;
 export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
 
 function eventsOf<Type extends RunEvent['type']>(type: Type) {

@@ -1,3 +1,4 @@
+import { STRUCTURE_KEYS } from '../catalog/catalog';
 import { modeOf } from '../catalog/destination';
 import { joinKeys, joinKind } from '../catalog/steps/join';
 import { isPositional } from '../catalog/steps/union';
@@ -165,7 +166,7 @@ class Exporter {
   }
 
   private ownValues(node: JobNode): JsonObject {
-    const structure = ['id', 'type', 'input', 'with', 'label', 'comment', 'muted'];
+    const structure = [...STRUCTURE_KEYS, 'label', 'comment', 'muted'];
     for (const key of OUR_FIELDS) if (node.values[key] !== undefined) this.note(node, `Sparquet ignores "${key}".`);
     return Object.fromEntries(Object.entries(node.values).filter(([key]) => !structure.includes(key)));
   }

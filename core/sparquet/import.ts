@@ -4,8 +4,8 @@ import { shapedValues } from '../catalog/walk';
 import type { JobFiles } from '../job/files';
 import { JOB_VERSION, readJob, type JobNode } from '../job/job';
 import { asObject, asText, withoutUndefined, type Json, type JsonObject } from '../job/json';
-import { parseJson } from '../job/json-document';
-import { findPlaceholders } from '../job/placeholders';
+import { lineAt, parseJson } from '../job/json-document';
+import { placeholderNames } from '../job/placeholders';
 import { layOut } from '../layout/lay-out';
 import { ImportError, listAt, NodeImporter, objectAt } from './import-steps';
 import { expandIncludes } from './includes';
@@ -77,7 +77,7 @@ function readSpec(text: string): JsonObject {
   const [broken] = syntaxErrors;
   if (broken) {
     const advice = text.charAt(broken.offset).match(/[{\w]/) ? ' A {parameter} must be inside double quotes.' : '';
-    throw new ImportError(`Line ${text.slice(0, broken.offset).split('\n').length}: ${broken.message}${advice}`);
+    throw new ImportError(`Line ${lineAt(text, broken.offset)}: ${broken.message}${advice}`);
   }
   const spec = objectAt(value, 'The job');
   if (spec.nodes && !spec.input)
@@ -129,8 +129,7 @@ function onFailure(validations: JsonObject, notes: string[]): string | undefined
 
 function declarations(nodes: JobNode[], spark: JsonObject, notes: string[]): JsonObject {
   const values = nodes.flatMap((node) => shapedValues(fieldsOf(node.values), node.values));
-  const paramsIn = (text: string): string[] =>
-    findPlaceholders(text).flatMap(({ kind, name }) => (kind === 'param' ? [name] : []));
+  const paramsIn = (text: string): string[] => placeholderNames(text, 'param');
   const inSql = new Set(values.flatMap(({ shape, value }) => (shape.kind === 'sql' ? paramsIn(asText(value)) : [])));
   if (inSql.size > 0) {
     const names = [...inSql].map((name) => `{${name}}`).join(', ');

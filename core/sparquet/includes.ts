@@ -1,7 +1,7 @@
 import type { JobFiles } from '../job/files';
 import { readNode, type Job, type JobNode } from '../job/job';
 import { asText } from '../job/json';
-import { MAX_FILE_CHARACTERS, parseJson } from '../job/json-document';
+import { lineAt, MAX_FILE_CHARACTERS, parseJson } from '../job/json-document';
 import { ImportError, NodeImporter } from './import-steps';
 
 export interface Expansion {
@@ -38,8 +38,7 @@ async function stepsOf(include: JobNode, files: JobFiles, ids: Set<string>): Pro
     new TextDecoder().decode(await files.read(path, 0, MAX_FILE_CHARACTERS + 1)),
   );
   const [broken] = syntaxErrors;
-  if (broken)
-    throw new ImportError(`${path}, line ${text.slice(0, broken.offset).split('\n').length}: ${broken.message}`);
+  if (broken) throw new ImportError(`${path}, line ${lineAt(text, broken.offset)}: ${broken.message}`);
 
   const importer = new NodeImporter(
     { rebase: (same) => same, idPrefix: `${include.id}/`, keepsUnknownKeys: true },

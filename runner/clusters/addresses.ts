@@ -8,13 +8,13 @@ import type { Secrets } from '../secrets';
 const CONNECT_TIMEOUT_MS = 8_000;
 const DEFAULT_PORTS: Record<string, number> = { sc: 15002, spark: 7077 };
 
-export interface Address {
+interface Address {
   host: string;
   port: number;
 }
 
 /** Of `sc://` and `spark://` URLs; the latter may list standby masters. Other URLs have none that we could try. */
-export function addressesOf(url: string): Address[] {
+function addressesOf(url: string): Address[] {
   const [, scheme = '', list] = /^(sc|spark):\/\/([^/;]+)/.exec(url) ?? [];
   return (list?.split(',') ?? []).map((address) => {
     const [, host = '', port] = /^\[?(.*?)\]?(?::(\d+))?$/.exec(address) ?? [];

@@ -1,11 +1,11 @@
 import type { Cluster } from '../../core/clusters/clusters';
-
 import type { SessionInfo } from '../../core/run/sessions';
 import { Secrets } from '../secrets';
 import { Session } from '../sessions/session';
 import type { LocalStart } from '../sessions/session-plan';
 import type { Settings } from '../settings';
 import { Lease, type Executor } from './lease';
+import { Rental } from './rental';
 import { submit } from './submit';
 
 export interface LeaseOptions {
@@ -29,14 +29,15 @@ export class ClusterPool {
     private readonly onChange: () => void,
   ) {}
 
-  lease(cluster: Cluster, settings: Settings, { secrets, use = 'usual' }: LeaseOptions): Lease {
+  lease(cluster: Cluster, settings: Settings, { secrets: stored, use = 'usual' }: LeaseOptions): Lease {
     const { profile } = cluster;
     const owned = use === 'per-run' || (use === 'usual' && (profile.start ?? profile.stop) !== undefined);
     const executor: Executor =
       profile.type === 'submit'
         ? { execute: (execution) => submit(profile, execution), close: async () => undefined }
         : this.session(cluster, owned);
-    return new Lease(cluster, new Secrets(secrets), settings, executor, owned);
+    const secrets = new Secrets(stored);
+    return new Lease(cluster, secrets, settings, executor, owned ? new Rental(cluster, secrets, settings) : undefined);
   }
 
   sessions(): SessionInfo[] {

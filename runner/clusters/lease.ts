@@ -1,17 +1,17 @@
 import type { Cluster } from '../../core/clusters/clusters';
-import { sentence, withJarAdvice } from '../../core/clusters/explain';
+import { withJarAdvice } from '../../core/clusters/explain';
 import type { Script } from '../../core/pyspark/script';
 import { eventText } from '../../core/run/event-text';
 import { EVENT_PREFIX, runEvent } from '../../core/run/events';
-import { failureOf, PlainError, type RunFailure } from '../../core/run/failure';
+import { failureOf } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
 import { NEW_RESULT, wentWell, withUpdate, type RunResult, type RunUpdate } from '../../core/run/result';
-import { runProcess, type Ending } from '../processes';
 import { secretNamesIn, type Secrets } from '../secrets';
 import type { Settings } from '../settings';
-import { eitherSignal, tellLog, tellPhase, type Watch } from '../watch';
+import type { Watch } from '../watch';
 import { basePathOf } from './addresses';
 import type { Execution, ExecutionEnd } from './execution';
+import { NOT_RENTED, type Released, type Rental } from './rental';
 
 export interface ScriptOptions {
   /** What the cluster lists it as. */
@@ -19,15 +19,6 @@ export interface ScriptOptions {
   params?: ParamValues;
   /** More of the script's options, such as `--check`. */
   args?: string[];
-}
-
-export interface Released {
-  /** From before `start` until after `stop`. */
-  seconds: number;
-  /** Null unless the cluster lived for this lease and has a `price_per_hour`. */
-  cost: number | null;
-  /** `stop` failed, so the cluster may still be up. */
-  error: RunFailure | null;
 }
 
 export interface Executor {
@@ -42,7 +33,6 @@ export interface Executor {
  */
 export class Lease {
   private started: Promise<void> | undefined;
-  private startedAt = 0;
   private released: Promise<Released> | undefined;
 
   constructor(
@@ -50,8 +40,8 @@ export class Lease {
     readonly secrets: Secrets,
     private readonly settings: Settings,
     private readonly executor: Executor,
-    /** False where the cluster is known to be up: its commands are not run, and it costs nothing. */
-    private readonly ownsCluster: boolean,
+    /** Absent where the cluster is known to be up. */
+    private readonly rental: Rental | undefined,
   ) {}
 
   async run(script: Script, options: ScriptOptions = {}, outer: Watch = {}): Promise<RunResult> {
@@ -76,7 +66,7 @@ export class Lease {
         ...(basePath === undefined ? [] : [`--base-path=${basePath}`]),
         ...(options.args ?? []),
       ];
-      await (this.started ??= this.start(watch));
+      await (this.started ??= this.rental?.start(watch));
       const onLine = (line: string): void => onUpdate(parseLine(line));
       const { name = 'Jobgraph', params = {} } = options;
       end = await this.executor.execute({ cluster, script, name, args, params, secrets, settings, watch, onLine });
@@ -97,47 +87,10 @@ export class Lease {
     return (this.released ??= this.stop({ onUpdate }));
   }
 
-  private async start(watch: Watch): Promise<void> {
-    this.startedAt = performance.now();
-    await this.runCommand('start', watch);
-  }
-
   private async stop(watch: Watch): Promise<Released> {
-    if (!this.started) return { seconds: 0, cost: null, error: null };
-    await this.started.catch(() => undefined);
+    await this.started?.catch(() => undefined);
     await this.executor.close();
-    const error = await this.runCommand('stop', watch).then(() => null, failureOf);
-    const seconds = (performance.now() - this.startedAt) / 1000;
-    const price = this.ownsCluster ? this.cluster.profile.price_per_hour : undefined;
-    return { seconds, cost: price === undefined ? null : (price * seconds) / 3600, error: this.secrets.hideIn(error) };
-  }
-
-  private async runCommand(which: 'start' | 'stop', watch: Watch): Promise<void> {
-    const { name, profile, folder } = this.cluster;
-    const command = profile[which];
-    if (!command || !this.ownsCluster) return;
-    if (which === 'start') tellPhase(watch, 'starting', `Starting the cluster ${name}`);
-    else tellPhase(watch, 'stopping', `Stopping the cluster ${name}`);
-    const minutes = profile.command_timeout_minutes ?? 30;
-    const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(), minutes * 60_000);
-    const ending = await runProcess(command, {
-      cwd: folder,
-      env: { ...process.env, ...this.secrets.environment(secretNamesIn(JSON.stringify(profile))) },
-      signal: eitherSignal(timeout.signal, watch.signal),
-      onLine: (line) => tellLog(watch, line),
-    }).catch((error: NodeJS.ErrnoException): Ending => ({ code: null, error, output: [] }));
-    clearTimeout(timer);
-    watch.signal?.throwIfAborted();
-    if (ending.code === 0) return;
-    const cause = timeout.signal.aborted
-      ? `it took longer than command_timeout_minutes (${minutes})`
-      : ending.error
-        ? `${command[0]} could not be run (${ending.error.code})`
-        : (ending.output.findLast((line) => line.trim()) ?? `it ended with code ${ending.code}`);
-    const remedy =
-      which === 'start' ? 'Correct it in jobgraph.json.' : 'The cluster may still be up: stop it yourself.';
-    throw new PlainError('cluster', `The ${which} command of "${name}" failed: ${sentence(cause)} ${remedy}`);
+    return this.secrets.hideIn((await this.rental?.stop(watch)) ?? NOT_RENTED);
   }
 }
 

@@ -43,6 +43,11 @@ export async function listRuns(
   return records;
 }
 
+/** A run that was refused has no steps and changed nothing, so it does not count. */
+export async function lastPipelineRun(file: string): Promise<RunRecord | undefined> {
+  return (await listRuns(path.dirname(file), { file })).find(({ steps }) => steps.length > 0);
+}
+
 export function logFileOf({ file, id }: Pick<RunRecord, 'file' | 'id'>): string {
   return path.join(stateFolderOf(path.dirname(file)), RUNS_FOLDER, `${path.basename(id)}.log`);
 }
@@ -52,11 +57,8 @@ export function readRunLog(record: Pick<RunRecord, 'file' | 'id'>): Promise<stri
 }
 
 export function runIdAt(time: Date, suffix: string): string {
-  return `${time
-    .toISOString()
-    .replace('T', ' ')
-    .replace(/[^\d ]/g, '')
-    .replace(' ', '-')}-${suffix}`;
+  const digits = time.toISOString().replace(/\D/g, '');
+  return `${digits.slice(0, 8)}-${digits.slice(8)}-${suffix}`;
 }
 
 export async function pruneRuns(stateFolder: string): Promise<void> {

@@ -4,10 +4,9 @@ import path from 'node:path';
 import { z } from 'zod';
 import { fingerprints } from '../../core/columns/fingerprints';
 import type { LearnedSchemas } from '../../core/columns/model';
-import type { Job } from '../../core/job/job';
+import { JOB_SUFFIX, type Job } from '../../core/job/job';
 import { columnInfo, type ColumnInfo } from '../../core/run/events';
-import { fingerprint } from '../setup/install-once';
-import { makeStateFolder, stateFolderOf, writeJsonAtomically } from './state-folder';
+import { makeStateFolder, stateFolderOf, stateKeyOf, writeJsonAtomically } from './state-folder';
 
 const SCHEMAS_FOLDER = 'schemas';
 
@@ -35,7 +34,6 @@ export async function saveLearnedSchemas(jobFile: string, job: Job, found: Map<s
 }
 
 function cacheFileOf(jobFile: string): string {
-  const stateFolder = stateFolderOf(path.dirname(jobFile));
-  const name = `${path.basename(jobFile, '.job.json')}-${fingerprint(path.relative(stateFolder, jobFile))}.json`;
-  return path.join(stateFolder, SCHEMAS_FOLDER, name);
+  const name = `${path.basename(jobFile, JOB_SUFFIX)}-${stateKeyOf(jobFile)}.json`;
+  return path.join(stateFolderOf(path.dirname(jobFile)), SCHEMAS_FOLDER, name);
 }

@@ -3,10 +3,9 @@ import { createWriteStream, type WriteStream } from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { PlainError } from '../../core/run/failure';
-import { SECRET_PARAM } from '../../core/run/param-fields';
 import type { RunRecord } from '../../core/run/record';
 import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
-import { HIDDEN } from '../secrets';
+import { HIDDEN, SECRET_NAME } from '../../core/run/secret-params';
 import { HEARTBEAT_MS, pruneRuns, runIdAt, RUNS_FOLDER, type StoredRun } from './history';
 import { makeStateFolder, stateFolderOf, writeJsonAtomically } from './state-folder';
 
@@ -15,7 +14,7 @@ const LAST_LOG_LINES = 500;
 
 export type RunHeading = Pick<RunRecord, 'kind' | 'file' | 'name' | 'cluster' | 'params'>;
 
-export function newRecord(heading: RunHeading, isSecret = (name: string) => SECRET_PARAM.test(name)): RunRecord {
+export function newRecord(heading: RunHeading, isSecret = (name: string) => SECRET_NAME.test(name)): RunRecord {
   const now = new Date();
   const params = Object.entries(heading.params).map(([name, value]) => [name, isSecret(name) ? HIDDEN : value]);
   return {

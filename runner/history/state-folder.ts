@@ -3,19 +3,25 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { CONFIG_FILE } from '../../core/clusters/config';
+import { foldersUpFrom } from '../find-files';
+import { shortHash } from '../short-hash';
 
-export const STATE_FOLDER = '.jobgraph';
+const STATE_FOLDER = '.jobgraph';
 
 const SEARCH_DEPTH = 4;
 const SEARCHED_FOLDERS = 2_000;
 
 /** The `.jobgraph` of a folder's project: beside the nearest `jobgraph.json` or `.git`, or else in the folder. */
 export function stateFolderOf(start: string): string {
-  for (let folder = path.resolve(start); folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    const isRoot = [STATE_FOLDER, CONFIG_FILE, '.git'].some((name) => existsSync(path.join(folder, name)));
-    if (isRoot) return path.join(folder, STATE_FOLDER);
-  }
-  return path.resolve(start, STATE_FOLDER);
+  const isProject = (folder: string): boolean =>
+    [STATE_FOLDER, CONFIG_FILE, '.git'].some((name) => existsSync(path.join(folder, name)));
+  // The root of the disk is nobody's project.
+  return path.resolve(foldersUpFrom(start).slice(0, -1).find(isProject) ?? start, STATE_FOLDER);
+}
+
+/** Names what is kept about a file. It stays the same when the project is moved. */
+export function stateKeyOf(file: string): string {
+  return shortHash(path.relative(stateFolderOf(path.dirname(file)), file));
 }
 
 /** A folder's own, and those of the projects inside it. */

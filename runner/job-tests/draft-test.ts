@@ -4,19 +4,20 @@ import { applyTextEdits } from '../../core/edit/pieces';
 import { printJob } from '../../core/edit/print-json';
 import { Graph } from '../../core/job/graph';
 import { withoutUndefined, type Json, type JsonObject } from '../../core/job/json';
+import { guessValue } from '../../core/job/param-text';
 import { unmute } from '../../core/job/unmute';
 import type { DraftedTest } from '../../core/job-tests/results';
 import { parseTests, TEST_FILE_VERSION, type JobTest, type Rows } from '../../core/job-tests/test-file';
 import { withPipelineParams } from '../../core/pipeline/compile-step';
 import type { Table } from '../../core/run/events';
 import { failureOf, PlainError } from '../../core/run/failure';
+import { paramNamesOf } from '../../core/run/job-params';
+import { secretParamsOf } from '../../core/run/secret-params';
 import { quoteName } from '../../core/sql/quote';
-import { paramNamesOf } from '../jobs/job-params';
 import { prepareJob, type JobRequest, type PreparedJob } from '../jobs/prepare';
 import type { Runner } from '../runner';
 import type { Watch } from '../watch';
-import { executeTest } from './execute-test';
-import { testLease } from './run-tests';
+import { executeTest, testLease } from './execute-test';
 
 const ROWS_OF_A_SOURCE = 20;
 
@@ -45,8 +46,13 @@ export async function draftTest(runner: Runner, request: DraftRequest, watch: Wa
 
     const params = paramsOf(prepared);
     const lease = await testLease(runner, prepared.folder);
-    const given = { sources, params: { run_id: 'test', ...params } };
-    const { result, tables } = await executeTest(lease, withPipelineParams(prepared.job), given, [request.node], watch);
+    const { result, tables } = await executeTest(
+      lease,
+      withPipelineParams(prepared.job),
+      { sources, params },
+      [request.node],
+      watch,
+    );
     await lease.release();
     const rows = tables.get(request.node);
     if (!rows) return result.error ? { status: 'failed', error: result.error } : { status: 'cancelled' };
@@ -67,16 +73,15 @@ export async function draftTest(runner: Runner, request: DraftRequest, watch: Wa
 const rowsOf = ({ columns, rows }: Table): Rows =>
   rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, row[index] ?? null])));
 
-/** Typed text keeps its meaning: a parameter with no type takes a number's or a boolean's from it. */
+/** The values that the preview ran with, but for secrets: a test file goes into git. */
 function paramsOf({ job, params, paramTexts }: PreparedJob): NonNullable<JobTest['params']> {
-  const typed = Object.entries(paramTexts).map(([name, text]) => {
+  const typed = Object.entries(paramTexts).map(([name, text]): [string, Json] => {
     const declared = job.params.find((param) => param.name === name);
-    const guesses =
-      (declared?.type ?? declared?.default) === undefined && /^(true|false|-?(0|[1-9]\d{0,14})(\.\d+)?)$/.test(text);
-    return [name, guesses ? JSON.parse(text) : text];
+    return [name, (declared?.type ?? declared?.default) === undefined ? guessValue(text) : text];
   });
-  const known = paramNamesOf(job);
-  return Object.fromEntries([...Object.entries(params).filter(([name]) => known.has(name)), ...typed]);
+  const [known, isSecret] = [paramNamesOf(job), secretParamsOf(job)];
+  const kept = [...Object.entries(params), ...typed].filter(([name]) => known.has(name) && !isSecret(name));
+  return Object.fromEntries(kept) as NonNullable<JobTest['params']>;
 }
 
 function withTest(text: string, index: number, test: JsonObject): string {

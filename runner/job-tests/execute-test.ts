@@ -1,11 +1,12 @@
 import type { Job } from '../../core/job/job';
 import { compileTest } from '../../core/job-tests/compile-test';
 import type { JobTest } from '../../core/job-tests/test-file';
-import { locateError } from '../../core/pyspark/locate-error';
 import { table, type Table } from '../../core/run/events';
 import type { RunResult, RunUpdate } from '../../core/run/result';
+import { findCluster } from '../clusters/find-clusters';
 import type { Lease } from '../clusters/lease';
-import { failedResult } from '../jobs/execute';
+import { failedResult, runJobScript } from '../jobs/run-script';
+import type { Runner } from '../runner';
 import type { Watch } from '../watch';
 
 export interface Executed {
@@ -14,11 +15,19 @@ export interface Executed {
   tables: Map<string, Table>;
 }
 
+/** The local Spark, with the project's settings for it. A profile's commands have no part in a test. */
+export async function testLease(runner: Runner, folder: string): Promise<Lease> {
+  const cluster = await findCluster(folder, 'local');
+  return runner.lease(cluster.profile.type === 'local' ? cluster : { ...cluster, profile: { type: 'local' } }, {
+    use: 'running',
+  });
+}
+
 /** Runs a job on a test's rows. It never rejects. */
 export async function executeTest(
   lease: Lease,
   job: Job,
-  { sources, params }: Pick<JobTest, 'sources' | 'params'>,
+  { sources, params: given }: Pick<JobTest, 'sources' | 'params'>,
   nodes: string[] | undefined,
   watch: Watch,
 ): Promise<Executed> {
@@ -29,9 +38,8 @@ export async function executeTest(
   };
   try {
     const script = compileTest(job, sources, nodes);
-    const result = await lease.run(script, { params }, { signal: watch.signal, onUpdate });
-    const node = result.error ? locateError(job, script, result.error)?.node : undefined;
-    return { result: { ...result, error: result.error && { ...result.error, node } }, tables };
+    const params = { run_id: 'test', ...given };
+    return { result: await runJobScript(lease, { job, script, params }, { signal: watch.signal, onUpdate }), tables };
   } catch (error) {
     const result = failedResult(error);
     return { result: { ...result, error: { ...result.error, kind: 'config' } }, tables };

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { entryOf } from '../../core/catalog/catalog';
+import { lineAt } from '../../core/job/json-document';
 import { compareRows } from '../../core/job-tests/compare-rows';
 import type { TestFailure, TestResult } from '../../core/job-tests/results';
 import { expectationsOf, jobFileOf, parseTests, type Expectation, type JobTest } from '../../core/job-tests/test-file';
@@ -7,16 +8,15 @@ import { checkJob, type CheckedJob } from '../../core/lint/check-job';
 import { problemsFeeding } from '../../core/lint/problems-feeding';
 import { withPipelineParams } from '../../core/pipeline/compile-step';
 import { failureOf, PlainError } from '../../core/run/failure';
+import { paramNamesOf, refuseUnknownParams } from '../../core/run/job-params';
 import type { RunResult } from '../../core/run/result';
-import { findCluster } from '../clusters/find-clusters';
 import type { Lease } from '../clusters/lease';
 import { diskFiles } from '../disk-files';
-import { paramNamesOf, refuseUnknownParams } from '../jobs/job-params';
 import { refuseProblems } from '../jobs/prepare';
 import { readDocumentText } from '../read-text';
 import type { Runner } from '../runner';
 import type { Watch } from '../watch';
-import { executeTest, type Executed } from './execute-test';
+import { executeTest, testLease, type Executed } from './execute-test';
 
 export interface TestsRequest {
   /** A `*.job.test.json`. */
@@ -26,14 +26,6 @@ export interface TestsRequest {
   jobText?: string;
   /** The places of the tests to run. By default, all. */
   only?: number[];
-}
-
-/** The local Spark, with the project's settings for it. A profile's commands have no part in a test. */
-export async function testLease(runner: Runner, folder: string): Promise<Lease> {
-  const cluster = await findCluster(folder, 'local');
-  return runner.lease(cluster.profile.type === 'local' ? cluster : { ...cluster, profile: { type: 'local' } }, {
-    use: 'running',
-  });
 }
 
 /** It never rejects: a file that cannot be used gives one result, which has errored. */
@@ -49,8 +41,7 @@ export async function runJobTests(runner: Runner, request: TestsRequest, watch: 
   try {
     const text = request.text ?? (await read(file));
     const { tests, fault } = parseTests(text);
-    if (fault)
-      throw new PlainError('config', `Line ${text.slice(0, fault.offset).split('\n').length}: ${fault.message}`);
+    if (fault) throw new PlainError('config', `Line ${lineAt(text, fault.offset)}: ${fault.message}`);
     const checked = await checkJob(request.jobText ?? (await read(jobFileOf(file))), diskFiles(folder), { folder });
     const lease = await testLease(runner, folder);
     const results: TestResult[] = [];
@@ -107,9 +98,8 @@ async function runTest(
     return { status: 'errored', seconds: 0, failures: [{ message: failureOf(error).message }] };
   }
 
-  const given = { sources: test.sources, params: { run_id: 'test', ...test.params } };
-  const looked = inspected.length > 0 ? await executeTest(lease, job, given, inspected, watch) : undefined;
-  const ran = needsRun ? await executeTest(lease, job, given, undefined, watch) : undefined;
+  const looked = inspected.length > 0 ? await executeTest(lease, job, test, inspected, watch) : undefined;
+  const ran = needsRun ? await executeTest(lease, job, test, undefined, watch) : undefined;
   const results = [looked, ran].flatMap((executed) => executed?.result ?? []);
   const seconds = results.reduce((sum, result) => sum + result.seconds, 0);
   if (results.some((result) => result.status === 'cancelled')) return { status: 'cancelled', seconds, failures: [] };

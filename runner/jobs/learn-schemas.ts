@@ -8,9 +8,9 @@ import type { RunFailure } from '../../core/run/failure';
 import type { Lease } from '../clusters/lease';
 import { readLearnedSchemas } from '../history/learned-schemas';
 import type { Watch } from '../watch';
-import { failedResult } from './execute';
 import { inspectJob, reportSchema } from './inspect-job';
 import { prepareJob, type JobRequest, type PreparedJob } from './prepare';
+import { failedResult } from './run-script';
 
 const MAX_FAILING_NODES = 5;
 

@@ -5,12 +5,12 @@ import { checkJob, type CheckedJob } from '../../core/lint/check-job';
 import { blockingProblems, type Problem } from '../../core/lint/problem';
 import type { JobHome } from '../../core/pipeline/compile-step';
 import { PlainError } from '../../core/run/failure';
+import { paramNamesOf, refuseUnknownParams } from '../../core/run/job-params';
 import type { ParamValues } from '../../core/run/record';
 import { findCluster } from '../clusters/find-clusters';
 import { diskFiles } from '../disk-files';
 import { warehouseOf } from '../pipelines/job-warehouse';
 import { readDocumentText } from '../read-text';
-import { paramNamesOf, refuseUnknownParams } from './job-params';
 
 export interface JobRequest {
   /** The job's path. Its folder is where relative paths start and `jobgraph.json` is sought. */

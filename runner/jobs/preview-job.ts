@@ -14,9 +14,9 @@ import { profileColumns } from '../../core/run/profile';
 import type { Lease } from '../clusters/lease';
 import { diskFiles } from '../disk-files';
 import type { Watch } from '../watch';
-import { failedResult } from './execute';
 import { inspectJob, reportSchema } from './inspect-job';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
+import { failedResult } from './run-script';
 
 const SAMPLE_ROWS = 10_000;
 

@@ -1,14 +1,16 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
-import { secretParamsOf } from '../../core/run/param-fields';
+import { JOB_SUFFIX } from '../../core/job/job';
 import type { RunRecord } from '../../core/run/record';
 import type { RunResult, RunUpdate } from '../../core/run/result';
+import { secretParamsOf } from '../../core/run/secret-params';
 import type { Lease } from '../clusters/lease';
 import { newRecord, Recording, type RunHeading } from '../history/recording';
 import { tellLog, type Watch } from '../watch';
-import { executeJob, failedResult } from './execute';
+import { executeJob } from './execute';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
+import { failedResult } from './run-script';
 
 export interface RunRequest extends JobRequest {
   /** Analyses everything and writes nothing. */
@@ -38,7 +40,7 @@ export async function runJob(
   const heading = {
     kind,
     file,
-    name: path.basename(file, '.job.json'),
+    name: path.basename(file, JOB_SUFFIX),
     cluster: request.cluster ?? '',
     params: {},
   } as const;

@@ -3,12 +3,12 @@ import type { Job } from '../../core/job/job';
 import { asText } from '../../core/job/json';
 import type { JobHome } from '../../core/pipeline/compile-step';
 import { jobUse } from '../../core/pipeline/load-step';
-import { parsePipeline, PIPELINE_SUFFIX, RUN_PARAMS } from '../../core/pipeline/pipeline';
+import { isRunParam, parsePipeline, PIPELINE_SUFFIX } from '../../core/pipeline/pipeline';
 import { PlainError } from '../../core/run/failure';
+import { paramNamesOf } from '../../core/run/job-params';
 import type { ParamValues } from '../../core/run/record';
 import { findFiles } from '../find-files';
 import { stateFolderOf } from '../history/state-folder';
-import { paramNamesOf } from '../jobs/job-params';
 import { readDocumentText } from '../read-text';
 
 const SEARCHED_FOLDERS = 500;
@@ -16,8 +16,7 @@ const SEARCHED_FOLDERS = 500;
 /** Where a job names a warehouse's tables or a run's parameters: the pipeline that has it as a step, if one does. */
 export async function warehouseOf(file: string, job: Job): Promise<(JobHome & { params: ParamValues }) | undefined> {
   const { reads, writes } = jobUse(job);
-  const names = paramNamesOf(job);
-  if (reads.length + writes.length === 0 && !RUN_PARAMS.some(({ name }) => names.has(name))) return undefined;
+  if (reads.length + writes.length === 0 && ![...paramNamesOf(job)].some(isRunParam)) return undefined;
   const project = path.dirname(stateFolderOf(path.dirname(file)));
   const homes = [];
   for (const found of await findFiles(project, [PIPELINE_SUFFIX], SEARCHED_FOLDERS)) {

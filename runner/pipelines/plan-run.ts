@@ -6,19 +6,19 @@ import { blockingProblems } from '../../core/lint/problem';
 import { checkPipeline } from '../../core/pipeline/check-pipeline';
 import { LAYERS } from '../../core/pipeline/fields';
 import type { LoadedStep } from '../../core/pipeline/load-step';
-import { RUN_PARAMS, type Period, type Pipeline } from '../../core/pipeline/pipeline';
+import type { Period, Pipeline } from '../../core/pipeline/pipeline';
 import { periodFault, reprocessRefusal } from '../../core/pipeline/reprocess';
 import { retryRefusal } from '../../core/pipeline/retry';
-import { paramsNeededBy } from '../../core/pipeline/step-params';
+import { paramsNeededBy, pipelineParamNames } from '../../core/pipeline/step-params';
 import { PlainError } from '../../core/run/failure';
+import { refuseUnknownParams } from '../../core/run/job-params';
 import type { ParamValues, RunRecord, StepRecord } from '../../core/run/record';
+import { HIDDEN } from '../../core/run/secret-params';
 import { findClusters } from '../clusters/find-clusters';
 import { diskFiles } from '../disk-files';
-import { listRuns } from '../history/history';
-import { paramNamesOf, refuseUnknownParams } from '../jobs/job-params';
+import { lastPipelineRun } from '../history/history';
 import { refuseProblems, type JobRequest } from '../jobs/prepare';
 import { readDocumentText } from '../read-text';
-import { HIDDEN } from '../secrets';
 
 export interface PipelineRequest extends JobRequest {
   /** Runs this layer alone. */
@@ -47,8 +47,6 @@ export interface PlannedRun {
   typedParams: string[];
   retried: RunRecord | undefined;
 }
-
-export const NOT_STARTED = 'It has not started.';
 
 export async function planRun(file: string, request: PipelineRequest): Promise<PlannedRun> {
   const folder = path.dirname(file);
@@ -97,9 +95,7 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
     const earlier = retried?.steps.find(
       ({ id, status, sparkVersion }) => id === step.id && (status !== 'skipped' || sparkVersion),
     );
-    const lacking = paramsNeededBy(step).find(
-      (name) => !(name in params) && !RUN_PARAMS.some((param) => param.name === name),
-    );
+    const lacking = paramsNeededBy(step).find((name) => !Object.hasOwn(params, name));
     const refusal =
       (lacking && `The parameter "${lacking}" has no value. Give it one, or declare a default.`) ??
       (period
@@ -111,21 +107,10 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
   return { pipeline, steps, period, params: { ...given, ...texts }, typedParams: Object.keys(texts), retried };
 }
 
-/** The names that `--param` may give. */
-export function pipelineParamNames(pipeline: Pipeline, steps: LoadedStep[]): Set<string> {
-  const ofSteps = steps.flatMap((step) => [
-    ...Object.keys(step.params),
-    ...(step.job ? paramNamesOf(step.job.job) : paramsNeededBy(step)),
-  ]);
-  const names = [...pipeline.params.map(({ name }) => name), ...ofSteps];
-  return new Set(names.filter((name) => !RUN_PARAMS.some((param) => param.name === name)));
-}
-
 async function retriedRun(file: string, { retry, layer, period }: PipelineRequest): Promise<RunRecord | undefined> {
   if (!retry) return undefined;
   if (layer ?? period) refuse('A retry keeps the layer and the period of its run. Leave them out.');
-  // A run that was refused has no steps, and changed nothing.
-  const last = (await listRuns(path.dirname(file), { file })).find(({ steps }) => steps.length > 0);
+  const last = await lastPipelineRun(file);
   if (!last) return refuse('The pipeline has no run to retry. Run it.');
   return last.status === 'succeeded'
     ? refuse('The pipeline’s last run succeeded, so there is nothing to retry.')

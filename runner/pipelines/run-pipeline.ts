@@ -3,16 +3,16 @@ import path from 'node:path';
 import { readJob } from '../../core/job/job';
 import { dependsOn } from '../../core/pipeline/order';
 import { PIPELINE_SUFFIX } from '../../core/pipeline/pipeline';
-import { secretParamsOf } from '../../core/run/param-fields';
 import type { RunRecord, StepRecord } from '../../core/run/record';
 import { NEW_RESULT, wentWell, withUpdate, type RunUpdate } from '../../core/run/result';
+import { secretParamsOf } from '../../core/run/secret-params';
 import { readRunLog } from '../history/history';
 import { newRecord, Recording } from '../history/recording';
 import { recordRefusal, type RunWatch } from '../jobs/run-job';
 import { exclusively } from './exclusive';
-import { NOT_STARTED, planRun, type PipelineRequest, type PlannedRun, type PlannedStep } from './plan-run';
+import { planRun, type PipelineRequest, type PlannedRun, type PlannedStep } from './plan-run';
 import { runStep } from './run-step';
-import { StepClusters, type Leaser } from './step-clusters';
+import { startsPaidBy, StepClusters, type Leaser } from './step-clusters';
 
 export type { PipelineRequest };
 
@@ -21,6 +21,7 @@ export interface PipelineWatch extends RunWatch {
   onStep?: (step: StepRecord, record: RunRecord) => void;
 }
 
+const NOT_STARTED = 'It has not started.';
 const OVERLAP = 'This pipeline is already running. Wait for that run to end, or cancel it.';
 
 /** Runs a pipeline, from checking it to recording the result. It never rejects. */
@@ -49,7 +50,7 @@ export async function runPipeline(leaser: Leaser, request: PipelineRequest, watc
     return new PipelineRun(
       plan,
       await begin({ ...fresh, typedParams: plan.typedParams }, plan),
-      new StepClusters(leaser),
+      new StepClusters(leaser, startsPaidBy(plan)),
       watch,
     ).run();
   };

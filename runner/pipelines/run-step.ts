@@ -1,12 +1,9 @@
 import path from 'node:path';
 import { asText } from '../../core/job/json';
 import { compileStep } from '../../core/pipeline/compile-step';
-import { locateError } from '../../core/pyspark/locate-error';
-import { secretParamsOf } from '../../core/run/param-fields';
 import { NEW_RESULT, type RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
-import { failedResult } from '../jobs/execute';
-import { paramNamesOf } from '../jobs/job-params';
+import { failedResult, runJobScript } from '../jobs/run-script';
 import type { Watch } from '../watch';
 import type { PlannedRun, PlannedStep } from './plan-run';
 
@@ -27,15 +24,14 @@ export async function runStep(
     if (step.job && !job.nodes.some(({ type }) => type === 'destination'))
       return { ...NEW_RESULT, status: 'succeeded' };
     lease.secrets.learnFrom(step.job?.document.text ?? '', JSON.stringify(lease.cluster.profile));
-    lease.secrets.learnParams(params, secretParamsOf(job));
-    const known = paramNamesOf(job);
-    // A notebook gets its parameters as they were typed.
-    const typed = Object.entries(step.notebook ? {} : paramTexts).filter(([name]) => known.has(name));
-    const args = typed.map(([name, text]) => `--param=${name}=${text}`);
-    const result = await lease.run(script, { name: job.name || undefined, params, args }, watch);
-    if (result.error?.kind !== 'job') return result;
-    const location = step.job && locateError(job, script, result.error);
-    return { ...result, error: { ...result.error, node: location?.node, location } };
+    // A notebook gets its parameters as text, untouched by the command line's guess at their types.
+    const result = await runJobScript(
+      lease,
+      { job, script, params, paramTexts: step.notebook ? {} : paramTexts },
+      watch,
+    );
+    // The script of a query or a notebook reports under the step's own id, which is no node of a job.
+    return step.job ? result : { ...result, error: result.error && { ...result.error, node: undefined } };
   } catch (error) {
     return failedResult(error);
   }

@@ -7,10 +7,9 @@ import { parsePipeline, PIPELINE_SUFFIX, type Schedule } from '../../core/pipeli
 import { nextTimes, scheduleFault, scheduleInWords } from '../../core/pipeline/schedule';
 import type { RunRecord } from '../../core/run/record';
 import { findFiles } from '../find-files';
-import { listRuns } from '../history/history';
-import { makeStateFolder, stateFolderOf, writeJsonAtomically } from '../history/state-folder';
+import { lastPipelineRun } from '../history/history';
+import { makeStateFolder, stateFolderOf, stateKeyOf, writeJsonAtomically } from '../history/state-folder';
 import { readDocumentText } from '../read-text';
-import { fingerprint } from '../setup/install-once';
 import { exclusively } from './exclusive';
 
 const LOOK_AGAIN_MS = 30_000;
@@ -68,11 +67,8 @@ async function scheduleOf(file: string): Promise<Schedule | string> {
 
 /** Runs the pipeline if it is due, once however many times were missed. Gives the time at which it is next due. */
 async function tend(file: string, schedule: Schedule, { run, signal }: SchedulerOptions): Promise<number> {
-  const stateFolder = stateFolderOf(path.dirname(file));
-  const stateFile = path.join(
-    await makeStateFolder(stateFolder, 'schedules'),
-    `${fingerprint(path.relative(stateFolder, file))}.json`,
-  );
+  const folder = await makeStateFolder(stateFolderOf(path.dirname(file)), 'schedules');
+  const stateFile = path.join(folder, `${stateKeyOf(file)}.json`);
   let state = await readFile(stateFile, 'utf8')
     .then((text) => scheduleState.parse(JSON.parse(text)))
     .catch(() => undefined);
@@ -86,7 +82,7 @@ async function tend(file: string, schedule: Schedule, { run, signal }: Scheduler
   if (state?.schedule !== key) state = save({ ...state, schedule: key, doneUntil: new Date().toISOString() });
 
   if (state.running !== undefined) {
-    const last = (await listRuns(path.dirname(file), { file })).find(({ steps }) => steps.length > 0);
+    const last = await lastPipelineRun(file);
     if (last?.id === state.running && ['interrupted', 'cancelled'].includes(last.status))
       await run(file, true, () => undefined);
     if (!signal.aborted) state = save({ ...state, running: undefined });

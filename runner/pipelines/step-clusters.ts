@@ -2,7 +2,7 @@ import type { Cluster } from '../../core/clusters/clusters';
 import type { LeaseOptions } from '../clusters/cluster-pool';
 import type { Lease } from '../clusters/lease';
 import type { Watch } from '../watch';
-import type { PlannedStep } from './plan-run';
+import type { PlannedRun, PlannedStep } from './plan-run';
 
 export type Leaser = (cluster: Cluster, use: LeaseOptions['use']) => Lease;
 
@@ -20,11 +20,22 @@ function useOf({ step, cluster }: PlannedStep): 'per-run' | 'running' {
 
 const keyOf = (planned: PlannedStep): string => `${useOf(planned)} ${planned.cluster.name}`;
 
+/** A cluster's start is in the charge of its first step. A retry replaces that charge only if it repeats the step. */
+export function startsPaidBy({ retried, steps }: PlannedRun): Set<string> {
+  const charged = retried?.steps.filter(({ cost }) => cost !== null) ?? [];
+  const firsts = charged.filter((step) => step === charged.find(({ cluster }) => cluster === step.cluster));
+  return new Set(firsts.filter(({ id }) => !steps.some(({ step }) => step.id === id)).map(({ cluster }) => cluster));
+}
+
 /** The clusters of one run. Each comes up once, for its first step, and goes down after its last. */
 export class StepClusters {
   private readonly held = new Map<string, { lease: Lease; seconds: Map<string, number> }>();
 
-  constructor(private readonly leaser: Leaser) {}
+  constructor(
+    private readonly leaser: Leaser,
+    /** The clusters whose start an earlier attempt of this run has been charged for. */
+    private readonly startsPaid: ReadonlySet<string>,
+  ) {}
 
   async use<T>(planned: PlannedStep, work: (lease: Lease) => Promise<T>): Promise<T> {
     const hold = this.held.get(keyOf(planned)) ?? {
@@ -42,9 +53,14 @@ export class StepClusters {
     for (const [key, { lease, seconds }] of this.held) {
       if (remaining.some((planned) => keyOf(planned) === key)) continue;
       this.held.delete(key);
-      const { cost, error } = await lease.release(watch);
+      const { cost, startCost, error } = await lease.release(watch);
       const total = [...seconds.values()].reduce((sum, each) => sum + each, 0);
-      if (cost !== null) for (const [id, each] of seconds) settled.costs.set(id, (cost * each) / total);
+      // The first step held the cluster while it started.
+      const [first] = seconds.keys();
+      for (const [id, each] of seconds) {
+        const paid = id === first && this.startsPaid.has(lease.cluster.name) ? startCost : 0;
+        if (cost !== null) settled.costs.set(id, Math.max(0, (cost * each) / total - paid));
+      }
       if (error) settled.warnings.push(error.message);
     }
     return settled;

@@ -7,8 +7,8 @@ import type { StartNeeds } from '../../core/clusters/start-configs';
 import { connectorNeeds, profileNeeds, startNeedsOf, type Connector, type Execution } from '../clusters/execution';
 import { secretNamesIn } from '../secrets';
 import type { Settings } from '../settings';
-import { fingerprint } from '../setup/install-once';
 import { pythonPackagesFolder, sparkPython } from '../setup/python-environment';
+import { shortHash } from '../short-hash';
 
 const GIBIBYTE = 2 ** 30;
 
@@ -47,7 +47,7 @@ export async function planSession(execution: Execution, local: LocalStart): Prom
   const secretValues = Object.values(needs.configs)
     .flatMap(secretNamesIn)
     .map((name) => secrets.require(name));
-  const identity = fingerprint([python, pythonPackages, url, url && needs, secretValues, settings.mavenMirror]);
+  const identity = shortHash([python, pythonPackages, url, url && needs, secretValues, settings.mavenMirror]);
   return { python, pythonPackages, url, needs, identity };
 }
 

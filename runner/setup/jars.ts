@@ -6,8 +6,9 @@ import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
 import { runProcess } from '../processes';
 import { sparkEnvironment } from '../sessions/spark-environment';
 import type { Settings } from '../settings';
+import { shortHash } from '../short-hash';
 import { tellLog, tellPhase, type Watch } from '../watch';
-import { fingerprint, installOnce, whileLocked } from './install-once';
+import { installOnce, whileInstalling } from './install-once';
 import { findJava } from './prerequisites';
 
 const RESOLVER_CONFIGS = ['spark.jars.repositories', 'spark.jars.excludes', 'spark.jars.ivySettings'];
@@ -39,10 +40,10 @@ export async function withJars(
 ): Promise<Record<string, string>> {
   if (packages.length === 0) return configs;
   const resolver = Object.fromEntries(Object.entries(configs).filter(([key]) => RESOLVER_CONFIGS.includes(key)));
-  const folder = path.join(settings.cacheFolder, 'jars', fingerprint([packages.toSorted(), resolver]));
+  const folder = path.join(settings.cacheFolder, 'jars', shortHash([packages.toSorted(), resolver]));
   const ivy = path.join(settings.cacheFolder, 'ivy');
   await installOnce(folder, watch, () =>
-    whileLocked(ivy, watch, async () => {
+    whileInstalling(ivy, watch, async () => {
       await findJava();
       tellPhase(watch, 'installing', `Fetching ${packages.join(', ')}`);
       const [fetched, nothing] = [path.join(ivy, 'jars'), path.join(ivy, 'nothing.py')];

@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { SPARK_VERSIONS } from '../../core/catalog/formats/options';
 import { PlainError } from '../../core/run/failure';
 import { IS_WINDOWS, runProcess } from '../processes';
 import type { Settings } from '../settings';
+import { shortHash } from '../short-hash';
 import { tellLog, tellPhase, type Watch } from '../watch';
-import { fingerprint, forgetInstall, installOnce, isInstalled } from './install-once';
+import { forgetInstall, installOnce, isInstalled } from './install-once';
 import { findPython, pysparkVersionOf } from './prerequisites';
 
-export const SPARK_VERSION = '4.1.4';
+export const SPARK_VERSION = SPARK_VERSIONS.spark4;
 
 const SPARK_REQUIREMENTS = [`pyspark[connect]==${SPARK_VERSION}`];
 
@@ -62,7 +64,7 @@ export async function pythonPackagesFolder(
   requirements: string[],
   watch: Watch,
 ): Promise<string> {
-  const folder = path.join(settings.cacheFolder, 'python-packages', fingerprint([python, requirements.toSorted()]));
+  const folder = path.join(settings.cacheFolder, 'python-packages', shortHash([python, requirements.toSorted()]));
   await installOnce(folder, watch, () => pipInstall(python, requirements, ['--target', folder], watch));
   return folder;
 }

@@ -1,10 +1,9 @@
-import path from 'node:path';
+import { existsSync } from 'node:fs';
 import type { Cluster } from '../../core/clusters/clusters';
-import { CONFIG_FILE } from '../../core/clusters/config';
 import type { ClusterList, ClusterSummary } from '../../core/protocol/run';
 import { failureOf } from '../../core/run/failure';
 import { addressText } from '../../runner/clusters/addresses';
-import { findClusters, folderHolding } from '../../runner/clusters/find-clusters';
+import { configFilesAbove, findClusters } from '../../runner/clusters/find-clusters';
 import { secretNamesIn } from '../../runner/secrets';
 
 export async function listClusters(folder: string): Promise<ClusterList> {
@@ -12,7 +11,7 @@ export async function listClusters(folder: string): Promise<ClusterList> {
     const { file, defaultName, all } = await findClusters(folder);
     return { file, defaultName, all: all.map(summaryOf) };
   } catch (error) {
-    const file = path.join(folderHolding(CONFIG_FILE, folder) ?? folder, CONFIG_FILE);
+    const file = configFilesAbove(folder).find(existsSync);
     return { file, defaultName: 'local', all: [], error: failureOf(error) };
   }
 }

@@ -1,20 +1,13 @@
-import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
 import { z } from 'zod';
-import { printJob } from '../../core/edit/print-json';
-import { RUN_COMMAND, SESSIONS_CHANGED, type PlainRequests, type SessionsChanged } from '../../core/protocol/run';
+import { RUN_COMMAND, SESSIONS_CHANGED, type SessionsChanged } from '../../core/protocol/run';
 import { wentWell } from '../../core/run/result';
 import { asPlainText, outcomeText } from '../../core/run/wording';
-import { importJob } from '../../core/sparquet/import';
-import { diskFiles } from '../../runner/disk-files';
-import { listRuns, logFileOf, readRunLog } from '../../runner/history/history';
-import { readLearnedSchemas } from '../../runner/history/learned-schemas';
 import { Runner } from '../../runner/runner';
 import type { ServerContext } from '../context';
 import { serveJobTests } from '../job-tests';
 import { servePipelineRuns } from '../pipeline-runs';
-import { listClusters } from './cluster-list';
-import { dataStamp } from './data-stamp';
-import { fileOf, Jobs } from './jobs';
+import { Jobs } from './jobs';
+import { servePlainRequests } from './plain-requests';
 import { SparkGate } from './spark-gate';
 
 const commandArguments = z.tuple([
@@ -40,7 +33,6 @@ export function registerRunning(context: ServerContext): void {
   const gate = new SparkGate(context, runner);
   const jobs = new Jobs(context, runner);
   context.onShutdown(() => runner.dispose());
-  context.provideLearnedSchemas((uri) => (uri.startsWith('file:') ? readLearnedSchemas(fileOf(uri)) : new Map()));
 
   gate.serve('jobgraph/run', (params, watch) => jobs.run(params, watch));
   gate.serve('jobgraph/preview', (params, watch) => jobs.preview(params, watch));
@@ -61,27 +53,5 @@ export function registerRunning(context: ServerContext): void {
     return record;
   });
 
-  function serve<Method extends keyof PlainRequests>(
-    method: Method,
-    answer: (params: PlainRequests[Method]['params']) => Promise<PlainRequests[Method]['result']>,
-  ): void {
-    connection.onRequest(method, answer);
-  }
-
-  serve('jobgraph/clusters', ({ folder }) => listClusters(folder));
-  serve('jobgraph/dataStamp', async ({ uri, node }) => dataStamp((await context.checkJob(uri)).job, node, fileOf(uri)));
-  serve('jobgraph/stopSpark', () => runner.stopSessions().then(() => null));
-  serve('jobgraph/runLog', async (run) => ({ path: logFileOf(run), text: await readRunLog(run) }));
-  serve('jobgraph/import', async ({ text, folder }) => {
-    const { job, notes } = await importJob(text, diskFiles(folder)).catch((error: Error) => {
-      throw new ResponseError(LSPErrorCodes.RequestFailed, error.message);
-    });
-    return { text: printJob(job), notes };
-  });
-  serve('jobgraph/runs', async ({ folders, limit }) => {
-    const records = (await Promise.all(folders.map((folder) => listRuns(folder, { limit })))).flat();
-    // Two folders of a workspace may lie in one project.
-    const distinct = new Map(records.map((record) => [record.id, record]));
-    return [...distinct.values()].sort((a, b) => b.id.localeCompare(a.id)).slice(0, limit);
-  });
+  servePlainRequests(context, runner);
 }

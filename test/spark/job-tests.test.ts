@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { JsonObject } from '../../core/job/json';
 import { draftTest } from '../../runner/job-tests/draft-test';
@@ -15,7 +15,8 @@ test('the example’s test passes, and so does one that is made from its rows', 
   const request = {
     file: `${folder}/orders.job.json`,
     node: 'priced',
-    paramTexts: { day: '2026-01-06' },
+    text: readFileSync(`${folder}/orders.job.json`, 'utf8').replace('"params": {', '"params": { "api_key": {},'),
+    paramTexts: { day: '2026-01-06', api_key: 'hunter22' },
     testsText: '// Mine.\n{ "tests": [] }\n',
   };
   const drafted = await draftTest(testRunner, request, {});
@@ -24,6 +25,7 @@ test('the example’s test passes, and so does one that is made from its rows', 
     text: expect.stringMatching(/^\/\/ Mine[^]*"priced": \[\s*\{[^}]*1006[^]*1007/),
   });
   const text = drafted.status === 'succeeded' ? drafted.text : '';
+  expect(text).not.toContain('hunter22');
   expect(await runJobTests(testRunner, { file, text })).toMatchObject([
     { name: 'priced', failures: [], status: 'passed' },
   ]);

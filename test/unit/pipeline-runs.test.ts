@@ -169,6 +169,16 @@ test('a parameter with no value, or a mistyped one, stops the run before its fir
   await expect(plan(scratchFolder(), steps, { paramTexts: { zoen: 'a' } })).rejects.toThrow(/no parameter "zoen"/);
 });
 
+test('a parameter that only a job’s Spark settings use needs a value too', async () => {
+  const nodes = [jsonSource('in'), { id: 'out', type: 'destination', input: 'in', format: 'json', path: 'out' }];
+  const folder = scratchFolder({
+    'a.job.json': { spark: { configs: { 'spark.sql.session.timeZone': '{zone}' } }, nodes },
+  });
+  await expect(plan(folder, [{ id: 'a', layer: 'bronze', type: 'job', job: 'a.job.json' }])).rejects.toThrow(
+    /"zone" has no value/,
+  );
+});
+
 test('a schedule keeps its local time across a change of the clocks', () => {
   const schedule = { cron: '0 3 * * *', timezone: 'Europe/Lisbon' };
   expect(nextTimes(schedule, new Date('2026-03-28T00:00Z'), 2).map((time) => time.toISOString())).toEqual([

@@ -1,24 +1,23 @@
 import { asObject, type Json, type JsonObject } from '../../job/json';
 import type { FieldFault, WriteMode } from '../entry';
-import type { Field, Shape } from '../field';
+import type { Field } from '../field';
+import { BOOLEAN, COUNT, either, FILLED_TEXT, invalid, missing } from '../shapes';
 
 export const SAVE_MODES: readonly WriteMode[] = ['overwrite', 'append', 'ignore', 'error', 'errorifexists'];
-
-const TEXT = { kind: 'text', fills: true } as const satisfies Shape;
 
 type Extras = Partial<Omit<Field, 'label' | 'help' | 'shape'>>;
 
 export const textOption = (label: string, help: string, extras?: Extras): Field => ({
   label,
   help,
-  shape: TEXT,
+  shape: FILLED_TEXT,
   ...extras,
 });
 
 export const secretOption = (label: string, help: string, example: string): Field => ({
   label,
   help,
-  shape: { ...TEXT, secret: true },
+  shape: { kind: 'text', fills: true, secret: true },
   example,
 });
 
@@ -27,14 +26,14 @@ export const secretOption = (label: string, help: string, example: string): Fiel
 export const flagOption = (label: string, help: string, extras?: Extras): Field => ({
   label,
   help,
-  shape: { kind: 'either', shapes: [{ kind: 'boolean' }, TEXT] },
+  shape: either(BOOLEAN, FILLED_TEXT),
   ...extras,
 });
 
 export const numberOption = (label: string, help: string, extras?: Extras): Field => ({
   label,
   help,
-  shape: { kind: 'either', shapes: [{ kind: 'number', integer: true, min: 0 }, TEXT] },
+  shape: either(COUNT, FILLED_TEXT),
   ...extras,
 });
 
@@ -49,14 +48,14 @@ export const hasOption = (values: JsonObject, name: string): boolean => (optionO
 /** A fault unless the node sets one of these options. */
 export function requireOption(values: JsonObject, names: string[], message: string): FieldFault[] {
   if (names.some((name) => hasOption(values, name))) return [];
-  return [{ code: 'required-field', path: ['options'], message }];
+  return [missing(['options'], message)];
 }
 
 /** A fault if the node sets more than one of these options. */
 export function exclusiveOptions(values: JsonObject, names: string[]): FieldFault[] {
   const given = names.filter((name) => hasOption(values, name));
   if (given.length < 2) return [];
-  return [{ code: 'invalid-value', path: ['options'], message: `Set only one of ${given.join(' and ')}.` }];
+  return [invalid(['options'], `Set only one of ${given.join(' and ')}.`)];
 }
 
 export const SPARK_VERSIONS = { spark4: '4.1.4', spark3: '3.5.10' };

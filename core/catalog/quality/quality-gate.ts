@@ -3,7 +3,7 @@ import { call, list } from '../../pyspark/python';
 import { rulesPython } from '../../pyspark/write-rules';
 import type { NodeEntry } from '../entry';
 import { expandRule, ruleFaults, ruleFields } from '../rules/rules';
-import { listOf, STEP } from '../shapes';
+import { faultsUnder, listOf, STEP } from '../shapes';
 
 const rulesIn = (values: JsonObject): JsonObject[] => asList(values.rules).map(asObject);
 
@@ -27,10 +27,7 @@ export const qualityGate: NodeEntry = {
       .flatMap(expandRule)
       .map(({ code }) => code)
       .join(', '),
-  check: (values) =>
-    rulesIn(values).flatMap((rule, index) =>
-      ruleFaults(rule).map((fault) => ({ ...fault, path: ['rules', index, ...fault.path] })),
-    ),
+  check: (values) => rulesIn(values).flatMap((rule, index) => faultsUnder(['rules', index], ruleFaults(rule))),
   python(values, writer) {
     if (writer.isInspecting) return;
     const rules = rulesIn(values).flatMap((rule) => rulesPython(rule, writer));

@@ -2,7 +2,7 @@ import { asList, asObject, asText, type JsonObject } from '../../job/json';
 import { call, list, literal } from '../../pyspark/python';
 import type { NodeEntry } from '../entry';
 import type { Fields, Shape } from '../field';
-import { BOOLEAN, boundFaults, choiceOf, COLUMN, COUNT, listOf, NUMBER, STEP } from '../shapes';
+import { BOOLEAN, boundFaults, choiceOf, COLUMN_OR_FIELD, COUNT, faultsUnder, listOf, NUMBER, STEP } from '../shapes';
 
 const TYPE: Shape = {
   kind: 'choice',
@@ -25,7 +25,7 @@ const ON_ERROR: Shape = {
 };
 
 const FIELD_RULE: Fields = {
-  field: { label: 'Column', help: 'The column to check.', shape: COLUMN, required: true },
+  field: { label: 'Column', help: 'The column to check.', shape: COLUMN_OR_FIELD, required: true },
   type: { label: 'Type', help: 'What its values must read as.', shape: TYPE, required: true },
   required: { label: 'Required', help: 'NULL breaks the rule.', shape: BOOLEAN, default: false },
   max_length: { label: 'Longest', help: 'The most characters, of the value as text.', shape: COUNT },
@@ -63,7 +63,7 @@ export const validateSchema: NodeEntry = {
       .join(': '),
   check: (values) =>
     rulesIn(values).flatMap((rule, index) =>
-      boundFaults(rule, 'min_value', 'max_value').map((fault) => ({ ...fault, path: ['rules', index, ...fault.path] })),
+      faultsUnder(['rules', index], boundFaults(rule, 'min_value', 'max_value')),
     ),
   python(values, writer) {
     const rules = rulesIn(values).map(({ field, type, ...limits }) => {

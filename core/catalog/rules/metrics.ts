@@ -5,7 +5,7 @@ import { boundFaults, COUNT, either, FILLED_TEXT, listOf, missing, NUMBER, numbe
 import { codeWithColumns, columnFaults, ONE_COLUMN, ruleColumns, severalColumns } from './rule-columns';
 import { thresholdFaults, thresholdFields } from './threshold';
 
-export const VALID_FORMAT: Shape = {
+const VALID_FORMAT: Shape = {
   kind: 'choice',
   values: {
     email: 'name@example.com',

@@ -1,7 +1,9 @@
 import { asText, asTexts, type JsonObject } from '../../job/json';
 import type { FieldFault } from '../entry';
 import type { Fields } from '../field';
-import { COLUMN, COLUMNS, either, isBlank, missing } from '../shapes';
+import { COLUMN_OR_FIELD, either, isBlank, listOf, missing } from '../shapes';
+
+const ONE_OR_MORE = either(listOf(COLUMN_OR_FIELD), COLUMN_OR_FIELD);
 
 /** The columns that a rule checks. `columns` wins over `column`. */
 export function ruleColumns(values: JsonObject): string[] {
@@ -13,16 +15,16 @@ export const codeWithColumns = (values: JsonObject): string =>
   asText(values.rule) + (ruleColumns(values).length > 0 ? `(${ruleColumns(values).join(',')})` : '');
 
 export const severalColumns = (help: string): Fields => ({
-  columns: { label: 'Columns', help, shape: either(COLUMNS, COLUMN) },
-  column: { label: 'Column', help: 'One column, in place of a list.', shape: COLUMN, inactive: true },
+  columns: { label: 'Columns', help, shape: ONE_OR_MORE },
+  column: { label: 'Column', help: 'One column, in place of a list.', shape: COLUMN_OR_FIELD, inactive: true },
 });
 
 export const ONE_COLUMN: Fields = {
-  column: { label: 'Column', help: 'The column to check.', shape: COLUMN },
+  column: { label: 'Column', help: 'The column to check.', shape: COLUMN_OR_FIELD },
   columns: {
     label: 'Columns',
     help: 'A list of one, in place of the column.',
-    shape: either(COLUMNS, COLUMN),
+    shape: ONE_OR_MORE,
     inactive: true,
   },
 };

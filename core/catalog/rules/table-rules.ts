@@ -5,6 +5,7 @@ import {
   boundFaults,
   COUNT,
   either,
+  faultsUnder,
   FILLED_TEXT,
   invalid,
   isBlank,
@@ -77,9 +78,7 @@ export const sqlRule: RuleEntry = {
   },
   summary: (values) => (asText(values.failed_rows) || asText(values.query)).replace(/\s+/g, ' '),
   check(values) {
-    if (!isBlank(values.failed_rows)) {
-      return destinationFaults(asObject(values.output)).map((fault) => ({ ...fault, path: ['output', ...fault.path] }));
-    }
+    if (!isBlank(values.failed_rows)) return faultsUnder(['output'], destinationFaults(asObject(values.output)));
     if (isBlank(values.query)) return [missing(['query'], 'Give a "query", or "failed_rows".')];
     return values.output
       ? [invalid(['output'], 'Only "failed_rows" has rows to write. Use it, or remove "output".')]

@@ -2,7 +2,7 @@ import { asList, asObject, asTexts, type JsonObject } from '../../job/json';
 import { call, literal, type Python } from '../../pyspark/python';
 import type { NodeEntry } from '../entry';
 import type { Fields, Shape } from '../field';
-import { BOOLEAN, choiceOf, COUNT, either, listOf, STEP } from '../shapes';
+import { BOOLEAN, choiceOf, COUNT, either, faultsUnder, listOf, STEP } from '../shapes';
 import { ROW_STEPS } from './row-steps';
 
 const ACTION: Shape = {
@@ -64,10 +64,7 @@ export const debug: NodeEntry = {
   summary: (values) => (values.actions ? asTexts(values.actions) : DEFAULT_ACTIONS).join(', '),
   check: (values) =>
     asList(values.transformations).flatMap((step, index) =>
-      (stepOf(asObject(step))?.check?.(asObject(step)) ?? []).map((fault) => ({
-        ...fault,
-        path: ['transformations', index, ...fault.path],
-      })),
+      faultsUnder(['transformations', index], stepOf(asObject(step))?.check?.(asObject(step)) ?? []),
     ),
   python(values, writer) {
     if (writer.isInspecting) return;

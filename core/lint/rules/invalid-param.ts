@@ -1,5 +1,6 @@
 import { readJob, type Param, type ParamType } from '../../job/job';
-import { asObject } from '../../job/json';
+import { asObject, asText } from '../../job/json';
+import { isDay, readsAs } from '../../job/param-text';
 import { PLACEHOLDER_NAME } from '../../job/placeholders';
 import { respell } from '../fixes';
 import type { Rule } from '../rule';
@@ -29,30 +30,21 @@ export const invalidParam: Rule<LintedFile> = {
   },
 };
 
-// A run's values come as text from the command line, so text that reads as the type is as good as the type.
-const FORMS: Record<Exclude<ParamType, 'list'>, [pattern: RegExp, advice: string]> = {
-  string: [/^/, 'write one text.'],
-  integer: [/^[-+]?\d+$/, 'write a whole number.'],
-  number: [/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i, 'write a number such as 1.5.'],
-  boolean: [/^(true|false)$/i, 'write true or false.'],
-  date: [/^\d{4}-\d\d-\d\d$/, 'write a day such as 2026-01-31.'],
-  timestamp: [
-    /^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?$/,
-    'write a time such as 2026-01-31 23:59:00.',
-  ],
+const ADVICE: Record<ParamType, string> = {
+  string: 'write one text.',
+  integer: 'write a whole number.',
+  number: 'write a number such as 1.5.',
+  boolean: 'write true or false.',
+  date: 'write a day such as 2026-01-31.',
+  timestamp: 'write a time such as 2026-01-31 23:59:00.',
+  list: 'write a list such as ["a", "b"].',
 };
 
 function defaultFault({ type, default: value }: Param): string | undefined {
   if (type === undefined || value === undefined) return undefined;
-  if (type === 'list') return Array.isArray(value) ? undefined : 'write a list such as ["a", "b"].';
-  const [pattern, advice] = FORMS[type];
-  if (typeof value === 'object' || !pattern.test(String(value))) return advice;
-  return (type === 'date' || type === 'timestamp') && !isOnCalendar(String(value).slice(0, 10))
-    ? 'there is no such day.'
-    : undefined;
-}
-
-function isOnCalendar(day: string): boolean {
-  const date = new Date(day);
-  return !Number.isNaN(date.getTime()) && date.toISOString().startsWith(day);
+  // A run's values come as text from the command line, so text that reads as the type is as good as the type.
+  const fits = type === 'list' ? Array.isArray(value) : typeof value !== 'object' && readsAs(type, String(value));
+  if (fits) return undefined;
+  const day = type === 'date' || type === 'timestamp' ? /^\d{4}-\d\d-\d\d/.exec(asText(value))?.[0] : undefined;
+  return day && !isDay(day) ? 'there is no such day.' : ADVICE[type];
 }

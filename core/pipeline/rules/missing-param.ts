@@ -2,7 +2,6 @@ import { setValue } from '../../lint/fixes';
 import type { Rule } from '../../lint/rule';
 import { listed } from '../../lint/spelling';
 import type { PipelineContext } from '../context';
-import { RUN_PARAMS } from '../pipeline';
 import { paramsNeededBy } from '../step-params';
 
 export const missingParam: Rule<PipelineContext> = {
@@ -18,7 +17,7 @@ export const missingParam: Rule<PipelineContext> = {
       // A scheduled run has nobody to ask.
       const declared = pipeline.params.filter((param) => !pipeline.schedule || param.default !== undefined);
       const given = [
-        ...[...RUN_PARAMS, ...declared].map(({ name }) => name),
+        ...declared.map(({ name }) => name),
         ...Object.keys({ ...cluster?.profile.params, ...owner.params }),
       ];
       const lacking = paramsNeededBy(owner).filter((name) => !given.includes(name));

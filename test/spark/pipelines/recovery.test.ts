@@ -24,7 +24,7 @@ function start(cwd: string, ...args: string[]) {
 const noting = (word: string): string[] => [process.execPath, '-e', `fs.appendFileSync('cluster.log', '${word} ')`];
 const RENTED = { start: noting('start'), stop: noting('stop'), price_per_hour: 3600 };
 
-test('a retry after a kill in the middle of appends doubles neither rows nor cost', async () => {
+test('a kill in the middle of appends stops the cluster, and a retry doubles neither rows nor cost', async () => {
   const project = await pipelineProject('connect', { ...RENTED, python_packages: ['tomli-w==1.2.0'] });
   const { folder } = project;
   await project.publish(
@@ -45,6 +45,7 @@ test('a retry after a kill in the middle of appends doubles neither rows nor cos
   const started = Date.now();
   const retried = await project.run({ retry: true });
   expect(retried).toMatchObject({ error: null, status: 'succeeded', id: killed?.id });
+  expect(readFileSync(`${folder}/cluster.log`, 'utf8')).toBe('start stop start stop ');
   expect(await tableLines('connect', 'silver.halves')).toEqual([['0', '1', '2', '3']]);
   // The price is 1 a second, so one attempt's charge cannot pass that attempt's duration.
   expect(retried.cost).toBeGreaterThan(0);

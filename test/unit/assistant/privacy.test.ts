@@ -48,12 +48,43 @@ describe('a secret', () => {
     database({ url: `jdbc:oracle:thin:scott/"ti ${SECRET}"@db` }),
     database({ url: `jdbc:sqlserver://db;password={my ${SECRET} word}` }),
     database({ query: `SELECT f('password={my ${SECRET}}} word}')` }),
+    { steps: [{ type: 'filter', condition: `name = '${SECRET}'` }] },
+    { steps: [{ type: 'filter', muted: true, condition: `name IN ('a', r"x ${SECRET}` }] },
+    { steps: [{ type: 'sql', query: `SELECT call_api(name, '{day}/${SECRET}') FROM _df` }] },
+    { top: { params: { plain: { default: SECRET } } } },
     { steps: [{ type: 'mystery', muted: true, options: { token: SECRET } }] },
   ])('is never sent, and survives a proposal (%#)', async (job) => {
     const text = `// ${SECRET}\n${flow(job)}`;
     const { all, accepted } = await exchange(text, [APPEND]);
     expect(all).not.toContain(SECRET);
     expect(accepted?.replace(/,\s*"mode": "append"/, '')).toBe(text);
+  });
+
+  test.each<Flow>([
+    ...[
+      `sha2(concat(upper(name), 'swordfish'), 256) IS NULL`,
+      `api_token NOT IN ('a', 'swordfish')`,
+      `'swordfish' <> \`db password\``,
+      `size(map('Authorization', 'swordfish')) > 0`,
+    ].map((condition) => ({ steps: [{ type: 'filter', condition }] })),
+    { steps: [{ type: 'select', columns: ["'swordfish' AS secret"] }] },
+    { steps: [{ type: 'with_column', column: 'api_key', expression: "upper('swordfish')" }] },
+    { steps: [{ type: 'with_column', columns: { salt: "'swordfish'" } }] },
+    {
+      steps: [{ type: 'filter', condition: 'md5(name || {s}) = name' }],
+      top: { params: { s: { default: 'swordfish' } } },
+    },
+  ])('that is a plain word is told by the SQL around it (%#)', async (job) => {
+    const { all, accepted } = await exchange(flow(job), [APPEND]);
+    expect(all).not.toContain('swordfish');
+    expect(accepted?.replace(/,\s*"mode": "append"/, '')).toBe(flow(job));
+  });
+
+  test('is not seen in ordinary literals', async () => {
+    const condition =
+      "md5(name) > 'paid' AND token IS NULL AND name IN ('2026-01-31T10:00:00Z', 'SKU-12345', 'yyyy-MM-dd', " +
+      "'^[A-Z]{2}-[0-9]+$', 's3a://lake/orders', 'São Paulo', 'Q1', '{quarter1}')";
+    expect((await exchange(flow({ steps: [{ type: 'filter', condition }] }), ['No.'])).all).toContain(condition);
   });
 
   test('is taken out of the request and the history too, while ${env:…} and plain options are shown', async () => {

@@ -114,6 +114,9 @@ describe('a finding', () => {
     ['unknown-column nme?', { type: 'drop', columns: ['nme'] }],
     ['unknown-column nme?', { type: 'rename', mappings: { nme: 'a', name: 'b', b: 'c' } }],
     ['unknown-column nme', { type: 'rule', rule: 'not_null', targets: [{ columns: ['id', 'nme'] }] }],
+    ['unknown-column town', { type: 'rule', rule: 'not_null', column: 'address.town' }],
+    ['unknown-column adress.city', { type: 'rule', rule: 'not_null', column: 'adress.city' }],
+    ['unknown-column address.city', { type: 'sort', columns: ['address.city'] }],
     ['unknown-column nme', { type: 'rule', rule: 'sql', query: 'SELECT count(nme) > 0 FROM _validation_df' }],
     [
       'unknown-column name',
@@ -140,6 +143,14 @@ describe('a finding', () => {
 
   it.each<[string, ...JsonObject[]]>([
     ['any letter case', filter("NAME = 'x' AND Address.City = attrs.anything")],
+    [
+      'a struct’s field in a check',
+      { type: 'rule', rule: 'unique', columns: ['id', 'address.city'] },
+      { type: 'rule', rule: 'range', min: 0, targets: [{ column: 'Address.Zip' }] },
+      { type: 'quality_gate', rules: [{ rule: 'missing_count', column: 'attrs.any', must_be: '= 0' }] },
+      { type: 'validate_schema', rules: [{ field: 'address.city', type: 'string' }] },
+    ],
+    ['a dotted name in a check', select('id', 'id AS `id.x`'), { type: 'rule', rule: 'not_null', column: 'id.x' }],
     ['names that Spark supplies', filter('current_date > current_timestamp AND _metadata.file_size > 0')],
     ['units', filter('date_add(DAY, 1, now()) > now() AND extract(YEAR FROM now()) > 1')],
     [

@@ -4,7 +4,7 @@ import { JOB_RULES, REFUSING_RULES } from '../../../core/lint/job-rules';
 import type { Problem } from '../../../core/lint/problem';
 import type { Rule } from '../../../core/lint/rule';
 import { PIPELINE_RULES } from '../../../core/pipeline/check-pipeline';
-import { unreadablePipeline } from '../../../core/pipeline/rules/settings';
+import { unreadablePipeline } from '../../../core/pipeline/rules/unreadable-pipeline';
 import { marked, serviceOf } from '../../support/lint';
 import { pipelineService } from '../../support/pipeline-texts';
 import { FIELD_CASES } from './field-cases';

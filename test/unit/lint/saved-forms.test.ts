@@ -30,6 +30,11 @@ test.each([
   }
 });
 
+test('"on_failure" may be in any letter case', async () => {
+  const text = flow({ top: { on_failure: 'Warn' } });
+  expect([await problemsIn(text), parseJob(text).job.onFailure]).toEqual([[], 'warn']);
+});
+
 test.each([
   ['curly quotes', PLAIN.replace(/"([^"]*)"/g, '“$1”'), PLAIN],
   ['curly quotes', CLEAN.replace('"filter"', '“filter”'), CLEAN],

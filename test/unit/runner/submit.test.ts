@@ -4,7 +4,8 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { RunUpdate } from '../../../core/run/result';
 import { listRuns, readRunLog } from '../../../runner/history/history';
 import { Runner } from '../../../runner/runner';
-import { scratchFolder } from '../../support/scratch';
+import { sqlStep } from '../../support/notebooks';
+import { scratchFolder, writeFiles } from '../../support/scratch';
 
 const JOB = {
   version: 1,
@@ -41,7 +42,7 @@ async function runWith(profile: object, tools: Record<string, string>, cancelAt?
   const request = { file: `${folder}/a.job.json`, cluster: 'prod', secrets: { KEY: 'hunter22' } };
   const record = await new Runner().run(request, { signal: cancellation.signal, onUpdate });
   const calls = existsSync(`${folder}/calls`) ? readFileSync(`${folder}/calls`, 'utf8').trim().split('\n') : [];
-  return { ...record, folder, calls, programs: calls.map((call) => call.split(' ')[0]) };
+  return { ...record, folder, request, calls, programs: calls.map((call) => call.split(' ')[0]) };
 }
 
 describe('the outcome of a submitted job', () => {
@@ -130,6 +131,31 @@ describe('start and stop', () => {
   ])('stop follows %s', async (_, changes, cancelAt, status) => {
     const run = await runWith(bracket, { ...tools, ...changes }, cancelAt);
     expect([run.status, run.programs.at(-1)]).toEqual([status, 'down']);
+  });
+
+  test('of two runs at once do not overlap, since one would stop the other’s cluster', async () => {
+    const { request, folder } = await runWith(bracket, tools);
+    const records = await Promise.all([new Runner().run(request), new Runner().run(request)]);
+    expect(records.map(({ status }) => status)).toEqual(['succeeded', 'succeeded']);
+    expect(readFileSync(`${folder}/calls`, 'utf8').match(/^\w+/gm)?.join(' ')).toBe('up submit down '.repeat(3).trim());
+  });
+
+  test('charge a retried pipeline once for each step, and once for the start', async () => {
+    const failsOnce = `[ "$(grep -c ^submit "$CALLS")" = 3 ] && ${finished('failed')} || ${finished('succeeded')}`;
+    const { folder } = await runWith(bracket, { ...tools, up: 'sleep 1', submit: failsOnce });
+    const steps = [sqlStep('a', 'SELECT 1'), sqlStep('b', 'SELECT 2')];
+    writeFiles(folder, { 'p.pipeline.json': { version: 1, warehouse: 'lake', cluster: 'prod', steps } });
+    const file = `${folder}/p.pipeline.json`;
+    const failed = await new Runner().runPipeline({ file });
+    expect(failed.steps.map(({ status }) => status)).toEqual(['succeeded', 'failed']);
+
+    const began = performance.now();
+    const retried = await new Runner().runPipeline({ file, retry: true });
+    const [a = NaN, b = NaN] = retried.steps.map(({ cost }) => cost ?? NaN);
+    expect(retried).toMatchObject({ status: 'succeeded', cost: a + b });
+    // The price is 1 a second, and a start takes at least one.
+    expect([a, a >= 1]).toEqual([failed.steps[0]?.cost, true]);
+    expect(b).toBeLessThan((performance.now() - began) / 1000 - 1);
   });
 
   test('a start that hangs is given up', async () => {

@@ -2,21 +2,6 @@ import { asText } from '../../job/json';
 import type { Rule } from '../../lint/rule';
 import type { PipelineContext } from '../context';
 
-export const missingFile: Rule<PipelineContext> = {
-  code: 'missing-file',
-  severity: 'error',
-  help: 'A job step’s file does not exist.',
-  *check({ steps }) {
-    for (const owner of steps.filter(({ type, job }) => type === 'job' && !job)) {
-      yield {
-        owner,
-        path: ['job'],
-        message: `There is no file ${asText(owner.values.job)}. The path starts at the pipeline file’s folder.`,
-      };
-    }
-  },
-};
-
 export const brokenJob: Rule<PipelineContext> = {
   code: 'broken-job',
   severity: 'error',

@@ -2,7 +2,8 @@
 import { formatOf } from '../catalog/formats/formats';
 import { asList, asObject, asText, isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../job/json';
 import { findPlaceholders } from '../job/placeholders';
-import { SECRET_PARAM } from '../run/param-fields';
+import { SECRET_NAME } from '../run/secret-params';
+import { hideSecretLiterals, looksLikeKey, namesSecret } from './secret-literals';
 
 const MARK = /<hidden-\d+>/g;
 const SHORTEST_SCRUBBED = 4;
@@ -16,16 +17,16 @@ const EMBEDDED = [
   /\b(?:bearer|basic) ([\w.~+/=-]{16,})/gi,
 ];
 
-// Which argument is the key cannot be told without parsing, so every literal from the call on is hidden.
+// Which argument is the key cannot be told without parsing, so every literal and parameter from the call on is hidden.
 const AES_CALL = /aes_(?:en|de)crypt\s*\([^]*/i;
-const LITERAL = /'(?:\\.|''|[^'\\])*'?|"(?:\\.|""|[^"\\])*"?/g;
+const LITERAL = /'(?:\\.|''|[^'\\])*'?|"(?:\\.|""|[^"\\])*"?|\{\w+\}/g;
 
 const isOnlyPlaceholder = (text: string): boolean => {
   const [found] = findPlaceholders(text);
   return found !== undefined && /^["']?$/.test(text.slice(0, found.start)) && /^["']?$/.test(text.slice(found.end));
 };
 
-export class Secrets {
+export class SecretMarks {
   /** The job as the model may see it: without its layout, and with a mark for each secret. */
   readonly shown: JsonObject;
   private readonly hidden = new Map<string, { place: string; value: Json }>();
@@ -49,7 +50,12 @@ export class Secrets {
       (rest, [mark, secret]) => (secret.length < SHORTEST_SCRUBBED ? rest : rest.replaceAll(secret, mark)),
       text,
     );
-    return scrubbed.replace(/.+/g, (line) => hideEmbedded(line, () => '<hidden-0>'));
+    return scrubbed.replace(/.+/g, (line) =>
+      hideEmbedded(
+        line,
+        hiderOf(() => '<hidden-0>'),
+      ),
+    );
   }
 
   /** Puts the secrets back, each only where it came from. Throws on a mark that stands anywhere else. */
@@ -80,7 +86,9 @@ export class Secrets {
     }
     if (typeof value !== 'string') return value;
     // Text that looks like a mark must come back as it was, too.
-    return hideEmbedded(value.replace(MARK, markFor), markFor, noteParams);
+    const hide = hiderOf(markFor, noteParams);
+    const shown = hideEmbedded(value.replace(MARK, markFor), hide);
+    return hideSecretLiterals(shown, makesSecretColumn(path, job), hide);
   }
 
   private isSecret(value: Json, path: JsonPath, job: JsonObject): boolean {
@@ -88,27 +96,30 @@ export class Secrets {
     const key = keys.at(-1) ?? '';
     if (path[0] === 'params') {
       const name = String(path[1]);
-      return key !== 'type' && key !== 'description' && (SECRET_PARAM.test(name) || this.secretParams.has(name));
+      const holdsSecret = namesSecret(name) || this.secretParams.has(name) || looksLikeKey(asText(value));
+      return key !== 'type' && key !== 'description' && holdsSecret;
     }
     const at = path.findIndex((part) => /^(options|configs)$/i.test(String(part)));
     // In these the keys are the names of columns.
     if (at < 0)
       return (
-        SECRET_PARAM.test(key) && !keys.some((part) => ['columns', 'mappings', 'fields', 'column_types'].includes(part))
+        SECRET_NAME.test(key) && !keys.some((part) => ['columns', 'mappings', 'fields', 'column_types'].includes(part))
       );
     const name = String(path[at + 1]).toLowerCase();
     const format = formatOf(asText(asObject(valueAt(job, path.slice(0, at))).format));
     const known = Object.entries({ ...format?.readOptions, ...format?.writeOptions }).find(
       ([option]) => option.toLowerCase() === name,
     )?.[1];
-    if (SECRET_PARAM.test(name) || (known?.shape.kind === 'text' && known.shape.secret)) return true;
+    if (SECRET_NAME.test(name) || (known?.shape.kind === 'text' && known.shape.secret)) return true;
     // Nothing says what an unknown option holds, so only a value too plain to be a secret is shown.
     return !known && !/^(true|false|\d{1,3}|\W{1,2})$/i.test(String(value));
   }
 }
 
-function hideEmbedded(text: string, markFor: (secret: string) => string, onSecret?: (secret: string) => void): string {
-  const hide = (secret: string): string => {
+type Hide = (secret: string) => string;
+
+function hiderOf(markFor: Hide, onSecret?: (secret: string) => void): Hide {
+  return (secret) => {
     onSecret?.(secret);
     if (isOnlyPlaceholder(secret) || /^["']?<hidden-\d+>["']?$/.test(secret)) return secret;
     // The marks that are in it already stay as they are.
@@ -117,14 +128,20 @@ function hideEmbedded(text: string, markFor: (secret: string) => string, onSecre
       .map((part, at) => (at % 2 === 1 || part === '' ? part : markFor(part)))
       .join('');
   };
-  const withoutKeys = text.replace(AES_CALL, (call) => {
-    onSecret?.(call);
-    return call.replace(LITERAL, hide);
-  });
+}
+
+function hideEmbedded(text: string, hide: Hide): string {
+  const withoutKeys = text.replace(AES_CALL, (call) => call.replace(LITERAL, hide));
   return EMBEDDED.reduce(
     (rest, pattern) => rest.replace(pattern, (whole, secret: string) => whole.slice(0, -secret.length) + hide(secret)),
     withoutKeys,
   );
+}
+
+/** Whether the value is the expression of a column, or of a struct's field, that is named like a secret. */
+function makesSecretColumn(path: JsonPath, job: JsonObject): boolean {
+  const key = String(path.at(-1));
+  return namesSecret(key === 'expression' ? asText(valueAt(job, [...path.slice(0, -1), 'column'])) : key);
 }
 
 /** A node goes by its id, and an item of a list by the list, since both may move. */

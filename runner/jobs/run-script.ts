@@ -1,0 +1,45 @@
+import type { Job, JobNode } from '../../core/job/job';
+import { CompileError } from '../../core/pyspark/compile-error';
+import { locateError } from '../../core/pyspark/locate-error';
+import type { Script } from '../../core/pyspark/script';
+import { failureOf, type RunFailure } from '../../core/run/failure';
+import { paramNamesOf } from '../../core/run/job-params';
+import { NEW_RESULT, type RunResult } from '../../core/run/result';
+import { secretParamsOf } from '../../core/run/secret-params';
+import type { Lease, ScriptOptions } from '../clusters/lease';
+import type { Watch } from '../watch';
+
+export interface JobScript extends Omit<ScriptOptions, 'name'> {
+  job: Job;
+  script: Script;
+  /** Those that the script holds, where that is not all of the job's. */
+  nodes?: readonly JobNode[];
+  /** As typed. Those that the script does not know are left out. */
+  paramTexts?: Record<string, string>;
+}
+
+/** Runs a compiled job with its secret parameters hidden, and finds the place in it that a failure blames. */
+export async function runJobScript(
+  lease: Lease,
+  { job, script, nodes, params = {}, paramTexts = {}, args = [] }: JobScript,
+  watch: Watch,
+): Promise<RunResult> {
+  const isSecret = secretParamsOf(job);
+  for (const values of [params, paramTexts]) lease.secrets.learnParams(values, isSecret);
+  const known = paramNamesOf(job, nodes);
+  const typed = Object.entries(paramTexts).flatMap(([name, text]) =>
+    known.has(name) ? [`--param=${name}=${text}`] : [],
+  );
+  const name = job.appName || job.name || undefined;
+  const result = await lease.run(script, { name, params, args: [...args, ...typed] }, watch);
+  if (result.error?.kind !== 'job') return result;
+  const location = locateError(job, script, result.error);
+  return { ...result, error: { ...result.error, node: location?.node ?? result.error.node, location } };
+}
+
+export function failedResult(error: unknown): RunResult & { error: RunFailure } {
+  const failure = failureOf(error);
+  const location = error instanceof CompileError && error.node ? { node: error.node, path: [] } : undefined;
+  const ofJob = error instanceof CompileError && { kind: 'job' as const, node: error.node, location };
+  return { ...NEW_RESULT, status: 'failed', error: { ...failure, ...ofJob } };
+}
