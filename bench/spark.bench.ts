@@ -33,7 +33,7 @@ const { values: options } = parseArgs({
     jobs: { type: 'string', default: Object.keys(BENCH_JOBS).join(',') },
     contenders: { type: 'string', default: timing.shape.contender.options.join(',') },
     // Each size, with the number of rounds to time at it.
-    sizes: { type: 'string', default: '2000000x3,20000000x1' },
+    sizes: { type: 'string', default: '2000000x5,20000000x1' },
   },
 });
 const jobs = Object.entries(BENCH_JOBS).filter(([name]) => options.jobs.split(',').includes(name));
@@ -84,6 +84,9 @@ function printTables(timings: Timing[]): void {
     const own = timings.filter((one) => one.job === job && one.rows === rows && one.contender === contender);
     return own.map((one) => one[key]).sort((left, right) => left - right)[Math.floor(own.length / 2)] ?? NaN;
   };
+  /** A contender that was left out has no figure. */
+  const shown = (value: number, digits: number, unit = ''): string =>
+    Number.isNaN(value) ? '–' : value.toFixed(digits) + unit;
   const line = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
   const heading = (...cells: string[]): void =>
     console.log(`\n| ${cells.join(' | ')} |\n${'|---'.repeat(cells.length)}|`);
@@ -104,16 +107,10 @@ function printTables(timings: Timing[]): void {
       const each = (key?: 'cpuSeconds' | 'sparkJobs') =>
         timing.shape.contender.options.map((contender) => median(name, rows, contender, key));
       const [ours = NaN, sparquet = NaN, handwritten = NaN] = each();
-      const seconds = each().map((value) => `${value.toFixed(1)} s`);
-      const ratios = [sparquet / ours, ours / handwritten].map((ratio) => `${ratio.toFixed(2)}×`);
-      line(
-        title,
-        `${rows / 1e6}M`,
-        ...seconds,
-        ...ratios,
-        each('cpuSeconds').map(Math.round).join(' / '),
-        each('sparkJobs').join(' / '),
-      );
+      const seconds = each().map((value) => shown(value, 1, ' s'));
+      const ratios = [sparquet / ours, ours / handwritten].map((ratio) => shown(ratio, 2, '×'));
+      const counts = (['cpuSeconds', 'sparkJobs'] as const).map((key) => each(key).map((value) => shown(value, 0)));
+      line(title, `${rows / 1e6}M`, ...seconds, ...ratios, ...counts.map((three) => three.join(' / ')));
     }
   }
   const [small, large] = [sizes[0]?.[0], sizes.at(-1)?.[0]];

@@ -87,12 +87,6 @@ class FileTarget(Target):
             df, self.rows = hold_rows(run, df)
             return df
         self._open_staging(run, self.staging)
-        if self.format == "parquet":
-            # The footers hold the count, whereas to observe it is work on every row.
-            self._writer(df).save(self.staging.new)
-            reader = run.spark.read.options(**self.options).option("recursiveFileLookup", True).schema("unread INT")
-            self.rows = reader.parquet(escape_glob(self.staging.new)).count()
-            return df
         counted, counts = observe(df, ["count(1)"])
         self._writer(counted).save(self.staging.new)
         (self.rows,) = counts()
