@@ -1,9 +1,12 @@
-import { asObject, asText } from '../job/json';
+import { asObject, asText, type JsonObject } from '../job/json';
 import { call, literal } from '../pyspark/python';
 import type { NodeEntry } from './entry';
 import { formatOf } from './formats/formats';
 import { locationFields, locationSummary } from './location-fields';
 import { BOOLEAN, COUNT, sql } from './shapes';
+
+const hasLines = (values: JsonObject): boolean =>
+  ['csv', 'txt'].includes(formatOf(asText(values.format))?.format ?? '');
 
 export const source: NodeEntry = {
   type: 'source',
@@ -26,7 +29,7 @@ export const source: NodeEntry = {
       help: 'How many lines to skip at the top of each CSV or text file, such as a title.',
       shape: COUNT,
       default: 0,
-      inactive: !['csv', 'txt'].includes(formatOf(asText(values.format))?.format ?? ''),
+      inactive: !hasLines(values),
       advanced: true,
     },
     allow_empty: {
@@ -51,7 +54,7 @@ export const source: NodeEntry = {
         format: format.reader === `read_${format.format}` ? undefined : literal(format.format),
         options: writer.options(asObject(values.options), format),
         schema: values.schema ? literal(values.schema) : undefined,
-        skip_rows: values.skip_rows ? literal(values.skip_rows) : undefined,
+        skip_rows: values.skip_rows && hasLines(values) ? literal(values.skip_rows) : undefined,
       }),
     );
   },

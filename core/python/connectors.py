@@ -1,14 +1,13 @@
 """Stores that Spark reaches through their makers' connectors."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from pyspark.sql import DataFrame
 
-from .options import Options
+from .options import GivenOptions, Options
 from .run import Run, Target, Written
-from .sources import start_reading
+from .sources import Reading
 
 
 def connector_call(run: Run, node: str, format: str, path: str, given: Options) -> tuple[str, Options]:
@@ -32,16 +31,9 @@ def connector_call(run: Run, node: str, format: str, path: str, given: Options) 
 
 
 def read_connector(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    format: str,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
+    run: Run, node: str, path: str, *, format: str, options: GivenOptions = None, schema: str | None = None
 ) -> DataFrame:
-    reading = start_reading(run, node, path, options, skip_rows)
+    reading = Reading(run, node, path, Options(options))
     if format == "hudi":
         run.reads(node, path)
     source, given = connector_call(run, node, format, path, reading.options)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from .csv_remarks import find_csv_units
 from .sources import Reading
 from .text_files import TextSample
 
@@ -65,6 +66,8 @@ class CsvLayout:
     """The number of cells in a row: more than in the header where each row ends in a separator."""
     titles: int
     """How many records that are not empty lie above the table."""
+    units: list[str] | None
+    """The cells of a row of units that is to be left out."""
     starts_at_top: bool
     has_line_breaks: bool
 
@@ -109,6 +112,7 @@ def find_csv_layout(reading: Reading, sample: TextSample, skip_rows: int) -> Csv
         header if has_header else [""] * len(header),
         width=len(header) + ends_in_separator,
         titles=len(titles),
+        units=find_csv_units(reading, sample.file, [record.cells for record in records[1:]]) if has_header else None,
         starts_at_top=not any(lines[: records[0].line - 1]),
         has_line_breaks=any("\n" in cell for record in titles + records for cell in record.cells),
     )

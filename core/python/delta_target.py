@@ -1,57 +1,41 @@
 """A Delta table, by its location or its name."""
 
+import re
 from dataclasses import dataclass, field
 
 from pyspark.errors import AnalysisException
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Row
+from pyspark.sql.types import ArrayType, DataType, MapType, StructType
 
 from .failures import condition_of
 from .file_system import files_under, is_sparks_own
-from .merging import analyse_conditions, merge_into, refuse_unfit_rows
+from .merging import merge_into, refuse_unfit_rows
 from .paths import is_table_name
-from .run import Run, Target, Written, hold_rows
-from .schemas import backticked, match_columns, own_names, type_shape
+from .read_tables import table_sql
+from .run import Run, Written, hold_rows
+from .schemas import backticked
+from .table_target import TableTarget
+from .warehouse import WAREHOUSE_LAYERS
 
 DELTA_LAST_COMMIT = "spark.databricks.delta.lastCommitVersionInSession"
+COLUMN_MAPPING = "delta.columnMapping.mode"
 
 
 @dataclass(eq=False)
-class DeltaTarget(Target):
+class DeltaTarget(TableTarget):
     """Every mode is one Delta commit. With the options txnAppId and txnVersion, a repeated write changes nothing."""
 
     format: str = field(default="delta", kw_only=True)
-    table: DataFrame | None = field(default=None, init=False)
-    replaces_schema: bool = field(default=False, init=False)
-
-    transactional = True
 
     def analyse(self, run: Run, df: DataFrame) -> DataFrame:
-        self.partition_by = own_names(self, df, "partition_by")
-        self.table = self._open(run)
-        analyse_conditions(self, df, self.table)
-        if self.table is None:
-            self._refuse_other_data(run)
-            return df
-        if self.mode in ("error", "errorifexists"):
-            raise self.error(f"{self.path} already exists, and the mode is {self.mode}.", "mode")
-        self.ignored = self.mode == "ignore"
-        if self.ignored:
-            return df
-        if self._replaces_all:
-            self.replaces_schema = bool(self.partition_by) or type_shape(df.schema) != type_shape(self.table.schema)
-            return df
-        if self.partition_by and self.mode != "merge":
-            layout = self._partition_columns(run)
-            if [name.lower() for name in layout] != [name.lower() for name in self.partition_by]:
-                raise self.error(
-                    f"{self.path} is partitioned by {', '.join(layout) or 'nothing'}. "
-                    'Match it, or overwrite it all once with replace_where set to "true".',
-                    "partition_by",
-                )
-        return match_columns(run, self, df, self.table.schema, fill=True)
-
-    def holds_rows(self, run: Run) -> bool:
-        return self.table is not None and not self.table.isEmpty()
+        df = super().analyse(run, df)
+        names = [] if self.table is None or self.ignored else names_to_map(df.schema)
+        if names and self._detail(run).properties.get(COLUMN_MAPPING, "none") == "none":
+            raise self.error(
+                f"The table {self.path} was made without column mapping, so a name such as {names[0]!r} cannot be "
+                "added to it. Rename the column, or write to a new table."
+            )
+        return df
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
         if self.mode != "merge" and (self.replace_where is None or self._replaces_all):
@@ -77,15 +61,9 @@ class DeltaTarget(Target):
                 return Written(self.rows)
             raise
 
-    @property
-    def _replaces_all(self) -> bool:
-        if self.replace_where is not None:
-            return self.replace_where.strip().lower() == "true"
-        return self.mode == "overwrite" and not self.partition_by
-
     def _sql_name(self, run: Run) -> str:
         if is_table_name(self.path):
-            return ".".join(backticked(part.strip("`")) for part in self.path.split("."))
+            return table_sql(self.path)
         return f"delta.{backticked(run.path(self.path, self.node))}"
 
     def _open(self, run: Run) -> DataFrame | None:
@@ -104,9 +82,11 @@ class DeltaTarget(Target):
         if is_table_name(self.path):
             database = self._sql_name(run).rpartition(".")[0]
             if not run.spark.catalog.databaseExists(database):
+                is_layer = database.strip("`").lower() in WAREHOUSE_LAYERS
+                remedy = "Add this job to a pipeline, whose warehouse has it" if is_layer else "Create the schema"
                 raise self.error(
                     f"{self.path} reads as a table's name, but there is no schema {database}. "
-                    f"Create the schema, or write ./{self.path} for a folder.",
+                    f"{remedy}, or write ./{self.path} for a folder.",
                     "path",
                 )
             if database.lower() in ("`default`", "`spark_catalog`.`default`") and forgets_tables(run):
@@ -124,12 +104,17 @@ class DeltaTarget(Target):
                 )
 
     def _partition_columns(self, run: Run) -> list[str]:
-        return list(run.spark.sql(f"DESCRIBE DETAIL {self._sql_name(run)}").collect()[0].partitionColumns)
+        return list(self._detail(run).partitionColumns)
+
+    def _detail(self, run: Run) -> Row:
+        return run.spark.sql(f"DESCRIBE DETAIL {self._sql_name(run)}").collect()[0]
 
     def _write(self, run: Run, df: DataFrame) -> None:
         writer = df.write.format("delta").mode("append" if self.mode == "merge" else self.mode)
         layout = self.partition_by
-        if self.replaces_schema:
+        if self.table is None and names_to_map(df.schema):
+            writer = writer.option(COLUMN_MAPPING, "name")
+        if self._replaces_layout(df, self.table):
             writer = writer.option("overwriteSchema", True)
             layout = layout or [name for name in self._partition_columns(run) if name in df.columns]
         if self._replaces_all:
@@ -153,6 +138,16 @@ class DeltaTarget(Target):
         last = run.spark.sql(f"DESCRIBE HISTORY {self._sql_name(run)} LIMIT 1").collect()[0]
         rows = (last.operationMetrics or {}).get("numOutputRows")
         return int(rows) if str(last.version) == version and rows is not None else None
+
+
+def names_to_map(data_type: DataType) -> list[str]:
+    """The names, nested ones too, that Delta stores only in a table with column mapping."""
+    if isinstance(data_type, StructType):
+        own = [name for name in data_type.names if re.search(r"[ ,;{}()\n\t=]", name)]
+        return own + [name for column in data_type for name in names_to_map(column.dataType)]
+    if isinstance(data_type, MapType):
+        return names_to_map(data_type.keyType) + names_to_map(data_type.valueType)
+    return names_to_map(data_type.elementType) if isinstance(data_type, ArrayType) else []
 
 
 def forgets_tables(run: Run) -> bool:

@@ -2,7 +2,6 @@
 
 import hashlib
 import uuid
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import dropwhile, takewhile
 from typing import Any
@@ -15,12 +14,12 @@ from .failures import condition_of
 from .file_system import files_under
 from .literals import sql_value
 from .merging import merge_into, refuse_unfit_rows
-from .options import Options
+from .options import GivenOptions, Options
 from .paths import is_table_name
 from .read_tables import table_sql
 from .run import Run, Written, hold_rows
-from .schemas import backticked, type_shape
-from .sources import start_reading
+from .schemas import backticked
+from .sources import Reading
 from .table_target import TableTarget
 
 
@@ -72,15 +71,9 @@ def pin_iceberg(run: Run, table: str, df: DataFrame) -> DataFrame:
 
 
 def read_iceberg(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
+    run: Run, node: str, path: str, *, options: GivenOptions = None, schema: str | None = None
 ) -> DataFrame:
-    reading = start_reading(run, node, path, options, skip_rows)
+    reading = Reading(run, node, path, Options(options))
     if not is_table_name(path):
         run.reads(node, path)
     table = iceberg_table(run, node, path, reading.options)
@@ -114,7 +107,7 @@ class IcebergTarget(TableTarget):
 
     def commit(self, run: Run, df: DataFrame) -> Written:
         table = open_iceberg(run, self.name, Options())  # An earlier destination of this run may have made it.
-        if table is None or (self._replaces_all and (self.partition_by or not self._fits(df, table))):
+        if table is None or self._replaces_layout(df, table):
             layout = self.partition_by
             if table is not None and not layout:
                 layout = [name for name in self._partition_columns(run) if name in df.columns]
@@ -140,9 +133,6 @@ class IcebergTarget(TableTarget):
         else:
             self._writer(df).append()
         return Written(self.rows)
-
-    def _fits(self, df: DataFrame, table: DataFrame) -> bool:
-        return type_shape(df.schema) == type_shape(table.schema)
 
     def _writer(self, df: DataFrame) -> Any:
         return df.writeTo(self.name).options(**Options(self.options).without("warehouse"))

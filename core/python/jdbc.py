@@ -5,17 +5,16 @@ import uuid
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from pyspark.sql import DataFrame
 from pyspark.sql.types import FractionalType, IntegralType
 
 from .errors import JobError
 from .failures import spark_reasons
-from .options import Options
+from .options import GivenOptions, Options
 from .run import Run, Target, Written, hold_rows
 from .schemas import backticked
-from .sources import start_reading
+from .sources import Reading
 
 
 @dataclass
@@ -94,16 +93,9 @@ def jdbc_table(node: str, name: str) -> str:
 
 
 def read_jdbc(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    format: str,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
+    run: Run, node: str, path: str, *, format: str, options: GivenOptions = None, schema: str | None = None
 ) -> DataFrame:
-    reading = start_reading(run, node, path, options, skip_rows)
+    reading = Reading(run, node, path, Options(options))
     given = jdbc_options(node, format, reading.options)
     if given.find("query"):
         given = given.without("dbtable")

@@ -1,17 +1,15 @@
 """Kafka topics, read and written as batches."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, BinaryType, MapType, StructField, StructType
 
-from .options import Options
+from .options import GivenOptions, Options
 from .run import Run, Target, Written
 from .schemas import backticked
-from .sources import start_reading
+from .sources import Reading
 
 
 def kafka_options(given: Options) -> Options:
@@ -19,16 +17,8 @@ def kafka_options(given: Options) -> Options:
     return own.over({"kafka.bootstrap.servers": given.find("bootstrap_servers")})
 
 
-def read_kafka(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
-) -> DataFrame:
-    reading = start_reading(run, node, path, options, skip_rows)
+def read_kafka(run: Run, node: str, path: str, *, options: GivenOptions = None, schema: str | None = None) -> DataFrame:
+    reading = Reading(run, node, path, Options(options))
     topics = None if reading.options.find("subscribe", "subscribePattern", "assign") else path
     given = kafka_options(reading.options).over({"subscribe": topics})
     return reading.conform(run.spark.read.format("kafka").options(**given).load(), schema)

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+GivenOptions = Mapping[str, Any] | None
+
 
 class Options(dict[str, str]):
     """Options as Spark takes them: values are text, and names match in any letter case."""
 
-    def __init__(self, given: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, given: GivenOptions = None) -> None:
         for name, value in (given or {}).items():
             if value is not None:
                 self[name] = str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,16 +1,15 @@
 """Reads CSV as its author meant it, or says why it cannot."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import StringType, StructField, StructType
 
 from .csv_layout import CsvLayout, csv_column_names, find_csv_layout
+from .csv_remarks import is_csv_totals
 from .literals import sql_value
-from .options import Options
+from .options import GivenOptions, Options
 from .run import Run
 from .schemas import backticked
 from .sources import Reading
@@ -27,13 +26,7 @@ CSV_OPTIONS_REPLACED = {
 
 
 def read_csv(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
+    run: Run, node: str, path: str, *, options: GivenOptions = None, schema: str | None = None, skip_rows: int = 0
 ) -> DataFrame:
     """Finds the layout in a sample, then checks every row and chooses the types in one pass."""
     reading = Reading(run, node, path, Options(options))
@@ -153,20 +146,25 @@ class CsvTable:
         else:
             rows = drop_first_rows(self.records(without_first=False), layout.titles + self.has_header)
         if self.has_header and len(layout.header) > 1:  # Files that were joined end to end repeat the header.
-            rows = rows.filter(f"NOT ({self.is_header()})")
+            rows = rows.filter(f"NOT ({self.has_cells(layout.header)})")
+        if layout.units:
+            rows = rows.filter(f"NOT ({self.has_cells(layout.units + [''] * layout.width)})")
+        if self.reading.options.flag("skipTotals"):
+            rows = rows.filter(f"NOT {is_csv_totals(self.cells)}")
         return rows.filter("_malformed IS NULL") if self.reading.mode == "DROPMALFORMED" else rows
 
-    def is_header(self) -> str:
-        names = ", ".join(sql_value(name.strip().lower()) for name in self.layout.header)
+    def has_cells(self, texts: list[str]) -> str:
+        """SQL for whether a row starts with these cells, in any letter case and padding."""
+        wanted = [sql_value(text.strip().lower()) for text in texts[: len(self.cells)]]
         cells = [f"lower(btrim(coalesce({cell}, ''), ' \\t\\r\\n\\u00A0\\uFEFF'))" for cell in self.cells]
-        first = f"{cells[0]} = {sql_value(self.layout.header[0].strip().lower())}"
-        return f"{first} AND array({', '.join(cells[: len(self.layout.header)])}) = array({names})"
+        return f"{cells[0]} = {wanted[0]} AND array({', '.join(cells[: len(wanted)])}) = array({', '.join(wanted)})"
 
     def refuse_other_headers(self) -> None:
         headers = number_rows(self.records(without_first=False)).filter(f"_row = {self.layout.titles + 1}")
         separator = self.layout.dialect.separator
         text = F.coalesce("_malformed", F.concat_ws(separator, *self.cells))
-        for header, uri in headers.filter(f"NOT ({self.is_header()})").select(excerpt(text), "_file").take(1):
+        others = headers.filter(f"NOT ({self.has_cells(self.layout.header)})")
+        for header, uri in others.select(excerpt(text), "_file").take(1):
             raise self.reading.error(
                 f"The header of {file_name(uri)} is {header.strip()!r}, but that of {self.sample.file} is "
                 f"{separator.join(self.layout.header)[:120]!r}. Narrow the path to files with the same columns in "
@@ -182,11 +180,13 @@ class CsvTable:
         return f"CAST({backticked(name)} AS STRING)"
 
     def survey(self, rows: DataFrame, *, classify: bool) -> Survey:
-        """Surveys the cells, and refuses rows that do not fit the header and bytes that do not fit the encoding."""
+        """Surveys the cells, and refuses totals, and what does not fit the header or the encoding."""
         width, named = self.layout.width, len(self.layout.header)
         partitions = map(self.partition_value, rows.columns[width + 1 : -2])
         malformed = "_malformed" if named == width else f"coalesce(_malformed, {self.cells[-1]})"
-        columns = [*self.values(), malformed, *partitions, "'1'"]  # The last counts the rows.
+        row = f"concat_ws({sql_value(self.layout.dialect.separator)}, {', '.join(self.cells)})"
+        totals = f"IF({is_csv_totals(self.cells)}, {row}, NULL)"
+        columns = [*self.values(), malformed, *partitions, totals, "'1'"]  # The last counts the rows.
         try:
             survey = Survey(self.reading, rows, columns, classify=classify)
         except Exception as error:
@@ -196,6 +196,12 @@ class CsvTable:
             raise self.quoting_error(file_name(place[1]) if place else self.reading.path) from None
         if any("damaged" in spellings for spellings in survey.columns.values()):
             self.files.refuse_bad_bytes()
+        if (found := survey.columns[len(columns) - 2]) and self.reading.options.find("skipTotals") is None:
+            row, file = survey.example(len(columns) - 2, *found)
+            raise self.reading.error(
+                f"{file} has what looks like a row of totals: {row!r}. "
+                "Set the option skipTotals: true leaves such rows out, and false reads them as data."
+            )
         if survey.columns[width] and self.reading.is_strict:
             row, file = survey.example(width, *survey.columns[width])
             raise self.reading.error(

@@ -1,32 +1,22 @@
 """Reads the file formats other than CSV and JSON."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from pyspark.sql import DataFrame
 from pyspark.sql.types import StringType
 
-from .options import Options
+from .options import GivenOptions, Options
 from .run import Run
 from .schemas import backticked
-from .sources import Reading, file_pattern, load_files, start_reading
+from .sources import Reading, file_pattern, load_files
 from .text_files import TextFiles, drop_first_rows
 from .text_spellings import Survey
 from .text_types import TextColumn
 
 
 def read_files(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    format: str,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
+    run: Run, node: str, path: str, *, format: str, options: GivenOptions = None, schema: str | None = None
 ) -> DataFrame:
     """Reads files that carry their own types. A column that only some of them have is kept."""
-    reading = start_reading(run, node, path, options, skip_rows)
+    reading = Reading(run, node, path, Options(options))
     source = "binaryFile" if format == "binary" else format
     df = load_files(reading, file_pattern(reading), source, reading.options.over({"mergeSchema": True}))
     if format != "avro":
@@ -35,13 +25,7 @@ def read_files(
 
 
 def read_txt(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
+    run: Run, node: str, path: str, *, options: GivenOptions = None, schema: str | None = None, skip_rows: int = 0
 ) -> DataFrame:
     reading = Reading(run, node, path, Options(options))
     files = TextFiles(reading)
@@ -50,17 +34,9 @@ def read_txt(
     return reading.conform(lines.drop("_file", "_split"), schema)
 
 
-def read_xml(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
-) -> DataFrame:
+def read_xml(run: Run, node: str, path: str, *, options: GivenOptions = None, schema: str | None = None) -> DataFrame:
     """Reads all as text, since Spark's own inference turns 00123 into 123, then types the top-level columns."""
-    reading = start_reading(run, node, path, options, skip_rows)
+    reading = Reading(run, node, path, Options(options))
     files = TextFiles(reading)
     files.refuse_bad_bytes()
     given = Options({"inferSchema": False}).over(reading.options.over({"mode": "FAILFAST"}))

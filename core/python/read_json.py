@@ -2,31 +2,21 @@
 
 import json
 import re
-from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import StringType, StructField, StructType
 
-from .options import Options
+from .options import GivenOptions, Options
 from .run import Run
 from .schemas import backticked
-from .sources import Reading, start_reading
+from .sources import Reading
 from .text_files import TextFiles, TextSample, excerpt, file_name, no_rows
 
 
-def read_json(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
-) -> DataFrame:
-    reading = start_reading(run, node, path, options, skip_rows)
+def read_json(run: Run, node: str, path: str, *, options: GivenOptions = None, schema: str | None = None) -> DataFrame:
+    reading = Reading(run, node, path, Options(options))
     files = TextFiles(reading)
     sample = files.sample()
     if sample.is_whole and not sample.text.strip():

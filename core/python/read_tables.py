@@ -1,33 +1,24 @@
 """Reads Delta tables, views and the tables of Spark's catalog."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 
 from .failures import condition_of
+from .options import GivenOptions, Options
 from .paths import is_table_name
 from .run import Run
 from .schemas import backticked
-from .sources import start_reading
+from .sources import Reading
 
 
 def table_sql(name: str) -> str:
     return ".".join(backticked(part.strip("`")) for part in name.split("."))
 
 
-def read_delta(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
-) -> DataFrame:
-    reading = start_reading(run, node, path, options, skip_rows)
+def read_delta(run: Run, node: str, path: str, *, options: GivenOptions = None, schema: str | None = None) -> DataFrame:
+    reading = Reading(run, node, path, Options(options))
     reader = run.spark.read.format("delta").options(**reading.options)
     try:
         place = table_sql(path) if is_table_name(path) else run.reads(node, path)
@@ -57,16 +48,8 @@ def read_delta(
     return reading.conform(df, schema)
 
 
-def read_view(
-    run: Run,
-    node: str,
-    path: str,
-    *,
-    options: Mapping[str, Any] | None = None,
-    schema: str | None = None,
-    skip_rows: int = 0,
-) -> DataFrame:
-    reading = start_reading(run, node, path, options, skip_rows)
+def read_view(run: Run, node: str, path: str, *, options: GivenOptions = None, schema: str | None = None) -> DataFrame:
+    reading = Reading(run, node, path, Options(options))
     if (reading.options.find("scope") or "").lower() == "global":
         name = f"global_temp.{backticked(path.removeprefix('global_temp.'))}"
     else:

@@ -1,9 +1,7 @@
 """What all readers share."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import unquote
 
 from pyspark.sql import DataFrame
@@ -36,10 +34,15 @@ class Reading:
         return self.mode not in ("PERMISSIVE", "DROPMALFORMED")
 
     def error(self, message: str, field: str = "options") -> JobError:
-        return JobError(message, node=self.node, field=field)
+        return JobError(self._with_short_paths(message), node=self.node, field=field)
 
     def warn(self, message: str) -> None:
-        self.run.warn(message, self.node)
+        self.run.warn(self._with_short_paths(message), self.node)
+
+    def _with_short_paths(self, message: str) -> str:
+        """Names files as the job does, from its own folder."""
+        base = self.run.base_path.rstrip("/")
+        return message.replace(f"{base}/", "") if base else message
 
     def parse_schema(self, schema: str) -> StructType:
         struct = schema if re.match(r"(?i)\s*struct\s*<", schema) else f"struct<{schema}\n>"
@@ -65,13 +68,6 @@ class Reading:
         return df.select(*(F.col(backticked(names[at])).cast(to.dataType).alias(to.name) for at, to in found))
 
 
-def start_reading(run: Run, node: str, path: str, options: Mapping[str, Any] | None, skip_rows: int = 0) -> Reading:
-    reading = Reading(run, node, path, Options(options))
-    if skip_rows:
-        raise reading.error("skip_rows applies only to csv and txt sources. Remove it.", "skip_rows")
-    return reading
-
-
 def file_pattern(reading: Reading) -> str:
     """What to give Spark for the source's path. Only the job's own part of it is a pattern."""
     run, path = reading.run, reading.path
@@ -89,7 +85,9 @@ def load_files(
         files = df.inputFiles()
     except Exception as error:
         if "PATH_NOT_FOUND" in str(error):
-            raise reading.error(f"There is no file at {pattern}. Correct the path.", "path") from None
+            raise JobError(
+                f"There is no file at {pattern}. Correct the path.", node=reading.node, field="path"
+            ) from None
         if "UNABLE_TO_INFER_SCHEMA" in str(error):
             raise reading.error(f"There are no {format} files in {pattern}. Correct the path.", "path") from None
         if re.search("Input Pattern .* matches 0 files", str(error)):

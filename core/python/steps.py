@@ -77,6 +77,8 @@ def explode_items(df: DataFrame, column: str, *, into: str | None = None, keep_e
 def unpivot_columns(node: str, df: DataFrame, columns: Sequence[str], name: str, value: str) -> DataFrame:
     turned = {column.lower() for column in columns}
     kept = [column for column in df.columns if column.lower() not in turned]
+    if repeated := next((column for column in kept if kept.count(column) > 1), None):
+        raise JobError(f"Two columns are named {repeated}. Rename or drop one first.", node=node)
     for key, wanted in (("name_column", name), ("value_column", value)):
         if wanted.lower() in map(str.lower, kept):
             raise JobError(f'There is a column "{wanted}" already. Set "{key}" to another name.', node=node, field=key)

@@ -6,7 +6,7 @@ from pyspark.sql import DataFrame
 
 from .merging import analyse_conditions
 from .run import Run, Target
-from .schemas import match_columns, own_names
+from .schemas import match_columns, own_names, type_shape
 
 
 @dataclass(eq=False)
@@ -47,6 +47,12 @@ class TableTarget(Target):
         if self.replace_where is not None:
             return self.replace_where.strip().lower() == "true"
         return self.mode == "overwrite" and not self.partition_by
+
+    def _replaces_layout(self, df: DataFrame, table: DataFrame | None) -> bool:
+        """Whether the write gives an existing table other columns or partitions."""
+        if table is None or not self._replaces_all:
+            return False
+        return bool(self.partition_by) or type_shape(df.schema) != type_shape(table.schema)
 
     def _open(self, run: Run) -> DataFrame | None:
         """None if there is no such table yet."""

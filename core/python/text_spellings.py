@@ -58,7 +58,6 @@ def spelling_sql(reading: Reading) -> str:
     spellings = [
         ("int", matches_whole("v", r"-?(?:0|[1-9]\d{0,8})")),
         ("boolean", "lower(v) IN ('true', 'false')"),
-        ("total", "lower(v) IN ('total', 'totals', 'total:', 'grand total')"),
         ("text", "length(v) > 60 OR NOT v RLIKE '[0-9]'"),
         ("bigint", matches_whole("v", whole) + " AND try_cast(v AS BIGINT) IS NOT NULL"),
         ("code", matches_whole("v", r"[-+]?\d+|[+0]\d+[.,]\d+")),
@@ -73,6 +72,7 @@ def spelling_sql(reading: Reading) -> str:
     spellings += [
         ("spaced thousands", matches_whole("v", rf"{group}(?:[{THOUSANDS_SPACES}]\d{{3}})+")),
         ("exponent", matches_whole("v", r"-?\d(?:\.\d{1,18}[eE][-+]?|[eE][-+])[0-2]?\d\d?")),
+        ("amount", matches_whole("v", r"-?(?:R?\p{Sc}\h?-?\d[\d.,]*|\d[\d.,]*\h?[\p{Sc}%])")),
     ]
     formats = {name: format for name in ("dateFormat", "timestampFormat") if (format := reading.options.find(name))}
     for name, format in formats.items():

@@ -41,8 +41,6 @@ class TextColumn:
 
     def inferred(self) -> str:
         found = set(self.spellings)
-        if "total" in found and self.position == 0 and self.spellings["total"].count == 1:
-            self.reading.warn(f"{self.describe('total')}. If that is a row of totals, filter it out.")
         if not found:
             return self.value
         if found == {"boolean"} or found <= {"int", "bigint"}:
@@ -51,6 +49,9 @@ class TextColumn:
             return self.inferred_number() or self.value
         if found <= DATE_SPELLINGS:
             return self.inferred_date() or self.value
+        if "amount" in found and found - {"amount"} <= NUMBER_SPELLINGS["."] | NUMBER_SPELLINGS[","]:
+            self.stays_text(["amount"], "To have a number, take its sign off in a step, as with regexp_replace.")
+            return self.value
         others = found - NUMBER_SPELLINGS["."] - NUMBER_SPELLINGS[","] - DATE_SPELLINGS - {"code"}
         counts = [(name in others, spelling.count) for name, spelling in self.spellings.items()]
         if others and "code" not in found and sum(-count if odd else count for odd, count in counts) > 0:

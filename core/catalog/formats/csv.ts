@@ -37,6 +37,16 @@ export const csv: FormatEntry = {
       example: 'dd/MM/yyyy HH:mm',
     }),
     nullValue: textOption('Missing value', 'Text that stands for NULL, besides an empty field.', { example: 'NA' }),
+    skipUnits: flagOption('Skip units', 'Leaves out a row of units under the header. With false, it is data.', {
+      advanced: true,
+    }),
+    skipTotals: flagOption(
+      'Skip totals',
+      'Leaves out rows that start with Total or the like. With false, they are data.',
+      {
+        advanced: true,
+      },
+    ),
     multiLine: flagOption(
       'Line breaks in values',
       'Quoted values may hold line breaks. Each file is then read by one task.',

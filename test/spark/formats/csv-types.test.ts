@@ -77,7 +77,10 @@ describeReading('The types of CSV columns', 'csv', {
   },
   'do not ignore a locale in silence': { text: 'a\n1.234\n', options: { locale: 'de' }, error: /locale.*decimal/ },
   'are all text when asked': { text: 'a,b\n1,2.0\n', options: { inferSchema: false }, rows: [['1', '2.0']] },
-  'come with a warning about a row of totals': { text: 'item,n\na,1\nTotal,1\n', count: 2, warning: /'Total'.*totals/ },
+  'are text, with a warning, where numbers carry a sign': {
+    ...typed(';', { price: [['R$ 1.234,50', '2'], 'string'], share: [['5%', '7,5 %'], 'string'] }),
+    warning: /price .*'R\$ 1\.234,50'.*sign off.*\n.*share/,
+  },
 });
 
 // prettier-ignore

@@ -52,11 +52,12 @@ describe.each(ENGINES)('a Delta table on %s Spark', (on) => {
   it('has only the partitions written replaced, when it goes by its name', async () => {
     const folder = scratchFolder({ 'in.json': lines([row(1, 'a', 'old'), row(2, 'b', 'old')]) });
     await python(`spark.sql(f"CREATE SCHEMA IF NOT EXISTS delta_test LOCATION '{args}'")`, { on, args: folder });
-    const byDay = job([source(SCHEMA), delta('t', { path: 'delta_test.t', partition_by: ['day'] })]);
+    const spaced = { id: 'spaced', type: 'select', columns: ['id', 'day', 'v', '0 AS `n (kg)`'] };
+    const byDay = job([source(SCHEMA), spaced, delta('t', { path: 'delta_test.t', partition_by: ['day'] })]);
     expect(ending(await runJob(folder, byDay, { on }))).toBe('succeeded');
     writeFiles(folder, { 'in.json': lines([row(3, 'b', 'new')]) });
     expect((await runJob(folder, byDay, { on })).written).toMatchObject([{ rows: 1 }]);
-    expect(await cells('table', 'delta_test.t', on)).toEqual(['1 a old', '3 b new']);
+    expect(await cells('table', 'delta_test.t', on)).toEqual(['1 a old 0', '3 b new 0']);
   });
 });
 
@@ -78,6 +79,17 @@ describe('a Delta table', () => {
     const append = () => run(source('v STRING, day STRING, id TINYINT'), only('a', 'id = 1'), once);
     expect([(await append()).written, (await append()).written]).toMatchObject([[{ rows: 1 }], [{ rows: 0 }]]);
     expect(await table()).toEqual(['1 a x', '1 a x', '2 b x']);
+  });
+
+  it('takes names with spaces when it is new, and says why an older table cannot', async () => {
+    const spaced = { id: 'spaced', type: 'select', columns: ['id', 'struct(v AS `a (b)`) AS `Code client`'] };
+    const mapped = (fields: Node) => run(source(SCHEMA), spaced, delta('t', { path: 'out/mapped', ...fields }));
+    expect(ending(await mapped({}))).toBe('succeeded');
+    expect((await mapped({ mode: 'merge', merge_keys: ['id'] })).written).toMatchObject([{ inserted: 0, updated: 2 }]);
+    expect(await readRows('delta', path.join(folder, 'out/mapped'), { orderBy: ['id'] })).toEqual(
+      [1, 2].map((id) => ({ id, 'Code client': { 'a (b)': 'x' } })),
+    );
+    expect(ending(await mapped({ path: 'out/t' }))).toMatch(/without column mapping.*'Code client'.*Rename/);
   });
 
   it('has exactly the matching rows replaced, even by none', async () => {
