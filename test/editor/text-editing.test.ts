@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { eventually, test } from '../support/editor';
 import { flow } from '../support/lint';
 
@@ -36,7 +35,7 @@ test('placeholders complete in the text editor, however they are opened, and lea
 
   const complete = async (typed: string, label: string): Promise<void> => {
     await page.keyboard.type(typed);
-    await page.locator('.suggest-widget.visible .monaco-list-row.focused', { hasText: label }).waitFor();
+    await page.locator('.suggest-widget.visible .focused .label-name').getByText(label, { exact: true }).waitFor();
     await page.keyboard.press('Tab');
     await page.locator('.suggest-widget.visible').waitFor({ state: 'hidden' });
   };
@@ -44,7 +43,9 @@ test('placeholders complete in the text editor, however they are opened, and lea
   await complete(') AND id IN (<<', 'ids');
   await complete(') AND day > {', 'since');
   await complete(' AND day <> <', 'since');
-  await complete(' AND qt', 'qty');
+  // Typed at a machine's speed, the list for AND may still be on its way to VS Code, which then keeps it for `qt`.
+  await page.keyboard.insertText(' AND ');
+  await complete('qt', 'qty');
   await page.keyboard.type(' < 9');
 
   const condition = 'id IN ({{ids}}) AND id IN ({{ids}}) AND day > {since} AND day <> {since} AND qty < 9';
@@ -54,7 +55,6 @@ test('placeholders complete in the text editor, however they are opened, and lea
       .locator('.view-line span span', { hasText: text })
       .last()
       .evaluate((token) => getComputedStyle(token).color);
-  const colours = await Promise.all(['{{ids}}', '{since}', 'AND', 'upper', '"filter"'].map(colourOf));
-  expect(new Set(colours).size).toBe(colours.length);
-  await editor.screenshot('text-editing');
+  const tokens = ['{{ids}}', '{since}', 'AND', 'upper', '"filter"'];
+  await eventually(async () => new Set(await Promise.all(tokens.map(colourOf))).size).toBe(tokens.length);
 });
