@@ -9,6 +9,7 @@ import {
   readyRequest,
   type CanvasRequest,
 } from '../../core/protocol/canvas';
+import { AutoSave, autoSaveOf } from './auto-save';
 import type { Canvas, Canvases } from './canvas';
 import { CanvasTab } from './canvas-tab';
 import { EditQueue, type EditsFor } from './edit-queue';
@@ -27,6 +28,7 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
   private readonly tabs = new Set<CanvasTab>();
   private readonly answers = new Map<string, (params: unknown, tab: CanvasTab) => unknown>();
   private readonly loaded = new vscode.EventEmitter<Canvas>();
+  private readonly autoSave = new AutoSave((document) => this.showing(document.uri)[0]?.queue.idle === true);
   private readonly status: SaveStatus;
 
   readonly onDidLoad = this.loaded.event;
@@ -153,11 +155,13 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
     if (tab.queue.idle) return;
     await tab.flush();
     const document = await vscode.workspace.openTextDocument(tab.document.uri);
-    if (vscode.workspace.getConfiguration('files', document).get('autoSave') !== 'off') await document.save();
+    if (autoSaveOf(document) !== 'off') await document.save();
   }
 
   private refresh(document: vscode.TextDocument): void {
-    for (const tab of this.showing(document.uri)) tab.publish();
+    const tabs = this.showing(document.uri);
+    for (const tab of tabs) tab.publish();
+    if (tabs.length > 0) this.autoSave.schedule(document);
     this.showStatus();
   }
 
