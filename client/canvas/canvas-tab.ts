@@ -80,6 +80,7 @@ export class CanvasTab implements Canvas {
     const state: DocumentState = {
       uri: uri.toString(),
       text: this.document.getText(),
+      version,
       settled: this.settled,
       writable: vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== false,
     };

@@ -61,6 +61,7 @@ export const openAsTextRequest = canvasRequest()(
 export interface DocumentState {
   uri: string;
   text: string;
+  version: number;
   /** The serial of the page's last edit that `text` reflects. */
   settled: number;
   /** False where the file cannot be written, as in an old revision from git. */

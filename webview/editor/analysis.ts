@@ -16,7 +16,7 @@ export function followAnalysis(onAnalysis: (analysis: JobAnalysis) => void): voi
       try {
         const analysis = await ask(analysisRequest, {});
         onAnalysis(analysis);
-        useEditor.setState({ problems: analysis.problems, unchecked: undefined });
+        useEditor.setState({ problems: analysis.problems, checkedVersion: analysis.version, unchecked: undefined });
       } catch (error) {
         useEditor.setState({ problems: [], unchecked: `The file could not be checked: ${(error as Error).message}` });
       }

@@ -20,10 +20,10 @@ export class DocumentSync<Intent> {
   constructor(private readonly language: DocumentLanguage<Intent>) {}
 
   start(): void {
-    listen(documentNotice, ({ uri, text, settled, writable }) => {
+    listen(documentNotice, ({ uri, text, version, settled, writable }) => {
       this.writable = writable;
       this.unsettled = this.unsettled.filter(({ serial }) => serial > settled);
-      useEditor.setState({ uri });
+      useEditor.setState({ uri, version: this.unsettled.length === 0 ? version : undefined });
       this.show(this.unsettled.reduce((shown, { intents }) => this.replay(shown, intents), text));
     });
     void ask(readyRequest, {});
@@ -54,6 +54,7 @@ export class DocumentSync<Intent> {
     if (edited === text) return true;
     const serial = ++this.lastSerial;
     this.unsettled.push({ serial, intents });
+    useEditor.setState({ version: undefined });
     ask(editRequest, { serial, intents: [...intents], typing }).catch((error: Error) =>
       announce(error.message, { visible: true }),
     );

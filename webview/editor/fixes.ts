@@ -3,7 +3,7 @@ import { openAsTextRequest } from '../../core/protocol/canvas';
 import type { Fix, Problem } from '../../core/lint/problem';
 import { replaceRequest } from '../../core/protocol/job-canvas';
 import { ask } from './bridge';
-import { announce, reveal } from './store';
+import { announce, reveal, useEditor } from './store';
 
 /** Selects the problem's node and focuses its field. A fault in the text itself opens the text. */
 export function showProblem({ code, node, path, span }: Problem): void {
@@ -11,10 +11,10 @@ export function showProblem({ code, node, path, span }: Problem): void {
   else reveal(node, path);
 }
 
-/** `version` is that of the text for which the fix was worked out. */
-export function carryOut(fix: Fix, edit: (...intents: Intent[]) => boolean, version: number): void {
+export function carryOut(fix: Fix, edit: (...intents: Intent[]) => boolean): void {
   const { title, intents, replacements, goTo } = fix;
   if (replacements) {
+    const version = useEditor.getState().checkedVersion;
     ask(replaceRequest, { version, replacements }).catch((error: Error) => announce(error.message, { visible: true }));
   } else if (edit(...intents)) {
     announce(`Done: ${title}`);

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Fix, Problem, Severity } from '../../core/lint/problem';
-import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
+import { FixButton } from './fix-button';
 import './issues-panel.css';
 import { roveFocus } from './roving-focus';
 import { SEVERITIES, worstFirst } from './severity';
@@ -61,9 +61,7 @@ export function IssuesPanel({ onShow, onFix }: IssuesProps): ReactElement {
             {problem.fixes
               .filter((fix) => !readOnly || fix.replacements)
               .map((fix) => (
-                <Button key={fix.title} look="link" icon="lightbulb" onClick={() => applyFix(fix)}>
-                  {fix.title}
-                </Button>
+                <FixButton key={fix.title} title={fix.title} onFix={() => applyFix(fix)} />
               ))}
           </span>
         </li>

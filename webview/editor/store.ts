@@ -16,9 +16,13 @@ export interface EditorState {
   uri: string;
   /** The document with every edit made here, also those that the host has yet to apply. Undefined until it arrives. */
   text: string | undefined;
+  /** The host's version of `text`. Undefined while it has edits to apply. */
+  version: number | undefined;
   /** The file cannot be written, is broken or is too new. Edits are then ignored. */
   readOnly: boolean;
   problems: readonly Problem[];
+  /** The version that `problems` are of. */
+  checkedVersion: number;
   /** Why `problems` says nothing of the file, as before its first check. */
   unchecked: string | undefined;
   /** Node ids. */
@@ -36,8 +40,10 @@ export interface EditorState {
 export const useEditor = create<EditorState>(() => ({
   uri: '',
   text: undefined,
+  version: undefined,
   readOnly: true,
   problems: [],
+  checkedVersion: -1,
   unchecked: 'Checking…',
   selection: [],
   panel: remembered<string>('panel'),

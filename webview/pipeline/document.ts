@@ -20,8 +20,6 @@ interface PipelineState {
   tables: readonly StepTables[];
   /** Undefined until the host has looked. */
   notebooks: readonly PublishedNotebook[] | undefined;
-  /** The version of the text that the problems are of. */
-  checkedVersion: number;
 }
 
 export const usePipeline = create<PipelineState>(() => ({
@@ -30,7 +28,6 @@ export const usePipeline = create<PipelineState>(() => ({
   broken: undefined,
   tables: [],
   notebooks: undefined,
-  checkedVersion: -1,
 }));
 
 export const pipelineSync = new DocumentSync<Intent>({

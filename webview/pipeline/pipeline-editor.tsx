@@ -50,8 +50,7 @@ export function startPipelineEditor(): ReactElement {
   listen(notebooksNotice, ({ notebooks }) => usePipeline.setState({ notebooks }));
   catchStrayFocus();
   pipelineSync.start();
-  followAnalysis(({ version }) => {
-    usePipeline.setState({ checkedVersion: version });
+  followAnalysis(() => {
     // A pipeline that is not on disk has no files to tell them by.
     void ask(stepTablesRequest, {})
       .catch(() => [])

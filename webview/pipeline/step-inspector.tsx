@@ -23,7 +23,7 @@ import { edit, typeInto, usePipeline } from './document';
 import { NotebookControl, ParamLinesControl, VersionControl } from './notebook-controls';
 import { NextTimes } from './schedule';
 
-export const applyFix = (fix: Fix): void => carryOut(fix, edit, usePipeline.getState().checkedVersion);
+export const applyFix = (fix: Fix): void => carryOut(fix, edit);
 
 const PIPELINE_FILE: EditedFile = {
   listKey: 'steps',

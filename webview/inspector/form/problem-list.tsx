@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Problem } from '../../../core/lint/problem';
-import { Button } from '../../controls/button';
 import { Icon } from '../../controls/icon';
+import { FixButton } from '../../editor/fix-button';
 import { useForm } from './host';
 
 const MOST_FIXES = 3;
@@ -20,18 +20,15 @@ export function ProblemList({ problems, id }: { problems: readonly Shown[]; id?:
             <span className="sr-only">{severity}: </span>
             {message}
             {fixes.slice(0, host.readOnly ? 0 : MOST_FIXES).map((fix, place) => (
-              <Button
+              <FixButton
                 key={place}
-                look="link"
-                icon="lightbulb"
-                onClick={() => {
+                title={fix.title}
+                onFix={() => {
                   host.applyFix(fix);
                   // The button goes with its problem, and the focus must not go with it.
                   if (path && !fix.goTo) focus(path);
                 }}
-              >
-                {fix.title}
-              </Button>
+              />
             ))}
           </div>
         </div>
