@@ -63,6 +63,12 @@ function featureActions({ id }: JobNode): Action[] {
 }
 
 function linkingActions(node: JobNode): Action[] {
+  const addAfter: Action = {
+    title: 'Insert After…',
+    icon: 'add',
+    inToolbar: true,
+    run: () => pickNodeToAdd({ kind: 'after', node: node.id }),
+  };
   const connect: Action = {
     title: 'Connect to…',
     icon: 'plug',
@@ -75,7 +81,10 @@ function linkingActions(node: JobNode): Action[] {
     icon: 'debug-disconnect',
     run: () => disconnect([{ to: node.id, handle }]),
   }));
-  return [...(hasOutput(node.type) ? [connect] : []), ...disconnects].map((action) => ({ ...action, group: 'links' }));
+  return [...(hasOutput(node.type) ? [addAfter, connect] : []), ...disconnects].map((action) => ({
+    ...action,
+    group: 'links',
+  }));
 }
 
 function editingActions(): Action[] {

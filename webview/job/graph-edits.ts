@@ -24,7 +24,7 @@ export function selectedNodes(): JobNode[] {
   return useEditor.getState().selection.flatMap((id) => graph.node(id) ?? []);
 }
 
-/** Without a placement it goes after the selected node, or else after the last one. */
+/** Without a placement it goes after the last step, or into the selected link. */
 export function addNode(item: PaletteItem, placement?: Placement): void {
   const { selection } = useEditor.getState();
   const [link] = selectedLinks();

@@ -18,7 +18,8 @@ export function choiceToAdd(item: PaletteItem, placement?: Placement): Choice {
 export function pickNodeToAdd(placement?: Placement, at?: { x: number; y: number }): void {
   const fits = ({ values: { type } }: PaletteItem): boolean => {
     if (placement?.kind === 'into') return canSplice(type);
-    return placement?.kind !== 'at' || placement.input === undefined || inputCount(type) > 0;
+    const isFed = placement?.kind === 'after' || (placement?.kind === 'at' && placement.input !== undefined);
+    return !isFed || inputCount(type) > 0;
   };
   pick({ label: 'Add a node', choices: PALETTE.filter(fits).map((item) => choiceToAdd(item, placement)), at });
 }

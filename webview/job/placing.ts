@@ -6,7 +6,7 @@ import { HANDLES, type Handle, type Intent } from '../../core/edit/intent';
 import type { Graph } from '../../core/job/graph';
 import type { JobNode, Position } from '../../core/job/job';
 import { withoutUndefined } from '../../core/job/json';
-import { COLUMN_STEP, Occupancy, ROW_STEP, spotAfter } from '../../core/layout/spots';
+import { COLUMN_STEP, NODE_WIDTH, Occupancy, ROW_STEP, spotAfter } from '../../core/layout/spots';
 
 export interface Scene {
   graph: Graph;
@@ -19,8 +19,10 @@ export interface LinkEnd {
   handle: Handle;
 }
 
+/** `next` is after the last step. The selection only says which chain's, where it is at the end of one. */
 export type Placement =
   | { kind: 'next'; selected: string | undefined }
+  | { kind: 'after'; node: string }
   | { kind: 'at'; position: Position; input?: string }
   | { kind: 'into'; link: LinkEnd };
 
@@ -40,13 +42,15 @@ export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placeme
     return [room, add(spot, from.id), ...links.map((link): Intent => ({ kind: 'connect', from: id, ...link }))];
   };
 
-  if (placement.kind === 'at') return [add(placement.position, placement.input)];
+  if (placement.kind === 'at') {
+    return [add(placement.position, placement.input ?? looseEndBefore(scene, placement.position)?.id)];
+  }
   if (placement.kind === 'into') {
     const from = sourceOf(scene.graph, placement.link);
     return from ? insert(from, [placement.link]) : [];
   }
 
-  const selected = scene.graph.node(placement.selected);
+  const selected = scene.graph.node(placement.kind === 'after' ? placement.node : placement.selected);
   if (inputCount(type) === 0) {
     const handle = selected && hasOutput(type) ? freeHandle(selected) : undefined;
     if (!selected || !handle) return [add(spotAfter(scene.positions, undefined))];
@@ -56,7 +60,9 @@ export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placeme
   }
 
   const selectedEnd = selected?.type === 'destination' ? selected : undefined;
-  const from = (selectedEnd ? scene.graph.node(selectedEnd.input) : ifItFeeds(selected)) ?? lastStep(scene.graph);
+  const leads = selected && (placement.kind === 'after' || endsChain(scene.graph, selected));
+  const chosen = selectedEnd ? scene.graph.node(selectedEnd.input) : leads ? selected : undefined;
+  const from = chosen ?? scene.graph.nodes.findLast((node) => endsChain(scene.graph, node));
   if (!from || !hasOutput(type)) return [add(spotAfter(scene.positions, from?.id), from?.id)];
   const links = linksFrom(scene.graph, from);
   return insert(from, selectedEnd?.input === from.id ? links.filter(({ to }) => to === selectedEnd.id) : links);
@@ -95,12 +101,17 @@ const positionOf = ({ positions }: Scene, { id }: JobNode): Position => position
 
 const sourceOf = (graph: Graph, { to, handle }: LinkEnd): JobNode | undefined => graph.node(graph.node(to)?.[handle]);
 
-const ifItFeeds = (node: JobNode | undefined): JobNode | undefined => (node && hasOutput(node.type) ? node : undefined);
+function endsChain(graph: Graph, node: JobNode): boolean {
+  return hasOutput(node.type) && graph.consumersOf(node).every(({ type }) => type === 'destination');
+}
 
-function lastStep(graph: Graph): JobNode | undefined {
-  return graph.nodes.findLast(
-    (node) => hasOutput(node.type) && graph.consumersOf(node).every(({ type }) => type === 'destination'),
-  );
+/** The node that feeds nothing yet, and has this spot just to its right. */
+function looseEndBefore(scene: Scene, [x, y]: Position): JobNode | undefined {
+  return scene.graph.nodes.findLast((node) => {
+    const [left, top] = positionOf(scene, node);
+    const isBeside = x > left + NODE_WIDTH / 2 && x < left + 2 * COLUMN_STEP && Math.abs(y - top) < ROW_STEP / 2;
+    return isBeside && hasOutput(node.type) && scene.graph.consumersOf(node).length === 0;
+  });
 }
 
 function linksFrom(graph: Graph, from: JobNode): LinkEnd[] {

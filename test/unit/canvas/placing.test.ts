@@ -6,7 +6,7 @@ import { applyTextEdits } from '../../../core/edit/pieces';
 import { Graph } from '../../../core/job/graph';
 import { parseJob } from '../../../core/job/job';
 import { COLUMN_STEP, Occupancy, ROW_STEP } from '../../../core/layout/spots';
-import { intentsToAdd, type Placement, type Scene } from '../../../webview/job/placing';
+import { hasOutput, intentsToAdd, type Placement, type Scene } from '../../../webview/job/placing';
 
 function sceneOf(text: string): Scene {
   const { nodes, layout } = parseJob(text).job;
@@ -26,11 +26,11 @@ function add(text: string, key: string, placement: Placement): string {
   return applyTextEdits(text, result.edits);
 }
 
-/** Each click is a palette key, with `@id` after it if that node is selected. */
+/** Each click is a palette key, with `@id` after it if that node is selected, or `<id` to insert it after that. */
 function afterClicks(...clicks: string[]): Record<string, string> {
   const text = clicks.reduce((last, click) => {
-    const [key = '', selected] = click.split('@');
-    return add(last, key, { kind: 'next', selected });
+    const [key = '', node = ''] = click.split(/[@<]/);
+    return add(last, key, click.includes('<') ? { kind: 'after', node } : { kind: 'next', selected: node });
   }, '');
   const { graph, positions } = sceneOf(text);
   return Object.fromEntries(
@@ -51,8 +51,13 @@ describe('a click in the palette', () => {
     });
   });
 
-  test('puts a step after the selected node, and makes room for it', () => {
-    expect(afterClicks('source:csv', 'filter', 'sort', 'cast@source')).toEqual({
+  test('goes by the selection only where that ends a chain', () => {
+    expect(afterClicks('source:csv', 'filter', 'sort@source')).toMatchObject({ sort: 'filter@2,0' });
+    expect(afterClicks('source:csv', 'source:json', 'sort@source')).toMatchObject({ sort: 'source@1,0' });
+  });
+
+  test('inserts a step after a chosen node, and makes room for it', () => {
+    expect(afterClicks('source:csv', 'filter', 'sort', 'cast<source')).toEqual({
       source: '@0,0',
       cast: 'source@1,0',
       filter: 'cast@2,0',
@@ -69,7 +74,7 @@ describe('a click in the palette', () => {
   });
 
   test('starts the side chain of a selected join, which then grows under the main chain', () => {
-    expect(afterClicks('source:csv', 'join', 'source:json@join', 'distinct@source_2')).toEqual({
+    expect(afterClicks('source:csv', 'join', 'source:json@join', 'distinct<source_2')).toEqual({
       source: '@0,0',
       join: 'source+distinct@2,0',
       source_2: '@0,1',
@@ -87,7 +92,9 @@ describe('a click in the palette', () => {
       let text = '';
       for (const [key, choice] of clicks) {
         const before = sceneOf(text).graph;
-        text = add(text, key, { kind: 'next', selected: before.nodes[choice % (before.nodes.length + 1)]?.id });
+        const node = before.nodes[choice % (before.nodes.length + 1)];
+        const inserts = node && hasOutput(node.type) && choice % 3 === 0;
+        text = add(text, key, inserts ? { kind: 'after', node: node.id } : { kind: 'next', selected: node?.id });
         const { graph, positions } = sceneOf(text);
         const occupancy = new Occupancy([]);
         for (const position of positions.values()) {
@@ -102,4 +109,18 @@ describe('a click in the palette', () => {
     });
     fc.assert(property, { seed: 5, numRuns: 60 });
   });
+});
+
+test('a node that is put down just right of a loose end is linked to it, and elsewhere to nothing', () => {
+  const chain = ['source:csv', 'filter'].reduce(
+    (text, key) => add(text, key, { kind: 'next', selected: undefined }),
+    '',
+  );
+  const inputAt = (key: string, column: number, row: number): string | undefined => {
+    const position = [column * COLUMN_STEP, row * ROW_STEP] as const;
+    return sceneOf(add(chain, key, { kind: 'at', position })).graph.nodes.at(-1)?.input;
+  };
+  expect([inputAt('sort', 2, 0), inputAt('destination:csv', 2.5, 0.3)]).toEqual(['filter', 'filter']);
+  const apart = [inputAt('sort', 2, 1), inputAt('sort', 4, 0), inputAt('sort', 0.5, 0), inputAt('source:csv', 2, 0)];
+  expect(apart).toEqual(Array(4).fill(undefined));
 });
