@@ -1,20 +1,32 @@
-import { BaseEdge, getBezierPath, type ConnectionLineComponentProps, type EdgeProps } from '@xyflow/react';
+import {
+  BaseEdge,
+  getBezierPath,
+  getSmoothStepPath,
+  type ConnectionLineComponentProps,
+  type EdgeProps,
+} from '@xyflow/react';
 import { memo, useEffect, type ReactElement } from 'react';
 import { HANDLES } from '../../../core/edit/intent';
 import type { FlowLink, FlowNode } from './elements';
 import { useFlow } from './flow-store';
 import { proposalAt, showProposal, useLinking } from './linking';
-import { detourPath } from './routing';
+import { detourPath, laneBack } from './routing';
 
 /** Wide enough to drop a node on. */
 const HIT_WIDTH = 36;
 
 export const Link = memo(function Link(props: EdgeProps<FlowLink>) {
   const isDropTarget = useFlow((state) => state.dropLink === props.id);
-  const detour = props.data?.detour ? detourPath(props, props.targetHandleId === 'with') : undefined;
-  const path = detour ?? getBezierPath(props)[0];
+  const fromBelow = props.targetHandleId === 'with';
+  const detour = props.data?.detour ? detourPath(props, fromBelow) : undefined;
+  const path = detour ?? (props.targetX < props.sourceX && !fromBelow ? backwardPath(props) : getBezierPath(props)[0]);
   return <BaseEdge path={path} interactionWidth={HIT_WIDTH} className={isDropTarget ? 'drop-target' : undefined} />;
 });
+
+/** A curve that leads back to the left would cut across the cards at its ends. */
+function backwardPath(props: EdgeProps<FlowLink>): string {
+  return getSmoothStepPath({ ...props, borderRadius: 16, centerY: laneBack(props) })[0];
+}
 
 export function DrawnLink(props: ConnectionLineComponentProps<FlowNode>): ReactElement {
   const { fromNode, fromHandle, fromX, fromY, fromPosition, toX, toY, toPosition } = props;

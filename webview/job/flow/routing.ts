@@ -30,3 +30,9 @@ export function detourPath({ sourceX, sourceY, targetX, targetY }: Ends, fromBel
   const bend = fromBelow ? `Q${targetX},${lane}` : `C${targetX},${lane} ${targetX - BEND},${targetY}`;
   return `${out} H${targetX - BEND} ${bend} ${targetX},${targetY}`;
 }
+
+/** The height at which a link runs back to the left: in the gap above its target's row, or else under that row. */
+export function laneBack({ sourceY, targetY }: Ends): number {
+  const side = targetY > sourceY + NODE_HEIGHT + HALF_GAP ? -1 : 1;
+  return targetY + side * (NODE_HEIGHT / 2 + HALF_GAP);
+}
