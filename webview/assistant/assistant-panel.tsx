@@ -55,7 +55,7 @@ function Conversation(): ReactElement {
       {count === 0 && (
         <p className="dim">
           Describe a job or a change, or ask about this one. The model gets the job’s definition, its column names and
-          its problems, and never rows or secrets. Nothing changes until you accept.
+          its problems, with what looks like a secret hidden, and never rows. Nothing changes until you accept.
         </p>
       )}
       {turns.map((turn, index) => (

@@ -26,6 +26,10 @@ export function isField(target: EventTarget | null): boolean {
   return target instanceof Element && target.closest('input, textarea, select, [contenteditable="true"]') !== null;
 }
 
+function isPlainField(target: EventTarget | null): target is HTMLInputElement | HTMLTextAreaElement {
+  return target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+}
+
 /** Whether a key or the clipboard there is meant for the selected nodes. */
 export function actsOnCanvas(target: EventTarget | null): boolean {
   return target instanceof Element && !isField(target) && !target.closest('.inspector-pane, .bottom-panel, .palette');
@@ -46,6 +50,12 @@ export function guardKeys(): void {
     // AltGr, which types characters on many layouts, arrives as Ctrl+Alt on Windows.
     const types = !metaKey && (!ctrlKey || altKey) && (key.length === 1 || key === 'Delete' || key === 'Backspace');
     if (types && (isField(target) || (key !== '/' && !actsOnCanvas(target)))) return event.stopPropagation();
+    // VS Code would select all again, and late, so that the next letter but one replaced the first.
+    if (key === 'a' && (IS_MAC ? metaKey : ctrlKey) && isPlainField(target)) {
+      event.preventDefault();
+      event.stopPropagation();
+      return target.select();
+    }
     // In a browser these keys would also open its downloads, its bookmarks or its search.
     const chord = [ctrlKey && 'ctrl', metaKey && 'cmd', shiftKey && 'shift', key.toLowerCase()].filter(Boolean);
     if (!altKey && [...DEFAULT_KEYS.values()].includes(chord.join('+'))) event.preventDefault();

@@ -53,6 +53,11 @@ interface RunFrameProps {
   children?: ReactNode;
 }
 
+/** A panel that opened before the clusters were read had no button to focus. */
+function takePanelFocus(button: HTMLElement | null): void {
+  if (document.activeElement?.id === 'panel-view') button?.focus();
+}
+
 /** The Run panel of a job or a pipeline. */
 export function RunFrame(props: RunFrameProps): ReactElement {
   const { fields, onRun, runTitle = 'Run', hint, actions, more, fixedCluster, children } = props;
@@ -74,7 +79,14 @@ export function RunFrame(props: RunFrameProps): ReactElement {
     <div className="run-panel">
       <div className="run-bar">
         {/* Not `disabled`, which would drop the focus as the run starts. */}
-        <Button look="primary" icon="play" aria-disabled={!canStart} data-first-focus onClick={() => attempt(onRun)}>
+        <Button
+          look="primary"
+          icon="play"
+          aria-disabled={!canStart}
+          data-first-focus
+          ref={takePanelFocus}
+          onClick={() => attempt(onRun)}
+        >
           {runTitle}
         </Button>
         {actions(attempt, canStart)}

@@ -2,6 +2,7 @@ import { Background, ReactFlow, SelectionMode, useReactFlow, useViewportStore, t
 import '@xyflow/react/dist/base.css';
 import { useEffect, useMemo, type ReactElement } from 'react';
 import { remember, remembered } from '../../editor/bridge';
+import { isField } from '../../editor/keys';
 import { useEditor } from '../../editor/store';
 import { flowId, flowLink, type FlowLink, type FlowNode } from './elements';
 import { useFlow } from './flow-store';
@@ -101,8 +102,10 @@ function ViewportKeeper(): null {
     if (!request || !viewportInitialized) return;
     scrollTo(request.node, request);
     let frame = 0;
-    // React Flow draws a new node a moment after it hears of it.
+    const focusedAtFirst = document.activeElement;
+    // React Flow draws a new node a moment after it hears of it. By then the user may be typing elsewhere.
     const focus = (framesLeft: number): void => {
+      if (document.activeElement !== focusedAtFirst && isField(document.activeElement)) return;
       const node = document.querySelector<HTMLElement>(`.react-flow__node[data-id="${flowId(request.node)}"]`);
       node?.focus({ preventScroll: true });
       if (node !== document.activeElement && framesLeft > 0) frame = requestAnimationFrame(() => focus(framesLeft - 1));
