@@ -31,7 +31,6 @@ test('a proposal is repaired, shown as a diff, accepted and undone', async ({ ed
   await canvas.clickBackground();
   await canvas.press('ControlOrMeta+/');
   await panel.getByRole('heading', { name: 'No language model is available' }).waitFor();
-  await editor.screenshot('assistant-no-model');
 
   await play(
     editor,
@@ -49,11 +48,10 @@ test('a proposal is repaired, shown as a diff, accepted and undone', async ({ ed
   await request.press('Enter');
   await proposal.getByText('Proposal: 1 added, 2 changed, 1 removed').waitFor();
   await proposal.locator('.link-removed').first().waitFor({ state: 'attached' });
-  await editor.screenshot('assistant-proposal');
   expect
     .soft(await proposal.locator('.react-flow__node[data-id="double"]').textContent())
     .toMatch(/twice = qty \* 2.*Added/);
-  expect.soft(await proposal.locator('.link-added').count()).toBe(3);
+  await eventually(() => proposal.locator('.link-added').count()).toBe(3);
   expect.soft(await editor.accessibilityViolations()).toEqual([]);
   expect.soft(await canvas.text()).toBe(TEXT);
   const { requests } = await modelLog(editor);
@@ -72,7 +70,6 @@ test('a proposal is repaired, shown as a diff, accepted and undone', async ({ ed
   ]);
   expect.soft(await canvas.text()).toMatch(/Single items are samples[^]*hunter2/);
   await canvas.node('double').waitFor();
-  await editor.screenshot('assistant-accepted');
   await canvas.press('ControlOrMeta+z');
   await eventually(() => canvas.text()).toBe(TEXT);
   expect(await canvas.wiring()).toEqual(JOINED_WIRING);
@@ -104,8 +101,6 @@ test('a malformed reply, a failure, a stop and a discard change nothing', async 
   await panel.getByText('This job <b>').waitFor();
   await panel.getByRole('button', { name: 'Stop' }).click();
   await panel.getByText('Stopped. Nothing was changed.').waitFor();
-
-  await editor.screenshot('assistant-failures');
 
   await panel.getByRole('button', { name: 'Fix its problems' }).click();
   await canvas.view.getByRole('button', { name: 'Discard' }).click();

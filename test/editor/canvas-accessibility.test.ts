@@ -15,19 +15,17 @@ test('axe finds nothing in the light, high-contrast and dark themes', async ({ e
   await (await canvas.openPanel('Issues')).getByText('unknown-column').waitFor();
   for (const theme of THEMES) {
     await editor.theme(theme);
-    await editor.screenshot(`canvas ${theme}`);
     expect.soft(await editor.accessibilityViolations(), theme).toEqual([]);
   }
 
-  await canvas.press('ControlOrMeta+k');
-  await canvas.picker.waitFor();
-  for (const theme of THEMES) {
+  await canvas.pressToFocus('ControlOrMeta+k', canvas.picker);
+  for (const theme of THEMES.toReversed()) {
     await editor.theme(theme);
     expect.soft(await editor.accessibilityViolations('.picker'), theme).toEqual([]);
   }
 
-  await editor.write({ 'axe.job.json': JOINED_JOB });
   await canvas.press('Escape');
+  await editor.write({ 'axe.job.json': JOINED_JOB });
   await (await canvas.openPanel('JSON')).getByText('"joined"').waitFor();
   await editor.write({ 'axe.job.json': '' });
   await canvas.view.getByRole('region', { name: 'How to start' }).waitFor();
@@ -41,7 +39,7 @@ test('a half-width editor keeps every part in reach, and nodes have spoken names
   await editor.page.setViewportSize({ width: 700, height: 800 });
   const canvas = await openCanvas(editor, 'narrow.job.json', JOINED_JOB);
   expect(await canvas.node('both').getAttribute('aria-label')).toBe('both, Join. left on shop. From big and once');
-  expect(await canvas.palette.count()).toBe(0);
+  await canvas.palette.waitFor({ state: 'hidden' });
 
   await canvas.select('both');
   await canvas.pressToFocus('/', canvas.palette);

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { COLUMN_STEP } from '../../core/layout/spots';
 import { JOINED_JOB, joinedJobWith, openCanvas } from '../support/canvas';
-import { centreOf, eventually, test } from '../support/editor';
+import { centreOf, eventually, focusArrives, test } from '../support/editor';
 
 test('an empty job shows how to start, and nodes are added in three ways', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'fresh.job.json', '');
@@ -29,8 +29,8 @@ test('an empty job shows how to start, and nodes are added in three ways', async
     destination: [2 * COLUMN_STEP, 0],
   });
 
-  // A drag: where it is dropped, with no link.
-  const drop = await canvas.pointAt(0.3, 0.7);
+  // A drag: where it is dropped.
+  const drop = await canvas.pointAt(0.2, 0.7);
   await editor.drag(canvas.paletteItem('Select'), drop);
   await eventually(() => canvas.wiring()).toContain('select');
   const landed = await centreOf(canvas.node('select'));
@@ -39,10 +39,9 @@ test('an empty job shows how to start, and nodes are added in three ways', async
   // A drag that ends off the canvas adds nothing.
   await editor.drag(canvas.paletteItem('Cast'), canvas.inspector);
 
-  // A double click, a search and Enter.
-  const spot = await canvas.pointAt(0.3, 0.12);
-  await editor.page.mouse.dblclick(spot.x, spot.y);
-  await canvas.picker.waitFor();
+  // A double click, a search and Enter. Beside a loose end, that links the node too.
+  await editor.page.mouse.dblclick(landed.x + COLUMN_STEP, landed.y);
+  await focusArrives(canvas.picker);
   await canvas.type('group');
   await canvas.press('Enter');
   await eventually(() => canvas.wiring()).toEqual([
@@ -50,7 +49,7 @@ test('an empty job shows how to start, and nodes are added in three ways', async
     'source>filter',
     'filter>destination',
     'select',
-    'group_by',
+    'select>group_by',
   ]);
   await eventually(() => canvas.focused()).toBe('group_by');
 
@@ -62,7 +61,7 @@ test('an empty job shows how to start, and nodes are added in three ways', async
   await canvas.type('sort');
   await canvas.press('Enter');
   await eventually(() => canvas.wiring()).toContain('group_by>sort');
-  expect(editor.consoleErrors).toEqual([]);
+  expect(editor.ownErrors).toEqual([]);
 });
 
 test('a step that is dropped on a link is spliced into it', async ({ editor }) => {
@@ -75,6 +74,7 @@ test('a step that is dropped on a link is spliced into it', async ({ editor }) =
   await eventually(() => canvas.wiring()).toEqual(expect.arrayContaining(['orders>cast', 'cast>big']));
   await canvas.press('ControlOrMeta+z');
   await eventually(() => canvas.wiring()).toContain('orders>big');
+  await canvas.node('cast').waitFor({ state: 'detached' });
 
   // A node that has links is only moved.
   await canvas.clickBackground();
@@ -125,7 +125,7 @@ test('a job with no positions opens tidy, and Shift+Ctrl+L tidies it again', asy
   expect([big.y, both.y, out.y]).toEqual([orders.y, orders.y, orders.y]);
   expect(orders.x < big.x && big.x < both.x && both.x < out.x).toBe(true);
   expect(once.x === big.x && once.y > big.y).toBe(true);
-  expect(await canvas.view.locator('.react-flow__minimap-node').count()).toBe(6);
+  await eventually(() => canvas.view.locator('.react-flow__minimap-node').count()).toBe(6);
 
   await editor.drag(canvas.node('big'), { x: big.x + 50, y: big.y - 150 });
   await eventually(async () => (await canvas.job()).layout.get('big')?.[1]).toBeLessThan(-100);

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { JOINED_JOB, JOINED_WIRING, openCanvas } from '../support/canvas';
-import { centreOf, eventually, test } from '../support/editor';
+import { centreOf, eventually, focusArrives, test } from '../support/editor';
 
 test('several nodes are selected, moved, duplicated and deleted, each in one undo step', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'many.job.json', JOINED_JOB);
@@ -28,6 +28,7 @@ test('several nodes are selected, moved, duplicated and deleted, each in one und
   await eventually(async () => (await canvas.job()).layout.get('shops')?.[1]).toBeLessThan(50);
   await canvas.press('ControlOrMeta+z');
   await eventually(() => canvas.text()).toBe(original);
+  await eventually(async () => (await centreOf(canvas.node('orders'))).y).toBeCloseTo(y);
 
   await canvas.select('shops');
   await canvas.press('Shift+ArrowRight');
@@ -103,13 +104,19 @@ test('Ctrl+K runs commands, and the keys are VS Code’s only while the canvas h
   await canvas.clickBackground();
   await choose('go to once');
   await eventually(() => canvas.focused()).toBe('once');
-  await choose('add limit');
+  await choose('insert after');
+  await focusArrives(canvas.picker.filter({ has: canvas.view.getByPlaceholder('Add a node') }));
+  await canvas.type('limit');
+  await canvas.pressToFocus('Enter', canvas.node('limit'));
   await eventually(() => canvas.wiring()).toEqual(expect.arrayContaining(['once>limit', 'big+limit>both']));
+  await choose('add sort');
+  await eventually(() => canvas.wiring()).toEqual(expect.arrayContaining(['both>sort', 'sort>out']));
   await choose('mute');
-  await eventually(() => canvas.values('limit')).toMatchObject({ muted: true });
+  await eventually(() => canvas.values('sort')).toMatchObject({ muted: true });
 
   // With the side bar focused, Ctrl+J is VS Code's own again.
   await editor.command('workbench.view.explorer');
+  await focusArrives(editor.page.locator('.part.sidebar'));
   await canvas.press('ControlOrMeta+j');
   await editor.page.locator('.part.panel').waitFor();
   expect(await canvas.panel.count()).toBe(0);

@@ -15,21 +15,23 @@ async function appendToCondition(canvas: CanvasPage, text: string): Promise<void
   await canvas.type(text);
 }
 
-test('edits save themselves, and closing keeps the last keystrokes', async ({ editor }) => {
+test('edits save themselves, and closing saves the last keystrokes without asking', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'auto.job.json', JOINED_JOB);
   await appendToCondition(canvas, '0');
   await eventually(() => editor.read('auto.job.json')).toContain('"qty > 10"');
   await eventually(saveStatus(editor)).toBe('Saved');
 
-  await canvas.type('99');
-  await editor.page.locator('.tab.active .tab-actions a').click();
-  // VS Code asks first if the host's pause ran out just before the click.
-  const save = editor.page.getByRole('dialog').getByRole('button', { name: 'Save', exact: true });
-  await eventually(async () => {
-    if (await save.isVisible()) await save.click();
-    return editor.read('auto.job.json');
-  }).toContain('"qty > 1099"');
-  await eventually(() => canvas.isDirty()).toBe(false);
+  // The first time the host still holds all the keystrokes. The second time, a word has made the file dirty.
+  for (const [typed, saved] of [
+    ['99', '"qty > 1099"'],
+    [' OR id', '"qty > 1099 OR id"'],
+  ] as const) {
+    await appendToCondition(await openCanvas(editor, 'auto.job.json'), typed);
+    await editor.page.locator('.tab.active .tab-actions a').click();
+    await eventually(() => editor.read('auto.job.json')).toContain(saved);
+    await eventually(() => canvas.isDirty()).toBe(false);
+    await editor.page.locator('.tab').waitFor({ state: 'detached' });
+  }
 });
 
 test('with autosave off, looking never dirties the file, and Ctrl+S saves every keystroke', async ({ editor }) => {
@@ -80,9 +82,8 @@ test('two canvases, the text and the disk stay in step', async ({ editor }) => {
   await left.type(' up');
   await editor.webview.getByRole('button', { name: 'joined up' }).waitFor();
 
-  await eventually(() => editor.read('twice.job.json')).toContain('joined up');
-  await eventually(() => left.isDirty()).toBe(false);
   await editor.command('workbench.action.closeAllGroups');
+  await eventually(() => editor.read('twice.job.json')).toContain('joined up');
   await editor.write({ 'plain.job.json': JOINED_JOB });
   await editor.open('plain.job.json', 'text');
   await editor.palette('Jobgraph: Open Canvas');
@@ -134,7 +135,8 @@ test('what the canvas does not know is shown and kept, and text stays text', asy
 `;
   const canvas = await openCanvas(editor, 'odd.job.json', text);
   await canvas.nodes.filter({ hasText: 'teleport' }).getByText('Unknown type').waitFor();
-  expect([await canvas.nodes.count(), await canvas.view.locator('.react-flow__edge').count()]).toEqual([5, 2]);
+  await eventually(() => canvas.view.locator('.react-flow__edge').count()).toBe(2);
+  expect(await canvas.nodes.count()).toBe(5);
   expect(await canvas.node('a').locator('.card-title').textContent()).toBe(markup);
   expect(await canvas.node('memo').locator('.card-summary').textContent()).toBe(markup);
   expect(await canvas.view.locator('img, b').count()).toBe(0);
@@ -146,7 +148,7 @@ test('what the canvas does not know is shown and kept, and text stays text', asy
   await canvas.select('b');
   await canvas.action('Mute').click();
   await eventually(() => canvas.text()).toBe(text.replace('"red" }', '"red", "muted": true }'));
-  expect(editor.consoleErrors).toEqual([]);
+  expect(editor.ownErrors).toEqual([]);
 });
 
 test('a git diff opens as text', async ({ editor }) => {

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { JOINED_JOB, JOINED_WIRING, joinedJobWith, openCanvas } from '../support/canvas';
-import { centreOf, eventually, test } from '../support/editor';
+import { centreOf, eventually, focusArrives, test } from '../support/editor';
 
 test('a link by mouse is refused with its reason while it is drawn, or replaces the last', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'mouse.job.json', joinedJobWith({ id: 'memo', type: 'note', text: 'Hi' }));
@@ -48,7 +48,7 @@ test('a link by mouse is refused with its reason while it is drawn, or replaces 
   await editor.drag(canvas.port('both', 'output'), await canvas.pointAt(0.7, 0.2));
   await canvas.picker.getByRole('option', { name: 'Limit' }).click();
   await eventually(() => canvas.wiring()).toContain('both>limit');
-  expect(editor.consoleErrors).toEqual([]);
+  expect(editor.ownErrors).toEqual([]);
 });
 
 test('C, Tab and C link by keyboard, and Escape cancels', async ({ editor }) => {
@@ -67,8 +67,8 @@ test('C, Tab and C link by keyboard, and Escape cancels', async ({ editor }) => 
   await eventually(() => canvas.focused()).toBe('big');
   expect(await canvas.wiring()).toEqual(JOINED_WIRING);
 
-  await canvas.press('ArrowDown', 'ArrowLeft');
-  await eventually(() => canvas.focused()).toBe('shops');
+  await canvas.pressToFocus('ArrowDown', canvas.node('once'));
+  await canvas.pressToFocus('ArrowLeft', canvas.node('shops'));
   await canvas.press('c');
   await eventually(hint).toMatch(/Link shops/);
   await canvas.press('Tab', 'Tab');
@@ -77,7 +77,7 @@ test('C, Tab and C link by keyboard, and Escape cancels', async ({ editor }) => 
   await eventually(hint).toMatch(/to both \(Right\)/);
   await canvas.press('c');
   await eventually(() => canvas.wiring()).toContain('big+shops>both');
-  expect(await canvas.focused()).toBe('both');
+  await focusArrives(canvas.node('both'));
 
   await canvas.press('c');
   await eventually(hint).toMatch(/Link both/);
@@ -90,7 +90,11 @@ test('the node toolbar connects, mutes, duplicates and deletes', async ({ editor
 
   await canvas.select('big');
   await canvas.action('Connect to…').click();
-  expect(await canvas.picker.locator('.picker-title').allTextContents()).toEqual(['once', 'both (Right)', 'out']);
+  await eventually(() => canvas.picker.locator('.picker-title').allTextContents()).toEqual([
+    'once',
+    'both (Right)',
+    'out',
+  ]);
   await canvas.picker.getByRole('option', { name: /^out/ }).click();
   await eventually(() => canvas.wiring()).toContain('big>out');
 

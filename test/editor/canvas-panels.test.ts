@@ -1,11 +1,8 @@
 import { expect } from 'vitest';
 import { CanvasPage, JOINED_JOB, openCanvas } from '../support/canvas';
-import { eventually, test } from '../support/editor';
+import { eventually, focusArrives, test } from '../support/editor';
 
 const MISSPELT = JSON.stringify(JOINED_JOB, null, 2).replace('qty > 1', 'qtty > 1');
-
-const hasFocus = (canvas: CanvasPage, label: string) => () =>
-  canvas.field(label).evaluate((field) => field === document.activeElement);
 
 test('Ctrl+E lists the issues, which lead to their field and offer their fixes', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'issues.job.json', MISSPELT);
@@ -15,7 +12,7 @@ test('Ctrl+E lists the issues, which lead to their field and offer their fixes',
   await canvas.clickBackground();
   await canvas.pressToFocus('ControlOrMeta+e', issue);
   await issue.locator('.issue').click();
-  await eventually(hasFocus(canvas, 'Condition')).toBe(true);
+  await focusArrives(canvas.field('Condition'));
   expect(await canvas.selected()).toEqual(['big']);
 
   await issue.locator('.button', { hasText: 'qty' }).click();
@@ -31,7 +28,7 @@ test('the code link in Problems selects the node and focuses the field', async (
   await editor.open('my jobs/problem.job.json', 'text');
   await (await editor.problem('qtty')).getByText('unknown-column').click();
   const canvas = new CanvasPage(editor, 'my jobs/problem.job.json');
-  await eventually(hasFocus(canvas, 'Condition')).toBe(true);
+  await focusArrives(canvas.field('Condition'));
   expect(await canvas.selected()).toEqual(['big']);
 });
 
@@ -58,5 +55,5 @@ test('Ctrl+J shows the compiled JSON, which like the PySpark follows the edits',
 
   await canvas.action('Delete').click();
   await canvas.panel.getByText('This is out of date.').waitFor();
-  expect(editor.consoleErrors).toEqual([]);
+  expect(editor.ownErrors).toEqual([]);
 });

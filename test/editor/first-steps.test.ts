@@ -21,7 +21,6 @@ test('the walkthrough leads to a template, whose preview becomes a test that fai
   }).toBe(true);
   await newJob.click();
   await editor.pick('Join and aggregate');
-  await editor.screenshot('walkthrough');
   await editor.answer('Name the job', 'sales');
   const canvas = new CanvasPage(editor, 'sales.job.json');
   await canvas.select('totals');
@@ -47,7 +46,6 @@ test('the walkthrough leads to a template, whose preview becomes a test that fai
   await row('Failed').waitFor(SPARK);
   await page.locator('.part.panel .monaco-list-row', { hasText: 'The rows differ' }).first().click();
   await page.locator('.monaco-diff-editor').getByText('North').first().waitFor();
-  await editor.screenshot('failing job test');
 
   await retype(made);
   await editor.palette('Test: Run All Tests');

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { eventually, test } from '../support/editor';
+import { eventually, focusArrives, test } from '../support/editor';
 import { openForms, ORDERS } from '../support/inspector';
 
 test('lists, maps and tables of rules edit the file', async ({ editor }) => {
@@ -56,7 +56,7 @@ test('lists, maps and tables of rules edit the file', async ({ editor }) => {
   await select('Rules 1: Rule').selectOption('not_null');
   await type('Add to Rules 1: Columns', 'id');
   await expectFields('gate', { rules: [{ rule: 'not_null', columns: ['id'] }] });
-  expect(editor.consoleErrors.filter((error) => /Content Security|CodeMirror|React/.test(error))).toEqual([]);
+  expect(editor.ownErrors).toEqual([]);
 });
 
 test('choices, options, files and values of several forms edit the file', async ({ editor }) => {
@@ -151,5 +151,5 @@ test('typing keeps its place while the file echoes it, and undo works from insid
   await eventually(async () => (await canvas.values('out'))?.input).toBe('outer');
   await keyboard.press('ControlOrMeta+z');
   await eventually(() => box('Id').innerText()).not.toBe('outer');
-  expect(await box('Id').evaluate((element) => element === document.activeElement)).toBe(true);
+  await focusArrives(box('Id'));
 });

@@ -23,8 +23,11 @@ test('fields complete, show squiggles and offer fixes', async ({ editor }) => {
   await type('Condition', 'statsu = 1');
   await eventually(() => inspector.locator('.cm-lintRange-error').allInnerTexts()).toEqual(['statsu']);
   await expectFields('kept', { condition: 'statsu = 1' });
+  // The fix on show is now of an earlier text, and must not take this keystroke back.
+  await button(/Change to status/).waitFor();
+  await keyboard.type('0');
   await button(/Change to status/).click();
-  await expectFields('kept', { condition: 'status = 1' });
+  await expectFields('kept', { condition: 'status = 10' });
   await inspector.locator('.cm-lintRange-error').waitFor({ state: 'detached' });
 
   await show('out', ['path']);

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { CanvasPage } from '../support/canvas';
-import { eventually, test, type EditorWindow } from '../support/editor';
+import { eventually, focusArrives, test, type EditorWindow } from '../support/editor';
 import { SPARK, uriOf } from '../support/editor-spark';
 import { TINY_DATA_CONFIGS } from '../support/servers';
 
@@ -54,9 +54,11 @@ test('steps are added, renamed, moved and deleted, and the settings tell the sch
   await card('sql').click();
   await card('sql').press('Alt+ArrowUp');
   await eventually(outline).toEqual(['raw bronze', 'sql silver', 'clean silver']);
+  await focusArrives(card('sql'));
   await page.press('Alt+ArrowRight');
   await eventually(outline).toEqual(['raw bronze', 'clean silver', 'sql gold']);
   expect.soft((await steps())[2]).toMatchObject({ query: 'SELECT id FROM bronze.orders', table: 'orders2' });
+  await focusArrives(card('sql'));
   await page.press('Delete');
   await eventually(outline).toEqual(['raw bronze', 'clean silver']);
   await page.press('ControlOrMeta+z');
@@ -64,6 +66,7 @@ test('steps are added, renamed, moved and deleted, and the settings tell the sch
 
   await editor.command('jobgraph.reveal', await uriOf(editor, FILE), 'raw', ['id']);
   await box('Id').getByText('raw').waitFor();
+  await focusArrives(box('Id'));
   await box('Id').pressSequentially('_in');
   await eventually(async () => (await steps())[1]?.after).toEqual(['raw_in']);
 
@@ -72,7 +75,6 @@ test('steps are added, renamed, moved and deleted, and the settings tell the sch
   const times = page.inspector.getByRole('list', { name: 'Next times' }).getByRole('listitem');
   await eventually(() => times.allInnerTexts()).toEqual(Array(3).fill(expect.stringMatching(/^Monday.*06:30$/)));
   expect.soft(await editor.accessibilityViolations()).toEqual([]);
-  await editor.screenshot('pipeline settings');
 
   await button('Add a Job step to Bronze').click();
   await button('New job…').click();
@@ -90,7 +92,6 @@ test('a notebook is published, added by its form and run, and Runs shows its cos
   const { page, button, box, select, card, steps } = await openPipeline(editor, { steps: [] });
   await button('Add a Notebook step to Gold').click();
   await page.inspector.getByText('a pipeline runs only published versions').waitFor();
-  await editor.screenshot('pipeline nothing published');
 
   await button('Publish a notebook…').click();
   await editor.pick('score');
@@ -118,7 +119,6 @@ test('a notebook is published, added by its form and run, and Runs shows its cos
   await page.panel.getByLabel('Last day').fill('2026-01-01');
   await button('Reprocess').click();
   await page.panel.getByText('Swap them').waitFor();
-  await editor.screenshot('pipeline reprocess');
   await page.panel.getByLabel('Reprocess a period').uncheck();
   await button('Retry').click();
   await page.panel.getByText('has no run to retry').waitFor();
@@ -129,21 +129,18 @@ test('a notebook is published, added by its form and run, and Runs shows its cos
   await page.panel.getByLabel('Layers to run').selectOption('');
   await button('Run').click();
   await card('notebook').getByText('Running').waitFor();
-  await editor.screenshot('pipeline running');
   await button('Cancel').waitFor({ state: 'hidden', ...SPARK });
-  expect.soft(await card('notebook').innerText()).toMatch(/Succeeded · 3 rows · .* · cost [1-9]/);
-  expect.soft(await page.panel.locator('.run-log').textContent()).toContain('minimum 10');
+  await eventually(() => card('notebook').innerText()).toMatch(/Succeeded · 3 rows · .* · cost [1-9]/);
+  await eventually(() => page.panel.locator('.run-log').textContent()).toContain('minimum 10');
   for (const theme of ['light', 'high-contrast', 'dark'] as const) {
     await editor.theme(theme);
     expect.soft(await editor.accessibilityViolations(), theme).toEqual([]);
-    await editor.screenshot(`pipeline ${theme}`);
   }
 
   await button('Clear the result').click();
   await button('Show past runs').click();
   await editor.page.getByRole('treeitem', { name: /^sales, Succeeded.*3 rows.*cost [1-9]/ }).click();
   await page.panel.getByRole('row', { name: /notebook Succeeded 3 rows.*cost [1-9]/ }).waitFor();
-  await editor.screenshot('pipeline runs');
 
   await editor.write({ 'score.ipynb': notebookOf(`${query} WHERE id > 0`) });
   await button('Compare with the draft').click();
@@ -159,7 +156,6 @@ test('a notebook is published, added by its form and run, and Runs shows its cos
   await editor.command('notifications.clearAll');
   await editor.command('workbench.action.closeActiveEditor');
   await button('Use version 2').waitFor();
-  await editor.screenshot('pipeline newer version');
   await button('Use version 2').click();
   await eventually(async () => (await steps())[0]?.version).toBe(2);
 });

@@ -1,8 +1,8 @@
 import type { FrameLocator, Locator } from 'playwright-core';
 import { parseJob, type Job } from '../../core/job/job';
 import type { JsonObject } from '../../core/job/json';
-import { eventually } from './editor';
-import type { EditorWindow, Point } from './editor-window';
+import { eventually, focusArrives } from './editor';
+import { steady, type EditorWindow, type Point } from './editor-window';
 
 /** Two sources, a join with a side chain and a destination. It has no errors, and no positions. */
 export const JOINED_JOB = {
@@ -29,7 +29,7 @@ export async function openCanvas(editor: EditorWindow, file: string, job?: strin
   if (job !== undefined) await editor.write({ [file]: job });
   await editor.open(file);
   const canvas = new CanvasPage(editor, file);
-  await canvas.surface.locator('.react-flow__pane').waitFor();
+  await canvas.drawn();
   return canvas;
 }
 
@@ -100,8 +100,18 @@ export class CanvasPage {
     return this.surface.evaluate(() => (document.activeElement as HTMLElement | null)?.dataset.id);
   }
 
+  /** Waits until the graph has been brought into view, which follows its first drawing, and stands still. */
+  async drawn(): Promise<void> {
+    const viewport = this.surface.locator('.react-flow__viewport');
+    const isUnmoved = () =>
+      viewport.evaluate((element) => new DOMMatrix(getComputedStyle(element).transform).isIdentity);
+    await eventually(isUnmoved).toBe(false);
+    await steady(viewport);
+  }
+
   /** Clicks a node, which opens it in the inspector. */
   async select(id: string): Promise<void> {
+    await this.drawn();
     const title = this.node(id).locator('.card-title');
     const inSight = await title.evaluate((element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
@@ -136,6 +146,7 @@ export class CanvasPage {
 
   /** The point half way along a link. */
   async pointOnLink(from: string, to: string): Promise<Point> {
+    await this.drawn();
     const path = this.link(from, to).locator('.react-flow__edge-path');
     const { x, y } = await path.evaluate((line: SVGPathElement) => {
       const middle = line.getPointAtLength(line.getTotalLength() / 2);
@@ -163,7 +174,7 @@ export class CanvasPage {
   /** Presses a key that goes through VS Code, and waits until it has put the focus in `target`. */
   async pressToFocus(key: string, target: Locator): Promise<void> {
     await this.press(key);
-    await eventually(() => target.evaluate((element) => element.contains(document.activeElement))).toBe(true);
+    await focusArrives(target);
   }
 
   /** The document's text, saved or not. */

@@ -31,6 +31,13 @@ const SETTINGS = {
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
 };
 
+/** In the job of this name, X deletes and Delete does not. Keys are read at the start, so the profile has them. */
+export const REBOUND_JOB = 'rebound.job.json';
+const KEYBINDINGS = [
+  { key: 'delete', command: '', when: `resourceFilename == ${REBOUND_JOB}` },
+  { key: 'x', command: 'jobgraph.canvas.delete', when: `resourceFilename == ${REBOUND_JOB}` },
+];
+
 // The shell leads a process group of its own. When its input closes, as it does however the tests end, it ends that group.
 const KEEPER = 'folder=$1; shift; "$@" </dev/null & read -r _; trap "" TERM; kill 0; wait; sleep 1; rm -rf "$folder"';
 
@@ -58,6 +65,7 @@ export async function startCodeServer({ untrusted, env: extraEnv }: CodeServerOp
   await mkdir(inFolder('workspace'));
   await mkdir(inFolder('user/User'), { recursive: true });
   await writeFile(inFolder('user/User/settings.json'), JSON.stringify(SETTINGS));
+  await writeFile(inFolder('user/User/keybindings.json'), JSON.stringify(KEYBINDINGS));
   await cp(path.join(ROOT, 'test/editor/extensions'), inFolder('extensions'), { recursive: true });
 
   const env = {

@@ -26,6 +26,10 @@ export interface Point {
   y: number;
 }
 
+interface WindowOptions extends CodeServerOptions {
+  deviceScaleFactor?: number;
+}
+
 /** A VS Code window on a workspace of its own. File names are relative to that workspace. */
 export class EditorWindow {
   /** What the page and its webviews have thrown or logged as errors since the last reset. */
@@ -38,13 +42,18 @@ export class EditorWindow {
   ) {
     page.setDefaultTimeout(UI_TIMEOUT);
     page.on('pageerror', (error) => this.consoleErrors.push(error.stack ?? error.message));
-    page.on('console', (message) => message.type() === 'error' && this.consoleErrors.push(message.text()));
+    page.on('console', (message) => {
+      if (message.type() === 'error') this.consoleErrors.push(`${message.text()} ${message.location().url}`);
+    });
   }
 
-  static async launch(options?: CodeServerOptions): Promise<EditorWindow> {
+  static async launch({ deviceScaleFactor, ...options }: WindowOptions = {}): Promise<EditorWindow> {
     const [server, browser] = await Promise.all([startCodeServer(options), sharedBrowser()]);
     const permissions = ['clipboard-read', 'clipboard-write'];
-    const editor = new EditorWindow(await browser.newPage({ viewport: VIEWPORT, permissions }), server);
+    const editor = new EditorWindow(
+      await browser.newPage({ viewport: VIEWPORT, deviceScaleFactor, permissions }),
+      server,
+    );
     const query = new URLSearchParams({ folder: server.workspace });
     await editor.page.goto(`http://${server.host}/?${query}`, { timeout: 120_000 });
     // A job opened before the extension is active would land in the text editor.
@@ -56,6 +65,11 @@ export class EditorWindow {
   /** The content of the visible webview. */
   get webview(): FrameLocator {
     return this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
+  }
+
+  /** The extension's own `consoleErrors`. VS Code logs others at any time, as about an earlier test's files. */
+  get ownErrors(): string[] {
+    return this.consoleErrors.filter((error) => /jobgraph\.jobgraph|Content Security Policy/.test(error));
   }
 
   get statusBar(): Locator {
@@ -131,7 +145,8 @@ export class EditorWindow {
   /** Runs a command as a user does, by its title in the Command Palette. */
   async palette(title: string): Promise<void> {
     await this.command('workbench.action.quickOpen', `>${title}`);
-    await this.pick(title);
+    // One title may be the start of another, and the one that was used last is listed first.
+    await this.page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).first().click();
   }
 
   /** Chooses from the open quick pick. */
@@ -198,10 +213,15 @@ export class EditorWindow {
   /** What axe finds wrong in the visible webview, or in one part of it: a line for each element. */
   async accessibilityViolations(selector = 'body'): Promise<string[]> {
     const body = this.webview.locator('body');
-    const frame = await (await body.elementHandle())?.ownerFrame();
-    await frame?.evaluate(axe.source);
+    if (!(await body.evaluate(() => 'axe' in window))) {
+      await (await (await body.elementHandle())?.ownerFrame())?.evaluate(axe.source);
+    }
     return body.evaluate(async (_, within) => {
-      const options = { runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], iframes: false };
+      const options = {
+        runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'],
+        resultTypes: ['violations' as const],
+        iframes: false,
+      };
       const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(within, options);
       return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
     }, selector);
@@ -263,8 +283,14 @@ export class EditorWindow {
   }
 }
 
+/** Waits until it has stopped moving, as a canvas does a frame after what moves it. */
+export async function steady(target: Locator): Promise<void> {
+  await (await target.elementHandle())?.waitForElementState('stable');
+}
+
 export async function centreOf(target: Locator | Point): Promise<Point> {
   if (!('boundingBox' in target)) return target;
+  await steady(target);
   const box = await target.boundingBox();
   if (!box) throw new Error(`${target} is not visible.`);
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };

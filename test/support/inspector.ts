@@ -1,6 +1,6 @@
 import type { Keyboard, Locator } from 'playwright-core';
 import { openCanvas } from './canvas';
-import { eventually, type EditorWindow } from './editor';
+import { eventually, focusArrives, type EditorWindow } from './editor';
 
 export const ORDERS = {
   id: 'orders',
@@ -36,6 +36,7 @@ export async function openForms(editor: EditorWindow, steps: object[], settings:
     async show(id: string, path: (string | number)[] = []): Promise<void> {
       await editor.command('jobgraph.reveal', uri, id, path);
       await box('Id').getByText(id, { exact: true }).waitFor();
+      await focusArrives(inspector);
     },
 
     /** Replaces a box's text, key by key. */

@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { openCanvas } from '../../support/canvas';
-import { eventually, test } from '../../support/editor';
+import { eventually, focusArrives, test } from '../../support/editor';
 import { clusterItem, clustersFile, runFromPalette } from '../../support/editor-spark';
 import { readRows, testCluster } from '../../support/spark';
 
@@ -29,16 +29,14 @@ test('a merge without keys is fixed from Problems, runs into Delta, and merges a
   const canvas = await openCanvas(editor, 'orders.job.json', JOB);
 
   await editor.quickFix('merge_keys', 'Add merge_keys');
-  await eventually(() =>
-    canvas.inspector.evaluate((form) => form.contains(document.activeElement) && document.hasFocus()),
-  ).toBe(true);
+  await focusArrives(canvas.inspector);
   await canvas.type('number');
   await canvas.press('Enter');
   await eventually(async () => (await canvas.values('lake'))?.merge_keys).toEqual(['number']);
   await editor.page.locator('.markers-panel .monaco-list-row', { hasText: 'merge_keys' }).waitFor({ state: 'hidden' });
   await editor.command('workbench.action.closePanel');
 
-  expect(await clusterItem(editor).innerText()).toMatch(/^Spark: local/);
+  await eventually(() => clusterItem(editor).innerText()).toMatch(/^Spark: local/);
   expect(await (await runFromPalette(editor)).innerText()).toContain('orders wrote 2 rows');
   expect(await table()).toEqual([
     { number: 1, customer: 'Ana', amount: 10 },
@@ -58,7 +56,7 @@ test('a merge without keys is fixed from Problems, runs into Delta, and merges a
 
   await editor.write({ 'data/orders.csv': 'number,customer,amount\n2,Bruno,25\n4,Davi,40\n' });
   expect(await (await runFromPalette(editor)).innerText()).toContain('orders wrote 2 rows');
-  expect(await canvas.panel.locator('.run-headline').innerText()).toContain('shared');
+  await eventually(() => canvas.panel.locator('.run-headline').innerText()).toContain('shared');
   expect(await table()).toEqual([
     { number: 1, customer: 'Ana', amount: 10 },
     { number: 2, customer: 'Bruno', amount: 25 },

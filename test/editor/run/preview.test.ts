@@ -42,12 +42,16 @@ test('a node of an unfinished job is previewed in a grid that sorts, copies and 
   await canvas.select('events');
   await canvas.action('Preview').click();
   await panel.getByText('first 1,000 rows').or(panel.locator('.run-notice')).waitFor(SPARK);
-  await editor.screenshot('preview');
-  expect
-    .soft((await grid.getByRole('columnheader').allInnerTexts()).map((text) => text.replace(/\s+/, ' ')))
-    .toEqual(['id bigint', 'note string', 'place struct<city:string,zones:array<bigint>>', 'total bigint']);
+  const headers = async () =>
+    (await grid.getByRole('columnheader').allInnerTexts()).map((text) => text.replace(/\s+/, ' '));
+  await eventually(headers).toEqual([
+    'id bigint',
+    'note string',
+    'place struct<city:string,zones:array<bigint>>',
+    'total bigint',
+  ]);
+  await eventually(() => cells(0)).toEqual(['1', 'NULL', '{"city":"Recife","zones":[0,9]}', '-5']);
   expect.soft(await rows.count()).toBeLessThan(40);
-  expect.soft(await cells(0)).toEqual(['1', 'NULL', '{"city":"Recife","zones":[0,9]}', '-5']);
   expect.soft((await cells(1))[1]).toBe('empty');
   expect.soft(await grid.getByRole('img').nth(1).getAttribute('aria-label')).toContain('250 null, 250 empty');
 
@@ -55,16 +59,14 @@ test('a node of an unfinished job is previewed in a grid that sorts, copies and 
   await canvas.press('Enter');
   await eventually(async () => (await cells(0))[0]).toBe('1000');
   await canvas.press('Control+End', 'ArrowLeft', 'Enter');
-  expect
-    .soft(JSON.parse(await panel.getByRole('region', { name: 'Value' }).locator('pre').innerText()))
-    .toEqual(EVENTS[0]?.place);
+  const value = panel.getByRole('region', { name: 'Value' }).locator('pre');
+  await eventually(async () => JSON.parse(await value.innerText())).toEqual(EVENTS[0]?.place);
   await canvas.press('Home', 'Shift+ArrowRight', 'Shift+ArrowUp', 'Shift+ArrowUp', 'ControlOrMeta+c');
   await eventually(clipboard).toBe(`3\t'=1+1\n2\t""\n1\t`);
   await canvas.press('Control+Home', 'ArrowDown', 'ArrowDown', 'ArrowRight', 'ArrowRight');
   for (const theme of ['light', 'high-contrast', 'dark'] as const) {
     await editor.theme(theme);
     expect.soft(await editor.accessibilityViolations('.bottom-panel')).toEqual([]);
-    await editor.screenshot(`preview ${theme}`);
   }
 
   await panel.getByRole('button', { name: 'Pin Schema' }).click();
@@ -78,17 +80,16 @@ test('a node of an unfinished job is previewed in a grid that sorts, copies and 
   await editor.command('jobgraph.previewNode', uri, 'first');
   await panel.getByRole('grid', { name: 'Rows of first' }).waitFor(SPARK);
   await eventually(() => rows.count()).toBe(4);
-  expect.soft(await panel.getByText('Stale').count()).toBe(0);
+  await panel.getByText('Stale').waitFor({ state: 'detached' });
 
-  await canvas.inspector.getByRole('textbox', { name: 'Condition' }).focus();
+  await canvas.field('Condition').click();
   await canvas.press('End');
   await canvas.type('0');
   await panel.getByText('Stale').waitFor();
   await editor.page.setViewportSize({ width: 700, height: 800 });
-  await editor.screenshot('preview narrow');
   await panel.getByRole('button', { name: 'Refresh the preview' }).click();
   await panel.getByText('40 rows ·').waitFor(SPARK);
-  expect.soft(await panel.getByText('Stale').count()).toBe(0);
+  await panel.getByText('Stale').waitFor({ state: 'detached' });
 
   expect
     .soft((await readdir(editor.server.workspace)).sort())
@@ -126,7 +127,6 @@ test('a sampled preview says so, and what it learns of the columns feeds lint', 
   await editor.command('jobgraph.previewNode', uri, 'total');
   await canvas.panel.getByText('from the first 10,000 rows of parts').waitFor(SPARK);
   expect.soft(await count()).toBe('10000');
-  await editor.screenshot('preview sampled');
   await canvas.panel.getByRole('button', { name: 'Use All Rows' }).click();
   await eventually(count, SPARK.timeout).toBe('12000');
   expect.soft(await canvas.panel.getByText('Sampled').count()).toBe(0);

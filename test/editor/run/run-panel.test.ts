@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
 import { openCanvas, type CanvasPage } from '../../support/canvas';
-import { eventually, test } from '../../support/editor';
+import { eventually, focusArrives, test } from '../../support/editor';
 import { clustersFile, outcomeNotification, runFromPalette, SPARK } from '../../support/editor-spark';
 
 const FILES = {
@@ -65,7 +65,6 @@ test('a run takes a parameter, shows a failing rule’s rows, and reopens from t
   for (const theme of ['light', 'high-contrast', 'dark'] as const) {
     await editor.theme(theme);
     expect.soft(await editor.accessibilityViolations('.bottom-panel')).toEqual([]);
-    await editor.screenshot(`run ${theme}`);
   }
 
   await button(canvas, 'Clear the result').click();
@@ -74,8 +73,7 @@ test('a run takes a parameter, shows a failing rule’s rows, and reopens from t
   await editor.page.getByRole('treeitem', { name: /^daily \(check\), Succeeded/ }).waitFor();
   await editor.page.getByRole('treeitem', { name: /^daily, Succeeded.*3 rows/ }).click();
   await eventually(() => broken.count()).toBe(2);
-  expect.soft(await since.inputValue()).toBe('2026-02-01');
-  await editor.screenshot('runs view');
+  await eventually(() => since.inputValue()).toBe('2026-02-01');
 });
 
 test('a long run is cancelled, and writes nothing', async ({ editor }) => {
@@ -86,7 +84,6 @@ test('a long run is cancelled, and writes nothing', async ({ editor }) => {
   await canvas.openPanel('Run');
   await button(canvas, 'Run').click();
   await canvas.node('result').getByText('Running').waitFor(SPARK);
-  await editor.screenshot('running');
   await button(canvas, 'Cancel').click();
   expect.soft(await headline(canvas)).toBe('Cancelled');
 
@@ -116,12 +113,9 @@ test('a Spark error leads to its field and its word', async ({ editor }) => {
       return errors.map(({ range }) => document?.getText(range));
     }, editor.path('cents.job.json'));
   await eventually(blamed).toEqual(['CAST(price AS INT)']);
-  await editor.screenshot('failed');
 
   await outcome.getByRole('button', { name: 'Go to Field' }).click();
-  const expression = canvas.inspector.getByRole('textbox', { name: 'Expression' });
-  await eventually(() => expression.evaluate((box) => box.contains(document.activeElement))).toBe(true);
-  await editor.screenshot('failed field');
+  await focusArrives(canvas.field('Expression'));
   await canvas.press('ControlOrMeta+a');
   await canvas.type('id ');
   await eventually(blamed).toEqual([]);

@@ -31,7 +31,6 @@ test('nothing starts until the workspace is trusted and asked, and no Spark outl
   await (await canvas.openPanel('Issues')).locator('.issue').first().waitFor();
   await (await canvas.openPanel('Run')).getByRole('button', { name: 'Manage Workspace Trust' }).waitFor();
   expect(await canvas.panel.getByRole('button', { name: 'Run', exact: true }).isDisabled()).toBe(true);
-  await editor.screenshot('untrusted');
   for (const name of ['runJob', 'checkJob', 'previewNode', 'learnColumns', 'testCluster', 'doctor']) {
     await editor.command('notifications.clearAll');
     await editor.command(`jobgraph.${name}`);
