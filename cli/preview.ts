@@ -3,7 +3,7 @@ import type { CellValue, Preview } from '../core/run/preview';
 import { counted } from '../core/run/wording';
 import { readParamsFile, wholeNumber, withJobOptions, type JobOptions } from './job-options';
 import { describeFailure } from './print-run';
-import { showProgress, textTable } from './terminal';
+import { printable, showProgress, textTable } from './terminal';
 import { EXIT_CANCELLED, withRunner } from './with-runner';
 
 interface PreviewOptions extends JobOptions {
@@ -48,7 +48,10 @@ async function preview(file: string, node: string, options: PreviewOptions): Pro
   });
 }
 
-export function previewAsJson({ columns, rows, truncated, sampled, profile }: Preview, withProfile = false): string {
+export function previewAsJson(
+  { columns, rows, truncated, sampled, warnings, profile }: Preview,
+  withProfile = false,
+): string {
   // A join can leave two columns of one name, and an object would keep only the last.
   const keys = new Set<string>();
   const named = columns.map(({ name, type }) => {
@@ -65,6 +68,7 @@ export function previewAsJson({ columns, rows, truncated, sampled, profile }: Pr
     rows: objects,
     truncated,
     sampled,
+    warnings,
     profile: withProfile ? profile : undefined,
   });
 }
@@ -75,7 +79,10 @@ function jsonValue(value: CellValue, type: string): CellValue {
   return value.replace(/\D/g, '').replace(/^0+|0+$/g, '').length <= 15 ? Number(value) : value;
 }
 
-export function previewAsWords({ columns, rows, truncated, sampled, profile }: Preview, withProfile = false): string {
+export function previewAsWords(
+  { columns, rows, truncated, sampled, warnings, profile }: Preview,
+  withProfile = false,
+): string {
   const grid = textTable([
     columns.map(({ name }) => name),
     columns.map(({ type }) => type),
@@ -86,6 +93,7 @@ export function previewAsWords({ columns, rows, truncated, sampled, profile }: P
     ...sampled.map(
       ({ node, rows: read }) => `This is a sample: only the first ${counted(read, 'row')} of ${node} were read.`,
     ),
+    ...warnings.map(({ node, message }) => printable(`${node}: warning: ${message}`)),
   ];
   const profiles = profile.map(({ nulls, distinct, min, max }, index) => [
     columns[index]?.name ?? '',

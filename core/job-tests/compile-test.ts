@@ -1,6 +1,5 @@
 /** Compiles a job so that it reads a test's rows, and reports its rows in place of writing them. */
-import { fieldsOf } from '../catalog/catalog';
-import { shapedValues } from '../catalog/walk';
+import { queriesIn } from '../catalog/queries';
 import { Graph } from '../job/graph';
 import type { Job, JobNode } from '../job/job';
 import { asList, asObject, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../job/json';
@@ -56,12 +55,11 @@ function withoutPlaces(values: JsonObject): JsonObject {
 }
 
 function refuseRealTables({ id, values }: JobNode): void {
-  for (const { shape, value } of shapedValues(fieldsOf(values), values)) {
-    const query = shape.kind === 'sql' ? `${shape.grammar === 'query' ? '' : 'SELECT '}${asText(value)}` : '';
-    const real = /\bfrom\b/i.test(query) ? tablesRead(query).tables.find((parts) => parts.length > 1) : undefined;
-    if (real)
-      throw new CompileError(
-        `"${id}" reads the real table ${real.join('.')}, which a test may not. Read it with a source node.`,
-      );
-  }
+  const real = queriesIn(values)
+    .flatMap((query) => tablesRead(query).tables)
+    .find((parts) => parts.length > 1);
+  if (real)
+    throw new CompileError(
+      `"${id}" reads the real table ${real.join('.')}, which a test may not. Read it with a source node.`,
+    );
 }

@@ -1,8 +1,7 @@
 /** Reads the files that a step names, and works out which tables it reads and writes. */
-import { fieldsOf } from '../catalog/catalog';
 import { modeOf } from '../catalog/destination';
 import { formatOf } from '../catalog/formats/formats';
-import { shapedValues } from '../catalog/walk';
+import { queriesIn } from '../catalog/queries';
 import type { JobFiles } from '../job/files';
 import type { Job, JobNode } from '../job/job';
 import { asText } from '../job/json';
@@ -126,13 +125,7 @@ export function jobUse(
   const nodes = job.nodes.filter(({ muted }) => !muted);
   const sources = nodes.filter(({ type }) => type === 'source');
   const writers = nodes.filter(({ type }) => WRITER_TYPES.includes(type));
-  const queries = nodes
-    .flatMap(({ values }) => shapedValues(fieldsOf(values), values))
-    .flatMap(({ shape, value }) =>
-      shape.kind === 'sql' && /\bfrom\b/i.test(asText(value))
-        ? [shape.grammar === 'query' ? asText(value) : `SELECT ${asText(value)}`]
-        : [],
-    );
+  const queries = nodes.flatMap(({ values }) => queriesIn(values));
   const use = queryUse(queries, () => []);
   return {
     reads: [...use.reads, ...sources.flatMap((node) => tableOf(node) ?? [])],

@@ -77,7 +77,8 @@ export async function previewJob(
       const rows = sampledRows.safeParse(value).data?.sampled;
       return rows === undefined ? [] : [{ node: source, rows }];
     });
-    const facts = { truncated: found.rows.length > limit, sampled, seconds: result.seconds };
+    const warnings = result.warnings.map((event) => ({ node: event.node, message: event.message }));
+    const facts = { truncated: found.rows.length > limit, sampled, warnings, seconds: result.seconds };
     return { status: 'succeeded', preview: { node, ...shown, ...facts, profile: profileColumns(shown) } };
   } catch (error) {
     return { status: 'failed', error: failedResult(error).error };

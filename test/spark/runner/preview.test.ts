@@ -66,6 +66,11 @@ describe.each(ENGINES)('a preview on %s', (on) => {
     });
   });
 
+  test('says why a column stays text', async () => {
+    const { warnings } = await preview({ nodes: [SOURCE] }, 'rows', {}, { 'rows.csv': 'id,day\n1,01/02/2026\n' });
+    expect(warnings).toEqual([{ node: 'rows', message: expect.stringMatching(/day.*dateFormat/) }]);
+  });
+
   test("follows Spark's error to the word", async () => {
     const { outcome } = await preview(queryJob('SELECT int(name) AS n FROM t'), 'out');
     expect(outcome).toMatchObject({

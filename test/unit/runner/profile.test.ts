@@ -82,6 +82,7 @@ test('the command line keeps repeated columns and exact decimals, and lets no da
     rows,
     truncated: true,
     sampled: [{ node: 'big', rows: 10_000 }],
+    warnings: [{ node: 'big', message: 'It stays text.' }],
     profile: [],
     seconds: 0,
   };
@@ -96,5 +97,6 @@ test('the command line keeps repeated columns and exact decimals, and lets no da
     '',
     'The first 3 rows. Raise --limit for more.',
     'This is a sample: only the first 10,000 rows of big were read.',
+    'big: warning: It stays text.',
   ]);
 });
