@@ -4,7 +4,8 @@ import type { BaseLanguageClient } from 'vscode-languageclient';
 import { z } from 'zod';
 import { catalogGuide } from '../../core/assistant/catalog-guide';
 import { columnsAnswer, lintAnswer } from '../../core/assistant/tool-answers';
-import { exists, JOB_SUFFIX } from '../files/places';
+import { JOB_SUFFIX } from '../../core/job/job';
+import { exists } from '../files/places';
 import { checkDraft } from './check-draft';
 
 const jobInput = z.object({ path: z.string(), text: z.string().optional() });

@@ -2,6 +2,7 @@ import type * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
 import { editsFor } from '../../core/edit/edits';
 import { Intent } from '../../core/edit/intent';
+import { JOB_SUFFIX } from '../../core/job/job';
 import { fileStem } from '../../core/protocol/canvas';
 import {
   analysisChangedNotice,
@@ -10,7 +11,6 @@ import {
   JOB_EDITOR,
   replaceRequest,
 } from '../../core/protocol/job-canvas';
-import { JOB_SUFFIX } from '../files/places';
 import type { Canvases } from './canvas';
 import { CanvasEditor } from './canvas-editor';
 import { registerCanvasCommands } from './commands';

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { JOB_SUFFIX } from '../../core/job/job';
 import { PLACEHOLDER_NAME, placeholderNames } from '../../core/job/placeholders';
 import { asPlainText } from '../../core/run/wording';
-import { activeFile, JOB_SUFFIX, requireFolder } from '../files/places';
+import { activeFile, requireFolder } from '../files/places';
 import { withProgress } from '../run/progress';
 import { showFailure, showOutcome } from '../run/remedies';
 import { openSparkUi } from '../run/run-panel';

@@ -3,8 +3,6 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { JOB_SUFFIX } from '../../core/job/job';
 
-export { JOB_SUFFIX };
-
 /** A menu passes a URI, a code lens its text, and the palette nothing. */
 export type JobArgument = vscode.Uri | string | undefined;
 

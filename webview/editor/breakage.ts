@@ -1,4 +1,4 @@
-import { treeAt, type JsonDocument, type SyntaxProblem } from '../../core/job/json-document';
+import { lineAt, treeAt, type JsonDocument, type SyntaxProblem } from '../../core/job/json-document';
 
 export type Breakage = SyntaxProblem & { line: number };
 
@@ -16,5 +16,5 @@ export function whyBroken(
     (list && list.type !== 'array' && { ...list, message: `"${listKey}" must be a list, in square brackets.` });
   if (!found) return undefined;
   const { offset = 0, length = 0, message } = found;
-  return { offset, length, message, line: text.slice(0, offset).split('\n').length };
+  return { offset, length, message, line: lineAt(text, offset) };
 }

@@ -134,6 +134,7 @@ export function PreviewPanel(): ReactElement {
           joins may differ from a run’s.
         </Notice>
       )}
+      {data && <SourceWarnings warnings={data.warnings} />}
       {shown && data && (
         <DataGrid
           key={shown.serial}
@@ -156,6 +157,29 @@ export function PreviewPanel(): ReactElement {
 
 function sizeText({ rows, truncated }: Preview): string {
   return `${truncated ? 'first ' : ''}${counted(rows.length, 'row')}`;
+}
+
+/** Several start folded, since a wide file could leave no room for its rows. */
+function SourceWarnings({ warnings }: Pick<Preview, 'warnings'>): ReactElement | null {
+  if (warnings.length === 0) return null;
+  const lines = warnings.map(({ node, message }, index) => (
+    <div key={index}>
+      <strong>{node}: </strong>
+      {message}
+    </div>
+  ));
+  return (
+    <Notice severity="warning">
+      {warnings.length === 1 ? (
+        lines
+      ) : (
+        <details>
+          <summary>{counted(warnings.length, 'warning')} about how the sources were read</summary>
+          {lines}
+        </details>
+      )}
+    </Notice>
+  );
 }
 
 function PinSchema({ data }: { data: Preview }): ReactElement | null {
