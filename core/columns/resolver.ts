@@ -91,7 +91,10 @@ export class Resolver {
     if (!table.complete || name === '' || this.isSilent) return column;
     if (!column) {
       const names = table.columns.map((known) => known.name);
-      const message = `${side ?? 'The input'} has no column "${name}". ${listing('Its columns are', names)}`;
+      const advice = /^\w+\(.*\)/.test(name)
+        ? 'This field takes a name, not SQL: compute it first, in an Add column step.'
+        : listing('Its columns are', names);
+      const message = `${side ?? 'The input'} has no column "${name}". ${advice}`;
       this.report('unknown-column', whole, message, !table.stale && !lenient, [...new Set(names)]);
     } else if (!lenient && columns.some((other) => other.origin !== column.origin)) {
       // A join does not fail on such a key: it takes the first.

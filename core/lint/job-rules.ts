@@ -5,6 +5,7 @@ import type { LintedFile } from './run-rules';
 import { ambiguousColumn } from './rules/ambiguous-column';
 import { collectWithoutCheckpoint } from './rules/collect-without-checkpoint';
 import { cycle } from './rules/cycle';
+import { datePattern } from './rules/date-pattern';
 import { debugNode } from './rules/debug-node';
 import { differentColumns } from './rules/different-columns';
 import { duplicateId } from './rules/duplicate-id';
@@ -28,12 +29,14 @@ import { noDestination } from './rules/no-destination';
 import { noSource } from './rules/no-source';
 import { noValidations } from './rules/no-validations';
 import { notAJob } from './rules/not-a-job';
+import { nullComparison } from './rules/null-comparison';
 import { orphan } from './rules/orphan';
 import { overwritesSource } from './rules/overwrites-source';
 import { placeholderSpelling } from './rules/placeholder-spelling';
 import { plainSecret } from './rules/plain-secret';
 import { positionalUnion } from './rules/positional-union';
 import { qualityDestinationWithoutRules } from './rules/quality-destination-without-rules';
+import { quotedColumn } from './rules/quoted-column';
 import { readOnlyFormat } from './rules/read-only-format';
 import { requiredField } from './rules/required-field';
 import { rulePlacement } from './rules/rule-placement';
@@ -96,6 +99,9 @@ export const JOB_RULES: readonly Rule<JobContext>[] = [
   unknownColumn,
   ambiguousColumn,
   unknownFunction,
+  quotedColumn,
+  nullComparison,
+  datePattern,
   undeclaredParam,
   unpublishedVariable,
   collectWithoutCheckpoint,

@@ -5,9 +5,12 @@ import { asObject } from '../job/json';
 import { ANY_OBJECT, FILE_FIELDS } from '../lint/file-fields';
 import type { Problem } from '../lint/problem';
 import type { Rule } from '../lint/rule';
+import { datePattern } from '../lint/rules/date-pattern';
 import { duplicateKey } from '../lint/rules/duplicate-key';
 import { invalidParam } from '../lint/rules/invalid-param';
 import { invalidValue } from '../lint/rules/invalid-value';
+import { nullComparison } from '../lint/rules/null-comparison';
+import { quotedColumn } from '../lint/rules/quoted-column';
 import { requiredField } from '../lint/rules/required-field';
 import { syntax } from '../lint/rules/syntax';
 import { unknownField } from '../lint/rules/unknown-field';
@@ -67,6 +70,9 @@ export const PIPELINE_RULES: readonly Rule<PipelineContext>[] = [
   brokenJob,
   unrunnableNotebook,
   querySyntax,
+  quotedColumn,
+  nullComparison,
+  datePattern,
   missingParam,
   duplicateTable,
   readBeforeWrite,

@@ -94,9 +94,15 @@ function refuseRest(stream: TokenStream): void {
   const token = stream.peek();
   if (token.kind === 'word' && !stream.problem) stream.roles.set(token.start, 'bare-label');
   if (token.key === ')') stream.fail('This bracket closes nothing. Remove it, or add the opening one.');
+  else if (isDecimalComma(stream)) stream.fail('In SQL a number has a decimal point, not a comma.');
   else if (token.key === ',') stream.fail('Only one entry fits here. Remove this comma and what follows it.');
   else if (token.key === 'AS') stream.fail('No alias is taken here. Remove AS and the name.');
   else if (token.key === 'IN') stream.fail('Put the values after IN in round brackets.');
   else if (OPERATOR_WORDS.has(token.key) && stream.endsItem(1)) stream.fail(`Expected a value after ${token.key}.`);
   else stream.unexpected(`Spark SQL does not expect ${shown(token)} after ${shown(stream.peek(-1))}.`);
+}
+
+function isDecimalComma(stream: TokenStream): boolean {
+  const [whole, comma, fraction] = [stream.peek(-1), stream.peek(), stream.peek(1)];
+  return whole.kind === 'number' && comma.key === ',' && fraction.kind === 'number' && fraction.start === whole.end + 1;
 }

@@ -111,7 +111,9 @@ function* outOfRange(place: TextPlace, shaped: ShapedValue): Iterable<Report> {
     const choices = Object.keys(shape.values);
     const meant = likelyMeant(value, choices);
     const all =
-      choices.length > MAX_CHOICES_LISTED ? 'Pick one from the completions.' : `Use ${listed(choices, 'or')}.`;
+      choices.length > MAX_CHOICES_LISTED
+        ? `Use ${choices.slice(0, MAX_CHOICES_LISTED).join(', ')} or one of ${choices.length - MAX_CHOICES_LISTED} more.`
+        : `Use ${listed(choices, 'or')}.`;
     const message = `${quoted(value)} is not a valid ${quoted(String(path.findLast((key) => typeof key === 'string')))}.`;
     yield { ...place, message: message + didYouMean(meant, all), fixes: respell(place, meant) };
   } else if (typeof value === 'string') {

@@ -110,6 +110,28 @@ export const PIPELINE_CASES: RuleCases = {
     fires: [{ text: score({ notebook: 'shell.ipynb', version: 1 }), at: '1', says: 'python_packages' }],
     silent: [score({})],
   },
+  'quoted-column': {
+    fires: [
+      { text: clean({ query: 'SELECT sum("id") AS n FROM bronze.orders' }), at: '\\"id\\"', fixedHas: 'sum(id)' },
+    ],
+    silent: [clean({ query: 'SELECT id FROM bronze.orders WHERE status = "paid"' })],
+  },
+  'null-comparison': {
+    fires: [
+      { text: clean({ query: 'SELECT id FROM bronze.orders WHERE id <> NULL' }), at: '<> NULL', fixedHas: 'IS NOT' },
+    ],
+    silent: [SOUND],
+  },
+  'date-pattern': {
+    fires: [
+      {
+        text: clean({ query: "SELECT date_format(day, 'yyyy-mm') FROM bronze.orders" }),
+        at: 'yyyy-mm',
+        fixedHas: 'yyyy-MM',
+      },
+    ],
+    silent: [SOUND],
+  },
   'sql-syntax': {
     fires: [
       { text: clean({ query: 'SELECT id FROM bronze.orders WHERE id > )' }), at: ')' },

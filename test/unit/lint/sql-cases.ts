@@ -11,6 +11,13 @@ const joined = (condition: string): string =>
     steps: [{ type: 'join', with: 'side', on: 'l.id = r.id' }, filter(condition), { type: 'select', columns: ['qty'] }],
     beside: [SIDE],
   });
+const french = (step: JsonObject): string =>
+  flow({
+    source: { schema: '`N° commande` INT, `Quantité` INT, `Prix (€)` DOUBLE, Statut STRING, `net-total` INT' },
+    steps: [step],
+  });
+const computed = (expression: string): string => steps({ type: 'with_column', column: 'made', expression });
+const readAs = (options: JsonObject): string => flow({ source: { options } });
 const pattern = (text: string): JsonObject => ({ type: 'rule', rule: 'regex', column: 'name', pattern: text });
 
 export const SQL_CASES: RuleCases = {
@@ -109,6 +116,14 @@ export const SQL_CASES: RuleCases = {
     fires: [
       { text: steps(filter('name = "a\\"b"\n\tAND AND id > 1')), at: 'AND' },
       { text: steps(filter('name = ‘a’')), at: '‘', says: 'quote' },
+      { text: steps(filter('qty > 4,5')), at: ',', says: 'decimal point' },
+      { text: steps(filter('[unit price] > 1')), at: '[unit price]', fixedHas: '"`unit price` > 1"' },
+      { text: french(filter('N° commande > 1')), at: 'N° commande', fixedHas: '`N° commande` > 1' },
+      {
+        text: french(filter("quantité * Prix (€) > 1 AND 'Prix (€)' != Statut")),
+        at: 'quantité',
+        fixedHas: "`Quantité` * `Prix (€)` > 1 AND 'Prix (€)' != Statut",
+      },
     ],
     silent: [withDay(filter("day > {since} AND name LIKE '%{since}%' -- why"))],
   },
@@ -116,6 +131,9 @@ export const SQL_CASES: RuleCases = {
     fires: [
       { text: steps(filter('name = "é\\n" AND qtty > 1')), at: 'qtty', fixedHas: 'AND qty > 1' },
       { text: steps(filter('unit_price > 1')), at: 'unit_price', fixedHas: '`unit price` > 1' },
+      { text: steps({ type: 'select', columns: ['unit price'] }), at: 'unit price', fixedHas: '["`unit price`"]' },
+      { text: steps({ type: 'sort', columns: ['month(day)'] }), at: 'month(day)', says: 'Add column' },
+      { text: french(filter('net-total > 1')), at: 'net-total', fixedHas: '`net-total` > 1' },
       { text: steps({ type: 'cast', columns: { nmae: 'int' } }), at: 'nmae', fixedHas: '{ "name": "int" }' },
     ],
     silent: [
@@ -126,6 +144,54 @@ export const SQL_CASES: RuleCases = {
   'ambiguous-column': {
     fires: [{ text: joined("name = 'a'"), at: 'name', fixedHas: "l.name = 'a'" }],
     silent: [joined("r.name = 'a' AND qty > 1")],
+  },
+  'quoted-column': {
+    fires: [
+      { text: steps(filter('"unit price" IS NOT NULL')), at: '\\"unit price\\"', fixedHas: '`unit price` IS NOT' },
+      { text: steps(filter("'name' NOT IN ('a', 'b')")), at: "'name'", fixedHas: '"name NOT IN' },
+      { text: computed("qty * 'unit price'"), at: "'unit price'", fixedHas: 'qty * `unit price`' },
+      {
+        text: flow({ source: { schema: undefined }, steps: [{ type: 'group_by', agg: ['max("Qty") AS most'] }] }),
+        at: '\\"Qty\\"',
+        fixedHas: 'max(Qty)',
+      },
+      { text: computed('upper("name")'), at: '\\"name\\"', severity: 'warning', fixedHas: 'upper(name)' },
+    ],
+    silent: [
+      steps(filter('name != "name" AND "open" = name AND \'qty\' IN (name, address.city) AND name IN ("a", "b")')),
+      computed('named_struct("id", id, \'qty\', 1)'),
+      computed('CASE WHEN id > 1 THEN "qty" ELSE map(name, 1)["day"] END'),
+      computed("'name'"),
+      withDay(filter("'qty' = {since} OR \"qty\" = '{since}' OR qty > 1")),
+    ],
+  },
+  'null-comparison': {
+    fires: [
+      { text: steps(filter('name != NULL')), at: '!= NULL', fixedHas: 'name IS NOT NULL' },
+      { text: computed('if(qty=null, 0, qty)'), at: '=null', fixedHas: 'if(qty IS NULL, 0' },
+    ],
+    silent: [steps(filter("name <=> NULL OR name = 'a = NULL' OR qty = nullif(id, 0) -- id = NULL"))],
+  },
+  'date-pattern': {
+    fires: [
+      ...[
+        ['dd/mm/yyyy', 'dd/MM/yyyy'],
+        ['mm/dd/yy', 'MM/dd/yy'],
+        ['yyyymmdd', 'yyyyMMdd'],
+        ['DD/MM/YYYY', 'dd/MM/yyyy'],
+        ['YYYY-MM-DD HH24:MI:SS', 'yyyy-MM-dd HH:mm:ss'],
+        ['dd.mm.yyyy hh:mm', 'dd.MM.yyyy HH:mm'],
+        ["yyyy-MM-dd'T'HH:MM:ss", "yyyy-MM-dd'T'HH:mm:ss"],
+      ].map(([at = '', right]) => ({ text: readAs({ timestampFormat: at }), at, fixedHas: `"${right}"` })),
+      { text: computed("date_format(date_add(day, 1), 'yyyy-mm')"), at: 'yyyy-mm', fixedHas: "'yyyy-MM')" },
+      { text: computed("try_to_timestamp(name, 'DD/MM/yyyy')"), at: 'DD/MM/yyyy', fixedHas: "'dd/MM/yyyy'" },
+    ],
+    silent: [
+      ...['yyyyMMddHHmmss', 'yyyy-DDD', 'mm:ss.SS', 'M/d/yy hh:mm a', 'a hh:mm', 'dd MMM yyyy', "d 'DD/MM' y"].map(
+        (timestampFormat) => readAs({ timestampFormat }),
+      ),
+      computed("to_date(replace(name, 'x', 'dd/mm'), 'dd/MM/yyyy')"),
+    ],
   },
   'unknown-function': {
     fires: [{ text: steps(filter("uper(name) = 'A'")), at: 'uper', fixedHas: 'upper(name)' }],

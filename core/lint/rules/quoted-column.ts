@@ -1,0 +1,60 @@
+import type { Column, ColumnAnalysis } from '../../columns/model';
+import { columnsNamed } from '../../columns/table';
+import type { JobNode } from '../../job/job';
+import { nameOf, type Token } from '../../sql/lexer';
+import { quoteName } from '../../sql/quote';
+import { replaceWord } from '../fixes';
+import type { Report, Rule } from '../rule';
+import { plainString, sqlTexts, type SqlText } from '../sql-texts';
+import type { FieldContext } from '../subject';
+
+const COMPARISONS = new Set(['=', '==', '!=', '<>', '<', '<=', '>', '>=', 'LIKE', 'ILIKE', 'RLIKE', 'BETWEEN', 'IN']);
+const AGGREGATES = new Set(['SUM', 'AVG', 'MIN', 'MAX']);
+/** After these, a string is the value that something else is compared with, or a key. */
+const BEFORE_TEXT = new Set([...COMPARISONS, '<=>', '[', '||', 'THEN', 'ELSE', 'FROM']);
+
+export const quotedColumn: Rule<FieldContext & { columns?: ColumnAnalysis }> = {
+  code: 'quoted-column',
+  severity: 'error',
+  help: 'A column’s name is in quotes, as in `"unit price" > 0`. Spark reads both kinds of quote as text, the same in every row. Where that may be meant, as in `"city" AS label`, it is a warning, and only for double quotes.',
+  fixHelp: 'Writes it as a name.',
+  isLocal: true,
+  *check({ subjects, columns }) {
+    for (const sql of sqlTexts(subjects, /['"]/)) {
+      const flow = columns?.nodes.get(sql.owner as JobNode);
+      yield* quotedColumnsIn(sql, [...(flow?.input.columns ?? []), ...(flow?.second?.columns ?? [])]);
+    }
+  },
+};
+
+function* quotedColumnsIn({ owner, path, text, tokens }: SqlText<Report['owner']>, known: Column[]): Iterable<Report> {
+  // A text beside the column of its name is a label, as in `named_struct("id", id)`.
+  const named = new Set(tokens.map((token) => nameOf(token).toLowerCase()));
+  for (const [at, token] of tokens.entries()) {
+    const name = plainString(token);
+    if (!name || BEFORE_TEXT.has(tokens[at - 1]?.key ?? '')) continue;
+    const [isDouble, isKnown] = [token.text.startsWith('"'), columnsNamed(known, name).length > 0];
+    const isCertain = (isKnown || (isDouble && /^\p{L}/u.test(name))) && needsAColumn(tokens, at);
+    if (!isCertain && (!isDouble || !isKnown || named.has(name.toLowerCase()))) continue;
+    const right = quoteName(name);
+    const remedy = `For the column write ${right}${isCertain && isKnown ? '' : `; for the text, '${name}'`}.`;
+    yield {
+      owner,
+      path,
+      word: token,
+      message: `In Spark SQL, ${token.text} is text, the same in every row. ${remedy}`,
+      severity: isCertain ? undefined : 'warning',
+      fixes: [replaceWord(`Change to ${right}`, { owner, path }, text, token, right)],
+    };
+  }
+}
+
+/** Whether a constant makes no sense here: it is tested against constants, multiplied or totalled. */
+function needsAColumn(tokens: Token[], at: number): boolean {
+  const key = (offset: number): string => tokens[at + offset]?.key ?? '';
+  if (key(1) === 'IS' || ['*', '/'].includes(key(1)) || ['*', '/'].includes(key(-1))) return true;
+  if (key(-1) === '(' && key(1) === ')') return AGGREGATES.has(key(-2));
+  const operator = key(1) === 'NOT' ? 2 : 1;
+  const operand = tokens[at + operator + (key(operator + 1) === '(' ? 2 : 1)];
+  return COMPARISONS.has(key(operator)) && (operand?.kind === 'number' || plainString(operand) !== undefined);
+}
