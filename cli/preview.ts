@@ -14,9 +14,9 @@ interface PreviewOptions extends JobOptions {
 
 export function registerPreview(program: Command): void {
   withJobOptions(program.command('preview'))
-    .description('show the rows at a node, writing nothing')
-    .argument('<file>', 'a *.job.json file')
-    .argument('<node>', "the node's id")
+    .description('show the rows at a job’s node, or in a pipeline’s table, writing nothing')
+    .argument('<file>', 'a *.job.json or *.pipeline.json file')
+    .argument('<node>', 'the node’s id, or a table such as gold.sales')
     .option('--limit <rows>', 'how many rows to show', wholeNumber, 20)
     .option('--sample', 'read only the first rows of a large source, even for a total or a sort')
     .option('--profile', "also show each column's NULLs, distinct values and range")

@@ -1,6 +1,7 @@
 import { delta } from '../core/catalog/formats/tables';
 import type { Cluster } from '../core/clusters/clusters';
 
+import { isPipelineFile } from '../core/pipeline/pipeline';
 import { failureOf } from '../core/run/failure';
 import type { PreviewOutcome } from '../core/run/preview';
 import type { RunRecord } from '../core/run/record';
@@ -13,6 +14,7 @@ import { learnSchemas, type Learning } from './jobs/learn-schemas';
 import type { JobRequest } from './jobs/prepare';
 import { previewJob, type PreviewRequest } from './jobs/preview-job';
 import { runJob, type RunRequest, type RunWatch } from './jobs/run-job';
+import { previewTable } from './pipelines/preview-table';
 import { runPipeline, type PipelineRequest, type PipelineWatch } from './pipelines/run-pipeline';
 import type { LocalStart } from './sessions/session-plan';
 import { withDefaults, type RunnerSettings, type Settings } from './settings';
@@ -57,9 +59,10 @@ export class Runner {
     );
   }
 
-  /** Writes nothing but the schemas that it learns on the way. */
+  /** Writes nothing but the schemas that it learns on the way. Of a pipeline, it shows a table. */
   preview(request: PreviewRequest, watch: Watch = {}): Promise<PreviewOutcome> {
-    return this.track(watch, (tracked) => previewJob(this.leaser(request), request, tracked));
+    const preview = isPipelineFile(request.file) ? previewTable : previewJob;
+    return this.track(watch, (tracked) => preview(this.leaser(request), request, tracked));
   }
 
   /** Has Spark analyse every node that has no error, and caches their columns for `readLearnedSchemas`. */

@@ -7,6 +7,9 @@ import type { SparkGate } from './run/spark-gate';
 
 export function servePipelineRuns(context: ServerContext, gate: SparkGate, runner: Runner): void {
   const { connection } = context;
+  gate.serve('jobgraph/previewTable', async ({ uri, table, ...request }, watch) =>
+    runner.preview({ ...request, file: fileOf(uri), text: await context.textOf(uri), node: table }, watch),
+  );
   gate.serve('jobgraph/runPipeline', async ({ uri, ...request }, watch) => {
     const report = (record: RunRecord): void =>
       void connection.sendNotification(PIPELINE_PROGRESS, { uri, record } satisfies PipelineProgress);

@@ -13,6 +13,7 @@ import { activeFile, pickFile, requireFolder, type JobArgument } from '../files/
 import { serveRunPanel, type RunParts } from '../run/run-panel';
 import { PipelineLauncher } from './launcher';
 import { Notebooks } from './notebooks';
+import { serveTables } from './tables';
 
 /** The commands that make and run pipelines and publish notebooks. `parts` are those that run jobs. */
 export function registerPipelines(
@@ -24,6 +25,7 @@ export function registerPipelines(
   const launcher = new PipelineLauncher(context, client, parts, editors);
   const notebooks = new Notebooks(context, parts.spark, editors);
   serveRunPanel(context, { ...parts, canvases: editors, launcher });
+  serveTables(parts, editors);
   editors.handle(runPipelineRequest, async (scope, { document }) => void (await launcher.launch(document, scope)));
 
   registerCommands(context, {

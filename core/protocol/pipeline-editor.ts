@@ -1,5 +1,6 @@
 /** The messages of the pipeline editor, beside those that it shares with the job canvas and its Run panel. */
 import { z } from 'zod';
+import { MAX_PREVIEW_ROWS, type PreviewOutcome } from '../run/preview';
 import { canvasNotice, canvasRequest, noParams } from './canvas';
 import type { StepTables } from './pipeline';
 
@@ -23,6 +24,11 @@ export const runPipelineRequest = canvasRequest()(
     period: z.object({ from: z.string(), to: z.string() }).optional(),
     retry: z.boolean().optional(),
   }),
+);
+
+export const previewTableRequest = canvasRequest<PreviewOutcome>()(
+  'pipeline/previewTable',
+  z.object({ table: z.string(), limit: z.int().min(1).max(MAX_PREVIEW_ROWS) }),
 );
 
 /** Acts on the file that a step names. The page names the step, so it can open no other file. */

@@ -1,5 +1,6 @@
 /** What our own client asks of the language server about pipelines. */
 import type { Period } from '../pipeline/pipeline';
+import type { PreviewOutcome } from '../run/preview';
 import type { RunRecord } from '../run/record';
 import type { JobParams } from './run';
 
@@ -12,6 +13,7 @@ export interface PipelineScope {
 
 export interface PipelineRunRequests {
   'jobgraph/runPipeline': { params: JobParams & PipelineScope; result: RunRecord };
+  'jobgraph/previewTable': { params: JobParams & { table: string; limit: number }; result: PreviewOutcome };
 }
 
 /** The warehouse tables that a step is known to touch. */

@@ -76,7 +76,7 @@ export function refuseProblems(
   });
 }
 
-function readJobFile(file: string): Promise<string> {
+export function readJobFile(file: string): Promise<string> {
   return readDocumentText(file).catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === 'ENOENT' ? 'does not exist' : code ? `cannot be read (${code})` : 'is not a file';
     throw new PlainError('config', `${file} ${cause}. Name a *.job.json file.`);

@@ -137,6 +137,13 @@ test('a notebook is published, added by its form and run, and Runs shows its cos
     expect.soft(await editor.accessibilityViolations(), theme).toEqual([]);
   }
 
+  await page.openPanel('Tables');
+  await button('gold.scores').click();
+  await page.panel.getByRole('gridcell', { name: 'a=b' }).nth(2).waitFor(SPARK);
+  expect.soft(await editor.accessibilityViolations()).toEqual([]);
+  await editor.screenshot('pipeline table');
+  await page.openPanel('Run');
+
   await button('Clear the result').click();
   await button('Show past runs').click();
   await editor.page.getByRole('treeitem', { name: /^sales, Succeeded.*3 rows.*cost [1-9]/ }).click();

@@ -21,6 +21,7 @@ import './pipeline-editor.css';
 import { PipelineRunPanel } from './run-panel';
 import { ScheduleButton } from './schedule';
 import { applyFix, StepInspector } from './step-inspector';
+import { TablesPanel } from './tables-panel';
 
 const PANELS: Panel[] = [
   {
@@ -30,6 +31,7 @@ const PANELS: Panel[] = [
     View: () => <IssuesPanel onShow={showProblem} onFix={applyFix} />,
   },
   { id: 'run', title: 'Run', Badge: RunBadge, View: PipelineRunPanel },
+  { id: 'tables', title: 'Tables', View: TablesPanel },
 ];
 
 /** Those of the `jobgraph.canvas.*` commands that mean something here. */

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pipelineProject, statusesOf, tableLines } from '../../support/pipelines';
-import { ENGINES, writeFiles } from '../../support/spark';
+import { ENGINES, testRunner, writeFiles } from '../../support/spark';
 
 const TABLES = ['bronze.orders', 'silver.orders', 'gold.daily_revenue'];
 
@@ -36,4 +36,13 @@ test.each(ENGINES)('the example runs on %s Spark, and a reprocess replaces exact
   expect(bronze).toEqual(orders);
   expect(silver).toEqual(orders);
   expect(gold).toEqual(['2026-01-01 2 200.5', '2026-01-02 1 70.25', '2026-01-03 1 310']);
+
+  const previewOf = (node: string) => testRunner.preview({ file: project.file, node });
+  expect(await previewOf('Gold.daily_revenue')).toMatchObject({
+    preview: { rows: expect.arrayContaining([['2026-01-03', 1, expect.anything()]]) },
+  });
+  expect(await previewOf('gold.none')).toMatchObject({ error: { message: expect.stringContaining('not exist yet') } });
+  expect(await previewOf('revenue')).toMatchObject({
+    error: { message: expect.stringContaining('gold.daily_revenue') },
+  });
 });

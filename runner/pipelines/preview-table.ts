@@ -1,0 +1,50 @@
+import path from 'node:path';
+import type { Cluster } from '../../core/clusters/clusters';
+import { JOB_VERSION } from '../../core/job/job';
+import { asObject } from '../../core/job/json';
+import { listed } from '../../core/lint/spelling';
+import { checkPipeline } from '../../core/pipeline/check-pipeline';
+import { warehouseTable } from '../../core/pipeline/pipeline';
+import { failureOf, PlainError } from '../../core/run/failure';
+import type { PreviewOutcome } from '../../core/run/preview';
+import type { Lease } from '../clusters/lease';
+import { diskFiles } from '../disk-files';
+import { readJobFile } from '../jobs/prepare';
+import { previewJob, type PreviewRequest } from '../jobs/preview-job';
+import type { Watch } from '../watch';
+
+/** The rows that a table of a pipeline's warehouse holds now. The request's `node` is the table's full name. */
+export async function previewTable(
+  leaseOf: (cluster: Cluster) => Lease,
+  request: PreviewRequest,
+  watch: Watch,
+): Promise<PreviewOutcome> {
+  try {
+    const outcome = await previewJob(leaseOf, await asJobRequest(request), watch);
+    if (outcome.status !== 'failed' || !outcome.error.location) return outcome;
+    // The job that reads it is ours, so its nodes and fields mean nothing to the user.
+    const { message } = outcome.error;
+    const isMissing = message.startsWith('There is no Delta table');
+    throw new PlainError(
+      'job',
+      isMissing ? `${request.node} does not exist yet. Run the step that makes it.` : message,
+    );
+  } catch (error) {
+    return { status: 'failed', error: failureOf(error) };
+  }
+}
+
+async function asJobRequest(request: PreviewRequest): Promise<PreviewRequest> {
+  const text = request.text ?? (await readJobFile(request.file));
+  const { document, steps } = await checkPipeline(text, diskFiles(path.dirname(path.resolve(request.file))));
+  const { warehouse, cluster } = document.pipeline;
+  if (!warehouse) throw new PlainError('job', 'The pipeline has no "warehouse". Name the folder of its tables.');
+  const table = warehouseTable(request.node);
+  if (!table) {
+    const made = [...new Set(steps.flatMap(({ writes }) => writes.map((write) => write.table)))];
+    throw new PlainError('job', `A pipeline’s preview takes a table, such as ${listed(made, 'or') || 'gold.sales'}.`);
+  }
+  const source = { id: table, type: 'source', format: 'delta', path: `${warehouse}/${table.replace('.', '/')}` };
+  const job = { version: JOB_VERSION, params: asObject(document.value).params, nodes: [source] };
+  return { ...request, node: table, cluster: request.cluster ?? cluster, text: JSON.stringify(job) };
+}
