@@ -3,7 +3,7 @@ import { eventText } from '../core/run/event-text';
 import type { RunFailure } from '../core/run/failure';
 import type { RunRecord, StepRecord } from '../core/run/record';
 import type { ResultStatus, RunUpdate } from '../core/run/result';
-import { durationText } from '../core/run/wording';
+import { brokenRules, counted, durationText } from '../core/run/wording';
 import { printable } from './terminal';
 
 const ENDINGS: Record<ResultStatus, string> = {
@@ -25,7 +25,9 @@ export function describeOutcome(file: string, record: RunRecord): string {
   const { kind, status, cluster, seconds, cost, error, reason, warning } = record;
   const where = seconds > 0 ? ` on ${cluster} in ${durationText(seconds)}` : '';
   const summary = `${kind === 'check' ? `The check of ${file}` : file} ${ENDINGS[status]}${where}.`;
+  const broken = brokenRules(record).length;
   const details = [
+    status === 'succeeded' && broken > 0 && `${counted(broken, 'rule')} did not pass.`,
     reason,
     error && describeFailure(file, error),
     warning,

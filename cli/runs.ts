@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { PlainError } from '../core/run/failure';
 import type { RunRecord } from '../core/run/record';
 import type { RunResult } from '../core/run/result';
+import { rowsText } from '../core/run/wording';
 import { listRuns, readRunLog } from '../runner/history/history';
 import { wholeNumber } from './job-options';
 import { describeEvent, describeOutcome, describeStep, recordAsJson } from './print-run';
@@ -51,14 +52,12 @@ async function runs(what: string, { limit, json, log }: RunsOptions): Promise<vo
 
 function cellsOf(record: RunRecord): string[] {
   const { id, kind, status, seconds, cluster } = record;
-  const written = [record, ...record.steps].flatMap((part) => part.written);
-  const rows = written.length > 0 ? written.reduce((sum, each) => sum + (each.rows ?? 0), 0).toLocaleString('en') : '';
   return [
     id,
     startOf(record),
     kind === 'check' ? `check ${status}` : status,
     seconds.toFixed(1),
-    rows,
+    rowsText(record),
     cluster,
     shownPath(record),
   ];

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { paramText } from '../../core/run/param-fields';
 import type { RunRecord, StepRecord } from '../../core/run/record';
-import { brokenRules, counted, durationText, outcomeText, STATUS_LOOKS } from '../../core/run/wording';
+import { brokenRules, counted, durationText, outcomeText, rowsText, STATUS_LOOKS } from '../../core/run/wording';
 import type { Spark } from './spark';
 
 export const RUNS_VIEW = 'jobgraph.runs';
@@ -82,12 +82,10 @@ function startText({ startedAt }: RunRecord): string {
 }
 
 function factsOf(run: RunRecord | StepRecord): string[] {
-  const written = ('steps' in run && run.steps.length > 0 ? run.steps : [run]).flatMap((part) => part.written);
-  const rows = written.reduce((sum, event) => sum + (event.rows ?? 0), 0);
   const broken = brokenRules(run).length;
   return [
     run.status === 'succeeded' ? '' : STATUS_LOOKS[run.status].title.toLowerCase(),
-    written.length > 0 ? counted(rows, 'row') : '',
+    rowsText(run),
     run.seconds > 0 ? durationText(run.seconds) : '',
     run.cluster,
     broken > 0 ? `${counted(broken, 'rule')} not passed` : '',

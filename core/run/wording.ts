@@ -2,6 +2,8 @@
 import type { RunRecord } from './record';
 import type { EventOf, ResultStatus, RunResult } from './result';
 
+const MOST_COUNTS_LISTED = 3;
+
 /** `color` is the id of a theme colour. */
 export const STATUS_LOOKS: Record<ResultStatus, { title: string; icon: string; color?: string }> = {
   running: { title: 'Running', icon: 'loading' },
@@ -33,8 +35,23 @@ export function writtenText({ rows, inserted, updated }: EventOf<'written'>): st
   return counted(rows, 'row') + (changes.length > 0 ? ` (${changes.join(', ')})` : '');
 }
 
-export function brokenRules({ rules }: RunResult): EventOf<'rule'>[] {
-  return rules.filter(({ severity }) => severity !== 'pass');
+/** A job's run, a step of a pipeline, or a pipeline's run with its steps. */
+type Run = RunResult & { steps?: readonly RunResult[] };
+
+const partsOf = (run: Run): RunResult[] => [run, ...(run.steps ?? [])];
+
+/** Such as `8 + 2 rows`: a bare total would pass a quarantine's copies off as rows of the table. */
+export function rowsText(run: Run): string {
+  const counts = partsOf(run).flatMap(({ written }) => written.flatMap(({ rows }) => rows ?? []));
+  if (counts.length === 0) return '';
+  const total = counts.reduce((sum, count) => sum + count);
+  if (counts.length === 1) return counted(total, 'row');
+  if (counts.length > MOST_COUNTS_LISTED) return `${counted(total, 'row')} in ${counts.length} outputs`;
+  return `${counts.map((count) => count.toLocaleString('en')).join(' + ')} rows`;
+}
+
+export function brokenRules(run: Run): EventOf<'rule'>[] {
+  return partsOf(run).flatMap(({ rules }) => rules.filter(({ severity }) => severity !== 'pass'));
 }
 
 /** The outcome in a sentence or two. A run that went wrong also says what it had written by then. */

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { RunRecord, StepRecord } from '../../core/run/record';
-import { counted, durationText, STATUS_LOOKS } from '../../core/run/wording';
+import { brokenRules, counted, durationText, rowsText, STATUS_LOOKS } from '../../core/run/wording';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { reveal } from '../editor/store';
@@ -13,13 +13,17 @@ function isQueued(step: StepRecord, { status, steps }: RunRecord): boolean {
 }
 
 /** What a step's part of a run came to. A fact that it does not have is empty. */
-export function factsOf(step: StepRecord, record: RunRecord): Record<'status' | 'rows' | 'time' | 'cost', string> {
-  const rows = step.written.reduce((sum, event) => sum + (event.rows ?? 0), 0);
+export function factsOf(
+  step: StepRecord,
+  record: RunRecord,
+): Record<'status' | 'rows' | 'time' | 'cost' | 'rules', string> {
+  const broken = brokenRules(step).length;
   return {
     status: isQueued(step, record) ? 'Queued' : STATUS_LOOKS[step.status].title,
-    rows: step.written.length > 0 ? counted(rows, 'row') : '',
+    rows: rowsText(step),
     time: step.seconds > 0 ? durationText(step.seconds) : '',
     cost: step.cost === null ? '' : `cost ${step.cost.toFixed(2)}`,
+    rules: broken > 0 ? `${counted(broken, 'rule')} did not pass` : '',
   };
 }
 
@@ -37,6 +41,7 @@ export function StepResults({ record }: { record: RunRecord }): ReactElement | n
           const notes = [
             step.error?.message,
             !isQueued(step, record) && step.reason,
+            ...brokenRules(step).map(({ node, message }) => `${node}: ${message}`),
             ...step.warnings.map(({ message }) => message),
           ];
           return (
