@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { CONFIG_FILE } from '../../core/clusters/config';
 import type { Job } from '../../core/job/job';
 import { asText } from '../../core/job/json';
 import type { JobHome } from '../../core/pipeline/compile-step';
@@ -7,19 +9,19 @@ import { isRunParam, parsePipeline, PIPELINE_SUFFIX } from '../../core/pipeline/
 import { PlainError } from '../../core/run/failure';
 import { paramNamesOf } from '../../core/run/job-params';
 import type { ParamValues } from '../../core/run/record';
-import { findFiles } from '../find-files';
+import { findFiles, foldersUpFrom } from '../find-files';
 import { stateFolderOf } from '../history/state-folder';
 import { readDocumentText } from '../read-text';
 
 const SEARCHED_FOLDERS = 500;
+const FOLDERS_ABOVE = 2;
 
 /** Where a job names a warehouse's tables or a run's parameters: the pipeline that has it as a step, if one does. */
 export async function warehouseOf(file: string, job: Job): Promise<(JobHome & { params: ParamValues }) | undefined> {
   const { reads, writes } = jobUse(job);
   if (reads.length + writes.length === 0 && ![...paramNamesOf(job)].some(isRunParam)) return undefined;
-  const project = path.dirname(stateFolderOf(path.dirname(file)));
   const homes = [];
-  for (const found of await findFiles(project, [PIPELINE_SUFFIX], SEARCHED_FOLDERS)) {
+  for (const found of await pipelinesNear(file)) {
     const folder = path.dirname(found);
     const { pipeline } = parsePipeline(await readDocumentText(found).catch(() => ''));
     const step = pipeline.steps.find(({ values }) => path.resolve(folder, asText(values.job)) === file);
@@ -33,4 +35,16 @@ export async function warehouseOf(file: string, job: Job): Promise<(JobHome & { 
     );
   }
   return homes[0];
+}
+
+/** Those of its project, and those in the folders above: with no `.git` or `jobgraph.json`, a project is one folder. */
+async function pipelinesNear(file: string): Promise<string[]> {
+  const project = path.dirname(stateFolderOf(path.dirname(file)));
+  const isMarked = ['.git', CONFIG_FILE].some((name) => existsSync(path.join(project, name)));
+  const above = isMarked ? [] : foldersUpFrom(project).slice(1, 1 + FOLDERS_ABOVE);
+  const found = await Promise.all([
+    findFiles(project, [PIPELINE_SUFFIX], SEARCHED_FOLDERS),
+    ...above.map((folder) => findFiles(folder, [PIPELINE_SUFFIX], 1)),
+  ]);
+  return found.flat();
 }
