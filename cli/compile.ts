@@ -3,7 +3,9 @@ import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { checkJob } from '../core/lint/check-job';
 import { blockingProblems } from '../core/lint/problem';
+import { isPipelineFile } from '../core/pipeline/pipeline';
 import { compileToPySpark } from '../core/pyspark/compile';
+import { PlainError } from '../core/run/failure';
 import { exportJob } from '../core/sparquet/export';
 import { diskFiles } from '../runner/disk-files';
 import { readNamedFile, refuseOwnInput } from './files';
@@ -28,6 +30,7 @@ export function registerCompile(program: Command): void {
 }
 
 async function compile(file: string, { to, output, force }: CompileFlags): Promise<void> {
+  if (isPipelineFile(file)) throw new PlainError('config', `${file} is a pipeline. Name one of its jobs.`);
   refuseOwnInput(file, output);
   const text = await readNamedFile(file);
   const folder = path.dirname(path.resolve(file));

@@ -28,7 +28,7 @@ interface LintResult {
 export function registerLint(program: Command): void {
   program
     .command('lint')
-    .description('Check jobs and pipelines without starting Spark. Exits with 1 if any has an error.')
+    .description('check jobs and pipelines without starting Spark, and exit with 1 on an error')
     .argument('[paths...]', 'job or pipeline files, or folders to search for them', ['.'])
     .option('--json', 'print one JSON array of problems')
     .action(async (paths: string[], { json }: { json?: boolean }) => {

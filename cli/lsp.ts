@@ -5,7 +5,7 @@ import { startServer } from '../server/server';
 export function registerLsp(program: Command): void {
   program
     .command('lsp')
-    .description('Start the language server on standard input and output, for any editor.')
+    .description('start the language server on standard input and output, for any editor')
     // Editors add options of their own, such as --stdio and --clientProcessId.
     .allowUnknownOption()
     .allowExcessArguments()

@@ -42,7 +42,10 @@ async function runTests(paths: string[], { junit }: { junit?: string }): Promise
   const all = suites.flatMap(({ results }) => results);
   // A run that tested nothing must not pass in CI.
   if (all.length === 0)
-    throw new PlainError('config', `There is no test in ${paths.join(', ')}. Tests are in *${TEST_SUFFIX} files.`);
+    throw new PlainError(
+      'config',
+      `There is no test in ${paths.map((given) => path.resolve(given)).join(', ')}. Tests are in *${TEST_SUFFIX} files.`,
+    );
   const passed = all.filter(({ status }) => status === 'passed').length;
   console.log(`${passed} passed, ${all.length - passed} failed`);
   if (passed < all.length) process.exitCode ??= 1;

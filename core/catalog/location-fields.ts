@@ -5,6 +5,12 @@ import { SCALAR, TEXT } from './shapes';
 
 const FORMAT: Shape = { kind: 'choice', values: Object.fromEntries(FORMATS.map(({ format, help }) => [format, help])) };
 
+const OUTPUT_FOLDER = {
+  label: 'Folder',
+  help: 'Spark writes its part files into it. A relative path starts at the job file’s folder.',
+  example: 'out/orders',
+};
+
 /** The fields that say where a source or a destination is. */
 export function locationFields(
   values: JsonObject,
@@ -20,6 +26,7 @@ export function locationFields(
       shape: { kind: 'text', role: isName ? undefined : 'path', fills: true },
       example: format?.pathExample,
       required: true,
+      ...(use === 'write' && format?.location === 'files' && OUTPUT_FOLDER),
     },
     options: {
       label: 'Options',
