@@ -32,8 +32,8 @@ def print_words(event: dict[str, Any]) -> None:
             print(f"{node}: {rows:,} rows break the schema {json.dumps(fields, ensure_ascii=False)}")
         case {"type": "warning", "node": node, "message": message}:
             print(f"{node}: warning: {message}")
-        case {"type": "debug", "text": text}:
-            print(text)
+        case {"type": "debug", "node": node, "text": text}:
+            print(f"{node}:\n{text}")
         case {"type": "written", "node": node, "rows": rows, "path": path, "mode": mode}:
             print(f"{node}: wrote {'the' if rows is None else format(rows, ',')} rows to {path} ({mode})")
         case {"type": "finished", "status": status, "seconds": seconds}:

@@ -100,4 +100,4 @@ def debug_rows(
     with run.working_on(node), redirect_stdout(printed):
         for action in ["print_schema"] if run.check_only else actions:
             printers[action]()
-    run.emit("debug", node=node, text=f"{label or node}\n{printed.getvalue().rstrip()}")
+    run.emit("debug", node=node, text="\n".join(filter(None, [label, printed.getvalue().rstrip()])))

@@ -25,6 +25,9 @@ class TextFiles:
             codec = codecs.lookup(self.encoding).name
         except LookupError:
             raise reading.error(f"There is no encoding {self.encoding}. Try UTF-8 or windows-1252.") from None
+        if codec == "iso8859-1":  # As in browsers: such files use its control codes for € and curly quotes.
+            self.encoding = "windows-1252"
+            reading.options = Options({"encoding": self.encoding}).over(reading.options.without("charset"))
         self.is_utf8 = codec == "utf-8"
         self.is_wide = codec.startswith(("utf-16", "utf-32"))
         """Whether a line break takes several bytes, so that Spark cannot split the files at one."""

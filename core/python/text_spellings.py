@@ -81,6 +81,9 @@ def spelling_sql(reading: Reading) -> str:
     spellings.append(("year first", dates.pop("year first")))
     if formats:
         reading.run.configure("spark.sql.legacy.timeParserPolicy", "CORRECTED")
+        # A format for dates also settles the order in those with a time, and the other way round.
+        stated = {{"d": "day first", "M": "month first"}.get(format[0]) for format in formats.values()}
+        spellings += [(order, test) for order, test in dates.items() if {order} == stated]
     else:
         spellings += [("day or month first", f"{dates['day first']} AND {dates['month first']}"), *dates.items()]
     return "CASE " + " ".join(f"WHEN {test} THEN '{name}'" for name, test in spellings) + " ELSE 'text' END"

@@ -121,12 +121,13 @@ class TextColumn:
         return self.parse_dates(orders, "TIMESTAMP" if timed else "DATE")
 
     def date_orders(self) -> list[str] | None:
-        """None unless the column itself shows whether the day or the month comes first."""
-        found = set(self.spellings)
-        shown = found & {"day first", "month first"}
-        if len(shown) > 1 or ("day or month first" in found and not shown):
-            return None
-        return [order for order in DATE_ORDERS if order in found]
+        """None unless the column, or else the other columns of dates, show whether the day or the month comes first."""
+        found, orders = set(self.spellings), {"day first", "month first"}
+        shown = found & orders
+        if "day or month first" in found and not shown:
+            others = [column for column in self.survey.columns.values() if set(column) <= DATE_SPELLINGS]
+            shown = {order for column in others for order in orders.intersection(column)} or orders
+        return None if len(shown) > 1 else [order for order in DATE_ORDERS if order in found | shown]
 
     def parse_dates(self, orders: list[str], type: str) -> str:
         formats = filter(None, map(self.reading.options.find, ("dateFormat", "timestampFormat")))

@@ -76,6 +76,7 @@ describeReading('The ways in which people save a CSV file', 'csv', {
 
   'windows-1252, unannounced': { text: latin1('id,name\n1,pão\n'), error: /in\.csv is not text in UTF-8.*encoding/ },
   'windows-1252': { text: latin1('id,name\n1,pão\n2,b\n'), options: { encoding: 'windows-1252' }, ...TABLE, connect: true },
+  'windows-1252 under the name latin1': { text: latin1('a,b\nd\x92\xc9t\xe9,\x80\n'), options: { charset: 'latin1' }, rows: [['d’Été', '€']] },
   'UTF-16, unannounced': { text: utf16('id\tname\r\n1\tpão\r\n'), error: /encoding.*UTF-16/ },
   'UTF-16': { text: utf16('id\tname\r\n1\tpão\r\n2\tb\r\n'), options: { encoding: 'UTF-16' }, ...TABLE },
   'a replacement character that is really there': { text: 'id,name\n1,\ufffd\n', rows: [[1, '\ufffd']] },

@@ -67,11 +67,16 @@ describeReading('The types of CSV columns', 'csv', {
     }),
     warning: /day .*dateFormat.*\n.*mixed.*\n.*list.*decimal.*\n.*address.*\n.*price .*'n\/a'.*nullValue/,
   },
+  'take the order of days and months from another column': typed(';', {
+    day: [['31/01/2026', '03/02/2026'], 'date', DAYS],
+    at: [['01/02/2026 08:00', '03/02/2026 09:30'], 'timestamp', ['2026-02-01 08:00:00', '2026-02-03 09:30:00']],
+  }),
   'are refused where a wrong guess would be out by a thousand': { text: 'a;b\n1.234;1,5\n', error: /column a .*'1\.234'.*option decimal/ },
   'follow the options': {
     ...typed(';', {
       count: [['1.234', '1.000.000'], 'bigint', [1234, 1000000]],
       day: [['01/02/26', 'NA'], 'date', ['2026-02-01', null]],
+      at: [['01/02/2026 08:00', 'NA'], 'timestamp', ['2026-02-01 08:00:00', null]],
     }),
     options: { decimal: ',', dateFormat: 'dd/MM/yy', nullValue: 'NA' },
   },
