@@ -4,14 +4,14 @@ import { describe, expect, test } from 'vitest';
 import { withoutUndefined, type JsonObject } from '../../core/job/json';
 import { casesOf, jobTextsOf } from '../support/cases';
 import { sortedRows, writtenRows } from '../support/jobs';
-import { ENGINES, runJob, scratchFolder } from '../support/spark';
+import { describeOnEngines, runJob, scratchFolder } from '../support/spark';
 
 const OUTCOME_COLUMNS = ['rule_type', 'target', 'passed', 'failed_count', 'severity', 'metric_value'];
 
 const comparable = (row: JsonObject): JsonObject =>
   'rule_type' in row ? withoutUndefined(Object.fromEntries(OUTCOME_COLUMNS.map((name) => [name, row[name]]))) : row;
 
-describe.each(ENGINES)('on %s Spark', (on) => {
+describeOnEngines('the cases', (on) => {
   describe.each(['language', 'safety'] as const)('%s', (kind) => {
     test.each(casesOf(kind))('$name', async (example) => {
       const { expected, params } = example;

@@ -1,7 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import type { JsonObject } from '../../core/job/json';
 import { jsonDestination, jsonLines, jsonSource, linked, sortedRows, writtenRows } from '../support/jobs';
-import { ENGINES, runJob, scratchFolder } from '../support/spark';
+import { describeOnEngines, runJob, scratchFolder } from '../support/spark';
 
 const FILES = {
   'items.json': jsonLines([
@@ -24,7 +24,7 @@ function branch(id: string, columns: string[], ...steps: JsonObject[]): JsonObje
   return linked(items, ...named, jsonDestination(id, { columns })).slice(1);
 }
 
-describe.each(ENGINES)('on %s Spark', (on) => {
+describeOnEngines('steps', (on) => {
   async function run(nodes: JsonObject[], params: JsonObject = {}) {
     const folder = scratchFolder(FILES);
     const result = await runJob(folder, { version: 1, name: 'steps', nodes }, { on, params, force: true });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import type { JsonObject } from '../../core/job/json';
 import { jsonDestination, jsonLines, jsonSource, linked, writtenRows } from '../support/jobs';
-import { ENGINES, python, runJob, scratchFolder } from '../support/spark';
+import { describeOnEngines, python, runJob, scratchFolder } from '../support/spark';
 
 const PIECES = [
   "'",
@@ -44,7 +44,7 @@ const PIECES = [
 ];
 const awkwardText = fc.array(fc.constantFrom(...PIECES), { maxLength: 6 }).map((pieces) => pieces.join(''));
 
-describe.each(ENGINES)('on %s Spark', (on) => {
+describeOnEngines('values', (on) => {
   const texts = [
     ...new Set([...PIECES, ...fc.sample(awkwardText, { seed: on === 'classic' ? 1 : 2, numRuns: 40 }), '']),
   ];

@@ -1,5 +1,6 @@
 /** One warm local Spark and one Spark Connect server for all test files. Each starts on first use. */
 import path from 'node:path';
+import { describe } from 'vitest';
 import type { Cluster } from '../../core/clusters/clusters';
 import type { Script } from '../../core/pyspark/script';
 import { EVENT_PREFIX, type RunEvent } from '../../core/run/events';
@@ -20,6 +21,14 @@ export type Engine = 'classic' | 'connect';
 export const IS_SPARK_3 = process.env.JOBGRAPH_TEST_SPARK === '3.5';
 
 export const ENGINES: Engine[] = IS_SPARK_3 ? ['classic'] : ['classic', 'connect'];
+
+/** A suite for each engine. The two run at once, since each Spark keeps about one core busy. */
+export function describeOnEngines(title: string, suite: (on: Engine) => void): void {
+  describe.concurrent.each(ENGINES)(
+    'on %s Spark',
+    (on) => void describe(title, { concurrent: false }, () => suite(on)),
+  );
+}
 
 export const testRunner = new Runner({
   local: { connectors: TEST_CONNECTORS, configs: { ...TINY_DATA_CONFIGS, 'spark.sql.warehouse.dir': scratchFolder() } },

@@ -1,5 +1,5 @@
-import { describe, expect, it } from 'vitest';
-import { ENGINES, python, scratchFolder } from '../../support/spark';
+import { expect, it } from 'vitest';
+import { describeOnEngines, python, scratchFolder } from '../../support/spark';
 import { copy, jsonLines, readEach, succeeds } from './jobs';
 
 const [NO_KEY, ONE, TWO] = [
@@ -19,7 +19,7 @@ const MERGE = { mode: 'merge', merge_keys: ['id'] };
 
 const iceberg = (path: string, values = {}) => ({ format: 'iceberg', path, ...values });
 
-describe.each(ENGINES)('on %s Spark', (on) => {
+describeOnEngines('Iceberg', (on) => {
   it('writes Iceberg tables in every mode, and reads them as they are and as they were', async () => {
     const folder = scratchFolder(FILES);
     const tables = [

@@ -5,7 +5,7 @@ import { ENGINES, testRunner, writeFiles } from '../../support/spark';
 
 const TABLES = ['bronze.orders', 'silver.orders', 'gold.daily_revenue'];
 
-test.each(ENGINES)('the example runs on %s Spark, and a reprocess replaces exactly its day', async (on) => {
+test.concurrent.each(ENGINES)('the example runs on %s Spark, and a reprocess replaces exactly its day', async (on) => {
   const project = await pipelineProject(on);
   cpSync('examples/sales', project.folder, { recursive: true });
   project.write(JSON.parse(readFileSync('examples/sales/sales.pipeline.json', 'utf8')).steps);

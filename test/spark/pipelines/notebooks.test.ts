@@ -76,7 +76,7 @@ test('a Python notebook writes its table itself, and a reprocess replaces its pe
   ]);
 });
 
-test.each(ENGINES)('on %s Spark, writes outside the warehouse are refused', async (on) => {
+test.concurrent.each(ENGINES)('on %s Spark, writes outside the warehouse are refused', async (on) => {
   const project = await pipelineProject(on);
   const outside = `${project.folder}/outside`;
   const attempts = [

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ENGINES, python, readRows, runJob, scratchFolder } from '../../support/spark';
+import { describeOnEngines, python, readRows, runJob, scratchFolder } from '../../support/spark';
 import { destination, ending, ids, job, lines, rules, sideOutput, snapshot, source, type Node } from './jobs';
 
 const OLD = lines([{ id: 9 }]);
@@ -22,7 +22,7 @@ const SESSION_STATE = `
   }
 `;
 
-describe.each(ENGINES)('a failed run on %s Spark', (on) => {
+describeOnEngines('a failed run', (on) => {
   it('changes nothing when the last of three outputs fails while it is written', async () => {
     const folder = scratchFolder({ ...INPUT, 'out/first/part-0.json': OLD, 'out/third/part-0.json': OLD });
     const before = snapshot(folder);

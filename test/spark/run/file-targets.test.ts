@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ENGINES, readRows, runJob, scratchFolder, writeFiles } from '../../support/spark';
+import { describeOnEngines, readRows, runJob, scratchFolder, writeFiles } from '../../support/spark';
 import { destination, ending, ids, job, lines, partTexts, snapshot, source, written, type Node } from './jobs';
 
 const INPUT = {
@@ -13,7 +13,7 @@ const INPUT = {
 const IN = source('id INT, day STRING, note STRING');
 const OLD = lines([{ id: 9 }]);
 
-describe.each(ENGINES)('file destinations on %s Spark', (on) => {
+describeOnEngines('file destinations', (on) => {
   it('writes in every mode, in file order, and leaves nothing else behind', async () => {
     const folder = scratchFolder({
       ...INPUT,

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
-import { ENGINES, python, runJob, scratchFolder } from '../../support/spark';
+import { expect, it } from 'vitest';
+import { describeOnEngines, python, runJob, scratchFolder } from '../../support/spark';
 import { destination, ending, ids, job, lines, snapshot, source, type Node } from './jobs';
 
 const GOOD = { name: 'Ana', age: '30', member: 'true', born: '1996-02-29', tx: '123e4567-e89b-12d3-a456-426614174000' };
@@ -42,7 +42,7 @@ const gate = (mustBe: string): Node => ({
   ],
 });
 
-describe.each(ENGINES)('checks inside the graph, on %s Spark', (on) => {
+describeOnEngines('checks inside the graph', (on) => {
   it('count offenders by field, whether they are dropped or kept, and pass a whole batch', async () => {
     const folder = scratchFolder(INPUT);
     const nodes = [

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ENGINES, python, runJob, scratchFolder } from '../../support/spark';
+import { describeOnEngines, python, runJob, scratchFolder } from '../../support/spark';
 import { destination, ending, ids, job, lines, rules, sideOutput, source, written, type Node } from './jobs';
 
 const SCHEMA = `id INT, key STRING, n DOUBLE, text STRING, day DATE, price DECIMAL(5,2), big BIGINT,
@@ -95,7 +95,7 @@ const OUTCOMES: [Node, string, number, number?][] = [
   [{ rule: 'schema', required_columns: ['ID'], forbidden_columns: ['key'], column_types: { n: 'int' } }, 'fail', 3],
 ];
 
-describe.each(ENGINES)('rules on %s Spark', (on) => {
+describeOnEngines('rules', (on) => {
   it('give every outcome, in events and in the report, and never crash on a bad value', async () => {
     const folder = scratchFolder(INPUT);
     const all = rules(...OUTCOMES.map(([rule], index) => ({ ...rule, code: `c${index}`, name: `n${index}` })));

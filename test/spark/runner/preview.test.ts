@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { readLearnedSchemas } from '../../../runner/history/learned-schemas';
 import type { PreviewRequest } from '../../../runner/jobs/preview-job';
-import { ENGINES, python, testRunner } from '../../support/spark';
+import { describeOnEngines, python, testRunner } from '../../support/spark';
 import { ENDLESS_QUERY, project, queryJob, SOURCE } from './jobs';
 
 const VALUES: [sql: string, shown: unknown][] = [
@@ -28,7 +28,7 @@ const VALUES: [sql: string, shown: unknown][] = [
   ["repeat('x', 20000)", `${'x'.repeat(10_000)}…`],
 ];
 
-describe.each(ENGINES)('a preview on %s', (on) => {
+describeOnEngines('a preview', (on) => {
   async function preview(job: object, node: string, request: Partial<PreviewRequest> = {}, files = {}) {
     const folder = await project(on, files);
     const file = `${folder}/a.job.json`;
