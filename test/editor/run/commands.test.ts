@@ -30,6 +30,16 @@ test('New Job makes an empty job, and never replaces one', async ({ editor }) =>
   expect(JSON.parse(await editor.read('taken.job.json'))).toEqual(JOB);
 });
 
+test('New Pipeline makes a pipeline, which Run Pipeline hands to its Run panel', async ({ editor }) => {
+  await editor.palette('Jobgraph: New Pipeline');
+  await editor.answer('Name the pipeline', 'nightly');
+  const page = new CanvasPage(editor, 'nightly.pipeline.json');
+  await page.surface.getByRole('heading', { name: 'Gold' }).waitFor();
+  expect(JSON.parse(await editor.read(page.file))).toMatchObject({ name: 'nightly', steps: [] });
+  await editor.palette('Jobgraph: Run Pipeline');
+  await page.panel.locator('.run-notice', { hasText: 'no step' }).waitFor();
+});
+
 test('a missing token, an unreachable cluster and one that has gone each say what to do', async ({ editor }) => {
   const far = { type: 'connect', url: `sc://localhost:${await freePort()}`, token: '${env:FAR_TOKEN}' };
   await editor.write({ 'team/jobgraph.json': { clusters: { far } }, 'team/rows.csv': 'id\n1\n' });
