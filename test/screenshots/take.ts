@@ -1,18 +1,59 @@
 /** `npm run screenshots`: the pictures in docs/images, from the packaged extension and the examples. */
 import { cp } from 'node:fs/promises';
-import { openCanvas } from '../support/canvas';
-import { test } from '../support/editor';
+import { afterAll, beforeAll, beforeEach, test } from 'vitest';
+import { CanvasPage, openCanvas } from '../support/canvas';
+import { EditorWindow } from '../support/editor';
 import { clustersFile, SPARK } from '../support/editor-spark';
 
-test('the canvas', async ({ editor }) => {
-  await cp('examples/orders', editor.path('.'), { recursive: true });
+// Only a VS Code in a browser has these.
+const BROWSER_PARTS =
+  '[id="status.workbench.keyboardLayout"], [id="status.forwardedPorts"] { display: none !important }';
+
+let editor: EditorWindow;
+
+beforeAll(async () => void (editor = await EditorWindow.launch({ deviceScaleFactor: 2 })));
+afterAll(() => editor.close());
+
+beforeEach(async () => {
+  await editor.reset();
+  await editor.settings({
+    'breadcrumbs.enabled': false,
+    'window.commandCenter': false,
+    'workbench.activityBar.location': 'hidden',
+    'workbench.layoutControl.enabled': false,
+  });
   await editor.write({ 'jobgraph.json': clustersFile() });
-  await editor.page.setViewportSize({ width: 1600, height: 960 });
-  const canvas = await openCanvas(editor, 'orders.job.json');
-  await canvas.select('priced');
-  await canvas.action('Preview').click();
-  await canvas.panel.getByRole('grid').waitFor(SPARK);
-  await canvas.fit();
+});
+
+async function take(name: string): Promise<void> {
   await editor.command('notifications.clearAll');
-  await editor.page.screenshot({ path: 'docs/images/canvas.png' });
+  await editor.page.mouse.move(600, 15);
+  await editor.page.screenshot({ path: `docs/images/${name}.png`, style: BROWSER_PARTS });
+}
+
+test('the canvas', async () => {
+  await cp('examples/orders', editor.path('.'), { recursive: true });
+  await editor.page.setViewportSize({ width: 1760, height: 840 });
+  const canvas = await openCanvas(editor, 'orders.job.json');
+  // The first preview waits for Spark to start, and the second shows a usual time.
+  for (const id of ['enriched', 'priced']) {
+    await canvas.select(id);
+    await canvas.action('Preview').click();
+    await canvas.panel.getByRole('grid', { name: `Rows of ${id}` }).waitFor(SPARK);
+  }
+  await canvas.inspector.getByRole('button', { name: /^total/ }).click();
+  await canvas.surface.getByText('Lineage of').waitFor();
+  await canvas.fit();
+  await take('canvas');
+});
+
+test('the pipeline editor', async () => {
+  await cp('examples/sales', editor.path('.'), { recursive: true });
+  await editor.page.setViewportSize({ width: 1400, height: 640 });
+  await editor.open('sales.pipeline.json');
+  const page = new CanvasPage(editor, 'sales.pipeline.json');
+  await page.surface.locator('.step[data-id="revenue"]').click();
+  await (await page.openPanel('Run')).getByRole('button', { name: 'Run', exact: true }).click();
+  await page.panel.getByRole('heading', { name: 'Succeeded' }).waitFor(SPARK);
+  await take('pipeline');
 });

@@ -27,7 +27,7 @@ export const withColumn: NodeEntry = {
       column: { label: 'Column', help: 'The name of the column.', shape: NEW_COLUMN, example: 'total', ...single },
       expression: {
         label: 'Expression',
-        help: 'Its value.',
+        help: 'Spark SQL that gives its value in each row.',
         shape: sql('expression'),
         example: 'qty * price',
         ...single,
