@@ -28,6 +28,7 @@ import { invalidSchedule } from './rules/invalid-schedule';
 import { missingFile } from './rules/missing-file';
 import { missingVersion } from './rules/missing-version';
 import { missingParam } from './rules/missing-param';
+import { misspelledTable } from './rules/misspelled-table';
 import { newerNotebookVersion } from './rules/newer-notebook-version';
 import { querySyntax } from './rules/query-syntax';
 import { readBeforeWrite } from './rules/read-before-write';
@@ -76,6 +77,7 @@ export const PIPELINE_RULES: readonly Rule<PipelineContext>[] = [
   missingParam,
   duplicateTable,
   readBeforeWrite,
+  misspelledTable,
   newerNotebookVersion,
 ];
 

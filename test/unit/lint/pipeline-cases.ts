@@ -173,6 +173,16 @@ export const PIPELINE_CASES: RuleCases = {
     ],
     silent: [clean({ query: 'SELECT * FROM silver.orders' })],
   },
+  'misspelled-table': {
+    fires: ['SELECT * FROM bronze.odrers', 'SELECT * FROM orders'].map((query) => ({
+      text: clean({ query, table: 'clean' }),
+      at: `"${query}"`,
+      says: 'Did you mean "bronze.orders"?',
+    })),
+    silent: ['bronze.shops', 'bronze.orders2', 'silver.orders'].map((table) =>
+      clean({ query: `SELECT * FROM ${table}`, table: 'clean' }),
+    ),
+  },
   'newer-notebook-version': {
     fires: [{ text: score({ version: 1 }), at: '1', fixedHas: '"version": 2' }],
     silent: [score({})],

@@ -1,0 +1,33 @@
+import { asText } from '../../job/json';
+import type { Rule } from '../../lint/rule';
+import { didYouMean, likelyMeant } from '../../lint/spelling';
+import type { PipelineContext } from '../context';
+import { hasLayer } from '../pipeline';
+
+const withoutDigits = (table: string): string => table.replace(/\d/g, '');
+const shortName = (table: string): string => table.slice(table.indexOf('.'));
+
+export const misspelledTable: Rule<PipelineContext> = {
+  code: 'misspelled-table',
+  severity: 'warning',
+  help: 'A step reads a table that no step writes, and that is one slip, or a missing layer, away from one that an earlier step does. Other names pass, as another pipeline may make them.',
+  *check({ steps }) {
+    if (!steps.every(hasLayer)) return;
+    const written = steps.map(({ writes }) => writes.map(({ table }) => table));
+    const all = new Set(written.flat());
+    for (const [at, owner] of steps.entries()) {
+      for (const table of new Set(owner.reads.filter((read) => !all.has(read)))) {
+        const earlier = written.slice(0, at).flat();
+        // A name with no layer is looked for in the step's own.
+        const lacksLayer = owner.type === 'sql' && !asText(owner.values.query).toLowerCase().includes(table);
+        const meant = [
+          ...likelyMeant(table, earlier, 1).filter((other) => withoutDigits(other) !== withoutDigits(table)),
+          ...earlier.filter((other) => lacksLayer && shortName(other) === shortName(table)).reverse(),
+        ];
+        if (meant.length === 0) continue;
+        const message = `No step writes ${table}.${didYouMean(meant)}`;
+        yield { owner, path: [owner.type === 'sql' ? 'query' : owner.type], message };
+      }
+    }
+  },
+};
