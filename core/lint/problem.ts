@@ -45,7 +45,14 @@ export interface Problem extends Place {
 }
 
 /** Spark has the last word on SQL, so the user may run in spite of these. */
-const FORCEABLE_CODES = new Set(['sql-syntax', 'unknown-column', 'ambiguous-column']);
+const FORCEABLE_CODES = new Set([
+  'sql-syntax',
+  'unknown-column',
+  'ambiguous-column',
+  'quoted-column',
+  'null-comparison',
+  'date-pattern',
+]);
 
 /** The problems that stop a job from being compiled or run. If none is left with `force`, offer Run Anyway. */
 export function blockingProblems(problems: readonly Problem[], { force = false } = {}): Problem[] {

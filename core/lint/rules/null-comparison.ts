@@ -18,6 +18,8 @@ export const nullComparison: Rule<FieldContext> = {
   isLocal: true,
   *check({ subjects }) {
     for (const { owner, path, text, tokens } of sqlTexts(subjects, /[=>]\s*null/i)) {
+      // After SET, as in pipe syntax, `=` assigns.
+      if (tokens.some(({ key }) => key === 'SET')) continue;
       for (const [at, operator] of tokens.entries()) {
         const [test, operand] = [TESTS.get(operator.key), tokens[at + 1]];
         if (!test || operand?.key !== 'NULL') continue;

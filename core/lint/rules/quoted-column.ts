@@ -1,6 +1,6 @@
 import type { Column, ColumnAnalysis } from '../../columns/model';
 import { columnsNamed } from '../../columns/table';
-import type { JobNode } from '../../job/job';
+import type { Job, JobNode } from '../../job/job';
 import { nameOf, type Token } from '../../sql/lexer';
 import { quoteName } from '../../sql/quote';
 import { replaceWord } from '../fixes';
@@ -9,17 +9,17 @@ import { plainString, sqlTexts, type SqlText } from '../sql-texts';
 import type { FieldContext } from '../subject';
 
 const COMPARISONS = new Set(['=', '==', '!=', '<>', '<', '<=', '>', '>=', 'LIKE', 'ILIKE', 'RLIKE', 'BETWEEN', 'IN']);
-const AGGREGATES = new Set(['SUM', 'AVG', 'MIN', 'MAX']);
 /** After these, a string is the value that something else is compared with, or a key. */
 const BEFORE_TEXT = new Set([...COMPARISONS, '<=>', '[', '||', 'THEN', 'ELSE', 'FROM']);
 
-export const quotedColumn: Rule<FieldContext & { columns?: ColumnAnalysis }> = {
+export const quotedColumn: Rule<FieldContext & { columns?: ColumnAnalysis; job?: Job }> = {
   code: 'quoted-column',
   severity: 'error',
   help: 'A column’s name is in quotes, as in `"unit price" > 0`. Spark reads both kinds of quote as text, the same in every row. Where that may be meant, as in `"city" AS label`, it is a warning, and only for double quotes.',
   fixHelp: 'Writes it as a name.',
   isLocal: true,
-  *check({ subjects, columns }) {
+  *check({ subjects, columns, job }) {
+    if (String(job?.configs['spark.sql.ansi.doubleQuotedIdentifiers']).toLowerCase() === 'true') return;
     for (const sql of sqlTexts(subjects, /['"]/)) {
       const flow = columns?.nodes.get(sql.owner as JobNode);
       yield* quotedColumnsIn(sql, [...(flow?.input.columns ?? []), ...(flow?.second?.columns ?? [])]);
@@ -34,7 +34,7 @@ function* quotedColumnsIn({ owner, path, text, tokens }: SqlText<Report['owner']
     const name = plainString(token);
     if (!name || BEFORE_TEXT.has(tokens[at - 1]?.key ?? '')) continue;
     const [isDouble, isKnown] = [token.text.startsWith('"'), columnsNamed(known, name).length > 0];
-    const isCertain = (isKnown || (isDouble && /^\p{L}/u.test(name))) && needsAColumn(tokens, at);
+    const isCertain = (isKnown || (isDouble && /^\p{L}/u.test(name))) && needsAColumn(tokens, at, isKnown);
     if (!isCertain && (!isDouble || !isKnown || named.has(name.toLowerCase()))) continue;
     const right = quoteName(name);
     const remedy = `For the column write ${right}${isCertain && isKnown ? '' : `; for the text, '${name}'`}.`;
@@ -50,11 +50,22 @@ function* quotedColumnsIn({ owner, path, text, tokens }: SqlText<Report['owner']
 }
 
 /** Whether a constant makes no sense here: it is tested against constants, multiplied or totalled. */
-function needsAColumn(tokens: Token[], at: number): boolean {
+function needsAColumn(tokens: Token[], at: number, isKnown: boolean): boolean {
   const key = (offset: number): string => tokens[at + offset]?.key ?? '';
-  if (key(1) === 'IS' || ['*', '/'].includes(key(1)) || ['*', '/'].includes(key(-1))) return true;
-  if (key(-1) === '(' && key(1) === ')') return AGGREGATES.has(key(-2));
+  if (key(1) === 'IS') return key(key(2) === 'NOT' ? 3 : 2) === 'NULL';
+  if (['*', '/'].includes(key(1)) || ['*', '/'].includes(key(-1))) return true;
+  // `max("Y")` is a way to give a group a flag.
+  if (key(-1) === '(' && key(1) === ')') return (isKnown ? /^(SUM|AVG|MIN|MAX)$/ : /^(SUM|AVG)$/).test(key(-2));
   const operator = key(1) === 'NOT' ? 2 : 1;
-  const operand = tokens[at + operator + (key(operator + 1) === '(' ? 2 : 1)];
-  return COMPARISONS.has(key(operator)) && (operand?.kind === 'number' || plainString(operand) !== undefined);
+  return COMPARISONS.has(key(operator)) && comparesWithConstants(tokens, at + operator);
+}
+
+function comparesWithConstants(tokens: Token[], operator: number): boolean {
+  const isConstant = (at: number): boolean => tokens[at]?.kind === 'number' || plainString(tokens[at]) !== undefined;
+  const isList = tokens[operator]?.key === 'IN';
+  let last = operator + (isList ? 2 : 1);
+  while (isList && isConstant(last) && tokens[last + 1]?.key === ',') last += 2;
+  if (tokens[operator]?.key === 'BETWEEN' && isConstant(last)) last += 2;
+  const next = tokens[last + 1];
+  return isConstant(last) && (next?.kind !== 'symbol' || [')', ',', ';'].includes(next.key));
 }

@@ -115,3 +115,10 @@ describe('a preview', () => {
     expect(await blockers(text, 'side')).toEqual([]);
   });
 });
+
+test('Run Anyway overrides every doubt about SQL that Spark would accept', async () => {
+  const condition = `"qty" > 0 AND name = NULL AND date_format(day, 'yyyy-mm') = name`;
+  const problems = await problemsIn(flow({ steps: [{ type: 'filter', condition }] }));
+  expect(blockingProblems(problems)).toHaveLength(3);
+  expect(blockingProblems(problems, { force: true })).toEqual([]);
+});
