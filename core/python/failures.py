@@ -88,6 +88,7 @@ def describe_failure(run: Run, error: BaseException) -> dict[str, Any]:
     condition = re.match(r"\[([A-Z_\d.]+)\] ", message)
     fragment = blamed_text(error, reasons[0])
     message = re.sub(r"(?m)^\[[A-Z_\d.]+\] +|\n+== (?:SQL|DataFrame).*==\n(?:.+\n?)*|; line \d+ pos \d+;?", "", message)
+    message = re.sub(r"\n(?:If you did not qualify the name|To tolerate the error on drop).*", "", message)
     if file := re.search(r"(?:while reading|in) file (\S+:/.*?)\.?(?:\s|$)", message):
         source = next((source for source in run.sources if overlaps_with(unquote(file[1]), source.path)), None)
         if source:

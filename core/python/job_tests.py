@@ -32,7 +32,20 @@ def given_rows(run: Run, node: str, rows: str, *, schema: str | None = None) -> 
     except Exception as error:
         if "MALFORMED" not in str(error) and not isinstance(error, PySparkException):
             raise
-        raise JobError(f'A value that the test gives "{node}" does not fit {schema}. Correct it.', node=node) from None
+        value = first_misfit(run, rows, schema) if schema else None
+        advice = "Correct it. Dates are written as 2026-01-31, and numbers without quotes."
+        raise JobError(
+            f'{value or "A value"} in the rows of "{node}" does not fit {schema}. {advice}', node=node
+        ) from None
+
+
+def first_misfit(run: Run, rows: str, schema: str) -> str | None:
+    """Spark does not say which value it refused, so each is parsed alone: one that does not fit leaves no value."""
+    given = [{name: value} for row in json.loads(rows) for name, value in row.items() if value is not None]
+    texts = F.lit(json.dumps([json.dumps(cell, ensure_ascii=False) for cell in given]))
+    cells = run.spark.range(1).select(F.explode(F.from_json(texts, "ARRAY<STRING>")).alias("cell"))
+    found = cells.filter(F.to_json(F.from_json("cell", f"STRUCT<{schema}>")) == "{}").first()
+    return found[0][1:-1] if found else None
 
 
 def report_rows_of(run: Run, node: str, df: DataFrame) -> None:

@@ -135,7 +135,9 @@ class Run:
 
     def hide_secrets(self, value: Any) -> Any:
         """Text, or a structure of it, without the values that `env` gave out."""
-        if isinstance(value, str) and self._secrets:
+        if not self._secrets:
+            return value
+        if isinstance(value, str):
             return re.sub("|".join(map(re.escape, sorted(self._secrets, key=len, reverse=True))), "***", value)
         if isinstance(value, list):
             return [self.hide_secrets(item) for item in value]
