@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,19 +12,26 @@ interface LockOptions {
   /** Gives up waiting. */
   signal?: AbortSignal;
   onWait?: () => void;
+  /** Leaves the lock in place if this process exits, for one that finishes its work. */
+  keptAtExit?: boolean;
 }
 
 /** The folder whose existence and time stamp are the lock on a name. */
 export const lockFolderOf = (name: string): string => `${name}.lock`;
 
 /** Waits until no other holder, in this process or another, has the lock on a path. The path need not exist. */
-export async function takeLock(name: string, { staleMs = 10_000, signal, onWait }: LockOptions): Promise<Unlock> {
+export async function takeLock(
+  name: string,
+  { staleMs = 10_000, signal, onWait, keptAtExit }: LockOptions,
+): Promise<Unlock> {
   await mkdir(path.dirname(name), { recursive: true });
   const options = {
     lockfilePath: lockFolderOf(name),
     realpath: false,
     stale: staleMs,
     update: 1_000,
+    // Only the library's exit hook removes the folder in this way.
+    fs: keptAtExit ? { ...fs, rmdirSync: () => undefined } : fs,
     // A machine that sleeps lets the lock go stale. That is no reason to crash, which is the library's default.
     onCompromised: () => undefined,
   };

@@ -7,7 +7,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import StringType, StructField, StructType
 
 from .csv_layout import CsvLayout, csv_column_names, find_csv_layout
-from .csv_remarks import is_csv_totals
+from .csv_remarks import is_csv_totals, tell_of_csv_totals
 from .literals import sql_value
 from .options import GivenOptions, Options
 from .run import Run
@@ -196,12 +196,8 @@ class CsvTable:
             raise self.quoting_error(file_name(place[1]) if place else self.reading.path) from None
         if any("damaged" in spellings for spellings in survey.columns.values()):
             self.files.refuse_bad_bytes()
-        if (found := survey.columns[len(columns) - 2]) and self.reading.options.find("skipTotals") is None:
-            row, file = survey.example(len(columns) - 2, *found)
-            raise self.reading.error(
-                f"{file} has what looks like a row of totals: {row!r}. "
-                "Set the option skipTotals: true leaves such rows out, and false reads them as data."
-            )
+        if survey.columns[len(columns) - 2] and self.reading.options.find("skipTotals") is None:
+            tell_of_csv_totals(self.reading, rows, totals)
         if survey.columns[width] and self.reading.is_strict:
             row, file = survey.example(width, *survey.columns[width])
             raise self.reading.error(

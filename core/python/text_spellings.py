@@ -1,5 +1,6 @@
 """One pass over columns of text that finds the ways in which each spells its values."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -19,7 +20,8 @@ MONTH_REGEX = f"((?i){'|'.join(MONTH_NAMES)})"
 TIME_OF_DAY = r"([ T]\d\d?:\d\d(?::\d\d(?:\.\d{1,6}0{0,3})?(?:Z|[-+]\d\d(?::?\d\d)?)?)?)?"
 DATE_ORDERS = {
     "year first": (r"(\d{4})[-/](\d\d?)[-/](\d\d?)", "'$1-$2-$3$4'"),
-    "day first": (r"(\d\d?)[-/.](\d\d?)[-/.]((?:19|20|99)\d\d)", "'$3-$2-$1$4'"),
+    "dotted": (r"(\d\d?)\.(\d\d?)\.((?:19|20|99)\d\d)", "'$3-$2-$1$4'"),
+    "day first": (r"(\d\d?)[-/](\d\d?)[-/]((?:19|20|99)\d\d)", "'$3-$2-$1$4'"),
     "month first": (r"(\d\d?)[-/](\d\d?)[-/]((?:19|20|99)\d\d)", "'$3-$1-$2$4'"),
     "day, month name": (rf"(\d\d?)[- ]{MONTH_REGEX}[- ](\d{{4}})", "concat('$3-', MONTH, '-$1$4')"),
     "month name, day": (rf"{MONTH_REGEX} (\d\d?),? (\d{{4}})", "concat('$3-', MONTH, '-$2$4')"),
@@ -82,8 +84,9 @@ def spelling_sql(reading: Reading) -> str:
     if formats:
         reading.run.configure("spark.sql.legacy.timeParserPolicy", "CORRECTED")
         # A format for dates also settles the order in those with a time, and the other way round.
-        stated = {{"d": "day first", "M": "month first"}.get(format[0]) for format in formats.values()}
-        spellings += [(order, test) for order, test in dates.items() if {order} == stated]
+        for start, orders in (r"d+\WMM?\W", ("dotted", "day first")), (r"MM?\Wd", ("month first",)):
+            if all(re.match(start, format) for format in formats.values()):
+                spellings += [(order, dates[order]) for order in orders]
     else:
         spellings += [("day or month first", f"{dates['day first']} AND {dates['month first']}"), *dates.items()]
     return "CASE " + " ".join(f"WHEN {test} THEN '{name}'" for name, test in spellings) + " ELSE 'text' END"

@@ -90,7 +90,8 @@ export class Rental {
     const { name } = this.cluster;
     const timeout = AbortSignal.timeout(this.timeoutMs);
     const onWait = (): void => tellPhase(watch, 'waiting', `Waiting for another run to stop the cluster ${name}`);
-    return takeLock(lock, { signal: eitherSignal(timeout, watch.signal), onWait }).catch((error: unknown) => {
+    const signal = eitherSignal(timeout, watch.signal);
+    return takeLock(lock, { signal, onWait, keptAtExit: true }).catch((error: unknown) => {
       const cause = `Another run has held the cluster "${name}" for longer than command_timeout_minutes (${this.minutes}).`;
       throw timeout.aborted ? new PlainError('cluster', `${cause} Run again when it has ended.`) : error;
     });

@@ -61,7 +61,11 @@ test('a test touches no real store, and says what differs', async () => {
       /Missing \(1\):\n {2}\{ "id": 2 \}\nUnexpected \(1\):\n {2}\{ "id": 1 \}/,
     ],
     [{ sources: { in: [{ id: 7 }, { id: 7 }] }, expect: { out: [] } }, 'failed', /status is failed.*same key, id = 7/],
-    [{ sources: { in: [{ id: 1, at: '13/01/2026' }] }, status: 'failed' }, 'errored', /"at": "13\/01\/2026" in .* does not fit/],
+    [
+      { sources: { in: [{ id: 1, at: '13/01/2026' }] }, status: 'failed' },
+      'errored',
+      /"at": "13\/01\/2026" in .* does not fit/,
+    ],
     [{ sources: { in: [{ di: 1 }] }, expect: { in: [] } }, 'errored', /column di/],
     [{ sources: {}, status: 'failed' }, 'errored', /no rows for the source "in"/],
     [{ sources: one, expect: { uot: [] } }, 'errored', /no such node/],

@@ -60,6 +60,7 @@ describeReading('The types of CSV columns', 'csv', {
   'are text, with a warning, where the values could be read in two ways': {
     ...typed(',', {
       day: [['01/02/2026', '03/04/2026', '05/06/2026'], 'string'],
+      dots: [['01.02.2026', '01.02.2026', '01.02.2026'], 'date', Array(3).fill('2026-02-01')],
       mixed: [['31/01/2026', '01/31/2026', '01/01/2026'], 'string'],
       list: [['1,2', '3,14', '5'], 'string'],
       address: [['192.168.100.200', '100.100.100.100', '100.100.100.101'], 'string'],
