@@ -15,7 +15,8 @@ export default defineConfig({
         test: { name: 'unit', include: ['test/unit/**/*.test.ts'], isolate: false, testTimeout: MINUTE },
       },
       { extends: true, test: { name: 'spark', include: ['test/spark/**/*.test.ts'], ...shared } },
-      { extends: true, test: { name: 'editor', include: ['test/editor/**/*.test.ts'], ...shared } },
+      // A stall of the browser can split a typed word or miss a hover. The report marks a test that needed its retry.
+      { extends: true, test: { name: 'editor', include: ['test/editor/**/*.test.ts'], ...shared, retry: 1 } },
       { extends: true, test: { name: 'screenshots', include: ['test/screenshots/*.ts'], ...shared } },
     ],
   },

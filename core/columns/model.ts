@@ -98,6 +98,8 @@ export interface Suggestions extends Range {
 export interface FileColumns {
   fields: readonly StructField[];
   complete: boolean;
+  /** Of a CSV file with a title that is not yet skipped. */
+  linesAboveHeader?: number;
 }
 
 /** By the source's id. */

@@ -92,7 +92,8 @@ async function refresh(
   cache.set(key, { stamp, columns: own && withPartitions(own, listing, values) });
 }
 
-function withPartitions({ fields, complete }: FileColumns, listing: Listing, values: JsonObject): FileColumns {
+function withPartitions(columns: FileColumns, listing: Listing, values: JsonObject): FileColumns {
+  const { fields, complete } = columns;
   const partitions = listing.files[0]?.partitions ?? [];
   const keys = new Set(partitions.map((name) => name.toLowerCase()));
   const own = fields.filter((field) => !keys.has(field.name.toLowerCase()));
@@ -102,6 +103,7 @@ function withPartitions({ fields, complete }: FileColumns, listing: Listing, val
   );
   const isFollowed = listing.regular && !UNFOLLOWED_OPTIONS.some((name) => hasOption(values, name));
   return {
+    ...columns,
     fields: [...own, ...partitions.map((name) => ({ name, type: UNKNOWN }))],
     complete: complete && isFixed && isFollowed && own.length === fields.length,
   };

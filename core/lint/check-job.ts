@@ -40,7 +40,7 @@ export async function checkJob(text: string, files: JobFiles, options: CheckOpti
 
   const sources = await loadSourceColumns(job, files, options.sourceCache);
   const columns = analyseColumns(job, sources, options.learned);
-  const context = new JobContext(json, job, columns, faults, options.folder);
+  const context = new JobContext(json, job, sources, columns, faults, options.folder);
   const problems = runRules(JOB_RULES, context, (report) => onItsInclude(report, context));
   return { document: json, job, columns, problems };
 }

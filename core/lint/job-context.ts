@@ -1,6 +1,6 @@
 import { entryOf, fieldsOf } from '../catalog/catalog';
 import type { ShapedValue } from '../catalog/walk';
-import type { ColumnAnalysis } from '../columns/model';
+import type { ColumnAnalysis, SourceColumns } from '../columns/model';
 import { Graph } from '../job/graph';
 import type { Job, JobDocument, JobNode } from '../job/job';
 import { asObject, type JsonObject } from '../job/json';
@@ -40,6 +40,7 @@ export class JobContext implements FieldContext {
   constructor(
     readonly json: JobDocument,
     readonly job: Job,
+    readonly sources: SourceColumns,
     readonly columns: ColumnAnalysis,
     readonly includeFaults: Expansion['faults'],
     readonly folder: string | undefined,

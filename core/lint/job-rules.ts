@@ -4,6 +4,7 @@ import type { Rule } from './rule';
 import type { LintedFile } from './run-rules';
 import { ambiguousColumn } from './rules/ambiguous-column';
 import { collectWithoutCheckpoint } from './rules/collect-without-checkpoint';
+import { csvTitle } from './rules/csv-title';
 import { cycle } from './rules/cycle';
 import { datePattern } from './rules/date-pattern';
 import { debugNode } from './rules/debug-node';
@@ -105,6 +106,7 @@ export const JOB_RULES: readonly Rule<JobContext>[] = [
   undeclaredParam,
   unpublishedVariable,
   collectWithoutCheckpoint,
+  csvTitle,
   duplicatePath,
   positionalUnion,
   unknownRuleCode,

@@ -28,19 +28,24 @@ const csvFile = fc
     return { text: above + [header, ...rows].map(line).join(lineEnd) + lineEnd, skipRows };
   });
 
-it('names the same columns wherever we claim to know them', async ({ annotate }) => {
+it('names the same columns wherever we claim to know them, and refuses each title that we report', async ({
+  annotate,
+}) => {
   const files = fc.sample(csvFile, { seed: 4, numRuns: 2_000, unbiased: true });
   const found = await python<(string[] | null)[]>(
     `
     from core.python.csv_layout import csv_column_names, find_csv_layout
     from core.python.errors import JobError
     from core.python.options import Options
+    from core.python.run import Job, Run
     from core.python.sources import Reading
     from core.python.text_files import TextSample
 
+    reading = Reading(Run(Job("a", ""), "", print), "in", "a", Options({}))
+
     def names(text, skipRows):
         try:
-            layout = find_csv_layout(Reading(None, "in", "a", Options({})), TextSample("a", text, True, True), skipRows)
+            layout = find_csv_layout(reading, TextSample("a", text, True, True), skipRows)
         except JobError:
             return None
         return layout and csv_column_names(layout.header)
@@ -59,4 +64,10 @@ it('names the same columns wherever we claim to know them', async ({ annotate })
   await annotate(`Claimed the header of ${claims.length} of ${found.filter(Boolean).length} readable files`);
   expect(claims.filter(({ ours, theirs }) => ours !== theirs)).toEqual([]);
   expect(claims.length).toBeGreaterThan(files.length / 3);
+
+  const titled = files.filter(
+    (file) => csvColumns(file.text, true, true, { skip_rows: file.skipRows })?.linesAboveHeader,
+  );
+  expect(titled.filter((file) => found[files.indexOf(file)])).toEqual([]);
+  expect(titled.length).toBeGreaterThan(10);
 });

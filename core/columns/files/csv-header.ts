@@ -7,6 +7,7 @@ import type { FileColumns } from '../model';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const SAMPLE_RECORDS = 200;
+const MOST_TITLE_RECORDS = 30;
 
 /** `isAll` says that the text is all of the source's data. */
 export function csvColumns(
@@ -20,7 +21,8 @@ export function csvColumns(
   const lines = sample.split(option('lineSep') || /\r\n|\r|\n/);
   const skipRows = typeof values.skip_rows === 'number' ? values.skip_rows : 0;
   const announced = lines.slice(0, skipRows + 1).map((line) => /^"?sep=(.)"?[,;\t]*$/i.exec(line)?.[1]);
-  const text = lines.slice(announced[skipRows] ? skipRows + 1 : skipRows).join('\n');
+  const skipped = announced[skipRows] ? skipRows + 1 : skipRows;
+  const text = lines.slice(skipped).join('\n');
   const given = (option('sep') || option('delimiter')).replaceAll('\\t', '\t') || announced.find(Boolean);
   const quoteChar = optionOf(values, 'quote') === '' ? '\0' : option('quote') || '"';
 
@@ -29,8 +31,23 @@ export function csvColumns(
     const { data, errors } = Papa.parse<string[]>(text, { ...config, newline: '\n', preview: SAMPLE_RECORDS });
     const isCut = !isWholeFile && data.length < SAMPLE_RECORDS;
     const records = (isCut ? data.slice(0, -1) : data).filter((record) => record.join('').trim() !== '');
-    return { records, isClean: errors.every((error) => error.row !== 0), isAll: isAll && data.length < SAMPLE_RECORDS };
+    const isRecordALine = !config.comments && errors.length === 0 && !data.flat().some((cell) => cell.includes('\n'));
+    const belowTitle = isRecordALine ? headerBelowTitle(records) : undefined;
+    return {
+      records,
+      isClean: errors.every((error) => error.row !== 0),
+      isAll: isAll && data.length < SAMPLE_RECORDS,
+      titleLines: belowTitle && data.indexOf(belowTitle),
+    };
   });
+  const hasHeader = !isOff('header');
+  const [titleLines, ...rivals] = tables.flatMap((table) => table.titleLines ?? []);
+  const isTable = ({ records }: (typeof tables)[number]): boolean =>
+    records.every((record) => record.length > 1 && record.length === records[0]?.length);
+  const isPlainTable = tables.some((table) => !table.titleLines && isTable(table));
+  if (hasHeader && titleLines && rivals.length === 0 && !isPlainTable) {
+    return { fields: [], complete: false, linesAboveHeader: skipped + titleLines };
+  }
   const split = tables.filter(({ records }) => (records[0]?.length ?? 0) > 1);
   const even = split.filter(({ records }) => records.every((record) => record.length === records[0]?.length));
   const table = even[0] ?? split[0] ?? tables[0];
@@ -42,7 +59,6 @@ export function csvColumns(
   );
   if (mayBeTitle) return undefined;
 
-  const hasHeader = !isOff('header');
   const names = distinctNames(header.map((cell) => (hasHeader ? cell.trim() : '')));
   const isKept = (at: number): boolean =>
     !hasHeader || Boolean(header[at]?.trim()) || rows.some((row) => row[at]?.trim());
@@ -61,6 +77,20 @@ export function csvColumns(
 }
 
 const filled = (record: string[]): number => record.filter((cell) => cell.trim() !== '').length;
+
+/** The first full record, if it holds distinct words, has a few emptier ones above it, and heads an even table. */
+function headerBelowTitle(records: string[][]): string[] | undefined {
+  const width = records.at(-1)?.length ?? 0;
+  const at = records.findIndex((record) => filled(record) === width);
+  const [first = [], header = []] = [records[0], records[at]];
+  const hasIndex = !first[0]?.trim() && filled(first) === width - 1; // As pandas writes its index.
+  const table = records.slice(at);
+  const isWords = new Set(header.filter((cell) => /\p{L}/u.test(cell))).size === width;
+  const isBelow = at > 0 && at < Math.min(MOST_TITLE_RECORDS, table.length) && filled(first) < width && !hasIndex;
+  // A quote that is left in a cell shows that the separator is wrong.
+  const isProse = /\p{L}/u.test(first.join('')) && !first.join('').includes('"');
+  return isBelow && isProse && isWords && table.every((record) => record.length === width) ? header : undefined;
+}
 
 /** A blank name becomes `_c` and its position, and names that repeat get their position. */
 function distinctNames(names: string[]): string[] {

@@ -7,8 +7,16 @@ const notes = (count: number) => Array.from({ length: count }, (_, index) => ({ 
 const params = (day: object, name = 'day') =>
   flow({ top: { params: { [name]: { ...day } } }, steps: [filter('day > {day}')] });
 const merge = { mode: 'merge' };
+const csv = (path: string, source = {}) => flow({ source: { format: 'csv', path, schema: undefined, ...source } });
 const database = (options: object) =>
   flow({ source: { format: 'postgresql', path: 't', options: { host: 'h', ...options } } });
+
+/** The files that the cases read. */
+export const CASE_FILES = {
+  'report.csv': 'Sales of May\n\nid;name\n1;a\n',
+  'padded.csv': 'sep=,\r\nSales,,\r\nid,name,n\r\n1,a,2\r\n',
+  'indexed.csv': ',name,city\nx,y,z\nu,v,w\n',
+};
 
 export const FIELD_CASES: RuleCases = {
   syntax: {
@@ -156,6 +164,13 @@ export const FIELD_CASES: RuleCases = {
   'unused-field': {
     fires: [{ text: output({ mode: 'append', merge_keys: ['id'] }), at: '"merge_keys"', fixedHas: '"append" }' }],
     silent: [steps({ type: 'rule', rule: 'not_null', column: 'id' }), flow({ source: { skip_rows: 0 } })],
+  },
+  'csv-title': {
+    fires: [
+      { text: csv('report.csv'), at: '"report.csv"', says: 'line 3', fixedHas: '"skip_rows": 2' },
+      { text: csv('padded.csv'), at: '"padded.csv"', says: 'line 3', fixedHas: '"skip_rows": 2' },
+    ],
+    silent: [csv('indexed.csv'), csv('report.csv', { options: { header: false } })],
   },
   'misspelled-option': {
     fires: [

@@ -5,9 +5,11 @@ import type { Problem } from '../../../core/lint/problem';
 import type { Rule } from '../../../core/lint/rule';
 import { PIPELINE_RULES } from '../../../core/pipeline/check-pipeline';
 import { unreadablePipeline } from '../../../core/pipeline/rules/unreadable-pipeline';
+import { diskFiles } from '../../../runner/disk-files';
 import { marked, serviceOf } from '../../support/lint';
 import { pipelineService } from '../../support/pipeline-texts';
-import { FIELD_CASES } from './field-cases';
+import { scratchFolder } from '../../support/scratch';
+import { CASE_FILES, FIELD_CASES } from './field-cases';
 import { GRAPH_CASES } from './graph-cases';
 import { PIPELINE_CASES } from './pipeline-cases';
 import { SQL_CASES } from './sql-cases';
@@ -15,10 +17,13 @@ import { SQL_CASES } from './sql-cases';
 const OF_JOBS: readonly Rule<never>[] = [...REFUSING_RULES, ...JOB_RULES];
 const OF_PIPELINES: readonly Rule<never>[] = [unreadablePipeline, ...PIPELINE_RULES];
 
+const caseFiles = diskFiles(scratchFolder(CASE_FILES));
+const jobService = (text: string) => serviceOf(text, caseFiles);
+
 const onOneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
 describe.each([
-  { kind: 'job', rules: OF_JOBS, cases: { ...FIELD_CASES, ...GRAPH_CASES, ...SQL_CASES }, open: serviceOf },
+  { kind: 'job', rules: OF_JOBS, cases: { ...FIELD_CASES, ...GRAPH_CASES, ...SQL_CASES }, open: jobService },
   { kind: 'pipeline', rules: OF_PIPELINES, cases: PIPELINE_CASES, open: pipelineService },
 ])('in a $kind', ({ rules, cases, open }) => {
   describe.each(rules)('$code', ({ code, severity, fixHelp }) => {
