@@ -1,9 +1,9 @@
 /** `npm test`: every check. `--fast` leaves out what needs Spark or a browser; `--spark35` runs the cases on Spark 3.5. */
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { failureOf } from '../core/run/failure';
-
 import { withDefaults } from '../runner/settings';
 import { sparkPython } from '../runner/setup/python-environment';
 import { printPhases, pythonWith, pythonWithTools } from './python-tools';
@@ -20,9 +20,10 @@ interface VitestReport {
   numFailedTests: number;
 }
 
-function check([program = '', ...args]: string[], env: NodeJS.ProcessEnv = {}): Tally {
-  const { status } = spawnSync(program, args, { stdio: 'inherit', env: { ...process.env, ...env } });
-  return status === 0 ? { passed: 1, failed: 0 } : { passed: 0, failed: 1 };
+async function check([program = '', ...args]: string[], env: NodeJS.ProcessEnv = {}): Promise<Tally> {
+  const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, ...env } });
+  await once(child, 'exit');
+  return child.exitCode === 0 ? { passed: 1, failed: 0 } : { passed: 0, failed: 1 };
 }
 
 function nodeTool(script: string, ...args: string[]): string[] {
@@ -33,34 +34,34 @@ async function pythonTool(...args: string[]): Promise<Tally> {
   return check([await pythonWithTools(), '-m', ...args]);
 }
 
-function vitest(project: string, filters: string[] = [], env: NodeJS.ProcessEnv = {}): Tally {
+async function vitest(project: string, filters: string[] = [], env: NodeJS.ProcessEnv = {}): Promise<Tally> {
   const file = path.join('.scratch', `${project}-results.json`);
   rmSync(file, { force: true });
   const reporting = ['--reporter=default', '--reporter=json', `--outputFile.json=${file}`];
-  const whole = check(nodeTool('vitest/vitest.mjs', 'run', '--project', project, ...reporting, ...filters), env);
+  const whole = await check(nodeTool('vitest/vitest.mjs', 'run', '--project', project, ...reporting, ...filters), env);
   if (!existsSync(file)) return { passed: 0, failed: 1 };
   const report = JSON.parse(readFileSync(file, 'utf8')) as VitestReport;
   // A file that cannot be loaded fails the run without failing a test.
   return { passed: report.numPassedTests, failed: Math.max(report.numFailedTests, whole.failed) };
 }
 
-type Steps = Record<string, () => Tally | Promise<Tally>>;
+type Steps = Record<string, () => Promise<Tally>>;
 
-const FAST: Steps = {
+const LINTERS: Steps = {
   Prettier: () => check(nodeTool('prettier/bin/prettier.cjs', '--check', '.')),
   ESLint: () => check(nodeTool('eslint/bin/eslint.js', '--max-warnings=0', '.')),
   tsc: () => check(nodeTool('typescript/bin/tsc')),
   'ruff check': () => pythonTool('ruff', 'check'),
   'ruff format': () => pythonTool('ruff', 'format', '--check'),
-  'Unit tests': () => vitest('unit'),
 };
 
-const ALL: Steps = {
-  ...FAST,
+const MYPY: Steps = {
   mypy: async () => pythonTool('mypy', '--python-executable', (await sparkPython(withDefaults(), printPhases)).python),
-  'Spark tests': () => vitest('spark'),
-  'Editor tests': () => vitest('editor'),
 };
+
+const UNIT_TESTS: Steps = { 'Unit tests': () => vitest('unit') };
+
+const SLOW_TESTS: Steps = { 'Spark tests': () => vitest('spark'), 'Editor tests': () => vitest('editor') };
 
 const ON_SPARK_35: Steps = {
   'Cases on Spark 3.5': async () => {
@@ -69,26 +70,37 @@ const ON_SPARK_35: Steps = {
   },
 };
 
-async function runSteps(steps: Steps): Promise<void> {
-  const total: Tally = { passed: 0, failed: 0 };
-  const summary: string[] = [];
+interface Outcome extends Tally {
+  name: string;
+  seconds: number;
+}
+
+async function runInTurn(steps: Steps): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
   for (const [name, step] of Object.entries(steps)) {
     console.log(`\n== ${name}`);
     const started = performance.now();
-    const { passed, failed } = await Promise.resolve()
-      .then(step)
-      .catch((error: unknown) => {
-        console.error(failureOf(error).message);
-        return { passed: 0, failed: 1 };
-      });
-    total.passed += passed;
-    total.failed += failed;
-    summary.push(
-      `${failed > 0 ? 'FAILED' : 'ok    '}  ${name} (${Math.round((performance.now() - started) / 1000)} s)`,
-    );
+    const tally = await step().catch((error: unknown) => {
+      console.error(failureOf(error).message);
+      return { passed: 0, failed: 1 };
+    });
+    outcomes.push({ ...tally, name, seconds: Math.round((performance.now() - started) / 1000) });
   }
-  console.log(`\n${summary.join('\n')}\n\n${total.passed} passed, ${total.failed} failed`);
-  process.exitCode = total.failed > 0 ? 1 : 0;
+  return outcomes;
 }
 
-void runSteps(process.argv.includes('--fast') ? FAST : process.argv.includes('--spark35') ? ON_SPARK_35 : ALL);
+/** The tests leave a core idle at first, so the linters run beside them. */
+async function runSideBySide(...lanes: Steps[]): Promise<void> {
+  const outcomes = (await Promise.all(lanes.map(runInTurn))).flat();
+  const total = (key: keyof Tally): number => outcomes.reduce((sum, outcome) => sum + outcome[key], 0);
+  const lines = outcomes.map(
+    ({ name, failed, seconds }) => `${failed > 0 ? 'FAILED' : 'ok    '}  ${name} (${seconds} s)`,
+  );
+  console.log(`\n${lines.join('\n')}\n\n${total('passed')} passed, ${total('failed')} failed`);
+  process.exitCode = total('failed') > 0 ? 1 : 0;
+}
+
+if (process.argv.includes('--spark35')) void runSideBySide(ON_SPARK_35);
+else if (process.argv.includes('--fast')) void runSideBySide(LINTERS, UNIT_TESTS);
+// mypy comes first, since it installs the PySpark that the Spark tests will want.
+else void runSideBySide({ ...MYPY, ...LINTERS }, { ...UNIT_TESTS, ...SLOW_TESTS });
