@@ -20,7 +20,7 @@ def announce():
     tracker = spark.sparkContext.statusTracker()
     while not any(tracker.getStageInfo(stage).numActiveTasks for stage in tracker.getActiveStageIds()):
         time.sleep(0.1)
-    time.sleep(2)  # A task that is still being set up can be killed.
+    time.sleep(8)  # A task that is still being set up can be killed, and Spark does not tell when that is over.
     print("busy")
 threading.Thread(target=announce, daemon=True).start()
 spark.sql("SELECT max(sha2(string(id), 256)) FROM range(1000000000000)").collect()`;
