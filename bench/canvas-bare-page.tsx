@@ -3,7 +3,7 @@ import { ReactFlow, useEdgesState, useNodesState, Position as Side } from '@xyfl
 import '@xyflow/react/dist/style.css';
 import type { ReactElement } from 'react';
 import { createRoot } from 'react-dom/client';
-import { parseJob } from '../core/job/job';
+import { parseJob } from '../core/model/job';
 import { NODE_HEIGHT, NODE_WIDTH } from '../core/layout/spots';
 import type { PageSetup } from './canvas-host';
 

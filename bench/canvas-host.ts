@@ -1,6 +1,6 @@
 /** Stands in for VS Code, so that the real page and a bare React Flow page can be timed in the same browser. */
 import { editsFor } from '../core/edit/edits';
-import { Intent } from '../core/edit/intent';
+import { Intent } from '../core/model/intent';
 import { applyTextEdits } from '../core/edit/pieces';
 import { documentNotice, editRequest, readyRequest, type HostMessage, type PageMessage } from '../core/protocol/canvas';
 import { analysisChangedNotice, analysisRequest } from '../core/protocol/job-canvas';

@@ -1,7 +1,7 @@
 /** Dragging and typing on a canvas of 500 nodes, against a bare React Flow page with as many. */
 import { build } from 'esbuild';
 import { chromium, type Browser, type Page } from 'playwright-core';
-import { printJob } from '../core/edit/print-json';
+import { printJob } from '../core/syntax/print-json';
 import { COLUMN_STEP, ROW_STEP } from '../core/layout/spots';
 import { forBrowser } from '../scripts/bundling';
 import type { PageSetup } from './canvas-host';

@@ -5,10 +5,10 @@ import { text as readAll } from 'node:stream/consumers';
 import { build } from 'esbuild';
 import { getLanguageService, TextDocument } from 'vscode-json-languageservice';
 import { createProtocolConnection } from 'vscode-languageserver/node';
-import { printJob } from '../core/edit/print-json';
-import { NO_FILES } from '../core/job/files';
-import type { JsonObject } from '../core/job/json';
-import { checkJob } from '../core/lint/check-job';
+import { printJob } from '../core/syntax/print-json';
+import { NO_FILES } from '../core/model/files';
+import type { JsonObject } from '../core/syntax/json';
+import { checkJob } from '../core/diagnostics/lint-job';
 import { jobSchema } from '../core/service/json-schema';
 import { forNode } from '../scripts/bundling';
 

@@ -2,16 +2,16 @@
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
-import { compileToPySpark } from '../core/pyspark/compile';
+import { compileToPySpark } from '../core/codegen/compile';
 import { DEFAULT_PREVIEW_ROWS } from '../core/run/preview';
-import { findCluster } from '../runner/clusters/find-clusters';
-import { connectorNeeds } from '../runner/clusters/execution';
+import { findCluster } from '../runner/config/find-clusters';
+import { connectorNeeds } from '../runner/execution/execution';
 import { plainScript } from '../runner/clusters/probe';
 import { prepareJob } from '../runner/jobs/prepare';
-import { runProcess } from '../runner/processes';
+import { runProcess } from '../runner/system/processes';
 import { Runner } from '../runner/runner';
-import { sparkEnvironment } from '../runner/sessions/spark-environment';
-import { withDefaults } from '../runner/settings';
+import { sparkEnvironment } from '../runner/config/spark-environment';
+import { withDefaults } from '../runner/config/settings';
 import { confArguments, sparkTool, withJars } from '../runner/setup/jars';
 import { sparkPython } from '../runner/setup/python-environment';
 

@@ -1,5 +1,5 @@
 /** The jobs that are measured, in Sparquet's language, so that both products run the same file. */
-import type { JsonObject } from '../core/job/json';
+import type { JsonObject } from '../core/syntax/json';
 
 const notNull = (column: string): JsonObject => ({ type: 'not_null', columns: [column] });
 const range = (column: string, min: number, max: number): JsonObject => ({ type: 'range', column, min, max });

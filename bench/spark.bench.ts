@@ -4,12 +4,12 @@ import { availableParallelism, cpus } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
-import { readJob } from '../core/job/job';
-import { compileToPySpark } from '../core/pyspark/compile';
+import { readJob } from '../core/model/job';
+import { compileToPySpark } from '../core/codegen/compile';
 import { importJob } from '../core/sparquet/import';
-import { diskFiles } from '../runner/disk-files';
-import { runProcess } from '../runner/processes';
-import { withDefaults } from '../runner/settings';
+import { diskFiles } from '../runner/system/disk-files';
+import { runProcess } from '../runner/system/processes';
+import { withDefaults } from '../runner/config/settings';
 import { sparkPython } from '../runner/setup/python-environment';
 import { BENCH_JOBS, sparquetSpec } from './spark-jobs';
 

@@ -1,13 +1,13 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { checkJob } from '../core/lint/check-job';
-import { blockingProblems } from '../core/lint/problem';
-import { isPipelineFile } from '../core/pipeline/pipeline';
-import { compileToPySpark } from '../core/pyspark/compile';
+import { checkJob } from '../core/diagnostics/lint-job';
+import { blockingProblems } from '../core/diagnostics/framework/problem';
+import { isPipelineFile } from '../core/pipeline/model/pipeline';
+import { compileToPySpark } from '../core/codegen/compile';
 import { PlainError } from '../core/run/failure';
 import { exportJob } from '../core/sparquet/export';
-import { diskFiles } from '../runner/disk-files';
+import { diskFiles } from '../runner/system/disk-files';
 import { readNamedFile, refuseOwnInput } from './files';
 import { formatProblems } from './lint';
 import { printable } from './terminal';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { PlainError } from '../core/run/failure';
-import { readDocumentText } from '../runner/read-text';
+import { readDocumentText } from '../runner/system/read-text';
 
 export function readNamedFile(file: string): Promise<string> {
   return readDocumentText(file).catch(() => {

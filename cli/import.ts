@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { printJob } from '../core/edit/print-json';
+import { printJob } from '../core/syntax/print-json';
 import { PlainError } from '../core/run/failure';
 import { ImportError, importJob } from '../core/sparquet/import';
-import { diskFiles } from '../runner/disk-files';
+import { diskFiles } from '../runner/system/disk-files';
 import { readNamedFile } from './files';
 import { printable } from './terminal';
 

@@ -1,7 +1,7 @@
 /** The options that `run` and `preview` share. */
 import { readFile } from 'node:fs/promises';
 import { InvalidArgumentError, type Command } from 'commander';
-import { parseJson } from '../core/job/json-document';
+import { parseJson } from '../core/syntax/json-document';
 import { PlainError } from '../core/run/failure';
 import { runRecord, type ParamValues } from '../core/run/record';
 

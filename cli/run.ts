@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { isPipelineFile } from '../core/pipeline/pipeline';
+import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { PlainError } from '../core/run/failure';
 import type { RunRecord, StepRecord } from '../core/run/record';
 import { wentWell, type ResultStatus } from '../core/run/result';
 import { logFileOf } from '../runner/history/history';
 import type { PipelineWatch } from '../runner/pipelines/run-pipeline';
-import { glanceAt } from './glance';
+import { glanceAt } from './requirements';
 import { readParamsFile, withJobOptions, type JobOptions } from './job-options';
 import { describeEvent, describeOutcome, describeStep, recordAsJson } from './print-run';
 import { showProgress } from './terminal';

@@ -6,7 +6,7 @@ import { junitXml } from '../core/job-tests/junit';
 import type { TestResult } from '../core/job-tests/results';
 import { TEST_SUFFIX, testFileOf } from '../core/job-tests/test-file';
 import { PlainError } from '../core/run/failure';
-import { findFiles } from '../runner/find-files';
+import { findFiles } from '../runner/system/find-files';
 import { runJobTests } from '../runner/job-tests/run-tests';
 import { printable, showProgress } from './terminal';
 import { EXIT_CANCELLED, withRunner } from './with-runner';

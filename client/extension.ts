@@ -2,21 +2,21 @@ import type * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { registerAssistant } from './assistant/register';
 import { registerCanvas } from './canvas/register';
-import { ClusterChoice } from './clusters/cluster-choice';
+import { ClusterChoice } from './spark/cluster-choice';
 import { clusterCommands } from './clusters/cluster-commands';
 import { showClusterStatus } from './clusters/status-item';
-import { StoredSecrets } from './clusters/stored-secrets';
-import { registerCommands } from './commands';
+import { StoredSecrets } from './spark/stored-secrets';
+import { registerCommands } from './workbench/commands';
 import { CompiledDocuments } from './files/compiled-documents';
 import { importJob } from './files/import-job';
 import { newJob, newJobFromFile } from './files/new-job';
-import type { JobArgument } from './files/places';
+import type { JobArgument } from './workbench/active-files';
 import { TestExplorer } from './job-tests/test-explorer';
 import { createLanguageClient } from './language-client';
 import { pipelineEditor } from './pipeline/editor';
 import { registerPipelines } from './pipeline/register';
 import { registerRunning } from './run/register';
-import { Spark } from './run/spark';
+import { Spark } from './spark/spark';
 
 // VS Code gives an extension five seconds to end.
 const SHUTDOWN_MS = 4_500;

@@ -1,13 +1,13 @@
 import { delta } from '../core/catalog/formats/tables';
 import type { Cluster } from '../core/clusters/clusters';
 
-import { isPipelineFile } from '../core/pipeline/pipeline';
+import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { failureOf } from '../core/run/failure';
 import type { PreviewOutcome } from '../core/run/preview';
 import type { RunRecord } from '../core/run/record';
 import type { MachineCheck, Outcome, SessionInfo } from '../core/run/sessions';
 import { ClusterPool, type LeaseOptions } from './clusters/cluster-pool';
-import { findCluster } from './clusters/find-clusters';
+import { findCluster } from './config/find-clusters';
 import type { Lease } from './clusters/lease';
 import { probe } from './clusters/probe';
 import { learnSchemas, type Learning } from './jobs/learn-schemas';
@@ -17,9 +17,9 @@ import { runJob, type RunRequest, type RunWatch } from './jobs/run-job';
 import { previewTable } from './pipelines/preview-table';
 import { runPipeline, type PipelineRequest, type PipelineWatch } from './pipelines/run-pipeline';
 import type { LocalStart } from './sessions/session-plan';
-import { withDefaults, type RunnerSettings, type Settings } from './settings';
+import { withDefaults, type RunnerSettings, type Settings } from './config/settings';
 import { checkMachine } from './setup/doctor';
-import { eitherSignal, type Watch } from './watch';
+import { eitherSignal, type Watch } from './system/observer';
 
 export interface RunnerOptions extends RunnerSettings {
   local?: LocalStart;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { RunUpdate } from '../core/run/result';
-import { withDefaults } from '../runner/settings';
+import { withDefaults } from '../runner/config/settings';
 import { privateEnvironment } from '../runner/setup/python-environment';
 
 export const printPhases = {

@@ -1,4 +1,4 @@
-"""Writes core/sql/spark-functions.json from the installed PySpark. Run it from the repository's root."""
+"""Writes core/syntax/sql/spark-functions.json from the installed PySpark. Run it from the repository's root."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from typing import Any
 
 from pyspark.sql import SparkSession
 
-TARGET = Path("core/sql/spark-functions.json")
+TARGET = Path("core/syntax/sql/spark-functions.json")
 MAX_DESCRIPTION = 160
 
 

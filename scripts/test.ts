@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { failureOf } from '../core/run/failure';
-import { withDefaults } from '../runner/settings';
+import { withDefaults } from '../runner/config/settings';
 import { sparkPython } from '../runner/setup/python-environment';
 import { printPhases, pythonWith, pythonWithTools } from './python-tools';
 

@@ -1,17 +1,17 @@
 import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver/node';
-import { checkDraft } from '../core/assistant/check-draft';
-import { lineageOf } from '../core/columns/lineage';
+import { checkDraft } from '../core/assistant/lint-draft';
+import { lineageOf } from '../core/analysis/columns/lineage';
 import { applyTextEdits } from '../core/edit/pieces';
-import { NO_FILES } from '../core/job/files';
-import type { CheckedJob } from '../core/lint/check-job';
-import { startsWith } from '../core/lint/run-rules';
+import { NO_FILES } from '../core/model/files';
+import type { CheckedJob } from '../core/diagnostics/lint-job';
+import { startsWith } from '../core/diagnostics/framework/run-diagnostics';
 import type { LanguageMethod, ParamsOf, ResultOf } from '../core/protocol/language';
 import { compiledJob, shownColumns } from '../core/service/job/canvas-answers';
 import { isJobModel } from '../core/service/job/job-model';
 import { valueCompletions } from '../core/service/value-completions';
-import { diskFiles } from '../runner/disk-files';
-import { learnedSchemasOf } from './job-kind';
-import { folderOf, type Snapshot, type Workspace } from './workspace';
+import { diskFiles } from '../runner/system/disk-files';
+import { learnedSchemasOf } from './documents/job-kind';
+import { folderOf, type Snapshot, type Workspace } from './documents/workspace';
 
 type Answer<Method extends LanguageMethod> = (
   params: ParamsOf<Method>,

@@ -8,7 +8,7 @@ import {
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Completion, SignatureHelp } from '../core/service/features';
 import { withoutTabStops } from '../core/service/snippets';
-import type { ClientTraits } from './client-traits';
+import type { ClientTraits } from './client-capabilities';
 import { rangeOf } from './ranges';
 
 const KINDS: Record<Completion['kind'], CompletionItemKind> = {

@@ -9,12 +9,12 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { applyTextEdits } from '../core/edit/pieces';
-import { endOf } from '../core/lint/locate';
-import type { Fix, Problem, Severity } from '../core/lint/problem';
+import { endOf } from '../core/syntax/locate';
+import type { Fix, Problem, Severity } from '../core/diagnostics/framework/problem';
 import type { FixEdits } from '../core/service/features';
-import type { ClientTraits } from './client-traits';
+import type { ClientTraits } from './client-capabilities';
 import { editOf, rangeOf } from './ranges';
-import type { Snapshot } from './workspace';
+import type { Snapshot } from './documents/workspace';
 
 /** Selects a range of a document, for an editor that has no canvas. */
 export const SHOW_RANGE_COMMAND = 'jobgraph.server.showRange';

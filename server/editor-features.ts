@@ -13,17 +13,17 @@ import {
 } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { JOB_SUFFIX } from '../core/job/job';
+import { JOB_SUFFIX } from '../core/model/job';
 import { TRIGGER_CHARACTERS } from '../core/service/completions';
 import type { Occurrences, OutlineItem } from '../core/service/features';
 import { foldableSpans } from '../core/service/folding';
 import { formattingEdits } from '../core/service/formatting';
-import { fileGivingParam } from '../runner/param-givers';
-import type { ClientTraits } from './client-traits';
+import { fileGivingParam } from '../runner/jobs/param-sources';
+import type { ClientTraits } from './client-capabilities';
 import { completionItems, signatureHelpOf } from './completion';
 import { codeActions } from './diagnostics';
 import { editOf, rangeOf } from './ranges';
-import type { Snapshot, Workspace } from './workspace';
+import type { Snapshot, Workspace } from './documents/workspace';
 
 export const EDITOR_CAPABILITIES: ServerCapabilities = {
   completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },

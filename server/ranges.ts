@@ -1,7 +1,7 @@
 import type { Range, TextEdit } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Span } from '../core/job/json-document';
-import type { Replacement } from '../core/lint/problem';
+import type { Span } from '../core/syntax/json-document';
+import type { Replacement } from '../core/diagnostics/framework/problem';
 
 export const rangeOf = (text: TextDocument, { offset, length }: Span): Range => ({
   start: text.positionAt(offset),

@@ -3,15 +3,15 @@ import { TextDocumentSyncKind, type Connection, type InitializeParams, type Rang
 import { URI } from 'vscode-uri';
 import type { LanguageNotifications } from '../core/protocol/language';
 import { serveCanvasRequests } from './canvas-requests';
-import { traitsOf } from './client-traits';
-import type { ServerContext } from './context';
+import { traitsOf } from './client-capabilities';
+import type { ServerContext } from './documents/context';
 import { diagnosticOf, SHOW_RANGE_COMMAND } from './diagnostics';
 import { EDITOR_CAPABILITIES, serveEditorFeatures } from './editor-features';
-import { JobKind } from './job-kind';
-import { pipelineKind } from './pipeline-kind';
+import { JobKind } from './documents/job-kind';
+import { pipelineKind } from './documents/pipeline-kind';
 import { registerRunning } from './run/register';
-import { keyOf, Workspace, type Snapshot } from './workspace';
-import { followFolders } from './workspace-folders';
+import { keyOf, Workspace, type Snapshot } from './documents/workspace';
+import { followFolders } from './documents/workspace-folders';
 
 /** Each edit leaves a whole analysis behind as garbage, of which V8 by default lets several times the live data pile up. */
 const THRIFTY_HEAP = '--heap-growing-percent=20 --semi-space-growth-factor=1';

@@ -10,7 +10,7 @@ import {
 } from '../../core/protocol/assistant';
 import { fileStem } from '../../core/protocol/canvas';
 import type { Canvas, Canvases } from '../canvas/canvas';
-import { checkDraft } from './check-draft';
+import { checkDraft } from './lint-draft';
 import { idOf, inPlainWords, replyOf } from './model';
 import { registerTools } from './tools';
 

@@ -4,9 +4,9 @@ import type { BaseLanguageClient } from 'vscode-languageclient';
 import { z } from 'zod';
 import { catalogGuide } from '../../core/assistant/catalog-guide';
 import { columnsAnswer, lintAnswer } from '../../core/assistant/tool-answers';
-import { JOB_SUFFIX } from '../../core/job/job';
-import { exists } from '../files/places';
-import { checkDraft } from './check-draft';
+import { JOB_SUFFIX } from '../../core/model/job';
+import { exists } from '../workbench/active-files';
+import { checkDraft } from './lint-draft';
 
 const jobInput = z.object({ path: z.string(), text: z.string().optional() });
 

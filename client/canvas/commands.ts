@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { JsonPath } from '../../core/job/json';
+import type { JsonPath } from '../../core/syntax/json';
 import { COMMAND_PREFIX, commandNotice, revealNotice } from '../../core/protocol/canvas';
 import { contributes } from '../../package.json';
 import type { Canvas } from './canvas';

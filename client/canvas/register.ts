@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
 import { editsFor } from '../../core/edit/edits';
-import { Intent } from '../../core/edit/intent';
-import { JOB_SUFFIX } from '../../core/job/job';
+import { Intent } from '../../core/model/intent';
+import { JOB_SUFFIX } from '../../core/model/job';
 import { fileStem } from '../../core/protocol/canvas';
 import {
   analysisChangedNotice,

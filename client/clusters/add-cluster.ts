@@ -2,12 +2,12 @@ import * as vscode from 'vscode';
 import { clusterProfile, CONFIG_FILE, type ClusterProfile } from '../../core/clusters/config';
 import { JsonDraft } from '../../core/edit/json-draft';
 import { applyValueIntent } from '../../core/edit/value-edits';
-import { parseJson } from '../../core/job/json-document';
-import { withoutUndefined, type JsonObject } from '../../core/job/json';
+import { parseJson } from '../../core/syntax/json-document';
+import { withoutUndefined, type JsonObject } from '../../core/syntax/json';
 import type { ClusterList } from '../../core/protocol/run';
 import { applyEdits } from '../canvas/edit-queue';
 import { createFile } from '../files/new-job';
-import { projectOf } from '../files/places';
+import { projectOf } from '../workbench/active-files';
 
 export interface NewCluster {
   name: string;

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import { JOB_SUFFIX } from '../../core/job/job';
-import { PLACEHOLDER_NAME, placeholderNames } from '../../core/job/placeholders';
+import { JOB_SUFFIX } from '../../core/model/job';
+import { PLACEHOLDER_NAME, placeholderNames } from '../../core/syntax/placeholders';
 import { asPlainText } from '../../core/run/wording';
-import { activeFile, requireFolder } from '../files/places';
-import { withProgress } from '../run/progress';
-import { showFailure, showOutcome } from '../run/remedies';
+import { activeFile, requireFolder } from '../workbench/active-files';
+import { withProgress } from '../spark/progress';
+import { showFailure, showOutcome } from '../spark/remedies';
 import { openSparkUi } from '../run/run-panel';
-import { isTrusted, type Spark } from '../run/spark';
+import { isTrusted, type Spark } from '../spark/spark';
 import { askForCluster, askToken, configDocument, writeCluster } from './add-cluster';
-import type { ClusterChoice } from './cluster-choice';
+import type { ClusterChoice } from '../spark/cluster-choice';
 import { clusterText } from './status-item';
-import type { StoredSecrets } from './stored-secrets';
+import type { StoredSecrets } from '../spark/stored-secrets';
 
 type Command = (folder?: vscode.Uri, name?: string) => Promise<void>;
 type MenuItem = vscode.QuickPickItem & { run?: () => unknown };

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { ClusterSummary } from '../../core/protocol/run';
 import type { SessionInfo } from '../../core/run/sessions';
-import { activeFolder } from '../files/places';
-import type { Spark } from '../run/spark';
-import type { Choice, ClusterChoice } from './cluster-choice';
+import { activeFolder } from '../workbench/active-files';
+import type { Spark } from '../spark/spark';
+import type { Choice, ClusterChoice } from '../spark/cluster-choice';
 
 const SESSION_LOOKS: Record<SessionInfo['state'], { icon: string; words: string }> = {
   starting: { icon: 'loading~spin', words: 'Spark is starting.' },

@@ -3,7 +3,7 @@ import type { BaseLanguageClient } from 'vscode-languageclient';
 import type { CompiledJob, ParamsOf } from '../../core/protocol/language';
 import type { Canvases } from '../canvas/canvas';
 import { asPlainText } from '../../core/run/wording';
-import { jobFor, jobName, type JobArgument } from './places';
+import { jobFor, jobName, type JobArgument } from '../workbench/active-files';
 
 type Request = ParamsOf<'jobgraph/compiled'>;
 

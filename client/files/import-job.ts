@@ -1,11 +1,11 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { JOB_SUFFIX } from '../../core/job/job';
+import { JOB_SUFFIX } from '../../core/model/job';
 import { asPlainText, counted } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
-import type { Spark } from '../run/spark';
+import type { Spark } from '../spark/spark';
 import { askForJobFile, createFile } from './new-job';
-import { activeFile, activeFolder, exists, folderOf } from './places';
+import { activeFile, activeFolder, exists, folderOf } from '../workbench/active-files';
 
 /** Makes a job from a file in Sparquet's JSON language. It lies beside that file, so that its paths still hold. */
 export async function importJob(spark: Spark, canvases: Canvases, given?: vscode.Uri): Promise<void> {

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { printJob } from '../../core/edit/print-json';
-import { JOB_VERSION } from '../../core/job/job';
-import { fromDataFile, fromTemplate, TEMPLATES, type Template } from '../../core/job/templates';
+import { printJob } from '../../core/syntax/print-json';
+import { JOB_VERSION } from '../../core/model/job';
+import { fromDataFile, fromTemplate, TEMPLATES, type Template } from '../../core/edit/templates';
 import { asPlainText } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
-import { activeFile, exists, folderOf, jobName, requireFolder } from './places';
+import { activeFile, exists, folderOf, jobName, requireFolder } from '../workbench/active-files';
 
 const EMPTY = { key: '', title: 'Empty job', description: 'Draw it from the palette.' };
 

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Span } from '../../core/job/json-document';
+import type { Span } from '../../core/syntax/json-document';
 import type { TestResult } from '../../core/job-tests/results';
 import { parseTests, TEST_SUFFIX } from '../../core/job-tests/test-file';
 import type { RunUpdate } from '../../core/run/result';
-import { folderOf } from '../files/places';
-import { isTrusted, type Spark } from '../run/spark';
+import { folderOf } from '../workbench/active-files';
+import { isTrusted, type Spark } from '../spark/spark';
 
 const PATTERN = `**/*${TEST_SUFFIX}`;
 

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
-import { Intent } from '../../core/edit/intent';
-import { pipelineEditsFor } from '../../core/edit/pipeline-edits';
-import { printJob } from '../../core/edit/print-json';
-import { JOB_VERSION } from '../../core/job/job';
-import { asText } from '../../core/job/json';
-import { parsePipeline, PIPELINE_SUFFIX, type Step } from '../../core/pipeline/pipeline';
-import { versionPath } from '../../core/pipeline/published';
+import { Intent } from '../../core/model/intent';
+import { pipelineEditsFor } from '../../core/pipeline/edit/pipeline-edits';
+import { printJob } from '../../core/syntax/print-json';
+import { JOB_VERSION } from '../../core/model/job';
+import { asText } from '../../core/syntax/json';
+import { parsePipeline, PIPELINE_SUFFIX, type Step } from '../../core/pipeline/model/pipeline';
+import { versionPath } from '../../core/pipeline/model/published';
 import { fileStem } from '../../core/protocol/canvas';
 import {
   newJobRequest,
@@ -18,7 +18,7 @@ import {
 import { CanvasEditor } from '../canvas/canvas-editor';
 import type { EditsFor } from '../canvas/edit-queue';
 import { askForJobFile, createFile } from '../files/new-job';
-import { exists, folderOf, jobName } from '../files/places';
+import { exists, folderOf, jobName } from '../workbench/active-files';
 
 /** Registers the editor of `*.pipeline.json` files. */
 export function pipelineEditor(context: vscode.ExtensionContext, client: BaseLanguageClient): CanvasEditor {

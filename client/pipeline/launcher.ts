@@ -1,20 +1,20 @@
 import * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
-import { parsePipeline, type Pipeline } from '../../core/pipeline/pipeline';
+import { parsePipeline, type Pipeline } from '../../core/pipeline/model/pipeline';
 import { fileStem } from '../../core/protocol/canvas';
 import { PIPELINE_PROGRESS, type PipelineProgress, type PipelineScope } from '../../core/protocol/pipeline';
 import { showRunPanelNotice } from '../../core/protocol/run-canvas';
-import { pipelineParamFields } from '../../core/run/pipeline-params';
+import { pipelineParamFields } from '../../core/pipeline/model/pipeline-params';
 import type { RunRecord } from '../../core/run/record';
 import { wentWell, type RunUpdate } from '../../core/run/result';
-import { secretAmong } from '../../core/run/secret-params';
+import { secretAmong } from '../../core/params/secret-params';
 import { asPlainText, outcomeText } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
-import { folderOf } from '../files/places';
+import { folderOf } from '../workbench/active-files';
 import { begunRun } from '../run/job-runs';
-import { showFailure } from '../run/remedies';
+import { showFailure } from '../spark/remedies';
 import type { RunParts } from '../run/run-panel';
-import { isTrusted } from '../run/spark';
+import { isTrusted } from '../spark/spark';
 import { fileOfStep } from './editor';
 
 /** Takes a pipeline from the user's wish to Spark. Its runs are kept with those of jobs. */

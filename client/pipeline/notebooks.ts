@@ -1,11 +1,11 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { isPublishedFile } from '../../core/pipeline/published';
+import { isPublishedFile } from '../../core/pipeline/model/published';
 import { notebooksNotice, publishRequest, type PublishedNotebook } from '../../core/protocol/pipeline-editor';
 import type { Canvas, Canvases } from '../canvas/canvas';
 import { asPlainText } from '../../core/run/wording';
-import { folderOf, pickFile, projectOf } from '../files/places';
-import type { Spark } from '../run/spark';
+import { folderOf, pickFile, projectOf } from '../workbench/active-files';
+import type { Spark } from '../spark/spark';
 
 const VERSIONS = '**/*.versions/v*.ipynb';
 const MOST_VERSIONS = 20_000;

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { placeholderNames } from '../../core/job/placeholders';
-import { parsePipeline } from '../../core/pipeline/pipeline';
+import { placeholderNames } from '../../core/syntax/placeholders';
+import { parsePipeline } from '../../core/pipeline/model/pipeline';
 import { previewTableRequest } from '../../core/protocol/pipeline-editor';
 import { cancelPreviewRequest } from '../../core/protocol/run-canvas';
-import { pipelineParamFields } from '../../core/run/pipeline-params';
+import { pipelineParamFields } from '../../core/pipeline/model/pipeline-params';
 import type { PreviewOutcome } from '../../core/run/preview';
 import type { Canvas, Canvases } from '../canvas/canvas';
-import { folderOf } from '../files/places';
+import { folderOf } from '../workbench/active-files';
 import type { RunParts } from '../run/run-panel';
-import { isTrusted } from '../run/spark';
+import { isTrusted } from '../spark/spark';
 
 const CANCELLED: PreviewOutcome = { status: 'cancelled' };
 

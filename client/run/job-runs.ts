@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import { fingerprints } from '../../core/columns/fingerprints';
-import { parseJob } from '../../core/job/job';
+import { fingerprints } from '../../core/analysis/columns/fingerprints';
+import { parseJob } from '../../core/model/job';
 import { fileStem } from '../../core/protocol/canvas';
 import { SHOWN_LOG_LINES, type RunState, type ShownRun } from '../../core/protocol/run-canvas';
 import type { RunRecord } from '../../core/run/record';
 import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
-import { folderOf, jobName } from '../files/places';
+import { folderOf, jobName } from '../workbench/active-files';
 import type { Parameters } from './parameters';
-import { activityIn, type Following, type Spark } from './spark';
+import { activityIn, type Following, type Spark } from '../spark/spark';
 
 export interface RunOrder {
   cluster: string;

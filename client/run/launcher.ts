@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
 import type { JobParams } from '../../core/protocol/run';
 import { showRunPanelNotice } from '../../core/protocol/run-canvas';
-import { paramText } from '../../core/run/param-fields';
+import { paramText } from '../../core/params/param-fields';
 import type { ParamValues, RunRecord } from '../../core/run/record';
 import { wentWell } from '../../core/run/result';
 import { asPlainText, brokenRules, counted, outcomeText } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
-import type { ClusterChoice } from '../clusters/cluster-choice';
-import { folderOf, jobName } from '../files/places';
+import type { ClusterChoice } from '../spark/cluster-choice';
+import { folderOf, jobName } from '../workbench/active-files';
 import type { JobRuns } from './job-runs';
 import type { Parameters } from './parameters';
-import { withProgress } from './progress';
-import { showFailure, showOutcome } from './remedies';
-import { isTrusted, type Spark } from './spark';
+import { withProgress } from '../spark/progress';
+import { showFailure, showOutcome } from '../spark/remedies';
+import { isTrusted, type Spark } from '../spark/spark';
 
 export interface LaunchOptions {
   check?: boolean;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { parseJob } from '../../core/job/job';
+import { parseJob } from '../../core/model/job';
 import { fileStem } from '../../core/protocol/canvas';
 import {
   enteredFor,
@@ -8,11 +8,11 @@ import {
   valuesToSend,
   whyRefused,
   type ParamField,
-} from '../../core/run/param-fields';
+} from '../../core/params/param-fields';
 import type { ParamValues } from '../../core/run/record';
-import { HIDDEN, secretAmong } from '../../core/run/secret-params';
+import { HIDDEN, secretAmong } from '../../core/params/secret-params';
 import { asPlainText } from '../../core/run/wording';
-import type { Spark } from './spark';
+import type { Spark } from '../spark/spark';
 
 type Entered = Record<string, string>;
 

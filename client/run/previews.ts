@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { entryOf } from '../../core/catalog/catalog';
-import { parseJob } from '../../core/job/job';
-import { treeAt } from '../../core/job/json-document';
+import { parseJob } from '../../core/model/job';
+import { treeAt } from '../../core/syntax/json-document';
 import { JOB_EDITOR } from '../../core/protocol/job-canvas';
 import {
   cancelPreviewRequest,
@@ -14,10 +14,10 @@ import {
 } from '../../core/protocol/run-canvas';
 import type { RunUpdate } from '../../core/run/result';
 import type { Canvas, Canvases } from '../canvas/canvas';
-import { folderOf, jobFor, type JobArgument } from '../files/places';
-import { makeTest } from '../job-tests/make-test';
+import { folderOf, jobFor, type JobArgument } from '../workbench/active-files';
+import { makeTest } from './make-test';
 import type { Launcher } from './launcher';
-import { activityIn, isTrusted, type Spark } from './spark';
+import { activityIn, isTrusted, type Spark } from '../spark/spark';
 
 const CANCELLED: PreviewAnswer = { outcome: { status: 'cancelled' } };
 

@@ -2,16 +2,16 @@ import * as vscode from 'vscode';
 import { showRunPanelNotice, toggleRunPanelNotice } from '../../core/protocol/run-canvas';
 import type { RunRecord } from '../../core/run/record';
 import type { Canvases } from '../canvas/canvas';
-import type { ClusterChoice } from '../clusters/cluster-choice';
-import { registerCommands } from '../commands';
-import { exists, jobFor, jobName, type JobArgument } from '../files/places';
+import type { ClusterChoice } from '../spark/cluster-choice';
+import { registerCommands } from '../workbench/commands';
+import { exists, jobFor, jobName, type JobArgument } from '../workbench/active-files';
 import { JobRuns } from './job-runs';
 import { Launcher, type LaunchOptions } from './launcher';
 import { Parameters } from './parameters';
 import { previewNode, servePreviews } from './previews';
 import { serveRunPanel, type RunParts } from './run-panel';
 import { RunsView, type RunItem } from './runs-view';
-import type { Spark } from './spark';
+import type { Spark } from '../spark/spark';
 
 /** The commands, panels and view that run jobs and show their runs. */
 export function registerRunning(

@@ -13,14 +13,14 @@ import {
 } from '../../core/protocol/run-canvas';
 import { DEFAULT_PREVIEW_ROWS } from '../../core/run/preview';
 import type { Canvas, Canvases } from '../canvas/canvas';
-import type { ClusterChoice } from '../clusters/cluster-choice';
-import { folderOf } from '../files/places';
+import type { ClusterChoice } from '../spark/cluster-choice';
+import { folderOf } from '../workbench/active-files';
 import type { JobRuns } from './job-runs';
 import type { Launcher } from './launcher';
 import type { Parameters } from './parameters';
-import { applyRemedy } from './remedies';
+import { applyRemedy } from '../spark/remedies';
 import { RUNS_VIEW } from './runs-view';
-import type { Spark } from './spark';
+import type { Spark } from '../spark/spark';
 
 export interface RunParts {
   spark: Spark;

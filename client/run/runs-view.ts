@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { paramText } from '../../core/run/param-fields';
+import { paramText } from '../../core/params/param-fields';
 import type { RunRecord, StepRecord } from '../../core/run/record';
 import { brokenRules, counted, durationText, outcomeText, rowsText, STATUS_LOOKS } from '../../core/run/wording';
-import type { Spark } from './spark';
+import type { Spark } from '../spark/spark';
 
 export const RUNS_VIEW = 'jobgraph.runs';
 

@@ -1,10 +1,10 @@
 /** The job language, described for a model from the catalog. */
 import { ENTRIES, JOB_FIELDS } from '../catalog/catalog';
-import type { Field, Fields, Shape } from '../catalog/field';
+import type { Field, Fields, Shape } from '../metamodel/field';
 import { FORMATS } from '../catalog/formats/formats';
 import { RULES } from '../catalog/rules/rules';
-import { JOB_VERSION } from '../job/job';
-import { listed } from '../lint/spelling';
+import { JOB_VERSION } from '../model/job';
+import { listed } from '../text/spelling';
 
 const ALWAYS_DETAILED = ['csv', 'json', 'parquet', 'delta'];
 const MAX_DEPTH = 3;

@@ -1,8 +1,8 @@
 /** A change as the model writes it, applied to a job's values, and the edits of the text that come of it. */
 import { JOB_FIELDS } from '../catalog/catalog';
-import { HANDLES, type Intent } from '../edit/intent';
-import { asList, asObject, asText, isObject, type Json, type JsonObject, type JsonPath } from '../job/json';
-import { parseJson } from '../job/json-document';
+import { HANDLES, type Intent } from '../model/intent';
+import { asList, asObject, asText, isObject, type Json, type JsonObject, type JsonPath } from '../syntax/json';
+import { parseJson } from '../syntax/json-document';
 import { BadReply } from './reply';
 
 const SETTINGS = Object.keys(JOB_FIELDS);

@@ -1,16 +1,16 @@
 import { editsFor } from '../edit/edits';
 import { applyTextEdits } from '../edit/pieces';
-import { printJob } from '../edit/print-json';
-import { parseJob } from '../job/job';
-import { isObject, type JsonObject } from '../job/json';
-import type { Problem } from '../lint/problem';
+import { printJob } from '../syntax/print-json';
+import { parseJob } from '../model/job';
+import { isObject, type JsonObject } from '../syntax/json';
+import type { Problem } from '../diagnostics/framework/problem';
 import type { Answer, Message, Progress, Proposal, Question } from '../protocol/assistant';
 import type { Draft, DraftCheck } from '../protocol/language';
 import { applyChange, intentsBetween, logicOf } from './change';
 import { columnsSection, instructions, jobSection, problemLines } from './prompt';
 import { filesNamedIn } from './readable-files';
 import { BadReply, parseBlock, splitReply } from './reply';
-import { SecretMarks } from './secret-marks';
+import { SecretMarks } from './secret-redactor';
 
 export const MAX_REPAIRS = 2;
 const MAX_REPLY_LENGTH = 400_000;

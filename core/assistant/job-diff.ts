@@ -1,8 +1,8 @@
 import { JOB_FIELDS } from '../catalog/catalog';
-import { HANDLES, type Handle } from '../edit/intent';
-import { Graph } from '../job/graph';
-import type { JobDocument, JobNode } from '../job/job';
-import { asObject, type Json, type JsonObject } from '../job/json';
+import { HANDLES, type Handle } from '../model/intent';
+import { Graph } from '../model/graph';
+import type { JobDocument, JobNode } from '../model/job';
+import { asObject, type Json, type JsonObject } from '../syntax/json';
 import { changedKeys } from './change';
 
 export type Difference = 'added' | 'removed' | 'changed' | 'same';

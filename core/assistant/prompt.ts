@@ -1,6 +1,6 @@
-import { printJob } from '../edit/print-json';
-import { asList, type JsonObject } from '../job/json';
-import type { Problem } from '../lint/problem';
+import { printJob } from '../syntax/print-json';
+import { asList, type JsonObject } from '../syntax/json';
+import type { Problem } from '../diagnostics/framework/problem';
 import type { DraftCheck, ShownColumns } from '../protocol/language';
 import { catalogGuide } from './catalog-guide';
 

@@ -1,7 +1,7 @@
 import { CONFIG_FILE } from '../clusters/config';
-import type { JobFiles } from '../job/files';
-import type { Job, JobNode } from '../job/job';
-import { asObject, asText, type Json } from '../job/json';
+import type { JobFiles } from '../model/files';
+import type { Job, JobNode } from '../model/job';
+import { asObject, asText, type Json } from '../syntax/json';
 
 const DATA_FILE = /\.(csv|tsv|json|jsonl|ndjson|parquet)$/i;
 const HARMLESS_OPTION = /^(header|inferSchema|decimal|dateFormat|timestampFormat|nullValue|mergeSchema)$/i;

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../job/json';
-import { lineAt, parseJson } from '../job/json-document';
+import { isObject, type JsonObject } from '../syntax/json';
+import { lineAt, parseJson } from '../syntax/json-document';
 
 /** The model's reply cannot be used. The message tells the model what to do about it. */
 export class BadReply extends Error {}

@@ -1,7 +1,7 @@
 /** Nothing marks a literal in SQL as a secret, so it is judged by its looks and by its company. */
-import { splitPlaceholders } from '../job/placeholders';
-import { SECRET_NAME } from '../run/secret-params';
-import { tokenize, type Token } from '../sql/lexer';
+import { splitPlaceholders } from '../syntax/placeholders';
+import { SECRET_NAME } from '../params/secret-params';
+import { tokenize, type Token } from '../syntax/sql/lexer';
 
 const SHORTEST_KEY = 8;
 const HASH_FUNCTION = /^(SHA[12]?|MD5|CRC32|HASH|XXHASH64|HMAC\w*)$/;

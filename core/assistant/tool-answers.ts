@@ -1,11 +1,11 @@
 /** What the language-model tools tell the user's own coding agent. */
-import { asObject } from '../job/json';
-import { lineAt, parseJson } from '../job/json-document';
-import { didYouMean, likelyMeant, listed } from '../lint/spelling';
+import { asObject } from '../syntax/json';
+import { lineAt, parseJson } from '../syntax/json-document';
+import { didYouMean, likelyMeant, listed } from '../text/spelling';
 import type { DraftCheck } from '../protocol/language';
 import { counted } from '../run/wording';
 import { columnsText, problemLines } from './prompt';
-import { SecretMarks } from './secret-marks';
+import { SecretMarks } from './secret-redactor';
 
 const MAX_IDS_LISTED = 50;
 

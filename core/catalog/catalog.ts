@@ -1,16 +1,16 @@
-import { asText, type JsonObject } from '../job/json';
-import { destination } from './destination';
-import type { NodeEntry, PaletteItem, Section } from './entry';
-import type { Fields, Shape } from './field';
+import { asText, type JsonObject } from '../syntax/json';
+import { destination } from './io/destination';
+import type { NodeEntry, PaletteItem, Section } from '../metamodel/entry';
+import type { Fields, Shape } from '../metamodel/field';
 import { note } from './note';
 import { qualityGate } from './quality/quality-gate';
 import { quarantineInvalid, quarantineValid, report } from './quality/quality-destinations';
 import { rule } from './quality/rule';
 import { validateSchema } from './quality/validate-schema';
 import { ruleOf, RULES } from './rules/rules';
-import { BOOLEAN, either, PROSE, sql, TEXT } from './shapes';
-import { source } from './source';
-import { STEPS } from './steps/steps';
+import { BOOLEAN, either, PROSE, sql, TEXT } from '../metamodel/shapes';
+import { source } from './io/source';
+import { STEPS } from './transforms/transforms';
 
 export { JOB_FIELDS } from './job-fields';
 

@@ -1,6 +1,6 @@
-import { PARAM_TYPES, type ParamType } from '../job/job';
-import type { Fields, Shape } from './field';
-import { BOOLEAN, either, FILLED_TEXT, listOf, mapOf, NUMBER, PROSE, TEXT } from './shapes';
+import { PARAM_TYPES, type ParamType } from '../model/job';
+import type { Fields, Shape } from '../metamodel/field';
+import { BOOLEAN, either, FILLED_TEXT, listOf, mapOf, NUMBER, PROSE, TEXT } from '../metamodel/shapes';
 
 const PARAM_TYPE_HELP: Record<ParamType, string> = {
   string: 'Text.',

@@ -1,6 +1,6 @@
-import { asText } from '../job/json';
-import type { NodeEntry } from './entry';
-import { PROSE } from './shapes';
+import { asText } from '../syntax/json';
+import type { NodeEntry } from '../metamodel/entry';
+import { PROSE } from '../metamodel/shapes';
 
 export const note: NodeEntry = {
   type: 'note',

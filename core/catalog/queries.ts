@@ -1,6 +1,6 @@
-import { asText, type JsonObject } from '../job/json';
+import { asText, type JsonObject } from '../syntax/json';
 import { fieldsOf } from './catalog';
-import { shapedValues } from './walk';
+import { shapedValues } from '../metamodel/walk';
 
 /** The SQL of a node that may read a table, each value as a whole query. */
 export function queriesIn(values: JsonObject): string[] {

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { keyTreeAt, lineAt, parseJson, treeAt } from '../job/json-document';
+import { keyTreeAt, lineAt, parseJson, treeAt } from '../syntax/json-document';
 import { PlainError } from '../run/failure';
 import { projectConfig, type ClusterProfile } from './config';
 

@@ -1,9 +1,9 @@
 /** Those of a job's `spark.configs` that a running Spark would not heed. */
-import type { Job } from '../job/job';
-import type { Json } from '../job/json';
-import { findPlaceholders, splitPlaceholders } from '../job/placeholders';
-import { paramText } from '../run/param-fields';
-import { secretParamsOf } from '../run/secret-params';
+import type { Job } from '../model/job';
+import type { Json } from '../syntax/json';
+import { findPlaceholders, splitPlaceholders } from '../syntax/placeholders';
+import { paramText } from '../params/param-fields';
+import { secretParamsOf } from '../params/secret-params';
 import { catalogOf, READ_AT_START, SESSION_CATALOG } from './start-configs';
 
 /** With a run's parameters filled in. Each `${env:NAME}` is still a placeholder. */

@@ -1,11 +1,11 @@
 import { layOut } from '../layout/lay-out';
-import { parseJob, type Job, type JobDocument, type Param, type Position } from '../job/job';
-import { withoutUndefined, type JsonObject } from '../job/json';
-import { parseJson } from '../job/json-document';
-import { findPlaceholders } from '../job/placeholders';
+import { parseJob, type Job, type JobDocument, type Param, type Position } from '../model/job';
+import { withoutUndefined, type JsonObject } from '../syntax/json';
+import { parseJson } from '../syntax/json-document';
+import { findPlaceholders } from '../syntax/placeholders';
 import { excerptsOf } from './excerpt';
-import { freshId } from './ids';
-import { HANDLES, type NewNode } from './intent';
+import { freshId } from '../model/ids';
+import { HANDLES, type NewNode } from '../model/intent';
 import { JsonDraft } from './json-draft';
 
 /** The chosen nodes as a small job of their own, with their positions and the parameters that they use. */

@@ -1,4 +1,4 @@
-import type { Intent } from './intent';
+import type { Intent } from '../model/intent';
 import { JobDraft } from './job-draft';
 import type { TextEdit } from './pieces';
 import { orRefusal, type OrRefusal } from './refusal';

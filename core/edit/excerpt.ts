@@ -1,6 +1,6 @@
-import type { JsonPath } from '../job/json';
-import { treeAt, type JsonDocument } from '../job/json-document';
-import { styleOf, type TextStyle } from './print-json';
+import type { JsonPath } from '../syntax/json';
+import { treeAt, type JsonDocument } from '../syntax/json-document';
+import { styleOf, type TextStyle } from '../syntax/print-json';
 
 /** A value's own text, for a place with this style and indentation. Its comments and all its digits come along. */
 export type Excerpt = (style: TextStyle, indent: string) => string;

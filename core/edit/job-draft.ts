@@ -1,4 +1,4 @@
-import { Graph } from '../job/graph';
+import { Graph } from '../model/graph';
 import {
   JOB_VERSION,
   MAX_NODES,
@@ -8,13 +8,13 @@ import {
   type JobDocument,
   type JobNode,
   type Position,
-} from '../job/job';
-import { asList, asObject, asText, type JsonPath } from '../job/json';
+} from '../model/job';
+import { asList, asObject, asText, type JsonPath } from '../syntax/json';
 import { freeShift } from '../layout/spots';
 import { copiesOf, positionsOf, readClipboard } from './clipboard';
 import { excerptsOf, type Excerpt } from './excerpt';
-import { idRefusal } from './ids';
-import { HANDLES, type Handle, type NewNode } from './intent';
+import { idRefusal } from '../model/ids';
+import { HANDLES, type Handle, type NewNode } from '../model/intent';
 import { JsonDraft } from './json-draft';
 import { linkRefusal } from './links';
 import { Refusal } from './refusal';

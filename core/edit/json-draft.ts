@@ -1,10 +1,10 @@
 import { parseTree } from 'jsonc-parser';
-import { isObject, type Json, type JsonPath } from '../job/json';
-import type { JsonDocument } from '../job/json-document';
+import { isObject, type Json, type JsonPath } from '../syntax/json';
+import type { JsonDocument } from '../syntax/json-document';
 import type { Excerpt } from './excerpt';
 import { insertInline, insertOnOwnLine, lineIndentAt, moveMember, removeMember } from './members';
 import { applyTextEdits, editsFromPieces, type Piece, type TextEdit } from './pieces';
-import { isSection, printInline, printJson, styleOf, type TextStyle } from './print-json';
+import { isSection, printInline, printJson, styleOf, type TextStyle } from '../syntax/print-json';
 import { Refusal } from './refusal';
 import { COMMA, containerOf, NOTHING, piecesOf, valueOf, type Member, type Syntax } from './syntax';
 

@@ -1,6 +1,6 @@
 import { entryOf } from '../catalog/catalog';
-import type { Graph } from '../job/graph';
-import type { Handle } from './intent';
+import type { Graph } from '../model/graph';
+import type { Handle } from '../model/intent';
 
 /** Why `from` cannot feed `handle` of `to`, or undefined if it can. A node of an unknown type takes any link. */
 export function linkRefusal(graph: Graph, from: string, to: string, handle: Handle): string | undefined {

@@ -1,4 +1,4 @@
-import type { TextStyle } from './print-json';
+import type { TextStyle } from '../syntax/print-json';
 import { indentAfter, NOTHING, type Container, type Member } from './syntax';
 
 const startsLine = (trivia: string): boolean => /^[ \t]*\r?\n/.test(trivia);

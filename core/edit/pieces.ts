@@ -1,4 +1,4 @@
-import type { Span } from '../job/json-document';
+import type { Span } from '../syntax/json-document';
 
 export interface TextEdit extends Span {
   content: string;

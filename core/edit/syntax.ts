@@ -1,5 +1,5 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
-import type { Json } from '../job/json';
+import type { Json } from '../syntax/json';
 import type { Piece } from './pieces';
 
 /** A value with every character of its text. A list or object is taken apart only when an edit goes into it. */

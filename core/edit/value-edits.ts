@@ -1,5 +1,5 @@
-import type { JsonPath } from '../job/json';
-import type { ValueIntent } from './intent';
+import type { JsonPath } from '../syntax/json';
+import type { ValueIntent } from '../model/intent';
 import type { JsonDraft } from './json-draft';
 
 /** `base` is the path of whatever the intent's own path starts at. */

@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../job/json';
+import { isObject, type Json } from '../syntax/json';
 import type { Table } from '../run/events';
 import type { Rows } from './test-file';
 

@@ -1,14 +1,14 @@
 /** Compiles a job so that it reads a test's rows, and reports its rows in place of writing them. */
 import { queriesIn } from '../catalog/queries';
-import { Graph } from '../job/graph';
-import type { Job, JobNode } from '../job/job';
-import { asList, asObject, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../job/json';
-import { unmute } from '../job/unmute';
-import { compileToPySpark } from '../pyspark/compile';
-import { CompileError } from '../pyspark/compile-error';
-import { call, literal, quote, type Python } from '../pyspark/python';
-import type { Script } from '../pyspark/script';
-import { tablesRead } from '../sql/parse';
+import { Graph } from '../model/graph';
+import type { Job, JobNode } from '../model/job';
+import { asList, asObject, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
+import { unmute } from '../model/unmute';
+import { compileToPySpark } from '../codegen/compile';
+import { CompileError } from '../codegen/compile-error';
+import { call, literal, quote, type Python } from '../syntax/python';
+import type { Script } from '../codegen/script';
+import { tablesRead } from '../syntax/sql/parse';
 import type { JobTest } from './test-file';
 
 /** With `nodes`, the script only looks at those. Otherwise it is a whole run, with its rules. */

@@ -1,8 +1,8 @@
 /** A `*.job.test.json` file: the tests of the `*.job.json` of the same name. */
 import { z } from 'zod';
-import { JOB_SUFFIX } from '../job/job';
-import { keyTreeAt, parseJson, treeAt, type Span } from '../job/json-document';
-import type { JsonPath } from '../job/json';
+import { JOB_SUFFIX } from '../model/job';
+import { keyTreeAt, parseJson, treeAt, type Span } from '../syntax/json-document';
+import type { JsonPath } from '../syntax/json';
 
 export const TEST_SUFFIX = '.job.test.json';
 export const TEST_FILE_VERSION = 1;

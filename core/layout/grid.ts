@@ -1,5 +1,5 @@
-import type { Graph } from '../job/graph';
-import type { JobNode, Position } from '../job/job';
+import type { Graph } from '../model/graph';
+import type { JobNode, Position } from '../model/job';
 import { COLUMN_STEP, ROW_STEP } from './spots';
 
 const QUALITY_TYPES = new Set(['report', 'quarantine_valid', 'quarantine_invalid']);

@@ -1,5 +1,5 @@
-import { Graph } from '../job/graph';
-import type { JobNode, Position } from '../job/job';
+import { Graph } from '../model/graph';
+import type { JobNode, Position } from '../model/job';
 import { gridPositions } from './grid';
 import { cornerOf, Occupancy, spotBelow } from './spots';
 

@@ -1,4 +1,4 @@
-import type { Position } from '../job/job';
+import type { Position } from '../model/job';
 
 export const NODE_WIDTH = 220;
 export const NODE_HEIGHT = 64;

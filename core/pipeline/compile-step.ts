@@ -1,15 +1,15 @@
 /** Turns one step of one run into a script. */
-import { readJob, type Job, type Param } from '../job/job';
-import { asText, type JsonObject } from '../job/json';
-import { splitPlaceholders } from '../job/placeholders';
-import { compileToPySpark, type CompileOptions } from '../pyspark/compile';
-import type { ValueWriter } from '../pyspark/node-writer';
-import { call, list, literal, type Python } from '../pyspark/python';
-import type { Script } from '../pyspark/script';
+import { readJob, type Job, type Param } from '../model/job';
+import { asText, type JsonObject } from '../syntax/json';
+import { splitPlaceholders } from '../syntax/placeholders';
+import { compileToPySpark, type CompileOptions } from '../codegen/compile';
+import type { ValueWriter } from '../metamodel/node-writer';
+import { call, list, literal, type Python } from '../syntax/python';
+import type { Script } from '../codegen/script';
 import type { RunResult } from '../run/result';
-import type { LoadedStep } from './load-step';
-import { isQuery, statementsOf, type Cell } from './notebook';
-import { RUN_PARAMS, type Period, type Pipeline } from './pipeline';
+import type { LoadedStep } from './model/load-step';
+import { isQuery, statementsOf, type Cell } from './model/notebook';
+import { RUN_PARAMS, type Period, type Pipeline } from './model/pipeline';
 import { inPeriod, limitedToPeriod } from './reprocess';
 import { addingOnce, appendedBefore, writeOnce } from './retry';
 

@@ -1,15 +1,15 @@
 /** A reprocess must neither erase nor double a row, inside its period or outside it. */
-import { modeOf } from '../catalog/destination';
+import { modeOf } from '../catalog/io/destination';
 import { formatOf } from '../catalog/formats/formats';
-import { isBlank } from '../catalog/shapes';
-import { freshId } from '../edit/ids';
-import { readNode, type Job, type JobNode } from '../job/job';
-import { asText } from '../job/json';
-import { isDay } from '../job/param-text';
-import { quoteName } from '../sql/quote';
-import { WRITER_TYPES, type LoadedStep } from './load-step';
-import { alsoReadBy, readsOwnTable } from './own-table';
-import type { Period } from './pipeline';
+import { isBlank } from '../metamodel/shapes';
+import { freshId } from '../model/ids';
+import { readNode, type Job, type JobNode } from '../model/job';
+import { asText } from '../syntax/json';
+import { isDay } from '../model/param-text';
+import { quoteName } from '../syntax/sql/quote';
+import { WRITER_TYPES, type LoadedStep } from './model/load-step';
+import { alsoReadBy, readsOwnTable } from './model/own-table';
+import type { Period } from './model/pipeline';
 
 const USES_INTERVAL = /run_interval_(start|end)/i;
 

@@ -1,11 +1,11 @@
 /** A job step that runs again within one run must not add its rows again. */
-import { modeOf } from '../catalog/destination';
+import { modeOf } from '../catalog/io/destination';
 import { formatOf } from '../catalog/formats/formats';
-import type { Job, JobNode } from '../job/job';
-import { asObject, asText, type JsonObject } from '../job/json';
+import type { Job, JobNode } from '../model/job';
+import { asObject, asText, type JsonObject } from '../syntax/json';
 import type { RunResult } from '../run/result';
-import { WRITER_TYPES } from './load-step';
-import { alsoReadBy } from './own-table';
+import { WRITER_TYPES } from './model/load-step';
+import { alsoReadBy } from './model/own-table';
 
 /** With these options Delta ignores a write that it has already committed. */
 export const writeOnce = (runId: string, ...place: string[]): JsonObject => ({

@@ -1,7 +1,7 @@
 /** What the assistant's panel asks of the extension host. The panel keeps the conversation. */
 import { z } from 'zod';
-import type { Intent } from '../edit/intent';
-import type { Problem } from '../lint/problem';
+import type { Intent } from '../model/intent';
+import type { Problem } from '../diagnostics/framework/problem';
 import { canvasNotice, canvasRequest, noParams } from './canvas';
 
 export const MAX_REQUEST_LENGTH = 20_000;

@@ -1,7 +1,7 @@
 /** The messages between a canvas's page and the extension host. The host trusts nothing that the page sends. */
 import { URI, Utils } from 'vscode-uri';
 import { z } from 'zod';
-import type { JsonPath } from '../job/json';
+import type { JsonPath } from '../syntax/json';
 
 /** Something that the page may ask of the host, which refuses params that do not fit the schema. */
 export interface CanvasRequest<Params, Result> {

@@ -1,5 +1,5 @@
 /** What our own client asks of the language server about pipelines. */
-import type { Period } from '../pipeline/pipeline';
+import type { Period } from '../pipeline/model/pipeline';
 import type { PreviewOutcome } from '../run/preview';
 import type { RunRecord } from '../run/record';
 import type { JobParams } from './run';

@@ -1,7 +1,7 @@
 import { findNodeAtOffset, getLocation, type Node } from 'jsonc-parser';
-import type { JsonPath } from '../job/json';
-import type { JsonDocument, Span } from '../job/json-document';
-import { endOf, offsetsIn, spanOfTree } from '../lint/locate';
+import type { JsonPath } from '../syntax/json';
+import type { JsonDocument, Span } from '../syntax/json-document';
+import { endOf, offsetsIn, spanOfTree } from '../syntax/locate';
 import { placeOf, type FileModel, type TypedText } from './file-model';
 
 /** A place in a JSON text, however unfinished. */

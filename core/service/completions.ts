@@ -1,10 +1,10 @@
 import { createScanner } from 'jsonc-parser';
-import type { Fields } from '../catalog/field';
-import { shapeFor } from '../catalog/walk';
-import { PARAM_TYPES } from '../job/job';
-import { asObject, valueAt } from '../job/json';
-import { parseJson, type Span } from '../job/json-document';
-import { endOf, spanOfWord } from '../lint/locate';
+import type { Fields } from '../metamodel/field';
+import { shapeFor } from '../metamodel/walk';
+import { PARAM_TYPES } from '../model/job';
+import { asObject, valueAt } from '../syntax/json';
+import { parseJson, type Span } from '../syntax/json-document';
+import { endOf, spanOfWord } from '../syntax/locate';
 import type { FieldCompletion } from '../protocol/language';
 import { caretAt, type Caret } from './caret';
 import type { Completion } from './features';

@@ -1,8 +1,8 @@
 import { applyTextEdits } from '../edit/pieces';
-import { asList, asObject, type JsonPath } from '../job/json';
-import { parseJson, treeAt, type JsonDocument, type Span } from '../job/json-document';
-import { endOf, spanOfWord } from '../lint/locate';
-import type { Fix, Place, Problem } from '../lint/problem';
+import { asList, asObject, type JsonPath } from '../syntax/json';
+import { parseJson, treeAt, type JsonDocument, type Span } from '../syntax/json-document';
+import { endOf, spanOfWord } from '../syntax/locate';
+import type { Fix, Place, Problem } from '../diagnostics/framework/problem';
 import { caretAt, typedAt } from './caret';
 import { completionsAt } from './completions';
 import type { FixEdits, SignatureHelp } from './features';

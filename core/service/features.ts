@@ -1,5 +1,5 @@
-import type { Span } from '../job/json-document';
-import type { Replacement } from '../lint/problem';
+import type { Span } from '../syntax/json-document';
+import type { Replacement } from '../diagnostics/framework/problem';
 import type { FieldCompletion } from '../protocol/language';
 
 export interface Completion extends Pick<FieldCompletion, 'label' | 'detail' | 'help' | 'filterText'> {

@@ -1,15 +1,15 @@
-import type { Field, Fields, Shape } from '../catalog/field';
-import { fieldAt } from '../catalog/walk';
-import type { Reference, Suggestions } from '../columns/model';
-import type { Intent } from '../edit/intent';
+import type { Field, Fields, Shape } from '../metamodel/field';
+import { fieldAt } from '../metamodel/walk';
+import type { Reference, Suggestions } from '../analysis/columns/model';
+import type { Intent } from '../model/intent';
 import type { OrRefusal } from '../edit/refusal';
-import type { JobFiles } from '../job/files';
-import type { Param } from '../job/job';
-import { asObject, type JsonObject, type JsonPath } from '../job/json';
-import type { Span } from '../job/json-document';
-import type { Problem, Replacement } from '../lint/problem';
-import type { Owner } from '../lint/rule';
-import type { LintedFile } from '../lint/run-rules';
+import type { JobFiles } from '../model/files';
+import type { Param } from '../model/job';
+import { asObject, type JsonObject, type JsonPath } from '../syntax/json';
+import type { Span } from '../syntax/json-document';
+import type { Problem, Replacement } from '../diagnostics/framework/problem';
+import type { Owner } from '../diagnostics/framework/diagnostic';
+import type { LintedFile } from '../diagnostics/framework/run-diagnostics';
 import type { FieldCompletion } from '../protocol/language';
 import type { Completion, Lens } from './features';
 

@@ -1,5 +1,5 @@
-import type { JsonDocument, Span } from '../job/json-document';
-import { spanOfTree } from '../lint/locate';
+import type { JsonDocument, Span } from '../syntax/json-document';
+import { spanOfTree } from '../syntax/locate';
 
 /** Every object and list, with its brackets. */
 export function foldableSpans({ tree }: JsonDocument): Span[] {

@@ -1,7 +1,7 @@
 import { createScanner } from 'jsonc-parser';
-import { isSection, styleOf } from '../edit/print-json';
-import type { JsonDocument } from '../job/json-document';
-import type { Replacement } from '../lint/problem';
+import { isSection, styleOf } from '../syntax/print-json';
+import type { JsonDocument } from '../syntax/json-document';
+import type { Replacement } from '../diagnostics/framework/problem';
 
 interface Container {
   /** That of the line on which it opens. */

@@ -1,7 +1,7 @@
-import { choiceOf } from '../catalog/shapes';
-import type { Reference } from '../columns/model';
-import { spanOfWord } from '../lint/locate';
-import { typeText } from '../sql/data-type';
+import { choiceOf } from '../metamodel/shapes';
+import type { Reference } from '../analysis/columns/model';
+import { spanOfWord } from '../syntax/locate';
+import { typeText } from '../syntax/sql/data-type';
 import { caretAt, typedAt, type Caret } from './caret';
 import type { Hover } from './features';
 import { declaredAt, placeOf, type FileModel } from './file-model';

@@ -1,9 +1,9 @@
 import { fieldsOf } from '../catalog/catalog';
-import type { Field, Fields, Shape } from '../catalog/field';
-import type { Json, JsonObject } from '../job/json';
-import { ANY_OBJECT, FILE_FIELDS } from '../lint/file-fields';
-import { PIPELINE_FILE_FIELDS } from '../pipeline/check-pipeline';
-import { stepFields } from '../pipeline/fields';
+import type { Field, Fields, Shape } from '../metamodel/field';
+import type { Json, JsonObject } from '../syntax/json';
+import { ANY_OBJECT, FILE_FIELDS } from '../catalog/file-fields';
+import { PIPELINE_FILE_FIELDS } from '../pipeline/lint-pipeline';
+import { stepFields } from '../pipeline/model/fields';
 
 type FieldsOf = (values: JsonObject) => Fields;
 

@@ -1,4 +1,4 @@
-import type { Owner } from '../lint/rule';
+import type { Owner } from '../diagnostics/framework/diagnostic';
 
 /** A user's text, or the catalog's, as it reads: no link, image or markup comes of it. */
 export const plain = (text: string): string => text.replace(/[\\`*_{}[\]()<>#+\-!|~&:]/g, '\\$&').replace(/\s+/g, ' ');

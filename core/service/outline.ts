@@ -1,5 +1,5 @@
-import { propertyOf, treeAt } from '../job/json-document';
-import { spanOfTree } from '../lint/locate';
+import { propertyOf, treeAt } from '../syntax/json-document';
+import { spanOfTree } from '../syntax/locate';
 import type { OutlineItem } from './features';
 import type { FileModel } from './file-model';
 import { paramSummary } from './placeholder-completions';

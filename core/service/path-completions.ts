@@ -1,4 +1,4 @@
-import type { JobFiles } from '../job/files';
+import type { JobFiles } from '../model/files';
 import type { FieldCompletion } from '../protocol/language';
 
 const MAX_ENTRIES = 200;

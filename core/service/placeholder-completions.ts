@@ -1,8 +1,8 @@
-import type { Shape } from '../catalog/field';
-import type { Param } from '../job/job';
-import { asObject } from '../job/json';
-import { findPlaceholders, type Placeholder } from '../job/placeholders';
-import { isRegexBracket, sqlSpots, takesParams } from '../lint/placeholder-places';
+import type { Shape } from '../metamodel/field';
+import type { Param } from '../model/job';
+import { asObject } from '../syntax/json';
+import { findPlaceholders, type Placeholder } from '../syntax/placeholders';
+import { isRegexBracket, sqlSpots, takesParams } from '../analysis/placeholder-places';
 import type { FieldCompletion } from '../protocol/language';
 import type { FileModel, TypedText } from './file-model';
 

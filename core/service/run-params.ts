@@ -1,5 +1,5 @@
-import type { Param } from '../job/job';
-import { RUN_PARAMS } from '../pipeline/pipeline';
+import type { Param } from '../model/job';
+import { RUN_PARAMS } from '../pipeline/model/pipeline';
 
 /** A file's own parameters, then those that a pipeline's run supplies. */
 export function withRunParams(declared: readonly Param[]): Param[] {

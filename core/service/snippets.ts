@@ -1,6 +1,6 @@
-import type { Field, Fields, Shape } from '../catalog/field';
-import type { JsonObject } from '../job/json';
-import { blankValue } from '../lint/blank-value';
+import type { Field, Fields, Shape } from '../metamodel/field';
+import type { JsonObject } from '../syntax/json';
+import { blankValue } from '../metamodel/blank-value';
 
 export const escapeSnippet = (text: string): string => text.replace(/[\\$}]/g, '\\$&');
 

@@ -1,6 +1,6 @@
-import type { ColumnAnalysis, Reference, Suggestions } from '../columns/model';
-import type { JobNode } from '../job/job';
-import { asObject, isObject, valueAt, type Json, type JsonPath } from '../job/json';
+import type { ColumnAnalysis, Reference, Suggestions } from '../analysis/columns/model';
+import type { JobNode } from '../model/job';
+import { asObject, isObject, valueAt, type Json, type JsonPath } from '../syntax/json';
 import type { TypedText } from './file-model';
 
 /** Asks the column analysis about a copy of the node in which the typed text has taken its place. */

@@ -1,11 +1,11 @@
 import type { Node } from 'jsonc-parser';
-import { shapedValues, type ShapedValue } from '../catalog/walk';
-import { idRefusal } from '../edit/ids';
-import { asObject } from '../job/json';
-import { treeAt, type Span } from '../job/json-document';
-import { findPlaceholders, PLACEHOLDER_NAME } from '../job/placeholders';
-import { endOf, locate, spanOfWord } from '../lint/locate';
-import { takesParams } from '../lint/placeholder-places';
+import { shapedValues, type ShapedValue } from '../metamodel/walk';
+import { idRefusal } from '../model/ids';
+import { asObject } from '../syntax/json';
+import { treeAt, type Span } from '../syntax/json-document';
+import { findPlaceholders, PLACEHOLDER_NAME } from '../syntax/placeholders';
+import { endOf, locate, spanOfWord } from '../syntax/locate';
+import { takesParams } from '../analysis/placeholder-places';
 import type { Occurrences } from './features';
 import type { FileModel, Item } from './file-model';
 

@@ -1,8 +1,8 @@
-import type { Field, Shape } from '../catalog/field';
-import { shapeFor } from '../catalog/walk';
-import type { Suggestion, Suggestions } from '../columns/model';
+import type { Field, Shape } from '../metamodel/field';
+import { shapeFor } from '../metamodel/walk';
+import type { Suggestion, Suggestions } from '../analysis/columns/model';
 import type { FieldCompletion } from '../protocol/language';
-import { SQL_FUNCTIONS } from '../sql/functions';
+import { SQL_FUNCTIONS } from '../syntax/sql/functions';
 import { declaredAt, type Choice, type FileModel, type TypedText } from './file-model';
 import { pathCompletions } from './path-completions';
 import { placeholderCompletions } from './placeholder-completions';

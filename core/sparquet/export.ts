@@ -1,13 +1,13 @@
 import { STRUCTURE_KEYS } from '../catalog/catalog';
-import { modeOf } from '../catalog/destination';
-import { joinKeys, joinKind } from '../catalog/steps/join';
-import { isPositional } from '../catalog/steps/union';
-import { isBlank } from '../catalog/shapes';
-import { Graph } from '../job/graph';
-import type { Job, JobNode } from '../job/job';
-import { asObject, asText, isObject, withoutUndefined, type JsonObject } from '../job/json';
-import { unmute } from '../job/unmute';
-import { CompileError } from '../pyspark/compile-error';
+import { modeOf } from '../catalog/io/destination';
+import { joinKeys, joinKind } from '../catalog/transforms/join';
+import { isPositional } from '../catalog/transforms/union';
+import { isBlank } from '../metamodel/shapes';
+import { Graph } from '../model/graph';
+import type { Job, JobNode } from '../model/job';
+import { asObject, asText, isObject, withoutUndefined, type JsonObject } from '../syntax/json';
+import { unmute } from '../model/unmute';
+import { CompileError } from '../codegen/compile-error';
 import { mentionsIngestionTime } from './import';
 
 export interface Exported {

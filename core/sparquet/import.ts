@@ -1,15 +1,15 @@
 import { visit } from 'jsonc-parser';
 import { fieldsOf } from '../catalog/catalog';
-import { isBlank } from '../catalog/shapes';
-import { shapedValues } from '../catalog/walk';
-import type { JobFiles } from '../job/files';
-import { JOB_VERSION, readJob, type JobNode } from '../job/job';
-import { asObject, asText, withoutUndefined, type Json, type JsonObject } from '../job/json';
-import { lineAt, parseJson } from '../job/json-document';
-import { placeholderNames } from '../job/placeholders';
+import { isBlank } from '../metamodel/shapes';
+import { shapedValues } from '../metamodel/walk';
+import type { JobFiles } from '../model/files';
+import { JOB_VERSION, readJob, type JobNode } from '../model/job';
+import { asObject, asText, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
+import { lineAt, parseJson } from '../syntax/json-document';
+import { placeholderNames } from '../syntax/placeholders';
 import { layOut } from '../layout/lay-out';
-import { ImportError, listAt, NodeImporter, objectAt } from './import-steps';
-import { expandIncludes } from './includes';
+import { ImportError, listAt, NodeImporter, objectAt } from '../includes/node-importer';
+import { expandIncludes } from '../includes/expand-includes';
 
 export { ImportError };
 

@@ -1,11 +1,11 @@
 import type { Cluster } from '../../core/clusters/clusters';
 import type { SessionInfo } from '../../core/run/sessions';
-import { Secrets } from '../secrets';
+import { Secrets } from '../config/secrets';
 import { Session } from '../sessions/session';
 import type { LocalStart } from '../sessions/session-plan';
-import type { Settings } from '../settings';
+import type { Settings } from '../config/settings';
 import { Lease, type Executor } from './lease';
-import { Rental } from './rental';
+import { Rental } from './ephemeral-cluster';
 import { submit } from './submit';
 
 export interface LeaseOptions {

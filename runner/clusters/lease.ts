@@ -1,18 +1,18 @@
 import type { Cluster } from '../../core/clusters/clusters';
 import { withJarAdvice } from '../../core/clusters/explain';
 import { NO_JOB_SETTINGS, type JobSettings } from '../../core/clusters/job-settings';
-import type { Script } from '../../core/pyspark/script';
+import type { Script } from '../../core/codegen/script';
 import { eventText } from '../../core/run/event-text';
 import { EVENT_PREFIX, runEvent } from '../../core/run/events';
 import { failureOf, type RunFailure } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
 import { NEW_RESULT, wentWell, withUpdate, type RunResult, type RunUpdate } from '../../core/run/result';
-import { secretNamesIn, type Secrets } from '../secrets';
-import type { Settings } from '../settings';
-import type { Watch } from '../watch';
-import { basePathOf } from './addresses';
-import type { Execution, ExecutionEnd } from './execution';
-import { NOT_RENTED, type Released, type Rental } from './rental';
+import { secretNamesIn, type Secrets } from '../config/secrets';
+import type { Settings } from '../config/settings';
+import type { Watch } from '../system/observer';
+import { basePathOf } from '../config/addresses';
+import type { Execution, ExecutionEnd } from '../execution/execution';
+import { NOT_RENTED, type Released, type Rental } from './ephemeral-cluster';
 
 export interface ScriptOptions {
   /** What the cluster lists it as. */

@@ -1,7 +1,7 @@
-import type { Script } from '../../core/pyspark/script';
+import type { Script } from '../../core/codegen/script';
 import { EVENT_PREFIX } from '../../core/run/events';
 import type { Outcome } from '../../core/run/sessions';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 import type { Lease } from './lease';
 
 const PROBE = `import json

@@ -4,14 +4,14 @@ import path from 'node:path';
 import type { SubmitProfile } from '../../core/clusters/config';
 import { withPackages } from '../../core/clusters/start-configs';
 import { PlainError } from '../../core/run/failure';
-import { IS_WINDOWS } from '../processes';
-import { secretNamesIn } from '../secrets';
-import { mirrorEnvironment, sparkEnvironment } from '../sessions/spark-environment';
+import { IS_WINDOWS } from '../system/processes';
+import { secretNamesIn } from '../config/secrets';
+import { mirrorEnvironment, sparkEnvironment } from '../config/spark-environment';
 import { confArguments, sparkTool, withJars } from '../setup/jars';
 import { findJava, findPython } from '../setup/prerequisites';
 import { pythonPackagesFolder, SPARK_VERSION, sparkPython } from '../setup/python-environment';
-import { isOnThisMachine, requireReachable } from './addresses';
-import { splitSecretConfigs, startNeedsOf, withRedaction, type Execution } from './execution';
+import { isOnThisMachine, requireReachable } from '../config/addresses';
+import { splitSecretConfigs, startNeedsOf, withRedaction, type Execution } from '../execution/execution';
 
 export interface Submission {
   /** The Python that watches over spark-submit. */

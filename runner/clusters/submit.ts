@@ -7,11 +7,11 @@ import type { SubmitProfile } from '../../core/clusters/config';
 import { explainLaunchFailure, rootCause, sentence } from '../../core/clusters/explain';
 import { EVENT_PREFIX } from '../../core/run/events';
 import { PlainError } from '../../core/run/failure';
-import { killTree, runProcess, startProcess, type Ending } from '../processes';
+import { killTree, runProcess, startProcess, type Ending } from '../system/processes';
 import { PYTHON_PACKAGE, writePythonFiles } from '../sessions/python-files';
-import { tellPhase } from '../watch';
-import { cancelDeadline } from './cancel-deadline';
-import type { Execution, ExecutionEnd } from './execution';
+import { tellPhase } from '../system/observer';
+import { cancelDeadline } from '../execution/cancel-deadline';
+import type { Execution, ExecutionEnd } from '../execution/execution';
 import { planSubmission, type Submission } from './submission';
 
 const TOOL_MS = 120_000;

@@ -2,9 +2,9 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { fingerprints } from '../../core/columns/fingerprints';
-import type { LearnedSchemas } from '../../core/columns/model';
-import { JOB_SUFFIX, type Job } from '../../core/job/job';
+import { fingerprints } from '../../core/analysis/columns/fingerprints';
+import type { LearnedSchemas } from '../../core/analysis/columns/model';
+import { JOB_SUFFIX, type Job } from '../../core/model/job';
 import { columnInfo, type ColumnInfo } from '../../core/run/events';
 import { makeStateFolder, stateFolderOf, stateKeyOf, writeJsonAtomically } from './state-folder';
 

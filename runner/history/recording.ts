@@ -5,7 +5,7 @@ import path from 'node:path';
 import { PlainError } from '../../core/run/failure';
 import type { RunRecord } from '../../core/run/record';
 import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
-import { HIDDEN, SECRET_NAME } from '../../core/run/secret-params';
+import { HIDDEN, SECRET_NAME } from '../../core/params/secret-params';
 import { HEARTBEAT_MS, pruneRuns, runIdAt, RUNS_FOLDER, type StoredRun } from './history';
 import { makeStateFolder, stateFolderOf, writeJsonAtomically } from './state-folder';
 

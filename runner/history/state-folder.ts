@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { CONFIG_FILE } from '../../core/clusters/config';
-import { foldersUpFrom } from '../find-files';
-import { shortHash } from '../short-hash';
+import { foldersUpFrom } from '../system/find-files';
+import { shortHash } from '../system/short-hash';
 
 const STATE_FOLDER = '.jobgraph';
 

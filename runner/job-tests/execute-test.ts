@@ -1,13 +1,13 @@
-import type { Job } from '../../core/job/job';
+import type { Job } from '../../core/model/job';
 import { compileTest } from '../../core/job-tests/compile-test';
 import type { JobTest } from '../../core/job-tests/test-file';
 import { table, type Table } from '../../core/run/events';
 import type { RunResult, RunUpdate } from '../../core/run/result';
-import { findCluster } from '../clusters/find-clusters';
+import { findCluster } from '../config/find-clusters';
 import type { Lease } from '../clusters/lease';
 import { failedResult, runJobScript } from '../jobs/run-script';
 import type { Runner } from '../runner';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 
 export interface Executed {
   result: RunResult;

@@ -1,21 +1,21 @@
 import path from 'node:path';
 import { entryOf } from '../../core/catalog/catalog';
-import { lineAt } from '../../core/job/json-document';
+import { lineAt } from '../../core/syntax/json-document';
 import { compareRows } from '../../core/job-tests/compare-rows';
 import type { TestFailure, TestResult } from '../../core/job-tests/results';
 import { expectationsOf, jobFileOf, parseTests, type Expectation, type JobTest } from '../../core/job-tests/test-file';
-import { checkJob, type CheckedJob } from '../../core/lint/check-job';
-import { problemsFeeding } from '../../core/lint/problems-feeding';
+import { checkJob, type CheckedJob } from '../../core/diagnostics/lint-job';
+import { problemsFeeding } from '../../core/diagnostics/upstream-problems';
 import { withPipelineParams } from '../../core/pipeline/compile-step';
 import { failureOf, PlainError } from '../../core/run/failure';
-import { paramNamesOf, refuseUnknownParams } from '../../core/run/job-params';
+import { paramNamesOf, refuseUnknownParams } from '../../core/params/job-params';
 import type { RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
-import { diskFiles } from '../disk-files';
+import { diskFiles } from '../system/disk-files';
 import { refuseProblems } from '../jobs/prepare';
-import { readDocumentText } from '../read-text';
+import { readDocumentText } from '../system/read-text';
 import type { Runner } from '../runner';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 import { executeTest, testLease, type Executed } from './execute-test';
 
 export interface TestsRequest {

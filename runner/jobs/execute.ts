@@ -1,10 +1,10 @@
-import { Graph } from '../../core/job/graph';
+import { Graph } from '../../core/model/graph';
 import { compileInWarehouse } from '../../core/pipeline/compile-step';
-import { compileToPySpark } from '../../core/pyspark/compile';
-import type { Inspection } from '../../core/pyspark/script';
+import { compileToPySpark } from '../../core/codegen/compile';
+import type { Inspection } from '../../core/codegen/script';
 import type { RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 import type { PreparedJob } from './prepare';
 import { failedResult, runJobScript } from './run-script';
 

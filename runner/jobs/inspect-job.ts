@@ -1,11 +1,11 @@
-import type { Json } from '../../core/job/json';
-import { call, quote, type Python } from '../../core/pyspark/python';
-import type { Inspection } from '../../core/pyspark/script';
+import type { Json } from '../../core/syntax/json';
+import { call, quote, type Python } from '../../core/syntax/python';
+import type { Inspection } from '../../core/codegen/script';
 import type { ColumnInfo } from '../../core/run/events';
 import type { RunResult, RunUpdate } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
 import { saveLearnedSchemas } from '../history/learned-schemas';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 import { executeJob } from './execute';
 import type { PreparedJob } from './prepare';
 

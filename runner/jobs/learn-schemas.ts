@@ -1,13 +1,13 @@
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
-import type { LearnedSchemas } from '../../core/columns/model';
-import { Graph } from '../../core/job/graph';
-import { blockingProblems } from '../../core/lint/problem';
-import { problemsFeeding } from '../../core/lint/problems-feeding';
+import type { LearnedSchemas } from '../../core/analysis/columns/model';
+import { Graph } from '../../core/model/graph';
+import { blockingProblems } from '../../core/diagnostics/framework/problem';
+import { problemsFeeding } from '../../core/diagnostics/upstream-problems';
 import type { RunFailure } from '../../core/run/failure';
 import type { Lease } from '../clusters/lease';
 import { readLearnedSchemas } from '../history/learned-schemas';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 import { inspectJob, reportSchema } from './inspect-job';
 import { prepareJob, type JobRequest, type PreparedJob } from './prepare';
 import { failedResult } from './run-script';

@@ -1,16 +1,16 @@
 /** The steps that a run, a preview and an analysis all take before Spark is involved. */
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
-import { checkJob, type CheckedJob } from '../../core/lint/check-job';
-import { blockingProblems, type Problem } from '../../core/lint/problem';
+import { checkJob, type CheckedJob } from '../../core/diagnostics/lint-job';
+import { blockingProblems, type Problem } from '../../core/diagnostics/framework/problem';
 import type { JobHome } from '../../core/pipeline/compile-step';
 import { PlainError } from '../../core/run/failure';
-import { paramNamesOf, refuseUnknownParams } from '../../core/run/job-params';
+import { paramNamesOf, refuseUnknownParams } from '../../core/params/job-params';
 import type { ParamValues } from '../../core/run/record';
-import { findCluster } from '../clusters/find-clusters';
-import { diskFiles } from '../disk-files';
-import { warehouseOf } from '../pipelines/job-warehouse';
-import { readDocumentText } from '../read-text';
+import { findCluster } from '../config/find-clusters';
+import { diskFiles } from '../system/disk-files';
+import { warehouseOf } from './job-warehouse';
+import { readDocumentText } from '../system/read-text';
 
 export interface JobRequest {
   /** The job's path. Its folder is where relative paths start and `jobgraph.json` is sought. */

@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
-import { JOB_SUFFIX } from '../../core/job/job';
+import { JOB_SUFFIX } from '../../core/model/job';
 import type { RunRecord } from '../../core/run/record';
 import type { RunResult, RunUpdate } from '../../core/run/result';
-import { secretParamsOf } from '../../core/run/secret-params';
+import { secretParamsOf } from '../../core/params/secret-params';
 import type { Lease } from '../clusters/lease';
 import { newRecord, Recording, type RunHeading } from '../history/recording';
-import { tellLog, type Watch } from '../watch';
+import { tellLog, type Watch } from '../system/observer';
 import { executeJob } from './execute';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
 import { failedResult } from './run-script';

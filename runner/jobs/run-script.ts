@@ -1,14 +1,14 @@
 import { jobSettingsOf } from '../../core/clusters/job-settings';
-import type { Job, JobNode } from '../../core/job/job';
-import { CompileError } from '../../core/pyspark/compile-error';
-import { locateError } from '../../core/pyspark/locate-error';
-import type { Script } from '../../core/pyspark/script';
+import type { Job, JobNode } from '../../core/model/job';
+import { CompileError } from '../../core/codegen/compile-error';
+import { locateError } from '../../core/codegen/locate-error';
+import type { Script } from '../../core/codegen/script';
 import { failureOf, type RunFailure } from '../../core/run/failure';
-import { paramNamesOf } from '../../core/run/job-params';
+import { paramNamesOf } from '../../core/params/job-params';
 import { NEW_RESULT, type RunResult } from '../../core/run/result';
-import { secretParamsOf } from '../../core/run/secret-params';
+import { secretParamsOf } from '../../core/params/secret-params';
 import type { Lease, ScriptOptions } from '../clusters/lease';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 
 export interface JobScript extends Omit<ScriptOptions, 'name' | 'jobSettings'> {
   job: Job;

@@ -1,24 +1,24 @@
 /** Everything that can refuse a pipeline's run before its first step. */
 import path from 'node:path';
 import { pickCluster, type Cluster } from '../../core/clusters/clusters';
-import { asText } from '../../core/job/json';
-import { blockingProblems } from '../../core/lint/problem';
-import { checkPipeline } from '../../core/pipeline/check-pipeline';
-import { LAYERS } from '../../core/pipeline/fields';
-import type { LoadedStep } from '../../core/pipeline/load-step';
-import type { Period, Pipeline } from '../../core/pipeline/pipeline';
+import { asText } from '../../core/syntax/json';
+import { blockingProblems } from '../../core/diagnostics/framework/problem';
+import { checkPipeline } from '../../core/pipeline/lint-pipeline';
+import { LAYERS } from '../../core/pipeline/model/fields';
+import type { LoadedStep } from '../../core/pipeline/model/load-step';
+import type { Period, Pipeline } from '../../core/pipeline/model/pipeline';
 import { periodFault, reprocessRefusal } from '../../core/pipeline/reprocess';
 import { retryRefusal } from '../../core/pipeline/retry';
-import { paramsNeededBy, pipelineParamNames } from '../../core/pipeline/step-params';
+import { paramsNeededBy, pipelineParamNames } from '../../core/pipeline/model/step-params';
 import { PlainError } from '../../core/run/failure';
-import { refuseUnknownParams } from '../../core/run/job-params';
+import { refuseUnknownParams } from '../../core/params/job-params';
 import type { ParamValues, RunRecord, StepRecord } from '../../core/run/record';
-import { HIDDEN } from '../../core/run/secret-params';
-import { findClusters } from '../clusters/find-clusters';
-import { diskFiles } from '../disk-files';
+import { HIDDEN } from '../../core/params/secret-params';
+import { findClusters } from '../config/find-clusters';
+import { diskFiles } from '../system/disk-files';
 import { lastPipelineRun } from '../history/history';
 import { refuseProblems, type JobRequest } from '../jobs/prepare';
-import { readDocumentText } from '../read-text';
+import { readDocumentText } from '../system/read-text';
 
 export interface PipelineRequest extends JobRequest {
   /** Runs this layer alone. */

@@ -1,17 +1,17 @@
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
-import { JOB_VERSION } from '../../core/job/job';
-import { asObject } from '../../core/job/json';
-import { listed } from '../../core/lint/spelling';
-import { checkPipeline } from '../../core/pipeline/check-pipeline';
-import { warehouseTable } from '../../core/pipeline/pipeline';
+import { JOB_VERSION } from '../../core/model/job';
+import { asObject } from '../../core/syntax/json';
+import { listed } from '../../core/text/spelling';
+import { checkPipeline } from '../../core/pipeline/lint-pipeline';
+import { warehouseTable } from '../../core/pipeline/model/pipeline';
 import { failureOf, PlainError } from '../../core/run/failure';
 import type { PreviewOutcome } from '../../core/run/preview';
 import type { Lease } from '../clusters/lease';
-import { diskFiles } from '../disk-files';
+import { diskFiles } from '../system/disk-files';
 import { readJobFile } from '../jobs/prepare';
 import { previewJob, type PreviewRequest } from '../jobs/preview-job';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 
 /** The rows that a table of a pipeline's warehouse holds now. The request's `node` is the table's full name. */
 export async function previewTable(

@@ -1,6 +1,6 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { NotebookError, parseNotebook, runnableCells } from '../../core/pipeline/notebook';
+import { NotebookError, parseNotebook, runnableCells } from '../../core/pipeline/model/notebook';
 import {
   digestOf,
   freeze,
@@ -8,10 +8,10 @@ import {
   publishedVersions,
   readPublished,
   versionPath,
-} from '../../core/pipeline/published';
-import type { JsonObject } from '../../core/job/json';
+} from '../../core/pipeline/model/published';
+import type { JsonObject } from '../../core/syntax/json';
 import { PlainError } from '../../core/run/failure';
-import { diskFiles } from '../disk-files';
+import { diskFiles } from '../system/disk-files';
 
 export interface Publication {
   version: number;

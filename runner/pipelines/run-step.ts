@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { asText } from '../../core/job/json';
+import { asText } from '../../core/syntax/json';
 import { compileStep } from '../../core/pipeline/compile-step';
 import type { RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
 import { failedResult, runJobScript } from '../jobs/run-script';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 import type { PlannedRun, PlannedStep } from './plan-run';
 
 /** Compiles one step and runs its script. It never rejects. */

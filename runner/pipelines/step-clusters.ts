@@ -1,7 +1,7 @@
 import type { Cluster } from '../../core/clusters/clusters';
 import type { LeaseOptions } from '../clusters/cluster-pool';
 import type { Lease } from '../clusters/lease';
-import type { Watch } from '../watch';
+import type { Watch } from '../system/observer';
 import type { PlannedRun, PlannedStep } from './plan-run';
 
 export type Leaser = (cluster: Cluster, use: LeaseOptions['use']) => Lease;

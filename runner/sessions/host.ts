@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { killTree, startProcess, type Started } from '../processes';
+import { killTree, startProcess, type Started } from '../system/processes';
 import { hostReply, REPLY_PREFIX, type HostReply, type HostRequest } from './host-messages';
 import { PYTHON_PACKAGE, writePythonFiles } from './python-files';
 

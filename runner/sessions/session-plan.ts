@@ -4,11 +4,11 @@ import path from 'node:path';
 import { delta } from '../../core/catalog/formats/tables';
 import type { ConnectProfile } from '../../core/clusters/config';
 import { catalogOf, type StartNeeds } from '../../core/clusters/start-configs';
-import { connectorNeeds, profileNeeds, startNeedsOf, type Connector, type Execution } from '../clusters/execution';
-import { secretNamesIn, type Secrets } from '../secrets';
-import type { Settings } from '../settings';
+import { connectorNeeds, profileNeeds, startNeedsOf, type Connector, type Execution } from '../execution/execution';
+import { secretNamesIn, type Secrets } from '../config/secrets';
+import type { Settings } from '../config/settings';
 import { pythonPackagesFolder, sparkPython } from '../setup/python-environment';
-import { shortHash } from '../short-hash';
+import { shortHash } from '../system/short-hash';
 
 const GIBIBYTE = 2 ** 30;
 

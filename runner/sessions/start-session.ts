@@ -1,11 +1,11 @@
 import { explainConnectFailure, explainLaunchFailure } from '../../core/clusters/explain';
-import { addressText } from '../clusters/addresses';
-import { splitSecretConfigs, withRedaction, type Execution } from '../clusters/execution';
-import { secretNamesIn } from '../secrets';
-import { onAbort } from '../watch';
+import { addressText } from '../config/addresses';
+import { splitSecretConfigs, withRedaction, type Execution } from '../execution/execution';
+import { secretNamesIn } from '../config/secrets';
+import { onAbort } from '../system/observer';
 import { Host } from './host';
 import type { SessionPlan } from './session-plan';
-import { sparkEnvironment } from './spark-environment';
+import { sparkEnvironment } from '../config/spark-environment';
 
 const START_MS = 300_000;
 

@@ -1,8 +1,8 @@
 import { failureOf } from '../../core/run/failure';
 import type { MachineCheck } from '../../core/run/sessions';
-import { findClusters } from '../clusters/find-clusters';
-import { IS_WINDOWS } from '../processes';
-import type { Settings } from '../settings';
+import { findClusters } from '../config/find-clusters';
+import { IS_WINDOWS } from '../system/processes';
+import type { Settings } from '../config/settings';
 import { findJava, findPython, findWinutils, pysparkVersionOf } from './prerequisites';
 import { embeddedFolder, environmentWorks, SPARK_VERSION } from './python-environment';
 

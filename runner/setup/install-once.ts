@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { takeLock } from '../lock';
-import { tellPhase, type Watch } from '../watch';
+import { takeLock } from '../system/lock';
+import { tellPhase, type Watch } from '../system/observer';
 
 const MARKER = '.installed';
 

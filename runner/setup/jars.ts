@@ -3,11 +3,11 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { explainLaunchFailure } from '../../core/clusters/explain';
 import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
-import { runProcess } from '../processes';
-import { sparkEnvironment } from '../sessions/spark-environment';
-import type { Settings } from '../settings';
-import { shortHash } from '../short-hash';
-import { tellLog, tellPhase, type Watch } from '../watch';
+import { runProcess } from '../system/processes';
+import { sparkEnvironment } from '../config/spark-environment';
+import type { Settings } from '../config/settings';
+import { shortHash } from '../system/short-hash';
+import { tellLog, tellPhase, type Watch } from '../system/observer';
 import { installOnce, whileInstalling } from './install-once';
 import { findJava } from './prerequisites';
 

@@ -2,8 +2,8 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { NEEDS_WINUTILS } from '../../core/clusters/explain';
 import { PlainError } from '../../core/run/failure';
-import { IS_WINDOWS, runProcess } from '../processes';
-import type { Settings } from '../settings';
+import { IS_WINDOWS, runProcess } from '../system/processes';
+import type { Settings } from '../config/settings';
 
 export interface Program {
   command: string[];

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { SPARK_VERSIONS } from '../../core/catalog/formats/options';
 import { PlainError } from '../../core/run/failure';
-import { IS_WINDOWS, runProcess } from '../processes';
-import type { Settings } from '../settings';
-import { shortHash } from '../short-hash';
-import { tellLog, tellPhase, type Watch } from '../watch';
+import { IS_WINDOWS, runProcess } from '../system/processes';
+import type { Settings } from '../config/settings';
+import { shortHash } from '../system/short-hash';
+import { tellLog, tellPhase, type Watch } from '../system/observer';
 import { forgetInstall, installOnce, isInstalled } from './install-once';
 import { findPython, pysparkVersionOf } from './prerequisites';
 import { workingPythonVersion } from './python-version';

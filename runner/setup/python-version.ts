@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { runProcess } from '../processes';
+import { runProcess } from '../system/processes';
 
 /** By the Python's path and the time of the file behind it. Asking on every preview would slow it. */
 const versions = new Map<string, string>();

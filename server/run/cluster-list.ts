@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import type { Cluster } from '../../core/clusters/clusters';
 import type { ClusterList, ClusterSummary } from '../../core/protocol/run';
 import { failureOf } from '../../core/run/failure';
-import { addressText } from '../../runner/clusters/addresses';
-import { configFilesAbove, findClusters } from '../../runner/clusters/find-clusters';
-import { secretNamesIn } from '../../runner/secrets';
+import { addressText } from '../../runner/config/addresses';
+import { configFilesAbove, findClusters } from '../../runner/config/find-clusters';
+import { secretNamesIn } from '../../runner/config/secrets';
 
 export async function listClusters(folder: string): Promise<ClusterList> {
   try {

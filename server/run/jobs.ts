@@ -7,8 +7,8 @@ import type { Outcome } from '../../core/run/sessions';
 import { counted } from '../../core/run/wording';
 import type { JobRequest } from '../../runner/jobs/prepare';
 import type { Runner } from '../../runner/runner';
-import type { Watch } from '../../runner/watch';
-import type { ServerContext } from '../context';
+import type { Watch } from '../../runner/system/observer';
+import type { ServerContext } from '../documents/context';
 
 type Params<Method extends keyof SparkRequests> = SparkRequests[Method]['params'] & Access;
 

@@ -3,11 +3,11 @@ import { RUN_COMMAND, SESSIONS_CHANGED, type SessionsChanged } from '../../core/
 import { wentWell } from '../../core/run/result';
 import { asPlainText, outcomeText } from '../../core/run/wording';
 import { Runner } from '../../runner/runner';
-import type { ServerContext } from '../context';
-import { serveJobTests } from '../job-tests';
-import { servePipelineRuns } from '../pipeline-runs';
+import type { ServerContext } from '../documents/context';
+import { serveJobTests } from './job-tests';
+import { servePipelineRuns } from './pipeline-runs';
 import { Jobs } from './jobs';
-import { servePlainRequests } from './plain-requests';
+import { servePlainRequests } from './workspace-requests';
 import { SparkGate } from './spark-gate';
 
 const commandArguments = z.tuple([

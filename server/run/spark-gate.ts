@@ -10,8 +10,8 @@ import {
 } from '../../core/protocol/run';
 import type { RunUpdate } from '../../core/run/result';
 import type { Runner } from '../../runner/runner';
-import type { Watch } from '../../runner/watch';
-import type { ServerContext } from '../context';
+import type { Watch } from '../../runner/system/observer';
+import type { ServerContext } from '../documents/context';
 
 // A job that prints thousands of lines a second must not flood the editor with messages.
 const PROGRESS_INTERVAL_MS = 100;

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { printJob } from '../../core/edit/print-json';
+import { printJob } from '../../core/syntax/print-json';
 import { JOINED_JOB, JOINED_WIRING, openCanvas } from '../support/canvas';
 import { eventually, test, type EditorWindow } from '../support/editor';
 

@@ -1,7 +1,7 @@
 import { cpSync, existsSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withoutUndefined, type JsonObject } from '../../core/job/json';
+import { withoutUndefined, type JsonObject } from '../../core/syntax/json';
 import { casesOf, jobTextsOf } from '../support/cases';
 import { sortedRows, writtenRows } from '../support/jobs';
 import { describeOnEngines, runJob, scratchFolder } from '../support/spark';

@@ -1,13 +1,13 @@
 /** Our columns at every node of a job, against those of the compiled script on real Spark. */
 import { describe, expect, it } from 'vitest';
-import { analyseColumns } from '../../core/columns/analyse';
-import { loadSourceColumns } from '../../core/columns/source-columns';
-import { Graph } from '../../core/job/graph';
-import { readJob, type Job, type JobNode } from '../../core/job/job';
-import { asText, type JsonObject } from '../../core/job/json';
-import { compileToPySpark } from '../../core/pyspark/compile';
-import { call, literal, type Python } from '../../core/pyspark/python';
-import { diskFiles } from '../../runner/disk-files';
+import { analyseColumns } from '../../core/analysis/columns/analyse';
+import { loadSourceColumns } from '../../core/analysis/sources/source-columns';
+import { Graph } from '../../core/model/graph';
+import { readJob, type Job, type JobNode } from '../../core/model/job';
+import { asText, type JsonObject } from '../../core/syntax/json';
+import { compileToPySpark } from '../../core/codegen/compile';
+import { call, literal, type Python } from '../../core/syntax/python';
+import { diskFiles } from '../../runner/system/disk-files';
 import { differences, printFinding } from '../support/columns';
 import { HIDDEN_SCHEMA, randomColumnJob } from '../support/random-column-jobs';
 import { python, scratchFolder } from '../support/spark';

@@ -1,7 +1,7 @@
 /** The header that we predict for a CSV file, against the one that the script's reader finds. */
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { csvColumns } from '../../core/columns/files/csv-header';
+import { csvColumns } from '../../core/analysis/sources/csv-header';
 import { python } from '../support/spark';
 
 const NAMES = ['id', 'Id', 'name', ' padded ', '', 'a,b', 'a;b', 'two\nlines', 'say "x"', 'preço', '_c1', '2026'];

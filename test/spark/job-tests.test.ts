@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import type { JsonObject } from '../../core/job/json';
+import type { JsonObject } from '../../core/syntax/json';
 import { draftTest } from '../../runner/job-tests/draft-test';
 import { runJobTests } from '../../runner/job-tests/run-tests';
 import { linked } from '../support/jobs';

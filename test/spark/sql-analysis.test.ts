@@ -1,10 +1,10 @@
 /** Our parser, function list and types, with Spark's own as the oracle. */
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { analyseColumns } from '../../core/columns/analyse';
-import { SQL_FUNCTIONS } from '../../core/sql/functions';
-import { tokenize } from '../../core/sql/lexer';
-import { parseSqlItem, parseSqlQuery } from '../../core/sql/parse';
+import { analyseColumns } from '../../core/analysis/columns/analyse';
+import { SQL_FUNCTIONS } from '../../core/syntax/sql/functions';
+import { tokenize } from '../../core/syntax/sql/lexer';
+import { parseSqlItem, parseSqlQuery } from '../../core/syntax/sql/parse';
 import samples from '../cases/sql.json';
 import { chainJob, differences, lastColumns } from '../support/columns';
 import { IS_SPARK_3, python } from '../support/spark';

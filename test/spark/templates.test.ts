@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { fromDataFile, fromTemplate, TEMPLATES } from '../../core/job/templates';
-import { checkJob } from '../../core/lint/check-job';
-import { diskFiles } from '../../runner/disk-files';
+import { fromDataFile, fromTemplate, TEMPLATES } from '../../core/edit/templates';
+import { checkJob } from '../../core/diagnostics/lint-job';
+import { diskFiles } from '../../runner/system/disk-files';
 import { runJob, scratchFolder } from '../support/spark';
 
 const ROWS_WRITTEN: Record<string, Record<string, number>> = {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { JsonObject } from '../../core/job/json';
+import type { JsonObject } from '../../core/syntax/json';
 import { jsonDestination, jsonLines, jsonSource, linked, writtenRows } from '../support/jobs';
 import { describeOnEngines, python, runJob, scratchFolder } from '../support/spark';
 

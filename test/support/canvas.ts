@@ -1,6 +1,6 @@
 import type { FrameLocator, Locator } from 'playwright-core';
-import { parseJob, type Job } from '../../core/job/job';
-import type { JsonObject } from '../../core/job/json';
+import { parseJob, type Job } from '../../core/model/job';
+import type { JsonObject } from '../../core/syntax/json';
 import { eventually, focusArrives } from './editor';
 import { steady, type EditorWindow, type Point } from './editor-window';
 

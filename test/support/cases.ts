@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { printJob } from '../../core/edit/print-json';
-import type { JsonObject } from '../../core/job/json';
+import { printJob } from '../../core/syntax/print-json';
+import type { JsonObject } from '../../core/syntax/json';
 import { importJob } from '../../core/sparquet/import';
-import { diskFiles } from '../../runner/disk-files';
+import { diskFiles } from '../../runner/system/disk-files';
 
 export interface Case {
   name: string;

@@ -1,9 +1,9 @@
 /** Small jobs for the tests of column analysis. */
-import { analyseColumns } from '../../core/columns/analyse';
-import type { Column, ColumnAnalysis, ColumnSet, Finding } from '../../core/columns/model';
-import { readJob, type Job } from '../../core/job/job';
-import { asText, valueAt, type JsonObject } from '../../core/job/json';
-import { typeText } from '../../core/sql/data-type';
+import { analyseColumns } from '../../core/analysis/columns/analyse';
+import type { Column, ColumnAnalysis, ColumnSet, Finding } from '../../core/analysis/columns/model';
+import { readJob, type Job } from '../../core/model/job';
+import { asText, valueAt, type JsonObject } from '../../core/syntax/json';
+import { typeText } from '../../core/syntax/sql/data-type';
 
 export const ORDERS =
   'id INT, name STRING, amount DOUBLE, `unit price` DOUBLE, address STRUCT<city: STRING, zip: INT>, ' +

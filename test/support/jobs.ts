@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { JsonObject } from '../../core/job/json';
+import type { JsonObject } from '../../core/syntax/json';
 
 /** Links each node to the one before it, unless it is a source or names its own input. */
 export function linked(...nodes: JsonObject[]): JsonObject[] {

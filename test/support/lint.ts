@@ -1,10 +1,10 @@
 /** Small jobs, as text, for the tests of the linter and the language service. */
 import { applyTextEdits } from '../../core/edit/pieces';
-import { printJob } from '../../core/edit/print-json';
-import { NO_FILES, type JobFiles } from '../../core/job/files';
-import type { JsonObject } from '../../core/job/json';
-import { checkJob } from '../../core/lint/check-job';
-import type { Fix, Problem } from '../../core/lint/problem';
+import { printJob } from '../../core/syntax/print-json';
+import { NO_FILES, type JobFiles } from '../../core/model/files';
+import type { JsonObject } from '../../core/syntax/json';
+import { checkJob } from '../../core/diagnostics/lint-job';
+import type { Fix, Problem } from '../../core/diagnostics/framework/problem';
 import { DocumentService } from '../../core/service/document-service';
 import { jobModel } from '../../core/service/job/job-model';
 

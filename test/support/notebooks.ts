@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/job/json';
+import type { JsonObject } from '../../core/syntax/json';
 
 /** A notebook of code cells. One that starts with `# ` and ends with a full stop is a text cell. */
 export function notebook(...cells: string[]): JsonObject {

@@ -1,10 +1,10 @@
 /** A small pipeline and the files that its steps name, for the tests of the linter and the language service. */
-import { printJob } from '../../core/edit/print-json';
-import type { JsonObject } from '../../core/job/json';
-import { freeze } from '../../core/pipeline/published';
+import { printJob } from '../../core/syntax/print-json';
+import type { JsonObject } from '../../core/syntax/json';
+import { freeze } from '../../core/pipeline/model/published';
 import { DocumentService } from '../../core/service/document-service';
 import { pipelineModel } from '../../core/service/pipeline/pipeline-model';
-import { diskFiles } from '../../runner/disk-files';
+import { diskFiles } from '../../runner/system/disk-files';
 import { flow } from './lint';
 import { scratchFolder } from './scratch';
 

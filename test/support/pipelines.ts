@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/job/json';
+import type { JsonObject } from '../../core/syntax/json';
 import type { RunRecord } from '../../core/run/record';
 import type { PipelineRequest, PipelineWatch } from '../../runner/pipelines/run-pipeline';
 import { publishNotebook } from '../../runner/pipelines/publish';

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { chownSync, existsSync, mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
-import { startProcess } from '../../runner/processes';
+import { startProcess } from '../../runner/system/processes';
 import { freePort } from './servers';
 
 export interface Postgres {

@@ -1,11 +1,11 @@
 /** Grows a job from a seed. Most names in it exist where they are used, and some do not. */
 import fc from 'fast-check';
-import { analyseColumns } from '../../core/columns/analyse';
-import type { Column } from '../../core/columns/model';
-import { readJob } from '../../core/job/job';
-import type { JsonObject } from '../../core/job/json';
-import { typeText } from '../../core/sql/data-type';
-import { quoteName } from '../../core/sql/quote';
+import { analyseColumns } from '../../core/analysis/columns/analyse';
+import type { Column } from '../../core/analysis/columns/model';
+import { readJob } from '../../core/model/job';
+import type { JsonObject } from '../../core/syntax/json';
+import { typeText } from '../../core/syntax/sql/data-type';
+import { quoteName } from '../../core/syntax/sql/quote';
 import { CUSTOMERS, ORDERS } from './columns';
 
 /** The schema of the source `unknown`, which the job does not declare. */

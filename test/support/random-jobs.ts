@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { JsonObject } from '../../core/job/json';
+import type { JsonObject } from '../../core/syntax/json';
 
 const STEPS: JsonObject[] = [
   { type: 'filter', condition: 'a > {low}' },

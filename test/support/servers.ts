@@ -5,11 +5,11 @@ import { createServer, type AddressInfo } from 'node:net';
 
 import { FORMATS } from '../../core/catalog/formats/formats';
 import { mergeNeeds } from '../../core/clusters/start-configs';
-import { connectorNeeds } from '../../runner/clusters/execution';
-import { startProcess } from '../../runner/processes';
+import { connectorNeeds } from '../../runner/execution/execution';
+import { startProcess } from '../../runner/system/processes';
 import { PYTHON_PACKAGE, writePythonFiles } from '../../runner/sessions/python-files';
-import { sparkEnvironment } from '../../runner/sessions/spark-environment';
-import { withDefaults } from '../../runner/settings';
+import { sparkEnvironment } from '../../runner/config/spark-environment';
+import { withDefaults } from '../../runner/config/settings';
 import { confArguments, sparkTool, withJars } from '../../runner/setup/jars';
 import { sparkPython } from '../../runner/setup/python-environment';
 import { scratchFolder } from './scratch';

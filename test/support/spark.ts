@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { describe } from 'vitest';
 import type { Cluster } from '../../core/clusters/clusters';
-import type { Script } from '../../core/pyspark/script';
+import type { Script } from '../../core/codegen/script';
 import { EVENT_PREFIX, type RunEvent } from '../../core/run/events';
 import type { RunResult, RunUpdate } from '../../core/run/result';
 import type { ScriptOptions } from '../../runner/clusters/lease';
@@ -10,7 +10,7 @@ import { plainScript } from '../../runner/clusters/probe';
 import { prepareJob } from '../../runner/jobs/prepare';
 import { runPrepared, type RunRequest } from '../../runner/jobs/run-job';
 import { Runner } from '../../runner/runner';
-import type { Watch } from '../../runner/watch';
+import type { Watch } from '../../runner/system/observer';
 import { scratchFolder } from './scratch';
 import { startConnectServer, TEST_CONNECTORS, TINY_DATA_CONFIGS } from './servers';
 

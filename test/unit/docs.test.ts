@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { NO_FILES } from '../../core/job/files';
-import { checkJob } from '../../core/lint/check-job';
-import { checkPipeline } from '../../core/pipeline/check-pipeline';
+import { NO_FILES } from '../../core/model/files';
+import { checkJob } from '../../core/diagnostics/lint-job';
+import { checkPipeline } from '../../core/pipeline/lint-pipeline';
 import { parseClusters } from '../../core/clusters/clusters';
-import { diskFiles } from '../../runner/disk-files';
+import { diskFiles } from '../../runner/system/disk-files';
 
 const pages = [
   'README.md',

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_NODES, readNode, type JobNode, type Position } from '../../core/job/job';
+import { MAX_NODES, readNode, type JobNode, type Position } from '../../core/model/job';
 import { layOut } from '../../core/layout/lay-out';
 import { COLUMN_STEP, NODE_HEIGHT, NODE_WIDTH, ROW_STEP, spotAfter } from '../../core/layout/spots';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { analyseColumns } from '../../core/columns/analyse';
-import { lineageOf } from '../../core/columns/lineage';
-import type { JsonObject } from '../../core/job/json';
+import { analyseColumns } from '../../core/analysis/columns/analyse';
+import { lineageOf } from '../../core/analysis/columns/lineage';
+import type { JsonObject } from '../../core/syntax/json';
 import { chainJob } from '../support/columns';
 
 function lineage(steps: JsonObject[], id: string, name: string): string {

@@ -1,11 +1,11 @@
 /** What is decided about a pipeline's run before Spark starts. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readJob } from '../../core/job/job';
-import type { JsonObject } from '../../core/job/json';
-import { runnableCells } from '../../core/pipeline/notebook';
+import { readJob } from '../../core/model/job';
+import type { JsonObject } from '../../core/syntax/json';
+import { runnableCells } from '../../core/pipeline/model/notebook';
 import { appendedBefore, retryRefusal } from '../../core/pipeline/retry';
-import { nextTimes, scheduleInWords } from '../../core/pipeline/schedule';
+import { nextTimes, scheduleInWords } from '../../core/pipeline/model/schedule';
 import { NEW_RESULT, type RunResult } from '../../core/run/result';
 import { planRun, type PipelineRequest } from '../../runner/pipelines/plan-run';
 import { publishNotebook } from '../../runner/pipelines/publish';

@@ -1,9 +1,9 @@
 /** The reference pages are written from the catalog. Update them with `npx vitest run --project unit -u`. */
 import { expect, test } from 'vitest';
 import { ENTRIES, fieldsOf, JOB_FIELDS, SECTIONS } from '../../core/catalog/catalog';
-import type { Field, Fields, Shape } from '../../core/catalog/field';
+import type { Field, Fields, Shape } from '../../core/metamodel/field';
 import { ruleFields, RULES } from '../../core/catalog/rules/rules';
-import { PIPELINE_FIELDS, STEP_TYPES, stepFields } from '../../core/pipeline/fields';
+import { PIPELINE_FIELDS, STEP_TYPES, stepFields } from '../../core/pipeline/model/fields';
 
 const LONG_CHOICE = 16;
 

@@ -3,9 +3,9 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseTests } from '../../core/job-tests/test-file';
-import { checkJob } from '../../core/lint/check-job';
-import { checkPipeline } from '../../core/pipeline/check-pipeline';
-import { diskFiles } from '../../runner/disk-files';
+import { checkJob } from '../../core/diagnostics/lint-job';
+import { checkPipeline } from '../../core/pipeline/lint-pipeline';
+import { diskFiles } from '../../runner/system/disk-files';
 import { listRuns } from '../../runner/history/history';
 import { scratchFolder } from '../support/scratch';
 

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { NO_FILES } from '../../core/job/files';
-import { Graph } from '../../core/job/graph';
-import { readJob, type Job, type JobNode } from '../../core/job/job';
-import type { Json, JsonObject } from '../../core/job/json';
+import { NO_FILES } from '../../core/model/files';
+import { Graph } from '../../core/model/graph';
+import { readJob, type Job, type JobNode } from '../../core/model/job';
+import type { Json, JsonObject } from '../../core/syntax/json';
 import { exportJob } from '../../core/sparquet/export';
 import { importJob } from '../../core/sparquet/import';
-import { expandIncludes } from '../../core/sparquet/includes';
-import { diskFiles } from '../../runner/disk-files';
+import { expandIncludes } from '../../core/includes/expand-includes';
+import { diskFiles } from '../../runner/system/disk-files';
 import { casesOf, jobTextsOf } from '../support/cases';
 import { randomJobs } from '../support/random-jobs';
 

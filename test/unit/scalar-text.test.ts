@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { NUMBER, SCALAR, TEXT } from '../../core/catalog/shapes';
+import { NUMBER, SCALAR, TEXT } from '../../core/metamodel/shapes';
 import { ScalarText } from '../../webview/inspector/form/scalar-text';
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { parseJob } from '../../core/job/job';
-import { asObject } from '../../core/job/json';
-import { fillForeignSql } from '../../core/pyspark/fill-sql';
+import { parseJob } from '../../core/model/job';
+import { asObject } from '../../core/syntax/json';
+import { fillForeignSql } from '../../core/codegen/fill-sql';
 
 const filled = (sql: string, dialect: string): string =>
   fillForeignSql(sql, dialect, ({ name }) => name)

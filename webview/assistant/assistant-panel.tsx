@@ -4,7 +4,7 @@ import { Button, IconButton } from '../controls/button';
 import { Select } from '../controls/inputs';
 import { ask } from '../editor/bridge';
 import { useEditor } from '../editor/store';
-import { useJob } from '../job/store';
+import { useJob } from '../job-state/store';
 import { Spinner } from '../run/notices';
 import './assistant.css';
 import { chooseModel, clearConversation, findModels, send, stop, useAssistant } from './store';

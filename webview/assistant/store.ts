@@ -3,7 +3,7 @@ import { logicOf } from '../../core/assistant/change';
 import { diffJobs, type JobDiff } from '../../core/assistant/job-diff';
 import { editsFor } from '../../core/edit/edits';
 import { applyTextEdits } from '../../core/edit/pieces';
-import { parseJob } from '../../core/job/job';
+import { parseJob } from '../../core/model/job';
 import {
   askRequest,
   modelsRequest,
@@ -18,8 +18,8 @@ import {
 import { fileStem } from '../../core/protocol/canvas';
 import { ask, listen, remember, remembered } from '../editor/bridge';
 import { announce, closeInspector, select, useEditor } from '../editor/store';
-import { edit } from '../job/document';
-import { fitView } from '../job/flow/viewport';
+import { edit } from '../job-state/document';
+import { fitView } from '../job-state/viewport';
 
 export type Fate = 'open' | 'accepted' | 'discarded' | 'outdated' | 'superseded';
 

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Difference, FieldDiff, JobDiff } from '../../core/assistant/job-diff';
-import { printInline } from '../../core/edit/print-json';
+import { printInline } from '../../core/syntax/print-json';
 import { Button } from '../controls/button';
 import { SeverityIcon } from '../editor/issues-panel';
 import { Notice } from '../run/notices';

@@ -2,7 +2,7 @@ import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import type { Extension } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
-import { STYLE_NONCE } from '../editor/nonce';
+import { STYLE_NONCE } from './nonce';
 import './code-theme.css';
 
 const colours = HighlightStyle.define([

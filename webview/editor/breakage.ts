@@ -1,4 +1,4 @@
-import { lineAt, treeAt, type JsonDocument, type SyntaxProblem } from '../../core/job/json-document';
+import { lineAt, treeAt, type JsonDocument, type SyntaxProblem } from '../../core/syntax/json-document';
 
 export type Breakage = SyntaxProblem & { line: number };
 

@@ -1,6 +1,6 @@
-import type { Intent } from '../../core/edit/intent';
+import type { Intent } from '../../core/model/intent';
 import { openAsTextRequest } from '../../core/protocol/canvas';
-import type { Fix, Problem } from '../../core/lint/problem';
+import type { Fix, Problem } from '../../core/diagnostics/framework/problem';
 import { replaceRequest } from '../../core/protocol/job-canvas';
 import { ask } from './bridge';
 import { announce, reveal, useEditor } from './store';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Fix, Problem, Severity } from '../../core/lint/problem';
+import type { Fix, Problem, Severity } from '../../core/diagnostics/framework/problem';
 import { Icon } from '../controls/icon';
 import { FixButton } from './fix-button';
 import './issues-panel.css';

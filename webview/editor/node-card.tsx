@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Severity } from '../../core/lint/problem';
+import type { Severity } from '../../core/diagnostics/framework/problem';
 import { Icon } from '../controls/icon';
 import { SeverityIcon } from './issues-panel';
 import './node-card.css';

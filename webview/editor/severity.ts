@@ -1,4 +1,4 @@
-import type { Problem, Severity } from '../../core/lint/problem';
+import type { Problem, Severity } from '../../core/diagnostics/framework/problem';
 
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 

@@ -1,7 +1,7 @@
 /** The state that every editor has, whatever its file describes. */
 import { create } from 'zustand';
-import type { JsonPath } from '../../core/job/json';
-import type { Problem } from '../../core/lint/problem';
+import type { JsonPath } from '../../core/syntax/json';
+import type { Problem } from '../../core/diagnostics/framework/problem';
 import { remember, remembered } from './bridge';
 
 /** A field that the inspector should focus. It calls `focusDone` once it has. */

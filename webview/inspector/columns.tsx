@@ -1,13 +1,13 @@
 import { useEffect, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { entryOf } from '../../core/catalog/catalog';
-import type { JobNode } from '../../core/job/job';
+import type { JobNode } from '../../core/model/job';
 import { lineageRequest } from '../../core/protocol/fields';
 import type { ShownColumn } from '../../core/protocol/language';
 import { Icon } from '../controls/icon';
 import { TextInput } from '../controls/inputs';
 import { ask, remember, remembered } from '../editor/bridge';
 import { announce } from '../editor/store';
-import { columnsAt, showLineage, useJob } from '../job/store';
+import { columnsAt, showLineage, useJob } from '../job-state/store';
 import { Fold } from './form/fold';
 
 const FILTER_FROM = 12;

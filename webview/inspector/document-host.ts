@@ -1,7 +1,7 @@
-import type { ValueIntent } from '../../core/edit/intent';
-import { asObject, type JsonObject, type JsonPath } from '../../core/job/json';
-import { treeAt, type JsonDocument } from '../../core/job/json-document';
-import type { Fix } from '../../core/lint/problem';
+import type { ValueIntent } from '../../core/model/intent';
+import { asObject, type JsonObject, type JsonPath } from '../../core/syntax/json';
+import { treeAt, type JsonDocument } from '../../core/syntax/json-document';
+import type { Fix } from '../../core/diagnostics/framework/problem';
 import {
   fieldCompletionsRequest,
   fieldProblemsRequest,

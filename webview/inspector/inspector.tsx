@@ -1,13 +1,13 @@
 import { useLayoutEffect, useRef, type ReactElement } from 'react';
 import { entryOf, fieldsOf, JOB_FIELDS } from '../../core/catalog/catalog';
 import { ruleOf } from '../../core/catalog/rules/rules';
-import { idRefusal } from '../../core/edit/ids';
-import type { JobNode } from '../../core/job/job';
+import { idRefusal } from '../../core/model/ids';
+import type { JobNode } from '../../core/model/job';
 import type { PathKind } from '../../core/protocol/fields';
 import { focusDone, select, useEditor } from '../editor/store';
-import { edit, typeInto } from '../job/document';
-import { applyFix } from '../job/fixes';
-import { useJob, type JobState } from '../job/store';
+import { edit, typeInto } from '../job-state/document';
+import { applyFix } from '../job-state/fixes';
+import { useJob, type JobState } from '../job-state/store';
 import { Columns } from './columns';
 import { useDocumentHost, useFocusPath, type EditedFile } from './document-host';
 import { Form } from './form/form';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { isBlank } from '../../core/catalog/shapes';
+import { isBlank } from '../../core/metamodel/shapes';
 import { Button } from '../controls/button';
 import { useForm } from './form/host';
 import type { Slot } from './form/slot';

@@ -1,8 +1,8 @@
-import type { Fields, Shape } from '../../core/catalog/field';
+import type { Fields, Shape } from '../../core/metamodel/field';
 import { PARAM_FIELDS } from '../../core/catalog/job-fields';
-import { BOOLEAN, either, listOf, mapOf, NUMBER, TEXT } from '../../core/catalog/shapes';
-import type { ParamType } from '../../core/job/job';
-import { asText, type JsonObject } from '../../core/job/json';
+import { BOOLEAN, either, listOf, mapOf, NUMBER, TEXT } from '../../core/metamodel/shapes';
+import type { ParamType } from '../../core/model/job';
+import { asText, type JsonObject } from '../../core/syntax/json';
 
 const DEFAULTS: Record<ParamType, { shape: Shape; example?: string }> = {
   string: { shape: TEXT },

@@ -1,7 +1,7 @@
 import { useRef, type ReactElement } from 'react';
-import { COLUMN } from '../../core/catalog/shapes';
-import type { ValueIntent } from '../../core/edit/intent';
-import { asList, type JsonObject } from '../../core/job/json';
+import { COLUMN } from '../../core/metamodel/shapes';
+import type { ValueIntent } from '../../core/model/intent';
+import { asList, type JsonObject } from '../../core/syntax/json';
 import { IconButton } from '../controls/button';
 import { FormContext, useForm, type FormHost } from './form/host';
 import { ListControl } from './form/list-control';

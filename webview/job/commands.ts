@@ -7,14 +7,14 @@ import { ask, listen } from '../editor/bridge';
 import { actsOnCanvas, keyLabel, wasTypedInField } from '../editor/keys';
 import { pick, type Choice } from '../editor/picker';
 import { reveal, useEditor } from '../editor/store';
-import { selectionActions } from './actions';
-import { FEATURES } from './features';
-import { startOrFinishLink } from './flow/linking';
-import { selectAll } from './flow/navigation';
-import { fitView } from './flow/viewport';
-import { deleteSelection, duplicateSelection, tidy, toggleMute } from './graph-edits';
+import { selectionActions } from './editing/actions';
+import { FEATURES } from './editing/features';
+import { startOrFinishLink } from './editing/linking';
+import { selectAll } from './editing/navigation';
+import { fitView } from '../job-state/viewport';
+import { deleteSelection, duplicateSelection, tidy, toggleMute } from './editing/graph-edits';
 import { searchPalette } from './palette';
-import { choicesToGoTo, choiceToAdd, pickNodeToAdd } from './pickers';
+import { choicesToGoTo, choiceToAdd, pickNodeToAdd } from './editing/pickers';
 
 /** In the order of the canvas's command palette, which lists those that have an icon. */
 const COMMANDS = {

@@ -9,7 +9,7 @@ import { ask } from '../editor/bridge';
 import { CodeView } from '../editor/code-view';
 import { SeverityIcon } from '../editor/issues-panel';
 import { announce } from '../editor/store';
-import { useJob } from './store';
+import { useJob } from '../job-state/store';
 
 const TARGETS = {
   json: { label: 'Compiled JSON', language: json(), startAt: undefined },

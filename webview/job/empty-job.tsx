@@ -3,7 +3,7 @@ import { PALETTE } from '../../core/catalog/catalog';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { keyLabel } from '../editor/keys';
-import { addNode } from './graph-edits';
+import { addNode } from './editing/graph-edits';
 
 const SOURCES = PALETTE.filter(({ section }) => section === 'sources');
 

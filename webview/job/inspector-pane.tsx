@@ -4,9 +4,9 @@ import { MenuButton } from '../controls/menu';
 import { InspectorFrame } from '../editor/inspector-frame';
 import { useEditor } from '../editor/store';
 import { Inspector } from '../inspector/inspector';
-import { useSelectionActions } from './actions';
-import { faceOf } from './face';
-import { useJob } from './store';
+import { useSelectionActions } from './editing/actions';
+import { faceOf } from '../job-state/face';
+import { useJob } from '../job-state/store';
 
 export function InspectorPane(): ReactElement {
   const selection = useEditor((state) => state.selection);

@@ -1,12 +1,12 @@
 /** Pointer capture, since a webview loses an HTML drag for good once the pointer has strayed outside it. */
 import type { DOMAttributes, PointerEvent, ReactElement } from 'react';
 import { create } from 'zustand';
-import type { PaletteItem } from '../../core/catalog/entry';
+import type { PaletteItem } from '../../core/metamodel/entry';
 import { Icon } from '../controls/icon';
-import type { FlowLink } from './flow/elements';
-import { linkAt, useFlow } from './flow/flow-store';
-import { spotAt } from './flow/viewport';
-import { canSplice, type Placement } from './placing';
+import type { FlowLink } from '../job-state/elements';
+import { linkAt, useFlow } from '../job-state/flow-store';
+import { spotAt } from '../job-state/viewport';
+import { canSplice, type Placement } from '../job-state/placing';
 
 const DRAG_THRESHOLD = 5;
 

@@ -2,7 +2,7 @@ import { useState, type CSSProperties, type KeyboardEvent, type ReactElement, ty
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import { PALETTE, SECTIONS } from '../../core/catalog/catalog';
-import type { PaletteItem } from '../../core/catalog/entry';
+import type { PaletteItem } from '../../core/metamodel/entry';
 import { Icon } from '../controls/icon';
 import { TextInput } from '../controls/inputs';
 import { remember, remembered } from '../editor/bridge';
@@ -11,10 +11,10 @@ import { roveFocus } from '../editor/roving-focus';
 import { search } from '../editor/search';
 import { useEditor } from '../editor/store';
 import { focusSurface } from '../editor/surface';
-import { addNode } from './graph-edits';
+import { addNode } from './editing/graph-edits';
 import { DragGhost, dragFromPalette } from './palette-drag';
 import './palette.css';
-import type { Placement } from './placing';
+import type { Placement } from '../job-state/placing';
 
 const SEARCHABLE = PALETTE.map((item) => ({ ...item, keywords: `${item.key} ${SECTIONS[item.section]}` }));
 

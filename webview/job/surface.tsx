@@ -5,17 +5,17 @@ import { Announcer } from '../editor/announcer';
 import { keyLabel } from '../editor/keys';
 import { select, useEditor } from '../editor/store';
 import { catchStrayFocus } from '../editor/surface';
-import { linkActions, selectionActions } from './actions';
-import { pasteAt } from './clipboard';
+import { linkActions, selectionActions } from './editing/actions';
+import { pasteAt } from './editing/clipboard';
 import { commandItem } from './commands';
 import { EmptyJob } from './empty-job';
-import { linkAt, nodeAround } from './flow/flow-store';
+import { linkAt, nodeAround } from '../job-state/flow-store';
 import { JobFlow } from './flow/job-flow';
-import { nameOfEnd, useLinking } from './flow/linking';
-import { onSurfaceBlur, onSurfaceFocus, onSurfaceKey } from './flow/navigation';
-import { spotAt } from './flow/viewport';
-import { pickNodeToAdd } from './pickers';
-import { showLineage, useJob } from './store';
+import { nameOfEnd, useLinking } from './editing/linking';
+import { onSurfaceBlur, onSurfaceFocus, onSurfaceKey } from './editing/navigation';
+import { spotAt } from '../job-state/viewport';
+import { pickNodeToAdd } from './editing/pickers';
+import { showLineage, useJob } from '../job-state/store';
 
 /** The graph, and all that floats over it. */
 export function Surface(): ReactElement {

@@ -5,9 +5,9 @@ import { Icon } from '../controls/icon';
 import { withKey } from '../editor/keys';
 import { closeInspector, reveal, useEditor } from '../editor/store';
 import { commandItem, type CommandName } from './commands';
-import { FEATURES } from './features';
+import { FEATURES } from './editing/features';
 import { togglePalette, usePalette } from './palette';
-import { useJob } from './store';
+import { useJob } from '../job-state/store';
 
 export function Toolbar(): ReactElement {
   const paletteOpen = usePalette((state) => state.open);

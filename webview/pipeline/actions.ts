@@ -1,8 +1,8 @@
-import { freshId } from '../../core/edit/ids';
-import { addingStep, movingToLayer, removingStep } from '../../core/edit/step-intents';
-import { listed } from '../../core/lint/spelling';
-import { LAYERS, STEP_TYPES, type Layer } from '../../core/pipeline/fields';
-import type { Step } from '../../core/pipeline/pipeline';
+import { freshId } from '../../core/model/ids';
+import { addingStep, movingToLayer, removingStep } from '../../core/pipeline/edit/step-intents';
+import { listed } from '../../core/text/spelling';
+import { LAYERS, STEP_TYPES, type Layer } from '../../core/pipeline/model/fields';
+import type { Step } from '../../core/pipeline/model/pipeline';
 import { openStepRequest } from '../../core/protocol/pipeline-editor';
 import type { MenuItem } from '../controls/menu';
 import { ask } from '../editor/bridge';

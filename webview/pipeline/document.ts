@@ -1,9 +1,9 @@
 import { create } from 'zustand';
-import type { Intent } from '../../core/edit/intent';
+import type { Intent } from '../../core/model/intent';
 import { applyTextEdits } from '../../core/edit/pieces';
-import { pipelineEditsFor } from '../../core/edit/pipeline-edits';
-import { runOrder } from '../../core/pipeline/order';
-import { parsePipeline, type PipelineDocument, type Step } from '../../core/pipeline/pipeline';
+import { pipelineEditsFor } from '../../core/pipeline/edit/pipeline-edits';
+import { runOrder } from '../../core/pipeline/model/order';
+import { parsePipeline, type PipelineDocument, type Step } from '../../core/pipeline/model/pipeline';
 import { fileStem } from '../../core/protocol/canvas';
 import type { StepTables } from '../../core/protocol/pipeline';
 import type { PublishedNotebook } from '../../core/protocol/pipeline-editor';

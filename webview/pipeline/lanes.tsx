@@ -1,5 +1,5 @@
 import type { KeyboardEvent, ReactElement } from 'react';
-import { LAYER, LAYERS, STEP_TYPES, type Layer } from '../../core/pipeline/fields';
+import { LAYER, LAYERS, STEP_TYPES, type Layer } from '../../core/pipeline/model/fields';
 import { Button } from '../controls/button';
 import { Announcer } from '../editor/announcer';
 import { useEditor } from '../editor/store';

@@ -1,7 +1,7 @@
 import { useId, useState, type ReactElement } from 'react';
-import { paramLines, readParamLines } from '../../core/edit/param-lines';
-import { asObject, asText, isObject, type JsonObject } from '../../core/job/json';
-import type { Step } from '../../core/pipeline/pipeline';
+import { paramLines, readParamLines } from '../../core/params/param-lines';
+import { asObject, asText, isObject, type JsonObject } from '../../core/syntax/json';
+import type { Step } from '../../core/pipeline/model/pipeline';
 import { publishRequest, type PublishedNotebook } from '../../core/protocol/pipeline-editor';
 import { Button } from '../controls/button';
 import { Select } from '../controls/inputs';

@@ -1,11 +1,11 @@
 import { useState, type ReactElement } from 'react';
 import { create } from 'zustand';
-import { LAYERS } from '../../core/pipeline/fields';
-import type { Period } from '../../core/pipeline/pipeline';
+import { LAYERS } from '../../core/pipeline/model/fields';
+import type { Period } from '../../core/pipeline/model/pipeline';
 import { periodFault } from '../../core/pipeline/reprocess';
 import type { PipelineScope } from '../../core/protocol/pipeline';
 import { runPipelineRequest } from '../../core/protocol/pipeline-editor';
-import { pipelineParamFields } from '../../core/run/pipeline-params';
+import { pipelineParamFields } from '../../core/pipeline/model/pipeline-params';
 import { Button } from '../controls/button';
 import { Checkbox, Select, TextInput } from '../controls/inputs';
 import { ask } from '../editor/bridge';

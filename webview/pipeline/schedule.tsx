@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Schedule } from '../../core/pipeline/pipeline';
-import { nextTimes, scheduleFault, scheduleInWords } from '../../core/pipeline/schedule';
+import type { Schedule } from '../../core/pipeline/model/pipeline';
+import { nextTimes, scheduleFault, scheduleInWords } from '../../core/pipeline/model/schedule';
 import { Button } from '../controls/button';
 import { reveal } from '../editor/store';
 import { usePipeline } from './document';

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
-import { asText } from '../../core/job/json';
-import { LAYERS } from '../../core/pipeline/fields';
-import type { Step } from '../../core/pipeline/pipeline';
+import { asText } from '../../core/syntax/json';
+import { LAYERS } from '../../core/pipeline/model/fields';
+import type { Step } from '../../core/pipeline/model/pipeline';
 import { Menu } from '../controls/menu';
 import { showProblem } from '../editor/fixes';
 import { NodeCard } from '../editor/node-card';

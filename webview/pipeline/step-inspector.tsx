@@ -1,8 +1,8 @@
 import type { ReactElement, ReactNode } from 'react';
-import { renamingStep } from '../../core/edit/step-intents';
-import type { Fix } from '../../core/lint/problem';
-import { PIPELINE_FIELDS, STEP_TYPES, stepFields } from '../../core/pipeline/fields';
-import type { Step } from '../../core/pipeline/pipeline';
+import { renamingStep } from '../../core/pipeline/edit/step-intents';
+import type { Fix } from '../../core/diagnostics/framework/problem';
+import { PIPELINE_FIELDS, STEP_TYPES, stepFields } from '../../core/pipeline/model/fields';
+import type { Step } from '../../core/pipeline/model/pipeline';
 import { newJobRequest } from '../../core/protocol/pipeline-editor';
 import { Button } from '../controls/button';
 import { MenuButton } from '../controls/menu';

@@ -1,6 +1,6 @@
 /** How a table's values read, sort and copy. */
 import Papa from 'papaparse';
-import type { Json } from '../../core/job/json';
+import type { Json } from '../../core/syntax/json';
 import type { ColumnInfo } from '../../core/run/events';
 
 export type Row = readonly Json[];

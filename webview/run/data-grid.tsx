@@ -1,7 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual';
 import { useCallback, useEffect, useId, useMemo, useRef, useState } from 'react';
 import type { ComponentProps, KeyboardEvent, ReactElement } from 'react';
-import type { Json } from '../../core/job/json';
+import type { Json } from '../../core/syntax/json';
 import type { ColumnInfo, Table } from '../../core/run/events';
 import type { ColumnProfile } from '../../core/run/preview';
 import { Icon } from '../controls/icon';

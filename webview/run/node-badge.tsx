@@ -3,7 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import type { ShownRun } from '../../core/protocol/run-canvas';
 import { counted } from '../../core/run/wording';
 import { Icon } from '../controls/icon';
-import { useJob } from '../job/store';
+import { useJob } from '../job-state/store';
 import { usePreview } from './preview-store';
 import { RULE_LOOKS } from './rule-results';
 import { fingerprintsOf, useRun } from './run-store';

@@ -5,7 +5,7 @@ import { remediesFor, TRUST_REMEDY, type Remedy } from '../../core/run/remedies'
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { openPanel, reveal } from '../editor/store';
-import { useJob } from '../job/store';
+import { useJob } from '../job-state/store';
 import { askForRemedy } from './run-store';
 
 interface NoticeProps {

@@ -1,5 +1,5 @@
 import { useId, type ReactElement } from 'react';
-import { enteredFor, PARAM_EXAMPLES, whyRefused, type ParamField } from '../../core/run/param-fields';
+import { enteredFor, PARAM_EXAMPLES, whyRefused, type ParamField } from '../../core/params/param-fields';
 import { IconButton } from '../controls/button';
 import { Select, TextInput } from '../controls/inputs';
 import { enterParam } from './run-store';

@@ -1,14 +1,14 @@
 import { useEffect, useMemo, useState, type ReactElement } from 'react';
 import { dataStampRequest, makeTestRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
-import { paramFields, valuesToSend } from '../../core/run/param-fields';
+import { paramFields, valuesToSend } from '../../core/params/param-fields';
 import { MAX_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
 import { counted, durationText } from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { ask, remember, remembered } from '../editor/bridge';
 import { useEditor } from '../editor/store';
-import { edit } from '../job/document';
-import { useJob } from '../job/store';
+import { edit } from '../job-state/document';
+import { useJob } from '../job-state/store';
 import { schemaText } from './cells';
 import { DataGrid } from './data-grid';
 import { FailureNotice, NodeLink, Notice, Spinner, UntrustedNotice } from './notices';

@@ -12,7 +12,7 @@ import { DEFAULT_PREVIEW_ROWS } from '../../core/run/preview';
 import { counted } from '../../core/run/wording';
 import { ask, listen } from '../editor/bridge';
 import { announce, openPanel, reveal, useEditor } from '../editor/store';
-import { useJob } from '../job/store';
+import { useJob } from '../job-state/store';
 import { useRun } from './run-store';
 
 export interface PreviewOrder {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { asTexts } from '../../core/job/json';
+import { asTexts } from '../../core/syntax/json';
 import type { Table } from '../../core/run/events';
 import type { RunRecord } from '../../core/run/record';
 import type { EventOf } from '../../core/run/result';

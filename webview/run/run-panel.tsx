@@ -1,10 +1,10 @@
 import { useMemo, useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { cancelRunRequest, chooseClusterRequest, openRequest, type RunSetup } from '../../core/protocol/run-canvas';
-import { enteredFor, paramFields, whyRefused, type ParamField } from '../../core/run/param-fields';
+import { enteredFor, paramFields, whyRefused, type ParamField } from '../../core/params/param-fields';
 import { Button, IconButton } from '../controls/button';
 import { Select } from '../controls/inputs';
 import { ask } from '../editor/bridge';
-import { useJob } from '../job/store';
+import { useJob } from '../job-state/store';
 import { FailureNotice, UntrustedNotice } from './notices';
 import { ParamInput } from './param-form';
 import { RunResultView } from './run-result';

@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import { dismissRunRequest, openRequest, SHOWN_LOG_LINES, type ShownRun } from '../../core/protocol/run-canvas';
-import { paramText } from '../../core/run/param-fields';
+import { paramText } from '../../core/params/param-fields';
 import type { RunRecord } from '../../core/run/record';
 import type { ResultStatus } from '../../core/run/result';
 import { brokenRules, counted, durationText, outcomeText, STATUS_LOOKS, writtenText } from '../../core/run/wording';

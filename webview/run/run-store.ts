@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { fingerprints } from '../../core/columns/fingerprints';
-import type { Job } from '../../core/job/job';
+import { fingerprints } from '../../core/analysis/columns/fingerprints';
+import type { Job } from '../../core/model/job';
 import {
   enterParamRequest,
   remedyRequest,

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Json } from '../../core/job/json';
+import type { Json } from '../../core/syntax/json';
 import { copyRequest } from '../../core/protocol/run-canvas';
 import type { ColumnInfo } from '../../core/run/events';
 import { counted } from '../../core/run/wording';

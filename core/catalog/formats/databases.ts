@@ -1,5 +1,5 @@
-import type { FormatEntry } from '../entry';
-import type { Fields } from '../field';
+import type { FormatEntry } from '../../metamodel/entry';
+import type { Fields } from '../../metamodel/field';
 import { exclusiveOptions, numberOption, requireOption, SAVE_MODES, secretOption, textOption } from './options';
 
 interface Database {

@@ -1,5 +1,5 @@
-import type { FormatEntry } from '../entry';
-import type { Fields } from '../field';
+import type { FormatEntry } from '../../metamodel/entry';
+import type { Fields } from '../../metamodel/field';
 import { flagOption, requireOption, SAVE_MODES, sparkModule, textOption } from './options';
 
 export const FILE_FORMAT = {

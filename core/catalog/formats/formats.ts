@@ -1,4 +1,4 @@
-import type { FormatEntry } from '../entry';
+import type { FormatEntry } from '../../metamodel/entry';
 import { connectors } from './connectors';
 import { csv } from './csv';
 import { databases } from './databases';

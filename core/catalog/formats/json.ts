@@ -1,4 +1,4 @@
-import type { FormatEntry } from '../entry';
+import type { FormatEntry } from '../../metamodel/entry';
 import { ENCODING, FILE_FORMAT, LISTING_OPTIONS, TEXT_COMPRESSION } from './files';
 import { flagOption, textOption } from './options';
 

@@ -1,7 +1,7 @@
-import { asObject, type Json, type JsonObject } from '../../job/json';
-import type { FieldFault, WriteMode } from '../entry';
-import type { Field } from '../field';
-import { BOOLEAN, COUNT, either, FILLED_TEXT, invalid, missing } from '../shapes';
+import { asObject, type Json, type JsonObject } from '../../syntax/json';
+import type { FieldFault, WriteMode } from '../../metamodel/entry';
+import type { Field } from '../../metamodel/field';
+import { BOOLEAN, COUNT, either, FILLED_TEXT, invalid, missing } from '../../metamodel/shapes';
 
 export const SAVE_MODES: readonly WriteMode[] = ['overwrite', 'append', 'ignore', 'error', 'errorifexists'];
 

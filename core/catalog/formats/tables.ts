@@ -1,4 +1,4 @@
-import type { FormatEntry } from '../entry';
+import type { FormatEntry } from '../../metamodel/entry';
 import { exclusiveOptions, flagOption, numberOption, SAVE_MODES, textOption } from './options';
 
 const TABLE_FORMAT = {

@@ -1,6 +1,6 @@
-import { destinationFaults, destinationFields, destinationSummary } from '../destination';
-import type { NodeEntry } from '../entry';
-import { LENIENT_COLUMN, listOf, NEW_COLUMN } from '../shapes';
+import { destinationFaults, destinationFields, destinationSummary } from '../io/destination';
+import type { NodeEntry } from '../../metamodel/entry';
+import { LENIENT_COLUMN, listOf, NEW_COLUMN } from '../../metamodel/shapes';
 
 const COPIES =
   'It copies and does not divert: the job’s destinations still get every row. ' +

@@ -1,9 +1,9 @@
-import { asList, asObject, type JsonObject } from '../../job/json';
-import { call, list } from '../../pyspark/python';
-import { rulesPython } from '../../pyspark/write-rules';
-import type { NodeEntry } from '../entry';
+import { asList, asObject, type JsonObject } from '../../syntax/json';
+import { call, list } from '../../syntax/python';
+import { rulesPython } from './write-rules';
+import type { NodeEntry } from '../../metamodel/entry';
 import { expandRule, ruleFaults, ruleFields } from '../rules/rules';
-import { faultsUnder, listOf, STEP } from '../shapes';
+import { faultsUnder, listOf, STEP } from '../../metamodel/shapes';
 
 const rulesIn = (values: JsonObject): JsonObject[] => asList(values.rules).map(asObject);
 

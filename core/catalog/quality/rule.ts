@@ -1,4 +1,4 @@
-import type { NodeEntry } from '../entry';
+import type { NodeEntry } from '../../metamodel/entry';
 import { ruleFaults, ruleFields, ruleSummary } from '../rules/rules';
 
 /** A job's rules are checked together, so the compiler writes them as one statement: see `checkRulesPython`. */

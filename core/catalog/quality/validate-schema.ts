@@ -1,8 +1,18 @@
-import { asList, asObject, asText, type JsonObject } from '../../job/json';
-import { call, list, literal } from '../../pyspark/python';
-import type { NodeEntry } from '../entry';
-import type { Fields, Shape } from '../field';
-import { BOOLEAN, boundFaults, choiceOf, COLUMN_OR_FIELD, COUNT, faultsUnder, listOf, NUMBER, STEP } from '../shapes';
+import { asList, asObject, asText, type JsonObject } from '../../syntax/json';
+import { call, list, literal } from '../../syntax/python';
+import type { NodeEntry } from '../../metamodel/entry';
+import type { Fields, Shape } from '../../metamodel/field';
+import {
+  BOOLEAN,
+  boundFaults,
+  choiceOf,
+  COLUMN_OR_FIELD,
+  COUNT,
+  faultsUnder,
+  listOf,
+  NUMBER,
+  STEP,
+} from '../../metamodel/shapes';
 
 const TYPE: Shape = {
   kind: 'choice',

@@ -1,6 +1,6 @@
-import { asText, type JsonObject } from '../../job/json';
-import type { RuleEntry } from '../entry';
-import type { Fields, Shape } from '../field';
+import { asText, type JsonObject } from '../../syntax/json';
+import type { RuleEntry } from '../../metamodel/entry';
+import type { Fields, Shape } from '../../metamodel/field';
 import {
   boundFaults,
   COUNT,
@@ -12,7 +12,7 @@ import {
   NUMBER,
   numberFaults,
   SCALAR,
-} from '../shapes';
+} from '../../metamodel/shapes';
 import { codeWithColumns, columnFaults, ONE_COLUMN, ruleColumns, severalColumns } from './rule-columns';
 import { thresholdFaults, thresholdFields } from './threshold';
 

@@ -1,6 +1,6 @@
-import { asText, type Json } from '../../job/json';
-import type { RuleEntry } from '../entry';
-import { boundFaults, either, FILLED_TEXT, NUMBER } from '../shapes';
+import { asText, type Json } from '../../syntax/json';
+import type { RuleEntry } from '../../metamodel/entry';
+import { boundFaults, either, FILLED_TEXT, NUMBER } from '../../metamodel/shapes';
 import { codeWithColumns, columnFaults, ONE_COLUMN, ruleColumns, severalColumns } from './rule-columns';
 
 export const notNull: RuleEntry = {

@@ -1,7 +1,7 @@
-import { asText, asTexts, type JsonObject } from '../../job/json';
-import type { FieldFault } from '../entry';
-import type { Fields } from '../field';
-import { COLUMN_OR_FIELD, either, isBlank, listOf, missing } from '../shapes';
+import { asText, asTexts, type JsonObject } from '../../syntax/json';
+import type { FieldFault } from '../../metamodel/entry';
+import type { Fields } from '../../metamodel/field';
+import { COLUMN_OR_FIELD, either, isBlank, listOf, missing } from '../../metamodel/shapes';
 
 const ONE_OR_MORE = either(listOf(COLUMN_OR_FIELD), COLUMN_OR_FIELD);
 

@@ -1,7 +1,7 @@
-import { asList, asObject, asText, type JsonObject, type JsonPath } from '../../job/json';
-import type { FieldFault, RuleEntry } from '../entry';
-import type { Field, Fields, Shape } from '../field';
-import { choiceOf, invalid, isBlank, listOf, missing, TEXT } from '../shapes';
+import { asList, asObject, asText, type JsonObject, type JsonPath } from '../../syntax/json';
+import type { FieldFault, RuleEntry } from '../../metamodel/entry';
+import type { Field, Fields, Shape } from '../../metamodel/field';
+import { choiceOf, invalid, isBlank, listOf, missing, TEXT } from '../../metamodel/shapes';
 import { METRICS } from './metrics';
 import { notNull, range, regex, unique } from './row-rules';
 import { rowCount, schemaRule, sqlRule } from './table-rules';

@@ -1,6 +1,6 @@
-import { asObject, asText, asTexts } from '../../job/json';
-import { destinationFaults, destinationFields } from '../destination';
-import type { RuleEntry } from '../entry';
+import { asObject, asText, asTexts } from '../../syntax/json';
+import { destinationFaults, destinationFields } from '../io/destination';
+import type { RuleEntry } from '../../metamodel/entry';
 import {
   boundFaults,
   COUNT,
@@ -16,7 +16,7 @@ import {
   numberFaults,
   sql,
   TEXT,
-} from '../shapes';
+} from '../../metamodel/shapes';
 import { thresholdFaults, thresholdFields } from './threshold';
 
 export const RULE_VIEW = '_validation_df';

@@ -1,8 +1,8 @@
-import { findPlaceholders } from '../../job/placeholders';
-import { asText, type JsonObject } from '../../job/json';
-import type { FieldFault } from '../entry';
-import type { Field, Fields } from '../field';
-import { invalid } from '../shapes';
+import { findPlaceholders } from '../../syntax/placeholders';
+import { asText, type JsonObject } from '../../syntax/json';
+import type { FieldFault } from '../../metamodel/entry';
+import type { Field, Fields } from '../../metamodel/field';
+import { invalid } from '../../metamodel/shapes';
 
 const AMOUNT = String.raw`[-+]?(\d+\.?\d*|\.\d+)\s*[%smhdw]?`;
 const THRESHOLD = new RegExp(

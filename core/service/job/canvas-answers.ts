@@ -1,13 +1,13 @@
-import type { ColumnSet } from '../../columns/model';
-import type { CheckedJob } from '../../lint/check-job';
-import { locate } from '../../lint/locate';
-import { blockingProblems, type Problem } from '../../lint/problem';
+import type { ColumnSet } from '../../analysis/columns/model';
+import type { CheckedJob } from '../../diagnostics/lint-job';
+import { locate } from '../../syntax/locate';
+import { blockingProblems, type Problem } from '../../diagnostics/framework/problem';
 import type { CompiledJob, JobAnalysis, ShownColumns } from '../../protocol/language';
-import { compileToPySpark } from '../../pyspark/compile';
-import { CompileError } from '../../pyspark/compile-error';
-import type { ErrorLocation } from '../../pyspark/script';
+import { compileToPySpark } from '../../codegen/compile';
+import { CompileError } from '../../codegen/compile-error';
+import type { ErrorLocation } from '../../codegen/script';
 import { exportJob } from '../../sparquet/export';
-import { typeText } from '../../sql/data-type';
+import { typeText } from '../../syntax/sql/data-type';
 
 /** The columns that leave each node, as plain data. */
 export function shownColumns({ job, columns }: CheckedJob): Pick<JobAnalysis, 'columnLists' | 'columnsAt'> {

@@ -1,12 +1,12 @@
 import { entryOf, titleOf } from '../../catalog/catalog';
-import type { Shape } from '../../catalog/field';
+import type { Shape } from '../../metamodel/field';
 import { formatOf } from '../../catalog/formats/formats';
-import { Graph } from '../../job/graph';
-import type { Job, JobNode } from '../../job/job';
-import { asObject, asText, valueAt, type JsonObject } from '../../job/json';
-import type { CheckedJob } from '../../lint/check-job';
-import { hasOutput } from '../../lint/links';
-import { ruleCodes } from '../../lint/rule-codes';
+import { Graph } from '../../model/graph';
+import type { Job, JobNode } from '../../model/job';
+import { asObject, asText, valueAt, type JsonObject } from '../../syntax/json';
+import type { CheckedJob } from '../../diagnostics/lint-job';
+import { hasOutput } from '../../diagnostics/context/links';
+import { ruleCodes } from '../../analysis/rule-codes';
 import type { Choice, TypedText } from '../file-model';
 
 export function jobChoices(

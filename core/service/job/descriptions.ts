@@ -1,9 +1,9 @@
 import { entryOf, titleOf } from '../../catalog/catalog';
-import type { ColumnAnalysis, ColumnSet } from '../../columns/model';
-import type { JobNode } from '../../job/job';
-import { asText } from '../../job/json';
-import { variableOf } from '../../lint/variables';
-import { typeText } from '../../sql/data-type';
+import type { ColumnAnalysis, ColumnSet } from '../../analysis/columns/model';
+import type { JobNode } from '../../model/job';
+import { asText } from '../../syntax/json';
+import { variableOf } from '../../analysis/variables';
+import { typeText } from '../../syntax/sql/data-type';
 import { codeBlock, itemName, paragraphs, plain } from '../markdown';
 
 const MAX_COLUMNS_SHOWN = 60;

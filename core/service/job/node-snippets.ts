@@ -1,8 +1,8 @@
 import { entryOf, fieldsOf, PALETTE } from '../../catalog/catalog';
-import type { PaletteItem } from '../../catalog/entry';
-import { freshId } from '../../edit/ids';
-import type { Job } from '../../job/job';
-import { hasOutput } from '../../lint/links';
+import type { PaletteItem } from '../../metamodel/entry';
+import { freshId } from '../../model/ids';
+import type { Job } from '../../model/job';
+import { hasOutput } from '../../diagnostics/context/links';
 import type { Snippet } from '../file-model';
 import { itemSnippet } from '../snippets';
 

@@ -1,11 +1,11 @@
 /** A SQL step's query, seen through the column analysis of jobs. */
-import { analyseColumns } from '../../columns/analyse';
-import type { Column, ColumnAnalysis, Reference, Suggestion, Suggestions } from '../../columns/model';
-import { readJob, type JobNode } from '../../job/job';
-import { asText } from '../../job/json';
-import { tableOf, type LoadedStep } from '../../pipeline/load-step';
-import { typeText } from '../../sql/data-type';
-import { quoteName } from '../../sql/quote';
+import { analyseColumns } from '../../analysis/columns/analyse';
+import type { Column, ColumnAnalysis, Reference, Suggestion, Suggestions } from '../../analysis/columns/model';
+import { readJob, type JobNode } from '../../model/job';
+import { asText } from '../../syntax/json';
+import { tableOf, type LoadedStep } from '../../pipeline/model/load-step';
+import { typeText } from '../../syntax/sql/data-type';
+import { quoteName } from '../../syntax/sql/quote';
 import type { TypedText } from '../file-model';
 import { referenceAt, suggestionsAt } from '../sql-at';
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { parseJob } from '../../../core/job/job';
-import { compileToPySpark } from '../../../core/pyspark/compile';
+import { parseJob } from '../../../core/model/job';
+import { compileToPySpark } from '../../../core/codegen/compile';
 import { python, runJob, scratchFolder, writeFiles } from '../../support/spark';
 import { destination, ending, ids, job, lines, snapshot, source } from './jobs';
 

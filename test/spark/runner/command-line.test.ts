@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { startProcess } from '../../../runner/processes';
+import { startProcess } from '../../../runner/system/processes';
 import { descendantsOf, isRunning } from '../../support/processes';
 import { TINY_DATA_CONFIGS } from '../../support/servers';
 import { readRows, scratchFolder } from '../../support/spark';

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { checkDraft } from '../../../core/assistant/check-draft';
+import { checkDraft } from '../../../core/assistant/lint-draft';
 import { columnsAnswer, lintAnswer } from '../../../core/assistant/tool-answers';
-import { fingerprints } from '../../../core/columns/fingerprints';
-import { NO_FILES } from '../../../core/job/files';
-import { parseJob } from '../../../core/job/job';
-import type { JsonObject } from '../../../core/job/json';
-import { diskFiles } from '../../../runner/disk-files';
+import { fingerprints } from '../../../core/analysis/columns/fingerprints';
+import { NO_FILES } from '../../../core/model/files';
+import { parseJob } from '../../../core/model/job';
+import type { JsonObject } from '../../../core/syntax/json';
+import { diskFiles } from '../../../runner/system/disk-files';
 import { flow, type Flow } from '../../support/lint';
 import { scratchFolder } from '../../support/scratch';
 import { block, exchange } from './scripted';

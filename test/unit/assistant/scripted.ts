@@ -1,8 +1,8 @@
-import { checkDraft } from '../../../core/assistant/check-draft';
+import { checkDraft } from '../../../core/assistant/lint-draft';
 import { converse, type Surroundings } from '../../../core/assistant/converse';
 import { editsFor } from '../../../core/edit/edits';
 import { applyTextEdits } from '../../../core/edit/pieces';
-import { NO_FILES, type JobFiles } from '../../../core/job/files';
+import { NO_FILES, type JobFiles } from '../../../core/model/files';
 import type { Message, Progress, Question } from '../../../core/protocol/assistant';
 
 export const block = (change: object): string => `\`\`\`json\n${JSON.stringify(change)}\n\`\`\``;

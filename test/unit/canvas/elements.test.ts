@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Graph } from '../../../core/job/graph';
-import { readJob, type JobNode } from '../../../core/job/job';
-import type { Problem } from '../../../core/lint/problem';
-import { flowId, flowLinks, flowNodes, type Picture } from '../../../webview/job/flow/elements';
+import { Graph } from '../../../core/model/graph';
+import { readJob, type JobNode } from '../../../core/model/job';
+import type { Problem } from '../../../core/diagnostics/framework/problem';
+import { flowId, flowLinks, flowNodes, type Picture } from '../../../webview/job-state/elements';
 
 const NODES = readJob({
   nodes: [

@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { PALETTE } from '../../../core/catalog/catalog';
 import { editsFor } from '../../../core/edit/edits';
 import { applyTextEdits } from '../../../core/edit/pieces';
-import { Graph } from '../../../core/job/graph';
-import { parseJob } from '../../../core/job/job';
+import { Graph } from '../../../core/model/graph';
+import { parseJob } from '../../../core/model/job';
 import { COLUMN_STEP, Occupancy, ROW_STEP } from '../../../core/layout/spots';
-import { hasOutput, intentsToAdd, type Placement, type Scene } from '../../../webview/job/placing';
+import { hasOutput, intentsToAdd, type Placement, type Scene } from '../../../webview/job-state/placing';
 
 function sceneOf(text: string): Scene {
   const { nodes, layout } = parseJob(text).job;

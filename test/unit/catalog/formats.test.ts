@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import type { FormatEntry } from '../../../core/catalog/entry';
+import type { FormatEntry } from '../../../core/metamodel/entry';
 import { FORMATS, formatOf } from '../../../core/catalog/formats/formats';
-import type { JsonObject } from '../../../core/job/json';
-import { libraryDefinitions } from '../../../core/pyspark/library';
+import type { JsonObject } from '../../../core/syntax/json';
+import { libraryDefinitions } from '../../../core/codegen/library';
 
 const code = (text: string) => `\`${text}\``;
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { analyseColumns } from '../../../core/columns/analyse';
-import { fingerprints } from '../../../core/columns/fingerprints';
-import { readJob } from '../../../core/job/job';
-import type { JsonObject } from '../../../core/job/json';
+import { analyseColumns } from '../../../core/analysis/columns/analyse';
+import { fingerprints } from '../../../core/analysis/columns/fingerprints';
+import { readJob } from '../../../core/model/job';
+import type { JsonObject } from '../../../core/syntax/json';
 import samples from '../../cases/sql.json';
 import { chainJob, lastColumns, printColumns, printFinding } from '../../support/columns';
 

@@ -1,12 +1,12 @@
 /** No text in any SQL field, and no shape of a job, makes the analysis throw or point outside the text. */
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { analyseColumns } from '../../../core/columns/analyse';
-import { parseJob } from '../../../core/job/job';
-import { asText, valueAt, type JsonObject, type JsonPath } from '../../../core/job/json';
-import { typeText } from '../../../core/sql/data-type';
-import { tokenize } from '../../../core/sql/lexer';
-import { tablesRead } from '../../../core/sql/parse';
+import { analyseColumns } from '../../../core/analysis/columns/analyse';
+import { parseJob } from '../../../core/model/job';
+import { asText, valueAt, type JsonObject, type JsonPath } from '../../../core/syntax/json';
+import { typeText } from '../../../core/syntax/sql/data-type';
+import { tokenize } from '../../../core/syntax/sql/lexer';
+import { tablesRead } from '../../../core/syntax/sql/parse';
 import samples from '../../cases/sql.json';
 import { chainJob, ORDERS } from '../../support/columns';
 import { randomColumnJob } from '../../support/random-column-jobs';

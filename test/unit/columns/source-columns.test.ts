@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { analyseColumns } from '../../../core/columns/analyse';
-import { loadSourceColumns, type SourceCache } from '../../../core/columns/source-columns';
-import { NO_FILES, type JobFiles } from '../../../core/job/files';
-import { readJob, type Job } from '../../../core/job/job';
-import type { JsonObject } from '../../../core/job/json';
-import { diskFiles } from '../../../runner/disk-files';
+import { analyseColumns } from '../../../core/analysis/columns/analyse';
+import { loadSourceColumns, type SourceCache } from '../../../core/analysis/sources/source-columns';
+import { NO_FILES, type JobFiles } from '../../../core/model/files';
+import { readJob, type Job } from '../../../core/model/job';
+import type { JsonObject } from '../../../core/syntax/json';
+import { diskFiles } from '../../../runner/system/disk-files';
 import { lastColumns, printColumns, printFinding } from '../../support/columns';
 import { scratchFolder, writeFiles, type Files } from '../../support/scratch';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { analyseColumns } from '../../../core/columns/analyse';
-import type { Suggestions } from '../../../core/columns/model';
-import type { JsonObject, JsonPath } from '../../../core/job/json';
+import { analyseColumns } from '../../../core/analysis/columns/analyse';
+import type { Suggestions } from '../../../core/analysis/columns/model';
+import type { JsonObject, JsonPath } from '../../../core/syntax/json';
 import { chainJob } from '../../support/columns';
 
 const FEW = { type: 'select', columns: ['id', 'name', '`unit price`', 'address', 'items'] };

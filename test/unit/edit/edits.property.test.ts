@@ -2,11 +2,19 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clipboardText } from '../../../core/edit/clipboard';
 import { editsFor } from '../../../core/edit/edits';
-import type { Intent } from '../../../core/edit/intent';
+import type { Intent } from '../../../core/model/intent';
 import { applyTextEdits } from '../../../core/edit/pieces';
-import { parseJob } from '../../../core/job/job';
-import { asList, asObject, isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../../../core/job/json';
-import { keyTreeAt, treeAt, type Span } from '../../../core/job/json-document';
+import { parseJob } from '../../../core/model/job';
+import {
+  asList,
+  asObject,
+  isObject,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+} from '../../../core/syntax/json';
+import { keyTreeAt, treeAt, type Span } from '../../../core/syntax/json-document';
 import { commentsOf, habits, messyText } from './messy-text';
 import { expectedAfter, nodesOf } from './model';
 

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { clipboardText, paramsDiffering } from '../../../core/edit/clipboard';
 import { editsFor } from '../../../core/edit/edits';
-import { freshId } from '../../../core/edit/ids';
-import { Intent } from '../../../core/edit/intent';
+import { freshId } from '../../../core/model/ids';
+import { Intent } from '../../../core/model/intent';
 import { linkRefusal } from '../../../core/edit/links';
 import { applyTextEdits, narrowedEdit } from '../../../core/edit/pieces';
-import { printJob } from '../../../core/edit/print-json';
-import { Graph } from '../../../core/job/graph';
-import { MAX_NODES, parseJob } from '../../../core/job/job';
+import { printJob } from '../../../core/syntax/print-json';
+import { Graph } from '../../../core/model/graph';
+import { MAX_NODES, parseJob } from '../../../core/model/job';
 
 function edited(text: string, ...intents: Intent[]): string {
   const result = editsFor(text, intents, 'orders');

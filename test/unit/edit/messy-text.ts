@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { isObject, type Json } from '../../../core/job/json';
+import { isObject, type Json } from '../../../core/syntax/json';
 
 export interface Habits {
   unit: string;

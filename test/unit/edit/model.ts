@@ -1,6 +1,6 @@
 /** What each intent means for a job's value, written without any of the code that edits text. */
-import type { Intent } from '../../../core/edit/intent';
-import { asList, asObject, valueAt, type Json, type JsonObject } from '../../../core/job/json';
+import type { Intent } from '../../../core/model/intent';
+import { asList, asObject, valueAt, type Json, type JsonObject } from '../../../core/syntax/json';
 
 export const nodesOf = (job: JsonObject): JsonObject[] => asList(job.nodes).map(asObject);
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import type { Intent } from '../../../core/edit/intent';
-import { paramLines, readParamLines } from '../../../core/edit/param-lines';
+import type { Intent } from '../../../core/model/intent';
+import { paramLines, readParamLines } from '../../../core/params/param-lines';
 import { applyTextEdits } from '../../../core/edit/pieces';
-import { pipelineEditsFor } from '../../../core/edit/pipeline-edits';
-import { addingStep, movingToLayer, removingStep, renamingStep } from '../../../core/edit/step-intents';
-import { parsePipeline, type Step } from '../../../core/pipeline/pipeline';
+import { pipelineEditsFor } from '../../../core/pipeline/edit/pipeline-edits';
+import { addingStep, movingToLayer, removingStep, renamingStep } from '../../../core/pipeline/edit/step-intents';
+import { parsePipeline, type Step } from '../../../core/pipeline/model/pipeline';
 
 const TEXT = `{
   "steps": [

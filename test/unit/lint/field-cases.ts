@@ -1,7 +1,7 @@
-import { MAX_NODES } from '../../../core/job/job';
-import { MAX_FILE_CHARACTERS, MAX_NESTING } from '../../../core/job/json-document';
+import { MAX_NODES } from '../../../core/model/job';
+import { MAX_FILE_CHARACTERS, MAX_NESTING } from '../../../core/syntax/json-document';
 import { flow, jobText, OUTPUT, SIDE, SOURCE } from '../../support/lint';
-import { filter, NOT_NULL, output, steps, type RuleCases } from './rule-case';
+import { filter, NOT_NULL, output, steps, type RuleCases } from './diagnostic-case';
 
 const notes = (count: number) => Array.from({ length: count }, (_, index) => ({ id: `n${index}`, type: 'note' }));
 const params = (day: object, name = 'day') =>

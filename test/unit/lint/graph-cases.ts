@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../../core/job/json';
+import type { JsonObject } from '../../../core/syntax/json';
 import { flow, jobText, OUTPUT, SIDE, SOURCE } from '../../support/lint';
-import { CHECKPOINT, COLLECT, filter, NOT_NULL, output, steps, type RuleCases } from './rule-case';
+import { CHECKPOINT, COLLECT, filter, NOT_NULL, output, steps, type RuleCases } from './diagnostic-case';
 
 const JOIN = { type: 'join', with: 'side', on: ['id'], how: 'semi' };
 const REPORT = { id: 'report', type: 'report', format: 'json', path: 'out/report' };

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../../core/job/json';
+import type { JsonObject } from '../../../core/syntax/json';
 import { CLEAN, INGEST, pipelineText, SCORE } from '../../support/pipeline-texts';
-import type { RuleCases } from './rule-case';
+import type { RuleCases } from './diagnostic-case';
 
 const SOUND = pipelineText([INGEST, CLEAN, SCORE]);
 const withTop = (top: JsonObject): string => pipelineText([INGEST], top);

@@ -1,8 +1,8 @@
 /** A job file as people really save, paste and type it gives the same job, or one message that names the cause. */
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { parseJob } from '../../../core/job/job';
-import { readDocumentText } from '../../../runner/read-text';
+import { parseJob } from '../../../core/model/job';
+import { readDocumentText } from '../../../runner/system/read-text';
 import { fixed, flow, problemsIn } from '../../support/lint';
 import { scratchFolder } from '../../support/scratch';
 

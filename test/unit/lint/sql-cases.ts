@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../../core/job/json';
+import type { JsonObject } from '../../../core/syntax/json';
 import { flow, SIDE } from '../../support/lint';
-import { CHECKPOINT, COLLECT, filter, NOT_NULL, steps, type RuleCases } from './rule-case';
+import { CHECKPOINT, COLLECT, filter, NOT_NULL, steps, type RuleCases } from './diagnostic-case';
 
 const declared = (names: string[], ...list: JsonObject[]): string =>
   flow({ steps: list, top: { params: Object.fromEntries(names.map((name) => [name, {}])) } });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import type { Json } from '../../../core/job/json';
+import type { Json } from '../../../core/syntax/json';
 import { cellText, schemaText, sortedRows, tableText } from '../../../webview/run/cells';
 import { cellAfterKey } from '../../../webview/run/grid-selection';
 

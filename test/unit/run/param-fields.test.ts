@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readJob, type ParamType } from '../../../core/job/job';
-import { paramFields, valuesToSend, whyRefused } from '../../../core/run/param-fields';
+import { readJob, type ParamType } from '../../../core/model/job';
+import { paramFields, valuesToSend, whyRefused } from '../../../core/params/param-fields';
 
 const JOB = readJob({
   params: { day: { type: 'date', default: '2026-01-01' }, size: { default: 5 }, spare: {} },

@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { parseClusters, pickCluster } from '../../../core/clusters/clusters';
 import { projectConfig } from '../../../core/clusters/config';
-import { basePathOf } from '../../../runner/clusters/addresses';
-import { findClusters } from '../../../runner/clusters/find-clusters';
-import { Secrets } from '../../../runner/secrets';
+import { basePathOf } from '../../../runner/config/addresses';
+import { findClusters } from '../../../runner/config/find-clusters';
+import { Secrets } from '../../../runner/config/secrets';
 import { scratchFolder } from '../../support/scratch';
 
 const schema = {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { readJob } from '../../../core/job/job';
-import { warehouseOf } from '../../../runner/pipelines/job-warehouse';
+import { readJob } from '../../../core/model/job';
+import { warehouseOf } from '../../../runner/jobs/job-warehouse';
 import { scratchFolder, type Files } from '../../support/scratch';
 
 const JOB = readJob({ nodes: [{ id: 'rows', type: 'source', format: 'delta', path: 'bronze.orders' }] });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Secrets } from '../../../runner/secrets';
+import { Secrets } from '../../../runner/config/secrets';
 
 test('a stored secret wins over the environment, and a missing one is named', () => {
   const secrets = new Secrets({ PATH: 'stored$&' });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { NO_FILES } from '../../../core/job/files';
-import { JobKind } from '../../../server/job-kind';
+import { NO_FILES } from '../../../core/model/files';
+import { JobKind } from '../../../server/documents/job-kind';
 import { flow, marked } from '../../support/lint';
 
 test('a run’s error stays on its word through other edits, and goes when its node is edited', async () => {

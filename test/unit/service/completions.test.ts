@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { PALETTE } from '../../../core/catalog/catalog';
 import { applyTextEdits } from '../../../core/edit/pieces';
-import type { JobFiles } from '../../../core/job/files';
-import type { JsonObject } from '../../../core/job/json';
+import type { JobFiles } from '../../../core/model/files';
+import type { JsonObject } from '../../../core/syntax/json';
 import { withoutTabStops } from '../../../core/service/snippets';
-import { diskFiles } from '../../../runner/disk-files';
+import { diskFiles } from '../../../runner/system/disk-files';
 import { atCaret, flow, problemsIn, SIDE } from '../../support/lint';
 import { scratchFolder } from '../../support/scratch';
 

@@ -3,7 +3,7 @@ import oniguruma from 'vscode-oniguruma';
 import textmate from 'vscode-textmate';
 import { expect, test } from 'vitest';
 import { fieldsOf, PALETTE } from '../../../core/catalog/catalog';
-import type { Shape } from '../../../core/catalog/field';
+import type { Shape } from '../../../core/metamodel/field';
 
 const GRAMMAR = 'syntaxes/jobgraph.tmLanguage.json';
 

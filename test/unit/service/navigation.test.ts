@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyTextEdits } from '../../../core/edit/pieces';
-import { printJob } from '../../../core/edit/print-json';
-import { parseJson } from '../../../core/job/json-document';
+import { printJob } from '../../../core/syntax/print-json';
+import { parseJson } from '../../../core/syntax/json-document';
 import { formattingEdits } from '../../../core/service/formatting';
-import { diskFiles } from '../../../runner/disk-files';
+import { diskFiles } from '../../../runner/system/disk-files';
 import { atCaret, flow, marked, problemsIn } from '../../support/lint';
 import { randomJobs } from '../../support/random-jobs';
 import { scratchFolder } from '../../support/scratch';

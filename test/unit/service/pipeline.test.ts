@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyTextEdits } from '../../../core/edit/pieces';
-import type { JsonObject } from '../../../core/job/json';
+import type { JsonObject } from '../../../core/syntax/json';
 import { withoutTabStops } from '../../../core/service/snippets';
 import { marked } from '../../support/lint';
 import { CLEAN, INGEST, pipelineService, pipelineText, SCORE } from '../../support/pipeline-texts';

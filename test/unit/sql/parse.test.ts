@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { typeText } from '../../../core/sql/data-type';
-import { splitStatements, tokenize } from '../../../core/sql/lexer';
+import { typeText } from '../../../core/syntax/sql/data-type';
+import { splitStatements, tokenize } from '../../../core/syntax/sql/lexer';
 import {
   parseSqlExpression,
   parseSqlItem,
@@ -10,7 +10,7 @@ import {
   tablesRead,
   typeFromSpark,
   type Parsed,
-} from '../../../core/sql/parse';
+} from '../../../core/syntax/sql/parse';
 import samples from '../../cases/sql.json';
 
 function blamed(parser: (text: string) => Parsed<unknown>, text: string): [word: string, message: string] | undefined {

@@ -1,8 +1,8 @@
 import { useId, type ReactElement } from 'react';
-import type { Shape } from '../../../core/catalog/field';
-import { choiceOf } from '../../../core/catalog/shapes';
-import type { ValueIntent } from '../../../core/edit/intent';
-import { asList, type Json } from '../../../core/job/json';
+import type { Shape } from '../../../core/metamodel/field';
+import { choiceOf } from '../../../core/metamodel/shapes';
+import type { ValueIntent } from '../../../core/model/intent';
+import { asList, type Json } from '../../../core/syntax/json';
 import { Checkbox, Select } from '../../controls/inputs';
 import { useForm } from './host';
 import { ProblemList } from './problem-list';

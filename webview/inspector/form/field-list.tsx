@@ -1,8 +1,8 @@
 import { useId, useRef, useState, type ReactElement, type ReactNode } from 'react';
-import type { Field, Fields, Shape } from '../../../core/catalog/field';
-import { choiceOf } from '../../../core/catalog/shapes';
-import { fieldNamed } from '../../../core/catalog/walk';
-import { asObject, valueAt } from '../../../core/job/json';
+import type { Field, Fields, Shape } from '../../../core/metamodel/field';
+import { choiceOf } from '../../../core/metamodel/shapes';
+import { fieldNamed } from '../../../core/metamodel/walk';
+import { asObject, valueAt } from '../../../core/syntax/json';
 import { IconButton } from '../../controls/button';
 import { Fold, useOpen } from './fold';
 import { useForm } from './host';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
-import type { Fields } from '../../../core/catalog/field';
-import type { JsonPath } from '../../../core/job/json';
+import type { Fields } from '../../../core/metamodel/field';
+import type { JsonPath } from '../../../core/syntax/json';
 import { FieldList } from './field-list';
 import './form.css';
 import { FormContext, type FormHost } from './host';

@@ -1,8 +1,8 @@
 import { stripComments, type Node } from 'jsonc-parser';
 import { createContext, useContext } from 'react';
-import type { ValueIntent } from '../../../core/edit/intent';
-import type { JsonObject, JsonPath } from '../../../core/job/json';
-import type { Fix, Problem } from '../../../core/lint/problem';
+import type { ValueIntent } from '../../../core/model/intent';
+import type { JsonObject, JsonPath } from '../../../core/syntax/json';
+import type { Fix, Problem } from '../../../core/diagnostics/framework/problem';
 import type { PathKind } from '../../../core/protocol/fields';
 import type { FieldCompletion } from '../../../core/protocol/language';
 

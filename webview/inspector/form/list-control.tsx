@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Shape } from '../../../core/catalog/field';
-import { asList } from '../../../core/job/json';
+import type { Shape } from '../../../core/metamodel/field';
+import { asList } from '../../../core/syntax/json';
 import { Button } from '../../controls/button';
 import { useForm } from './host';
 import { blankOf, useModes } from './modes';

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
-import type { Fields, Shape } from '../../../core/catalog/field';
-import { isBlank } from '../../../core/catalog/shapes';
-import { asObject } from '../../../core/job/json';
+import type { Fields, Shape } from '../../../core/metamodel/field';
+import { isBlank } from '../../../core/metamodel/shapes';
+import { asObject } from '../../../core/syntax/json';
 import { IconButton } from '../../controls/button';
 import { FieldList } from './field-list';
 import { useForm } from './host';

@@ -1,7 +1,7 @@
 import { useState } from 'react';
-import type { Shape } from '../../../core/catalog/field';
-import { shapeFor } from '../../../core/catalog/walk';
-import { asList, asObject, asTexts, isObject, type Json } from '../../../core/job/json';
+import type { Shape } from '../../../core/metamodel/field';
+import { shapeFor } from '../../../core/metamodel/walk';
+import { asList, asObject, asTexts, isObject, type Json } from '../../../core/syntax/json';
 import { useForm } from './host';
 import { alternativesOf, isContainer } from './scalar-text';
 import type { Slot } from './slot';

@@ -1,5 +1,5 @@
 import { useId, useState, type ComponentProps, type ReactElement } from 'react';
-import type { Problem } from '../../../core/lint/problem';
+import type { Problem } from '../../../core/diagnostics/framework/problem';
 import { TextBox } from '../text/text-box';
 import { useForm } from './host';
 import { ProblemList } from './problem-list';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Problem } from '../../../core/lint/problem';
+import type { Problem } from '../../../core/diagnostics/framework/problem';
 import { Icon } from '../../controls/icon';
 import { FixButton } from '../../editor/fix-button';
 import { useForm } from './host';

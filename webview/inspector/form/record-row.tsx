@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Field, Shape } from '../../../core/catalog/field';
-import { asObject, type Json } from '../../../core/job/json';
+import type { Field, Shape } from '../../../core/metamodel/field';
+import { asObject, type Json } from '../../../core/syntax/json';
 import { IconButton } from '../../controls/button';
 import { FieldList } from './field-list';
 import { useOpen } from './fold';

@@ -1,5 +1,5 @@
 import { useState, type KeyboardEvent, type PointerEvent, type ReactElement, type ReactNode } from 'react';
-import type { JsonPath } from '../../../core/job/json';
+import type { JsonPath } from '../../../core/syntax/json';
 import { Button, IconButton } from '../../controls/button';
 import { Icon } from '../../controls/icon';
 import { useForm } from './host';

@@ -1,5 +1,5 @@
-import type { Shape } from '../../../core/catalog/field';
-import type { Json } from '../../../core/job/json';
+import type { Shape } from '../../../core/metamodel/field';
+import type { Json } from '../../../core/syntax/json';
 
 export const isContainer = ({ kind }: Shape): boolean => kind === 'list' || kind === 'map' || kind === 'record';
 

@@ -1,7 +1,7 @@
-import type { Field, Shape } from '../../../core/catalog/field';
-import type { ValueIntent } from '../../../core/edit/intent';
-import { asList, isObject, valueAt, type Json, type JsonPath } from '../../../core/job/json';
-import type { Problem } from '../../../core/lint/problem';
+import type { Field, Shape } from '../../../core/metamodel/field';
+import type { ValueIntent } from '../../../core/model/intent';
+import { asList, isObject, valueAt, type Json, type JsonPath } from '../../../core/syntax/json';
+import type { Problem } from '../../../core/diagnostics/framework/problem';
 import type { FormHost } from './host';
 
 /** The place of one value in a form, whether or not the file has the value yet. */

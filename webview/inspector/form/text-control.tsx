@@ -1,6 +1,6 @@
 import { useId, type ReactElement } from 'react';
-import type { Shape } from '../../../core/catalog/field';
-import { asList, valueAt } from '../../../core/job/json';
+import type { Shape } from '../../../core/metamodel/field';
+import { asList, valueAt } from '../../../core/syntax/json';
 import type { PathKind } from '../../../core/protocol/fields';
 import type { FieldCompletion } from '../../../core/protocol/language';
 import { IconButton } from '../../controls/button';

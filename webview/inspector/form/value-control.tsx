@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { asObject } from '../../../core/job/json';
+import { asObject } from '../../../core/syntax/json';
 import { BooleanControl, ChoiceControl, ChoicesControl } from './choice-controls';
 import { FieldList } from './field-list';
 import { ListControl } from './list-control';

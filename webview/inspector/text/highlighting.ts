@@ -1,7 +1,7 @@
 import { SQLDialect } from '@codemirror/lang-sql';
 import type { Extension } from '@codemirror/state';
 import { Decoration, EditorView } from '@codemirror/view';
-import { findPlaceholders } from '../../../core/job/placeholders';
+import { findPlaceholders } from '../../../core/syntax/placeholders';
 
 // Only words that seldom name a column, since Spark lets a column be called `day`, `value` or `first`.
 const SPARK_SQL = SQLDialect.define({

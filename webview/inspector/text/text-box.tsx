@@ -6,7 +6,7 @@ import { EditorView, keymap, placeholder as showPlaceholder } from '@codemirror/
 import { useEffect, useLayoutEffect, useRef, type ReactElement, type ReactNode, type RefObject } from 'react';
 import { flushSync } from 'react-dom';
 import { narrowedEdit } from '../../../core/edit/pieces';
-import type { Problem } from '../../../core/lint/problem';
+import type { Problem } from '../../../core/diagnostics/framework/problem';
 import { codeTheme } from '../../controls/code-theme';
 import { Icon } from '../../controls/icon';
 import { completing, type Completer } from './completion';

@@ -1,17 +1,17 @@
 /** What the mouse does on the canvas. */
 import type { OnConnectEnd, OnNodeDrag, ReactFlowProps } from '@xyflow/react';
 import type { MouseEvent as ReactMouseEvent } from 'react';
-import { HANDLES } from '../../../core/edit/intent';
+import { HANDLES } from '../../../core/model/intent';
 import { NODE_HEIGHT } from '../../../core/layout/spots';
 import { closeInspector, inspect, reveal, useEditor } from '../../editor/store';
-import { editGraph } from '../graph-edits';
-import { pickNodeToAdd } from '../pickers';
-import { canSplice, intentsToSplice } from '../placing';
-import { useJob } from '../store';
-import type { FlowLink, FlowNode } from './elements';
-import { changeLinks, changeNodes, linkAt, redraw, selectOnlyLink, useFlow } from './flow-store';
-import { link, proposalAt, startOrFinishLink, stopLinking, useLinking } from './linking';
-import { snapped, spotAt } from './viewport';
+import { editGraph } from '../editing/graph-edits';
+import { pickNodeToAdd } from '../editing/pickers';
+import { canSplice, intentsToSplice } from '../../job-state/placing';
+import { useJob } from '../../job-state/store';
+import type { FlowLink, FlowNode } from '../../job-state/elements';
+import { changeLinks, changeNodes, linkAt, redraw, selectOnlyLink, useFlow } from '../../job-state/flow-store';
+import { link, proposalAt, startOrFinishLink, stopLinking, useLinking } from '../editing/linking';
+import { snapped, spotAt } from '../../job-state/viewport';
 
 const pointOf = (event: MouseEvent | TouchEvent | ReactMouseEvent): { x: number; y: number } => {
   const { clientX = 0, clientY = 0 } = 'changedTouches' in event ? (event.changedTouches[0] ?? {}) : event;

@@ -1,16 +1,16 @@
 import { Handle, Position as Side, useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
 import { memo, useEffect, useRef, type ReactElement } from 'react';
 import { entryOf } from '../../../core/catalog/catalog';
-import { HANDLES } from '../../../core/edit/intent';
+import { HANDLES } from '../../../core/model/intent';
 import { NodeCard } from '../../editor/node-card';
 import { worstFirst } from '../../editor/severity';
 import { openPanel, useEditor } from '../../editor/store';
-import { FEATURES } from '../features';
+import { FEATURES } from '../editing/features';
 import { showProblem } from '../../editor/fixes';
-import { hasOutput, inputCount } from '../placing';
-import { useJob } from '../store';
-import type { FlowNode } from './elements';
-import { useLinking } from './linking';
+import { hasOutput, inputCount } from '../../job-state/placing';
+import { useJob } from '../../job-state/store';
+import type { FlowNode } from '../../job-state/elements';
+import { useLinking } from '../editing/linking';
 
 /** Where it is drawn is no concern of a card's, so a drag does not redraw it. */
 export const JobNodeView = memo(

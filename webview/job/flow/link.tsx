@@ -6,11 +6,11 @@ import {
   type EdgeProps,
 } from '@xyflow/react';
 import { memo, useEffect, type ReactElement } from 'react';
-import { HANDLES } from '../../../core/edit/intent';
-import type { FlowLink, FlowNode } from './elements';
-import { useFlow } from './flow-store';
-import { proposalAt, showProposal, useLinking } from './linking';
-import { detourPath, laneBack } from './routing';
+import { HANDLES } from '../../../core/model/intent';
+import type { FlowLink, FlowNode } from '../../job-state/elements';
+import { useFlow } from '../../job-state/flow-store';
+import { proposalAt, showProposal, useLinking } from '../editing/linking';
+import { detourPath, laneBack } from '../../job-state/routing';
 
 /** Wide enough to drop a node on. */
 const HIT_WIDTH = 36;

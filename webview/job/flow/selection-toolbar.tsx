@@ -5,11 +5,11 @@ import { IconButton } from '../../controls/button';
 import type { MenuItem } from '../../controls/menu';
 import { roveFocus } from '../../editor/roving-focus';
 import { useEditor } from '../../editor/store';
-import { linkActions, useSelectionActions } from '../actions';
-import { useJob } from '../store';
-import { flowId, type FlowLink } from './elements';
-import { useFlow } from './flow-store';
-import { useLinking } from './linking';
+import { linkActions, useSelectionActions } from '../editing/actions';
+import { useJob } from '../../job-state/store';
+import { flowId, type FlowLink } from '../../job-state/elements';
+import { useFlow } from '../../job-state/flow-store';
+import { useLinking } from '../editing/linking';
 
 /** The actions over the selected nodes, or over the selected link. */
 export function SelectionToolbar(): ReactElement | undefined {

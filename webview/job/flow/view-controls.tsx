@@ -2,10 +2,10 @@ import { MiniMap, MiniMapNode, Panel, useReactFlow } from '@xyflow/react';
 import { memo, useState, type ReactElement } from 'react';
 import { IconButton } from '../../controls/button';
 import { remember, remembered } from '../../editor/bridge';
-import { useJob } from '../store';
-import type { FlowNode } from './elements';
-import { useFlow } from './flow-store';
-import { fitView, zoomIn, zoomOut } from './viewport';
+import { useJob } from '../../job-state/store';
+import type { FlowNode } from '../../job-state/elements';
+import { useFlow } from '../../job-state/flow-store';
+import { fitView, zoomIn, zoomOut } from '../../job-state/viewport';
 
 const toneOf = ({ data }: FlowNode): string => `tone-${data.face.tone}`;
 

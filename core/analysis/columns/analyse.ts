@@ -1,0 +1,111 @@
+import { entryOf } from '../../catalog/catalog';
+import { isBlank } from '../../metamodel/shapes';
+import { Graph } from '../../model/graph';
+import type { Job, JobNode } from '../../model/job';
+import { asText } from '../../syntax/json';
+import { typeFromSpark } from '../../syntax/sql/parse';
+import { eitherTable } from './combine';
+import { applyStep } from './effects';
+import { fingerprints } from './fingerprints';
+import type {
+  Column,
+  ColumnAnalysis,
+  FieldPlace,
+  LearnedSchema,
+  LearnedSchemas,
+  NodeColumns,
+  SourceColumns,
+} from './model';
+import type { Notes } from './resolver';
+import type { Step } from './node-reader';
+import { suggest } from './suggest';
+import { newColumn, tableOf, UNKNOWN_TABLE, type Table } from './table';
+
+/** With one of these on, Spark reads names by other rules than ours. */
+const NAME_SETTINGS = [
+  'spark.sql.caseSensitive',
+  'spark.sql.parser.quotedRegexColumnNames',
+  'spark.sql.ansi.doubleQuotedIdentifiers',
+];
+
+/** Follows the columns through a job whose includes are expanded, and checks its SQL against them. */
+export function analyseColumns(job: Job, sources?: SourceColumns, learned?: LearnedSchemas): ColumnAnalysis {
+  const graph = new Graph(job.nodes);
+  const variables = job.nodes.filter((node) => node.type === 'collect').map((node) => asText(node.values.as));
+  const placeholders = new Set([...job.params.map((param) => param.name), ...variables]);
+  const notes: Notes = { findings: [], references: [], placeholders };
+  const current = learned?.size ? fingerprints(job) : undefined;
+  const hasOtherRules = NAME_SETTINGS.some((name) => String(job.configs[name] ?? false).toLowerCase() !== 'false');
+  const steps = new Map<JobNode, Step>();
+  const outputs = new Map<JobNode | undefined, Table>();
+  const nodes = new Map<JobNode, NodeColumns>();
+  const outputOf = (id: string | undefined): Table => outputs.get(graph.node(id)) ?? UNKNOWN_TABLE;
+  // The quarantine has no link: it takes the rows that the rules check.
+  const checked = (): Table => ({
+    ...outputOf(graph.trunk.findLast((node) => node.type === 'rule')?.id),
+    complete: false,
+  });
+
+  for (const node of graph.order) {
+    const input = node.type.startsWith('quarantine_') ? checked() : outputOf(node.input);
+    const step: Step = { node, path: [], values: node.values, input, second: outputOf(node.with) };
+    const applied = applyStep(step, sources?.get(node.id), node.muted ? { ...notes, findings: [] } : notes);
+    // An include that does not follow steps of its own could not be read.
+    const isUnread = node.type === 'include' && graph.node(node.input)?.includedBy !== node.id;
+    let output = outputAfter(step, isUnread ? { ...applied, complete: false } : applied);
+    const schema = learned?.get(node.id);
+    if (schema && schema.fingerprint === current?.get(node.id)) output = withLearned(output, schema, step);
+    if (hasOtherRules) output = { ...output, complete: false };
+    const hasSecond = (entryOf(node.type)?.inputs.length ?? 0) > 1;
+    steps.set(node, step);
+    outputs.set(node, output);
+    nodes.set(node, { input, second: hasSecond ? step.second : undefined, output });
+  }
+
+  return {
+    nodes,
+    findings: notes.findings.filter((finding) => !isInherited(finding, graph)),
+    references: notes.references,
+    suggestAt(place, offset) {
+      const step = steps.get(place.node) ?? steps.get(graph.node(place.node.id) ?? place.node);
+      return step && suggest({ ...step, node: place.node, values: place.node.values }, place, offset);
+    },
+  };
+}
+
+/** An include hands its condition down to its steps, and one fault gives one finding. */
+function isInherited({ node, path }: FieldPlace, graph: Graph): boolean {
+  return path[0] === 'skip_if_false' && node.values.skip_if_false === graph.node(node.includedBy)?.values.skip_if_false;
+}
+
+function outputAfter({ node, input }: Step, applied: Table): Table {
+  const guard = node.values.skip_if_false;
+  if (node.muted) return input;
+  return (guard === true || isBlank(guard)) && node.includeCondition === undefined
+    ? applied
+    : eitherTable(input, applied);
+}
+
+/** Spark's answer fills in the types. Where the names that we know are not certain, it gives the names too. */
+function withLearned(ours: Table, schema: LearnedSchema, { node }: Step): Table {
+  const agrees =
+    ours.columns.length === schema.columns.length &&
+    ours.columns.every(({ name }, at) => name === schema.columns[at]?.name);
+  // A file that was read just now is fresher than Spark's answer, and a run may have skipped other steps than the next will.
+  if (ours.complete && !agrees) return ours;
+  const unmatched = new Map<string, Column[]>();
+  for (const column of ours.columns) unmatched.set(column.key, [...(unmatched.get(column.key) ?? []), column]);
+  const columns = schema.columns.map(({ name, type }) => {
+    const known = unmatched.get(name.toLowerCase())?.shift();
+    const learnedType = typeFromSpark(type);
+    return known ? { ...known, name, type: learnedType } : newColumn(name, learnedType, { node, path: [] });
+  });
+  if (ours.complete) return { ...ours, columns, staleTypes: true };
+  // Spark's answer does not say which side of a join a column came from, so `l.` and `r.` could name any of them.
+  return {
+    ...ours,
+    ...tableOf(columns, true, true),
+    joinKeys: ours.joinKeys,
+    hasUnknownQualifiers: node.type !== 'source',
+  };
+}

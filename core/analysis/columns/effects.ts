@@ -1,0 +1,156 @@
+/** What a step does to its columns, by the effects that the catalog gives it. */
+import { entryOf } from '../../catalog/catalog';
+import type { ColumnEffect } from '../../metamodel/entry';
+import { joinKind } from '../../catalog/transforms/join';
+import { asList, asObject, asText, isObject, type JsonObject, type JsonPath } from '../../syntax/json';
+import { UNKNOWN, type DataType, type StructField } from '../../syntax/sql/data-type';
+import { parseSqlType } from '../../syntax/sql/parse';
+import { joinTables, stackTables } from './combine';
+import type { Column, FileColumns } from './model';
+import type { Notes } from './resolver';
+import { SelectList } from './select-list';
+import { StepReader, type Computed, type ScopeListener, type Step } from './node-reader';
+import {
+  afterSelect,
+  aliased,
+  columnsNamed,
+  dropColumns,
+  newColumn,
+  renameColumn,
+  setColumn,
+  tableOf,
+  UNKNOWN_TABLE,
+  type Table,
+} from './table';
+
+/** Bounds how deep one key of the struct step can nest its type. */
+const MAX_DOTTED_NAMES = 20;
+
+/** Checks a step's values and gives its output. `file` is what a source's files say. */
+export function applyStep(step: Step, file: FileColumns | undefined, notes: Notes, listener?: ScopeListener): Table {
+  const entry = entryOf(asText(step.values.type));
+  if (!entry) return { ...step.input, complete: false };
+  const reader = new StepReader(step, notes, listener);
+  let table = step.input;
+  for (const effect of entry.columns?.(step.values) ?? []) table = applyEffect(effect, table, reader, file);
+  reader.readRest();
+  if (entry.type === 'debug') checkShownSteps(step, notes, listener);
+  // A checkpoint starts a new plan, which has only the columns.
+  return entry.type === 'checkpoint' ? { ...table, joinKeys: [], dropped: undefined } : table;
+}
+
+function checkShownSteps(step: Step, notes: Notes, listener: ScopeListener | undefined): void {
+  let { input } = step;
+  asList(step.values.transformations).forEach((values, index) => {
+    if (!isObject(values) || values.type === 'debug') return;
+    input = applyStep({ ...step, path: ['transformations', index], values, input }, undefined, notes, listener);
+  });
+}
+
+function applyEffect(effect: ColumnEffect, table: Table, reader: StepReader, file: FileColumns | undefined): Table {
+  const { values, second } = reader.step;
+  switch (effect.kind) {
+    case 'read':
+      return readColumns(reader, file);
+    case 'select': {
+      if (effect.items.length === 0)
+        return values.type === 'group_by' && values.pivot ? tableOf([]) : { ...table, complete: false };
+      const list = new SelectList({ table, kind: 'columns' });
+      for (const path of effect.items) reader.item(path, list);
+      return afterSelect(table, list.table, values.type === 'group_by');
+    }
+    case 'set': {
+      const { type, parents } = computed(effect, table, reader);
+      const place = reader.place(effect.at, effect.at.length > 1);
+      return effect.name
+        ? setColumn(table, newColumn(effect.name, type, place, parents))
+        : { ...table, complete: false };
+    }
+    case 'drop':
+      return dropColumns(table, effect.names);
+    case 'rename': {
+      const known = reader.column(effect.at, true, table);
+      if (!effect.to) return { ...table, complete: false };
+      if (known || table.complete) return renameColumn(table, effect.from, effect.to, reader.place(effect.at));
+      return setColumn(table, newColumn(effect.to, UNKNOWN, reader.place(effect.at)));
+    }
+    case 'join': {
+      const kind = joinKind(values);
+      const how = effect.leftOnly ? 'semi' : kind === 'right' || kind === 'full' ? kind : 'inner';
+      const joined = joinTables(aliased(table, 'l'), aliased(second, 'r'), how, effect.keys);
+      // Until it says what to join on, its columns are not settled.
+      return values.on || kind === 'cross' ? joined : { ...joined, complete: false };
+    }
+    case 'stack':
+      return stackTables(table, second, effect.by, effect.allowMissing);
+    case 'query':
+      return reader.query(effect.query);
+    case 'open':
+      return { ...table, complete: false };
+  }
+}
+
+function readColumns(reader: StepReader, file: FileColumns | undefined): Table {
+  const declared = reader.schema(['schema']);
+  const { fields, complete } = declared ?? file ?? { fields: [], complete: false };
+  const place = reader.place([declared ? 'schema' : 'path']);
+  const columns = fields.map((field) => newColumn(field.name, field.type, place));
+  return declared || file ? tableOf(columns, complete, !declared) : UNKNOWN_TABLE;
+}
+
+function computed(effect: ColumnEffect & { kind: 'set' }, table: Table, reader: StepReader): Computed {
+  const { values, input } = reader.step;
+  if (effect.expression) return reader.expression(effect.expression, { table, kind: 'columns' });
+  if (values.type === 'struct') return structOf(reader);
+  const parents = (effect.from ?? []).flatMap((name) => columnsNamed(input.columns, name));
+  if (values.type === 'explode') return { type: explodedType(parents[0]?.type ?? UNKNOWN), parents };
+  const declared = parseSqlType(effect.type ?? '');
+  return { type: declared.whole ? declared.tree : UNKNOWN, parents };
+}
+
+function explodedType(type: DataType): DataType {
+  if (type.kind !== 'map') return type.kind === 'array' ? type.element : UNKNOWN;
+  return {
+    kind: 'struct',
+    fields: [
+      { name: 'key', type: type.key },
+      { name: 'value', type: type.value },
+    ],
+    complete: true,
+  };
+}
+
+/** The struct step's `fields`, in which both dotted keys and maps nest. */
+function structOf(reader: StepReader): Computed {
+  type Members = Map<string, DataType | Members>;
+  const parents: Column[] = [];
+  const inner = (members: Members, name: string): Members => {
+    const existing = members.get(name);
+    const nested: Members = existing instanceof Map ? existing : new Map();
+    members.set(name, nested);
+    return nested;
+  };
+  const fill = (members: Members, fields: JsonObject, path: JsonPath): Members => {
+    for (const [key, value] of Object.entries(fields)) {
+      const names = key.split('.', MAX_DOTTED_NAMES);
+      if (isObject(value)) fill(names.reduce(inner, members), value, [...path, key]);
+      else {
+        const member = reader.expression([...path, key], { table: reader.step.input, kind: 'columns' });
+        for (const parent of member.parents) parents.push(parent);
+        names
+          .slice(0, -1)
+          .reduce(inner, members)
+          .set(names.at(-1) ?? '', member.type);
+      }
+    }
+    return members;
+  };
+  const typeOfMembers = (members: Members): DataType => {
+    const fields = [...members].map(([name, member]): StructField => ({
+      name,
+      type: member instanceof Map ? typeOfMembers(member) : member,
+    }));
+    return { kind: 'struct', fields, complete: fields.length > 0 };
+  };
+  return { type: typeOfMembers(fill(new Map(), asObject(reader.step.values.fields), ['fields'])), parents };
+}

@@ -1,0 +1,67 @@
+import { Graph } from '../../model/graph';
+import type { JobNode } from '../../model/job';
+import type { Column, ColumnAnalysis, ColumnSet } from './model';
+
+/**
+ * The ids of the nodes that a column comes from and goes on to, under any name and inside any expression.
+ * `index` is its place among the columns that leave the node `id`.
+ */
+export function lineageOf(analysis: ColumnAnalysis, id: string, index: number): string[] {
+  const graph = new Graph([...analysis.nodes.keys()]);
+  const start = graph.nodes.findLast((node) => node.includedBy === id) ?? graph.node(id);
+  const column = start && analysis.nodes.get(start)?.output.columns[index];
+  if (!start || !column) return [];
+  const feedersOf = feederFinder(analysis, graph);
+
+  const upstream = new Map([[start, new Set([column])]]);
+  for (const node of graph.order.toReversed()) {
+    for (const [input, feeder] of [...(upstream.get(node) ?? [])].flatMap((wanted) => feedersOf(node, wanted))) {
+      upstream.set(input, (upstream.get(input) ?? new Set<Column>()).add(feeder));
+    }
+  }
+
+  const downstream = new Map([[start, new Set([column])]]);
+  for (const node of graph.order) {
+    if (!graph.inputsOf(node).some((input) => downstream.has(input))) continue;
+    const reached = analysis.nodes
+      .get(node)
+      ?.output.columns.filter((own) => feedersOf(node, own).some(([input, from]) => downstream.get(input)?.has(from)));
+    if (reached?.length) downstream.set(node, new Set(reached));
+  }
+
+  const lit = graph.order.filter((node) => upstream.has(node) || downstream.has(node));
+  return [...new Set(lit.map((node) => node.includedBy ?? node.id))];
+}
+
+type Feeder = [input: JobNode, column: Column];
+
+/** Finds the columns of a node's inputs that one of its own columns is, or is computed from. */
+function feederFinder(analysis: ColumnAnalysis, graph: Graph): (node: JobNode, column: Column) => Feeder[] {
+  const indexes = new Map<ColumnSet, Map<string, Column>>();
+  const findIn = (input: JobNode, column: Column): Column | undefined => {
+    const set = analysis.nodes.get(input)?.output;
+    if (!set) return undefined;
+    if (!indexes.has(set)) indexes.set(set, new Map(set.columns.map((own) => [identityOf(own), own])));
+    return indexes.get(set)?.get(identityOf(column));
+  };
+  return (node, column) => {
+    const feeders: Feeder[] = [];
+    const candidates = new Set([column]);
+    for (const candidate of candidates) {
+      const before = feeders.length;
+      for (const input of graph.inputsOf(node)) {
+        const found = findIn(input, candidate);
+        if (found) feeders.push([input, found]);
+      }
+      // A step that stacks or joins keeps one side's column, and names the other side's among its parents.
+      if (feeders.length === before || node.with !== undefined) {
+        for (const parent of candidate.parents)
+          if (feeders.length === before || candidate === column) candidates.add(parent);
+      }
+    }
+    return feeders;
+  };
+}
+
+// A step that passes a column on may copy it, as a join does to give it a qualifier.
+const identityOf = ({ name, origin }: Column): string => JSON.stringify([origin.node.id, origin.path, name]);

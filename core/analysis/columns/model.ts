@@ -1,0 +1,115 @@
+import type { JobNode } from '../../model/job';
+import type { JsonPath } from '../../syntax/json';
+import type { ColumnInfo } from '../../run/events';
+import type { DataType, StructField } from '../../syntax/sql/data-type';
+import type { SqlFunction } from '../../syntax/sql/functions';
+import type { Range } from '../../syntax/sql/lexer';
+
+/** A value in a node, or with `onKey` the key that holds it. The path starts at the node. */
+export interface FieldPlace {
+  node: JobNode;
+  path: JsonPath;
+  onKey?: boolean;
+}
+
+/** A word in such a value or key, as indexes into its text. */
+export interface WordPlace extends FieldPlace, Range {}
+
+export interface Column {
+  name: string;
+  /** The name in lower case, which is how Spark compares names. */
+  key: string;
+  /** `typeText` prints it. */
+  type: DataType;
+  /** `l` or `r`, in and after a join. */
+  qualifier?: string;
+  /** Where it got its name or its values. Two columns that share this very object are one column, selected twice. */
+  origin: FieldPlace;
+  /** The columns that it was computed from. */
+  parents: readonly Column[];
+}
+
+export interface ColumnSet {
+  columns: readonly Column[];
+  /** Whether these are all the columns, in Spark's order. Otherwise there may be others. */
+  complete: boolean;
+  /** Whether the list rests on a file or on an earlier answer of Spark's, either of which may be out of date. */
+  stale: boolean;
+}
+
+export interface NodeColumns {
+  input: ColumnSet;
+  /** The columns of `with`, on a node that has a second input. */
+  second: ColumnSet | undefined;
+  output: ColumnSet;
+}
+
+export interface Finding extends WordPlace {
+  code: 'sql-syntax' | 'unknown-column' | 'ambiguous-column' | 'unknown-function';
+  /** The cause and the remedy. It has no "did you mean". */
+  message: string;
+  /** False where the columns may be stale, or where the field lets an unknown name pass: then it is only a warning. */
+  certain: boolean;
+  /** What could replace the word, each quoted as the field needs it. They are not ranked. */
+  candidates: readonly string[];
+}
+
+/** A word that names a column or a function. */
+export type Reference = WordPlace &
+  (
+    | {
+        kind: 'column';
+        column: Column;
+        /** The struct field inside it, where the word names one. */ field?: StructField;
+      }
+    | { kind: 'function'; function: SqlFunction }
+  );
+
+export interface ColumnAnalysis {
+  /** Every node of the job has an entry. */
+  nodes: ReadonlyMap<JobNode, NodeColumns>;
+  /** Muted nodes have none. */
+  findings: readonly Finding[];
+  references: readonly Reference[];
+  /** What may be written at an offset of a SQL or column value, or key. Undefined in a value of another kind. */
+  suggestAt(place: FieldPlace, offset: number): Suggestions | undefined;
+}
+
+export interface Suggestion {
+  kind: 'column' | 'field' | 'qualifier' | 'variable' | 'table' | 'type' | 'keyword';
+  label: string;
+  /** The label, with the backticks and the qualifier that it needs here. */
+  insert: string;
+  /** Its type, or empty. */
+  detail: string;
+  column?: Column;
+}
+
+/** Its range is the half-typed word that a suggestion replaces. */
+export interface Suggestions extends Range {
+  items: Suggestion[];
+  /** Whether a function of `SQL_FUNCTIONS` may start here. */
+  functions: boolean;
+  /** The call that the offset lies in, and which of its arguments, from 0. */
+  call?: { function: SqlFunction; argument: number };
+}
+
+/** What the files of a source say. */
+export interface FileColumns {
+  fields: readonly StructField[];
+  complete: boolean;
+  /** Of a CSV file with a title that is not yet skipped. */
+  linesAboveHeader?: number;
+}
+
+/** By the source's id. */
+export type SourceColumns = ReadonlyMap<string, FileColumns>;
+
+/** What Spark said of a node's output, and the node's entry in `fingerprints(job)` at that time. */
+export interface LearnedSchema {
+  fingerprint: string;
+  columns: readonly ColumnInfo[];
+}
+
+/** By node id. */
+export type LearnedSchemas = ReadonlyMap<string, LearnedSchema>;

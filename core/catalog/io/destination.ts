@@ -1,0 +1,134 @@
+import { asObject, asText, asTexts, type JsonObject } from '../../syntax/json';
+import type { NodeWriter } from '../../metamodel/node-writer';
+import { call, literal, type Python } from '../../syntax/python';
+import type { FieldFault, NodeEntry, WriteMode } from '../../metamodel/entry';
+import type { Fields, Shape } from '../../metamodel/field';
+import { formatOf } from '../formats/formats';
+import { locationFields, locationSummary } from './location-fields';
+import { choiceOf, COLUMN, invalid, isBlank, listOf, sql } from '../../metamodel/shapes';
+
+const MODE_HELP: Record<Exclude<WriteMode, 'errorifexists'>, string> = {
+  overwrite: 'Replace what is there. With partitions, only those that the run writes.',
+  append: 'Add the rows, matching columns by name.',
+  merge: 'Update the rows whose keys match and insert the rest. Delta and Iceberg only.',
+  ignore: 'Write nothing if it exists.',
+  error: 'Fail if it exists.',
+};
+const MODE: Shape = { kind: 'choice', values: MODE_HELP, aliases: { errorifexists: 'error' } };
+
+export function modeOf(values: JsonObject): WriteMode {
+  const mode = (choiceOf(MODE, values.mode) as WriteMode | undefined) ?? 'overwrite';
+  return mode === 'overwrite' ? usualMode(values) : mode;
+}
+
+const usualMode = ({ format }: JsonObject): WriteMode =>
+  formatOf(asText(format))?.onlyAppends ? 'append' : 'overwrite';
+
+/** `column` is the shape of a column's name: only a destination with an input can have its names checked. */
+export function destinationFields(values: JsonObject, column: Shape): Fields {
+  const { format, path, options } = locationFields(values, 'write');
+  const mode = modeOf(values);
+  const names = listOf(column);
+  return {
+    format,
+    path,
+    mode: {
+      label: 'Mode',
+      help: 'What happens to the data that is already there.',
+      shape: MODE,
+      default: usualMode(values),
+    },
+    merge_keys: {
+      label: 'Merge keys',
+      help: 'The columns that identify a row. NULL keys match each other; a key that repeats in the input is refused.',
+      shape: names,
+      inactive: mode !== 'merge',
+    },
+    merge_condition: {
+      label: 'Merge condition',
+      help: 'A further condition for two rows to match. T is the table and S the incoming rows.',
+      shape: sql('merge-condition'),
+      example: 'T.day = S.day',
+      inactive: mode !== 'merge',
+      advanced: true,
+    },
+    replace_where: {
+      label: 'Replace where',
+      help: 'Replaces exactly the matching rows of a Delta or Iceberg table. "true" replaces everything, in any format.',
+      shape: sql(column === COLUMN ? 'condition' : 'merge-condition'),
+      example: 'day = {day}',
+      inactive: mode !== 'overwrite',
+      advanced: true,
+    },
+    columns: { label: 'Columns', help: 'The columns to write, in order. By default all.', shape: names },
+    partition_by: {
+      label: 'Partition by',
+      help: 'Stores the rows apart by these columns’ values.',
+      shape: names,
+      inactive: formatOf(asText(values.format))?.supportsPartitions === false,
+    },
+    options,
+  };
+}
+
+export function destinationFaults(values: JsonObject): FieldFault[] {
+  const format = formatOf(asText(values.format));
+  const mode = modeOf(values);
+  const faults = [...(format?.check?.(values, 'write') ?? [])];
+  if (!isBlank(values.replace_where)) {
+    const everything = asText(values.replace_where).trim().toLowerCase() === 'true';
+    if (format?.onlyAppends) {
+      faults.push(invalid(['replace_where'], `${format.title} only adds rows. Remove "replace_where".`));
+    } else if (mode !== 'overwrite') {
+      faults.push(invalid(['replace_where'], `"replace_where" needs the mode overwrite, not ${mode}.`));
+    } else if (format && !everything && !format.modes.includes('merge')) {
+      const message = `${format.title} cannot replace some rows. Use Delta or Iceberg, or "true" to replace everything.`;
+      faults.push(invalid(['replace_where'], message));
+    }
+  }
+  if (format && !format.supportsPartitions && !isBlank(values.partition_by)) {
+    faults.push(invalid(['partition_by'], `${format.title} has no partitions. Remove "partition_by".`));
+  }
+  return faults;
+}
+
+/** The object in the script that writes to this place. */
+export function targetPython(values: JsonObject, writer: NodeWriter): Python {
+  const format = writer.format(asText(values.format));
+  const target = format.target ?? '';
+  const mode = modeOf(values);
+  const names = (key: string): Python | undefined => (isBlank(values[key]) ? undefined : literal(asTexts(values[key])));
+  const condition = (key: string): Python | undefined =>
+    isBlank(values[key]) ? undefined : writer.sql(asText(values[key]));
+  return call(target, [writer.id, writer.destinationPath(asText(values.path))], {
+    format: target.toLowerCase() === `${format.format}target` ? undefined : literal(format.format),
+    mode: mode === 'overwrite' ? undefined : literal(mode),
+    merge_keys: mode === 'merge' ? names('merge_keys') : undefined,
+    merge_condition: mode === 'merge' ? condition('merge_condition') : undefined,
+    replace_where: condition('replace_where'),
+    columns: names('columns'),
+    partition_by: names('partition_by'),
+    options: writer.options(asObject(values.options), format),
+  });
+}
+
+export function destinationSummary(values: JsonObject): string {
+  const mode = modeOf(values);
+  return [mode === 'overwrite' ? '' : mode, locationSummary(values)].filter(Boolean).join(' · ');
+}
+
+export const destination: NodeEntry = {
+  type: 'destination',
+  title: 'Destination',
+  section: 'destinations',
+  icon: 'save',
+  help: 'Writes its input to files, a table or a topic. Nothing changes until every check of the run has passed.',
+  inputs: ['Input'],
+  hasOutput: false,
+  fields: (values) => destinationFields(values, COLUMN),
+  summary: destinationSummary,
+  check: destinationFaults,
+  columns: (values) =>
+    isBlank(values.columns) ? [] : [{ kind: 'select', items: asTexts(values.columns).map((_, at) => ['columns', at]) }],
+  python: (values, writer) => writer.statement(call('run.write', [writer.input, targetPython(values, writer)])),
+};

@@ -1,0 +1,47 @@
+import { asText, type JsonObject } from '../../syntax/json';
+import type { Fields, Shape } from '../../metamodel/field';
+import { formatOf, FORMATS } from '../formats/formats';
+import { SCALAR, TEXT } from '../../metamodel/shapes';
+
+const FORMAT: Shape = { kind: 'choice', values: Object.fromEntries(FORMATS.map(({ format, help }) => [format, help])) };
+
+const OUTPUT_FOLDER = {
+  label: 'Folder',
+  help: 'Spark writes its part files into it. A relative path starts at the job file’s folder.',
+  example: 'out/orders',
+};
+
+/** The fields that say where a source or a destination is. */
+export function locationFields(
+  values: JsonObject,
+  use: 'read' | 'write',
+): Record<'format' | 'path' | 'options', Fields[string]> {
+  const format = formatOf(asText(values.format));
+  const isName = format?.location === 'name';
+  return {
+    format: { label: 'Format', help: 'How the data is stored.', shape: FORMAT, required: true },
+    path: {
+      label: format?.pathLabel ?? 'Path',
+      help: isName ? `Which one to ${use}.` : `Where to ${use}. A relative path starts at the job file’s folder.`,
+      shape: { kind: 'text', role: isName ? undefined : 'path', fills: true },
+      example: format?.pathExample,
+      required: true,
+      ...(use === 'write' && format?.location === 'files' && OUTPUT_FOLDER),
+    },
+    options: {
+      label: 'Options',
+      help: 'Options of the format. Any that Jobgraph does not know go to Spark unchanged.',
+      shape: {
+        kind: 'map',
+        key: TEXT,
+        value: SCALAR,
+        known: use === 'read' ? format?.readOptions : format?.writeOptions,
+      },
+      advanced: !isName,
+    },
+  };
+}
+
+export function locationSummary(values: JsonObject): string {
+  return [asText(values.format), asText(values.path)].filter(Boolean).join(' · ');
+}

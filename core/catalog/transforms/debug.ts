@@ -1,0 +1,81 @@
+import { asList, asObject, asTexts, type JsonObject } from '../../syntax/json';
+import { call, literal, type Python } from '../../syntax/python';
+import type { NodeEntry } from '../../metamodel/entry';
+import type { Fields, Shape } from '../../metamodel/field';
+import { BOOLEAN, choiceOf, COUNT, either, faultsUnder, listOf, STEP } from '../../metamodel/shapes';
+import { ROW_STEPS } from './row-transforms';
+
+const ACTION: Shape = {
+  kind: 'choice',
+  values: {
+    show: 'The first rows.',
+    print_schema: 'The schema, as a tree.',
+    count: 'The number of rows.',
+    explain: 'Spark’s plan.',
+    columns: 'The column names.',
+    dtypes: 'The column names and types.',
+  },
+};
+const DEFAULT_ACTIONS = ['show', 'print_schema'];
+
+const STEP_TYPE: Shape = {
+  kind: 'choice',
+  values: Object.fromEntries(ROW_STEPS.map(({ type, help }) => [type, help])),
+};
+
+const stepOf = (values: JsonObject): NodeEntry | undefined => ROW_STEPS.find(({ type }) => type === values.type);
+
+const displayStepFields = (values: JsonObject): Fields => ({
+  type: { label: 'Step', help: 'What it does.', shape: STEP_TYPE, required: true },
+  ...stepOf(values)?.fields(values),
+});
+
+export const debug: NodeEntry = {
+  ...STEP,
+  type: 'debug',
+  title: 'Debug',
+  icon: 'bug',
+  help: 'Prints rows, the schema or the plan during a run. Its rows pass unchanged.',
+  fields: () => ({
+    actions: { label: 'Show', help: 'What to print, in order.', shape: listOf(ACTION), default: DEFAULT_ACTIONS },
+    show_rows: { label: 'Rows', help: 'How many rows to show.', shape: COUNT, default: 20 },
+    truncate: {
+      label: 'Truncate',
+      help: 'Cuts long values to 20 characters, or to the number given.',
+      shape: either(BOOLEAN, COUNT),
+      default: true,
+      advanced: true,
+    },
+    vertical: { label: 'Vertical', help: 'Shows one value a line.', shape: BOOLEAN, default: false, advanced: true },
+    extended: {
+      label: 'Whole plan',
+      help: 'Explains the logical plans too.',
+      shape: BOOLEAN,
+      default: false,
+      advanced: true,
+    },
+    transformations: {
+      label: 'Steps for display',
+      help: 'Steps applied to what is printed, and to nothing else.',
+      shape: listOf({ kind: 'record', fields: displayStepFields }),
+      advanced: true,
+    },
+  }),
+  summary: (values) => (values.actions ? asTexts(values.actions) : DEFAULT_ACTIONS).join(', '),
+  check: (values) =>
+    asList(values.transformations).flatMap((step, index) =>
+      faultsUnder(['transformations', index], stepOf(asObject(step))?.check?.(asObject(step)) ?? []),
+    ),
+  python(values, writer) {
+    if (writer.isInspecting) return;
+    const shown = writer.aside(asList(values.transformations).map(asObject));
+    const given = (key: string): Python | undefined => (values[key] === undefined ? undefined : literal(values[key]));
+    const actions = values.actions
+      ? asList(values.actions).map((action) => choiceOf(ACTION, action) ?? '')
+      : DEFAULT_ACTIONS;
+    const settings = Object.fromEntries(
+      ['label', 'show_rows', 'truncate', 'vertical', 'extended'].map((key) => [key, given(key)]),
+    );
+    writer.statement(call('debug_rows', ['run', writer.id, shown, literal(actions)], settings));
+  },
+};

@@ -1,0 +1,13 @@
+import type { NodeEntry } from '../../metamodel/entry';
+import { STEP } from '../../metamodel/shapes';
+
+export const distinct: NodeEntry = {
+  ...STEP,
+  type: 'distinct',
+  title: 'Distinct',
+  icon: 'symbol-enum-member',
+  help: 'Keeps one copy of rows that are the same in every column.',
+  fields: () => ({}),
+  summary: () => 'all columns',
+  python: (_, writer) => writer.assign(`${writer.input}.distinct()`),
+};

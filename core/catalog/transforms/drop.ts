@@ -1,0 +1,22 @@
+import { asTexts } from '../../syntax/json';
+import type { NodeEntry } from '../../metamodel/entry';
+import { LENIENT_COLUMN, listOf, STEP } from '../../metamodel/shapes';
+
+export const drop: NodeEntry = {
+  ...STEP,
+  type: 'drop',
+  title: 'Drop columns',
+  icon: 'remove',
+  help: 'Removes columns.',
+  fields: () => ({
+    columns: {
+      label: 'Columns',
+      help: 'A name that does not exist is ignored.',
+      shape: listOf(LENIENT_COLUMN),
+      required: true,
+    },
+  }),
+  summary: (values) => asTexts(values.columns).join(', '),
+  columns: (values) => [{ kind: 'drop', names: asTexts(values.columns) }],
+  edits: (values) => asTexts(values.columns).map((name) => ({ kind: 'drop', name })),
+};

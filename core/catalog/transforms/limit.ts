@@ -1,0 +1,28 @@
+import { asText } from '../../syntax/json';
+import { call, literal } from '../../syntax/python';
+import type { NodeEntry } from '../../metamodel/entry';
+import { COUNT, either, FILLED_TEXT, numberFaults, STEP } from '../../metamodel/shapes';
+
+export const limit: NodeEntry = {
+  ...STEP,
+  type: 'limit',
+  title: 'Limit',
+  icon: 'fold-up',
+  help: 'Keeps the first rows. Without a sort before it, which rows is arbitrary.',
+  fields: () => ({
+    count: {
+      label: 'Rows',
+      help: 'How many rows to keep.',
+      shape: either(COUNT, FILLED_TEXT),
+      example: '100',
+      required: true,
+    },
+  }),
+  summary: ({ count }) => (count === undefined ? '' : `first ${typeof count === 'number' ? count : asText(count)}`),
+  check: (values) => numberFaults(values, 'count'),
+  mayNotRepeat: () => true,
+  python({ count = 0 }, writer) {
+    const rows = typeof count === 'string' ? call('row_limit', [writer.id, writer.text(count)]) : literal(count);
+    writer.assign(call(`${writer.input}.limit`, [rows]));
+  },
+};

@@ -1,0 +1,39 @@
+import type { NodeEntry } from '../../metamodel/entry';
+import { cast } from './cast';
+import { distinct } from './distinct';
+import { drop } from './drop';
+import { dropDuplicates } from './drop-duplicates';
+import { explode } from './explode';
+import { fillNa } from './fill-na';
+import { filter } from './filter';
+import { groupBy } from './group-by';
+import { keepLatest } from './keep-latest';
+import { limit } from './limit';
+import { rename } from './rename';
+import { select } from './select';
+import { sort } from './sort';
+import { sqlStep } from './sql-transform';
+import { struct } from './struct';
+import { unpivot } from './unpivot';
+import { withColumn } from './with-column';
+
+/** The steps that make rows out of one input and do nothing else. */
+export const ROW_STEPS: readonly NodeEntry[] = [
+  filter,
+  select,
+  withColumn,
+  cast,
+  rename,
+  drop,
+  fillNa,
+  struct,
+  groupBy,
+  sort,
+  limit,
+  distinct,
+  dropDuplicates,
+  keepLatest,
+  explode,
+  unpivot,
+  sqlStep,
+];

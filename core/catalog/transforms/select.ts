@@ -1,0 +1,27 @@
+import { asTexts } from '../../syntax/json';
+import { call } from '../../syntax/python';
+import type { NodeEntry } from '../../metamodel/entry';
+import { itemPaths, listOf, sql, STEP } from '../../metamodel/shapes';
+
+export const select: NodeEntry = {
+  ...STEP,
+  type: 'select',
+  title: 'Select',
+  icon: 'list-selection',
+  help: 'Keeps only the listed columns and expressions, in order.',
+  fields: () => ({
+    columns: {
+      label: 'Columns',
+      help: 'Each is a column or a SQL expression; name one with AS.',
+      shape: listOf(sql('selection')),
+      example: 'qty * price AS total',
+      required: true,
+    },
+  }),
+  summary: (values) => asTexts(values.columns).join(', '),
+  columns: (values) => [{ kind: 'select', items: itemPaths(values, 'columns') }],
+  python(values, writer) {
+    const columns = asTexts(values.columns).map((column) => writer.sql(column));
+    writer.assign(call(`${writer.input}.selectExpr`, columns));
+  },
+};

@@ -1,0 +1,38 @@
+import { asTexts, type JsonObject } from '../../syntax/json';
+import { call } from '../../syntax/python';
+import type { NodeEntry } from '../../metamodel/entry';
+import { BOOLEAN, COLUMNS, either, invalid, listOf, STEP } from '../../metamodel/shapes';
+
+const descends = ({ ascending }: JsonObject, index: number): boolean =>
+  (Array.isArray(ascending) ? ascending[index] : ascending) === false;
+
+export const sort: NodeEntry = {
+  ...STEP,
+  type: 'sort',
+  title: 'Sort',
+  icon: 'sort-precedence',
+  help: 'Orders the rows. NULL sorts lowest.',
+  fields: () => ({
+    columns: { label: 'Columns', help: 'The first decides first.', shape: COLUMNS, required: true },
+    ascending: {
+      label: 'Ascending',
+      help: 'One direction for all columns, or one for each.',
+      shape: either(BOOLEAN, listOf(BOOLEAN)),
+      default: true,
+    },
+  }),
+  summary: (values) =>
+    asTexts(values.columns)
+      .map((name, index) => `${name} ${descends(values, index) ? '↓' : '↑'}`)
+      .join(', '),
+  check: ({ ascending, columns }) =>
+    Array.isArray(ascending) && Array.isArray(columns) && ascending.length !== columns.length
+      ? [invalid(['ascending'], `Give one direction for each of the ${columns.length} columns, or one for all.`)]
+      : [],
+  python(values, writer) {
+    const order = asTexts(values.columns).map(
+      (name, index) => writer.column(name) + (descends(values, index) ? '.desc()' : ''),
+    );
+    writer.assign(call(`${writer.input}.orderBy`, order));
+  },
+};

@@ -1,0 +1,80 @@
+import { asObject, asText, isObject, type JsonObject, type JsonPath } from '../../syntax/json';
+import type { NodeWriter } from '../../metamodel/node-writer';
+import { call, chain, literal, type Python } from '../../syntax/python';
+import type { FieldFault, NodeEntry } from '../../metamodel/entry';
+import type { Shape } from '../../metamodel/field';
+import { either, invalid, mapOf, NEW_COLUMN, sql, STEP, TEXT } from '../../metamodel/shapes';
+
+const MAX_NESTED_MAPS = 6;
+
+type Members = Map<string, string | Members>;
+
+const fieldsShape = (depth: number): Shape =>
+  mapOf(TEXT, depth > 1 ? either(sql('expression'), fieldsShape(depth - 1)) : sql('expression'));
+
+/** Dotted keys and nested maps as one tree. Keys that clash go into `faults`. */
+function nest(
+  fields: JsonObject,
+  faults: FieldFault[] = [],
+  path: JsonPath = ['fields'],
+  root: Members = new Map(),
+): Members {
+  for (const [key, value] of Object.entries(fields)) {
+    const names = key.split('.');
+    const leaf = isObject(value) ? undefined : names.pop();
+    let parent: string | Members = root;
+    for (const name of names) {
+      if (typeof parent === 'string') break;
+      if (!parent.has(name)) parent.set(name, new Map());
+      parent = parent.get(name) ?? parent;
+    }
+    if (typeof parent === 'string' || (leaf !== undefined && parent.has(leaf))) {
+      faults.push(invalid([...path, key], `"${key}" clashes with another field of the struct. Rename one of them.`));
+    } else if (leaf === undefined) nest(asObject(value), faults, [...path, key], parent);
+    else parent.set(leaf, asText(value));
+  }
+  return root;
+}
+
+function structPython(members: Members, writer: NodeWriter): Python {
+  const fields = [...members].map(([name, member]) =>
+    chain(
+      typeof member === 'string' ? writer.expression(member) : structPython(member, writer),
+      call('.alias', [literal(name)]),
+    ),
+  );
+  return call('F.struct', fields);
+}
+
+const expressionsIn = (members: Members): string[] =>
+  [...members.values()].flatMap((member) => (typeof member === 'string' ? [member] : expressionsIn(member)));
+
+export const struct: NodeEntry = {
+  ...STEP,
+  type: 'struct',
+  title: 'Build struct',
+  icon: 'json',
+  help: 'Adds a column that holds nested fields.',
+  fields: () => ({
+    column: { label: 'Column', help: 'The name of the column.', shape: NEW_COLUMN, example: 'address', required: true },
+    fields: {
+      label: 'Fields',
+      help: 'Each field’s name and expression. A name with dots, such as geo.lat, nests.',
+      shape: fieldsShape(MAX_NESTED_MAPS),
+      required: true,
+    },
+  }),
+  summary: (values) =>
+    values.column ? `${asText(values.column)} { ${Object.keys(asObject(values.fields)).join(', ')} }` : '',
+  check(values) {
+    const faults: FieldFault[] = [];
+    nest(asObject(values.fields), faults);
+    return faults;
+  },
+  columns: (values) => [{ kind: 'set', name: asText(values.column), at: ['column'] }],
+  edits(values, writer) {
+    const members = nest(asObject(values.fields));
+    const value = structPython(members, writer);
+    return [{ kind: 'set', name: asText(values.column), value, sql: expressionsIn(members).join(', ') }];
+  },
+};

@@ -1,0 +1,22 @@
+import type { NodeEntry } from '../../metamodel/entry';
+import { checkpoint } from './checkpoint';
+import { collect } from './collect';
+import { concat } from './concat';
+import { debug } from './debug';
+import { include } from './include';
+import { join } from './join';
+import { ROW_STEPS } from './row-transforms';
+import { stopIfEmpty } from './stop-if-empty';
+import { union } from './union';
+
+export const STEPS: readonly NodeEntry[] = [
+  ...ROW_STEPS,
+  join,
+  union,
+  concat,
+  checkpoint,
+  collect,
+  stopIfEmpty,
+  debug,
+  include,
+];

@@ -1,0 +1,35 @@
+import type { JobNode } from '../model/job';
+import type { JsonPath } from '../syntax/json';
+import type { Python } from '../syntax/python';
+
+/** A PySpark program, and what a cluster needs to run it. */
+export interface Script {
+  text: string;
+  /** Maven coordinates of the connectors that it uses, on each line of Spark. */
+  packages: { spark4: string[]; spark3: string[] };
+  /** Settings that Spark must have when it starts. Those that take a comma-separated list are already joined. */
+  startConfigs: Record<string, string>;
+  /** The names in its `${env:…}` placeholders. */
+  environment: string[];
+  /** The node behind each line of `build`, by line number from 1. */
+  nodeAtLine: Record<number, string>;
+}
+
+/** The place in the job file that a failed run blames. */
+export interface ErrorLocation {
+  node: string;
+  /** From the node down to the value; empty where only the node is known. */
+  path: JsonPath;
+  /** The word at fault, as indexes into that value's text. */
+  word?: { start: number; end: number };
+}
+
+/** Makes a script that looks at some nodes' rows, writes nothing, and is stopped by no rule. */
+export interface Inspection {
+  /** Only what feeds these is compiled. */
+  nodes: readonly string[];
+  /** What to do with one of them: a call of a helper in core/python. `frame` is its DataFrame's variable. */
+  statement(node: string, frame: string): Python;
+  /** Wraps or replaces the call that reads a source. */
+  source?(node: JobNode, read: Python): Python;
+}

@@ -1,0 +1,99 @@
+import type { FormatEntry } from '../metamodel/entry';
+import { formatOf } from '../catalog/formats/formats';
+import { isObject, type Json, type JsonObject } from '../syntax/json';
+import { solePlaceholder, splitPlaceholders, type Placeholder } from '../syntax/placeholders';
+import { quoteName } from '../syntax/sql/quote';
+import { CompileError } from './compile-error';
+import { fillForeignSql, fillSql } from './fill-sql';
+import type { Names } from './names';
+import type { ValueWriter } from '../metamodel/node-writer';
+import { call, dictionary, list, literal, quote, text, type Python } from '../syntax/python';
+
+/** Writes values, and remembers what the script will need to give them. */
+export class ScriptValues implements ValueWriter {
+  /** Each parameter in use, and the variable of `build` that holds it. */
+  readonly params = new Map<string, string>();
+  readonly paramsInPaths = new Set<string>();
+  /** Each collected variable that is visible so far, and the variable of `build` that holds it. */
+  readonly variables = new Map<string, string>();
+  readonly environment = new Set<string>();
+  readonly formats = new Set<FormatEntry>();
+
+  constructor(
+    private readonly names: Names,
+    private readonly onlyTarget?: string,
+  ) {}
+
+  readonly codeOf = ({ kind, name }: Placeholder): string => {
+    if (kind === 'env') {
+      this.environment.add(name);
+      return `run.env('${name}')`;
+    }
+    if (kind === 'param' && !this.params.has(name)) this.params.set(name, this.names.fresh(name, 'param'));
+    const variable = (kind === 'param' ? this.params : this.variables).get(name);
+    if (variable === undefined) {
+      throw new CompileError(`{{${name}}} has no value. Put a collect step with "as": "${name}" before its use.`);
+    }
+    return variable;
+  };
+
+  readonly sql = (sql: string): Python => text(fillSql(sql, this.codeOf));
+
+  readonly expression = (sql: string): Python => call('F.expr', [this.sql(sql)]);
+
+  readonly column = (name: string): string => `F.col(${quote(quoteName(name))})`;
+
+  readonly text = (words: string): Python => this.fill(words, (found) => this.plain(found));
+
+  readonly destinationPath = (path: string): Python =>
+    this.fill(path, (found) => {
+      if (found.kind !== 'param') return `path_part(${this.codeOf(found)}, '${found.name}')`;
+      this.paramsInPaths.add(found.name);
+      return this.plain(found);
+    });
+
+  readonly value = (value: Json): Python => {
+    if (typeof value === 'string') return this.text(value);
+    if (Array.isArray(value)) return list(value.map(this.value));
+    if (!isObject(value)) return literal(value);
+    return dictionary(Object.entries(value).map(([key, item]) => [key, this.value(item ?? null)]));
+  };
+
+  readonly items = (values: Json[]): Python =>
+    list(
+      values.map((value) => {
+        const sole = typeof value === 'string' ? solePlaceholder(value) : undefined;
+        return sole ? `*plain_items(${this.codeOf(sole)})` : this.value(value);
+      }),
+    );
+
+  readonly typedValue = (value: Json): Python => {
+    const sole = typeof value === 'string' ? solePlaceholder(value) : undefined;
+    return sole?.kind === 'param' ? `plain_value(${this.codeOf(sole)})` : this.value(value);
+  };
+
+  readonly options = (options: JsonObject, format: FormatEntry): Python | undefined => {
+    const entries = Object.entries(options).map(([key, value = null]): [string, Python] => {
+      const isQuery = typeof value === 'string' && /^(query|dbtable)$/i.test(key);
+      return [key, isQuery ? text(fillForeignSql(value, format.format, this.codeOf)) : this.value(value)];
+    });
+    return entries.length > 0 ? dictionary(entries) : undefined;
+  };
+
+  readonly format = (name: string): FormatEntry => {
+    const format = formatOf(name);
+    if (!format) throw new CompileError(`There is no format "${name}".`);
+    this.formats.add(format);
+    return { ...format, target: this.onlyTarget ?? format.target };
+  };
+
+  private plain(found: Placeholder): string {
+    return found.kind === 'env' ? this.codeOf(found) : `plain_text(${this.codeOf(found)})`;
+  }
+
+  private fill(words: string, codeFor: (found: Placeholder) => string): Python {
+    const parts = splitPlaceholders(words).map((part) => (typeof part === 'string' ? part : { code: codeFor(part) }));
+    const [first, second] = parts;
+    return typeof first === 'object' && second === undefined ? first.code.replaceAll("'", '"') : text(parts);
+  }
+}

@@ -1,0 +1,247 @@
+/** Writes the body of `build`: a named DataFrame for each node of a plan. */
+import { entryOf } from '../catalog/catalog';
+import type { NodeEntry } from '../metamodel/entry';
+import type { Job, JobNode } from '../model/job';
+import { asText, type Json, type JsonObject } from '../syntax/json';
+import { solePlaceholder } from '../syntax/placeholders';
+import { Block } from './block';
+import { batchEdits, type ColumnEdit } from '../metamodel/column-edits';
+import type { CompileOptions } from './compile';
+import { CompileError } from './compile-error';
+import type { Names } from './names';
+import type { NodeWriter } from '../metamodel/node-writer';
+import { isConditional, mayNotRepeat, type Plan } from './plan';
+import { call, chain, dictionary, literal, quote, type Python } from '../syntax/python';
+import type { Inspection } from './script';
+import type { ScriptValues } from './value-writer';
+import { checkRulesPython } from '../catalog/quality/write-rules';
+
+/** Shorter runs of column steps keep a DataFrame each, which reads better and costs Spark nothing. */
+const SHORTEST_COLLAPSED_RUN = 4;
+
+/** A node's rows in the script. */
+interface Frame {
+  name: string;
+  /** The flags of the `stop_if_empty` steps above it that stop only a branch. */
+  stops: string[];
+  mayNotRepeat: boolean;
+}
+
+export class BuildWriter {
+  readonly block = new Block();
+  private readonly frames = new Map<string | undefined, Frame>();
+  private readonly enabledFlags = new Map<JobNode, string>();
+  /** The input of each SQL step so far, by its view's name in lower case. */
+  private readonly views = new Map<string, { name: string; frame: Frame; guards: string[] }>();
+
+  constructor(
+    private readonly job: Job,
+    private readonly plan: Plan,
+    private readonly values: ScriptValues,
+    private readonly names: Names,
+    private readonly options: CompileOptions,
+  ) {}
+
+  private get inspection(): Inspection | undefined {
+    return this.options.inspect;
+  }
+
+  write(): void {
+    const written = new Set<JobNode>();
+    for (const node of this.plan.order) {
+      if (written.has(node)) continue;
+      const run = this.runFrom(node);
+      run.forEach((member) => written.add(member));
+      try {
+        this.writeRun(node, run);
+      } catch (error) {
+        if (error instanceof CompileError) error.node = node.includedBy ?? node.id;
+        throw error;
+      }
+    }
+  }
+
+  /** The nodes that become one statement with this one: all the rules, or a long run of column steps. */
+  private runFrom(first: JobNode): JobNode[] {
+    if (first.type === 'rule' && !this.inspection) return this.plan.rules;
+    const collapses = (node: JobNode): boolean => !!entryOf(node.type)?.edits && !isConditional(node);
+    const inspected = new Set(this.plan.inspected.values());
+    const run = [first];
+    for (let last = first; collapses(last) && !inspected.has(last);) {
+      const [next, other] = this.plan.graph.consumersOf(last);
+      if (!next || other || !collapses(next)) break;
+      run.push((last = next));
+    }
+    return run.length >= SHORTEST_COLLAPSED_RUN ? run : [first];
+  }
+
+  private writeRun(first: JobNode, run: JobNode[]): void {
+    const node = run.at(-1) ?? first;
+    const input = this.frames.get(first.input);
+    const inputs = [input, this.frames.get(first.with)].filter((frame) => frame !== undefined);
+    const frame: Frame = {
+      name: input?.name ?? '',
+      stops: [...new Set(inputs.flatMap(({ stops }) => stops))],
+      mayNotRepeat: inputs.some((each) => each.mayNotRepeat) || run.some(mayNotRepeat),
+    };
+    const outer = [...frame.stops];
+    for (const step of this.plan.switchesOf(node)) outer.push(this.enabledFlag(step));
+    const enabled = isConditional(node) && node.type !== 'include' ? this.enabledFlag(node) : undefined;
+    const guards = enabled ? [...outer, enabled] : outer;
+    const writer = this.writerFor(node, run, frame, guards, outer);
+
+    if (first.type === 'rule' && !this.inspection) {
+      this.block.blankLine();
+      writer.assign(checkRulesPython(this.job, run, writer.input, (each) => ({ ...writer, id: quote(each.id) })));
+    } else if (node.type === 'destination' && this.inspection) {
+      if (Array.isArray(node.values.columns) && node.values.columns.length > 0) {
+        writer.assign(
+          call(
+            `${writer.input}.select`,
+            node.values.columns.map((name) => writer.column(asText(name))),
+          ),
+        );
+      }
+    } else {
+      this.writeSteps(
+        run.map((member) => member.values),
+        writer,
+        () => frame.name,
+      );
+    }
+    if (node.type === 'checkpoint' && !enabled) frame.mayNotRepeat = false;
+    this.finish(node, frame, [...new Set([...outer, ...frame.stops])]);
+  }
+
+  /** One node, or a run of column steps. `current` names the DataFrame that the last assignment made. */
+  private writeSteps(steps: JsonObject[], writer: NodeWriter, current: () => string): void {
+    const edits: ColumnEdit[] = [];
+    for (const values of steps) {
+      const entry = entryOf(asText(values.type)) as NodeEntry;
+      entry.python?.(values, writer);
+      edits.push(...(entry.edits?.(values, writer) ?? []));
+    }
+    for (const calls of batchEdits(edits)) writer.assign(chain(current(), calls));
+  }
+
+  private finish(node: JobNode, frame: Frame, guards: string[]): void {
+    const add = (code: Python): void => this.block.add(code, node.id, guards);
+    this.frames.set(node.id, frame);
+    if (this.inspection) {
+      for (const [id, shown] of this.plan.inspected) if (shown === node) add(this.inspection.statement(id, frame.name));
+      return;
+    }
+    if (node === this.plan.mainSource) {
+      add(
+        call('run.main_source', [quote(node.id), frame.name], {
+          allow_empty: node.values.allow_empty ? 'True' : undefined,
+        }),
+      );
+    }
+    if (frame.mayNotRepeat && this.plan.isReadTwice(node)) {
+      add(`${frame.name} = materialise(run, ${frame.name})`);
+      frame.mayNotRepeat = false;
+    }
+    if (node.type === 'destination') this.block.blankLine();
+  }
+
+  /** `guards` are `outer` and then the node's own condition, if it has one. */
+  private writerFor(node: JobNode, run: JobNode[], frame: Frame, guards: string[], outer: string[]): NodeWriter {
+    const input = { ...frame };
+    let words = run
+      .flatMap(({ values }) => [asText(values.label), asText(values.comment)])
+      .filter(Boolean)
+      .join('\n');
+    const statement = (code: Python): void => {
+      if (words) this.block.comment(words, guards);
+      words = '';
+      this.block.add(code, node.id, guards);
+    };
+    const writer: NodeWriter = {
+      ...this.values,
+      id: quote(node.id),
+      input: input.name,
+      second: this.frames.get(node.with)?.name ?? '',
+      isInspecting: this.inspection !== undefined,
+      statement,
+      assign: (code) => {
+        if (frame.name === input.name) {
+          frame.name = this.names.fresh(node.id, 'rows');
+          if (guards.length > outer.length) this.block.add(`${frame.name} = ${input.name}`, node.id, outer);
+        }
+        const replaced =
+          node.type === 'source' ? (this.options.standIns ?? this.inspection)?.source?.(node, code) : undefined;
+        statement(chain(`${frame.name} = `, replaced ?? code));
+      },
+      publish: (variable, code) => {
+        if (!this.plan.usesVariable(variable)) return statement(code);
+        const known = this.values.variables.get(variable);
+        const name = known ?? this.names.fresh(variable, 'values');
+        if (!known && guards.length > 0) this.block.add(`${name} = NotCollected(${quote(variable)})`, node.id);
+        this.values.variables.set(variable, name);
+        statement(chain(`${name} = `, code));
+      },
+      stopIfEmpty: (message) => {
+        if (this.inspection) return;
+        const stopped = this.plan.destinationsFedBy(node).map(({ id }) => id);
+        const everything = stopped.length === this.plan.graph.destinations.length;
+        const place = ['run', quote(node.id), input.name];
+        if (everything) return statement(call('stop_if_empty', place, { message }));
+        const flag = this.names.fresh(`${node.id}_goes_on`, 'flag');
+        if (guards.length > 0) this.block.add(`${flag} = ${input.stops.join(' and ') || 'True'}`, node.id);
+        statement(chain(`${flag} = `, call('branch_has_rows', place, { destinations: literal(stopped), message })));
+        frame.stops = [flag];
+      },
+      views: (name, query) => this.viewsFor(name, query, input, outer),
+      aside: (steps) => {
+        const shown = steps.length > 0 ? this.names.fresh(`${node.id}_shown`, 'rows') : input.name;
+        let current = input.name;
+        const assign = (code: Python): void => statement(chain(`${(current = shown)} = `, code));
+        for (const step of steps) {
+          const views = (name: string): Python => dictionary([[name, current]]);
+          this.writeSteps([step], { ...writer, input: current, assign, views }, () => current);
+        }
+        return shown;
+      },
+    };
+    return writer;
+  }
+
+  private viewsFor(name: string, query: string, frame: Frame, guards: string[]): Python {
+    const own = name.toLowerCase();
+    const words = new Set(query.toLowerCase().split(/\W+/));
+    const earlier = [...this.views]
+      // An input that was made under another guard may not exist here.
+      .filter(([key, view]) => key !== own && words.has(key) && view.guards.every((guard) => guards.includes(guard)))
+      .map(([, view]) => view);
+    this.views.set(own, { name, frame, guards });
+    return dictionary([...earlier, { name, frame }].map((view) => [view.name, view.frame.name]));
+  }
+
+  /** The variable that says whether a step with `skip_if_false` runs, set where it is first needed. */
+  private enabledFlag(node: JobNode): string {
+    let flag = this.enabledFlags.get(node);
+    if (flag === undefined) {
+      flag = this.names.fresh(`${node.id}_enabled`, 'flag');
+      const conditions = [node.includeCondition, node.values.skip_if_false].filter((each) => each !== undefined);
+      // Where the step cannot be reached, a variable in its condition may have no value.
+      const reached = [
+        ...(this.frames.get(node.input)?.stops ?? []),
+        ...this.plan.switchesOf(node).map((step) => this.enabledFlag(step)),
+      ];
+      const all = [...reached, ...conditions.map((condition) => this.conditionPython(node, condition))];
+      const tests = all.flatMap((test, index) => [index > 0 ? ' and ' : '', test]);
+      this.block.add(chain(`${flag} = `, ...tests), node.id);
+      this.enabledFlags.set(node, flag);
+    }
+    return flag;
+  }
+
+  private conditionPython(node: JobNode, condition: Json): Python {
+    if (typeof condition !== 'string') return literal(condition);
+    const sole = solePlaceholder(condition.trim());
+    if (!sole) return call('sql_holds', ['run', quote(node.id), this.values.sql(condition)]);
+    const value = this.values.codeOf(sole);
+    return `is_on(${sole.kind === 'env' ? `guess_value(${value}.strip().lower())` : value})`;
+  }
+}

@@ -1,0 +1,42 @@
+import { freshId } from '../../model/ids';
+import { HANDLES, type Intent, type NewNode } from '../../model/intent';
+import type { Job, JobNode } from '../../model/job';
+import type { JsonObject } from '../../syntax/json';
+import { spotAfter } from '../../layout/spots';
+import type { Fix } from '../framework/problem';
+
+export function newNode(
+  job: Job,
+  stem: string,
+  values: JsonObject,
+  after?: JobNode,
+): NewNode & { values: { id: string } } {
+  const id = freshId(stem, new Set(job.nodes.map((node) => node.id)));
+  const isPlaced = after !== undefined && job.layout.has(after.id);
+  return { values: { id, ...values }, position: isPlaced ? spotAfter(job.layout, after.id) : undefined };
+}
+
+export function addDestination(job: Job, after: JobNode): Fix {
+  const node = newNode(job, 'output', { type: 'destination', input: after.id, format: 'parquet' }, after);
+  const { id } = node.values;
+  const values = { ...node.values, path: `out/${job.name.replace(/[^\w-]+/g, '_') || 'job'}_${id}` };
+  return {
+    title: `Add a destination after "${after.id}"`,
+    intents: [{ kind: 'add', nodes: [{ ...node, values }] }],
+    goTo: { node: id, path: ['path'] },
+  };
+}
+
+/** Puts a checkpoint between a node and all that it feeds. */
+export function insertCheckpoint(job: Job, after: JobNode): Fix {
+  const node = newNode(job, 'checkpoint', { type: 'checkpoint', input: after.id }, after);
+  const relinks = job.nodes.flatMap((consumer) =>
+    HANDLES.filter((handle) => consumer[handle] === after.id).map((handle): Intent => ({
+      kind: 'set',
+      node: consumer.id,
+      path: [handle],
+      value: node.values.id,
+    })),
+  );
+  return { title: `Insert a checkpoint after "${after.id}"`, intents: [{ kind: 'add', nodes: [node] }, ...relinks] };
+}

@@ -1,0 +1,23 @@
+import { entryOf } from '../../catalog/catalog';
+import { removeNode } from '../framework/fixes';
+import type { JobContext } from '../context/job-context';
+import type { Fix } from '../framework/problem';
+import type { Rule } from '../framework/diagnostic';
+
+export const qualityDestinationWithoutRules: Rule<JobContext> = {
+  code: 'quality-destination-without-rules',
+  severity: 'error',
+  help: 'A report or a quarantine is fed by the job’s `rule` nodes, and there are none. Gates and `validate_schema` do not feed it.',
+  fixHelp: 'Unmutes the rules, or removes the destination.',
+  *check(context) {
+    const { nodes } = context.written;
+    if (context.active('rule').length > 0 || nodes.some(({ type }) => !entryOf(type))) return;
+    const ids = nodes.filter(({ type }) => type === 'rule').map(({ id }) => id);
+    const unmute: Fix[] =
+      ids.length > 0 ? [{ title: 'Unmute the rules', intents: [{ kind: 'mute', ids, muted: false }] }] : [];
+    const message = `No rule feeds this destination${ids.length > 0 ? ': all are muted' : ''}. Add a rule to the flow, or remove it.`;
+    for (const owner of nodes.filter(({ type }) => entryOf(type)?.section === 'quality')) {
+      yield { owner, path: ['type'], message, fixes: [...unmute, removeNode(owner)] };
+    }
+  },
+};

@@ -1,0 +1,25 @@
+import { MAX_NODES, type JobDocument } from '../../model/job';
+import { MAX_FILE_CHARACTERS, MAX_NESTING } from '../../syntax/json-document';
+import type { Rule } from '../framework/diagnostic';
+
+const count = (number: number): string => number.toLocaleString('en');
+
+export const tooLarge: Rule<{ json: JobDocument; nodeCount: number }> = {
+  code: 'too-large',
+  severity: 'error',
+  help: `The file has more than ${count(MAX_FILE_CHARACTERS)} characters, ${count(MAX_NODES)} nodes (included steps count) or ${MAX_NESTING} levels of nesting. Nothing else is checked.`,
+  isLocal: true,
+  *check({ json, nodeCount }) {
+    const [refusal] = json.syntaxErrors;
+    const isUnread =
+      json.tree === undefined &&
+      (json.text.length > MAX_FILE_CHARACTERS || /[[{]/.test(json.text.charAt(refusal?.offset ?? -1)));
+    if (refusal && isUnread) {
+      const { message, ...span } = refusal;
+      yield { path: [], span, message };
+    } else if (nodeCount > MAX_NODES) {
+      const message = `This job has ${count(nodeCount)} nodes, and the limit is ${count(MAX_NODES)}. Split it into several.`;
+      yield { path: ['nodes'], span: { offset: json.tree?.offset ?? 0, length: 1 }, message };
+    }
+  },
+};

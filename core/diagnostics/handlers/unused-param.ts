@@ -1,0 +1,32 @@
+import { removeValue } from '../framework/fixes';
+import type { JobContext } from '../context/job-context';
+import type { Rule } from '../framework/diagnostic';
+import { likelyMeant } from '../../text/spelling';
+
+export const unusedParam: Rule<JobContext> = {
+  code: 'unused-param',
+  severity: 'info',
+  help: 'Nothing uses a declared parameter. A use in a muted node counts.',
+  fixHelp: 'Removes it.',
+  *check({ job, paramNames, includeFaults, written }) {
+    if (
+      job.params.length === 0 ||
+      includeFaults.length > 0 ||
+      written.nodes.some((node) => node.type === 'include' && node.muted)
+    )
+      return;
+    // A misspelled use has its own problem, so here any name in brackets counts.
+    const text = JSON.stringify([job.configs, job.nodes.map(({ values }) => values)]);
+    const used = new Set([...text.matchAll(/[{<] *(\w+) *[}>]/g)].map((match) => match[1] ?? ''));
+    const undeclared = [...used].filter((name) => !paramNames.has(name)).slice(0, 20);
+    for (const { name } of job.params) {
+      if (used.has(name) || likelyMeant(name, undeclared).length > 0) continue;
+      const place = { path: ['params', name], inKey: true };
+      yield {
+        ...place,
+        message: `Nothing uses the parameter {${name}}.`,
+        fixes: [removeValue(`Remove "${name}"`, place)],
+      };
+    }
+  },
+};

@@ -1,0 +1,122 @@
+import type { JobDocument } from '../model/job';
+import type { JobContext } from './context/job-context';
+import type { Rule } from './framework/diagnostic';
+import type { LintedFile } from './framework/run-diagnostics';
+import { ambiguousColumn } from './handlers/ambiguous-column';
+import { collectWithoutCheckpoint } from './handlers/collect-without-checkpoint';
+import { csvTitle } from './handlers/csv-title';
+import { cycle } from './handlers/cycle';
+import { datePattern } from './handlers/date-pattern';
+import { debugNode } from './handlers/debug-node';
+import { differentColumns } from './handlers/different-columns';
+import { duplicateId } from './handlers/duplicate-id';
+import { duplicateKey } from './handlers/duplicate-key';
+import { duplicatePath } from './handlers/duplicate-path';
+import { duplicateQualityDestination } from './handlers/duplicate-quality-destination';
+import { forkWithoutCheckpoint } from './handlers/fork-without-checkpoint';
+import { invalidInclude } from './handlers/invalid-include';
+import { invalidLink } from './handlers/invalid-link';
+import { invalidParam } from './handlers/invalid-param';
+import { invalidValue } from './handlers/invalid-value';
+import { mergeFormat } from './handlers/merge-format';
+import { mergeKeys } from './handlers/merge-keys';
+import { misplacedPlaceholder } from './handlers/misplaced-placeholder';
+import { missingSecondInput } from './handlers/missing-second-input';
+import { misspelledOption } from './handlers/misspelled-option';
+import { misspelledPath } from './handlers/misspelled-path';
+import { multipleFlows } from './handlers/multiple-flows';
+import { multipleInputs } from './handlers/multiple-inputs';
+import { newerVersion } from './handlers/newer-version';
+import { noDestination } from './handlers/no-destination';
+import { noSource } from './handlers/no-source';
+import { noValidations } from './handlers/no-validations';
+import { notAJob } from './handlers/not-a-job';
+import { nullComparison } from './handlers/null-comparison';
+import { orphan } from './handlers/orphan';
+import { overwritesSource } from './handlers/overwrites-source';
+import { placeholderSpelling } from './handlers/placeholder-spelling';
+import { plainSecret } from './handlers/plain-secret';
+import { positionalUnion } from './handlers/positional-union';
+import { qualityDestinationWithoutRules } from './handlers/quality-destination-without-rules';
+import { quotedColumn } from './handlers/quoted-column';
+import { readOnlyFormat } from './handlers/read-only-format';
+import { requiredField } from './handlers/required-field';
+import { rulePlacement } from './handlers/rule-placement';
+import { sqlSyntax } from './handlers/sql-syntax';
+import { syntax } from './handlers/syntax';
+import { tooLarge } from './handlers/too-large';
+import { undeclaredParam } from './handlers/undeclared-param';
+import { unionSideChain } from './handlers/union-side-chain';
+import { unknownColumn } from './handlers/unknown-column';
+import { unknownField } from './handlers/unknown-field';
+import { unknownFunction } from './handlers/unknown-function';
+import { unknownInput } from './handlers/unknown-input';
+import { unknownRuleCode } from './handlers/unknown-rule-code';
+import { unknownType } from './handlers/unknown-type';
+import { unpublishedVariable } from './handlers/unpublished-variable';
+import { unsupportedMode } from './handlers/unsupported-mode';
+import { unusedField } from './handlers/unused-field';
+import { unusedParam } from './handlers/unused-param';
+
+/** Each of these refuses the file as a whole, and then nothing else is said of it. */
+export const REFUSING_RULES: readonly Rule<LintedFile & { json: JobDocument; nodeCount: number }>[] = [
+  tooLarge,
+  newerVersion,
+  notAJob,
+];
+
+/** Causes come before their effects: see `runRules`. */
+export const JOB_RULES: readonly Rule<JobContext>[] = [
+  syntax,
+  multipleInputs,
+  duplicateKey,
+  unknownType,
+  invalidLink,
+  unknownField,
+  readOnlyFormat,
+  mergeFormat,
+  mergeKeys,
+  unsupportedMode,
+  invalidValue,
+  requiredField,
+  invalidParam,
+  duplicateId,
+  invalidInclude,
+  noSource,
+  noDestination,
+  unknownInput,
+  missingSecondInput,
+  cycle,
+  orphan,
+  multipleFlows,
+  unionSideChain,
+  rulePlacement,
+  duplicateQualityDestination,
+  qualityDestinationWithoutRules,
+  overwritesSource,
+  differentColumns,
+  placeholderSpelling,
+  misplacedPlaceholder,
+  sqlSyntax,
+  unknownColumn,
+  ambiguousColumn,
+  unknownFunction,
+  quotedColumn,
+  nullComparison,
+  datePattern,
+  undeclaredParam,
+  unpublishedVariable,
+  collectWithoutCheckpoint,
+  csvTitle,
+  misspelledPath,
+  duplicatePath,
+  positionalUnion,
+  unknownRuleCode,
+  plainSecret,
+  misspelledOption,
+  unusedField,
+  debugNode,
+  noValidations,
+  forkWithoutCheckpoint,
+  unusedParam,
+];

@@ -1,0 +1,74 @@
+import { analyseColumns } from '../analysis/columns/analyse';
+import type { ColumnAnalysis, LearnedSchemas } from '../analysis/columns/model';
+import { loadSourceColumns, type SourceCache } from '../analysis/sources/source-columns';
+import type { JobFiles } from '../model/files';
+import { parseJob, readJob, type Job, type JobDocument } from '../model/job';
+import { asList, asObject, asText } from '../syntax/json';
+import { expandIncludes } from '../includes/expand-includes';
+import { JobContext } from './context/job-context';
+import { JOB_RULES, REFUSING_RULES } from './job-diagnostics';
+import { findMeantPaths } from '../analysis/sources/path-suggestions';
+import type { Problem } from './framework/problem';
+import type { Report } from './framework/diagnostic';
+import { runRules } from './framework/run-diagnostics';
+
+export interface CheckOptions {
+  learned?: LearnedSchemas;
+  /** Kept between checks of one job, so that only data files that changed are read again. */
+  sourceCache?: SourceCache;
+  /** The job's folder, which lets a relative path be compared with an absolute one. */
+  folder?: string;
+}
+
+export interface CheckedJob {
+  document: JobDocument;
+  /** The document's job with its includes expanded. Where no problem blocks it, it is ready for the compiler. */
+  job: Job;
+  columns: ColumnAnalysis;
+
+  /** In the order of the text. */
+  problems: Problem[];
+}
+
+/** Checks any text, however broken. */
+export async function checkJob(text: string, files: JobFiles, options: CheckOptions = {}): Promise<CheckedJob> {
+  const json = parseJob(text);
+  const refusedAsWritten = refuse(json, asList(asObject(json.value).nodes).length);
+  if (refusedAsWritten) return refusedAsWritten;
+  const { job, faults } = await expandIncludes(json.job, files);
+  const refusedWithIncludes = refuse(json, job.nodes.length);
+  if (refusedWithIncludes) return refusedWithIncludes;
+
+  const sources = await loadSourceColumns(job, files, options.sourceCache);
+  const columns = analyseColumns(job, sources, options.learned);
+  const meantPaths = await findMeantPaths(job, files);
+  const context = new JobContext(json, job, sources, meantPaths, columns, faults, options.folder);
+  const problems = runRules(JOB_RULES, context, (report) => onItsInclude(report, context));
+  return { document: json, job, columns, problems };
+}
+
+function refuse(json: JobDocument, nodeCount: number): CheckedJob | undefined {
+  const problems = runRules(REFUSING_RULES, { json, nodeCount, listKey: 'nodes' }).slice(0, 1);
+  if (problems.length === 0) return undefined;
+  const job = readJob({});
+  return { document: json, job, columns: analyseColumns(job), problems };
+}
+
+/** A step from another file has no text here, so its problems are shown on the path of its `include`. */
+function onItsInclude(report: Report, { graph, written }: JobContext): Report | undefined {
+  const step = report.owner?.includedBy === undefined ? undefined : graph.node(report.owner.id);
+  const include = written.node(step?.includedBy);
+  if (!step || !include) return report;
+  const [field] = report.path;
+  // The include's own condition is copied onto its steps, and is reported where it is written.
+  if (field === 'skip_if_false' && step.values[field] === include.values[field]) return undefined;
+  const where = `${asText(include.values.path)}, step ${step.id.slice(include.id.length + 1)}${field ? `, "${field}"` : ''}`;
+  const fixes = report.fixes?.filter(({ intents }) => !JSON.stringify(intents).includes(JSON.stringify(step.id)));
+  return {
+    owner: include,
+    path: ['path'],
+    severity: report.severity,
+    message: `In ${where}: ${report.message}`,
+    fixes,
+  };
+}

@@ -1,8 +1,0 @@
-import { canBeMuted, entryOf } from '../catalog/catalog';
-import type { JobNode } from '../job/job';
-
-/** `muted` on a node that cannot be muted is a fault, and silences nothing. */
-export function isMuted(node: JobNode): boolean {
-  const entry = node.muted ? entryOf(node.type) : undefined;
-  return entry !== undefined && canBeMuted(entry);
-}

@@ -1,0 +1,45 @@
+import type { FormatEntry } from './entry';
+import type { Json, JsonObject } from '../syntax/json';
+import type { Python } from '../syntax/python';
+
+/** Turns the values in a job file into Python, filling in their placeholders. */
+export interface ValueWriter {
+  /** A string of Spark SQL. */
+  sql(text: string): Python;
+  /** A Column, from Spark SQL. */
+  expression(text: string): Python;
+  /** A Column, from its exact name. */
+  column(name: string): string;
+  text(text: string): Python;
+  /** Like `text`, but a value that would lead to another folder stops the run. */
+  destinationPath(text: string): Python;
+  value(value: Json): Python;
+  /** A list of values. An item that is exactly one placeholder, whose value is a list, stands for all of that list. */
+  items(values: Json[]): Python;
+  /** Like `value`, but a text that is exactly one parameter keeps that parameter's type. */
+  typedValue(value: Json): Python;
+  /** Undefined where there are none. */
+  options(options: JsonObject, format: FormatEntry): Python | undefined;
+  /** The format of that name, whose connector the script needs from now on. */
+  format(name: string): FormatEntry;
+}
+
+/** What a catalog entry writes its part of `build` with. A node that assigns nothing passes its input on. */
+export interface NodeWriter extends ValueWriter {
+  /** The node's id, as a Python string. */
+  readonly id: string;
+  /** The variables that hold the DataFrames of `input` and `with`. */
+  readonly input: string;
+  readonly second: string;
+  /** The script looks at rows, for a preview or a test: checks must not stop it. */
+  readonly isInspecting: boolean;
+  assign(dataFrame: Python): void;
+  statement(code: Python): void;
+  /** Makes `{{variable}}` visible to the nodes that follow. */
+  publish(variable: string, values: Python): void;
+  stopIfEmpty(message: Python | undefined): void;
+  /** The views for a query: the input as `name`, and those of earlier SQL steps that the query mentions. */
+  views(name: string, query: string): Python;
+  /** Applies steps to a copy of the input, and gives that copy's variable. */
+  aside(steps: JsonObject[]): string;
+}

@@ -1,0 +1,61 @@
+import { asList, asText, type Json, type JsonObject, type JsonPath } from '../syntax/json';
+import type { FieldFault, NodeEntry } from './entry';
+import type { Shape, SqlGrammar } from './field';
+
+export const TEXT: Shape = { kind: 'text' };
+export const PROSE: Shape = { kind: 'text', role: 'prose' };
+export const FILLED_TEXT: Shape = { kind: 'text', fills: true };
+export const NEW_COLUMN: Shape = { kind: 'text', role: 'new-column' };
+export const COLUMN: Shape = { kind: 'column' };
+export const LENIENT_COLUMN: Shape = { kind: 'column', lenient: true };
+export const COLUMN_OR_FIELD: Shape = { kind: 'column', orField: true };
+export const BOOLEAN: Shape = { kind: 'boolean' };
+export const NUMBER: Shape = { kind: 'number' };
+export const COUNT: Shape = { kind: 'number', integer: true, min: 0 };
+
+export const sql = (grammar: SqlGrammar): Shape => ({ kind: 'sql', grammar });
+export const listOf = (item: Shape): Shape => ({ kind: 'list', item });
+export const mapOf = (key: Shape, value: Shape): Shape => ({ kind: 'map', key, value });
+export const either = (...shapes: Shape[]): Shape => ({ kind: 'either', shapes });
+
+export const COLUMNS = listOf(COLUMN);
+export const SCALAR = either(FILLED_TEXT, NUMBER, BOOLEAN);
+
+/** What every step with one input shares. */
+export const STEP = { section: 'transformations', inputs: ['Input'], hasOutput: true } satisfies Partial<NodeEntry>;
+
+/** The value of a choice that a text stands for, if any. */
+export function choiceOf(shape: Shape, value: Json | undefined): string | undefined {
+  if (shape.kind !== 'choice') return undefined;
+  const wanted = asText(value).toLowerCase();
+  const alias = shape.aliases && Object.hasOwn(shape.aliases, wanted) ? shape.aliases[wanted] : undefined;
+  return alias ?? Object.keys(shape.values).find((name) => name.toLowerCase() === wanted);
+}
+
+export const itemPaths = (values: JsonObject, key: string): JsonPath[] =>
+  asList(values[key]).map((_, index) => [key, index]);
+
+export const invalid = (path: JsonPath, message: string): FieldFault => ({ code: 'invalid-value', path, message });
+export const missing = (path: JsonPath, message: string): FieldFault => ({ code: 'required-field', path, message });
+
+/** The faults of an object that lies at `parent`. */
+export const faultsUnder = (parent: JsonPath, faults: FieldFault[]): FieldFault[] =>
+  faults.map((fault) => ({ ...fault, path: [...parent, ...fault.path] }));
+
+export function isBlank(value: Json | undefined): boolean {
+  if (typeof value === 'string') return value.trim() === '';
+  return value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+
+/** For a field that takes a number, or text that a parameter fills in. */
+export function numberFaults(values: JsonObject, ...keys: string[]): FieldFault[] {
+  return keys
+    .filter((key) => typeof values[key] === 'string' && !/^\s*(\$?\{.+\}|[-+]?\d+(\.\d+)?)\s*$/.test(values[key]))
+    .map((key) => invalid([key], `"${key}" takes a number, or a parameter such as "{${key}}".`));
+}
+
+export function boundFaults(values: JsonObject, low: string, high: string): FieldFault[] {
+  const [from, to] = [values[low], values[high]];
+  const reversed = typeof from === 'number' && typeof to === 'number' && from > to;
+  return reversed ? [invalid([high], `"${high}" is below "${low}", so nothing could pass. Swap them.`)] : [];
+}

@@ -1,0 +1,102 @@
+import { asList, asObject, asText, isObject, type Json, type JsonObject } from '../syntax/json';
+import { parseJson, type JsonDocument } from '../syntax/json-document';
+
+export const JOB_VERSION = 1;
+export const JOB_SUFFIX = '.job.json';
+export const MAX_NODES = 5_000;
+
+const ON_FAILURE = ['fail', 'warn', 'skip'] as const;
+
+export const PARAM_TYPES = ['string', 'integer', 'number', 'boolean', 'date', 'timestamp', 'list'] as const;
+export type ParamType = (typeof PARAM_TYPES)[number];
+
+export interface Param {
+  name: string;
+  type: ParamType | undefined;
+  default: Json | undefined;
+  description: string;
+  /** Without a value it is NULL in SQL. Only the parameters that a pipeline supplies are so. */
+  optional?: boolean;
+}
+
+export interface JobNode {
+  /** Its place in the file's `nodes`. A step from an included file has the place of the `include`. */
+  index: number;
+  id: string;
+  type: string;
+  input: string | undefined;
+  with: string | undefined;
+  muted: boolean;
+  /** The node's whole object, as written. */
+  values: JsonObject;
+  /** The id of the `include` node that brought this step in. */
+  includedBy?: string;
+  /** That node's `skip_if_false`, where this step has one of its own too. */
+  includeCondition?: Json;
+}
+
+export type Position = readonly [x: number, y: number];
+
+export interface Job {
+  name: string;
+  description: string;
+  params: Param[];
+  onFailure: (typeof ON_FAILURE)[number];
+  appName: string;
+  configs: JsonObject;
+  nodes: JobNode[];
+  layout: Map<string, Position>;
+}
+
+export interface JobDocument extends JsonDocument {
+  job: Job;
+  /** Written by a newer Jobgraph: it is refused, and never rewritten. */
+  tooNew: boolean;
+}
+
+/** Reads what it can of any text. Saying what is wrong with it is the linter's job. */
+export function parseJob(text: string): JobDocument {
+  const json = parseJson(text);
+  const root = asObject(json.value);
+  return { ...json, job: readJob(root), tooNew: typeof root.version === 'number' && root.version > JOB_VERSION };
+}
+
+export function readJob(root: JsonObject): Job {
+  const spark = asObject(root.spark);
+  return {
+    name: asText(root.name),
+    description: asText(root.description),
+    params: Object.entries(asObject(root.params)).map(([name, declared]) => readParam(name, asObject(declared))),
+    onFailure: ON_FAILURE.find((choice) => choice === asText(root.on_failure).toLowerCase()) ?? 'fail',
+    appName: asText(spark.app_name),
+    configs: asObject(spark.configs),
+    nodes: asList(root.nodes).flatMap((values, index) => (isObject(values) ? [readNode(values, index)] : [])),
+    layout: new Map(Object.entries(asObject(root.layout)).filter(isPlaced)),
+  };
+}
+
+export function readNode(values: JsonObject, index: number): JobNode {
+  return {
+    index,
+    id: asText(values.id),
+    type: asText(values.type),
+    input: asText(values.input) || undefined,
+    with: asText(values.with) || undefined,
+    muted: values.muted === true,
+    values,
+  };
+}
+
+function readParam(name: string, declared: JsonObject): Param {
+  return {
+    name,
+    type: PARAM_TYPES.find((type) => type === declared.type),
+    default: declared.default ?? undefined,
+    description: asText(declared.description),
+  };
+}
+
+function isPlaced(entry: [string, Json | undefined]): entry is [string, [number, number]] {
+  const position = entry[1];
+  return Array.isArray(position) && position.length === 2 && position.every(Number.isFinite);
+}

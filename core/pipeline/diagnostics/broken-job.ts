@@ -1,0 +1,21 @@
+import { asText } from '../../syntax/json';
+import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { PipelineContext } from '../model/lint-context';
+
+export const brokenJob: Rule<PipelineContext> = {
+  code: 'broken-job',
+  severity: 'error',
+  help: 'A job step’s file has errors of its own.',
+  *check({ steps }) {
+    for (const owner of steps) {
+      const [first, ...more] = owner.job?.problems.filter(({ severity }) => severity === 'error') ?? [];
+      if (!first) continue;
+      const where = [asText(owner.values.job), first.node].filter(Boolean).join(', node ');
+      yield {
+        owner,
+        path: ['job'],
+        message: `In ${where}: ${first.message}${more.length > 0 ? ` (and ${more.length} more)` : ''}`,
+      };
+    }
+  },
+};

@@ -1,0 +1,113 @@
+import type { Fields } from '../metamodel/field';
+import { listOf } from '../metamodel/shapes';
+import type { JobFiles } from '../model/files';
+import { asObject } from '../syntax/json';
+import { ANY_OBJECT, FILE_FIELDS } from '../catalog/file-fields';
+import type { Problem } from '../diagnostics/framework/problem';
+import type { Rule } from '../diagnostics/framework/diagnostic';
+import { datePattern } from '../diagnostics/handlers/date-pattern';
+import { duplicateKey } from '../diagnostics/handlers/duplicate-key';
+import { invalidParam } from '../diagnostics/handlers/invalid-param';
+import { invalidValue } from '../diagnostics/handlers/invalid-value';
+import { nullComparison } from '../diagnostics/handlers/null-comparison';
+import { quotedColumn } from '../diagnostics/handlers/quoted-column';
+import { requiredField } from '../diagnostics/handlers/required-field';
+import { syntax } from '../diagnostics/handlers/syntax';
+import { unknownField } from '../diagnostics/handlers/unknown-field';
+import { runRules } from '../diagnostics/framework/run-diagnostics';
+import { subjectOf } from '../diagnostics/framework/subject';
+import type { KnownClusters, PipelineContext } from './model/lint-context';
+import { PIPELINE_FIELDS, stepFaults, stepFields } from './model/fields';
+import { loadStep, type LoadedStep } from './model/load-step';
+import { runOrder } from './model/order';
+import { parsePipeline, type PipelineDocument } from './model/pipeline';
+import { brokenJob } from './diagnostics/broken-job';
+import { duplicateStepId } from './diagnostics/duplicate-step-id';
+import { duplicateTable } from './diagnostics/duplicate-table';
+import { invalidSchedule } from './diagnostics/invalid-schedule';
+import { missingFile } from './diagnostics/missing-file';
+import { missingVersion } from './diagnostics/missing-version';
+import { missingParam } from './diagnostics/missing-param';
+import { misspelledTable } from './diagnostics/misspelled-table';
+import { newerNotebookVersion } from './diagnostics/newer-notebook-version';
+import { querySyntax } from './diagnostics/query-syntax';
+import { readBeforeWrite } from './diagnostics/read-before-write';
+import { stepCycle } from './diagnostics/step-cycle';
+import { unknownCluster } from './diagnostics/unknown-cluster';
+import { unknownStep } from './diagnostics/unknown-step';
+import { unreadablePipeline } from './diagnostics/unreadable-pipeline';
+import { unrunnableNotebook } from './diagnostics/unrunnable-notebook';
+
+export interface CheckedPipeline {
+  document: PipelineDocument;
+  /** In the order in which they run. */
+  steps: LoadedStep[];
+  /** A problem's `node` is a step's id. Where it has a fix, the intents' paths start at the top of the file. */
+  problems: Problem[];
+}
+
+/** Every key at the top of a pipeline file. */
+export const PIPELINE_FILE_FIELDS: Fields = {
+  ...Object.fromEntries(Object.entries(FILE_FIELDS).filter(([key]) => key === '$schema' || key === 'version')),
+  ...PIPELINE_FIELDS,
+  steps: { label: 'Steps', help: 'The jobs, queries and notebooks.', shape: listOf(ANY_OBJECT) },
+};
+
+/** Causes come before their effects. */
+export const PIPELINE_RULES: readonly Rule<PipelineContext>[] = [
+  syntax,
+  duplicateKey,
+  unknownField,
+  invalidValue,
+  missingVersion,
+  requiredField,
+  invalidParam,
+  invalidSchedule,
+  unknownCluster,
+  duplicateStepId,
+  unknownStep,
+  stepCycle,
+  missingFile,
+  brokenJob,
+  unrunnableNotebook,
+  querySyntax,
+  quotedColumn,
+  nullComparison,
+  datePattern,
+  missingParam,
+  duplicateTable,
+  readBeforeWrite,
+  misspelledTable,
+  newerNotebookVersion,
+];
+
+/** Checks any text, however broken. `files` starts at the pipeline's folder. */
+export async function checkPipeline(text: string, files: JobFiles, clusters?: KnownClusters): Promise<CheckedPipeline> {
+  const json = parsePipeline(text);
+  const refusal = runRules([unreadablePipeline], { json, listKey: 'steps' });
+  if (refusal.length > 0) return { document: json, steps: [], problems: refusal };
+
+  const loaded = await Promise.all(json.pipeline.steps.map((step) => loadStep(step, files)));
+  const { order: steps, cyclic } = runOrder(loaded);
+  const subjects = [
+    subjectOf(undefined, PIPELINE_FILE_FIELDS, asObject(json.value)),
+    ...loaded.map((step) => subjectOf(step, stepFields(step.values), step.values, stepFaults(step.values))),
+  ];
+  const problems = runRules(
+    PIPELINE_RULES,
+    { json, listKey: 'steps', subjects, steps, cyclic, clusters },
+    (report) => ({
+      ...report,
+      // Intents address a job's nodes by id. A step is addressed by its place.
+      fixes: report.fixes?.map((fix) => ({
+        ...fix,
+        intents: fix.intents.map((intent) =>
+          'path' in intent && report.owner && intent.node !== undefined
+            ? { ...intent, node: undefined, path: ['steps', report.owner.index, ...intent.path] }
+            : intent,
+        ),
+      })),
+    }),
+  );
+  return { document: json, steps, problems };
+}

@@ -1,0 +1,177 @@
+/** The fields of a pipeline file, from which its forms, checks and completions derive. */
+import type { FieldFault } from '../../metamodel/entry';
+import type { Fields, Shape } from '../../metamodel/field';
+import { PARAM_FIELDS } from '../../catalog/job-fields';
+import { BOOLEAN, choiceOf, either, invalid, listOf, mapOf, NUMBER, PROSE, sql, TEXT } from '../../metamodel/shapes';
+import { asText, type JsonObject } from '../../syntax/json';
+
+export const LAYERS = ['bronze', 'silver', 'gold'] as const;
+export type Layer = (typeof LAYERS)[number];
+
+export const LAYER: Shape = {
+  kind: 'choice',
+  values: {
+    bronze: 'Data as it arrived.',
+    silver: 'Cleaned and conformed data.',
+    gold: 'Tables for reports and models.',
+  },
+};
+
+export const LOAD: Shape = { kind: 'choice', values: { replace: 'Replace the table.', append: 'Append rows.' } };
+
+export const RUNS_ON: Shape = {
+  kind: 'choice',
+  values: {
+    'per-run':
+      'A cluster for this run alone: started, used and removed, even after a failure. Its lifetime is charged.',
+    running: 'A cluster that is already up. It adds no cost, and the step may have to wait for it.',
+  },
+};
+
+export const STEP_TYPES = {
+  job: { title: 'Job', icon: 'type-hierarchy', help: 'Runs a job file.' },
+  sql: { title: 'SQL', icon: 'code', help: 'Makes a table from a query.' },
+  notebook: { title: 'Notebook', icon: 'notebook', help: 'Makes a table with a published version of a notebook.' },
+};
+
+const TYPE: Shape = {
+  kind: 'choice',
+  values: Object.fromEntries(Object.entries(STEP_TYPES).map(([type, { help }]) => [type, help])),
+};
+const PATH: Shape = { kind: 'text', role: 'path' };
+const STEP_ID: Shape = { kind: 'text', role: 'node-id' };
+const VALUE = either(TEXT, NUMBER, BOOLEAN);
+
+const SCHEDULE_FIELDS: Fields = {
+  cron: {
+    label: 'Cron',
+    help: 'Minute, hour, day of month, month, day of week.',
+    shape: TEXT,
+    example: '0 3 * * *',
+    required: true,
+  },
+  timezone: { label: 'Time zone', help: 'An IANA name.', shape: TEXT, example: 'America/Sao_Paulo', default: 'UTC' },
+};
+
+/** The pipeline's settings: the top level of the file, but for `version` and `steps`. */
+export const PIPELINE_FIELDS: Fields = {
+  name: { label: 'Name', help: 'Names the pipeline in runs.', shape: TEXT },
+  description: { label: 'Description', help: 'What the pipeline is for.', shape: PROSE },
+  warehouse: {
+    label: 'Warehouse',
+    help: 'The folder that holds its Delta tables. A relative path starts at the pipeline file’s folder.',
+    shape: { kind: 'text', role: 'path', fills: true },
+    example: 'lake',
+    required: true,
+  },
+  schedule: {
+    label: 'Schedule',
+    help: 'When jobgraph schedule runs it.',
+    shape: { kind: 'record', fields: () => SCHEDULE_FIELDS },
+  },
+  cluster: {
+    label: 'Cluster',
+    help: 'A name in jobgraph.json. By default the project’s.',
+    shape: TEXT,
+    advanced: true,
+  },
+  params: {
+    label: 'Parameters',
+    help: 'Values that a run supplies to every step.',
+    shape: mapOf(TEXT, { kind: 'record', fields: () => PARAM_FIELDS }),
+  },
+};
+
+const TABLE_FIELDS: Fields = {
+  table: {
+    label: 'Target table',
+    help: 'The table that it makes, in its layer.',
+    shape: TEXT,
+    example: 'orders',
+    required: true,
+  },
+  load: { label: 'Load', help: 'What happens to the rows that are there.', shape: LOAD, default: 'replace' },
+};
+
+const OWN_FIELDS: Record<string, Fields> = {
+  job: { job: { label: 'Job', help: 'The job file.', shape: PATH, example: 'ingest.job.json', required: true } },
+  sql: {
+    query: {
+      label: 'Query',
+      help: 'One query. It reads tables as bronze.name, silver.name or gold.name.',
+      shape: sql('query'),
+      example: 'SELECT * FROM bronze.orders',
+      required: true,
+    },
+    ...TABLE_FIELDS,
+  },
+  notebook: {
+    notebook: {
+      label: 'Published notebook',
+      help: 'The draft whose version runs.',
+      shape: PATH,
+      example: 'score.ipynb',
+      required: true,
+    },
+    version: {
+      label: 'Version',
+      help: 'The published version to run. The draft never runs.',
+      shape: { kind: 'number', integer: true, min: 1 },
+      required: true,
+    },
+    ...TABLE_FIELDS,
+  },
+};
+
+export function stepFields(values: JsonObject): Fields {
+  const type = asText(values.type);
+  const isNotebook = type === 'notebook';
+  return {
+    id: { label: 'Id', help: 'Names the step in runs and in "after".', shape: STEP_ID, required: true },
+    layer: { label: 'Layer', help: 'Layers run in order: bronze, silver, gold.', shape: LAYER, required: true },
+    type: { label: 'Type', help: 'What the step runs.', shape: TYPE, required: true },
+    ...(Object.hasOwn(OWN_FIELDS, type) && OWN_FIELDS[type]),
+    runs_on: {
+      label: 'Where it runs',
+      help: 'Whether a cluster is started for it.',
+      shape: RUNS_ON,
+      default: isNotebook ? 'per-run' : undefined,
+      advanced: !isNotebook,
+    },
+    params: {
+      label: 'Parameters',
+      help: 'Values for this step.',
+      shape: mapOf(TEXT, isNotebook ? VALUE : either(TEXT, NUMBER, BOOLEAN, listOf(VALUE))),
+    },
+    period_column: {
+      label: 'Period column',
+      help: 'A date or timestamp column. A reprocess replaces exactly the rows of its period.',
+      shape: TEXT,
+    },
+    after: {
+      label: 'After',
+      help: 'Steps that must succeed first. Otherwise a layer runs in file order.',
+      shape: listOf(STEP_ID),
+      advanced: true,
+    },
+    cluster: {
+      label: 'Cluster',
+      help: 'A name in jobgraph.json. By default the pipeline’s.',
+      shape: TEXT,
+      advanced: true,
+    },
+    comment: { label: 'Comment', help: 'Why it is there.', shape: PROSE, advanced: true },
+  };
+}
+
+export function stepFaults(values: JsonObject): FieldFault[] {
+  const layer = choiceOf(LAYER, values.layer) ?? '';
+  const table = asText(values.table);
+  if (table === '' || new RegExp(`^(${layer}\\.)?[a-z]\\w*$`, 'i').test(table)) return [];
+  return [
+    invalid(
+      ['table'],
+      `A table’s name starts with a letter and has only letters, digits and _. It goes in the step’s layer, ${layer}.`,
+    ),
+  ];
+}

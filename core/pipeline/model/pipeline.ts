@@ -1,0 +1,123 @@
+import { choiceOf } from '../../metamodel/shapes';
+import { readJob, type Param } from '../../model/job';
+import { asList, asObject, asText, asTexts, isObject, type JsonObject } from '../../syntax/json';
+import { parseJson, type JsonDocument } from '../../syntax/json-document';
+import { LAYER, LAYERS, LOAD, RUNS_ON, type Layer } from './fields';
+
+export const PIPELINE_VERSION = 1;
+export const PIPELINE_SUFFIX = '.pipeline.json';
+export const MAX_STEPS = 500;
+
+export interface Step {
+  /** Its place in the file's `steps`. */
+  index: number;
+  id: string;
+  type: string;
+  layer: Layer;
+  after: string[];
+  /** The full name of the table that a SQL or notebook step makes. */
+  table: string | undefined;
+  appends: boolean;
+  periodColumn: string | undefined;
+  runsOn: 'per-run' | 'running' | undefined;
+  cluster: string | undefined;
+  params: JsonObject;
+  /** The step's whole object, as written. */
+  values: JsonObject;
+}
+
+export interface Schedule {
+  cron: string;
+  timezone: string;
+}
+
+export interface Pipeline {
+  name: string;
+  warehouse: string;
+  cluster: string | undefined;
+  params: Param[];
+  schedule: Schedule | undefined;
+  steps: Step[];
+}
+
+export interface PipelineDocument extends JsonDocument {
+  pipeline: Pipeline;
+  tooNew: boolean;
+}
+
+export const isPipelineFile = (name: string): boolean => name.toLowerCase().endsWith(PIPELINE_SUFFIX);
+
+/** Reads what it can of any text. Saying what is wrong with it is `checkPipeline`'s job. */
+export function parsePipeline(text: string): PipelineDocument {
+  const json = parseJson(text);
+  const root = asObject(json.value);
+  const { cron, timezone } = asObject(root.schedule);
+  const pipeline: Pipeline = {
+    name: asText(root.name),
+    warehouse: asText(root.warehouse),
+    cluster: asText(root.cluster) || undefined,
+    params: readJob({ params: root.params }).params,
+    schedule: asText(cron) ? { cron: asText(cron), timezone: asText(timezone) || 'UTC' } : undefined,
+    steps: asList(root.steps).flatMap((values, index) => (isObject(values) ? [readStep(values, index)] : [])),
+  };
+  return { ...json, pipeline, tooNew: typeof root.version === 'number' && root.version > PIPELINE_VERSION };
+}
+
+function readStep(values: JsonObject, index: number): Step {
+  const layer = LAYERS.find((name) => name === choiceOf(LAYER, values.layer)) ?? 'bronze';
+  const runsOn = choiceOf(RUNS_ON, values.runs_on) as Step['runsOn'];
+  const table = asText(values.table).toLowerCase();
+  return {
+    index,
+    id: asText(values.id),
+    type: asText(values.type),
+    layer,
+    after: asTexts(values.after),
+    table: table && values.type !== 'job' ? `${layer}.${table.replace(`${layer}.`, '')}` : undefined,
+    appends: choiceOf(LOAD, values.load) === 'append',
+    periodColumn: asText(values.period_column) || undefined,
+    runsOn: runsOn ?? (values.type === 'notebook' ? 'per-run' : undefined),
+    cluster: asText(values.cluster) || undefined,
+    params: asObject(values.params),
+    values,
+  };
+}
+
+/** A table's name and a step's turn both rest on its layer, so neither can be judged without one. */
+export const hasLayer = ({ values }: Step): boolean => choiceOf(LAYER, values.layer) !== undefined;
+
+/** What a pipeline gives its job and SQL steps. The interval has values only in a reprocess. */
+export const RUN_PARAMS: readonly Param[] = [
+  { name: 'run_id', type: 'string', default: undefined, description: 'The id of the pipeline’s run.' },
+  {
+    name: 'run_interval_start',
+    type: 'date',
+    default: undefined,
+    description: 'The first day of a reprocess.',
+    optional: true,
+  },
+  {
+    name: 'run_interval_end',
+    type: 'date',
+    default: undefined,
+    description: 'The last day of a reprocess.',
+    optional: true,
+  },
+];
+
+export const isRunParam = (name: string): boolean => RUN_PARAMS.some((param) => param.name === name);
+
+/** Both days are included. */
+export interface Period {
+  from: string;
+  to: string;
+}
+
+/** The name in lower case, if it is that of a table in a warehouse. */
+export function warehouseTable(name: string): string | undefined {
+  const plain = name
+    .replaceAll('`', '')
+    .toLowerCase()
+    .replace(/^spark_catalog\./, '');
+  return new RegExp(`^(${LAYERS.join('|')})\\.\\w+$`).test(plain) ? plain : undefined;
+}

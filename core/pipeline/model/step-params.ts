@@ -1,0 +1,26 @@
+import { asText } from '../../syntax/json';
+import { placeholderNames } from '../../syntax/placeholders';
+import { paramNamesOf, paramsUsedBy } from '../../params/job-params';
+import type { LoadedStep } from './load-step';
+import { statementsOf } from './notebook';
+import { isRunParam, type Pipeline } from './pipeline';
+
+/** The parameters that a step uses and that neither its job's defaults nor the run itself supply. */
+export function paramsNeededBy({ job: checked, notebook, values }: LoadedStep): string[] {
+  const statements = notebook?.cells?.flatMap((cell) => (cell.language === 'sql' ? statementsOf(cell) : [])) ?? [];
+  const queries = [asText(values.query), ...statements.map(({ text }) => text)];
+  const used = checked ? paramsUsedBy(checked.job) : new Set(queries.flatMap((sql) => placeholderNames(sql, 'param')));
+  const hasDefault = (name: string): boolean =>
+    checked?.job.params.find((param) => param.name === name)?.default !== undefined;
+  return [...used].filter((name) => !hasDefault(name) && !isRunParam(name));
+}
+
+/** The names that `--param` may give. */
+export function pipelineParamNames(pipeline: Pipeline, steps: LoadedStep[]): Set<string> {
+  const ofSteps = steps.flatMap((step) => [
+    ...Object.keys(step.params),
+    ...(step.job ? paramNamesOf(step.job.job) : paramsNeededBy(step)),
+  ]);
+  const names = [...pipeline.params.map(({ name }) => name), ...ofSteps];
+  return new Set(names.filter((name) => !isRunParam(name)));
+}

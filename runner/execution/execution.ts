@@ -1,0 +1,89 @@
+import type { Cluster } from '../../core/clusters/clusters';
+import type { JobSettings } from '../../core/clusters/job-settings';
+import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
+import type { Script } from '../../core/codegen/script';
+import type { PlainError } from '../../core/run/failure';
+import type { ParamValues } from '../../core/run/record';
+import { secretNamesIn, type Secrets } from '../config/secrets';
+import type { Settings } from '../config/settings';
+import type { Watch } from '../system/observer';
+import { isOnThisMachine } from '../config/addresses';
+import { refuseRelativeWarehouse, withFullPaths, withLaunchValues } from '../config/launch-settings';
+
+const REDACTION = 'spark.redaction.regex';
+
+/** One script on its way to one cluster. */
+export interface Execution {
+  cluster: Cluster;
+  script: Script;
+  /** What the cluster lists it as. */
+  name: string;
+  /** All of the script's options but `--params`, whose file each kind of cluster places for itself. */
+  args: string[];
+  params: ParamValues;
+  jobSettings: JobSettings;
+  secrets: Secrets;
+  settings: Settings;
+  watch: Watch;
+  /** Takes each line that is printed, whether event or log. */
+  onLine(line: string): void;
+}
+
+/** What a cluster knows of a script's end, beside the script's own `finished` event. */
+export interface ExecutionEnd {
+  /** It was told to stop, so a failure is no fault of the job's. */
+  cancelled?: boolean;
+  /** The error with which Spark failed to start, or went away. It explains a failure better than the script can. */
+  lost?: unknown;
+  /** Why it failed, should the script not have said. */
+  crash?: PlainError;
+  /** Why its outcome is not known, should the script not have said. */
+  doubt?: string;
+}
+
+/** What a script, or a format, asks of Spark's start. */
+export type Connector = Partial<Pick<Script, 'packages' | 'startConfigs'>>;
+
+/** A job's settings win over its cluster's, and the cluster's jars over the versions that we pin. */
+export function startNeedsOf(
+  { cluster, script, jobSettings, secrets }: Execution,
+  sparkVersion: string,
+  ...base: Partial<StartNeeds>[]
+): StartNeeds {
+  const { packages, configs } = connectorNeeds(script, sparkVersion);
+  const ofJob = { ...configs, ...jobSettings.filled };
+  const needs = mergeNeeds(...base, { packages }, profileNeeds(cluster), { configs: ofJob });
+  const { profile, folder } = cluster;
+  const keepsTablesHere = profile.type !== 'submit' || isOnThisMachine(secrets.expand(profile.master));
+  const { catalogs } = jobSettings;
+  if (keepsTablesHere) refuseRelativeWarehouse({ ...ofJob, ...catalogs }, { ...needs.configs, ...catalogs });
+  return { ...needs, configs: withFullPaths(withLaunchValues(needs.configs, secrets), folder, keepsTablesHere) };
+}
+
+export function connectorNeeds({ packages, startConfigs = {} }: Connector, sparkVersion: string): StartNeeds {
+  return { packages: packages?.[sparkVersion.startsWith('3.') ? 'spark3' : 'spark4'] ?? [], configs: startConfigs };
+}
+
+export function profileNeeds({ profile }: Cluster): StartNeeds {
+  const configs = Object.entries(profile.configs ?? {}).map(([key, value]) => [key, String(value)] as const);
+  return mergeNeeds({ packages: profile.packages, configs: Object.fromEntries(configs) });
+}
+
+/** Sets apart the settings that hold a `${env:NAME}`. */
+export function splitSecretConfigs(all: Record<string, string>) {
+  const configs: Record<string, string> = {};
+  const secretConfigs: Record<string, string> = {};
+  for (const [key, value] of Object.entries(all))
+    (secretNamesIn(value).length > 0 ? secretConfigs : configs)[key] = value;
+  return { configs, secretConfigs };
+}
+
+/** Adds the setting that keeps secret ones out of the Spark UI and Spark's event log. */
+export function withRedaction(
+  secretConfigs: Record<string, string>,
+  configs: Record<string, string>,
+): Record<string, string> {
+  const keys = Object.keys(secretConfigs).map((key) => `\\Q${key}\\E`);
+  const others = configs[REDACTION] ?? '(?i)secret|password|token|access[.]?key';
+  return keys.length > 0 ? { ...secretConfigs, [REDACTION]: [others, ...keys].join('|') } : {};
+}

@@ -1,0 +1,19 @@
+import type { InitializeParams } from 'vscode-languageserver/node';
+import { asObject } from '../core/syntax/json';
+import type { LanguageOptions } from '../core/protocol/language';
+
+/** What the editor at the other end can do. */
+export interface ClientTraits extends Required<LanguageOptions> {
+  snippets: boolean;
+  definitionLinks: boolean;
+  showsDocuments: boolean;
+}
+
+export function traitsOf({ capabilities, initializationOptions }: Partial<InitializeParams>): ClientTraits {
+  return {
+    ownClient: asObject(initializationOptions).ownClient === true,
+    snippets: capabilities?.textDocument?.completion?.completionItem?.snippetSupport === true,
+    definitionLinks: capabilities?.textDocument?.definition?.linkSupport === true,
+    showsDocuments: capabilities?.window?.showDocument?.support === true,
+  };
+}

@@ -1,0 +1,60 @@
+import path from 'node:path';
+import { URI } from 'vscode-uri';
+import type { LearnedSchemas } from '../../core/analysis/columns/model';
+import type { SourceCache } from '../../core/analysis/sources/source-columns';
+import { JOB_SUFFIX } from '../../core/model/job';
+import type { CheckedJob } from '../../core/diagnostics/lint-job';
+import { DocumentService } from '../../core/service/document-service';
+import { failureProblem } from '../../core/service/job/canvas-answers';
+import { jobModel, type JobModel } from '../../core/service/job/job-model';
+import { readLearnedSchemas } from '../../runner/history/learned-schemas';
+import type { ShownFailure } from './context';
+import type { DocumentKind, DocumentSource } from './document-kind';
+
+export async function learnedSchemasOf(uri: string): Promise<LearnedSchemas | undefined> {
+  const { scheme, fsPath } = URI.parse(uri);
+  return scheme === 'file' ? readLearnedSchemas(fsPath) : undefined;
+}
+
+/** Checks job files, with what runs have taught about them. */
+export class JobKind implements DocumentKind {
+  readonly suffix = JOB_SUFFIX;
+  readonly languageId = 'jobgraph';
+  private readonly sourceCaches = new Map<string, SourceCache>();
+  /** `blamed` is the text of what failed, as it was when the failure was first shown. */
+  private readonly failures = new Map<string, ShownFailure & { blamed?: string }>();
+
+  async check(source: DocumentSource): Promise<DocumentService> {
+    const model = await this.modelOf(source);
+    const failure = this.standingFailure(source.uri, model.checked);
+    const problems = failure ? [failureProblem(model.checked, 'run-failed', failure.message, failure.location)] : [];
+    return new DocumentService(model, [...problems, ...model.problems]);
+  }
+
+  async modelOf({ uri, text, files, folder }: DocumentSource): Promise<JobModel> {
+    const sourceCache: SourceCache = this.sourceCaches.get(uri) ?? new Map();
+    this.sourceCaches.set(uri, sourceCache);
+    const name = path.posix.basename(URI.parse(uri).path, this.suffix);
+    return jobModel(text, files, name, { folder, sourceCache, learned: await learnedSchemasOf(uri) });
+  }
+
+  setFailure(uri: string, failure: ShownFailure | undefined): void {
+    if (failure) this.failures.set(uri, { ...failure });
+    else this.failures.delete(uri);
+  }
+
+  forget(uri: string): void {
+    this.sourceCaches.delete(uri);
+  }
+
+  private standingFailure(uri: string, { job }: CheckedJob): ShownFailure | undefined {
+    const failure = this.failures.get(uri);
+    if (!failure) return undefined;
+    const node = job.nodes.find(({ id }) => id === failure.location?.node);
+    const blamed = JSON.stringify(
+      node ? node.values : [job.params, job.configs, job.nodes.map(({ values }) => values)],
+    );
+    if ((failure.blamed ??= blamed) !== blamed) this.failures.delete(uri);
+    return this.failures.get(uri);
+  }
+}

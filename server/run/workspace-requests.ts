@@ -1,0 +1,63 @@
+import path from 'node:path';
+import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
+import { printJob } from '../../core/syntax/print-json';
+import { loadStep, type LoadedStep } from '../../core/pipeline/model/load-step';
+import { isPipelineFile, parsePipeline } from '../../core/pipeline/model/pipeline';
+import type { PlainRequests } from '../../core/protocol/run';
+import { paramsFillingSecrets } from '../../core/params/secret-params';
+import { importJob } from '../../core/sparquet/import';
+import { diskFiles } from '../../runner/system/disk-files';
+import { listRuns, logFileOf, readRunLog } from '../../runner/history/history';
+import { publishNotebook } from '../../runner/pipelines/publish';
+import type { Runner } from '../../runner/runner';
+import type { ServerContext } from '../documents/context';
+import { listClusters } from './cluster-list';
+import { dataStamp } from './data-fingerprint';
+import { fileOf } from './jobs';
+
+/** The requests that start no process, and so are answered in any workspace. */
+export function servePlainRequests(context: ServerContext, runner: Runner): void {
+  function serve<Method extends keyof PlainRequests>(
+    method: Method,
+    answer: (params: PlainRequests[Method]['params']) => Promise<PlainRequests[Method]['result']>,
+  ): void {
+    context.connection.onRequest(method, answer);
+  }
+
+  async function stepsOf(uri: string): Promise<LoadedStep[]> {
+    const files = diskFiles(path.dirname(fileOf(uri)));
+    const { steps } = parsePipeline(await context.textOf(uri)).pipeline;
+    return Promise.all(steps.map((step) => loadStep(step, files)));
+  }
+
+  serve('jobgraph/clusters', ({ folder }) => listClusters(folder));
+  serve('jobgraph/dataStamp', async ({ uri, node }) => dataStamp((await context.checkJob(uri)).job, node, fileOf(uri)));
+  serve('jobgraph/stopSpark', () => runner.stopSessions().then(() => null));
+  serve('jobgraph/runLog', async (run) => ({ path: logFileOf(run), text: await readRunLog(run) }));
+  serve('jobgraph/import', async ({ text, folder }) => {
+    const { job, notes } = await importJob(text, diskFiles(folder)).catch(refuse);
+    return { text: printJob(job), notes };
+  });
+  serve('jobgraph/runs', async ({ folders, limit }) => {
+    const records = (await Promise.all(folders.map((folder) => listRuns(folder, { limit })))).flat();
+    // Two folders of a workspace may lie in one project.
+    const distinct = new Map(records.map((record) => [record.id, record]));
+    return [...distinct.values()].sort((a, b) => b.id.localeCompare(a.id)).slice(0, limit);
+  });
+  serve('jobgraph/secretParams', async ({ uri }) => {
+    const checked = isPipelineFile(uri) ? (await stepsOf(uri)).map(({ job }) => job) : [await context.checkJob(uri)];
+    return checked.flatMap((one) => (one ? paramsFillingSecrets(one.job) : []));
+  });
+  serve('jobgraph/stepTables', async ({ uri }) => {
+    return (await stepsOf(uri)).map(({ id, reads, writes }) => ({
+      id,
+      reads: [...new Set(reads)],
+      writes: [...new Set(writes.map(({ table }) => table))],
+    }));
+  });
+  serve('jobgraph/publishNotebook', ({ file }) => publishNotebook(file).catch(refuse));
+}
+
+function refuse(error: Error): never {
+  throw new ResponseError(LSPErrorCodes.RequestFailed, error.message);
+}

@@ -1,0 +1,121 @@
+/** Where a new node goes, and what it is linked to. */
+import { entryOf } from '../../core/catalog/catalog';
+import type { PaletteItem } from '../../core/metamodel/entry';
+import { freshId } from '../../core/model/ids';
+import { HANDLES, type Handle, type Intent } from '../../core/model/intent';
+import type { Graph } from '../../core/model/graph';
+import type { JobNode, Position } from '../../core/model/job';
+import { withoutUndefined } from '../../core/syntax/json';
+import { COLUMN_STEP, NODE_WIDTH, Occupancy, ROW_STEP, spotAfter } from '../../core/layout/spots';
+
+export interface Scene {
+  graph: Graph;
+  positions: ReadonlyMap<string, Position>;
+}
+
+/** A link is named by its end, as a handle takes only one. */
+export interface LinkEnd {
+  to: string;
+  handle: Handle;
+}
+
+/** `next` is after the last step. The selection only says which chain's, where it is at the end of one. */
+export type Placement =
+  | { kind: 'next'; selected: string | undefined }
+  | { kind: 'after'; node: string }
+  | { kind: 'at'; position: Position; input?: string }
+  | { kind: 'into'; link: LinkEnd };
+
+export const inputCount = (type: string): number => entryOf(type)?.inputs.length ?? 1;
+export const hasOutput = (type: string): boolean => entryOf(type)?.hasOutput ?? true;
+export const canSplice = (type: string): boolean => inputCount(type) > 0 && hasOutput(type);
+
+export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placement): Intent[] {
+  const id = freshId(item.idStem, new Set(scene.graph.nodes.map((node) => node.id)));
+  const { type, ...fields } = item.values;
+  const add = (position: Position, input?: string): Intent => {
+    const values = withoutUndefined({ id, type, input: inputCount(type) > 0 ? input : undefined, ...fields });
+    return { kind: 'add', nodes: [{ values, position }] };
+  };
+  const insert = (from: JobNode, links: LinkEnd[]): Intent[] => {
+    const { room, spot } = roomAfter(scene, from, links);
+    return [room, add(spot, from.id), ...links.map((link): Intent => ({ kind: 'connect', from: id, ...link }))];
+  };
+
+  if (placement.kind === 'at') {
+    return [add(placement.position, placement.input ?? looseEndBefore(scene, placement.position)?.id)];
+  }
+  if (placement.kind === 'into') {
+    const from = sourceOf(scene.graph, placement.link);
+    return from ? insert(from, [placement.link]) : [];
+  }
+
+  const selected = scene.graph.node(placement.kind === 'after' ? placement.node : placement.selected);
+  if (inputCount(type) === 0) {
+    const handle = selected && hasOutput(type) ? freeHandle(selected) : undefined;
+    if (!selected || !handle) return [add(spotAfter(scene.positions, undefined))];
+    const [x, y] = positionOf(scene, selected);
+    const spot = freeSpot(scene.positions.values(), [x - COLUMN_STEP, handle === 'with' ? y + ROW_STEP : y]);
+    return [add(spot), { kind: 'connect', from: id, to: selected.id, handle }];
+  }
+
+  const selectedEnd = selected?.type === 'destination' ? selected : undefined;
+  const leads = selected && (placement.kind === 'after' || endsChain(scene.graph, selected));
+  const chosen = selectedEnd ? scene.graph.node(selectedEnd.input) : leads ? selected : undefined;
+  const from = chosen ?? scene.graph.nodes.findLast((node) => endsChain(scene.graph, node));
+  if (!from || !hasOutput(type)) return [add(spotAfter(scene.positions, from?.id), from?.id)];
+  const links = linksFrom(scene.graph, from);
+  return insert(from, selectedEnd?.input === from.id ? links.filter(({ to }) => to === selectedEnd.id) : links);
+}
+
+/** Moves a node that is on the canvas already into a link. */
+export function intentsToSplice(scene: Scene, id: string, link: LinkEnd): Intent[] {
+  const from = sourceOf(scene.graph, link);
+  if (!from) return [];
+  const positions = new Map([...scene.positions].filter(([other]) => other !== id));
+  const { room, spot } = roomAfter({ ...scene, positions }, from, [link]);
+  return [room, { kind: 'move', positions: [[id, spot]] }, { kind: 'splice', id, ...link }];
+}
+
+export function freeHandle(node: JobNode): Handle | undefined {
+  return HANDLES.slice(0, inputCount(node.type)).find((handle) => node[handle] === undefined);
+}
+
+/** Pushes what the links lead to, and all beyond it, far enough right for one more node. */
+function roomAfter(scene: Scene, from: JobNode, links: readonly LinkEnd[]): { room: Intent; spot: Position } {
+  const [fromX, fromY] = positionOf(scene, from);
+  const ends = links.map(({ to }) => scene.positions.get(to) ?? [fromX, fromY]);
+  const nearest = Math.min(...ends.map(([x]) => x).filter((x) => x > fromX));
+  const push = fromX + 2 * COLUMN_STEP - nearest;
+  const pushed = [...scene.positions]
+    .filter(([, [x]]) => push > 0 && x >= nearest)
+    .map(([id, [x, y]]) => [id, [x + push, y]] as const);
+  const row = links.length === 1 && links[0]?.handle === 'input' ? (ends[0]?.[1] ?? fromY) : fromY;
+  const spot = freeSpot(new Map([...scene.positions, ...pushed]).values(), [fromX + COLUMN_STEP, row]);
+  return { room: { kind: 'move', positions: pushed }, spot };
+}
+
+const freeSpot = (taken: Iterable<Position>, wanted: Position): Position => new Occupancy(taken).freeSpotFrom(wanted);
+
+const positionOf = ({ positions }: Scene, { id }: JobNode): Position => positions.get(id) ?? [0, 0];
+
+const sourceOf = (graph: Graph, { to, handle }: LinkEnd): JobNode | undefined => graph.node(graph.node(to)?.[handle]);
+
+function endsChain(graph: Graph, node: JobNode): boolean {
+  return hasOutput(node.type) && graph.consumersOf(node).every(({ type }) => type === 'destination');
+}
+
+/** The node that feeds nothing yet, and has this spot just to its right. */
+function looseEndBefore(scene: Scene, [x, y]: Position): JobNode | undefined {
+  return scene.graph.nodes.findLast((node) => {
+    const [left, top] = positionOf(scene, node);
+    const isBeside = x > left + NODE_WIDTH / 2 && x < left + 2 * COLUMN_STEP && Math.abs(y - top) < ROW_STEP / 2;
+    return isBeside && hasOutput(node.type) && scene.graph.consumersOf(node).length === 0;
+  });
+}
+
+function linksFrom(graph: Graph, from: JobNode): LinkEnd[] {
+  return graph
+    .consumersOf(from)
+    .flatMap((node) => HANDLES.filter((handle) => node[handle] === from.id).map((handle) => ({ to: node.id, handle })));
+}
