@@ -9,7 +9,8 @@ import type { Script } from '../codegen/script';
 import type { RunResult } from '../run/result';
 import type { LoadedStep } from './model/load-step';
 import { isQuery, statementsOf, type Cell } from './model/notebook';
-import { RUN_PARAMS, type Period, type Pipeline } from './model/pipeline';
+import { type Period, type Pipeline } from './model/pipeline';
+import { RUN_PARAMS } from '../model/run-params';
 import { inPeriod, limitedToPeriod } from './reprocess';
 import { addingOnce, appendedBefore, writeOnce } from './retry';
 

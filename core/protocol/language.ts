@@ -1,6 +1,7 @@
 /** What our own client asks of the language server beyond LSP. The canvas gets all that it knows of a job this way. */
 import type { JsonPath, Json } from '../syntax/json';
-import type { Place, Problem, Word } from '../diagnostics/framework/problem';
+import type { Place, Problem } from '../diagnostics/framework/problem';
+import type { Word } from '../syntax/json-document';
 
 /** The `initializationOptions` that this part of the server reads. */
 export interface LanguageOptions {

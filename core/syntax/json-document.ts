@@ -9,6 +9,12 @@ export interface Span {
   length: number;
 }
 
+/** Indexes into the text of a value, after JSON's escapes are undone. */
+export interface Word {
+  start: number;
+  end: number;
+}
+
 export interface SyntaxProblem extends Span {
   message: string;
 }

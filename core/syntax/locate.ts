@@ -1,7 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import type { JsonPath } from './json';
-import { keyTreeAt, stringOffsets, treeAt, type JsonDocument, type Span } from './json-document';
-import type { Word } from '../diagnostics/framework/problem';
+import { keyTreeAt, stringOffsets, treeAt, type JsonDocument, type Span, type Word } from './json-document';
 
 export const spanOfTree = ({ offset, length }: Span): Span => ({ offset, length });
 

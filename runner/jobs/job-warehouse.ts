@@ -5,13 +5,8 @@ import type { Job } from '../../core/model/job';
 import { asText } from '../../core/syntax/json';
 import type { JobHome } from '../../core/pipeline/compile-step';
 import { jobUse } from '../../core/pipeline/model/load-step';
-import {
-  isRunParam,
-  parsePipeline,
-  PIPELINE_SUFFIX,
-  type Pipeline,
-  type Step,
-} from '../../core/pipeline/model/pipeline';
+import { parsePipeline, PIPELINE_SUFFIX, type Pipeline, type Step } from '../../core/pipeline/model/pipeline';
+import { isRunParam } from '../../core/model/run-params';
 import { PlainError } from '../../core/run/failure';
 import { paramNamesOf } from '../../core/params/job-params';
 import type { ParamValues } from '../../core/run/record';

@@ -4,7 +4,7 @@ import type { ColumnAnalysis, SourceColumns } from '../../analysis/columns/model
 import { Graph } from '../../model/graph';
 import type { Job, JobDocument, JobNode } from '../../model/job';
 import { asObject, type JsonObject } from '../../syntax/json';
-import { RUN_PARAMS } from '../../pipeline/model/pipeline';
+import { RUN_PARAMS } from '../../model/run-params';
 import type { Expansion } from '../../includes/expand-includes';
 import { FILE_FIELDS } from '../../catalog/file-fields';
 import { hasRepeatedLink, isWhole } from './links';

@@ -2,7 +2,7 @@ import type { Finding, NodeColumns } from '../../analysis/columns/model';
 import { tokenize } from '../../syntax/sql/lexer';
 import { quoteName } from '../../syntax/sql/quote';
 import { replaceText } from './fixes';
-import type { Word } from './problem';
+import type { Word } from '../../syntax/json-document';
 import type { Report } from './diagnostic';
 
 /** Where a finding is only the effect of a column such as `unit price` written without backticks, that cause. */

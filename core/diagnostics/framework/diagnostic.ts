@@ -1,6 +1,6 @@
 import type { JsonPath } from '../../syntax/json';
-import type { Span } from '../../syntax/json-document';
-import type { Fix, Severity, Word } from './problem';
+import type { Span, Word } from '../../syntax/json-document';
+import type { Fix, Severity } from './problem';
 
 /** An item of the file's main list, such as a node of a job. */
 export interface Owner {

@@ -1,5 +1,6 @@
 import type { Json, JsonPath } from '../../syntax/json';
-import type { Fix, Word } from './problem';
+import type { Fix } from './problem';
+import type { Word } from '../../syntax/json-document';
 import type { Owner } from './diagnostic';
 
 /** A text in a node or in the file's settings: a value, or with `inKey` the key at `path`. */

@@ -1,14 +1,8 @@
 import type { Intent } from '../../model/intent';
 import type { JsonPath } from '../../syntax/json';
-import type { Span } from '../../syntax/json-document';
+import type { Span, Word } from '../../syntax/json-document';
 
 export type Severity = 'error' | 'warning' | 'info';
-
-/** Indexes into the text of a value, after JSON's escapes are undone. */
-export interface Word {
-  start: number;
-  end: number;
-}
 
 /** A value in a job file. */
 export interface Place {

@@ -1,7 +1,7 @@
 import type { JsonPath } from '../../syntax/json';
-import { treeAt, type JsonDocument } from '../../syntax/json-document';
+import { treeAt, type JsonDocument, type Word } from '../../syntax/json-document';
 import { endOf, locate } from '../../syntax/locate';
-import type { Fix, Problem, Word } from './problem';
+import type { Fix, Problem } from './problem';
 import type { Owner, Report, Rule } from './diagnostic';
 
 export const MAX_PROBLEMS_PER_RULE = 200;

@@ -1,6 +1,6 @@
 import type { Token } from '../../syntax/sql/lexer';
 import { replaceWord, type TextPlace } from '../framework/fixes';
-import type { Word } from '../framework/problem';
+import type { Word } from '../../syntax/json-document';
 import type { Report, Rule } from '../framework/diagnostic';
 import { plainString, sqlTexts } from '../framework/sql-texts';
 import type { FieldContext } from '../framework/subject';

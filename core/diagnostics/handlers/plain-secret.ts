@@ -2,7 +2,7 @@ import type { ShapedValue } from '../../metamodel/walk';
 import { freshId } from '../../model/ids';
 import { findPlaceholders, placeholderNames } from '../../syntax/placeholders';
 import { replaceWord } from '../framework/fixes';
-import type { Word } from '../framework/problem';
+import type { Word } from '../../syntax/json-document';
 import type { Rule } from '../framework/diagnostic';
 import type { FieldContext } from '../framework/subject';
 

@@ -86,27 +86,6 @@ function readStep(values: JsonObject, index: number): Step {
 /** A table's name and a step's turn both rest on its layer, so neither can be judged without one. */
 export const hasLayer = ({ values }: Step): boolean => choiceOf(LAYER, values.layer) !== undefined;
 
-/** What a pipeline gives its job and SQL steps. The interval has values only in a reprocess. */
-export const RUN_PARAMS: readonly Param[] = [
-  { name: 'run_id', type: 'string', default: undefined, description: 'The id of the pipeline’s run.' },
-  {
-    name: 'run_interval_start',
-    type: 'date',
-    default: undefined,
-    description: 'The first day of a reprocess.',
-    optional: true,
-  },
-  {
-    name: 'run_interval_end',
-    type: 'date',
-    default: undefined,
-    description: 'The last day of a reprocess.',
-    optional: true,
-  },
-];
-
-export const isRunParam = (name: string): boolean => RUN_PARAMS.some((param) => param.name === name);
-
 /** Both days are included. */
 export interface Period {
   from: string;

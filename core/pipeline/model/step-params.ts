@@ -3,7 +3,8 @@ import { placeholderNames } from '../../syntax/placeholders';
 import { paramNamesOf, paramsUsedBy } from '../../params/job-params';
 import type { LoadedStep } from './load-step';
 import { statementsOf } from './notebook';
-import { isRunParam, type Pipeline } from './pipeline';
+import { type Pipeline } from './pipeline';
+import { isRunParam } from '../../model/run-params';
 
 /** The parameters that a step uses and that neither its job's defaults nor the run itself supply. */
 export function paramsNeededBy({ job: checked, notebook, values }: LoadedStep): string[] {

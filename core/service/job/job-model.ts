@@ -12,7 +12,7 @@ import { locate } from '../../syntax/locate';
 import { takesVariables } from '../../analysis/placeholder-places';
 import { ruleCodes } from '../../analysis/rule-codes';
 import { variableOf, Variables } from '../../analysis/variables';
-import { withRunParams } from '../run-params';
+import { withRunParams } from '../../model/run-params';
 import type { Lens } from '../features';
 import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
 import { referenceAt, suggestionsAt } from '../sql-at';

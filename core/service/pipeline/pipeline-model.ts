@@ -15,7 +15,7 @@ import { nextTimes, scheduleFault, scheduleInWords } from '../../pipeline/model/
 import { paramsNeededBy } from '../../pipeline/model/step-params';
 import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
 import { itemName, paragraphs, plain } from '../markdown';
-import { withRunParams } from '../run-params';
+import { withRunParams } from '../../model/run-params';
 import { itemSnippet } from '../snippets';
 import { functionAt, querySuggestions, tablesIn, writerOf } from './query-help';
 
