@@ -2,7 +2,7 @@
 import { build } from 'esbuild';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { printJob } from '../core/syntax/print-json';
-import { COLUMN_STEP, ROW_STEP } from '../core/layout/spots';
+import { COLUMN_PITCH, ROW_PITCH } from '../core/layout/spots';
 import { forBrowser } from '../scripts/bundling';
 import type { PageSetup } from './canvas-host';
 
@@ -32,8 +32,8 @@ function jobText(): string {
       : { id, type: 'filter', input: ids[index - 1], condition: `amount > ${index}` },
   );
   const spotOf = (index: number) => [
-    (index % NODES_IN_A_ROW) * COLUMN_STEP,
-    Math.floor(index / NODES_IN_A_ROW) * ROW_STEP,
+    (index % NODES_IN_A_ROW) * COLUMN_PITCH,
+    Math.floor(index / NODES_IN_A_ROW) * ROW_PITCH,
   ];
   return printJob({
     version: 1,

@@ -8,7 +8,7 @@ import { createProtocolConnection } from 'vscode-languageserver/node';
 import { printJob } from '../core/syntax/print-json';
 import { NO_FILES } from '../core/model/files';
 import type { JsonObject } from '../core/syntax/json';
-import { checkJob } from '../core/diagnostics/lint-job';
+import { lintJob } from '../core/diagnostics/lint-job';
 import { jobSchema } from '../core/service/json-schema';
 import { forNode } from '../scripts/bundling';
 
@@ -53,7 +53,7 @@ async function timeChecks(): Promise<{ ours: number; theirs: number; large: numb
   service.configure({
     schemas: [{ uri: 'job.schema.json', fileMatch: ['*.job.json'], schema: JSON.parse(JSON.stringify(jobSchema())) }],
   });
-  const ours = async (text: string): Promise<object[]> => (await checkJob(text, NO_FILES)).problems;
+  const ours = async (text: string): Promise<object[]> => (await lintJob(text, NO_FILES)).problems;
   const theirs = async (text: string): Promise<object[]> => {
     const document = TextDocument.create('file:///bench.job.json', 'json', 1, text);
     return service.doValidation(document, service.parseJSONDocument(document));

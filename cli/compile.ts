@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { checkJob } from '../core/diagnostics/lint-job';
+import { lintJob } from '../core/diagnostics/lint-job';
 import { blockingProblems } from '../core/diagnostics/framework/problem';
 import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { compileToPySpark } from '../core/codegen/compile';
@@ -34,7 +34,7 @@ async function compile(file: string, { to, output, force }: CompileFlags): Promi
   refuseOwnInput(file, output);
   const text = await readNamedFile(file);
   const folder = path.dirname(path.resolve(file));
-  const { job, problems } = await checkJob(text, diskFiles(folder), { folder });
+  const { job, problems } = await lintJob(text, diskFiles(folder), { folder });
   const blocking = blockingProblems(problems, { force });
   if (blocking.length > 0) {
     console.error(formatProblems(file, text, blocking).join('\n'));

@@ -3,9 +3,9 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { JOB_SUFFIX } from '../core/model/job';
-import { checkJob } from '../core/diagnostics/lint-job';
+import { lintJob } from '../core/diagnostics/lint-job';
 import type { Problem } from '../core/diagnostics/framework/problem';
-import { checkPipeline } from '../core/pipeline/lint-pipeline';
+import { lintPipeline } from '../core/pipeline/lint-pipeline';
 import { isPipelineFile, PIPELINE_SUFFIX } from '../core/pipeline/model/pipeline';
 import { counted } from '../core/run/wording';
 import { findClusters } from '../runner/config/find-clusters';
@@ -44,7 +44,7 @@ async function lintPath(given: string): Promise<LintResult[]> {
   const facts = await stat(given).catch(() => undefined);
   if (!facts) return [unreadable(given, 'There is no such file or folder.')];
   const files = facts.isDirectory() ? await findFiles(given, SUFFIXES) : [given];
-  // A check that looked at nothing must not pass in CI.
+  // A lint pass that looked at nothing must not pass in CI.
   if (files.length === 0) return [unreadable(given, `This folder holds no *${SUFFIXES.join(' or *')} file.`)];
   const linted: LintResult[] = [];
   for (const file of files) linted.push(await lintFile(file));
@@ -57,10 +57,10 @@ async function lintFile(file: string): Promise<LintResult> {
   const folder = path.dirname(path.resolve(file));
   if (isPipelineFile(file)) {
     const clusters = await findClusters(folder).catch(() => undefined);
-    return { file, text, problems: (await checkPipeline(text, diskFiles(folder), clusters)).problems };
+    return { file, text, problems: (await lintPipeline(text, diskFiles(folder), clusters)).problems };
   }
   const learned = await readLearnedSchemas(path.resolve(file));
-  return { file, text, problems: (await checkJob(text, diskFiles(folder), { folder, learned })).problems };
+  return { file, text, problems: (await lintJob(text, diskFiles(folder), { folder, learned })).problems };
 }
 
 function unreadable(file: string, message: string): LintResult {

@@ -4,7 +4,7 @@ import { formatOf } from '../core/catalog/formats/formats';
 import { delta } from '../core/catalog/formats/tables';
 import { parseJob, type Job } from '../core/model/job';
 import { asText } from '../core/syntax/json';
-import { checkPipeline } from '../core/pipeline/lint-pipeline';
+import { lintPipeline } from '../core/pipeline/lint-pipeline';
 import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { pipelineParamNames } from '../core/pipeline/model/step-params';
 import { paramNamesOf } from '../core/params/job-params';
@@ -12,17 +12,17 @@ import { expandIncludes } from '../core/includes/expand-includes';
 import { diskFiles } from '../runner/system/disk-files';
 import { readDocumentText } from '../runner/system/read-text';
 
-export interface Glance {
+export interface Requirements {
   params: ReadonlySet<string>;
   formats: FormatEntry[];
 }
 
 /** A first look at a job or pipeline, before any file of the command runs. One that cannot be read needs nothing. */
-export async function glanceAt(file: string): Promise<Glance> {
+export async function requirementsOf(file: string): Promise<Requirements> {
   const text = await readDocumentText(file).catch(() => '');
   const files = diskFiles(path.dirname(file));
   if (isPipelineFile(file)) {
-    const { document, steps } = await checkPipeline(text, files);
+    const { document, steps } = await lintPipeline(text, files);
     const formats = steps.flatMap(({ job }) => (job ? formatsOf(job.job) : []));
     return { params: pipelineParamNames(document.pipeline, steps), formats: [delta, ...formats] };
   }

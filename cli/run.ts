@@ -4,8 +4,8 @@ import { PlainError } from '../core/run/failure';
 import type { RunRecord, StepRecord } from '../core/run/record';
 import { wentWell, type ResultStatus } from '../core/run/result';
 import { logFileOf } from '../runner/history/history';
-import type { PipelineWatch } from '../runner/pipelines/run-pipeline';
-import { glanceAt } from './requirements';
+import type { PipelineObserver } from '../runner/pipelines/run-pipeline';
+import { requirementsOf } from './requirements';
 import { readParamsFile, withJobOptions, type JobOptions } from './job-options';
 import { describeEvent, describeOutcome, describeStep, recordAsJson } from './print-run';
 import { showProgress } from './terminal';
@@ -40,10 +40,10 @@ async function run(files: string[], options: RunOptions): Promise<void> {
   refuseMisplacedOptions(files, options);
   const params = await readParamsFile(options.params);
   const period = (from ?? to) === undefined ? undefined : { from: from ?? '', to: to ?? '' };
-  const glances = await Promise.all(files.map(glanceAt));
+  const requirements = await Promise.all(files.map(requirementsOf));
   // With the connectors of all the files, one Spark serves them in turn, and the views that they leave are kept. An
   // untested connector may not even download, which must fail its own job alone.
-  const connectors = glances.flatMap(({ formats }) => formats).filter((format) => format.tested);
+  const connectors = requirements.flatMap(({ formats }) => formats).filter((format) => format.tested);
 
   await withRunner({ local: { connectors } }, async (runner, signal) => {
     let reason: string | undefined;
@@ -55,13 +55,13 @@ async function run(files: string[], options: RunOptions): Promise<void> {
       }
       // A name that no file knows is a slip, which the runner refuses.
       const isMeant = (name: string): boolean =>
-        glances[index]?.params.has(name) || !glances.some((other) => other.params.has(name));
+        requirements[index]?.params.has(name) || !requirements.some((other) => other.params.has(name));
       const paramTexts = Object.fromEntries(Object.entries(options.param ?? {}).filter(([name]) => isMeant(name)));
       const request = { file, params, paramTexts, cluster, force };
-      const watch = { ...printingWatch(options), signal };
+      const observer = { ...printingObserver(options), signal };
       const record = await (isPipelineFile(file)
-        ? runner.runPipeline({ ...request, layer, period, retry }, watch)
-        : runner.run({ ...request, check }, watch));
+        ? runner.runPipeline({ ...request, layer, period, retry }, observer)
+        : runner.run({ ...request, check }, observer));
       report(file, record, json);
       if (!wentWell(record.status) || record.warning) process.exitCode = 1;
       if (signal.aborted) reason = 'The command was cancelled.';
@@ -82,7 +82,7 @@ function refuseMisplacedOptions(files: string[], options: RunOptions): void {
     throw new PlainError('config', `--check is for jobs. Use "jobgraph lint ${pipeline}".`);
 }
 
-function printingWatch({ json, verbose }: RunOptions): PipelineWatch {
+function printingObserver({ json, verbose }: RunOptions): PipelineObserver {
   const print = json ? console.error : console.log;
   const printed = new Map<string, ResultStatus>();
   return {

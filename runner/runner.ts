@@ -5,21 +5,21 @@ import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { failureOf } from '../core/run/failure';
 import type { PreviewOutcome } from '../core/run/preview';
 import type { RunRecord } from '../core/run/record';
-import type { MachineCheck, Outcome, SessionInfo } from '../core/run/sessions';
+import type { DoctorFinding, Outcome, SessionInfo } from '../core/run/sessions';
 import { ClusterPool, type LeaseOptions } from './clusters/cluster-pool';
 import { findCluster } from './config/find-clusters';
 import type { Lease } from './clusters/lease';
 import { probe } from './clusters/probe';
-import { learnSchemas, type Learning } from './jobs/learn-schemas';
+import { learnSchemas, type SchemaInference } from './jobs/learn-schemas';
 import type { JobRequest } from './jobs/prepare';
 import { previewJob, type PreviewRequest } from './jobs/preview-job';
-import { runJob, type RunRequest, type RunWatch } from './jobs/run-job';
+import { runJob, type RunRequest, type RunObserver } from './jobs/run-job';
 import { previewTable } from './pipelines/preview-table';
-import { runPipeline, type PipelineRequest, type PipelineWatch } from './pipelines/run-pipeline';
+import { runPipeline, type PipelineRequest, type PipelineObserver } from './pipelines/run-pipeline';
 import type { LocalStart } from './sessions/session-plan';
 import { withDefaults, type RunnerSettings, type Settings } from './config/settings';
-import { checkMachine } from './setup/doctor';
-import { eitherSignal, type Watch } from './system/observer';
+import { runDoctor } from './setup/doctor';
+import { eitherSignal, type Observer } from './system/observer';
 
 export interface RunnerOptions extends RunnerSettings {
   local?: LocalStart;
@@ -28,7 +28,7 @@ export interface RunnerOptions extends RunnerSettings {
 
 /**
  * All that starts a process, for the command line and the language server alike. Making one starts nothing. No method
- * rejects: a failure is a result, with a message for the user. Cancel through the watch's signal.
+ * rejects: a failure is a result, with a message for the user. Cancel through the observer's signal.
  */
 export class Runner {
   private settings: Settings;
@@ -47,52 +47,52 @@ export class Runner {
   }
 
   /** Runs or checks a job, and records that in the history. */
-  run(request: RunRequest, watch: RunWatch = {}): Promise<RunRecord> {
-    return this.track(watch, (tracked) => runJob(this.leaser(request), request, tracked));
+  run(request: RunRequest, observer: RunObserver = {}): Promise<RunRecord> {
+    return this.track(observer, (tracked) => runJob(this.leaseFactory(request), request, tracked));
   }
 
   /** Runs a pipeline, or a part of one, and records that in the history. */
-  runPipeline(request: PipelineRequest, watch: PipelineWatch = {}): Promise<RunRecord> {
+  runPipeline(request: PipelineRequest, observer: PipelineObserver = {}): Promise<RunRecord> {
     const { secrets } = request;
-    return this.track(watch, (tracked) =>
+    return this.track(observer, (tracked) =>
       runPipeline((cluster, use) => this.lease(cluster, { secrets, use }), request, tracked),
     );
   }
 
   /** Writes nothing but the schemas that it learns on the way. Of a pipeline, it shows a table. */
-  preview(request: PreviewRequest, watch: Watch = {}): Promise<PreviewOutcome> {
+  preview(request: PreviewRequest, observer: Observer = {}): Promise<PreviewOutcome> {
     const preview = isPipelineFile(request.file) ? previewTable : previewJob;
-    return this.track(watch, (tracked) => preview(this.leaser(request), request, tracked));
+    return this.track(observer, (tracked) => preview(this.leaseFactory(request), request, tracked));
   }
 
   /** Has Spark analyse every node that has no error, and caches their columns for `readLearnedSchemas`. */
-  learnSchemas(request: JobRequest, watch: Watch = {}): Promise<Learning> {
-    return this.track(watch, (tracked) => learnSchemas(this.leaser(request), request, tracked));
+  learnSchemas(request: JobRequest, observer: Observer = {}): Promise<SchemaInference> {
+    return this.track(observer, (tracked) => learnSchemas(this.leaseFactory(request), request, tracked));
   }
 
   /** Has a cluster compute one row. Its session stays warm, so this also starts one ahead of need. */
   testCluster(
     folder: string,
     request: Pick<JobRequest, 'cluster' | 'secrets'> = {},
-    watch: Watch = {},
+    observer: Observer = {},
   ): Promise<Outcome> {
-    return this.track(watch, (tracked) =>
+    return this.track(observer, (tracked) =>
       findCluster(folder, request.cluster).then(
-        (cluster) => probe(this.leaser(request)(cluster), tracked),
+        (cluster) => probe(this.leaseFactory(request)(cluster), tracked),
         (error: unknown) => ({ status: 'failed', error: failureOf(error) }),
       ),
     );
   }
 
   /** Installs the embedded Spark and Delta Lake, and proves that they start. */
-  setup(watch: Watch = {}): Promise<Outcome> {
+  setup(observer: Observer = {}): Promise<Outcome> {
     const lease = this.lease({ name: 'local', profile: { type: 'local' }, folder: this.settings.cacheFolder });
     const needs = { packages: delta.packages, startConfigs: delta.startConfigs };
-    return this.track(watch, (tracked) => probe(lease, tracked, needs));
+    return this.track(observer, (tracked) => probe(lease, tracked, needs));
   }
 
-  doctor(folder: string): Promise<MachineCheck[]> {
-    return checkMachine(this.settings, folder);
+  doctor(folder: string): Promise<DoctorFinding[]> {
+    return runDoctor(this.settings, folder);
   }
 
   /** The layer below jobs: holds a cluster for any scripts. The caller must release it. */
@@ -116,13 +116,13 @@ export class Runner {
     await this.pool.stop();
   }
 
-  private leaser({ secrets }: Pick<JobRequest, 'secrets'>): (cluster: Cluster) => Lease {
+  private leaseFactory({ secrets }: Pick<JobRequest, 'secrets'>): (cluster: Cluster) => Lease {
     return (cluster) => this.lease(cluster, { secrets });
   }
 
-  private track<W extends Watch, T>(watch: W, work: (watch: W) => Promise<T>): Promise<T> {
-    const signal = eitherSignal(this.closing.signal, watch.signal);
-    const working = work({ ...watch, signal }).finally(() => this.working.delete(working));
+  private track<W extends Observer, T>(observer: W, work: (observer: W) => Promise<T>): Promise<T> {
+    const signal = eitherSignal(this.closing.signal, observer.signal);
+    const working = work({ ...observer, signal }).finally(() => this.working.delete(working));
     this.working.add(working);
     return working;
   }

@@ -1,9 +1,9 @@
 import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver/node';
-import { checkDraft } from '../core/assistant/lint-draft';
+import { lintDraft } from '../core/assistant/lint-draft';
 import { lineageOf } from '../core/analysis/columns/lineage';
 import { applyTextEdits } from '../core/edit/pieces';
 import { NO_FILES } from '../core/model/files';
-import type { CheckedJob } from '../core/diagnostics/lint-job';
+import type { LintedJob } from '../core/diagnostics/lint-job';
 import { startsWith } from '../core/diagnostics/framework/run-diagnostics';
 import type { LanguageMethod, ParamsOf, ResultOf } from '../core/protocol/language';
 import { compiledJob, shownColumns } from '../core/service/job/canvas-answers';
@@ -26,9 +26,9 @@ export function serveCanvasRequests(connection: Connection, workspace: Workspace
     );
   }
 
-  connection.onRequest('jobgraph/checkDraft', async ({ uri, ...draft }: ParamsOf<'jobgraph/checkDraft'>) => {
+  connection.onRequest('jobgraph/lintDraft', async ({ uri, ...draft }: ParamsOf<'jobgraph/lintDraft'>) => {
     const folder = folderOf(uri);
-    return checkDraft(draft, folder ? diskFiles(folder) : NO_FILES, {
+    return lintDraft(draft, folder ? diskFiles(folder) : NO_FILES, {
       folder,
       learned: await learnedSchemasOf(uri),
     });
@@ -37,14 +37,14 @@ export function serveCanvasRequests(connection: Connection, workspace: Workspace
   serve('jobgraph/analysis', (_, { text, service: { problems, model } }) => ({
     version: text.version,
     problems: [...problems],
-    ...(isJobModel(model) ? shownColumns(model.checked) : { columnLists: [], columnsAt: {} }),
+    ...(isJobModel(model) ? shownColumns(model.linted) : { columnLists: [], columnsAt: {} }),
   }));
 
   serve('jobgraph/fieldProblems', async ({ node, path, value }, { source, service }) => {
     const draft = value === undefined ? undefined : service.model.editsFor([{ kind: 'set', node, path, value }]);
     const { problems } =
       draft?.ok && draft.edits.length > 0
-        ? await service.model.recheck(applyTextEdits(source.text, draft.edits))
+        ? await service.model.relint(applyTextEdits(source.text, draft.edits))
         : service;
     return problems.filter((problem) => problem.node === node && startsWith(problem.path, path));
   });
@@ -62,7 +62,7 @@ export function serveCanvasRequests(connection: Connection, workspace: Workspace
   }));
 }
 
-function jobIn({ service: { model } }: Snapshot): CheckedJob {
+function jobIn({ service: { model } }: Snapshot): LintedJob {
   if (!isJobModel(model)) throw new ResponseError(LSPErrorCodes.RequestFailed, 'This is not a job file.');
-  return model.checked;
+  return model.linted;
 }

@@ -3,13 +3,13 @@ import { asObject } from '../core/syntax/json';
 import type { LanguageOptions } from '../core/protocol/language';
 
 /** What the editor at the other end can do. */
-export interface ClientTraits extends Required<LanguageOptions> {
+export interface ClientSupport extends Required<LanguageOptions> {
   snippets: boolean;
   definitionLinks: boolean;
   showsDocuments: boolean;
 }
 
-export function traitsOf({ capabilities, initializationOptions }: Partial<InitializeParams>): ClientTraits {
+export function clientSupportOf({ capabilities, initializationOptions }: Partial<InitializeParams>): ClientSupport {
   return {
     ownClient: asObject(initializationOptions).ownClient === true,
     snippets: capabilities?.textDocument?.completion?.completionItem?.snippetSupport === true,

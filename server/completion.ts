@@ -8,7 +8,7 @@ import {
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Completion, SignatureHelp } from '../core/service/features';
 import { withoutTabStops } from '../core/service/snippets';
-import type { ClientTraits } from './client-capabilities';
+import type { ClientSupport } from './client-capabilities';
 import { rangeOf } from './ranges';
 
 const KINDS: Record<Completion['kind'], CompletionItemKind> = {
@@ -30,7 +30,7 @@ const KINDS: Record<Completion['kind'], CompletionItemKind> = {
 export function completionItems(
   text: TextDocument,
   completions: readonly Completion[],
-  client: ClientTraits,
+  client: ClientSupport,
 ): CompletionItem[] {
   const followUp = ({ continues, kind }: Completion): string | false =>
     continues ? 'editor.action.triggerSuggest' : kind === 'function' && 'editor.action.triggerParameterHints';

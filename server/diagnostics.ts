@@ -12,7 +12,7 @@ import { applyTextEdits } from '../core/edit/pieces';
 import { endOf } from '../core/syntax/locate';
 import type { Fix, Problem, Severity } from '../core/diagnostics/framework/problem';
 import type { FixEdits } from '../core/service/features';
-import type { ClientTraits } from './client-capabilities';
+import type { ClientSupport } from './client-capabilities';
 import { editOf, rangeOf } from './ranges';
 import type { Snapshot } from './documents/workspace';
 
@@ -28,7 +28,7 @@ const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
   info: DiagnosticSeverity.Information,
 };
 
-export function diagnosticOf({ text }: Snapshot, problem: Problem, client: ClientTraits): Diagnostic {
+export function diagnosticOf({ text }: Snapshot, problem: Problem, client: ClientSupport): Diagnostic {
   const { code, message, node, path } = problem;
   // A click in the Problems panel tells a custom editor nothing, so the code links to the node.
   const args = encodeURIComponent(JSON.stringify([text.uri, node ?? null, path]));
@@ -44,7 +44,7 @@ export function diagnosticOf({ text }: Snapshot, problem: Problem, client: Clien
   };
 }
 
-export function codeActions(snapshot: Snapshot, range: Range, client: ClientTraits): CodeAction[] {
+export function codeActions(snapshot: Snapshot, range: Range, client: ClientSupport): CodeAction[] {
   const { text, service } = snapshot;
   const [start, end] = [text.offsetAt(range.start), text.offsetAt(range.end)];
   const offers = service.problems
@@ -69,7 +69,7 @@ function followUp(
   text: TextDocument,
   { goTo }: Fix,
   { edits, caret }: FixEdits,
-  client: ClientTraits,
+  client: ClientSupport,
 ): Command | undefined {
   if (!goTo || caret === undefined) return undefined;
   const edited = TextDocument.create(text.uri, text.languageId, 0, applyTextEdits(text.getText(), edits));

@@ -18,8 +18,8 @@ import { TRIGGER_CHARACTERS } from '../core/service/completions';
 import type { Occurrences, OutlineItem } from '../core/service/features';
 import { foldableSpans } from '../core/service/folding';
 import { formattingEdits } from '../core/service/formatting';
-import { fileGivingParam } from '../runner/jobs/param-sources';
-import type { ClientTraits } from './client-capabilities';
+import { findParamSource } from '../runner/jobs/param-sources';
+import type { ClientSupport } from './client-capabilities';
 import { completionItems, signatureHelpOf } from './completion';
 import { codeActions } from './diagnostics';
 import { editOf, rangeOf } from './ranges';
@@ -43,7 +43,7 @@ export const EDITOR_CAPABILITIES: ServerCapabilities = {
 const SYMBOL_KINDS = { group: SymbolKind.Namespace, param: SymbolKind.Constant, node: SymbolKind.Object };
 
 /** Answers LSP's requests about a document, of whatever kind. */
-export function serveEditorFeatures(connection: Connection, workspace: Workspace, client: ClientTraits): void {
+export function serveEditorFeatures(connection: Connection, workspace: Workspace, client: ClientSupport): void {
   const at = async ({ textDocument, position }: TextDocumentPositionParams): Promise<Snapshot & { offset: number }> => {
     const snapshot = await workspace.snapshot(textDocument.uri);
     return { ...snapshot, offset: snapshot.text.offsetAt(position) };
@@ -161,7 +161,7 @@ export function serveEditorFeatures(connection: Connection, workspace: Workspace
 /** Renamed in the job alone, such a parameter would fall back on its default without a word. */
 async function giverOf({ uri }: TextDocument, { name, isParam }: Occurrences): Promise<string | undefined> {
   const { scheme, fsPath } = URI.parse(uri);
-  return isParam && scheme === 'file' && fsPath.endsWith(JOB_SUFFIX) ? fileGivingParam(fsPath, name) : undefined;
+  return isParam && scheme === 'file' && fsPath.endsWith(JOB_SUFFIX) ? findParamSource(fsPath, name) : undefined;
 }
 
 function refuseIf(reason: string | undefined): void {

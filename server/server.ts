@@ -3,7 +3,7 @@ import { TextDocumentSyncKind, type Connection, type InitializeParams, type Rang
 import { URI } from 'vscode-uri';
 import type { LanguageNotifications } from '../core/protocol/language';
 import { serveCanvasRequests } from './canvas-requests';
-import { traitsOf } from './client-capabilities';
+import { clientSupportOf } from './client-capabilities';
 import type { ServerContext } from './documents/context';
 import { diagnosticOf, SHOW_RANGE_COMMAND } from './diagnostics';
 import { EDITOR_CAPABILITIES, serveEditorFeatures } from './editor-features';
@@ -18,7 +18,7 @@ const THRIFTY_HEAP = '--heap-growing-percent=20 --semi-space-growth-factor=1';
 
 export function startServer(connection: Connection): void {
   setFlagsFromString(THRIFTY_HEAP);
-  const client = traitsOf({});
+  const client = clientSupportOf({});
   const jobs = new JobKind();
   const workspace = new Workspace(connection, [jobs, pipelineKind], publish);
   const commands = new Map<string, (...args: unknown[]) => unknown>();
@@ -42,7 +42,7 @@ export function startServer(connection: Connection): void {
     onShutdown: (listener) => shutdownListeners.push(listener),
     onCommand: (command, handler) => commands.set(command, handler),
     textOf: async (uri) => (await workspace.sourceOf(uri)).text,
-    checkJob: async (uri) => (await jobs.modelOf(await workspace.sourceOf(uri))).checked,
+    lintJob: async (uri) => (await jobs.modelOf(await workspace.sourceOf(uri))).linted,
     showRunFailure(uri, failure) {
       jobs.setFailure(keyOf(uri), failure);
       workspace.invalidate(uri);
@@ -58,7 +58,7 @@ export function startServer(connection: Connection): void {
   );
 
   connection.onInitialize((params: InitializeParams) => {
-    Object.assign(client, traitsOf(params));
+    Object.assign(client, clientSupportOf(params));
     for (const listener of initializeListeners) listener(params.initializationOptions);
     connection.onInitialized(() => {
       followFolders(connection, workspace, params).catch((error) =>

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
-import type { Draft, DraftCheck } from '../../core/protocol/language';
+import type { Draft, DraftLint } from '../../core/protocol/language';
 
-export function checkDraft(client: BaseLanguageClient, uri: vscode.Uri, draft: Draft): Promise<DraftCheck> {
-  return client.sendRequest('jobgraph/checkDraft', { uri: uri.toString(), ...draft });
+export function lintDraft(client: BaseLanguageClient, uri: vscode.Uri, draft: Draft): Promise<DraftLint> {
+  return client.sendRequest('jobgraph/lintDraft', { uri: uri.toString(), ...draft });
 }

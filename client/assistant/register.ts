@@ -10,7 +10,7 @@ import {
 } from '../../core/protocol/assistant';
 import { fileStem } from '../../core/protocol/canvas';
 import type { Canvas, Canvases } from '../canvas/canvas';
-import { checkDraft } from './lint-draft';
+import { lintDraft } from './lint-draft';
 import { idOf, inPlainWords, replyOf } from './model';
 import { registerTools } from './tools';
 
@@ -46,7 +46,7 @@ export function registerAssistant(
         name: fileStem(uri.toString()),
         maxInputTokens: model.maxInputTokens,
         send: (messages) => replyOf(model, messages, token),
-        check: (draft) => checkDraft(client, uri, draft),
+        lint: (draft) => lintDraft(client, uri, draft),
         onProgress: (progress) => void (token.isCancellationRequested || canvas.notify(progressNotice, progress)),
       });
       return token.isCancellationRequested ? null : answer;

@@ -6,30 +6,30 @@ import { catalogGuide } from '../../core/assistant/catalog-guide';
 import { columnsAnswer, lintAnswer } from '../../core/assistant/tool-answers';
 import { JOB_SUFFIX } from '../../core/model/job';
 import { exists } from '../workbench/active-files';
-import { checkDraft } from './lint-draft';
+import { lintDraft } from './lint-draft';
 
 const jobInput = z.object({ path: z.string(), text: z.string().optional() });
 
 /** The tools that package.json declares. None of them changes anything. */
 export function registerTools(client: BaseLanguageClient): vscode.Disposable[] {
-  async function check(input: z.infer<typeof jobInput>) {
+  async function lint(input: z.infer<typeof jobInput>) {
     const uri = await jobUri(input.path);
     const own = (await exists(uri)) ? (await vscode.workspace.openTextDocument(uri)).getText() : undefined;
     const text = input.text ?? own;
     if (text === undefined)
       throw new Error(`There is no file ${input.path}. Create it, or pass its content as "text".`);
-    return { text, checked: await checkDraft(client, uri, { text, own: own ?? '', named: [] }) };
+    return { text, linted: await lintDraft(client, uri, { text, own: own ?? '', named: [] }) };
   }
   return [
     tool('jobgraph_describe_catalog', z.object({ formats: z.array(z.string()).optional() }), ({ formats = [] }) =>
       catalogGuide(formats.join(' ')),
     ),
     tool('jobgraph_lint_job', jobInput, async (input) => {
-      const { text, checked } = await check(input);
-      return lintAnswer(text, checked);
+      const { text, linted } = await lint(input);
+      return lintAnswer(text, linted);
     }),
     tool('jobgraph_columns_at_node', jobInput.extend({ node: z.string() }), async (input) =>
-      columnsAnswer(input.node, (await check(input)).checked),
+      columnsAnswer(input.node, (await lint(input)).linted),
     ),
   ];
 }

@@ -108,9 +108,9 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
     answer: (params: Params, canvas: CanvasTab) => Result | PromiseLike<Result>,
   ): void {
     this.answers.set(request.method, (params, tab) => {
-      const checked = request.params.safeParse(params);
-      if (!checked.success) throw new Error(`${request.method} was refused: ${z.prettifyError(checked.error)}`);
-      return answer(checked.data, tab);
+      const parsed = request.params.safeParse(params);
+      if (!parsed.success) throw new Error(`${request.method} was refused: ${z.prettifyError(parsed.error)}`);
+      return answer(parsed.data, tab);
     });
   }
 

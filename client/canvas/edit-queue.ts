@@ -44,20 +44,20 @@ export class EditQueue {
 
   flush(): Promise<void> {
     clearTimeout(this.pause);
-    const step = this.held.splice(0);
-    if (step.length > 0) this.tail = this.tail.then(() => this.applyStep(step));
+    const batch = this.held.splice(0);
+    if (batch.length > 0) this.tail = this.tail.then(() => this.applyBatch(batch));
     return this.tail;
   }
 
-  private async applyStep(step: WaitingEdit[]): Promise<void> {
+  private async applyBatch(batch: WaitingEdit[]): Promise<void> {
     this.applying = true;
-    const error = await this.apply(step.flatMap(({ intents }) => intents)).then(
+    const error = await this.apply(batch.flatMap(({ intents }) => intents)).then(
       () => undefined,
       (reason: Error) => reason,
     );
     this.applying = false;
-    this.waiting -= step.length;
-    for (const edit of step) edit.settle(error);
+    this.waiting -= batch.length;
+    for (const edit of batch) edit.settle(error);
     this.onChange();
   }
 

@@ -82,8 +82,12 @@ function whyRefused(profile: JsonObject): string | undefined {
   return clusterProfile.safeParse(profile).error?.issues[0]?.message;
 }
 
-async function ask(prompt: string, placeHolder: string, check?: (text: string) => string | undefined): Promise<string> {
-  const validateInput = (text: string): string | undefined => check?.(text.trim());
+async function ask(
+  prompt: string,
+  placeHolder: string,
+  validate?: (text: string) => string | undefined,
+): Promise<string> {
+  const validateInput = (text: string): string | undefined => validate?.(text.trim());
   const answer = await vscode.window.showInputBox({
     title: 'Add Cluster',
     prompt,

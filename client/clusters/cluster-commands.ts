@@ -59,8 +59,8 @@ export function clusterCommands(spark: Spark, choice: ClusterChoice, secrets: St
   const testCluster: Command = async (folder = requireFolder(), name) => {
     if (!isTrusted()) return;
     const cluster = name ?? (await choice.in(folder)).name;
-    const outcome = await withProgress(`Testing ${cluster}`, (following) =>
-      spark.start('jobgraph/testCluster', folder, { folder: folder.fsPath, cluster }, following),
+    const outcome = await withProgress(`Testing ${cluster}`, (observer) =>
+      spark.start('jobgraph/testCluster', folder, { folder: folder.fsPath, cluster }, observer),
     );
     showOutcome(outcome, { folder });
   };
@@ -105,8 +105,8 @@ export function clusterCommands(spark: Spark, choice: ClusterChoice, secrets: St
   const doctor: Command = async (folder = requireFolder()) => {
     if (!isTrusted()) return;
     const found = spark.start('jobgraph/doctor', folder, { folder: folder.fsPath });
-    const items = found.then((checks) =>
-      checks.map(({ name, ok, detail }) => ({ label: `$(${ok ? 'pass' : 'error'}) ${name}`, detail })),
+    const items = found.then((findings) =>
+      findings.map(({ name, ok, detail }) => ({ label: `$(${ok ? 'pass' : 'error'}) ${name}`, detail })),
     );
     const picked = await vscode.window.showQuickPick(items, {
       title: 'Prerequisites',

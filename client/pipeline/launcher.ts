@@ -13,7 +13,7 @@ import type { Canvases } from '../canvas/canvas';
 import { folderOf } from '../workbench/active-files';
 import { begunRun } from '../run/job-runs';
 import { showFailure } from '../spark/remedies';
-import type { RunParts } from '../run/run-panel';
+import type { RunServices } from '../run/run-panel';
 import { isTrusted } from '../spark/spark';
 import { fileOfStep } from './editor';
 
@@ -26,12 +26,12 @@ export class PipelineLauncher {
     context: vscode.ExtensionContext,
     client: BaseLanguageClient,
     /** Those of the job canvas. */
-    private readonly parts: RunParts,
+    private readonly services: RunServices,
     private readonly editors: Canvases,
   ) {
     context.subscriptions.push(
       client.onNotification(PIPELINE_PROGRESS, ({ uri, record }: PipelineProgress) =>
-        parts.runs.replaceRecord(vscode.Uri.parse(uri), record),
+        services.runs.replaceRecord(vscode.Uri.parse(uri), record),
       ),
     );
   }
@@ -45,7 +45,7 @@ export class PipelineLauncher {
 
   /** Run Anyway must repeat the run that was refused, which may have been of one layer or one period. */
   runQuietly(document: vscode.TextDocument, { force }: { force: boolean }): Promise<RunRecord | undefined> {
-    const scope = this.scopes.get(this.parts.runs.stateOf(document.uri).shown?.record.id ?? '');
+    const scope = this.scopes.get(this.services.runs.stateOf(document.uri).shown?.record.id ?? '');
     if (!scope) throw new Error('This run was not started here. Start it again, and then choose Run Anyway.');
     return this.run(document, scope, force);
   }
@@ -70,7 +70,7 @@ export class PipelineLauncher {
     scope: PipelineScope,
     force: boolean,
   ): Promise<RunRecord | undefined> {
-    const { spark, choice, parameters, runs } = this.parts;
+    const { spark, choice, parameters, runs } = this.services;
     const { uri } = document;
     if (!isTrusted()) return undefined;
     if (uri.scheme !== 'file')
@@ -107,7 +107,7 @@ export class PipelineLauncher {
   private async saveJobsOf(uri: vscode.Uri, { steps }: Pipeline): Promise<void> {
     const jobs = new Set(steps.map((step) => step.type === 'job' && fileOfStep(uri, step)?.toString()));
     for (const job of vscode.workspace.textDocuments.filter((open) => jobs.has(open.uri.toString()))) {
-      await this.parts.canvases.flush(job.uri);
+      await this.services.canvases.flush(job.uri);
       if (job.isDirty && !(await job.save()))
         throw new Error(`Save ${job.uri.fsPath} first: a step runs the saved job.`);
     }

@@ -21,9 +21,9 @@ export class Notebooks {
     const watcher = vscode.workspace.createFileSystemWatcher(`{${VERSIONS},**/*.versions}`, false, true);
     context.subscriptions.push(
       watcher,
-      watcher.onDidCreate(() => this.tellAll()),
-      watcher.onDidDelete(() => this.tellAll()),
-      editors.onDidLoad(tell),
+      watcher.onDidCreate(() => this.notifyAll()),
+      watcher.onDidDelete(() => this.notifyAll()),
+      editors.onDidLoad(notify),
     );
     editors.handle(publishRequest, () => this.publish());
   }
@@ -40,7 +40,7 @@ export class Notebooks {
       if (!(await unsaved.save())) throw new Error('The notebook could not be saved, so nothing was published.');
     }
     const { version, isNew, warning } = await this.spark.ask('jobgraph/publishNotebook', { file: draft.fsPath });
-    this.tellAll();
+    this.notifyAll();
     const name = path.posix.basename(draft.path);
     const message = isNew
       ? `Published ${name} as version ${version}. A step runs it once you choose that version.`
@@ -49,9 +49,9 @@ export class Notebooks {
     else void vscode.window.showInformationMessage(asPlainText(message));
   }
 
-  private tellAll(): void {
+  private notifyAll(): void {
     for (const { uri } of vscode.workspace.textDocuments)
-      for (const editor of this.editors.showing(uri)) void tell(editor);
+      for (const editor of this.editors.showing(uri)) void notify(editor);
   }
 }
 
@@ -63,7 +63,7 @@ function pickDraft(): Promise<vscode.Uri | undefined> {
   });
 }
 
-async function tell(editor: Canvas): Promise<void> {
+async function notify(editor: Canvas): Promise<void> {
   const folder = folderOf(editor.document.uri);
   if (folder.scheme !== 'file') return;
   const pattern = new vscode.RelativePattern(projectOf(folder), VERSIONS);

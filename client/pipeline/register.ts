@@ -10,22 +10,22 @@ import type { Canvases } from '../canvas/canvas';
 import { registerCommands } from '../workbench/commands';
 import { askForJobFile, createFile } from '../files/new-job';
 import { activeFile, pickFile, requireFolder, type JobArgument } from '../workbench/active-files';
-import { serveRunPanel, type RunParts } from '../run/run-panel';
+import { serveRunPanel, type RunServices } from '../run/run-panel';
 import { PipelineLauncher } from './launcher';
 import { Notebooks } from './notebooks';
 import { serveTables } from './tables';
 
-/** The commands that make and run pipelines and publish notebooks. `parts` are those that run jobs. */
+/** The commands that make and run pipelines and publish notebooks. `services` are those that run jobs. */
 export function registerPipelines(
   context: vscode.ExtensionContext,
   client: BaseLanguageClient,
-  parts: RunParts,
+  services: RunServices,
   editors: Canvases,
 ): void {
-  const launcher = new PipelineLauncher(context, client, parts, editors);
-  const notebooks = new Notebooks(context, parts.spark, editors);
-  serveRunPanel(context, { ...parts, canvases: editors, launcher });
-  serveTables(parts, editors);
+  const launcher = new PipelineLauncher(context, client, services, editors);
+  const notebooks = new Notebooks(context, services.spark, editors);
+  serveRunPanel(context, { ...services, canvases: editors, launcher });
+  serveTables(services, editors);
   editors.handle(runPipelineRequest, async (scope, { document }) => void (await launcher.launch(document, scope)));
 
   registerCommands(context, {

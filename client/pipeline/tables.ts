@@ -7,13 +7,13 @@ import { pipelineParamFields } from '../../core/pipeline/model/pipeline-params';
 import type { PreviewOutcome } from '../../core/run/preview';
 import type { Canvas, Canvases } from '../canvas/canvas';
 import { folderOf } from '../workbench/active-files';
-import type { RunParts } from '../run/run-panel';
+import type { RunServices } from '../run/run-panel';
 import { isTrusted } from '../spark/spark';
 
 const CANCELLED: PreviewOutcome = { status: 'cancelled' };
 
 /** Answers the Tables panel. An editor reads one table at a time. */
-export function serveTables({ spark, choice, parameters }: RunParts, editors: Canvases): void {
+export function serveTables({ spark, choice, parameters }: RunServices, editors: Canvases): void {
   const latest = new WeakMap<Canvas, vscode.CancellationTokenSource>();
   editors.handle(cancelPreviewRequest, (_, editor) => latest.get(editor)?.cancel());
   editors.handle(previewTableRequest, async ({ table, limit }, editor) => {

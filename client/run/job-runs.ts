@@ -7,9 +7,9 @@ import type { RunRecord } from '../../core/run/record';
 import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
 import { folderOf, jobName } from '../workbench/active-files';
 import type { Parameters } from './parameters';
-import { activityIn, type Following, type Spark } from '../spark/spark';
+import { activityIn, type TaskObserver, type Spark } from '../spark/spark';
 
-export interface RunOrder {
+export interface RunSpec {
   cluster: string;
   paramTexts: Record<string, string>;
   check: boolean;
@@ -43,37 +43,37 @@ export class JobRuns {
     return [...this.live.keys()].map((uri) => vscode.Uri.parse(uri));
   }
 
-  async run(document: vscode.TextDocument, order: RunOrder, following: Following = {}): Promise<RunRecord> {
+  async run(document: vscode.TextDocument, spec: RunSpec, observer: TaskObserver = {}): Promise<RunRecord> {
     const { uri } = document;
     const { job } = parseJob(document.getText());
-    const { cluster, paramTexts, check } = order;
+    const { cluster, paramTexts, check } = spec;
     const shownParams = await this.parameters.shown(uri, paramTexts);
     const begun = begunRun(
       uri,
       { kind: check ? 'check' : 'run', name: job.name || jobName(uri), cluster },
       shownParams,
     );
-    const start = (own: Following): Promise<RunRecord> =>
-      this.spark.start('jobgraph/run', folderOf(uri), { uri: uri.toString(), ...order }, own);
-    return this.track(uri, { ...begun, fingerprints: [...fingerprints(job)] }, start, following);
+    const start = (own: TaskObserver): Promise<RunRecord> =>
+      this.spark.start('jobgraph/run', folderOf(uri), { uri: uri.toString(), ...spec }, own);
+    return this.track(uri, { ...begun, fingerprints: [...fingerprints(job)] }, start, observer);
   }
 
   /** Keeps the run of a job or a pipeline from its start to its end. */
   async track(
     file: vscode.Uri,
     begun: ShownRun,
-    start: (following: Required<Following>) => Promise<RunRecord>,
-    following: Following = {},
+    start: (observer: Required<TaskObserver>) => Promise<RunRecord>,
+    observer: TaskObserver = {},
   ): Promise<RunRecord> {
     const uri = file.toString();
     // A second click must not append the same rows twice.
     if (this.live.has(uri)) throw new Error(`${fileStem(uri)} is running already. Wait for it, or cancel it.`);
     const run = { shown: begun, cancellation: new vscode.CancellationTokenSource() };
-    const cancelling = following.token?.onCancellationRequested(() => this.cancel(file));
+    const cancelling = observer.token?.onCancellationRequested(() => this.cancel(file));
     const onUpdates = (updates: RunUpdate[]): void => {
       run.shown = withUpdates(run, updates);
       this.changed.fire(file);
-      following.onUpdates?.(updates);
+      observer.onUpdates?.(updates);
     };
     this.live.set(uri, run);
     this.show(file, undefined);

@@ -34,13 +34,13 @@ export class Launcher {
   /** Undefined where the workspace is not trusted, or the user gave up at a prompt. */
   async prepare(
     job: vscode.TextDocument,
-    asking: { node?: string; all?: boolean } = {},
+    promptOptions: { node?: string; all?: boolean } = {},
   ): Promise<Required<Omit<JobParams, 'force'>> | undefined> {
     if (!isTrusted()) return undefined;
     if (job.uri.scheme !== 'file') throw new Error('Only a job on disk can run. Save it, or open its current version.');
     await this.canvases.flush(job.uri);
     const { name, cluster } = await this.choice.in(folderOf(job.uri));
-    const paramTexts = await this.parameters.valuesFor(job, { ...asking, clusterParams: cluster?.params });
+    const paramTexts = await this.parameters.valuesFor(job, { ...promptOptions, clusterParams: cluster?.params });
     void tickWalkthrough();
     return paramTexts && { uri: job.uri.toString(), cluster: name, paramTexts };
   }
@@ -53,9 +53,7 @@ export class Launcher {
     for (const canvas of this.canvases.showing(job.uri)) canvas.notify(showRunPanelNotice, {});
     const params = paramsText(await this.parameters.shown(job.uri, prepared.paramTexts));
     const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${prepared.cluster}${params}`;
-    const record = await withProgress(title, (following) =>
-      this.runs.run(job, { ...prepared, check, force }, following),
-    );
+    const record = await withProgress(title, (observer) => this.runs.run(job, { ...prepared, check, force }, observer));
     void this.report(job, record);
     return record;
   }
@@ -72,8 +70,8 @@ export class Launcher {
   async learnColumns(job: vscode.TextDocument): Promise<void> {
     const prepared = await this.prepare(job);
     if (!prepared) return;
-    const outcome = await withProgress(`Analysing ${jobName(job.uri)} on ${prepared.cluster}`, (following) =>
-      this.spark.start('jobgraph/learnColumns', folderOf(job.uri), prepared, following),
+    const outcome = await withProgress(`Analysing ${jobName(job.uri)} on ${prepared.cluster}`, (observer) =>
+      this.spark.start('jobgraph/learnColumns', folderOf(job.uri), prepared, observer),
     );
     showOutcome(outcome, { job: job.uri });
   }

@@ -19,8 +19,8 @@ export async function makeTest(
   const uri = job.uri.with({ path: testFileOf(job.uri.path) });
   const earlier = (await exists(uri)) ? await vscode.workspace.openTextDocument(uri) : undefined;
   const testsText = earlier?.getText() ?? '';
-  const drafted = await withProgress(`Making a test of ${node}`, (following) =>
-    spark.start('jobgraph/draftTest', folderOf(uri), { ...prepared, node, testsText }, following),
+  const drafted = await withProgress(`Making a test of ${node}`, (observer) =>
+    spark.start('jobgraph/draftTest', folderOf(uri), { ...prepared, node, testsText }, observer),
   );
   if (drafted.status === 'cancelled') return;
   if (drafted.status === 'failed') throw new Error(drafted.error.message);

@@ -18,7 +18,7 @@ type Entered = Record<string, string>;
 
 const NONE: Entered = {};
 
-export interface Asking {
+export interface PromptOptions {
   clusterParams: ParamValues | undefined;
   /** Only the parameters that feed this node matter. */
   node?: string;
@@ -71,7 +71,7 @@ export class Parameters {
   }
 
   /** The values for a run, after asking for those that are missing or do not fit. Undefined if the user gives up. */
-  valuesFor(job: vscode.TextDocument, { clusterParams, node, all }: Asking): Promise<Entered | undefined> {
+  valuesFor(job: vscode.TextDocument, { clusterParams, node, all }: PromptOptions): Promise<Entered | undefined> {
     const fields = paramFields(parseJob(job.getText()).job, clusterParams, node).filter(({ used }) => used);
     return this.valuesOf(job.uri, fields, all);
   }
@@ -83,11 +83,11 @@ export class Parameters {
     const current = (field: ParamField): string | undefined => enteredFor(field, this.entered(file));
     const wanted = fields.filter((field) => all || whyRefused(field, current(field)));
     for (const [index, field] of wanted.entries()) {
-      const step = wanted.length > 1 ? ` (${index + 1}/${wanted.length})` : '';
+      const counter = wanted.length > 1 ? ` (${index + 1}/${wanted.length})` : '';
       const text = await askFor(
         { ...field, secret: isSecret(field.name) },
         current(field) ?? field.fallback,
-        `${fileStem(file.toString())}: ${field.name}${step}`,
+        `${fileStem(file.toString())}: ${field.name}${counter}`,
       );
       if (text === undefined) return undefined;
       this.enter(file, field.name, text === field.fallback ? undefined : text);

@@ -5,7 +5,7 @@ import { treeAt } from '../../core/syntax/json-document';
 import { JOB_EDITOR } from '../../core/protocol/job-canvas';
 import {
   cancelPreviewRequest,
-  dataStampRequest,
+  dataFingerprintRequest,
   makeTestRequest,
   previewActivityNotice,
   previewNodeNotice,
@@ -29,7 +29,7 @@ export function servePreviews(
   launcher: Launcher,
 ): void {
   const inProgress = new Map<Canvas, vscode.CancellationTokenSource>();
-  canvases.forward(dataStampRequest);
+  canvases.forward(dataFingerprintRequest);
   canvases.handle(makeTestRequest, ({ node }, { document }) => makeTest(spark, launcher, document, node));
   canvases.handle(cancelPreviewRequest, (_, canvas) => inProgress.get(canvas)?.cancel());
   canvases.handle(previewRequest, async (request, canvas) => {
@@ -44,15 +44,15 @@ export function servePreviews(
     try {
       const prepared = await launcher.prepare(canvas.document, { node: request.node });
       if (!prepared) return CANCELLED;
-      const stamp = await spark.ask('jobgraph/dataStamp', { uri: prepared.uri, node: request.node });
-      const following = { token: cancellation.token, onUpdates };
+      const fingerprint = await spark.ask('jobgraph/dataFingerprint', { uri: prepared.uri, node: request.node });
+      const observer = { token: cancellation.token, onUpdates };
       const outcome = await spark.start(
         'jobgraph/preview',
         folderOf(canvas.document.uri),
         { ...prepared, ...request },
-        following,
+        observer,
       );
-      return { outcome, basis: { stamp, cluster: prepared.cluster, paramTexts: prepared.paramTexts } };
+      return { outcome, basis: { fingerprint, cluster: prepared.cluster, paramTexts: prepared.paramTexts } };
     } catch (error) {
       if (error instanceof vscode.CancellationError) return CANCELLED;
       throw error;

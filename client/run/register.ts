@@ -9,7 +9,7 @@ import { JobRuns } from './job-runs';
 import { Launcher, type LaunchOptions } from './launcher';
 import { Parameters } from './parameters';
 import { previewNode, servePreviews } from './previews';
-import { serveRunPanel, type RunParts } from './run-panel';
+import { serveRunPanel, type RunServices } from './run-panel';
 import { RunsView, type RunItem } from './runs-view';
 import type { Spark } from '../spark/spark';
 
@@ -20,13 +20,13 @@ export function registerRunning(
   canvases: Canvases,
   choice: ClusterChoice,
   pipelines: Canvases,
-): RunParts {
+): RunServices {
   const parameters = new Parameters(context.workspaceState, spark);
   const runs = new JobRuns(spark, parameters);
   const launcher = new Launcher(spark, canvases, choice, parameters, runs);
   const view = new RunsView(context, spark);
-  const parts = { spark, canvases, choice, parameters, runs, launcher };
-  serveRunPanel(context, parts);
+  const services = { spark, canvases, choice, parameters, runs, launcher };
+  serveRunPanel(context, services);
   servePreviews(context, spark, canvases, launcher);
 
   let running = 0;
@@ -78,7 +78,7 @@ export function registerRunning(
       (await editors.open(job)).notify(showRunPanelNotice, {});
     },
   });
-  return parts;
+  return services;
 }
 
 async function pickRunning(jobs: vscode.Uri[]): Promise<vscode.Uri | undefined> {

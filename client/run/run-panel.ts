@@ -22,7 +22,7 @@ import { applyRemedy } from '../spark/remedies';
 import { RUNS_VIEW } from './runs-view';
 import type { Spark } from '../spark/spark';
 
-export interface RunParts {
+export interface RunServices {
   spark: Spark;
   canvases: Canvases;
   choice: ClusterChoice;
@@ -32,8 +32,8 @@ export interface RunParts {
 }
 
 /** Keeps every canvas's Run panel up to date, and answers its requests. */
-export function serveRunPanel(context: vscode.ExtensionContext, parts: RunParts): void {
-  const { spark, canvases, choice, parameters, runs, launcher } = parts;
+export function serveRunPanel(context: vscode.ExtensionContext, services: RunServices): void {
+  const { spark, canvases, choice, parameters, runs, launcher } = services;
   const everyCanvas = (): Canvas[] => vscode.workspace.textDocuments.flatMap(({ uri }) => canvases.showing(uri));
   const sendState = (canvas: Canvas): void => canvas.notify(runStateNotice, runs.stateOf(canvas.document.uri));
   const sendSetup = async (canvas: Canvas): Promise<void> => {

@@ -9,7 +9,7 @@ export const RUNS_VIEW = 'jobgraph.runs';
 const LISTED_RUNS = 500;
 const SETTLE_MS = 200;
 // A run whose process dies changes no file.
-const RECHECK_RUNNING_MS = 5_000;
+const POLL_RUNNING_MS = 5_000;
 
 /** A run, or one step of a run that has several. */
 export interface RunItem {
@@ -49,7 +49,7 @@ export class RunsView implements vscode.TreeDataProvider<RunItem> {
     if (parent) return parent.record.steps.map((step) => ({ record: parent.record, step }));
     const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
     const records = await this.spark.ask('jobgraph/runs', { folders, limit: LISTED_RUNS });
-    if (records.some(({ status }) => status === 'running')) this.refresh(RECHECK_RUNNING_MS);
+    if (records.some(({ status }) => status === 'running')) this.refresh(POLL_RUNNING_MS);
     return records.map((record) => ({ record }));
   }
 

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { asPlainText } from '../../core/run/wording';
-import { activityIn, type Following } from './spark';
+import { activityIn, type TaskObserver } from './spark';
 
 /** Shows work on Spark in a notification that has a Cancel button. */
 export async function withProgress<Result>(
   title: string,
-  work: (following: Required<Following>) => Promise<Result>,
+  work: (observer: Required<TaskObserver>) => Promise<Result>,
 ): Promise<Result> {
   const options = { title: asPlainText(title), location: vscode.ProgressLocation.Notification, cancellable: true };
   return vscode.window.withProgress(options, (progress, token) =>

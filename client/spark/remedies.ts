@@ -7,15 +7,18 @@ import { asPlainText } from '../../core/run/wording';
 import { folderOf } from '../workbench/active-files';
 
 /** What failed. A failure of no job, such as a cluster's test, has only a folder. */
-export interface Scene {
+export interface FailureContext {
   job?: vscode.Uri;
   folder?: vscode.Uri;
   failure?: RunFailure;
 }
 
 /** Running anyway is left to the caller, who knows what was being run. */
-export async function applyRemedy({ action, secret }: Remedy, { job, failure, ...scene }: Scene = {}): Promise<void> {
-  const folder = job ? folderOf(job) : scene.folder;
+export async function applyRemedy(
+  { action, secret }: Remedy,
+  { job, failure, ...failureContext }: FailureContext = {},
+): Promise<void> {
+  const folder = job ? folderOf(job) : failureContext.folder;
   const calls: Partial<Record<Remedy['action'], [string, ...unknown[]]>> = {
     reveal: ['jobgraph.reveal', job, failure?.location?.node, failure?.location?.path],
     problems: ['workbench.panel.markers.view.focus'],
@@ -32,21 +35,22 @@ export async function applyRemedy({ action, secret }: Remedy, { job, failure, ..
 /** Shows a failure with its next steps, and the caller's own actions after them. */
 export async function showFailure(
   message: string,
-  scene: Scene,
+  failureContext: FailureContext,
   { onForce, more = {} }: { onForce?: () => unknown; more?: Record<string, () => unknown> } = {},
 ): Promise<void> {
-  const ofPipeline = isPipelineFile(scene.job?.path ?? '');
-  const remedies = (scene.failure ? remediesFor(scene.failure, ofPipeline) : []).filter(
+  const ofPipeline = isPipelineFile(failureContext.job?.path ?? '');
+  const remedies = (failureContext.failure ? remediesFor(failureContext.failure, ofPipeline) : []).filter(
     ({ action }) => action !== 'force' || onForce,
   );
   const titles = [...remedies.map(({ title }) => title), ...Object.keys(more)];
   const choice = await vscode.window.showErrorMessage(asPlainText(message), ...titles);
   const remedy = remedies.find(({ title }) => title === choice);
-  if (remedy) await (remedy.action === 'force' ? onForce?.() : applyRemedy(remedy, scene));
+  if (remedy) await (remedy.action === 'force' ? onForce?.() : applyRemedy(remedy, failureContext));
   else if (choice) await more[choice]?.();
 }
 
-export function showOutcome(outcome: Outcome, scene: Scene): void {
+export function showOutcome(outcome: Outcome, failureContext: FailureContext): void {
   if (outcome.status === 'succeeded') void vscode.window.showInformationMessage(asPlainText(outcome.message));
-  if (outcome.status === 'failed') void showFailure(outcome.error.message, { ...scene, failure: outcome.error });
+  if (outcome.status === 'failed')
+    void showFailure(outcome.error.message, { ...failureContext, failure: outcome.error });
 }

@@ -8,7 +8,7 @@ import {
   TRUST_GRANTED,
   UNTRUSTED_MESSAGE,
   type Access,
-  type PlainRequests,
+  type WorkspaceRequests,
   type Progress,
   type SessionsChanged,
   type SparkRequests,
@@ -21,14 +21,14 @@ import type { StoredSecrets } from './stored-secrets';
 import { projectOf } from '../workbench/active-files';
 import { applyRemedy } from './remedies';
 
-export interface Following {
+export interface TaskObserver {
   token?: vscode.CancellationToken;
   onUpdates?(updates: RunUpdate[]): void;
 }
 
 /** The extension's one way to Spark: the language server, to which it passes trust, settings and secrets. */
 export class Spark {
-  private readonly followers = new Map<number, Following>();
+  private readonly observers = new Map<number, TaskObserver>();
   private readonly sessionsChanged = new vscode.EventEmitter<void>();
   private lastTask = 0;
 
@@ -46,17 +46,17 @@ export class Spark {
     };
     context.subscriptions.push(
       this.sessionsChanged,
-      client.onNotification(PROGRESS, ({ task, updates }: Progress) => this.followers.get(task)?.onUpdates?.(updates)),
+      client.onNotification(PROGRESS, ({ task, updates }: Progress) => this.observers.get(task)?.onUpdates?.(updates)),
       client.onNotification(SESSIONS_CHANGED, showSessions),
       client.onDidChangeState(({ newState }) => newState === State.Stopped && showSessions({ sessions: [] })),
       vscode.workspace.onDidGrantWorkspaceTrust(() => client.sendNotification(TRUST_GRANTED)),
     );
   }
 
-  ask<Method extends keyof PlainRequests>(
+  ask<Method extends keyof WorkspaceRequests>(
     method: Method,
-    params: PlainRequests[Method]['params'],
-  ): Promise<PlainRequests[Method]['result']> {
+    params: WorkspaceRequests[Method]['params'],
+  ): Promise<WorkspaceRequests[Method]['result']> {
     return this.client.sendRequest(method, params);
   }
 
@@ -65,19 +65,19 @@ export class Spark {
     method: Method,
     folder: vscode.Uri,
     params: SparkRequests[Method]['params'],
-    following: Following = {},
+    observer: TaskObserver = {},
   ): Promise<SparkRequests[Method]['result']> {
     const task = ++this.lastTask;
     const access: Access = { task, settings: settingsFor(folder), secrets: await this.secrets.of(folder) };
-    this.followers.set(task, following);
+    this.observers.set(task, observer);
     try {
       // An undefined token would travel as a second parameter.
-      const token = following.token ?? new vscode.CancellationTokenSource().token;
+      const token = observer.token ?? new vscode.CancellationTokenSource().token;
       return await this.client.sendRequest(method, { ...params, ...access }, token);
     } catch (error) {
-      throw following.token?.isCancellationRequested ? new vscode.CancellationError() : error;
+      throw observer.token?.isCancellationRequested ? new vscode.CancellationError() : error;
     } finally {
-      this.followers.delete(task);
+      this.observers.delete(task);
     }
   }
 }

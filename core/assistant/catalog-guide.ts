@@ -9,7 +9,7 @@ import { listed } from '../text/spelling';
 const ALWAYS_DETAILED = ['csv', 'json', 'parquet', 'delta'];
 const MAX_DEPTH = 3;
 
-const GRAPH_RULES = `A job is a JSON file, { "version": ${JOB_VERSION}, "name": …, "nodes": […] }, that describes an Apache Spark batch job as a graph.
+const GRAPH_INSTRUCTIONS = `A job is a JSON file, { "version": ${JOB_VERSION}, "name": …, "nodes": […] }, that describes an Apache Spark batch job as a graph.
 - Every node has a unique "id" and a "type". "input" is the id of the node whose rows it takes; join, union and concat also take "with", the id of a second input. Any node may have "label" and "comment". A step may have "muted" and "skip_if_false".
 - Following "input" up from every destination must end at one and the same source. Other sources enter through "with". Every node's rows must reach a destination. A node may feed several.
 - "rule" nodes are linked like steps, in one unbroken run, before any fork. They only check. To drop bad rows use validate_schema or filter; to check inside a branch use quality_gate.
@@ -24,7 +24,7 @@ export function catalogGuide(mentions: string): string {
   const lower = mentions.toLowerCase();
   return [
     '# The Jobgraph job language',
-    GRAPH_RULES,
+    GRAPH_INSTRUCTIONS,
     '## Top-level settings',
     fieldLines(JOB_FIELDS),
     '## Node types',

@@ -56,7 +56,7 @@ function withoutNodes(nodes: readonly Json[], removed: ReadonlySet<string>): Jso
   const inputs = new Map(nodes.map((node) => [idOf(node), asText(asObject(node).input)]));
   const survivor = (id: string): string | null => {
     let above = id;
-    for (let steps = 0; removed.has(above) && steps <= removed.size; steps++) above = inputs.get(above) ?? '';
+    for (let hops = 0; removed.has(above) && hops <= removed.size; hops++) above = inputs.get(above) ?? '';
     return above === '' || removed.has(above) ? null : above;
   };
   return nodes

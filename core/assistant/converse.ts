@@ -5,12 +5,12 @@ import { parseJob } from '../model/job';
 import { isObject, type JsonObject } from '../syntax/json';
 import type { Problem } from '../diagnostics/framework/problem';
 import type { Answer, Message, Progress, Proposal, Question } from '../protocol/assistant';
-import type { Draft, DraftCheck } from '../protocol/language';
+import type { Draft, DraftLint } from '../protocol/language';
 import { applyChange, intentsBetween, logicOf } from './change';
 import { columnsSection, instructions, jobSection, problemLines } from './prompt';
 import { filesNamedIn } from './readable-files';
 import { BadReply, parseBlock, splitReply } from './reply';
-import { SecretMarks } from './secret-redactor';
+import { SecretRedactor } from './secret-redactor';
 
 export const MAX_REPAIRS = 2;
 const MAX_REPLY_LENGTH = 400_000;
@@ -20,26 +20,26 @@ const MAX_FILES_DESCRIBED = 8;
 const CHARACTERS_PER_TOKEN = 3;
 const PROGRESS_EVERY = 40;
 
-/** The world outside one exchange. To cancel it, have `send` or `check` throw. */
-export interface Surroundings {
+/** The world outside one exchange. To cancel it, have `send` or `lint` throw. */
+export interface ConversationContext {
   text: string;
   /** What an empty file's job is called. */
   name: string;
   maxInputTokens: number;
   send(messages: readonly Message[]): AsyncIterable<string>;
-  check(draft: Draft): Promise<DraftCheck>;
+  lint(draft: Draft): Promise<DraftLint>;
   onProgress(progress: Progress): void;
 }
 
 interface Attempt {
   /** The job as the model sees it. */
   shown: JsonObject;
-  check: DraftCheck;
+  lint: DraftLint;
   proposal: Proposal;
 }
 
-/** Puts a question to the model, checks the change that it proposes, and sends that back while it has faults. */
-export async function converse(question: Question, around: Surroundings): Promise<Answer> {
+/** Puts a question to the model, lints the change that it proposes, and sends that back while it has faults. */
+export async function converse(question: Question, around: ConversationContext): Promise<Answer> {
   const { value = {}, syntaxErrors, tooNew } = parseJob(around.text);
   if (syntaxErrors.length > 0 || tooNew || !isObject(value))
     throw new Error('The file cannot be read as a job. Fix its text first.');
@@ -47,15 +47,15 @@ export async function converse(question: Question, around: Surroundings): Promis
 }
 
 class Exchange {
-  private readonly secrets: SecretMarks;
+  private readonly secrets: SecretRedactor;
   private readonly files: { path: string; format: string }[];
 
   constructor(
     private readonly question: Question,
-    private readonly around: Surroundings,
+    private readonly around: ConversationContext,
     private readonly original: JsonObject,
   ) {
-    this.secrets = new SecretMarks(original);
+    this.secrets = new SecretRedactor(original);
     const requests = [
       ...question.history.filter(({ role }) => role === 'user').map(({ text }) => text),
       question.request,
@@ -108,7 +108,7 @@ class Exchange {
     return text === '' ? { text, failure: 'The model gave an empty reply.' } : { text };
   }
 
-  /** The job after some of the model's blocks, checked as the very text that accepting would leave. */
+  /** The job after some of the model's blocks, linted as the very text that accepting would leave. */
   private async attemptOf(changes: string[]): Promise<Attempt> {
     const { text, name } = this.around;
     const shown = changes.map(parseBlock).reduce(applyChange, this.secrets.shown);
@@ -118,23 +118,23 @@ class Exchange {
     );
     const edits = editsFor(text, intents, name);
     if (!edits.ok) throw new BadReply(this.secrets.scrub(edits.reason));
-    const check = await this.check(applyTextEdits(text, edits.edits));
-    const problems = check.problems.filter(({ severity }) => severity !== 'info');
-    return { shown, check, proposal: { intents, base: logicOf(text), changes, problems } };
+    const lint = await this.lint(applyTextEdits(text, edits.edits));
+    const problems = lint.problems.filter(({ severity }) => severity !== 'info');
+    return { shown, lint, proposal: { intents, base: logicOf(text), changes, problems } };
   }
 
-  private check(text: string): Promise<DraftCheck> {
-    return this.around.check({ text, own: this.around.text, named: this.files.map(({ path }) => path) });
+  private lint(text: string): Promise<DraftLint> {
+    return this.around.lint({ text, own: this.around.text, named: this.files.map(({ path }) => path) });
   }
 
-  private async opening({ shown, check, proposal }: Attempt): Promise<Message[]> {
+  private async opening({ shown, lint, proposal }: Attempt): Promise<Message[]> {
     const { request, selection, history } = this.question;
     const sources = this.files.map((file) => ({ id: file.path, type: 'source', ...file }));
     const job = jobSection(shown);
     const facts = [
-      columnsSection('The columns that leave each node', check),
+      columnsSection('The columns that leave each node', lint),
       sources.length > 0
-        ? columnsSection('The columns of the files named', await this.check(printJob({ nodes: sources })))
+        ? columnsSection('The columns of the files named', await this.lint(printJob({ nodes: sources })))
         : '',
       proposal.problems.length > 0 && shown.nodes ? `# Its problems\n\n${problemLines(proposal.problems)}` : '',
       proposal.changes.length > 0 ? 'The job above includes your last proposal, which the user has yet to accept.' : '',
@@ -150,10 +150,10 @@ class Exchange {
     return [first, ...earlier, last];
   }
 
-  private repairRequest({ check }: Attempt, faults: Problem[]): string {
+  private repairRequest({ lint }: Attempt, faults: Problem[]): string {
     const parts = [
       `With your change applied, the job has these problems:\n\n${problemLines(faults)}`,
-      columnsSection('The columns that leave each node', check),
+      columnsSection('The columns that leave each node', lint),
       'Send one more json block, which is applied on top of your change. If a problem is meant, or only the user can settle it, say so and send no block.',
     ];
     return this.secrets.scrub(parts.filter(Boolean).join('\n\n'));

@@ -1,23 +1,23 @@
 import type { JobFiles } from '../model/files';
 import { parseJob } from '../model/job';
-import { checkJob, type CheckOptions } from '../diagnostics/lint-job';
-import type { Draft, DraftCheck } from '../protocol/language';
+import { lintJob, type LintOptions } from '../diagnostics/lint-job';
+import type { Draft, DraftLint } from '../protocol/language';
 import { shownColumns } from '../service/job/canvas-answers';
 import { readableFiles } from './readable-files';
 
-/** Checks a text so that all of the result may go to a model. */
-export async function checkDraft(
+/** Lints a text so that all of the result may go to a model. */
+export async function lintDraft(
   { text, own, named }: Draft,
   files: JobFiles,
-  { learned, folder }: CheckOptions = {},
-): Promise<DraftCheck> {
+  { learned, folder }: LintOptions = {},
+): Promise<DraftLint> {
   const { job } = parseJob(text);
   // A pivot, here or in an included file, makes columns of the data's values, and Spark's answer names them.
   const mayPivot = /pivot|"include"/i.test(text);
   const isSafe = (id: string): boolean =>
     !mayPivot || job.nodes.some((node) => node.id === id && node.type === 'source');
   const ownJob = parseJob(own).job;
-  const checked = await checkJob(text, readableFiles(files, job, ownJob, named), {
+  const linted = await lintJob(text, readableFiles(files, job, ownJob, named), {
     folder,
     learned: new Map([...(learned ?? [])].filter(([id]) => isSafe(id))),
   });
@@ -26,6 +26,6 @@ export async function checkDraft(
     const path = job.nodes.find((node) => node.id === id)?.values.path;
     return ownJob.nodes.some(({ type, values }) => type === 'include' && values.path === path);
   };
-  const problems = checked.problems.filter(({ code, node }) => code !== 'invalid-include' || wasRead(node));
-  return { problems, ...shownColumns(checked) };
+  const problems = linted.problems.filter(({ code, node }) => code !== 'invalid-include' || wasRead(node));
+  return { problems, ...shownColumns(linted) };
 }

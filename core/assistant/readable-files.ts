@@ -14,7 +14,7 @@ const readingOf = ({ type, values }: JobNode): string =>
   JSON.stringify([type, values.format, values.path, values.options, values.skip_rows]);
 
 /**
- * A check takes a line of a file for a source's columns, and those go to the model. So what the model chose is read only
+ * A lint pass takes a line of a file for a source's columns, and those go to the model. So what the model chose is read only
  * if it is a data file below the job's folder, or one that the user's `own` job or request `named`; and then only its header.
  */
 export function readableFiles(files: JobFiles, draft: Job, own: Job, named: readonly string[]): JobFiles {

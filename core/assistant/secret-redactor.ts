@@ -26,7 +26,7 @@ const isOnlyPlaceholder = (text: string): boolean => {
   return found !== undefined && /^["']?$/.test(text.slice(0, found.start)) && /^["']?$/.test(text.slice(found.end));
 };
 
-export class SecretMarks {
+export class SecretRedactor {
   /** The job as the model may see it: without its layout, and with a mark for each secret. */
   readonly shown: JsonObject;
   private readonly hidden = new Map<string, { place: string; value: Json }>();

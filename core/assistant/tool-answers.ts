@@ -1,30 +1,30 @@
 /** What the language-model tools tell the user's own coding agent. */
 import { asObject } from '../syntax/json';
 import { lineAt, parseJson } from '../syntax/json-document';
-import { didYouMean, likelyMeant, listed } from '../text/spelling';
-import type { DraftCheck } from '../protocol/language';
+import { didYouMean, closestMatches, listed } from '../text/spelling';
+import type { DraftLint } from '../protocol/language';
 import { counted } from '../run/wording';
 import { columnsText, problemLines } from './prompt';
-import { SecretMarks } from './secret-redactor';
+import { SecretRedactor } from './secret-redactor';
 
 const MAX_IDS_LISTED = 50;
 
-export function lintAnswer(text: string, { problems }: DraftCheck): string {
+export function lintAnswer(text: string, { problems }: DraftLint): string {
   const errors = problems.filter(({ severity }) => severity === 'error').length;
   const verdict = errors === 0 ? 'The job has no errors.' : `The job has ${counted(errors, 'error')}, and cannot run.`;
   const worstFirst = ['error', 'warning', 'info'].flatMap((wanted) =>
     problems.filter(({ severity }) => severity === wanted),
   );
   const lines = problemLines(worstFirst, ({ span }) => lineAt(text, span.offset));
-  return new SecretMarks(asObject(parseJson(text).value)).scrub(`${verdict}\n${lines}`.trim());
+  return new SecretRedactor(asObject(parseJson(text).value)).scrub(`${verdict}\n${lines}`.trim());
 }
 
-export function columnsAnswer(node: string, { columnLists, columnsAt }: DraftCheck): string {
+export function columnsAnswer(node: string, { columnLists, columnsAt }: DraftLint): string {
   const ids = Object.keys(columnsAt).reverse();
   if (ids.includes(node)) return `The columns that leave ${node}: ${columnsText(columnLists[columnsAt[node] ?? -1])}.`;
   const known =
     ids.length > 0
       ? `The ids are ${listed(ids.slice(0, MAX_IDS_LISTED), 'and')}.`
       : 'The job has no nodes that can be read.';
-  return `There is no node "${node}".${didYouMean(likelyMeant(node, ids), known)}`;
+  return `There is no node "${node}".${didYouMean(closestMatches(node, ids), known)}`;
 }

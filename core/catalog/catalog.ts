@@ -10,13 +10,13 @@ import { validateSchema } from './quality/validate-schema';
 import { ruleOf, RULES } from './rules/rules';
 import { BOOLEAN, either, PROSE, sql, TEXT } from '../metamodel/shapes';
 import { source } from './io/source';
-import { STEPS } from './transforms/transforms';
+import { TRANSFORMS } from './transforms/transforms';
 
 export { JOB_FIELDS } from './job-fields';
 
 export const ENTRIES: readonly NodeEntry[] = [
   source,
-  ...STEPS,
+  ...TRANSFORMS,
   validateSchema,
   qualityGate,
   rule,

@@ -1,4 +1,4 @@
-/** A job that passed its checks with warnings, and still cannot be run. */
+/** A job that passed its lints with warnings, and still cannot be run. */
 export class CompileError extends Error {
   node: string | undefined;
 }

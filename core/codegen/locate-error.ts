@@ -12,7 +12,7 @@ export function locateError(job: Job, script: Script, error: RunError): ErrorLoc
   const graph = new Graph(job.nodes);
   const blamed = graph.node(error.node ?? script.nodeAtLine[error.line ?? 0]);
   const own = blamed && error.field ? { node: blamed.id, path: [error.field] } : undefined;
-  // Spark evaluates a step's SQL only when a later node asks for rows, so the fault may lie upstream.
+  // Spark evaluates a transform's SQL only when a later node asks for rows, so the fault may lie upstream.
   const suspects = (blamed ? graph.upstreamOf([blamed]) : graph.order).filter((node) => !node.muted).reverse();
   const found = own ?? findFragment(suspects, error.fragment ?? '') ?? (blamed && { node: blamed.id, path: [] });
   const include = graph.node(found?.node)?.includedBy;

@@ -45,7 +45,7 @@ export class Plan {
     this.findSwitches();
   }
 
-  /** The steps whose `skip_if_false` also skips this node, because it feeds nothing but their second input. */
+  /** The transforms whose `skip_if_false` also skips this node, because it feeds nothing but their second input. */
   switchesOf(node: JobNode): JobNode[] {
     return this.switches.get(node) ?? [];
   }
@@ -81,7 +81,7 @@ export class Plan {
       if (!inspected.has(node))
         this.switches.set(
           node,
-          first.filter((step) => others.every((list) => list.includes(step))),
+          first.filter((transform) => others.every((list) => list.includes(transform))),
         );
     }
   }

@@ -16,13 +16,13 @@ import type { Inspection } from './script';
 import type { ScriptValues } from './value-writer';
 import { checkRulesPython } from '../catalog/quality/write-rules';
 
-/** Shorter runs of column steps keep a DataFrame each, which reads better and costs Spark nothing. */
+/** Shorter runs of column transforms keep a DataFrame each, which reads better and costs Spark nothing. */
 const SHORTEST_COLLAPSED_RUN = 4;
 
 /** A node's rows in the script. */
 interface Frame {
   name: string;
-  /** The flags of the `stop_if_empty` steps above it that stop only a branch. */
+  /** The flags of the `stop_if_empty` transforms above it that stop only a branch. */
   stops: string[];
   mayNotRepeat: boolean;
 }
@@ -31,7 +31,7 @@ export class BuildWriter {
   readonly block = new Block();
   private readonly frames = new Map<string | undefined, Frame>();
   private readonly enabledFlags = new Map<JobNode, string>();
-  /** The input of each SQL step so far, by its view's name in lower case. */
+  /** The input of each SQL transform so far, by its view's name in lower case. */
   private readonly views = new Map<string, { name: string; frame: Frame; guards: string[] }>();
 
   constructor(
@@ -61,7 +61,7 @@ export class BuildWriter {
     }
   }
 
-  /** The nodes that become one statement with this one: all the rules, or a long run of column steps. */
+  /** The nodes that become one statement with this one: all the rules, or a long run of column transforms. */
   private runFrom(first: JobNode): JobNode[] {
     if (first.type === 'rule' && !this.inspection) return this.plan.rules;
     const collapses = (node: JobNode): boolean => !!entryOf(node.type)?.edits && !isConditional(node);
@@ -85,7 +85,7 @@ export class BuildWriter {
       mayNotRepeat: inputs.some((each) => each.mayNotRepeat) || run.some(mayNotRepeat),
     };
     const outer = [...frame.stops];
-    for (const step of this.plan.switchesOf(node)) outer.push(this.enabledFlag(step));
+    for (const transform of this.plan.switchesOf(node)) outer.push(this.enabledFlag(transform));
     const enabled = isConditional(node) && node.type !== 'include' ? this.enabledFlag(node) : undefined;
     const guards = enabled ? [...outer, enabled] : outer;
     const writer = this.writerFor(node, run, frame, guards, outer);
@@ -103,7 +103,7 @@ export class BuildWriter {
         );
       }
     } else {
-      this.writeSteps(
+      this.writeTransforms(
         run.map((member) => member.values),
         writer,
         () => frame.name,
@@ -113,10 +113,10 @@ export class BuildWriter {
     this.finish(node, frame, [...new Set([...outer, ...frame.stops])]);
   }
 
-  /** One node, or a run of column steps. `current` names the DataFrame that the last assignment made. */
-  private writeSteps(steps: JsonObject[], writer: NodeWriter, current: () => string): void {
+  /** One node, or a run of column transforms. `current` names the DataFrame that the last assignment made. */
+  private writeTransforms(transforms: JsonObject[], writer: NodeWriter, current: () => string): void {
     const edits: ColumnEdit[] = [];
-    for (const values of steps) {
+    for (const values of transforms) {
       const entry = entryOf(asText(values.type)) as NodeEntry;
       entry.python?.(values, writer);
       edits.push(...(entry.edits?.(values, writer) ?? []));
@@ -193,13 +193,13 @@ export class BuildWriter {
         frame.stops = [flag];
       },
       views: (name, query) => this.viewsFor(name, query, input, outer),
-      aside: (steps) => {
-        const shown = steps.length > 0 ? this.names.fresh(`${node.id}_shown`, 'rows') : input.name;
+      aside: (transforms) => {
+        const shown = transforms.length > 0 ? this.names.fresh(`${node.id}_shown`, 'rows') : input.name;
         let current = input.name;
         const assign = (code: Python): void => statement(chain(`${(current = shown)} = `, code));
-        for (const step of steps) {
+        for (const transform of transforms) {
           const views = (name: string): Python => dictionary([[name, current]]);
-          this.writeSteps([step], { ...writer, input: current, assign, views }, () => current);
+          this.writeTransforms([transform], { ...writer, input: current, assign, views }, () => current);
         }
         return shown;
       },
@@ -218,16 +218,16 @@ export class BuildWriter {
     return dictionary([...earlier, { name, frame }].map((view) => [view.name, view.frame.name]));
   }
 
-  /** The variable that says whether a step with `skip_if_false` runs, set where it is first needed. */
+  /** The variable that says whether a transform with `skip_if_false` runs, set where it is first needed. */
   private enabledFlag(node: JobNode): string {
     let flag = this.enabledFlags.get(node);
     if (flag === undefined) {
       flag = this.names.fresh(`${node.id}_enabled`, 'flag');
       const conditions = [node.includeCondition, node.values.skip_if_false].filter((each) => each !== undefined);
-      // Where the step cannot be reached, a variable in its condition may have no value.
+      // Where the transform cannot be reached, a variable in its condition may have no value.
       const reached = [
         ...(this.frames.get(node.input)?.stops ?? []),
-        ...this.plan.switchesOf(node).map((step) => this.enabledFlag(step)),
+        ...this.plan.switchesOf(node).map((transform) => this.enabledFlag(transform)),
       ];
       const all = [...reached, ...conditions.map((condition) => this.conditionPython(node, condition))];
       const tests = all.flatMap((test, index) => [index > 0 ? ' and ' : '', test]);

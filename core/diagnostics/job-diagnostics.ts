@@ -1,6 +1,6 @@
 import type { JobDocument } from '../model/job';
 import type { JobContext } from './context/job-context';
-import type { Rule } from './framework/diagnostic';
+import type { Diagnostic } from './framework/diagnostic';
 import type { LintedFile } from './framework/run-diagnostics';
 import { ambiguousColumn } from './handlers/ambiguous-column';
 import { collectWithoutCheckpoint } from './handlers/collect-without-checkpoint';
@@ -59,14 +59,14 @@ import { unusedField } from './handlers/unused-field';
 import { unusedParam } from './handlers/unused-param';
 
 /** Each of these refuses the file as a whole, and then nothing else is said of it. */
-export const REFUSING_RULES: readonly Rule<LintedFile & { json: JobDocument; nodeCount: number }>[] = [
+export const FATAL_DIAGNOSTICS: readonly Diagnostic<LintedFile & { json: JobDocument; nodeCount: number }>[] = [
   tooLarge,
   newerVersion,
   notAJob,
 ];
 
 /** Causes come before their effects: see `runRules`. */
-export const JOB_RULES: readonly Rule<JobContext>[] = [
+export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   syntax,
   multipleInputs,
   duplicateKey,

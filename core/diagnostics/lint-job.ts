@@ -6,21 +6,21 @@ import { parseJob, readJob, type Job, type JobDocument } from '../model/job';
 import { asList, asObject, asText } from '../syntax/json';
 import { expandIncludes } from '../includes/expand-includes';
 import { JobContext } from './context/job-context';
-import { JOB_RULES, REFUSING_RULES } from './job-diagnostics';
-import { findMeantPaths } from '../analysis/sources/path-suggestions';
+import { JOB_DIAGNOSTICS, FATAL_DIAGNOSTICS } from './job-diagnostics';
+import { suggestPaths } from '../analysis/sources/path-suggestions';
 import type { Problem } from './framework/problem';
 import type { Report } from './framework/diagnostic';
-import { runRules } from './framework/run-diagnostics';
+import { runDiagnostics } from './framework/run-diagnostics';
 
-export interface CheckOptions {
+export interface LintOptions {
   learned?: LearnedSchemas;
-  /** Kept between checks of one job, so that only data files that changed are read again. */
+  /** Kept between lint passes over one job, so that only data files that changed are read again. */
   sourceCache?: SourceCache;
   /** The job's folder, which lets a relative path be compared with an absolute one. */
   folder?: string;
 }
 
-export interface CheckedJob {
+export interface LintedJob {
   document: JobDocument;
   /** The document's job with its includes expanded. Where no problem blocks it, it is ready for the compiler. */
   job: Job;
@@ -30,8 +30,8 @@ export interface CheckedJob {
   problems: Problem[];
 }
 
-/** Checks any text, however broken. */
-export async function checkJob(text: string, files: JobFiles, options: CheckOptions = {}): Promise<CheckedJob> {
+/** Lints any text, however broken. */
+export async function lintJob(text: string, files: JobFiles, options: LintOptions = {}): Promise<LintedJob> {
   const json = parseJob(text);
   const refusedAsWritten = refuse(json, asList(asObject(json.value).nodes).length);
   if (refusedAsWritten) return refusedAsWritten;
@@ -41,29 +41,29 @@ export async function checkJob(text: string, files: JobFiles, options: CheckOpti
 
   const sources = await loadSourceColumns(job, files, options.sourceCache);
   const columns = analyseColumns(job, sources, options.learned);
-  const meantPaths = await findMeantPaths(job, files);
-  const context = new JobContext(json, job, sources, meantPaths, columns, faults, options.folder);
-  const problems = runRules(JOB_RULES, context, (report) => onItsInclude(report, context));
+  const pathSuggestions = await suggestPaths(job, files);
+  const context = new JobContext(json, job, sources, pathSuggestions, columns, faults, options.folder);
+  const problems = runDiagnostics(JOB_DIAGNOSTICS, context, (report) => onItsInclude(report, context));
   return { document: json, job, columns, problems };
 }
 
-function refuse(json: JobDocument, nodeCount: number): CheckedJob | undefined {
-  const problems = runRules(REFUSING_RULES, { json, nodeCount, listKey: 'nodes' }).slice(0, 1);
+function refuse(json: JobDocument, nodeCount: number): LintedJob | undefined {
+  const problems = runDiagnostics(FATAL_DIAGNOSTICS, { json, nodeCount, listKey: 'nodes' }).slice(0, 1);
   if (problems.length === 0) return undefined;
   const job = readJob({});
   return { document: json, job, columns: analyseColumns(job), problems };
 }
 
-/** A step from another file has no text here, so its problems are shown on the path of its `include`. */
+/** A transform from another file has no text here, so its problems are shown on the path of its `include`. */
 function onItsInclude(report: Report, { graph, written }: JobContext): Report | undefined {
-  const step = report.owner?.includedBy === undefined ? undefined : graph.node(report.owner.id);
-  const include = written.node(step?.includedBy);
-  if (!step || !include) return report;
+  const transform = report.owner?.includedBy === undefined ? undefined : graph.node(report.owner.id);
+  const include = written.node(transform?.includedBy);
+  if (!transform || !include) return report;
   const [field] = report.path;
-  // The include's own condition is copied onto its steps, and is reported where it is written.
-  if (field === 'skip_if_false' && step.values[field] === include.values[field]) return undefined;
-  const where = `${asText(include.values.path)}, step ${step.id.slice(include.id.length + 1)}${field ? `, "${field}"` : ''}`;
-  const fixes = report.fixes?.filter(({ intents }) => !JSON.stringify(intents).includes(JSON.stringify(step.id)));
+  // The include's own condition is copied onto its transforms, and is reported where it is written.
+  if (field === 'skip_if_false' && transform.values[field] === include.values[field]) return undefined;
+  const where = `${asText(include.values.path)}, step ${transform.id.slice(include.id.length + 1)}${field ? `, "${field}"` : ''}`;
+  const fixes = report.fixes?.filter(({ intents }) => !JSON.stringify(intents).includes(JSON.stringify(transform.id)));
   return {
     owner: include,
     path: ['path'],

@@ -1,7 +1,7 @@
 import { Graph } from '../model/graph';
 import type { JobNode } from '../model/job';
 import { placeholderNames } from '../syntax/placeholders';
-import type { CheckedJob } from './lint-job';
+import type { LintedJob } from './lint-job';
 import { isMuted } from '../analysis/muted';
 import type { Problem } from './framework/problem';
 import { Variables } from '../analysis/variables';
@@ -19,7 +19,7 @@ const NOT_FOR_PREVIEWS = new Set([
 ]);
 
 /** The problems that matter to a preview of one node: the file's own, and those of the nodes that feed it. */
-export function problemsFeeding({ job, problems }: CheckedJob, nodeId: string): Problem[] {
+export function upstreamProblems({ job, problems }: LintedJob, nodeId: string): Problem[] {
   const graph = new Graph(job.nodes);
   const variables = new Variables(graph);
   const feeding = new Set<JobNode>(job.nodes.filter(({ id }) => id === nodeId));

@@ -34,7 +34,7 @@ export class JobDraft {
     return pathOf(nodeOf(this.graph(), id));
   }
 
-  /** A step is written under its input, so that the file reads in order. Destinations keep the order of adding. */
+  /** A transform is written under its input, so that the file reads in order. Destinations keep the order of adding. */
   add(nodes: readonly NewNode[], excerpts: readonly Excerpt[] = []): void {
     const ids = asList(this.json.get(['nodes'])).map((values) => asText(asObject(values).id));
     if (ids.length + nodes.length > MAX_NODES) {

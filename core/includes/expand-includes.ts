@@ -5,7 +5,7 @@ import { lineAt, MAX_FILE_CHARACTERS, parseJson } from '../syntax/json-document'
 import { ImportError, NodeImporter } from './node-importer';
 
 export interface Expansion {
-  /** Each `include` follows the steps that it brought in, and passes their rows on. */
+  /** Each `include` follows the transforms that it brought in, and passes their rows on. */
   job: Job;
   /** The includes whose file cannot be used. Such a node stays as it is. */
   faults: { node: JobNode; message: string }[];
@@ -19,7 +19,7 @@ export async function expandIncludes(job: Job, files: JobFiles): Promise<Expansi
     try {
       const expands =
         node.type === 'include' && !node.muted && node.input !== undefined && asText(node.values.path) !== '';
-      nodes.push(...(expands ? await stepsOf(node, files, ids) : [node]));
+      nodes.push(...(expands ? await transformsOf(node, files, ids) : [node]));
     } catch (error) {
       if (!(error instanceof ImportError)) throw error;
       faults.push({ node, message: error.message });
@@ -29,7 +29,7 @@ export async function expandIncludes(job: Job, files: JobFiles): Promise<Expansi
   return { job: { ...job, nodes }, faults };
 }
 
-async function stepsOf(include: JobNode, files: JobFiles, ids: Set<string>): Promise<JobNode[]> {
+async function transformsOf(include: JobNode, files: JobFiles, ids: Set<string>): Promise<JobNode[]> {
   const path = asText(include.values.path);
   const facts = await files.stat(path);
   if (!facts || facts.isFolder)
@@ -44,16 +44,20 @@ async function stepsOf(include: JobNode, files: JobFiles, ids: Set<string>): Pro
     { rebase: (same) => same, idPrefix: `${include.id}/`, keepsUnknownKeys: true },
     ids,
   );
-  const last = importer.steps(Array.isArray(value) || value === undefined ? value : [value], include.input ?? '', path);
+  const last = importer.transforms(
+    Array.isArray(value) || value === undefined ? value : [value],
+    include.input ?? '',
+    path,
+  );
   if (importer.nodes.some(({ type }) => type === 'include')) {
     throw new ImportError(`${path} includes another file, which only a job can do. Include both from the job.`);
   }
   const condition = include.values.skip_if_false;
-  const steps = importer.nodes.map((values): JobNode => {
+  const transforms = importer.nodes.map((values): JobNode => {
     const inherits = condition !== undefined && values.type !== 'source';
     const own = values.skip_if_false;
     const node = readNode(inherits ? { ...values, skip_if_false: own ?? condition } : values, include.index);
     return { ...node, includedBy: include.id, includeCondition: own === undefined ? undefined : condition };
   });
-  return [...steps, { ...include, input: last }];
+  return [...transforms, { ...include, input: last }];
 }

@@ -1,4 +1,4 @@
-/** Turns the compiled language's sources, steps, rules and destinations into linked nodes. */
+/** Turns the compiled language's sources, transforms, rules and destinations into linked nodes. */
 import { entryOf, fieldsOf } from '../catalog/catalog';
 import type { Fields } from '../metamodel/field';
 import { formatOf } from '../catalog/formats/formats';
@@ -7,7 +7,7 @@ import { choiceOf } from '../metamodel/shapes';
 import { fieldNamed } from '../metamodel/walk';
 import { freshId } from '../model/ids';
 import { asList, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
-import { normaliseDestination, normaliseRule, normaliseStep, type Note } from './normalise';
+import { normaliseDestination, normaliseRule, normaliseTransform, type Note } from './normalise';
 
 export class ImportError extends Error {}
 
@@ -34,10 +34,10 @@ export class NodeImporter {
     return this.add(stemOfPath(values.path) || 'source', { type: 'source', ...this.located(values) });
   }
 
-  /** Links the steps after `input`, and gives the id of the last. */
-  steps(specs: Json | undefined, input: string, where: string): string {
+  /** Links the transforms after `input`, and gives the id of the last. */
+  transforms(specs: Json | undefined, input: string, where: string): string {
     return listAt(specs, where).reduce<string>(
-      (last, spec, index) => this.step(spec, last, `${where}[${index}]`),
+      (last, spec, index) => this.transform(spec, last, `${where}[${index}]`),
       input,
     );
   }
@@ -57,7 +57,7 @@ export class NodeImporter {
     const note = this.noteAbout(where);
     if (input === undefined && asList(transformations).length > 0)
       note('Sparquet ignores its "transformations", so they were dropped.');
-    const last = input && this.steps(transformations, input, `${where}.transformations`);
+    const last = input && this.transforms(transformations, input, `${where}.transformations`);
     const stem = input === undefined ? type : stemOfPath(values.path) || type;
     this.add(stem, { type, input: last, ...this.located(normaliseDestination(values, note)) });
   }
@@ -69,22 +69,22 @@ export class NodeImporter {
     return id;
   }
 
-  private step(spec: Json, input: string, where: string): string {
-    const { with: side, with_transformations: sideSteps, ...written } = objectAt(spec, where);
+  private transform(spec: Json, input: string, where: string): string {
+    const { with: side, with_transformations: sideTransforms, ...written } = objectAt(spec, where);
     if ('$include' in written)
       return this.add('include', { type: 'include', input, path: this.settings.rebase(asText(written.$include)) });
-    const values = normaliseStep(written, this.noteAbout(where));
+    const values = normaliseTransform(written, this.noteAbout(where));
     const entry = entryOf(asText(values.type));
     if (entry?.section !== 'transformations' || entry.type === 'include') {
       throw new ImportError(`${where}: there is no transformation "${asText(values.type)}". Correct its "type".`);
     }
     let second = entry.inputs.length > 1 ? this.source(side, `${where}.with`) : undefined;
-    if (entry.type === 'union' && asList(sideSteps).length > 0) {
+    if (entry.type === 'union' && asList(sideTransforms).length > 0) {
       this.noteAbout(where)(
         'Sparquet ignores a union’s "with_transformations", so they were dropped. A concat takes them.',
       );
     } else if (second) {
-      second = this.steps(sideSteps, second, `${where}.with_transformations`);
+      second = this.transforms(sideTransforms, second, `${where}.with_transformations`);
     }
     return this.add(entry.type, { type: entry.type, input, with: second, ...values });
   }

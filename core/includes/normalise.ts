@@ -8,7 +8,7 @@ type Normaliser = (values: JsonObject, note: Note) => JsonObject;
 
 const namedColumn: Normaliser = ({ name, ...values }) => ({ ...values, column: values.column ?? name });
 
-const STEP_NORMALISERS: Record<string, Normaliser> = {
+const TRANSFORM_NORMALISERS: Record<string, Normaliser> = {
   struct: namedColumn,
   with_column(written, note) {
     const { column, expression, ...values } = namedColumn(written, note);
@@ -45,14 +45,15 @@ const STEP_NORMALISERS: Record<string, Normaliser> = {
   debug: (values, note) => ({
     ...values,
     transformations:
-      values.transformations && asList(values.transformations).map((step) => normaliseStep(asObject(step), note)),
+      values.transformations &&
+      asList(values.transformations).map((transform) => normaliseTransform(asObject(transform), note)),
   }),
 };
 
-export function normaliseStep(written: JsonObject, note: Note): JsonObject {
+export function normaliseTransform(written: JsonObject, note: Note): JsonObject {
   const type = asText(written.type).toLowerCase();
   const values = { ...written, type, ...normaliseCondition(written.skip_if_false, note) };
-  const normalise = Object.hasOwn(STEP_NORMALISERS, type) ? STEP_NORMALISERS[type] : undefined;
+  const normalise = Object.hasOwn(TRANSFORM_NORMALISERS, type) ? TRANSFORM_NORMALISERS[type] : undefined;
   return withoutUndefined(normalise?.(values, note) ?? values);
 }
 

@@ -1,6 +1,6 @@
 import type { Graph } from '../model/graph';
 import type { JobNode, Position } from '../model/job';
-import { COLUMN_STEP, ROW_STEP } from './spots';
+import { COLUMN_PITCH, ROW_PITCH } from './spots';
 
 const QUALITY_TYPES = new Set(['report', 'quarantine_valid', 'quarantine_invalid']);
 const BOXES_IN_A_ROW = 4;
@@ -19,7 +19,7 @@ export function gridPositions(graph: Graph): Map<JobNode, Position> {
 
   const positions = new Map<JobNode, Position>();
   const place = (node: JobNode, column = 0, row = 0): void =>
-    void positions.set(node, [column * COLUMN_STEP, row * ROW_STEP]);
+    void positions.set(node, [column * COLUMN_PITCH, row * ROW_PITCH]);
   for (const node of flow) place(node, columns.get(node), rows.get(node));
 
   // The Quality boxes go under the rules that feed them, and the notes under everything.

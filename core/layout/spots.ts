@@ -2,8 +2,8 @@ import type { Position } from '../model/job';
 
 export const NODE_WIDTH = 220;
 export const NODE_HEIGHT = 64;
-export const COLUMN_STEP = 280;
-export const ROW_STEP = 110;
+export const COLUMN_PITCH = 280;
+export const ROW_PITCH = 110;
 
 const CLEAR_WIDTH = NODE_WIDTH + 16;
 const CLEAR_HEIGHT = NODE_HEIGHT + 16;
@@ -36,7 +36,7 @@ export class Occupancy {
     let drop = 0;
     // Far enough from the origin, adding a row no longer changes a number.
     while (spots.some(([x, y]) => Math.abs(y) < Number.MAX_SAFE_INTEGER && !this.isFree([x, y + drop])))
-      drop += ROW_STEP;
+      drop += ROW_PITCH;
     return drop;
   }
 
@@ -53,12 +53,12 @@ function cellOf(x: number, y: number): string {
 export function spotAfter(positions: ReadonlyMap<string, Position>, after: string | undefined): Position {
   const anchor = after === undefined ? undefined : positions.get(after);
   if (!anchor) return spotBelow([...positions.values()]);
-  return new Occupancy(positions.values()).freeSpotFrom([anchor[0] + COLUMN_STEP, anchor[1]]);
+  return new Occupancy(positions.values()).freeSpotFrom([anchor[0] + COLUMN_PITCH, anchor[1]]);
 }
 
 export function spotBelow(positions: readonly Position[]): Position {
   if (positions.length === 0) return [0, 0];
-  return [cornerOf(positions)[0], positions.reduce((bottom, [, y]) => Math.max(bottom, y), -Infinity) + ROW_STEP];
+  return [cornerOf(positions)[0], positions.reduce((bottom, [, y]) => Math.max(bottom, y), -Infinity) + ROW_PITCH];
 }
 
 /** The shift that brings a group's top left corner to `at`, if given, and then down until it covers nothing. */

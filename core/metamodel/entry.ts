@@ -21,16 +21,16 @@ export interface NodeEntry {
   /** The line under its title on the canvas. */
   summary(values: JsonObject): string;
   /** Faults that the shapes of the fields cannot express. */
-  check?(values: JsonObject): FieldFault[];
+  validate?(values: JsonObject): FieldFault[];
   /** What it does to the input's columns, in order. Without it they pass unchanged. */
   columns?(values: JsonObject): ColumnEffect[];
   /** Whether evaluating it twice may give different rows, whatever its SQL says. */
   mayNotRepeat?(values: JsonObject): boolean;
   /** Whether it reads its input's rows by itself, beside passing them on. */
   inspectsRows?: boolean;
-  /** For a step that only sets, renames or drops columns: its edits, which the compiler batches with its neighbours'. */
+  /** For a transform that only sets, renames or drops columns: its edits, which the compiler batches with its neighbours'. */
   edits?(values: JsonObject, writer: NodeWriter): ColumnEdit[];
-  /** Writes its part of the PySpark script. Called only for values that passed the checks. */
+  /** Writes its part of the PySpark script. Called only for values that passed lint. */
   python?(values: JsonObject, writer: NodeWriter): void;
 }
 
@@ -66,7 +66,7 @@ export interface RuleEntry {
   marksRows: boolean;
   fields: Fields;
   summary(values: JsonObject): string;
-  check?(values: JsonObject): FieldFault[];
+  validate?(values: JsonObject): FieldFault[];
   /** Its code where the rule sets none. */
   defaultCode(values: JsonObject): string;
 }
@@ -90,7 +90,7 @@ export interface FormatEntry {
   readOptions: Fields;
   writeOptions: Fields;
   /** Faults in a source's or destination's values that are particular to this format. */
-  check?(values: JsonObject, use: 'read' | 'write'): FieldFault[];
+  validate?(values: JsonObject, use: 'read' | 'write'): FieldFault[];
   /** Maven coordinates of its connector on each line of Spark. */
   packages?: { spark4: string[]; spark3: string[] };
   /** Settings that Spark must have when it starts. */

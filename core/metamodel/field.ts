@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../syntax/json';
 
-/** What a value in a job file may be. Forms, checks, completions, the JSON Schema and the reference derive from it. */
+/** What a value in a job file may be. Forms, diagnostics, completions, the JSON Schema and the reference derive from it. */
 export type Shape =
   /** Plain text. `fills` says that parameters and `${env:…}` are filled in; `secret` that it should use the latter. */
   | { kind: 'text'; role?: TextRole; fills?: boolean; secret?: boolean }

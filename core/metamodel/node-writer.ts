@@ -38,8 +38,8 @@ export interface NodeWriter extends ValueWriter {
   /** Makes `{{variable}}` visible to the nodes that follow. */
   publish(variable: string, values: Python): void;
   stopIfEmpty(message: Python | undefined): void;
-  /** The views for a query: the input as `name`, and those of earlier SQL steps that the query mentions. */
+  /** The views for a query: the input as `name`, and those of earlier SQL transforms that the query mentions. */
   views(name: string, query: string): Python;
-  /** Applies steps to a copy of the input, and gives that copy's variable. */
-  aside(steps: JsonObject[]): string;
+  /** Applies transforms to a copy of the input, and gives that copy's variable. */
+  aside(transforms: JsonObject[]): string;
 }

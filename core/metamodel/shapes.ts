@@ -21,8 +21,12 @@ export const either = (...shapes: Shape[]): Shape => ({ kind: 'either', shapes }
 export const COLUMNS = listOf(COLUMN);
 export const SCALAR = either(FILLED_TEXT, NUMBER, BOOLEAN);
 
-/** What every step with one input shares. */
-export const STEP = { section: 'transformations', inputs: ['Input'], hasOutput: true } satisfies Partial<NodeEntry>;
+/** What every transform with one input shares. */
+export const TRANSFORM = {
+  section: 'transformations',
+  inputs: ['Input'],
+  hasOutput: true,
+} satisfies Partial<NodeEntry>;
 
 /** The value of a choice that a text stands for, if any. */
 export function choiceOf(shape: Shape, value: Json | undefined): string | undefined {

@@ -20,7 +20,7 @@ export interface Param {
 }
 
 export interface JobNode {
-  /** Its place in the file's `nodes`. A step from an included file has the place of the `include`. */
+  /** Its place in the file's `nodes`. A transform from an included file has the place of the `include`. */
   index: number;
   id: string;
   type: string;
@@ -29,9 +29,9 @@ export interface JobNode {
   muted: boolean;
   /** The node's whole object, as written. */
   values: JsonObject;
-  /** The id of the `include` node that brought this step in. */
+  /** The id of the `include` node that brought this transform in. */
   includedBy?: string;
-  /** That node's `skip_if_false`, where this step has one of its own too. */
+  /** That node's `skip_if_false`, where this transform has one of its own too. */
   includeCondition?: Json;
 }
 

@@ -14,7 +14,7 @@ import { RUN_PARAMS } from '../model/run-params';
 import { inPeriod, limitedToPeriod } from './reprocess';
 import { addingOnce, appendedBefore, writeOnce } from './retry';
 
-export interface JobHome {
+export interface PipelineEnvironment {
   pipeline: Pipeline;
   /** The pipeline file's folder. */
   folder: string;
@@ -22,7 +22,7 @@ export interface JobHome {
   params: JsonObject;
 }
 
-export interface StepRun extends JobHome {
+export interface StepRun extends PipelineEnvironment {
   /** Where the step's own relative paths start: the folder of its job or notebook. */
   stepFolder: string;
   runId: string;
@@ -64,7 +64,11 @@ export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script:
 }
 
 /** A step's job by itself, for a run or a preview from its own canvas. */
-export function compileInWarehouse(job: Job, options: CompileOptions, { pipeline, folder, params }: JobHome): Script {
+export function compileInWarehouse(
+  job: Job,
+  options: CompileOptions,
+  { pipeline, folder, params }: PipelineEnvironment,
+): Script {
   const setUp = (values: ValueWriter): Python[] => [attachWarehouse(pipeline, folder, values)];
   return inWarehouse(
     compileToPySpark(withPipelineParams(job, pipeline), { ...options, setUp }),

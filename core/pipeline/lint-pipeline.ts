@@ -4,7 +4,7 @@ import type { JobFiles } from '../model/files';
 import { asObject } from '../syntax/json';
 import { ANY_OBJECT, FILE_FIELDS } from '../catalog/file-fields';
 import type { Problem } from '../diagnostics/framework/problem';
-import type { Rule } from '../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../diagnostics/framework/diagnostic';
 import { datePattern } from '../diagnostics/handlers/date-pattern';
 import { duplicateKey } from '../diagnostics/handlers/duplicate-key';
 import { invalidParam } from '../diagnostics/handlers/invalid-param';
@@ -14,7 +14,7 @@ import { quotedColumn } from '../diagnostics/handlers/quoted-column';
 import { requiredField } from '../diagnostics/handlers/required-field';
 import { syntax } from '../diagnostics/handlers/syntax';
 import { unknownField } from '../diagnostics/handlers/unknown-field';
-import { runRules } from '../diagnostics/framework/run-diagnostics';
+import { runDiagnostics } from '../diagnostics/framework/run-diagnostics';
 import { subjectOf } from '../diagnostics/framework/subject';
 import type { KnownClusters, PipelineContext } from './model/lint-context';
 import { PIPELINE_FIELDS, stepFaults, stepFields } from './model/fields';
@@ -38,7 +38,7 @@ import { unknownStep } from './diagnostics/unknown-step';
 import { unreadablePipeline } from './diagnostics/unreadable-pipeline';
 import { unrunnableNotebook } from './diagnostics/unrunnable-notebook';
 
-export interface CheckedPipeline {
+export interface LintedPipeline {
   document: PipelineDocument;
   /** In the order in which they run. */
   steps: LoadedStep[];
@@ -54,7 +54,7 @@ export const PIPELINE_FILE_FIELDS: Fields = {
 };
 
 /** Causes come before their effects. */
-export const PIPELINE_RULES: readonly Rule<PipelineContext>[] = [
+export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   syntax,
   duplicateKey,
   unknownField,
@@ -81,10 +81,10 @@ export const PIPELINE_RULES: readonly Rule<PipelineContext>[] = [
   newerNotebookVersion,
 ];
 
-/** Checks any text, however broken. `files` starts at the pipeline's folder. */
-export async function checkPipeline(text: string, files: JobFiles, clusters?: KnownClusters): Promise<CheckedPipeline> {
+/** Lints any text, however broken. `files` starts at the pipeline's folder. */
+export async function lintPipeline(text: string, files: JobFiles, clusters?: KnownClusters): Promise<LintedPipeline> {
   const json = parsePipeline(text);
-  const refusal = runRules([unreadablePipeline], { json, listKey: 'steps' });
+  const refusal = runDiagnostics([unreadablePipeline], { json, listKey: 'steps' });
   if (refusal.length > 0) return { document: json, steps: [], problems: refusal };
 
   const loaded = await Promise.all(json.pipeline.steps.map((step) => loadStep(step, files)));
@@ -93,8 +93,8 @@ export async function checkPipeline(text: string, files: JobFiles, clusters?: Kn
     subjectOf(undefined, PIPELINE_FILE_FIELDS, asObject(json.value)),
     ...loaded.map((step) => subjectOf(step, stepFields(step.values), step.values, stepFaults(step.values))),
   ];
-  const problems = runRules(
-    PIPELINE_RULES,
+  const problems = runDiagnostics(
+    PIPELINE_DIAGNOSTICS,
     { json, listKey: 'steps', subjects, steps, cyclic, clusters },
     (report) => ({
       ...report,

@@ -24,7 +24,7 @@ export interface ShownColumns {
 }
 
 export interface JobAnalysis {
-  /** The version of the document that was checked; -1 for a file that is not open. */
+  /** The version of the document that was linted; -1 for a file that is not open. */
   version: number;
   /** With the last run's error, if any, under the code `run-failed`. */
   problems: Problem[];
@@ -34,7 +34,7 @@ export interface JobAnalysis {
   columnsAt: Record<string, number>;
 }
 
-/** A text that a language model wrote, to be checked in the place of a job. */
+/** A text that a language model wrote, to be linted in the place of a job. */
 export interface Draft {
   text: string;
   /** The user's own text of that job; empty for a new one. */
@@ -43,7 +43,7 @@ export interface Draft {
   named: string[];
 }
 
-export type DraftCheck = Omit<JobAnalysis, 'version'>;
+export type DraftLint = Omit<JobAnalysis, 'version'>;
 
 /** One value of a job, perhaps as the user is still typing it. */
 export interface FieldDraft extends Place {
@@ -89,7 +89,7 @@ export interface LanguageRequests {
   /** The ids of the nodes that a column comes from and goes on to. `index` is its place in the node's list. */
   'jobgraph/lineage': { params: { uri: string; node: string; index: number }; result: string[] };
   /** The job need not exist. */
-  'jobgraph/checkDraft': { params: Draft & { uri: string }; result: DraftCheck };
+  'jobgraph/lintDraft': { params: Draft & { uri: string }; result: DraftLint };
   'jobgraph/compiled': { params: { uri: string; to: 'json' | 'pyspark' }; result: CompiledJob };
 }
 

@@ -61,7 +61,7 @@ export const enterParamRequest = canvasRequest()(
 export interface PreviewAnswer {
   outcome: PreviewOutcome;
   /** What it was made from. Absent where it never began. */
-  basis?: { stamp: string; cluster: string; paramTexts: Record<string, string> };
+  basis?: { fingerprint: string; cluster: string; paramTexts: Record<string, string> };
 }
 
 /** It cancels the same editor's earlier preview. */
@@ -77,7 +77,10 @@ export const previewRequest = canvasRequest<PreviewAnswer>()(
 
 export const cancelPreviewRequest = canvasRequest()('preview/cancel', noParams);
 export const makeTestRequest = canvasRequest()('preview/makeTest', z.object({ node: z.string() }));
-export const dataStampRequest = canvasRequest<string>()('jobgraph/dataStamp', z.object({ node: z.string() }));
+export const dataFingerprintRequest = canvasRequest<string>()(
+  'jobgraph/dataFingerprint',
+  z.object({ node: z.string() }),
+);
 export const previewActivityNotice = canvasNotice<{ activity: string }>('preview/activity');
 
 /** Asks the page to preview a node: by default, the selected one. */

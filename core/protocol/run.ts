@@ -4,7 +4,7 @@ import type { RunFailure } from '../run/failure';
 import type { PreviewOutcome } from '../run/preview';
 import type { ParamValues, RunRecord } from '../run/record';
 import type { RunUpdate } from '../run/result';
-import type { MachineCheck, Outcome, SessionInfo } from '../run/sessions';
+import type { DoctorFinding, Outcome, SessionInfo } from '../run/sessions';
 import type { JobTestRequests } from './job-tests';
 import type { PipelineRequests, PipelineRunRequests } from './pipeline';
 
@@ -70,16 +70,16 @@ export interface SparkRequests extends JobTestRequests, PipelineRunRequests {
   'jobgraph/preview': { params: JobParams & { node: string; limit: number; sample: boolean }; result: PreviewOutcome };
   'jobgraph/learnColumns': { params: JobParams; result: Outcome };
   'jobgraph/testCluster': { params: { folder: string; cluster?: string }; result: Outcome };
-  'jobgraph/doctor': { params: { folder: string }; result: MachineCheck[] };
+  'jobgraph/doctor': { params: { folder: string }; result: DoctorFinding[] };
 }
 
 /** These are answered in any workspace. Folders and files are paths. */
-export interface PlainRequests extends PipelineRequests {
+export interface WorkspaceRequests extends PipelineRequests {
   'jobgraph/clusters': { params: { folder: string }; result: ClusterList };
   'jobgraph/runs': { params: { folders: string[]; limit: number }; result: RunRecord[] };
   'jobgraph/runLog': { params: { file: string; id: string }; result: { path: string; text: string } };
-  /** A text that changes with the nodes, included steps and local files behind a node's rows. */
-  'jobgraph/dataStamp': { params: { uri: string; node: string }; result: string };
+  /** A text that changes with the nodes, included transforms and local files behind a node's rows. */
+  'jobgraph/dataFingerprint': { params: { uri: string; node: string }; result: string };
   /** The parameters that fill a secret in a job, in what it includes, or in the jobs of a pipeline's steps. */
   'jobgraph/secretParams': { params: { uri: string }; result: string[] };
   /** Turns a Sparquet file's text into that of a job for the same folder. */

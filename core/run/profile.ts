@@ -11,7 +11,7 @@ interface Scale {
   place(value: CellValue): number;
   label(place: number): string;
   /** No value lies between two places this far apart. */
-  step?: number;
+  unit?: number;
 }
 
 const DAY = 86_400_000;
@@ -19,10 +19,10 @@ const DAY = 86_400_000;
 function scaleOf(type: string): Scale | undefined {
   const time = (value: CellValue): number => Date.parse(`${String(value).replace(' ', 'T')}Z`);
   const label = (place: number): string => String(Number(place.toPrecision(6)));
-  if (/^(tiny|small|big)?int$/.test(type)) return { place: Number, label: String, step: 1 };
+  if (/^(tiny|small|big)?int$/.test(type)) return { place: Number, label: String, unit: 1 };
   if (/^(float$|double$|decimal)/.test(type)) return { place: Number, label };
   if (type === 'date') {
-    return { place: (value) => time(`${String(value)} 00:00`), label: (place) => isoText(place, 10), step: DAY };
+    return { place: (value) => time(`${String(value)} 00:00`), label: (place) => isoText(place, 10), unit: DAY };
   }
   return type.startsWith('timestamp') ? { place: time, label: (place) => isoText(place, 19) } : undefined;
 }
@@ -58,18 +58,18 @@ function sortedValues(values: CellValue[], type: string, scale: Scale | undefine
     .map(({ value }) => value);
 }
 
-function ranges(values: CellValue[], { place, label, step = 0 }: Scale): Histogram {
+function ranges(values: CellValue[], { place, label, unit = 0 }: Scale): Histogram {
   const places = values.map(place).filter(Number.isFinite);
   const others = places.length < values.length ? [{ label: 'other', count: values.length - places.length }] : [];
   if (places.length === 0) return others;
   const [low, high] = [Math.min(...places), Math.max(...places)];
-  const width = step ? Math.ceil((high - low + step) / step / BARS) * step : high / BARS - low / BARS;
+  const width = unit ? Math.ceil((high - low + unit) / unit / BARS) * unit : high / BARS - low / BARS;
   if (low === high || width === 0) return [{ label: label(low), count: places.length }, ...others];
   const barOf = (place: number): number => Math.min(BARS - 1, Math.floor((place - low) / width));
   const counts = new Array<number>(barOf(high) + 1).fill(0);
   for (const bar of places.map(barOf)) counts[bar] = (counts[bar] ?? 0) + 1;
   const bars = counts.map((count, bar) => {
-    const [from, to] = [low + bar * width, Math.min(high, low + (bar + 1) * width - step)].map(label);
+    const [from, to] = [low + bar * width, Math.min(high, low + (bar + 1) * width - unit)].map(label);
     return { label: from === to ? `${from}` : `${from} – ${to}`, count };
   });
   return [...bars, ...others];

@@ -11,7 +11,7 @@ export interface SessionInfo {
 }
 
 /** What `doctor` found of one prerequisite. `detail` names the remedy where it is not `ok`. */
-export interface MachineCheck {
+export interface DoctorFinding {
   name: string;
   ok: boolean;
   detail: string;

@@ -32,7 +32,7 @@ export async function completionsAt(model: FileModel, offset: number, trigger?: 
   const caret = caretAt(model.json, offset);
   const repaired = caret.string && !caret.string.isClosed ? withStringClosed(text, offset) : undefined;
   if (repaired === undefined) return completionsOf(model, caret, offset, trigger);
-  const closed = await model.recheck(repaired);
+  const closed = await model.relint(repaired);
   const found = await completionsOf(closed, caretAt(closed.json, offset), offset, trigger);
   return found.map(({ span, ...item }) => ({
     ...item,

@@ -51,7 +51,7 @@ export interface FileModel<Own extends Item = Item> extends LintedFile {
   fieldsOf(values: JsonObject): Fields;
   editsFor(intents: readonly Intent[]): OrRefusal<{ edits: Replacement[] }>;
   /** The same file with another text. */
-  recheck(text: string): Promise<FileModel<Own>>;
+  relint(text: string): Promise<FileModel<Own>>;
 
   /** New items for the place `index` of the main list. */
   itemSnippets(index: number): Snippet[];

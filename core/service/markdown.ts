@@ -11,5 +11,5 @@ export function codeBlock(code: string, language = ''): string {
 
 export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
-/** A step from an included file goes by the name of its `include`. */
+/** A transform from an included file goes by the name of its `include`. */
 export const itemName = ({ id, includedBy }: Owner): string => `**${plain(includedBy ?? id)}**`;

@@ -36,7 +36,7 @@ export function mentionsIn(model: FileModel): Mention[] {
     return shaped.flatMap((text) =>
       namesIn(text).flatMap(({ start, ...named }): Mention[] => {
         if (owner?.includedBy) {
-          // An include's condition is copied onto its steps, but is written in the job.
+          // An include's condition is copied onto its transforms, but is written in the job.
           const isCopy =
             text.path[0] === 'skip_if_false' &&
             items.find(({ id }) => id === owner.includedBy)?.values.skip_if_false === text.value;

@@ -16,11 +16,11 @@ export interface Exported {
   notes: string[];
 }
 
-const OUR_STEPS = ['concat', 'limit', 'explode', 'unpivot', 'keep_latest', 'validate_schema', 'quality_gate'];
+const OUR_TRANSFORMS = ['concat', 'limit', 'explode', 'unpivot', 'keep_latest', 'validate_schema', 'quality_gate'];
 const OUR_FIELDS = ['schema', 'skip_rows', 'allow_empty', 'replace_where'];
 
 // The language is a tree, so a node that two others use is written out for each. These keep that finite.
-const MAX_EXPORTED_STEPS = 100_000;
+const MAX_EXPORTED_TRANSFORMS = 100_000;
 const MAX_NESTED_JOINS = 50;
 
 /** The job in Sparquet's JSON language. It has no errors, and its includes are expanded. */
@@ -53,16 +53,16 @@ class Exporter {
       params: this.params(),
       spark: isBlank(spark) ? undefined : spark,
       input,
-      transformations: this.steps(shared, 0, true),
+      transformations: this.transforms(shared, 0, true),
       validations: rules.length > 0 ? this.validations(rules) : undefined,
       outputs: graph.destinations.map((node) => {
         const own = graph.mainChain(node).slice(shared.length + 1, -1);
-        for (const step of own.filter((each) => each.type === 'stop_if_empty' && !trunk.includes(each))) {
-          this.note(step, 'Sparquet would skip the whole run, not this branch.');
+        for (const transform of own.filter((each) => each.type === 'stop_if_empty' && !trunk.includes(each))) {
+          this.note(transform, 'Sparquet would skip the whole run, not this branch.');
         }
         return withoutUndefined({
           ...this.output(node, this.ownValues(node)),
-          transformations: this.steps(own, 0, false),
+          transformations: this.transforms(own, 0, false),
         });
       }),
     });
@@ -85,25 +85,25 @@ class Exporter {
     return Object.fromEntries(declared);
   }
 
-  /** Only the top-level list may hold an `$include`. Elsewhere the included steps are written out. */
-  private steps(chain: JobNode[], depth: number, mayInclude: boolean): JsonObject[] | undefined {
+  /** Only the top-level list may hold an `$include`. Elsewhere the included transforms are written out. */
+  private transforms(chain: JobNode[], depth: number, mayInclude: boolean): JsonObject[] | undefined {
     const staysIncluded = (id: string | undefined): boolean =>
       mayInclude && id !== undefined && this.graph.node(id)?.values.skip_if_false === undefined;
-    const steps = chain.flatMap((node) => {
+    const transforms = chain.flatMap((node) => {
       if (node.type === 'include') return staysIncluded(node.id) ? [{ $include: node.values.path }] : [];
-      return node.type === 'rule' || staysIncluded(node.includedBy) ? [] : [this.step(node, depth)];
+      return node.type === 'rule' || staysIncluded(node.includedBy) ? [] : [this.transform(node, depth)];
     });
-    return steps.length > 0 ? steps : undefined;
+    return transforms.length > 0 ? transforms : undefined;
   }
 
-  private step(node: JobNode, depth: number): JsonObject {
-    if (++this.written > MAX_EXPORTED_STEPS || depth > MAX_NESTED_JOINS) {
+  private transform(node: JobNode, depth: number): JsonObject {
+    if (++this.written > MAX_EXPORTED_TRANSFORMS || depth > MAX_NESTED_JOINS) {
       throw new CompileError(
         'The job’s joins nest too deeply, or share too many steps, to be written as JSON. Use PySpark.',
       );
     }
     const values: JsonObject = { type: node.type, ...this.ownValues(node) };
-    if (OUR_STEPS.includes(node.type)) this.note(node, `Sparquet would refuse the transformation ${node.type}.`);
+    if (OUR_TRANSFORMS.includes(node.type)) this.note(node, `Sparquet would refuse the transformation ${node.type}.`);
     if (node.includeCondition !== undefined)
       this.note(node, 'It keeps its own "skip_if_false", and loses the include’s.');
     if (values.skip_if_false === false) values.skip_if_false = '';
@@ -114,11 +114,11 @@ class Exporter {
     if (node.type === 'union') Object.assign(values, this.unionFields(node));
 
     const second = this.graph.node(node.with);
-    const [source, ...sideSteps] = second ? this.graph.mainChain(second) : [];
+    const [source, ...sideTransforms] = second ? this.graph.mainChain(second) : [];
     return withoutUndefined({
       ...values,
       with: source && this.ownValues(source),
-      with_transformations: this.steps(sideSteps, depth + 1, false),
+      with_transformations: this.transforms(sideTransforms, depth + 1, false),
     });
   }
 

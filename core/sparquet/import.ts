@@ -101,7 +101,7 @@ function importNodes(spec: JsonObject, rebase: (path: string) => string, addsIng
     const stamp = { type: 'with_column', input: trunk, column: 'ingestion_ts', expression: 'current_timestamp()' };
     trunk = importer.add('ingestion_ts', stamp);
   }
-  trunk = importer.steps(spec.transformations, trunk, 'transformations');
+  trunk = importer.transforms(spec.transformations, trunk, 'transformations');
   const rules = listAt(validations.rules, 'validations.rules');
   trunk = rules.reduce<string>((last, rule, index) => importer.rule(rule, last, `validations.rules[${index}]`), trunk);
 

@@ -11,7 +11,7 @@ const skeletonOf = (name: string): string =>
     .replace(/[\p{M}\p{Cf}\s_`-]/gu, '');
 
 /** The candidates that `word` may be a slip for, the nearest first. `maxEdits` is by default one for three letters. */
-export function likelyMeant(word: string, candidates: Iterable<string>, maxEdits?: number): string[] {
+export function closestMatches(word: string, candidates: Iterable<string>, maxEdits?: number): string[] {
   if (word.length > MAX_NAME_LENGTH) return [];
   const typed = skeletonOf(word);
   const limit = maxEdits ?? Math.min(3, Math.floor(typed.length / 3));

@@ -5,7 +5,7 @@ import { Session } from '../sessions/session';
 import type { LocalStart } from '../sessions/session-plan';
 import type { Settings } from '../config/settings';
 import { Lease, type Executor } from './lease';
-import { Rental } from './ephemeral-cluster';
+import { EphemeralCluster } from './ephemeral-cluster';
 import { submit } from './submit';
 
 export interface LeaseOptions {
@@ -37,7 +37,13 @@ export class ClusterPool {
         ? { execute: (execution) => submit(profile, execution), close: async () => undefined }
         : this.session(cluster, owned);
     const secrets = new Secrets(stored);
-    return new Lease(cluster, secrets, settings, executor, owned ? new Rental(cluster, secrets, settings) : undefined);
+    return new Lease(
+      cluster,
+      secrets,
+      settings,
+      executor,
+      owned ? new EphemeralCluster(cluster, secrets, settings) : undefined,
+    );
   }
 
   sessions(): SessionInfo[] {

@@ -3,12 +3,12 @@ import type { Cluster } from '../../core/clusters/clusters';
 import { sentence } from '../../core/clusters/explain';
 import { failureOf, PlainError, type RunFailure } from '../../core/run/failure';
 import { lockFolderOf, takeLock, type Unlock } from '../system/lock';
-import { runProcess, type Ending } from '../system/processes';
+import { runProcess, type ProcessExit } from '../system/processes';
 import { secretNamesIn, type Secrets } from '../config/secrets';
 import type { Settings } from '../config/settings';
 import { shortHash } from '../system/short-hash';
-import { eitherSignal, tellLog, tellPhase, type Watch } from '../system/observer';
-import { StopWatcher } from './stop-watchdog';
+import { eitherSignal, notifyLog, notifyPhase, type Observer } from '../system/observer';
+import { StopWatchdog } from './stop-watchdog';
 
 export interface Released {
   /** From before `start` until after `stop`. Null unless the cluster lived for this run and has a `price_per_hour`. */
@@ -19,14 +19,14 @@ export interface Released {
   error: RunFailure | null;
 }
 
-export const NOT_RENTED: Released = { cost: null, startCost: 0, error: null };
+export const NOT_EPHEMERAL: Released = { cost: null, startCost: 0, error: null };
 
 /** The life of a cluster that is started for one run: its `start` and `stop` commands, and what it costs. */
-export class Rental {
+export class EphemeralCluster {
   private startedAt: number | undefined;
   private readyAt = 0;
   private unlock: Unlock | undefined;
-  private watcher: StopWatcher | undefined;
+  private watchdog: StopWatchdog | undefined;
 
   constructor(
     private readonly cluster: Cluster,
@@ -34,13 +34,13 @@ export class Rental {
     private readonly settings: Settings,
   ) {}
 
-  async start(watch: Watch): Promise<void> {
+  async start(observer: Observer): Promise<void> {
     const { name, profile, folder } = this.cluster;
     if (profile.stop) {
-      const lock = path.join(this.settings.cacheFolder, 'rentals', shortHash([folder, name]));
-      this.unlock = await this.waitForTurn(lock, watch);
+      const lock = path.join(this.settings.cacheFolder, 'ephemeral-clusters', shortHash([folder, name]));
+      this.unlock = await this.waitForTurn(lock, observer);
       const lockFolder = lockFolderOf(lock);
-      this.watcher = new StopWatcher({
+      this.watchdog = new StopWatchdog({
         command: profile.stop,
         cwd: folder,
         env: this.env,
@@ -50,19 +50,19 @@ export class Rental {
     }
     this.startedAt = performance.now();
     try {
-      await this.runCommand('start', watch, (pid) => this.watcher?.setStarter(pid));
+      await this.runCommand('start', observer, (pid) => this.watchdog?.setStarter(pid));
     } finally {
       this.readyAt = performance.now();
-      this.watcher?.setStarter(undefined);
+      this.watchdog?.setStarter(undefined);
     }
   }
 
   /** It follows a `start` that failed too, and never rejects. */
-  async stop(watch: Watch): Promise<Released> {
+  async stop(observer: Observer): Promise<Released> {
     const { startedAt } = this;
-    if (startedAt === undefined) return NOT_RENTED;
-    const error = await this.runCommand('stop', watch).then(() => null, failureOf);
-    this.watcher?.dismiss();
+    if (startedAt === undefined) return NOT_EPHEMERAL;
+    const error = await this.runCommand('stop', observer).then(() => null, failureOf);
+    this.watchdog?.dismiss();
     await this.unlock?.();
     const price = this.cluster.profile.price_per_hour;
     const costUntil = (time: number): number => ((price ?? 0) * (time - startedAt)) / 3_600_000;
@@ -86,11 +86,11 @@ export class Rental {
   }
 
   /** One run's `stop` would take the cluster from under another. The wait has an end, as two runs may wait for each other. */
-  private waitForTurn(lock: string, watch: Watch): Promise<Unlock> {
+  private waitForTurn(lock: string, observer: Observer): Promise<Unlock> {
     const { name } = this.cluster;
     const timeout = AbortSignal.timeout(this.timeoutMs);
-    const onWait = (): void => tellPhase(watch, 'waiting', `Waiting for another run to stop the cluster ${name}`);
-    const signal = eitherSignal(timeout, watch.signal);
+    const onWait = (): void => notifyPhase(observer, 'waiting', `Waiting for another run to stop the cluster ${name}`);
+    const signal = eitherSignal(timeout, observer.signal);
     return takeLock(lock, { signal, onWait, keptAtExit: true }).catch((error: unknown) => {
       const cause = `Another run has held the cluster "${name}" for longer than command_timeout_minutes (${this.minutes}).`;
       throw timeout.aborted ? new PlainError('cluster', `${cause} Run again when it has ended.`) : error;
@@ -99,23 +99,23 @@ export class Rental {
 
   private async runCommand(
     which: 'start' | 'stop',
-    watch: Watch,
+    observer: Observer,
     onStart?: (pid: number | undefined) => void,
   ): Promise<void> {
     const { name, profile, folder } = this.cluster;
     const command = profile[which];
     if (!command) return;
-    if (which === 'start') tellPhase(watch, 'starting', `Starting the cluster ${name}`);
-    else tellPhase(watch, 'stopping', `Stopping the cluster ${name}`);
+    if (which === 'start') notifyPhase(observer, 'starting', `Starting the cluster ${name}`);
+    else notifyPhase(observer, 'stopping', `Stopping the cluster ${name}`);
     const timeout = AbortSignal.timeout(this.timeoutMs);
     const ending = await runProcess(command, {
       cwd: folder,
       env: this.env,
-      signal: eitherSignal(timeout, watch.signal),
+      signal: eitherSignal(timeout, observer.signal),
       onStart,
-      onLine: (line) => tellLog(watch, line),
-    }).catch((error: NodeJS.ErrnoException): Ending => ({ code: null, error, output: [] }));
-    watch.signal?.throwIfAborted();
+      onLine: (line) => notifyLog(observer, line),
+    }).catch((error: NodeJS.ErrnoException): ProcessExit => ({ code: null, error, output: [] }));
+    observer.signal?.throwIfAborted();
     if (ending.code === 0) return;
     const cause = timeout.aborted
       ? `it took longer than command_timeout_minutes (${this.minutes})`

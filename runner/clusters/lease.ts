@@ -9,10 +9,10 @@ import type { ParamValues } from '../../core/run/record';
 import { NEW_RESULT, wentWell, withUpdate, type RunResult, type RunUpdate } from '../../core/run/result';
 import { secretNamesIn, type Secrets } from '../config/secrets';
 import type { Settings } from '../config/settings';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import { basePathOf } from '../config/addresses';
 import type { Execution, ExecutionEnd } from '../execution/execution';
-import { NOT_RENTED, type Released, type Rental } from './ephemeral-cluster';
+import { NOT_EPHEMERAL, type Released, type EphemeralCluster } from './ephemeral-cluster';
 
 export interface ScriptOptions {
   /** What the cluster lists it as. */
@@ -43,10 +43,10 @@ export class Lease {
     private readonly settings: Settings,
     private readonly executor: Executor,
     /** Absent where the cluster is known to be up. */
-    private readonly rental: Rental | undefined,
+    private readonly ephemeral: EphemeralCluster | undefined,
   ) {}
 
-  async run(script: Script, options: ScriptOptions = {}, outer: Watch = {}): Promise<RunResult> {
+  async run(script: Script, options: ScriptOptions = {}, outer: Observer = {}): Promise<RunResult> {
     const { cluster, secrets, settings } = this;
     let result = NEW_RESULT;
     const onUpdate = (update: RunUpdate): void => {
@@ -56,10 +56,10 @@ export class Lease {
       const text = eventText(safe);
       if (text) outer.onUpdate?.({ type: 'log', text });
     };
-    const watch = { signal: outer.signal, onUpdate };
+    const observer = { signal: outer.signal, onUpdate };
     let end: ExecutionEnd;
     try {
-      watch.signal?.throwIfAborted();
+      observer.signal?.throwIfAborted();
       secrets.environment([...script.environment, ...secretNamesIn(JSON.stringify(cluster.profile))]);
       secrets.learnParams(options.params ?? {});
       const basePath = basePathOf(cluster, secrets);
@@ -68,13 +68,13 @@ export class Lease {
         ...(basePath === undefined ? [] : [`--base-path=${basePath}`]),
         ...(options.args ?? []),
       ];
-      await (this.started ??= this.rental?.start(watch));
+      await (this.started ??= this.ephemeral?.start(observer));
       const onLine = (line: string): void => onUpdate(parseLine(line));
       const { name = 'Jobgraph', params = {}, jobSettings = NO_JOB_SETTINGS } = options;
       const request = { script, name, args, params, jobSettings };
-      end = await this.executor.execute({ ...request, cluster, secrets, settings, watch, onLine });
+      end = await this.executor.execute({ ...request, cluster, secrets, settings, observer, onLine });
     } catch (error) {
-      const cancelled = watch.signal?.aborted || (error instanceof Error && error.name === 'AbortError');
+      const cancelled = observer.signal?.aborted || (error instanceof Error && error.name === 'AbortError');
       end = cancelled ? { cancelled } : { lost: error };
     }
     const settled = settle(result, end);
@@ -84,16 +84,16 @@ export class Lease {
     });
   }
 
-  release(watch: Watch = {}): Promise<Released> {
-    const onUpdate = (update: RunUpdate): void => watch.onUpdate?.(this.secrets.hideIn(update));
+  release(observer: Observer = {}): Promise<Released> {
+    const onUpdate = (update: RunUpdate): void => observer.onUpdate?.(this.secrets.hideIn(update));
     // Cancelling a run must not cancel the command that stops its cluster.
     return (this.released ??= this.stop({ onUpdate }));
   }
 
-  private async stop(watch: Watch): Promise<Released> {
+  private async stop(observer: Observer): Promise<Released> {
     await this.started?.catch(() => undefined);
     await this.executor.close();
-    return this.secrets.hideIn((await this.rental?.stop(watch)) ?? NOT_RENTED);
+    return this.secrets.hideIn((await this.ephemeral?.stop(observer)) ?? NOT_EPHEMERAL);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Script } from '../../core/codegen/script';
 import { EVENT_PREFIX } from '../../core/run/events';
 import type { Outcome } from '../../core/run/sessions';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import type { Lease } from './lease';
 
 const PROBE = `import json
@@ -19,9 +19,9 @@ export function plainScript(text: string): Script {
 }
 
 /** Has a cluster compute one row, and releases it. */
-export async function probe(lease: Lease, watch: Watch, needs: Partial<Script> = {}): Promise<Outcome> {
-  const result = await lease.run({ ...plainScript(PROBE), ...needs }, {}, watch);
-  const released = await lease.release(watch);
+export async function probe(lease: Lease, observer: Observer, needs: Partial<Script> = {}): Promise<Outcome> {
+  const result = await lease.run({ ...plainScript(PROBE), ...needs }, {}, observer);
+  const released = await lease.release(observer);
   const error = released.error ?? result.error;
   if (error) return { status: 'failed', error };
   if (result.status === 'cancelled') return { status: 'cancelled' };

@@ -5,7 +5,7 @@ import parseCommand from 'cross-spawn/lib/parse';
 const GRACE_MS = 8_000;
 
 // Its input ends when this process does, however that ends. The last line of it counts.
-const WATCHER = `
+const WATCHDOG_SCRIPT = `
 const [fs, { spawn }] = [require('node:fs'), require('node:child_process')];
 require('node:stream/consumers').text(process.stdin).then((text) => {
   const { command, args, options, lockFolder, starter } = JSON.parse(text.trim().split('\\n').pop());
@@ -21,27 +21,27 @@ require('node:stream/consumers').text(process.stdin).then((text) => {
   setTimeout(() => spawn(command, args, options).on('error', leave).on('exit', leave), ${GRACE_MS});
 });`;
 
-export interface StopOrder {
+export interface StopCommand {
   command: readonly string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeout: number;
-  /** The cluster's lock, which the watcher keeps until it is done, so that it cannot stop the next run's cluster. */
+  /** The cluster's lock, which the watchdog keeps until it is done, so that it cannot stop the next run's cluster. */
   lockFolder: string;
 }
 
 /** A small process of its own that runs a cluster's `stop` if this one dies before it has done so. */
-export class StopWatcher {
+export class StopWatchdog {
   // In VS Code our executable is Electron.
-  private readonly child = spawn(process.execPath, ['-e', WATCHER], {
+  private readonly child = spawn(process.execPath, ['-e', WATCHDOG_SCRIPT], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
     windowsHide: true,
   });
 
-  constructor(private readonly order: StopOrder) {
-    // A run does not fail for want of its watcher.
+  constructor(private readonly stopCommand: StopCommand) {
+    // A run does not fail for want of its watchdog.
     for (const emitter of [this.child, this.child.stdin]) emitter.on('error', () => undefined);
     this.setStarter(undefined);
   }
@@ -52,7 +52,7 @@ export class StopWatcher {
       command: [program = '', ...args],
       lockFolder,
       ...place
-    } = this.order;
+    } = this.stopCommand;
     const call = parseCommand(program, args, { ...place, killSignal: 'SIGKILL', stdio: 'ignore', windowsHide: true });
     this.child.stdin.write(`${JSON.stringify({ ...call, lockFolder, starter })}\n`);
   }

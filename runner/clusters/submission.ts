@@ -26,20 +26,20 @@ export interface Submission {
 }
 
 export async function planSubmission(profile: SubmitProfile, execution: Execution): Promise<Submission> {
-  const { cluster, script, secrets, settings, watch } = execution;
+  const { cluster, script, secrets, settings, observer } = execution;
   const master = secrets.expand(profile.master);
   const driverIsHere = profile.deploy_mode !== 'cluster';
   const allHere = isOnThisMachine(master);
   const ownTool = profile.spark_submit && locate(profile.spark_submit, cluster.folder);
-  await requireReachable(cluster, master, watch.signal);
+  await requireReachable(cluster, master, observer.signal);
   if (!ownTool) await findJava(settings);
-  const ours = ownTool ? undefined : await sparkPython(settings, watch);
+  const ours = ownTool ? undefined : await sparkPython(settings, observer);
   const python = ours ? [ours.python] : (await findPython()).command;
 
   const requirements = profile.python_packages ?? [];
   const driverPython = ours?.python ?? process.env.PYSPARK_DRIVER_PYTHON ?? process.env.PYSPARK_PYTHON ?? 'python3';
   const pythonPackages =
-    requirements.length > 0 ? await pythonPackagesFolder(settings, driverPython, requirements, watch) : undefined;
+    requirements.length > 0 ? await pythonPackagesFolder(settings, driverPython, requirements, observer) : undefined;
   const defaults = {
     'spark.app.name': execution.name,
     // A second attempt would repeat an append.
@@ -51,7 +51,7 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
   const needs = startNeedsOf(execution, ours?.sparkVersion ?? profile.spark_version ?? SPARK_VERSION, {
     configs: defaults,
   });
-  const all = ours && driverIsHere ? await withJars(needs, settings, ours.python, watch) : withPackages(needs);
+  const all = ours && driverIsHere ? await withJars(needs, settings, ours.python, observer) : withPackages(needs);
   const { configs, secretConfigs } = splitSecretConfigs(all);
   const names = [...script.environment, ...Object.values(secretConfigs).flatMap(secretNamesIn)];
 

@@ -7,9 +7,9 @@ import type { SubmitProfile } from '../../core/clusters/config';
 import { explainLaunchFailure, rootCause, sentence } from '../../core/clusters/explain';
 import { EVENT_PREFIX } from '../../core/run/events';
 import { PlainError } from '../../core/run/failure';
-import { killTree, runProcess, startProcess, type Ending } from '../system/processes';
+import { killTree, runProcess, startProcess, type ProcessExit } from '../system/processes';
 import { PYTHON_PACKAGE, writePythonFiles } from '../sessions/python-files';
-import { tellPhase } from '../system/observer';
+import { notifyPhase } from '../system/observer';
 import { cancelDeadline } from '../execution/cancel-deadline';
 import type { Execution, ExecutionEnd } from '../execution/execution';
 import { planSubmission, type Submission } from './submission';
@@ -39,7 +39,7 @@ export async function submit(profile: SubmitProfile, execution: Execution): Prom
     const progress: Progress = { scriptStarted: false, driverFailed: false };
     const ending = await follow(submission, folder, execution, progress);
     if (progress.application) return await endOfApplication(progress.application, progress, submission, execution);
-    if (execution.watch.signal?.aborted) return submission.driverIsHere ? { cancelled: true } : { doubt: UNNAMED };
+    if (execution.observer.signal?.aborted) return submission.driverIsHere ? { cancelled: true } : { doubt: UNNAMED };
     if (ending.code === 0) return {};
     if (!progress.scriptStarted) return { crash: explainLaunchFailure(ending.output) };
     const cause = sentence(rootCause(ending.output) ?? 'the driver was killed');
@@ -54,11 +54,11 @@ async function follow(
   folder: string,
   execution: Execution,
   progress: Progress,
-): Promise<Ending> {
-  const { cluster, watch } = execution;
+): Promise<ProcessExit> {
+  const { cluster, observer } = execution;
   const { python, sparkSubmit, options, master, driverIsHere, env } = submission;
-  watch.signal?.throwIfAborted();
-  tellPhase(watch, 'starting', `Submitting to ${cluster.name}`);
+  observer.signal?.throwIfAborted();
+  notifyPhase(observer, 'starting', `Submitting to ${cluster.name}`);
   const lifeline = [...python, '-m', `${PYTHON_PACKAGE}.lifeline`, `--grace=${driverIsHere ? 8 : 0}`];
   const { child, ended } = startProcess([...lifeline, ...sparkSubmit, ...options, path.join(folder, 'job.py')], {
     cwd: folder,
@@ -68,10 +68,10 @@ async function follow(
       deadline.notice(line);
       if (line.startsWith(EVENT_PREFIX) && !progress.scriptStarted) {
         progress.scriptStarted = true;
-        tellPhase(watch, 'running', `Running on ${cluster.name}`);
+        notifyPhase(observer, 'running', `Running on ${cluster.name}`);
       }
       if (line.includes('Initial job has not accepted any resources')) {
-        tellPhase(watch, 'waiting', `Waiting for ${cluster.name} to have a worker with free cores and memory`);
+        notifyPhase(observer, 'waiting', `Waiting for ${cluster.name} to have a worker with free cores and memory`);
       }
       if (driverIsHere) return;
       progress.application ??= applicationIn(line, master, sparkSubmit);
@@ -79,7 +79,7 @@ async function follow(
     },
   });
   const kill = (): void => killTree(child);
-  const deadline = cancelDeadline(watch, () => (progress.scriptStarted ? child.stdin.write('\n') : kill()), kill);
+  const deadline = cancelDeadline(observer, () => (progress.scriptStarted ? child.stdin.write('\n') : kill()), kill);
   const ending = await ended;
   deadline.clear();
   kill();
@@ -91,7 +91,7 @@ async function endOfApplication(
   { id, logCommand, killCommand }: Application,
   { driverFailed }: Progress,
   { env }: Submission,
-  { watch, onLine }: Execution,
+  { observer, onLine }: Execution,
 ): Promise<ExecutionEnd> {
   const succeeds = async (command: string[]): Promise<boolean> => {
     const ending = await runProcess(command, { env, onLine, signal: AbortSignal.timeout(TOOL_MS) }).catch(
@@ -99,9 +99,9 @@ async function endOfApplication(
     );
     return ending?.code === 0;
   };
-  const cancelled = watch.signal?.aborted;
+  const cancelled = observer.signal?.aborted;
   if (cancelled) {
-    tellPhase(watch, 'stopping', `Stopping ${id}`);
+    notifyPhase(observer, 'stopping', `Stopping ${id}`);
     if (!(await succeeds(killCommand)))
       return { doubt: `${id} could not be stopped, and may still be running. Stop it on the cluster.` };
   }

@@ -1,4 +1,4 @@
-import { onAbort, tellPhase, type Watch } from '../system/observer';
+import { onAbort, notifyPhase, type Observer } from '../system/observer';
 
 const GRACE_MS = 15_000;
 
@@ -12,9 +12,9 @@ export interface CancelDeadline {
 }
 
 /** On cancellation, asks a script to stop, and kills one that will not. */
-export function cancelDeadline(watch: Watch, ask: () => void, kill: () => void): CancelDeadline {
+export function cancelDeadline(observer: Observer, ask: () => void, kill: () => void): CancelDeadline {
   let timer: NodeJS.Timeout | undefined;
-  const forget = onAbort(watch.signal, () => {
+  const forget = onAbort(observer.signal, () => {
     timer = setTimeout(kill, GRACE_MS);
     ask();
   });
@@ -22,7 +22,7 @@ export function cancelDeadline(watch: Watch, ask: () => void, kill: () => void):
     notice(line) {
       if (line !== HOLDING) return;
       clearTimeout(timer);
-      tellPhase(watch, 'stopping', HOLDING);
+      notifyPhase(observer, 'stopping', HOLDING);
     },
     clear() {
       forget();

@@ -6,7 +6,7 @@ import type { PlainError } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
 import { secretNamesIn, type Secrets } from '../config/secrets';
 import type { Settings } from '../config/settings';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import { isOnThisMachine } from '../config/addresses';
 import { refuseRelativeWarehouse, withFullPaths, withLaunchValues } from '../config/launch-settings';
 
@@ -24,7 +24,7 @@ export interface Execution {
   jobSettings: JobSettings;
   secrets: Secrets;
   settings: Settings;
-  watch: Watch;
+  observer: Observer;
   /** Takes each line that is printed, whether event or log. */
   onLine(line: string): void;
 }

@@ -16,7 +16,7 @@ import { secretParamsOf } from '../../core/params/secret-params';
 import { quoteName } from '../../core/syntax/sql/quote';
 import { prepareJob, type JobRequest, type PreparedJob } from '../jobs/prepare';
 import type { Runner } from '../runner';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import { executeTest, testLease } from './execute-test';
 
 const ROWS_OF_A_SOURCE = 20;
@@ -28,7 +28,7 @@ export interface DraftRequest extends JobRequest {
 }
 
 /** Adds a test that takes the first rows of each source, and expects what the node makes of them today. */
-export async function draftTest(runner: Runner, request: DraftRequest, watch: Watch): Promise<DraftedTest> {
+export async function draftTest(runner: Runner, request: DraftRequest, observer: Observer): Promise<DraftedTest> {
   try {
     const { tests, fault } = parseTests(request.testsText);
     if (fault) throw new PlainError('config', `The job’s test file must be mended first. ${fault.message}`);
@@ -38,7 +38,7 @@ export async function draftTest(runner: Runner, request: DraftRequest, watch: Wa
     const node = graph.node(standIn(request.node));
     const sources: JobTest['sources'] = {};
     for (const { id } of graph.upstreamOf(node ? [node] : []).filter(({ type }) => type === 'source')) {
-      const outcome = await runner.preview({ ...request, node: id, limit: ROWS_OF_A_SOURCE }, watch);
+      const outcome = await runner.preview({ ...request, node: id, limit: ROWS_OF_A_SOURCE }, observer);
       if (outcome.status !== 'succeeded') return outcome;
       const schema = outcome.preview.columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join(', ');
       sources[id] = { schema, rows: rowsOf(outcome.preview) };
@@ -51,7 +51,7 @@ export async function draftTest(runner: Runner, request: DraftRequest, watch: Wa
       withPipelineParams(prepared.job),
       { sources, params },
       [request.node],
-      watch,
+      observer,
     );
     await lease.release();
     const rows = tables.get(request.node);

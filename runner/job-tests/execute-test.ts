@@ -7,7 +7,7 @@ import { findCluster } from '../config/find-clusters';
 import type { Lease } from '../clusters/lease';
 import { failedResult, runJobScript } from '../jobs/run-script';
 import type { Runner } from '../runner';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 
 export interface Executed {
   result: RunResult;
@@ -29,17 +29,20 @@ export async function executeTest(
   job: Job,
   { sources, params: given }: Pick<JobTest, 'sources' | 'params'>,
   nodes: string[] | undefined,
-  watch: Watch,
+  observer: Observer,
 ): Promise<Executed> {
   const tables = new Map<string, Table>();
   const onUpdate = (update: RunUpdate): void => {
     if (update.type === 'result') tables.set(update.node, table.parse(update.value));
-    else watch.onUpdate?.(update);
+    else observer.onUpdate?.(update);
   };
   try {
     const script = compileTest(job, sources, nodes);
     const params = { run_id: 'test', ...given };
-    return { result: await runJobScript(lease, { job, script, params }, { signal: watch.signal, onUpdate }), tables };
+    return {
+      result: await runJobScript(lease, { job, script, params }, { signal: observer.signal, onUpdate }),
+      tables,
+    };
   } catch (error) {
     const result = failedResult(error);
     return { result: { ...result, error: { ...result.error, kind: 'config' } }, tables };

@@ -4,8 +4,8 @@ import { lineAt } from '../../core/syntax/json-document';
 import { compareRows } from '../../core/job-tests/compare-rows';
 import type { TestFailure, TestResult } from '../../core/job-tests/results';
 import { expectationsOf, jobFileOf, parseTests, type Expectation, type JobTest } from '../../core/job-tests/test-file';
-import { checkJob, type CheckedJob } from '../../core/diagnostics/lint-job';
-import { problemsFeeding } from '../../core/diagnostics/upstream-problems';
+import { lintJob, type LintedJob } from '../../core/diagnostics/lint-job';
+import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
 import { withPipelineParams } from '../../core/pipeline/compile-step';
 import { failureOf, PlainError } from '../../core/run/failure';
 import { paramNamesOf, refuseUnknownParams } from '../../core/params/job-params';
@@ -15,7 +15,7 @@ import { diskFiles } from '../system/disk-files';
 import { refuseProblems } from '../jobs/prepare';
 import { readDocumentText } from '../system/read-text';
 import type { Runner } from '../runner';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import { executeTest, testLease, type Executed } from './execute-test';
 
 export interface TestsRequest {
@@ -29,7 +29,11 @@ export interface TestsRequest {
 }
 
 /** It never rejects: a file that cannot be used gives one result, which has errored. */
-export async function runJobTests(runner: Runner, request: TestsRequest, watch: Watch = {}): Promise<TestResult[]> {
+export async function runJobTests(
+  runner: Runner,
+  request: TestsRequest,
+  observer: Observer = {},
+): Promise<TestResult[]> {
   const file = path.resolve(request.file);
   const folder = path.dirname(file);
   const read = (name: string): Promise<string> =>
@@ -42,12 +46,12 @@ export async function runJobTests(runner: Runner, request: TestsRequest, watch: 
     const text = request.text ?? (await read(file));
     const { tests, fault } = parseTests(text);
     if (fault) throw new PlainError('config', `Line ${lineAt(text, fault.offset)}: ${fault.message}`);
-    const checked = await checkJob(request.jobText ?? (await read(jobFileOf(file))), diskFiles(folder), { folder });
+    const linted = await lintJob(request.jobText ?? (await read(jobFileOf(file))), diskFiles(folder), { folder });
     const lease = await testLease(runner, folder);
     const results: TestResult[] = [];
     for (const [index, test] of tests.entries()) {
       if (!request.only || request.only.includes(index))
-        results.push({ index, name: test.name, ...(await runTest(lease, checked, test, watch)) });
+        results.push({ index, name: test.name, ...(await runTest(lease, linted, test, observer)) });
     }
     await lease.release();
     return results;
@@ -66,11 +70,11 @@ export async function runJobTests(runner: Runner, request: TestsRequest, watch: 
 
 async function runTest(
   lease: Lease,
-  checked: CheckedJob,
+  linted: LintedJob,
   test: JobTest,
-  watch: Watch,
+  observer: Observer,
 ): Promise<Omit<TestResult, 'index' | 'name'>> {
-  const job = withPipelineParams(checked.job);
+  const job = withPipelineParams(linted.job);
   const expectations = expectationsOf(test);
   const typeOf = (id: string): string | undefined => job.nodes.find((node) => node.id === id)?.type;
   const isWritten = (id: string): boolean => entryOf(typeOf(id) ?? '')?.hasOutput === false;
@@ -89,17 +93,13 @@ async function runTest(
     if (!needsRun && inspected.length === 0)
       throw new PlainError('config', 'The test expects nothing. Give it "expect" or "status".');
     refuseUnknownParams(Object.keys(test.params ?? {}), paramNamesOf(job));
-    refuseProblems(
-      checked,
-      needsRun ? checked.problems : inspected.flatMap((id) => problemsFeeding(checked, id)),
-      true,
-    );
+    refuseProblems(linted, needsRun ? linted.problems : inspected.flatMap((id) => upstreamProblems(linted, id)), true);
   } catch (error) {
     return { status: 'errored', seconds: 0, failures: [{ message: failureOf(error).message }] };
   }
 
-  const looked = inspected.length > 0 ? await executeTest(lease, job, test, inspected, watch) : undefined;
-  const ran = needsRun ? await executeTest(lease, job, test, undefined, watch) : undefined;
+  const looked = inspected.length > 0 ? await executeTest(lease, job, test, inspected, observer) : undefined;
+  const ran = needsRun ? await executeTest(lease, job, test, undefined, observer) : undefined;
   const results = [looked, ran].flatMap((executed) => executed?.result ?? []);
   const seconds = results.reduce((sum, result) => sum + result.seconds, 0);
   if (results.some((result) => result.status === 'cancelled')) return { status: 'cancelled', seconds, failures: [] };

@@ -4,7 +4,7 @@ import { compileToPySpark } from '../../core/codegen/compile';
 import type { Inspection } from '../../core/codegen/script';
 import type { RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import type { PreparedJob } from './prepare';
 import { failedResult, runJobScript } from './run-script';
 
@@ -13,7 +13,7 @@ export async function executeJob(
   lease: Lease,
   { job, folder, home, params, paramTexts }: PreparedJob,
   { inspect, args }: { inspect?: Inspection; args?: string[] },
-  watch: Watch,
+  observer: Observer,
 ): Promise<RunResult> {
   const graph = new Graph(job.nodes);
   const nodes = inspect && graph.upstreamOf(inspect.nodes.flatMap((id) => graph.node(id) ?? []));
@@ -22,7 +22,7 @@ export async function executeJob(
     const script = home
       ? compileInWarehouse(job, options, { ...home, params: { ...home.params, ...params, ...paramTexts } })
       : compileToPySpark(job, options);
-    return await runJobScript(lease, { job, script, nodes, params, paramTexts, args }, watch);
+    return await runJobScript(lease, { job, script, nodes, params, paramTexts, args }, observer);
   } catch (error) {
     return failedResult(error);
   }

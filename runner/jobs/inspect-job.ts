@@ -5,7 +5,7 @@ import type { ColumnInfo } from '../../core/run/events';
 import type { RunResult, RunUpdate } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
 import { saveLearnedSchemas } from '../history/learned-schemas';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import { executeJob } from './execute';
 import type { PreparedJob } from './prepare';
 
@@ -25,16 +25,16 @@ export async function inspectJob(
   lease: Lease,
   job: PreparedJob,
   inspect: Inspection,
-  watch: Watch,
+  observer: Observer,
 ): Promise<Inspected> {
   const values = new Map<string, Json>();
   const schemas = new Map<string, ColumnInfo[]>();
   const onUpdate = (update: RunUpdate): void => {
     if (update.type === 'result') values.set(update.node, update.value);
     else if (update.type === 'schema') schemas.set(update.node, update.columns);
-    else watch.onUpdate?.(update);
+    else observer.onUpdate?.(update);
   };
-  const result = await executeJob(lease, job, { inspect }, { signal: watch.signal, onUpdate });
+  const result = await executeJob(lease, job, { inspect }, { signal: observer.signal, onUpdate });
   // A project that is read only can still be previewed.
   if (schemas.size > 0) await saveLearnedSchemas(job.file, job.job, schemas).catch(() => undefined);
   return { result, values, schemas };

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { CONFIG_FILE } from '../../core/clusters/config';
 import type { Job } from '../../core/model/job';
 import { asText } from '../../core/syntax/json';
-import type { JobHome } from '../../core/pipeline/compile-step';
+import type { PipelineEnvironment } from '../../core/pipeline/compile-step';
 import { jobUse } from '../../core/pipeline/model/load-step';
 import { parsePipeline, PIPELINE_SUFFIX, type Pipeline, type Step } from '../../core/pipeline/model/pipeline';
 import { isRunParam } from '../../core/model/run-params';
@@ -18,7 +18,10 @@ const SEARCHED_FOLDERS = 500;
 const FOLDERS_ABOVE = 2;
 
 /** Where a job names a warehouse's tables or a run's parameters: the pipeline that has it as a step, if one does. */
-export async function warehouseOf(file: string, job: Job): Promise<(JobHome & { params: ParamValues }) | undefined> {
+export async function warehouseOf(
+  file: string,
+  job: Job,
+): Promise<(PipelineEnvironment & { params: ParamValues }) | undefined> {
   const { reads, writes } = jobUse(job);
   if (reads.length + writes.length === 0 && ![...paramNamesOf(job)].some(isRunParam)) return undefined;
   const homes = (await stepsRunning(file))

@@ -5,7 +5,7 @@ import { stepsRunning } from './job-warehouse';
 import { readDocumentText } from '../system/read-text';
 
 /** The name of a file that gives a job's parameter a value: a pipeline, the project's clusters, or the job's tests. */
-export async function fileGivingParam(job: string, name: string): Promise<string | undefined> {
+export async function findParamSource(job: string, name: string): Promise<string | undefined> {
   const gives = ({ params = {} }: { params?: object }): boolean => Object.hasOwn(params, name);
   const pipeline = (await stepsRunning(job)).find(
     ({ pipeline, step }) => gives(step) || pipeline.params.some((param) => param.name === name),

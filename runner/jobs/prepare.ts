@@ -1,9 +1,9 @@
-/** The steps that a run, a preview and an analysis all take before Spark is involved. */
+/** What a run, a preview and an analysis all do before Spark is involved. */
 import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
-import { checkJob, type CheckedJob } from '../../core/diagnostics/lint-job';
+import { lintJob, type LintedJob } from '../../core/diagnostics/lint-job';
 import { blockingProblems, type Problem } from '../../core/diagnostics/framework/problem';
-import type { JobHome } from '../../core/pipeline/compile-step';
+import type { PipelineEnvironment } from '../../core/pipeline/compile-step';
 import { PlainError } from '../../core/run/failure';
 import { paramNamesOf, refuseUnknownParams } from '../../core/params/job-params';
 import type { ParamValues } from '../../core/run/record';
@@ -29,12 +29,12 @@ export interface JobRequest {
   force?: boolean;
 }
 
-export interface PreparedJob extends CheckedJob {
+export interface PreparedJob extends LintedJob {
   file: string;
   folder: string;
   cluster: Cluster;
   /** The pipeline whose warehouse holds the tables that it names. */
-  home: JobHome | undefined;
+  home: PipelineEnvironment | undefined;
   /** The cluster's values for this job, under the request's. */
   params: ParamValues;
   paramTexts: Record<string, string>;
@@ -45,16 +45,16 @@ export async function prepareJob(request: JobRequest): Promise<PreparedJob> {
   const folder = path.dirname(file);
   const text = request.text ?? (await readJobFile(file));
   const cluster = await findCluster(folder, request.cluster);
-  const checked = await checkJob(text, diskFiles(folder), { folder });
+  const linted = await lintJob(text, diskFiles(folder), { folder });
   const { paramTexts = {} } = request;
-  const known = paramNamesOf(checked.job);
-  if (checked.document.syntaxErrors.length === 0) refuseUnknownParams(Object.keys(paramTexts), known);
+  const known = paramNamesOf(linted.job);
+  if (linted.document.syntaxErrors.length === 0) refuseUnknownParams(Object.keys(paramTexts), known);
   else if (!/\.jsonc?$/i.test(file)) throw new PlainError('config', `${file} is not a job. Name a *.job.json file.`);
-  const home = await warehouseOf(file, checked.job);
+  const home = await warehouseOf(file, linted.job);
   const given = Object.entries({ ...cluster.profile.params, ...home?.params, ...request.params }).filter(
     ([name]) => home ?? known.has(name),
   );
-  return { ...checked, file, folder, cluster, home, params: Object.fromEntries(given), paramTexts };
+  return { ...linted, file, folder, cluster, home, params: Object.fromEntries(given), paramTexts };
 }
 
 export function refuseProblems(

@@ -4,7 +4,7 @@ import type { Cluster } from '../../core/clusters/clusters';
 import { Graph } from '../../core/model/graph';
 import type { JobNode } from '../../core/model/job';
 import { asText } from '../../core/syntax/json';
-import { problemsFeeding } from '../../core/diagnostics/upstream-problems';
+import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
 import { call, quote } from '../../core/syntax/python';
 import type { Inspection } from '../../core/codegen/script';
 import { table } from '../../core/run/events';
@@ -13,7 +13,7 @@ import { DEFAULT_PREVIEW_ROWS, MAX_PREVIEW_ROWS, type PreviewOutcome } from '../
 import { profileColumns } from '../../core/run/profile';
 import type { Lease } from '../clusters/lease';
 import { diskFiles } from '../system/disk-files';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import { inspectJob, reportSchema } from './inspect-job';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
 import { failedResult } from './run-script';
@@ -23,7 +23,7 @@ const SAMPLE_ROWS = 10_000;
 /** Local data up to this size is read whole in about the time that it would take to count a sample. */
 const SMALL_BYTES = 16 * 2 ** 20;
 
-/** Steps that give no row until they have read all of theirs. */
+/** Transforms that give no row until they have read all of theirs. */
 const READS_EVERYTHING = new Set([
   'group_by',
   'sort',
@@ -34,7 +34,7 @@ const READS_EVERYTHING = new Set([
   'checkpoint',
 ]);
 
-/** Steps whose columns cannot be told from the job's text. */
+/** Transforms whose columns cannot be told from the job's text. */
 const WORTH_LEARNING = new Set(['source', 'sql', 'group_by']);
 
 const sampledRows = z.object({ sampled: z.number() });
@@ -49,7 +49,7 @@ export interface PreviewRequest extends JobRequest {
 export async function previewJob(
   leaseOf: (cluster: Cluster) => Lease,
   request: PreviewRequest,
-  watch: Watch,
+  observer: Observer,
 ): Promise<PreviewOutcome> {
   const { node, limit = DEFAULT_PREVIEW_ROWS } = request;
   try {
@@ -62,8 +62,8 @@ export async function previewJob(
     const job = await prepareJob(request);
     const inspection = await planPreview(job, request, limit);
     const lease = leaseOf(job.cluster);
-    const { result, values } = await inspectJob(lease, job, inspection, watch);
-    const error = (await lease.release(watch)).error ?? result.error;
+    const { result, values } = await inspectJob(lease, job, inspection, observer);
+    const error = (await lease.release(observer)).error ?? result.error;
     if (error) return { status: 'failed', error };
     if (result.status === 'cancelled') return { status: 'cancelled' };
 
@@ -92,20 +92,22 @@ async function planPreview(
 ): Promise<Inspection> {
   const graph = new Graph(job.job.nodes);
   const node = graph.node(id);
-  refuseProblems(job, problemsFeeding(job, id), force);
+  refuseProblems(job, upstreamProblems(job, id), force);
   if (!node) {
     const ids = job.document.job.nodes.slice(0, 30).map((other) => other.id);
     throw new PlainError('config', `${path.basename(job.file)} has no node "${id}". Use one of: ${ids.join(', ')}.`);
   }
-  const [source, ...steps] = graph.mainChain(node);
+  const [source, ...transforms] = graph.mainChain(node);
   if (source?.type !== 'source') {
     throw new PlainError('job', `No source feeds ${id}, so it has no rows to show. Preview a node that one feeds.`, {
       node: id,
     });
   }
   // Only the main source is cut: a join with part of its other side would show matches as missing.
-  const needsAll = steps.some((step) => !step.muted && READS_EVERYTHING.has(step.type));
-  const feedsOtherSide = graph.upstreamOf(steps.flatMap((step) => graph.node(step.with) ?? [])).includes(source);
+  const needsAll = transforms.some((transform) => !transform.muted && READS_EVERYTHING.has(transform.type));
+  const feedsOtherSide = graph
+    .upstreamOf(transforms.flatMap((transform) => graph.node(transform.with) ?? []))
+    .includes(source);
   const cut = sample && needsAll && !feedsOtherSide && !(await isSmall(source, job.folder));
   const learned = graph.upstreamOf([node]).filter((other) => other !== node && WORTH_LEARNING.has(other.type));
   return {

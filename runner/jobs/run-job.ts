@@ -7,7 +7,7 @@ import type { RunResult, RunUpdate } from '../../core/run/result';
 import { secretParamsOf } from '../../core/params/secret-params';
 import type { Lease } from '../clusters/lease';
 import { newRecord, Recording, type RunHeading } from '../history/recording';
-import { tellLog, type Watch } from '../system/observer';
+import { notifyLog, type Observer } from '../system/observer';
 import { executeJob } from './execute';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
 import { failedResult } from './run-script';
@@ -19,7 +19,7 @@ export interface RunRequest extends JobRequest {
   samples?: boolean;
 }
 
-export interface RunWatch extends Watch {
+export interface RunObserver extends Observer {
   /** The run has its place in the history, with the status `running`. */
   onRecorded?: (record: RunRecord) => void;
 }
@@ -28,7 +28,7 @@ export interface RunWatch extends Watch {
 export async function runJob(
   leaseOf: (cluster: Cluster) => Lease,
   request: RunRequest,
-  watch: RunWatch,
+  observer: RunObserver,
 ): Promise<RunRecord> {
   const file = path.resolve(request.file);
   const kind = request.check ? 'check' : 'run';
@@ -56,14 +56,14 @@ export async function runJob(
   } catch (error) {
     return recordRefusal(heading, error);
   }
-  watch.onRecorded?.(recording.record);
+  observer.onRecorded?.(recording.record);
   const onUpdate = (update: RunUpdate): void => {
     recording.apply(update);
-    watch.onUpdate?.(update);
+    observer.onUpdate?.(update);
   };
-  const result = await runPrepared(lease, job, request, { signal: watch.signal, onUpdate });
+  const result = await runPrepared(lease, job, request, { signal: observer.signal, onUpdate });
   const { cost, error } = await lease.release({ onUpdate });
-  if (error) tellLog({ onUpdate }, error.message);
+  if (error) notifyLog({ onUpdate }, error.message);
   // The job's outcome stands, so that nobody repeats an append because its cluster would not stop.
   return recording.finish({ ...result, cost, warning: error?.message ?? null });
 }
@@ -83,7 +83,7 @@ export async function runPrepared(
   lease: Lease,
   job: PreparedJob,
   request: RunRequest,
-  watch: Watch,
+  observer: Observer,
 ): Promise<RunResult> {
   try {
     refuseProblems(job, job.problems, request.force);
@@ -91,5 +91,5 @@ export async function runPrepared(
     return failedResult(error);
   }
   const args = [...(request.check ? ['--check'] : []), ...(request.samples ? ['--samples'] : [])];
-  return executeJob(lease, job, { args }, watch);
+  return executeJob(lease, job, { args }, observer);
 }

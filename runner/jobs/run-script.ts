@@ -8,7 +8,7 @@ import { paramNamesOf } from '../../core/params/job-params';
 import { NEW_RESULT, type RunResult } from '../../core/run/result';
 import { secretParamsOf } from '../../core/params/secret-params';
 import type { Lease, ScriptOptions } from '../clusters/lease';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 
 export interface JobScript extends Omit<ScriptOptions, 'name' | 'jobSettings'> {
   job: Job;
@@ -23,7 +23,7 @@ export interface JobScript extends Omit<ScriptOptions, 'name' | 'jobSettings'> {
 export async function runJobScript(
   lease: Lease,
   { job, script, nodes, params = {}, paramTexts = {}, args = [] }: JobScript,
-  watch: Watch,
+  observer: Observer,
 ): Promise<RunResult> {
   const isSecret = secretParamsOf(job);
   for (const values of [params, paramTexts]) lease.secrets.learnParams(values, isSecret);
@@ -33,7 +33,7 @@ export async function runJobScript(
   );
   const name = job.appName || job.name || undefined;
   const jobSettings = jobSettingsOf(job, { ...params, ...paramTexts });
-  const result = await lease.run(script, { name, params, jobSettings, args: [...args, ...typed] }, watch);
+  const result = await lease.run(script, { name, params, jobSettings, args: [...args, ...typed] }, observer);
   if (result.error?.kind !== 'job') return result;
   const location = locateError(job, script, result.error);
   return { ...result, error: { ...result.error, node: location?.node ?? result.error.node, location } };

@@ -9,7 +9,7 @@ const STALE_MS = 5_000;
  * Does the work unless another process is doing it for the same file. The lock of one that was killed goes stale, so
  * this waits that long before it gives up with `refusal`.
  */
-export async function exclusively<T>(file: string, refusal: string, work: () => Promise<T>): Promise<T> {
+export async function withPipelineLock<T>(file: string, refusal: string, work: () => Promise<T>): Promise<T> {
   const name = path.join(await makeStateFolder(stateFolderOf(path.dirname(file)), 'locks'), stateKeyOf(file));
   const signal = AbortSignal.timeout(STALE_MS + 1_500);
   const unlock = await takeLock(name, { staleMs: STALE_MS, signal }).catch((error: unknown) => {

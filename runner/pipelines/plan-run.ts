@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pickCluster, type Cluster } from '../../core/clusters/clusters';
 import { asText } from '../../core/syntax/json';
 import { blockingProblems } from '../../core/diagnostics/framework/problem';
-import { checkPipeline } from '../../core/pipeline/lint-pipeline';
+import { lintPipeline } from '../../core/pipeline/lint-pipeline';
 import { LAYERS } from '../../core/pipeline/model/fields';
 import type { LoadedStep } from '../../core/pipeline/model/load-step';
 import type { Period, Pipeline } from '../../core/pipeline/model/pipeline';
@@ -53,15 +53,15 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
   const text =
     request.text ?? (await readDocumentText(file).catch(() => refuse(`${file} cannot be read. Check the path.`)));
   const clusters = await findClusters(folder);
-  const checked = await checkPipeline(text, diskFiles(folder), clusters);
-  const { pipeline } = checked.document;
+  const linted = await lintPipeline(text, diskFiles(folder), clusters);
+  const { pipeline } = linted.document;
   const retried = await retriedRun(file, request);
-  const chosen = chooseSteps(checked.steps, request.layer, retried);
+  const chosen = chooseSteps(linted.steps, request.layer, retried);
   const isForced = (id: string | undefined): boolean =>
-    blockingProblems(checked.steps.find((step) => step.id === id)?.job?.problems ?? [], request).length === 0;
+    blockingProblems(linted.steps.find((step) => step.id === id)?.job?.problems ?? [], request).length === 0;
   refuseProblems(
-    checked,
-    checked.problems.filter(({ code, node }) => code !== 'broken-job' || !isForced(node)),
+    linted,
+    linted.problems.filter(({ code, node }) => code !== 'broken-job' || !isForced(node)),
     request.force,
   );
   if (chosen.length === 0) refuse(`There is no step to run${request.layer ? ` in ${request.layer}` : ''}. Add one.`);
@@ -81,7 +81,7 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
     ...Object.fromEntries(typedBefore.map(([name, text]) => [name, String(text)])),
     ...request.paramTexts,
   };
-  refuseUnknownParams(Object.keys(texts), pipelineParamNames(pipeline, checked.steps));
+  refuseUnknownParams(Object.keys(texts), pipelineParamNames(pipeline, linted.steps));
   const defaults = pipeline.params.flatMap(({ name, default: value }) => (value === undefined ? [] : [[name, value]]));
   const steps = chosen.map((step): PlannedStep => {
     const cluster = pickCluster(clusters, step.cluster ?? request.cluster ?? retried?.cluster ?? pipeline.cluster);

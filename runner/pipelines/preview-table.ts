@@ -3,7 +3,7 @@ import type { Cluster } from '../../core/clusters/clusters';
 import { JOB_VERSION } from '../../core/model/job';
 import { asObject } from '../../core/syntax/json';
 import { listed } from '../../core/text/spelling';
-import { checkPipeline } from '../../core/pipeline/lint-pipeline';
+import { lintPipeline } from '../../core/pipeline/lint-pipeline';
 import { warehouseTable } from '../../core/pipeline/model/pipeline';
 import { failureOf, PlainError } from '../../core/run/failure';
 import type { PreviewOutcome } from '../../core/run/preview';
@@ -11,16 +11,16 @@ import type { Lease } from '../clusters/lease';
 import { diskFiles } from '../system/disk-files';
 import { readJobFile } from '../jobs/prepare';
 import { previewJob, type PreviewRequest } from '../jobs/preview-job';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 
 /** The rows that a table of a pipeline's warehouse holds now. The request's `node` is the table's full name. */
 export async function previewTable(
   leaseOf: (cluster: Cluster) => Lease,
   request: PreviewRequest,
-  watch: Watch,
+  observer: Observer,
 ): Promise<PreviewOutcome> {
   try {
-    const outcome = await previewJob(leaseOf, await asJobRequest(request), watch);
+    const outcome = await previewJob(leaseOf, await asJobRequest(request), observer);
     if (outcome.status !== 'failed' || !outcome.error.location) return outcome;
     // The job that reads it is ours, so its nodes and fields mean nothing to the user.
     const { message } = outcome.error;
@@ -36,7 +36,7 @@ export async function previewTable(
 
 async function asJobRequest(request: PreviewRequest): Promise<PreviewRequest> {
   const text = request.text ?? (await readJobFile(request.file));
-  const { document, steps } = await checkPipeline(text, diskFiles(path.dirname(path.resolve(request.file))));
+  const { document, steps } = await lintPipeline(text, diskFiles(path.dirname(path.resolve(request.file))));
   const { warehouse, cluster } = document.pipeline;
   if (!warehouse) throw new PlainError('job', 'The pipeline has no "warehouse". Name the folder of its tables.');
   const table = warehouseTable(request.node);

@@ -8,15 +8,15 @@ import { NEW_RESULT, wentWell, withUpdate, type RunUpdate } from '../../core/run
 import { secretParamsOf } from '../../core/params/secret-params';
 import { readRunLog } from '../history/history';
 import { newRecord, Recording } from '../history/recording';
-import { recordRefusal, type RunWatch } from '../jobs/run-job';
-import { exclusively } from './pipeline-lock';
+import { recordRefusal, type RunObserver } from '../jobs/run-job';
+import { withPipelineLock } from './pipeline-lock';
 import { planRun, type PipelineRequest, type PlannedRun, type PlannedStep } from './plan-run';
 import { runStep } from './run-step';
-import { startsPaidBy, StepClusters, type Leaser } from './step-clusters';
+import { startsPaidBy, StepClusters, type LeaseFactory } from './step-clusters';
 
 export type { PipelineRequest };
 
-export interface PipelineWatch extends RunWatch {
+export interface PipelineObserver extends RunObserver {
   /** A step has started, ended or been charged. `record` has every step of the run, those still to come too. */
   onStep?: (step: StepRecord, record: RunRecord) => void;
 }
@@ -24,8 +24,12 @@ export interface PipelineWatch extends RunWatch {
 const NOT_STARTED = 'It has not started.';
 const OVERLAP = 'This pipeline is already running. Wait for that run to end, or cancel it.';
 
-/** Runs a pipeline, from checking it to recording the result. It never rejects. */
-export async function runPipeline(leaser: Leaser, request: PipelineRequest, watch: PipelineWatch): Promise<RunRecord> {
+/** Runs a pipeline, from linting it to recording the result. It never rejects. */
+export async function runPipeline(
+  leaseFactory: LeaseFactory,
+  request: PipelineRequest,
+  observer: PipelineObserver,
+): Promise<RunRecord> {
   const file = path.resolve(request.file);
   const heading = {
     kind: 'pipeline',
@@ -50,13 +54,13 @@ export async function runPipeline(leaser: Leaser, request: PipelineRequest, watc
     return new PipelineRun(
       plan,
       await begin({ ...fresh, typedParams: plan.typedParams }, plan),
-      new StepClusters(leaser, startsPaidBy(plan)),
-      watch,
+      new StepClusters(leaseFactory, startsPaidBy(plan)),
+      observer,
     ).run();
   };
   try {
     // A mistyped path must not leave a history folder behind.
-    return await (statSync(file, { throwIfNoEntry: false })?.isFile() ? exclusively(file, OVERLAP, run) : run());
+    return await (statSync(file, { throwIfNoEntry: false })?.isFile() ? withPipelineLock(file, OVERLAP, run) : run());
   } catch (error) {
     return recordRefusal(heading, error);
   }
@@ -85,21 +89,21 @@ class PipelineRun {
     private readonly plan: PlannedRun,
     private readonly recording: Recording,
     private readonly clusters: StepClusters,
-    private readonly watch: PipelineWatch,
+    private readonly observer: PipelineObserver,
   ) {}
 
   async run(): Promise<RunRecord> {
     const { steps } = this.plan;
     const stopped: PlannedStep[] = [];
-    this.watch.onRecorded?.(this.recording.record);
+    this.observer.onRecorded?.(this.recording.record);
     for (const [index, planned] of steps.entries()) {
       const blocker = stopped.find(({ step }) => dependsOn(planned.step, step));
-      const reason = this.watch.signal?.aborted
+      const reason = this.observer.signal?.aborted
         ? 'The run was cancelled.'
         : blocker && `It needs ${blocker.step.id}, which did not succeed.`;
       if (reason) await this.change(planned.step.id, planned.earlier ? { reason } : { status: 'skipped', reason });
       if (reason || !wentWell((await this.attempt(planned)).status)) stopped.push(planned);
-      await this.release(this.watch.signal?.aborted ? [] : steps.slice(index + 1));
+      await this.release(this.observer.signal?.aborted ? [] : steps.slice(index + 1));
     }
     return this.recording.finish(this.outcome(stopped));
   }
@@ -108,17 +112,17 @@ class PipelineRun {
     const { id, layer } = planned.step;
     const { record } = this.recording;
     const carried = planned.earlier?.written ?? [];
-    this.tell({ type: 'log', text: `== ${id} (${layer})` });
+    this.notify({ type: 'log', text: `== ${id} (${layer})` });
     await this.change(id, { ...NEW_RESULT, cluster: planned.cluster.name, cost: null, written: carried });
     const onUpdate = (update: RunUpdate): void => {
-      this.tell(update);
+      this.notify(update);
       // Whoever retries a run that was killed needs to know what it had committed.
       if (update.type === 'written') void this.change(id, withUpdate(this.step(id), update));
       if (update.type === 'phase') void this.change(id, { reason: update.phase === 'running' ? null : update.message });
     };
     const run = { ...this.plan, file: record.file, runId: record.id };
     const result = await this.clusters.use(planned, (lease) =>
-      runStep(lease, planned, run, { signal: this.watch.signal, onUpdate }),
+      runStep(lease, planned, run, { signal: this.observer.signal, onUpdate }),
     );
     // Delta reports no rows for an append that it had already committed.
     const fresh = result.written.filter(
@@ -130,10 +134,10 @@ class PipelineRun {
 
   private async release(remaining: PlannedStep[]): Promise<void> {
     const { costs, warnings } = await this.clusters.releaseAllBut(remaining, {
-      onUpdate: (update) => this.tell(update),
+      onUpdate: (update) => this.notify(update),
     });
     for (const [id, cost] of costs) await this.change(id, { cost });
-    for (const text of warnings) this.tell({ type: 'log', text });
+    for (const text of warnings) this.notify({ type: 'log', text });
     this.warnings.push(...warnings);
   }
 
@@ -143,7 +147,7 @@ class PipelineRun {
     const where = first?.error?.node ? `${first.error.node}: ` : '';
     const charged = steps.flatMap(({ cost }) => cost ?? []);
     return {
-      status: !first ? 'succeeded' : this.watch.signal?.aborted ? 'cancelled' : first.status,
+      status: !first ? 'succeeded' : this.observer.signal?.aborted ? 'cancelled' : first.status,
       error: first?.error
         ? {
             ...first.error,
@@ -158,10 +162,10 @@ class PipelineRun {
     };
   }
 
-  private tell(update: RunUpdate): void {
+  private notify(update: RunUpdate): void {
     // The run's record keeps each step's events apart, in that step.
     if (update.type === 'log' || update.type === 'phase') this.recording.apply(update);
-    this.watch.onUpdate?.(update);
+    this.observer.onUpdate?.(update);
   }
 
   private step(id: string): StepRecord {
@@ -173,7 +177,7 @@ class PipelineRun {
     const saved = this.recording.save({
       steps: this.recording.record.steps.map((step) => (step.id === id ? changed : step)),
     });
-    this.watch.onStep?.(changed, this.recording.record);
+    this.observer.onStep?.(changed, this.recording.record);
     await saved;
     return changed;
   }

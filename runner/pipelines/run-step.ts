@@ -4,7 +4,7 @@ import { compileStep } from '../../core/pipeline/compile-step';
 import type { RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
 import { failedResult, runJobScript } from '../jobs/run-script';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import type { PlannedRun, PlannedStep } from './plan-run';
 
 /** Compiles one step and runs its script. It never rejects. */
@@ -12,7 +12,7 @@ export async function runStep(
   lease: Lease,
   { step, params: given, paramTexts, earlier }: PlannedStep,
   { pipeline, period, file, runId }: PlannedRun & { file: string; runId: string },
-  watch: Watch,
+  observer: Observer,
 ): Promise<RunResult> {
   const folder = path.dirname(file);
   const ownFile = asText(step.values.job ?? step.values.notebook);
@@ -25,7 +25,7 @@ export async function runStep(
     const result = await runJobScript(
       lease,
       { job, script, params, paramTexts: step.notebook ? {} : paramTexts },
-      watch,
+      observer,
     );
     // The script of a query or a notebook reports under the step's own id, which is no node of a job.
     return step.job ? result : { ...result, error: result.error && { ...result.error, node: undefined } };

@@ -10,7 +10,7 @@ import { findFiles } from '../system/find-files';
 import { lastPipelineRun } from '../history/history';
 import { makeStateFolder, stateFolderOf, stateKeyOf, writeJsonAtomically } from '../history/state-folder';
 import { readDocumentText } from '../system/read-text';
-import { exclusively } from './pipeline-lock';
+import { withPipelineLock } from './pipeline-lock';
 
 const LOOK_AGAIN_MS = 30_000;
 const SEARCHED_FOLDERS = 5_000;
@@ -34,7 +34,7 @@ export interface SchedulerOptions {
 /** Resolves once the signal has stopped it. */
 export function runScheduler(folder: string, options: SchedulerOptions): Promise<void> {
   const refusal = `A scheduler is already running for ${folder}. Stop that one first.`;
-  return exclusively(path.join(folder, 'scheduler'), refusal, async () => {
+  return withPipelineLock(path.join(folder, 'scheduler'), refusal, async () => {
     const said = new Map<string, string>();
     const sayOnce = (file: string, message: string): void => {
       if (said.get(file) !== message) options.say(`${path.relative(folder, file) || folder}: ${message}`);

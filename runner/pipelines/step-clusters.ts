@@ -1,12 +1,12 @@
 import type { Cluster } from '../../core/clusters/clusters';
 import type { LeaseOptions } from '../clusters/cluster-pool';
 import type { Lease } from '../clusters/lease';
-import type { Watch } from '../system/observer';
+import type { Observer } from '../system/observer';
 import type { PlannedRun, PlannedStep } from './plan-run';
 
-export type Leaser = (cluster: Cluster, use: LeaseOptions['use']) => Lease;
+export type LeaseFactory = (cluster: Cluster, use: LeaseOptions['use']) => Lease;
 
-export interface Settled {
+export interface ClusterCosts {
   /** Each step's share of a cluster's lifetime, by the time that it held it. */
   costs: Map<string, number>;
   /** A cluster may still be up. */
@@ -32,14 +32,14 @@ export class StepClusters {
   private readonly held = new Map<string, { lease: Lease; seconds: Map<string, number> }>();
 
   constructor(
-    private readonly leaser: Leaser,
+    private readonly leaseFactory: LeaseFactory,
     /** The clusters whose start an earlier attempt of this run has been charged for. */
     private readonly startsPaid: ReadonlySet<string>,
   ) {}
 
   async use<T>(planned: PlannedStep, work: (lease: Lease) => Promise<T>): Promise<T> {
     const hold = this.held.get(keyOf(planned)) ?? {
-      lease: this.leaser(planned.cluster, useOf(planned)),
+      lease: this.leaseFactory(planned.cluster, useOf(planned)),
       seconds: new Map(),
     };
     this.held.set(keyOf(planned), hold);
@@ -48,12 +48,12 @@ export class StepClusters {
   }
 
   /** Releases the clusters that none of the remaining steps needs. */
-  async releaseAllBut(remaining: PlannedStep[], watch: Watch): Promise<Settled> {
-    const settled: Settled = { costs: new Map(), warnings: [] };
+  async releaseAllBut(remaining: PlannedStep[], observer: Observer): Promise<ClusterCosts> {
+    const settled: ClusterCosts = { costs: new Map(), warnings: [] };
     for (const [key, { lease, seconds }] of this.held) {
       if (remaining.some((planned) => keyOf(planned) === key)) continue;
       this.held.delete(key);
-      const { cost, startCost, error } = await lease.release(watch);
+      const { cost, startCost, error } = await lease.release(observer);
       const total = [...seconds.values()].reduce((sum, each) => sum + each, 0);
       // The first step held the cluster while it started.
       const [first] = seconds.keys();

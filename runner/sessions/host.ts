@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { killTree, startProcess, type Started } from '../system/processes';
+import { killTree, startProcess, type RunningProcess } from '../system/processes';
 import { hostReply, REPLY_PREFIX, type HostReply, type HostRequest } from './host-messages';
 import { PYTHON_PACKAGE, writePythonFiles } from './python-files';
 
@@ -11,7 +11,7 @@ const STOP_GRACE_MS = 6_000;
 export class Host {
   /** Resolves once the process and its folder are gone. */
   readonly gone: Promise<void>;
-  private readonly process: Started;
+  private readonly process: RunningProcess;
   private asking: { onLine: (line: string) => void; answer: (reply: HostReply | undefined) => void } | undefined;
   private ended = false;
 
@@ -54,11 +54,11 @@ export class Host {
         resolve(reply);
       };
       this.asking = { onLine, answer };
-      this.tell(request);
+      this.notify(request);
     });
   }
 
-  tell(request: HostRequest): void {
+  notify(request: HostRequest): void {
     this.process.child.stdin.write(`${JSON.stringify(request)}\n`);
   }
 

@@ -33,14 +33,14 @@ export interface SessionPlan {
 }
 
 export async function planSession(execution: Execution, local: LocalStart): Promise<SessionPlan> {
-  const { cluster, secrets, settings, watch } = execution;
+  const { cluster, secrets, settings, observer } = execution;
   const { profile } = cluster;
   secrets.requireAll(execution.script.environment);
   const url = profile.type === 'connect' ? connectUrl(profile, execution) : undefined;
-  const { python, sparkVersion } = await sparkPython(settings, watch);
+  const { python, sparkVersion } = await sparkPython(settings, observer);
   const requirements = profile.python_packages ?? [];
   const pythonPackages =
-    requirements.length > 0 ? await pythonPackagesFolder(settings, python, requirements, watch) : undefined;
+    requirements.length > 0 ? await pythonPackagesFolder(settings, python, requirements, observer) : undefined;
   const connectors = (local.connectors ?? (settings.python ? [] : [delta])).map((one) =>
     connectorNeeds(one, sparkVersion),
   );

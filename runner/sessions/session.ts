@@ -9,10 +9,10 @@ import { cancelDeadline } from '../execution/cancel-deadline';
 import type { Execution, ExecutionEnd } from '../execution/execution';
 import { withJars } from '../setup/jars';
 import { findJava } from '../setup/prerequisites';
-import { eitherSignal, tellPhase, unlessAborted } from '../system/observer';
+import { eitherSignal, notifyPhase, unlessAborted } from '../system/observer';
 import type { Host } from './host';
 import { planSession, type LocalStart } from './session-plan';
-import { startSession, type Live } from './start-session';
+import { startSession, type LiveSession } from './start-session';
 
 const PING_MS = 20_000;
 /** How long a start, or an install, goes on with nobody waiting for it. */
@@ -20,7 +20,7 @@ const UNWANTED_START_MS = 2_000;
 
 /** A warm Spark for one cluster. It starts on first use, runs one script at a time, and restarts when it must. */
 export class Session {
-  private live: Live | undefined;
+  private live: LiveSession | undefined;
   private state: SessionInfo['state'] | undefined;
   private turns: Promise<void> = Promise.resolve();
   private waiting = 0;
@@ -42,23 +42,23 @@ export class Session {
 
   async execute(request: Execution): Promise<ExecutionEnd> {
     const stopping = this.stopping.signal;
-    const signal = eitherSignal(stopping, request.watch.signal);
+    const signal = eitherSignal(stopping, request.observer.signal);
     const message = this.preparing ? 'Waiting for Spark to start' : `Waiting for other work on ${this.cluster}`;
-    if (this.waiting++ > 0 || this.preparing) tellPhase(request.watch, 'waiting', message);
+    if (this.waiting++ > 0 || this.preparing) notifyPhase(request.observer, 'waiting', message);
     clearTimeout(this.idleTimer);
     const earlier = this.turns;
     // A start outlasts the request that began it, since a newer preview often takes an older one's place.
     const starter: Execution = {
       ...request,
       onLine: (line) => signal.aborted || request.onLine(line),
-      watch: { signal: stopping, onUpdate: (update) => signal.aborted || request.watch.onUpdate?.(update) },
+      observer: { signal: stopping, onUpdate: (update) => signal.aborted || request.observer.onUpdate?.(update) },
     };
     const ready = unlessAborted(earlier, signal).then(() => {
       this.preparing = true;
       return this.ready(starter).finally(() => (this.preparing = false));
     });
     const turn = unlessAborted(ready, signal).then((live) =>
-      this.run(live, { ...request, watch: { ...request.watch, signal } }),
+      this.run(live, { ...request, observer: { ...request.observer, signal } }),
     );
     this.turns = Promise.allSettled([earlier, ready, turn]).then(() => this.endIfStuck());
     try {
@@ -109,7 +109,7 @@ export class Session {
     await this.retire();
   }
 
-  private async ready(execution: Execution): Promise<Live> {
+  private async ready(execution: Execution): Promise<LiveSession> {
     const plan = await planSession(execution, this.local);
     const before = this.live;
     if (before?.plan.identity === plan.identity) {
@@ -123,13 +123,13 @@ export class Session {
       if (!fits) plan.needs = mergeNeeds(connectorsOf(before.plan.needs), plan.needs);
     }
     // What can be refused is refused before a good session is given up for it.
-    const { cluster, settings, watch } = execution;
-    await (plan.url ? requireReachable(cluster, plan.url, watch.signal) : findJava(settings));
-    const configs = plan.url ? plan.needs.configs : await withJars(plan.needs, settings, plan.python, watch);
+    const { cluster, settings, observer } = execution;
+    await (plan.url ? requireReachable(cluster, plan.url, observer.signal) : findJava(settings));
+    const configs = plan.url ? plan.needs.configs : await withJars(plan.needs, settings, plan.python, observer);
     await this.retire();
     this.enter('starting');
     const message = plan.url ? `Connecting to ${this.cluster}` : before ? 'Restarting Spark' : 'Starting Spark';
-    tellPhase(watch, 'starting', message);
+    notifyPhase(observer, 'starting', message);
     const live = (this.live = await startSession(plan, configs, execution));
     void live.host.gone.then(() => {
       if (this.live !== live) return;
@@ -139,13 +139,13 @@ export class Session {
     return live;
   }
 
-  private async run({ host, plan }: Live, execution: Execution): Promise<ExecutionEnd> {
-    const { script, secrets, watch } = execution;
+  private async run({ host, plan }: LiveSession, execution: Execution): Promise<ExecutionEnd> {
+    const { script, secrets, observer } = execution;
     const paramsFile = path.join(host.folder, 'params.json');
     await writeFile(paramsFile, JSON.stringify(execution.params));
-    watch.signal?.throwIfAborted();
+    observer.signal?.throwIfAborted();
     this.enter('busy');
-    tellPhase(watch, 'running', `Running on ${this.cluster}`);
+    notifyPhase(observer, 'running', `Running on ${this.cluster}`);
     const catalogs = plan.url ? {} : newCatalogs(plan.needs, { packages: [], configs: script.startConfigs });
     plan.needs = mergeNeeds(plan.needs, { configs: catalogs });
 
@@ -165,8 +165,8 @@ export class Session {
       },
     );
     const deadline = cancelDeadline(
-      watch,
-      () => host.tell({ type: 'cancel' }),
+      observer,
+      () => host.notify({ type: 'cancel' }),
       () => host.kill(),
     );
     const reply = await asked.finally(deadline.clear);
@@ -177,7 +177,7 @@ export class Session {
       host.kill();
       await this.retire();
     }
-    this.wasCancelled = watch.signal?.aborted ?? false;
+    this.wasCancelled = observer.signal?.aborted ?? false;
     if (this.wasCancelled) return { cancelled: true };
     return alive ? { crash } : { lost: explainLostSpark(errors, plan.url && addressText(plan.url)) };
   }

@@ -9,7 +9,7 @@ import { sparkEnvironment } from '../config/spark-environment';
 
 const START_MS = 300_000;
 
-export interface Live {
+export interface LiveSession {
   host: Host;
   plan: SessionPlan;
   sparkVersion: string;
@@ -21,8 +21,8 @@ export async function startSession(
   plan: SessionPlan,
   all: Record<string, string>,
   execution: Execution,
-): Promise<Live> {
-  const { cluster, secrets, settings, watch } = execution;
+): Promise<LiveSession> {
+  const { cluster, secrets, settings, observer } = execution;
   const { url, needs } = plan;
   const { configs, secretConfigs } = splitSecretConfigs(all);
   const filledIn = secrets.expandValues(secretConfigs);
@@ -47,12 +47,12 @@ export async function startSession(
     },
   );
   const timer = setTimeout(() => host.kill(), START_MS);
-  const reply = await asked.finally(onAbort(watch.signal, () => host.kill()));
+  const reply = await asked.finally(onAbort(observer.signal, () => host.kill()));
   clearTimeout(timer);
   if (reply?.type === 'ready') return { host, plan, sparkVersion: reply.sparkVersion, sparkUi: reply.sparkUi };
 
   await host.stop();
-  watch.signal?.throwIfAborted();
+  observer.signal?.throwIfAborted();
   const message = reply?.type === 'failed' ? reply.message : undefined;
   if (!url)
     throw explainLaunchFailure([

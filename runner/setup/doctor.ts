@@ -1,14 +1,14 @@
 import { failureOf } from '../../core/run/failure';
-import type { MachineCheck } from '../../core/run/sessions';
+import type { DoctorFinding } from '../../core/run/sessions';
 import { findClusters } from '../config/find-clusters';
 import { IS_WINDOWS } from '../system/processes';
 import type { Settings } from '../config/settings';
 import { findJava, findPython, findWinutils, pysparkVersionOf } from './prerequisites';
 import { embeddedFolder, environmentWorks, SPARK_VERSION } from './python-environment';
 
-/** Checks the machine and a folder's `jobgraph.json`. It installs nothing and starts no Spark. */
-export function checkMachine(settings: Settings, folder: string): Promise<MachineCheck[]> {
-  const checks: Record<string, () => Promise<string>> = {
+/** Probes the machine and a folder's `jobgraph.json`. It installs nothing and starts no Spark. */
+export function runDoctor(settings: Settings, folder: string): Promise<DoctorFinding[]> {
+  const probes: Record<string, () => Promise<string>> = {
     'Node.js': async () => {
       if (parseInt(process.versions.node) >= 20) return process.versions.node;
       throw new Error(
@@ -32,8 +32,8 @@ export function checkMachine(settings: Settings, folder: string): Promise<Machin
     },
   };
   return Promise.all(
-    Object.entries(checks).map(([name, check]) =>
-      check().then(
+    Object.entries(probes).map(([name, probe]) =>
+      probe().then(
         (detail) => ({ name, ok: true, detail }),
         (error: unknown) => ({ name, ok: false, detail: failureOf(error).message }),
       ),

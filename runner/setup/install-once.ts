@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { takeLock } from '../system/lock';
-import { tellPhase, type Watch } from '../system/observer';
+import { notifyPhase, type Observer } from '../system/observer';
 
 const MARKER = '.installed';
 
@@ -15,9 +15,9 @@ export async function forgetInstall(folder: string): Promise<void> {
 }
 
 /** Fills a folder unless that has been done. Other processes wait, and what an interrupted one left is discarded. */
-export async function installOnce(folder: string, watch: Watch, fill: () => Promise<void>): Promise<void> {
+export async function installOnce(folder: string, observer: Observer, fill: () => Promise<void>): Promise<void> {
   if (isInstalled(folder)) return;
-  await whileInstalling(folder, watch, async () => {
+  await whileInstalling(folder, observer, async () => {
     if (isInstalled(folder)) return;
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
     await mkdir(folder);
@@ -26,8 +26,9 @@ export async function installOnce(folder: string, watch: Watch, fill: () => Prom
   });
 }
 
-export async function whileInstalling(folder: string, watch: Watch, work: () => Promise<void>): Promise<void> {
-  const onWait = (): void => tellPhase(watch, 'waiting', 'Waiting for another window or command that is installing');
-  const unlock = await takeLock(folder, { signal: watch.signal, onWait });
+export async function whileInstalling(folder: string, observer: Observer, work: () => Promise<void>): Promise<void> {
+  const onWait = (): void =>
+    notifyPhase(observer, 'waiting', 'Waiting for another window or command that is installing');
+  const unlock = await takeLock(folder, { signal: observer.signal, onWait });
   await work().finally(unlock);
 }

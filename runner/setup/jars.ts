@@ -7,7 +7,7 @@ import { runProcess } from '../system/processes';
 import { sparkEnvironment } from '../config/spark-environment';
 import type { Settings } from '../config/settings';
 import { shortHash } from '../system/short-hash';
-import { tellLog, tellPhase, type Watch } from '../system/observer';
+import { notifyLog, notifyPhase, type Observer } from '../system/observer';
 import { installOnce, whileInstalling } from './install-once';
 import { findJava } from './prerequisites';
 
@@ -36,16 +36,16 @@ export async function withJars(
   { packages, configs }: StartNeeds,
   settings: Settings,
   python: string,
-  watch: Watch,
+  observer: Observer,
 ): Promise<Record<string, string>> {
   if (packages.length === 0) return configs;
   const resolver = Object.fromEntries(Object.entries(configs).filter(([key]) => RESOLVER_CONFIGS.includes(key)));
   const folder = path.join(settings.cacheFolder, 'jars', shortHash([packages.toSorted(), resolver]));
   const ivy = path.join(settings.cacheFolder, 'ivy');
-  await installOnce(folder, watch, () =>
-    whileInstalling(ivy, watch, async () => {
+  await installOnce(folder, observer, () =>
+    whileInstalling(ivy, observer, async () => {
       await findJava(settings);
-      tellPhase(watch, 'installing', `Fetching ${packages.join(', ')}`);
+      notifyPhase(observer, 'installing', `Fetching ${packages.join(', ')}`);
       const [fetched, nothing] = [path.join(ivy, 'jars'), path.join(ivy, 'nothing.py')];
       await rm(fetched, { recursive: true, force: true });
       await mkdir(fetched, { recursive: true });
@@ -54,11 +54,11 @@ export async function withJars(
       const command = [...sparkTool(python, 'spark-submit'), '--master', 'local', ...options, nothing];
       const { code, output } = await runProcess(command, {
         env: sparkEnvironment(settings, python),
-        signal: watch.signal,
+        signal: observer.signal,
         onLine(line) {
-          tellLog(watch, line);
+          notifyLog(observer, line);
           const jar = /^downloading \S+\/(\S+\.jar)/.exec(line)?.[1];
-          if (jar) tellPhase(watch, 'installing', `Downloading ${jar}`);
+          if (jar) notifyPhase(observer, 'installing', `Downloading ${jar}`);
         },
       });
       if (code !== 0) throw explainLaunchFailure(output);

@@ -4,7 +4,7 @@ import { PlainError } from '../../core/run/failure';
 import { IS_WINDOWS, runProcess } from '../system/processes';
 import type { Settings } from '../config/settings';
 import { shortHash } from '../system/short-hash';
-import { tellLog, tellPhase, type Watch } from '../system/observer';
+import { notifyLog, notifyPhase, type Observer } from '../system/observer';
 import { forgetInstall, installOnce, isInstalled } from './install-once';
 import { findPython, pysparkVersionOf } from './prerequisites';
 import { workingPythonVersion } from './python-version';
@@ -22,13 +22,13 @@ export interface SparkPython {
 /** Asking takes longer than a preview does. */
 const ownSparkVersions = new Map<string, string>();
 
-export async function sparkPython(settings: Settings, watch: Watch): Promise<SparkPython> {
+export async function sparkPython(settings: Settings, observer: Observer): Promise<SparkPython> {
   if (settings.python) {
     const sparkVersion = ownSparkVersions.get(settings.python) ?? (await pysparkVersionOf(settings.python));
     ownSparkVersions.set(settings.python, sparkVersion);
     return { python: settings.python, sparkVersion };
   }
-  const python = await privateEnvironment(embeddedFolder(settings), SPARK_REQUIREMENTS, watch);
+  const python = await privateEnvironment(embeddedFolder(settings), SPARK_REQUIREMENTS, observer);
   return { python, sparkVersion: SPARK_VERSION };
 }
 
@@ -44,18 +44,18 @@ export async function environmentWorks(folder: string): Promise<boolean> {
 }
 
 /** Makes a virtual environment with these requirements, once, and gives the path of its Python. */
-export async function privateEnvironment(folder: string, requirements: string[], watch: Watch): Promise<string> {
+export async function privateEnvironment(folder: string, requirements: string[], observer: Observer): Promise<string> {
   const python = pythonIn(folder);
   if (isInstalled(folder) && !(await environmentWorks(folder))) await forgetInstall(folder);
-  await installOnce(folder, watch, async () => {
-    tellPhase(watch, 'installing', `Making a private Python environment in ${folder}`);
+  await installOnce(folder, observer, async () => {
+    notifyPhase(observer, 'installing', `Making a private Python environment in ${folder}`);
     const { command } = await findPython();
-    const { code, output } = await runProcess([...command, '-m', 'venv', folder], { signal: watch.signal });
+    const { code, output } = await runProcess([...command, '-m', 'venv', folder], { signal: observer.signal });
     if (code !== 0) {
       const remedy = 'On Debian and Ubuntu, run "sudo apt install python3-venv".';
       throw new PlainError('setup', `Python could not make an environment in ${folder}: ${output[0]} ${remedy}`);
     }
-    await pipInstall(python, requirements, [], watch);
+    await pipInstall(python, requirements, [], observer);
   });
   return python;
 }
@@ -65,27 +65,31 @@ export async function pythonPackagesFolder(
   settings: Settings,
   python: string,
   requirements: string[],
-  watch: Watch,
+  observer: Observer,
 ): Promise<string> {
   const name = shortHash([python, await workingPythonVersion(python), requirements.toSorted()]);
   const folder = path.join(settings.cacheFolder, 'python-packages', name);
-  await installOnce(folder, watch, () => pipInstall(python, requirements, ['--target', folder], watch));
+  await installOnce(folder, observer, () => pipInstall(python, requirements, ['--target', folder], observer));
   return folder;
 }
 
-async function pipInstall(python: string, requirements: string[], options: string[], watch: Watch): Promise<void> {
+async function pipInstall(
+  python: string,
+  requirements: string[],
+  options: string[],
+  observer: Observer,
+): Promise<void> {
   const names = requirements.join(', ');
-  tellPhase(watch, 'installing', `Installing ${names}`);
+  notifyPhase(observer, 'installing', `Installing ${names}`);
   const quiet = ['--no-input', '--disable-pip-version-check', '--progress-bar', 'off'];
   const { code, output } = await runProcess([python, '-m', 'pip', 'install', ...quiet, ...options, ...requirements], {
-    signal: watch.signal,
+    signal: observer.signal,
     env: { ...process.env, PYTHONUNBUFFERED: '1', PYTHONPATH: undefined, PIP_USER: '0' },
     onLine(line) {
-      tellLog(watch, line);
-      const step = /^\s*(Downloading \S+(?<!metadata) \(.* MB\)|Building wheels|Installing collected packages)/.exec(
-        line,
-      );
-      if (step?.[1]) tellPhase(watch, 'installing', step[1].replace(/\S*\//, ''));
+      notifyLog(observer, line);
+      const progress =
+        /^\s*(Downloading \S+(?<!metadata) \(.* MB\)|Building wheels|Installing collected packages)/.exec(line);
+      if (progress?.[1]) notifyPhase(observer, 'installing', progress[1].replace(/\S*\//, ''));
     },
   });
   if (code === 0) return;

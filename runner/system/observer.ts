@@ -1,17 +1,21 @@
 import type { RunUpdate } from '../../core/run/result';
 
 /** How a caller follows and cancels a piece of work. */
-export interface Watch {
+export interface Observer {
   signal?: AbortSignal;
   onUpdate?: (update: RunUpdate) => void;
 }
 
-export function tellPhase(watch: Watch, phase: Extract<RunUpdate, { type: 'phase' }>['phase'], message: string): void {
-  watch.onUpdate?.({ type: 'phase', phase, message });
+export function notifyPhase(
+  observer: Observer,
+  phase: Extract<RunUpdate, { type: 'phase' }>['phase'],
+  message: string,
+): void {
+  observer.onUpdate?.({ type: 'phase', phase, message });
 }
 
-export function tellLog(watch: Watch, text: string): void {
-  watch.onUpdate?.({ type: 'log', text });
+export function notifyLog(observer: Observer, text: string): void {
+  observer.onUpdate?.({ type: 'log', text });
 }
 
 /** Calls `listener` on cancellation, even one that is past. The function returned stops listening. */

@@ -16,7 +16,7 @@ export interface ProcessOptions {
   onLine?: (line: string) => void;
 }
 
-export interface Ending {
+export interface ProcessExit {
   /** Null where a signal ended it, or it never started. */
   code: number | null;
   /** Why it never started. */
@@ -25,13 +25,13 @@ export interface Ending {
   output: string[];
 }
 
-export interface Started {
+export interface RunningProcess {
   child: ChildProcessWithoutNullStreams;
-  ended: Promise<Ending>;
+  ended: Promise<ProcessExit>;
 }
 
 /** Starts a program in a process group of its own, so that Ctrl+C reaches only us and `killTree` all of it. */
-export function startProcess([program = '', ...args]: readonly string[], options: ProcessOptions = {}): Started {
+export function startProcess([program = '', ...args]: readonly string[], options: ProcessOptions = {}): RunningProcess {
   const child = spawn(program, args, { cwd: options.cwd, env: options.env, detached: !IS_WINDOWS, windowsHide: true });
   const output: string[] = [];
   for (const input of [child.stdout, child.stderr]) {
@@ -42,7 +42,7 @@ export function startProcess([program = '', ...args]: readonly string[], options
   }
   // Writing to a process that has died is reported through `ended`.
   child.stdin.on('error', () => undefined);
-  const ended = new Promise<Ending>((resolve) => {
+  const ended = new Promise<ProcessExit>((resolve) => {
     child.on('error', (error) => resolve({ code: null, error, output }));
     child.on('close', (code) => resolve({ code, output }));
     // A daemon that it left behind may hold the pipes open for ever.
@@ -55,7 +55,7 @@ export function startProcess([program = '', ...args]: readonly string[], options
 export async function runProcess(
   command: readonly string[],
   options: ProcessOptions & { signal?: AbortSignal; onStart?: (pid: number | undefined) => void } = {},
-): Promise<Ending> {
+): Promise<ProcessExit> {
   options.signal?.throwIfAborted();
   const { child, ended } = startProcess(command, options);
   options.onStart?.(child.pid);

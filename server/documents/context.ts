@@ -1,5 +1,5 @@
 import type { Connection } from 'vscode-languageserver/node';
-import type { CheckedJob } from '../../core/diagnostics/lint-job';
+import type { LintedJob } from '../../core/diagnostics/lint-job';
 import type { ErrorLocation } from '../../core/codegen/script';
 
 /** A run's error, as a diagnostic. */
@@ -21,8 +21,8 @@ export interface ServerContext {
   onCommand(command: string, handler: (...args: unknown[]) => unknown): void;
   /** The editor's text where the document is open, or else the file's. */
   textOf(uri: string): Promise<string>;
-  /** Checks that text against the files as they are now. */
-  checkJob(uri: string): Promise<CheckedJob>;
+  /** Lints that text against the files as they are now. */
+  lintJob(uri: string): Promise<LintedJob>;
   /** Shows a run's error as a diagnostic, until its node is edited or this is called again. */
   showRunFailure(uri: string, failure: ShownFailure | undefined): void;
   learnedSchemasChanged(uri: string): void;

@@ -5,7 +5,7 @@ export interface DocumentSource {
   /** In the one spelling that `keyOf` gives. */
   uri: string;
   text: string;
-  /** The document is checked again when a file that was asked for through this changes. */
+  /** The document is linted again when a file that was asked for through this changes. */
   files: JobFiles;
   /** Undefined for a document that is not on this disk. */
   folder: string | undefined;
@@ -17,7 +17,7 @@ export interface DocumentKind {
   suffix: string;
   /** Decides for a document whose name does not, such as an untitled one. */
   languageId: string;
-  check(source: DocumentSource): Promise<DocumentService>;
+  lint(source: DocumentSource): Promise<DocumentService>;
   /** The document is gone from the editor, so whatever was kept for it can go. */
   forget?(uri: string): void;
 }

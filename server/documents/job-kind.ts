@@ -3,7 +3,7 @@ import { URI } from 'vscode-uri';
 import type { LearnedSchemas } from '../../core/analysis/columns/model';
 import type { SourceCache } from '../../core/analysis/sources/source-columns';
 import { JOB_SUFFIX } from '../../core/model/job';
-import type { CheckedJob } from '../../core/diagnostics/lint-job';
+import type { LintedJob } from '../../core/diagnostics/lint-job';
 import { DocumentService } from '../../core/service/document-service';
 import { failureProblem } from '../../core/service/job/canvas-answers';
 import { jobModel, type JobModel } from '../../core/service/job/job-model';
@@ -16,7 +16,7 @@ export async function learnedSchemasOf(uri: string): Promise<LearnedSchemas | un
   return scheme === 'file' ? readLearnedSchemas(fsPath) : undefined;
 }
 
-/** Checks job files, with what runs have taught about them. */
+/** Lints job files, with what runs have taught about them. */
 export class JobKind implements DocumentKind {
   readonly suffix = JOB_SUFFIX;
   readonly languageId = 'jobgraph';
@@ -24,10 +24,10 @@ export class JobKind implements DocumentKind {
   /** `blamed` is the text of what failed, as it was when the failure was first shown. */
   private readonly failures = new Map<string, ShownFailure & { blamed?: string }>();
 
-  async check(source: DocumentSource): Promise<DocumentService> {
+  async lint(source: DocumentSource): Promise<DocumentService> {
     const model = await this.modelOf(source);
-    const failure = this.standingFailure(source.uri, model.checked);
-    const problems = failure ? [failureProblem(model.checked, 'run-failed', failure.message, failure.location)] : [];
+    const failure = this.standingFailure(source.uri, model.linted);
+    const problems = failure ? [failureProblem(model.linted, 'run-failed', failure.message, failure.location)] : [];
     return new DocumentService(model, [...problems, ...model.problems]);
   }
 
@@ -47,7 +47,7 @@ export class JobKind implements DocumentKind {
     this.sourceCaches.delete(uri);
   }
 
-  private standingFailure(uri: string, { job }: CheckedJob): ShownFailure | undefined {
+  private standingFailure(uri: string, { job }: LintedJob): ShownFailure | undefined {
     const failure = this.failures.get(uri);
     if (!failure) return undefined;
     const node = job.nodes.find(({ id }) => id === failure.location?.node);

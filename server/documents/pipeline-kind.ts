@@ -7,7 +7,7 @@ import type { DocumentKind } from './document-kind';
 export const pipelineKind: DocumentKind = {
   suffix: PIPELINE_SUFFIX,
   languageId: 'jobgraph-pipeline',
-  async check({ text, files, folder }) {
+  async lint({ text, files, folder }) {
     // To ask for each place where the project's file could be is to be told when one appears or changes.
     for (const file of folder === undefined ? [] : configFilesAbove(folder)) if (await files.stat(file)) break;
     // A wrong jobgraph.json is reported in its own file.

@@ -12,7 +12,7 @@ import { isWithin, type Workspace } from './workspace';
 /** Someone may open their whole home folder. */
 const MAX_FOLDERS_SEARCHED = 20_000;
 
-/** Has every document in the editor's folders checked, and checked again as files change. */
+/** Has every document in the editor's folders linted, and linted again as files change. */
 export async function followFolders(
   connection: Connection,
   workspace: Workspace,
@@ -28,7 +28,7 @@ export async function followFolders(
   workspace.covers = (file) =>
     suffixes.some((suffix) => file.toLowerCase().endsWith(suffix)) && isSearched(path.dirname(file));
 
-  const checkAllIn = async (folder: string): Promise<void> => {
+  const lintAllIn = async (folder: string): Promise<void> => {
     for (const file of await findFiles(folder, suffixes, MAX_FOLDERS_SEARCHED))
       await workspace.refresh(URI.file(file).toString());
   };
@@ -40,7 +40,7 @@ export async function followFolders(
       if (type === FileChangeType.Deleted) continue;
       if (workspace.covers(file)) workspace.invalidate(uri);
       // A folder that is moved in comes as one event.
-      else if (type === FileChangeType.Created && isSearched(file)) void checkAllIn(file);
+      else if (type === FileChangeType.Created && isSearched(file)) void lintAllIn(file);
     }
   });
   const supports = params.capabilities.workspace;
@@ -52,12 +52,12 @@ export async function followFolders(
       }
       for (const folder of added.map(({ uri }) => URI.parse(uri).fsPath)) {
         roots.add(folder);
-        void checkAllIn(folder);
+        void lintAllIn(folder);
       }
     });
   }
   if (supports?.didChangeWatchedFiles?.dynamicRegistration) {
     await connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
   }
-  for (const root of roots) await checkAllIn(root);
+  for (const root of roots) await lintAllIn(root);
 }

@@ -11,7 +11,7 @@ import type { DocumentKind, DocumentSource } from './document-kind';
 const LONGEST_DELAY_MS = 300;
 const UNOPENED_DELAY_MS = 200;
 
-/** One version of a document, checked. */
+/** One version of a document, linted. */
 export interface Snapshot {
   /** Its version is -1 where it was read from the disk. */
   text: TextDocument;
@@ -22,11 +22,11 @@ export interface Snapshot {
 interface Entry {
   /** Kept only while the document is open and nothing has changed. */
   snapshot?: Promise<Snapshot>;
-  /** Counts changes, so that a check can tell that it was overtaken. */
+  /** Counts changes, so that a lint pass can tell that it was overtaken. */
   changes: number;
-  /** The absolute paths that its last check asked for. */
+  /** The absolute paths that its last lint pass asked for. */
   reads: Set<string>;
-  lastCheckMs: number;
+  lastLintMs: number;
   timer?: NodeJS.Timeout;
 }
 
@@ -39,18 +39,18 @@ export function folderOf(uri: string): string | undefined {
   return scheme === 'file' || scheme === 'git' ? path.dirname(fsPath) : undefined;
 }
 
-/** Keeps every known document checked: the open ones as the editor has them, the others as the disk does. */
+/** Keeps every known document linted: the open ones as the editor has them, the others as the disk does. */
 export class Workspace {
   private readonly open = new Map<string, TextDocument>();
   private readonly entries = new Map<string, Entry>();
-  /** Whether a file that is not open is checked too. */
+  /** Whether a file that is not open is linted too. */
   covers: (file: string) => boolean = () => false;
 
   /** The first of `kinds` takes any document that no other does. */
   constructor(
     private readonly connection: Connection,
     readonly kinds: readonly [DocumentKind, ...DocumentKind[]],
-    private readonly onChecked: (uri: string, snapshot: Snapshot | undefined) => void,
+    private readonly onLinted: (uri: string, snapshot: Snapshot | undefined) => void,
   ) {
     const documents = new TextDocuments(TextDocument);
     documents.onDidChangeContent(({ document }) => {
@@ -68,7 +68,7 @@ export class Workspace {
   snapshot(uri: string): Promise<Snapshot> {
     const key = keyOf(uri);
     const entry = this.entryOf(key);
-    return this.open.has(key) ? (entry.snapshot ??= this.check(key, entry)) : this.check(key, entry);
+    return this.open.has(key) ? (entry.snapshot ??= this.lint(key, entry)) : this.lint(key, entry);
   }
 
   async sourceOf(uri: string, onRead: (file: string) => void = () => undefined): Promise<DocumentSource> {
@@ -77,14 +77,14 @@ export class Workspace {
     return { uri: keyOf(uri), text, folder, files: folder ? watchedFiles(folder, onRead) : NO_FILES };
   }
 
-  /** Has the document checked again soon. A slow one waits longer, so that typing in it is not held up. */
+  /** Has the document linted again soon. A slow one waits longer, so that typing in it is not held up. */
   invalidate(uri: string): void {
     const key = keyOf(uri);
     const entry = this.entryOf(key);
     entry.snapshot = undefined;
     entry.changes++;
     clearTimeout(entry.timer);
-    const delay = this.open.has(key) ? Math.min(entry.lastCheckMs, LONGEST_DELAY_MS) : UNOPENED_DELAY_MS;
+    const delay = this.open.has(key) ? Math.min(entry.lastLintMs, LONGEST_DELAY_MS) : UNOPENED_DELAY_MS;
     entry.timer = setTimeout(() => void this.refresh(key), delay);
   }
 
@@ -97,7 +97,7 @@ export class Workspace {
     }
   }
 
-  /** Checks a document now, and reports the result unless it changed meanwhile. */
+  /** Lints a document now, and reports the result unless it changed meanwhile. */
   async refresh(uri: string): Promise<void> {
     const key = keyOf(uri);
     const entry = this.entryOf(key);
@@ -110,15 +110,15 @@ export class Workspace {
     if (entry.changes !== changes) return;
     if (!this.open.has(key)) this.kindOf(key).forget?.(key);
     if (!snapshot && !this.open.has(key)) this.entries.delete(key);
-    this.onChecked(snapshot?.text.uri ?? key, snapshot);
+    this.onLinted(snapshot?.text.uri ?? key, snapshot);
   }
 
-  private async check(key: string, entry: Entry): Promise<Snapshot> {
+  private async lint(key: string, entry: Entry): Promise<Snapshot> {
     const started = performance.now();
     const { uri = key, version = -1 } = this.open.get(key) ?? {};
     const reads = new Set<string>();
     const source = await this.sourceOf(key, (file) => reads.add(file));
-    const service = await this.kindOf(key).check(source);
+    const service = await this.kindOf(key).lint(source);
     Object.assign(entry, { reads, lastCheckMs: performance.now() - started });
     // A copy, since the editor's document changes in place.
     return { text: TextDocument.create(uri, 'jobgraph', version, source.text), service, source };
@@ -139,7 +139,7 @@ export class Workspace {
   }
 
   private entryOf(key: string): Entry {
-    const entry = this.entries.get(key) ?? { changes: 0, reads: new Set(), lastCheckMs: 0 };
+    const entry = this.entries.get(key) ?? { changes: 0, reads: new Set(), lastLintMs: 0 };
     this.entries.set(key, entry);
     return entry;
   }

@@ -6,8 +6,8 @@ import type { Job } from '../../core/model/job';
 import { asText } from '../../core/syntax/json';
 import { diskFiles } from '../../runner/system/disk-files';
 
-/** A text that changes with the steps behind a node, and with the local files that they name outright. */
-export async function dataStamp(job: Job, nodeId: string, jobFile: string): Promise<string> {
+/** A text that changes with the transforms behind a node, and with the local files that they name outright. */
+export async function dataFingerprint(job: Job, nodeId: string, jobFile: string): Promise<string> {
   const graph = new Graph(job.nodes);
   const node = graph.node(nodeId);
   const sources = graph.upstreamOf(node ? [node] : []).filter(({ type }) => type === 'source');

@@ -7,11 +7,11 @@ import { fileOf } from './jobs';
 import type { SparkGate } from './spark-gate';
 
 export function serveJobTests(context: ServerContext, gate: SparkGate, runner: Runner): void {
-  gate.serve('jobgraph/runTests', async ({ uri, text, only }, watch) => {
+  gate.serve('jobgraph/runTests', async ({ uri, text, only }, observer) => {
     const jobText = await context.textOf(jobFileOf(uri)).catch(() => undefined);
-    return runJobTests(runner, { file: fileOf(uri), text, jobText, only }, watch);
+    return runJobTests(runner, { file: fileOf(uri), text, jobText, only }, observer);
   });
-  gate.serve('jobgraph/draftTest', async ({ uri, ...request }, watch) =>
-    draftTest(runner, { ...request, file: fileOf(uri), text: await context.textOf(uri) }, watch),
+  gate.serve('jobgraph/draftTest', async ({ uri, ...request }, observer) =>
+    draftTest(runner, { ...request, file: fileOf(uri), text: await context.textOf(uri) }, observer),
   );
 }

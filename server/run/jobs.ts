@@ -7,7 +7,7 @@ import type { Outcome } from '../../core/run/sessions';
 import { counted } from '../../core/run/wording';
 import type { JobRequest } from '../../runner/jobs/prepare';
 import type { Runner } from '../../runner/runner';
-import type { Watch } from '../../runner/system/observer';
+import type { Observer } from '../../runner/system/observer';
 import type { ServerContext } from '../documents/context';
 
 type Params<Method extends keyof SparkRequests> = SparkRequests[Method]['params'] & Access;
@@ -22,18 +22,18 @@ export class Jobs {
     private readonly runner: Runner,
   ) {}
 
-  async run(params: Params<'jobgraph/run'> & Pick<JobRequest, 'params'>, watch: Watch): Promise<RunRecord> {
+  async run(params: Params<'jobgraph/run'> & Pick<JobRequest, 'params'>, observer: Observer): Promise<RunRecord> {
     const request = await this.requestFor(params);
     this.show(params.uri, undefined);
-    const record = await this.runner.run({ ...request, check: params.check, samples: true }, watch);
+    const record = await this.runner.run({ ...request, check: params.check, samples: true }, observer);
     if (record.status === 'failed') this.show(params.uri, record.error ?? undefined);
     this.context.learnedSchemasChanged(params.uri);
     return record;
   }
 
-  async preview(params: Params<'jobgraph/preview'>, watch: Watch): Promise<PreviewOutcome> {
+  async preview(params: Params<'jobgraph/preview'>, observer: Observer): Promise<PreviewOutcome> {
     const { uri, node, limit, sample } = params;
-    const outcome = await this.runner.preview({ ...(await this.requestFor(params)), node, limit, sample }, watch);
+    const outcome = await this.runner.preview({ ...(await this.requestFor(params)), node, limit, sample }, observer);
     if (outcome.status === 'failed' && outcome.error.kind === 'job') {
       this.show(uri, outcome.error);
       this.failedPreviews.set(uri, node);
@@ -44,10 +44,10 @@ export class Jobs {
     return outcome;
   }
 
-  async learnColumns(params: Params<'jobgraph/learnColumns'>, watch: Watch): Promise<Outcome> {
-    const { schemas, error } = await this.runner.learnSchemas(await this.requestFor(params), watch);
+  async learnColumns(params: Params<'jobgraph/learnColumns'>, observer: Observer): Promise<Outcome> {
+    const { schemas, error } = await this.runner.learnSchemas(await this.requestFor(params), observer);
     this.context.learnedSchemasChanged(params.uri);
-    if (watch.signal?.aborted) return { status: 'cancelled' };
+    if (observer.signal?.aborted) return { status: 'cancelled' };
     if (!error) return { status: 'succeeded', message: `Learned the columns of ${counted(schemas.size, 'node')}.` };
     this.show(params.uri, error);
     return { status: 'failed', error };

@@ -7,7 +7,7 @@ import type { ServerContext } from '../documents/context';
 import { serveJobTests } from './job-tests';
 import { servePipelineRuns } from './pipeline-runs';
 import { Jobs } from './jobs';
-import { servePlainRequests } from './workspace-requests';
+import { serveWorkspaceRequests } from './workspace-requests';
 import { SparkGate } from './spark-gate';
 
 const commandArguments = z.tuple([
@@ -34,10 +34,12 @@ export function registerRunning(context: ServerContext): void {
   const jobs = new Jobs(context, runner);
   context.onShutdown(() => runner.dispose());
 
-  gate.serve('jobgraph/run', (params, watch) => jobs.run(params, watch));
-  gate.serve('jobgraph/preview', (params, watch) => jobs.preview(params, watch));
-  gate.serve('jobgraph/learnColumns', (params, watch) => jobs.learnColumns(params, watch));
-  gate.serve('jobgraph/testCluster', ({ folder, ...request }, watch) => runner.testCluster(folder, request, watch));
+  gate.serve('jobgraph/run', (params, observer) => jobs.run(params, observer));
+  gate.serve('jobgraph/preview', (params, observer) => jobs.preview(params, observer));
+  gate.serve('jobgraph/learnColumns', (params, observer) => jobs.learnColumns(params, observer));
+  gate.serve('jobgraph/testCluster', ({ folder, ...request }, observer) =>
+    runner.testCluster(folder, request, observer),
+  );
   gate.serve('jobgraph/doctor', ({ folder }) => runner.doctor(folder));
   serveJobTests(context, gate, runner);
   servePipelineRuns(context, gate, runner);
@@ -53,5 +55,5 @@ export function registerRunning(context: ServerContext): void {
     return record;
   });
 
-  servePlainRequests(context, runner);
+  serveWorkspaceRequests(context, runner);
 }

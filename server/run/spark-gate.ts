@@ -10,7 +10,7 @@ import {
 } from '../../core/protocol/run';
 import type { RunUpdate } from '../../core/run/result';
 import type { Runner } from '../../runner/runner';
-import type { Watch } from '../../runner/system/observer';
+import type { Observer } from '../../runner/system/observer';
 import type { ServerContext } from '../documents/context';
 
 // A job that prints thousands of lines a second must not flood the editor with messages.
@@ -34,7 +34,10 @@ export class SparkGate {
 
   serve<Method extends keyof SparkRequests>(
     method: Method,
-    work: (params: SparkRequests[Method]['params'] & Access, watch: Watch) => Promise<SparkRequests[Method]['result']>,
+    work: (
+      params: SparkRequests[Method]['params'] & Access,
+      observer: Observer,
+    ) => Promise<SparkRequests[Method]['result']>,
   ): void {
     this.context.connection.onRequest(
       method,

@@ -3,7 +3,7 @@ import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
 import { printJob } from '../../core/syntax/print-json';
 import { loadStep, type LoadedStep } from '../../core/pipeline/model/load-step';
 import { isPipelineFile, parsePipeline } from '../../core/pipeline/model/pipeline';
-import type { PlainRequests } from '../../core/protocol/run';
+import type { WorkspaceRequests } from '../../core/protocol/run';
 import { paramsFillingSecrets } from '../../core/params/secret-params';
 import { importJob } from '../../core/sparquet/import';
 import { diskFiles } from '../../runner/system/disk-files';
@@ -12,14 +12,14 @@ import { publishNotebook } from '../../runner/pipelines/publish';
 import type { Runner } from '../../runner/runner';
 import type { ServerContext } from '../documents/context';
 import { listClusters } from './cluster-list';
-import { dataStamp } from './data-fingerprint';
+import { dataFingerprint } from './data-fingerprint';
 import { fileOf } from './jobs';
 
 /** The requests that start no process, and so are answered in any workspace. */
-export function servePlainRequests(context: ServerContext, runner: Runner): void {
-  function serve<Method extends keyof PlainRequests>(
+export function serveWorkspaceRequests(context: ServerContext, runner: Runner): void {
+  function serve<Method extends keyof WorkspaceRequests>(
     method: Method,
-    answer: (params: PlainRequests[Method]['params']) => Promise<PlainRequests[Method]['result']>,
+    answer: (params: WorkspaceRequests[Method]['params']) => Promise<WorkspaceRequests[Method]['result']>,
   ): void {
     context.connection.onRequest(method, answer);
   }
@@ -31,7 +31,9 @@ export function servePlainRequests(context: ServerContext, runner: Runner): void
   }
 
   serve('jobgraph/clusters', ({ folder }) => listClusters(folder));
-  serve('jobgraph/dataStamp', async ({ uri, node }) => dataStamp((await context.checkJob(uri)).job, node, fileOf(uri)));
+  serve('jobgraph/dataFingerprint', async ({ uri, node }) =>
+    dataFingerprint((await context.lintJob(uri)).job, node, fileOf(uri)),
+  );
   serve('jobgraph/stopSpark', () => runner.stopSessions().then(() => null));
   serve('jobgraph/runLog', async (run) => ({ path: logFileOf(run), text: await readRunLog(run) }));
   serve('jobgraph/import', async ({ text, folder }) => {
@@ -45,8 +47,8 @@ export function servePlainRequests(context: ServerContext, runner: Runner): void
     return [...distinct.values()].sort((a, b) => b.id.localeCompare(a.id)).slice(0, limit);
   });
   serve('jobgraph/secretParams', async ({ uri }) => {
-    const checked = isPipelineFile(uri) ? (await stepsOf(uri)).map(({ job }) => job) : [await context.checkJob(uri)];
-    return checked.flatMap((one) => (one ? paramsFillingSecrets(one.job) : []));
+    const linted = isPipelineFile(uri) ? (await stepsOf(uri)).map(({ job }) => job) : [await context.lintJob(uri)];
+    return linted.flatMap((one) => (one ? paramsFillingSecrets(one.job) : []));
   });
   serve('jobgraph/stepTables', async ({ uri }) => {
     return (await stepsOf(uri)).map(({ id, reads, writes }) => ({

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { COLUMN_STEP } from '../../core/layout/spots';
+import { COLUMN_PITCH } from '../../core/layout/spots';
 import { JOINED_JOB, joinedJobWith, openCanvas } from '../support/canvas';
 import { centreOf, eventually, focusArrives, test } from '../support/editor';
 
@@ -25,8 +25,8 @@ test('an empty job shows how to start, and nodes are added in three ways', async
   await eventually(() => canvas.wiring()).toEqual(['source', 'source>filter', 'filter>destination']);
   expect(Object.fromEntries((await canvas.job()).layout)).toEqual({
     source: [0, 0],
-    filter: [COLUMN_STEP, 0],
-    destination: [2 * COLUMN_STEP, 0],
+    filter: [COLUMN_PITCH, 0],
+    destination: [2 * COLUMN_PITCH, 0],
   });
 
   // A drag: where it is dropped.
@@ -40,7 +40,7 @@ test('an empty job shows how to start, and nodes are added in three ways', async
   await editor.drag(canvas.paletteItem('Cast'), canvas.inspector);
 
   // A double click, a search and Enter. Beside a loose end, that links the node too.
-  await editor.page.mouse.dblclick(landed.x + COLUMN_STEP, landed.y);
+  await editor.page.mouse.dblclick(landed.x + COLUMN_PITCH, landed.y);
   await focusArrives(canvas.picker);
   await canvas.type('group');
   await canvas.press('Enter');
@@ -130,11 +130,11 @@ test('a job with no positions opens tidy, and Shift+Ctrl+L tidies it again', asy
   await editor.drag(canvas.node('big'), { x: big.x + 50, y: big.y - 150 });
   await eventually(async () => (await canvas.job()).layout.get('big')?.[1]).toBeLessThan(-100);
   const { layout, nodes } = await canvas.job();
-  expect(layout.get('both')).toEqual([2 * COLUMN_STEP, 0]);
+  expect(layout.get('both')).toEqual([2 * COLUMN_PITCH, 0]);
   expect(nodes.map(({ values }) => values)).toEqual(JOINED_JOB.nodes);
 
   await canvas.press('Shift+ControlOrMeta+l');
-  await eventually(async () => (await canvas.job()).layout.get('big')).toEqual([COLUMN_STEP, 0]);
+  await eventually(async () => (await canvas.job()).layout.get('big')).toEqual([COLUMN_PITCH, 0]);
 
   await canvas.view.locator('.react-flow__minimap-node').first().click();
   await eventually(async () => (await at('orders')).x).toBeGreaterThan(big.x);

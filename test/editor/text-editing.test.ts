@@ -6,7 +6,7 @@ const NAME = 'typed.job.json';
 const jobWith = (condition: string): string =>
   flow({
     top: { params: { since: { type: 'date', default: '2026-01-01' } } },
-    steps: [
+    transforms: [
       { type: 'checkpoint' },
       { type: 'collect', column: 'id', as: 'ids' },
       {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { fromDataFile, fromTemplate, TEMPLATES } from '../../core/edit/templates';
-import { checkJob } from '../../core/diagnostics/lint-job';
+import { lintJob } from '../../core/diagnostics/lint-job';
 import { diskFiles } from '../../runner/system/disk-files';
 import { runJob, scratchFolder } from '../support/spark';
 
@@ -13,7 +13,7 @@ const ROWS_WRITTEN: Record<string, Record<string, number>> = {
 test.each(TEMPLATES)('the template $title has no problem, and runs at once', async ({ key }) => {
   const { job, data } = fromTemplate(key, 'my {first} job');
   const folder = scratchFolder({ ...data, 'new.job.json': job });
-  expect((await checkJob(job, diskFiles(folder))).problems).toEqual([]);
+  expect((await lintJob(job, diskFiles(folder))).problems).toEqual([]);
   const { error, written } = await runJob(folder, 'new.job.json');
   expect(error).toBeNull();
   expect(Object.fromEntries(written.map(({ node, rows }) => [node, rows]))).toEqual(ROWS_WRITTEN[key]);

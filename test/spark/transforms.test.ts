@@ -21,8 +21,8 @@ const items = jsonSource('items', { schema: 'id INT, boss INT, day INT, tags ARR
 const names = jsonSource('names', { schema: 'id INT, name STRING' });
 
 /** Steps from `items` to the destination `id`, which writes `columns`. */
-function branch(id: string, columns: string[], ...steps: JsonObject[]): JsonObject[] {
-  const named = steps.map((step, index) => ({ id: `${id}_${index}`, ...step }));
+function branch(id: string, columns: string[], ...transforms: JsonObject[]): JsonObject[] {
+  const named = transforms.map((transform, index) => ({ id: `${id}_${index}`, ...transform }));
   return linked(items, ...named, jsonDestination(id, { columns })).slice(1);
 }
 
@@ -165,7 +165,7 @@ describeOnEngines('steps', (on) => {
   });
 
   test('text that is stacked with numbers becomes numbers, unless that changes it', async () => {
-    const stack = (zip: string, step: JsonObject) =>
+    const stack = (zip: string, transform: JsonObject) =>
       run([
         items,
         { id: 'text', type: 'source', format: 'json', path: `${zip}.json` },
@@ -174,12 +174,12 @@ describeOnEngines('steps', (on) => {
           [],
           { type: 'select', columns: ['1 AS zip'] },
           { type: 'distinct' },
-          { ...step, with: 'text' },
+          { ...transform, with: 'text' },
         ),
       ]);
     expect((await stack('plain', { type: 'concat' })).rows('all')).toEqual([{ zip: 1 }, { zip: 45000 }]);
-    for (const step of [{ type: 'concat' }, { type: 'union', by: 'position' }] as JsonObject[])
-      expect((await stack('code', step)).error?.message).toMatch(/In all_2, the column zip .* text 00123/);
+    for (const transform of [{ type: 'concat' }, { type: 'union', by: 'position' }] as JsonObject[])
+      expect((await stack('code', transform)).error?.message).toMatch(/In all_2, the column zip .* text 00123/);
   });
 
   test('skipped steps, stopped branches and SQL views', async () => {
@@ -300,11 +300,11 @@ describeOnEngines('steps', (on) => {
       { path: ['skip_if_false'] },
     ],
     ['a query that writes', [{ type: 'sql', query: 'DROP TABLE IF EXISTS anything' }], /syntax/i, {}],
-  ])('%s is blamed on its step', async (_, steps, message, location) => {
+  ])('%s is blamed on its step', async (_, transforms, message, location) => {
     const { error, rows } = await run([
       items,
-      ...(steps[0]?.with ? [jsonSource('names')] : []),
-      ...branch('bad', [], ...steps),
+      ...(transforms[0]?.with ? [jsonSource('names')] : []),
+      ...branch('bad', [], ...transforms),
     ]);
     expect(error?.message).toMatch(message);
     expect(error?.location).toMatchObject({ node: 'bad_0', ...location });

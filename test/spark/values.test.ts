@@ -62,11 +62,11 @@ describeOnEngines('values', (on) => {
       `array({${name}}, '<{${name}}>', "<{${name}}>", r'\\{${name}}\\', 'a\\{${name}}', /* {${name}} */ '{!${name}}')`;
     const columns = texts.map((_, index) => `${places(`p${index}`)} AS p${index}`);
     const params = Object.fromEntries(texts.map((text, index) => [`p${index}`, text]));
-    const steps = [
+    const transforms = [
       { id: 'one', type: 'limit', count: 1 },
       { id: 'shown', type: 'select', columns },
     ];
-    const result = await run([...steps, jsonDestination('main')], {}, params);
+    const result = await run([...transforms, jsonDestination('main')], {}, params);
     expect(result.error).toBeNull();
     const expected = texts.map((text, index) => [
       `p${index}`,

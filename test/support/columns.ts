@@ -11,13 +11,13 @@ export const ORDERS =
 
 export const CUSTOMERS = 'id INT, name STRING, tier STRING';
 
-/** The source `orders` followed by these steps, `s1` and on. `customers` and `unknown` are there for a `with`. */
-export function chainJob(steps: JsonObject[], rest: JsonObject = {}): Job {
+/** The source `orders` followed by these transforms, `s1` and on. `customers` and `unknown` are there for a `with`. */
+export function chainJob(transforms: JsonObject[], rest: JsonObject = {}): Job {
   const nodes: JsonObject[] = [
     { id: 'customers', type: 'source', format: 'json', path: 'customers', schema: CUSTOMERS },
     { id: 'unknown', type: 'source', format: 'delta', path: 'lake.unknown' },
     { id: 'orders', type: 'source', format: 'json', path: 'orders', schema: ORDERS },
-    ...steps.map((step, index) => ({ id: `s${index + 1}`, input: index === 0 ? 'orders' : `s${index}`, ...step })),
+    ...transforms.map((step, index) => ({ id: `s${index + 1}`, input: index === 0 ? 'orders' : `s${index}`, ...step })),
   ];
   return readJob({ nodes, ...rest });
 }

@@ -3,7 +3,7 @@ import { applyTextEdits } from '../../core/edit/pieces';
 import { printJob } from '../../core/syntax/print-json';
 import { NO_FILES, type JobFiles } from '../../core/model/files';
 import type { JsonObject } from '../../core/syntax/json';
-import { checkJob } from '../../core/diagnostics/lint-job';
+import { lintJob } from '../../core/diagnostics/lint-job';
 import type { Fix, Problem } from '../../core/diagnostics/framework/problem';
 import { DocumentService } from '../../core/service/document-service';
 import { jobModel } from '../../core/service/job/job-model';
@@ -19,7 +19,7 @@ export const jobText = (nodes: JsonObject[], top: JsonObject = {}): string =>
 
 export interface Flow {
   /** Between `src` and `out`, with the ids `s1`, `s2`… */
-  steps?: JsonObject[];
+  transforms?: JsonObject[];
   source?: JsonObject;
   output?: JsonObject;
   /** More nodes, linked as written. */
@@ -27,9 +27,9 @@ export interface Flow {
   top?: JsonObject;
 }
 
-export function flow({ steps = [], source, output, beside = [], top }: Flow = {}): string {
-  const ids = ['src', ...steps.map((step, index) => String(step.id ?? `s${index + 1}`))];
-  const linked = steps.map((step, index) => ({ id: ids[index + 1], type: step.type, input: ids[index], ...step }));
+export function flow({ transforms = [], source, output, beside = [], top }: Flow = {}): string {
+  const ids = ['src', ...transforms.map((step, index) => String(step.id ?? `s${index + 1}`))];
+  const linked = transforms.map((step, index) => ({ id: ids[index + 1], type: step.type, input: ids[index], ...step }));
   return jobText([{ ...SOURCE, ...source }, ...linked, { ...OUTPUT, input: ids.at(-1), ...output }, ...beside], top);
 }
 
@@ -39,7 +39,7 @@ export async function serviceOf(text: string, files: JobFiles = NO_FILES): Promi
 
 /** Leaves out the hint that nearly every small job earns. */
 export async function problemsIn(text: string, files?: JobFiles): Promise<Problem[]> {
-  return (await checkJob(text, files ?? NO_FILES)).problems.filter(({ code }) => code !== 'no-validations');
+  return (await lintJob(text, files ?? NO_FILES)).problems.filter(({ code }) => code !== 'no-validations');
 }
 
 export const marked = (text: string, { span }: Pick<Problem, 'span'>): string =>

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../core/syntax/json';
 import type { RunRecord } from '../../core/run/record';
-import type { PipelineRequest, PipelineWatch } from '../../runner/pipelines/run-pipeline';
+import type { PipelineRequest, PipelineObserver } from '../../runner/pipelines/run-pipeline';
 import { publishNotebook } from '../../runner/pipelines/publish';
 import { notebook } from './notebooks';
 import { python, scratchFolder, testCluster, testRunner, writeFiles, type Engine } from './spark';
@@ -28,15 +28,15 @@ export async function pipelineProject(on: Engine, profile: JsonObject = {}) {
       writeFiles(folder, { [`${name}.ipynb`]: notebook(...cells) });
       return publishNotebook(`${folder}/${name}.ipynb`);
     },
-    async run(request: Partial<PipelineRequest> = {}, watch: PipelineWatch = {}) {
+    async run(request: Partial<PipelineRequest> = {}, observer: PipelineObserver = {}) {
       const lines: string[] = [];
       const record = await testRunner.runPipeline(
         { file, ...request },
         {
-          ...watch,
+          ...observer,
           onUpdate(update) {
             if (update.type === 'log') lines.push(update.text);
-            watch.onUpdate?.(update);
+            observer.onUpdate?.(update);
           },
         },
       );

@@ -45,8 +45,8 @@ export function randomColumnJob(seed: number, size: number): JsonObject {
   while (nodes.length < size) {
     const input = pick(pick([sources, sound, sound, sound.slice(-4), sound.slice(-4)]));
     const second = pick(pick([sources, sources, sound]));
-    const step = new StepMaker(pick, input.columns, second.columns).step();
-    const isBinary = ['join', 'concat'].includes(String(step.type));
+    const transform = new StepMaker(pick, input.columns, second.columns).transform();
+    const isBinary = ['join', 'concat'].includes(String(transform.type));
     const mode = pick([
       { muted: true },
       { skip_if_false: '{on}' },
@@ -54,7 +54,7 @@ export function randomColumnJob(seed: number, size: number): JsonObject {
       ...Array<JsonObject>(30).fill({}),
     ]);
     const links = { input: input.values.id, ...(isBinary && { with: second.values.id }) };
-    add({ id: `n${nodes.length}`, ...links, ...step, ...mode }, isBinary ? [input, second] : [input]);
+    add({ id: `n${nodes.length}`, ...links, ...transform, ...mode }, isBinary ? [input, second] : [input]);
   }
   return { params: { on: { default: true }, off: { default: false }, n: { default: 2 } }, nodes };
 }
@@ -66,7 +66,7 @@ class StepMaker {
     private readonly second: readonly Column[],
   ) {}
 
-  step(): JsonObject {
+  transform(): JsonObject {
     const join = (): JsonObject => ({
       type: 'join',
       how: this.pick(['inner', 'left', 'right', 'full', 'semi', 'anti']),

@@ -62,27 +62,27 @@ export const randomJobs: fc.Arbitrary<JsonObject> = fc.gen().map((generate) => {
   const nodes: JsonObject[] = [];
   const add = (values: JsonObject): string => `n${nodes.push({ id: `n${nodes.length + 1}`, ...values })}`;
   const source = (): string => add({ type: 'source', format: 'json', path: `in${nodes.length}.json` });
-  const steps = (input: string, depth: number): string => {
+  const transforms = (input: string, depth: number): string => {
     let last = input;
     for (let count = generate(fc.nat, Math.max(0, 4 - depth)); count > 0; count--) {
-      const step = pick(STEPS);
+      const transform = pick(STEPS);
       const side = (): string =>
-        step.type === 'union' ? source() : steps(pick([true, false]) ? last : source(), depth + 2);
+        transform.type === 'union' ? source() : transforms(pick([true, false]) ? last : source(), depth + 2);
       last = add({
-        ...step,
+        ...transform,
         input: last,
-        ...(['join', 'concat', 'union'].includes(String(step.type)) && { with: side() }),
+        ...(['join', 'concat', 'union'].includes(String(transform.type)) && { with: side() }),
       });
     }
     return last;
   };
 
-  let trunk = steps(source(), 0);
+  let trunk = transforms(source(), 0);
   const rules = RULES.slice(generate(fc.nat, RULES.length));
   for (const rule of rules) trunk = add({ type: 'rule', input: trunk, ...rule });
   const forks = [trunk];
   for (let count = 1 + generate(fc.nat, 2); count > 0; count--) {
-    forks.push(steps(pick(forks), 1));
+    forks.push(transforms(pick(forks), 1));
     add({ type: 'destination', input: forks.at(-1), path: `out/${count}`, ...pick(WRITES) });
   }
   if (rules.length > 0) add({ type: 'quarantine_invalid', format: 'json', path: 'out/invalid', annotate: 'why' });

@@ -10,7 +10,7 @@ import { plainScript } from '../../runner/clusters/probe';
 import { prepareJob } from '../../runner/jobs/prepare';
 import { runPrepared, type RunRequest } from '../../runner/jobs/run-job';
 import { Runner } from '../../runner/runner';
-import type { Watch } from '../../runner/system/observer';
+import type { Observer } from '../../runner/system/observer';
 import { scratchFolder } from './scratch';
 import { startConnectServer, TEST_CONNECTORS, TINY_DATA_CONFIGS } from './servers';
 
@@ -51,7 +51,7 @@ export async function connectServerLog(): Promise<string[]> {
   return (await (connectServer ??= startConnectServer())).log;
 }
 
-export interface TestOptions extends Watch {
+export interface TestOptions extends Observer {
   /** By default, `classic`. */
   on?: Engine;
   /** Values for `${env:NAME}`. */
@@ -74,7 +74,7 @@ export async function runJob(folder: string, job: object | string, options: JobO
       : { file: path.join(folder, 'test.job.json'), text: JSON.stringify(job, null, 2) };
   const request = { ...options, ...source };
   const prepared = await prepareJob(request);
-  return collect(options, (watch) => runPrepared(lease, prepared, request, watch));
+  return collect(options, (observer) => runPrepared(lease, prepared, request, observer));
 }
 
 /** Runs a whole script, with `--events` and `--params FILE`. */
@@ -85,7 +85,7 @@ export async function runScript(
   const lease = await leaseOf(options);
   const whole =
     typeof script === 'string' ? { ...plainScript(script), environment: Object.keys(options.secrets ?? {}) } : script;
-  return collect(options, (watch) => lease.run(whole, options, watch));
+  return collect(options, (observer) => lease.run(whole, options, observer));
 }
 
 /**
@@ -141,7 +141,7 @@ async function leaseOf({ on = 'classic', secrets }: TestOptions) {
   return testRunner.lease(await testCluster(on), { secrets, use: 'running' });
 }
 
-async function collect(outer: Watch, run: (watch: Watch) => Promise<RunResult>): Promise<TestResult> {
+async function collect(outer: Observer, run: (observer: Observer) => Promise<RunResult>): Promise<TestResult> {
   const events: RunEvent[] = [];
   const lines: string[] = [];
   const onUpdate = (update: RunUpdate): void => {

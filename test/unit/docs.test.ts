@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { NO_FILES } from '../../core/model/files';
-import { checkJob } from '../../core/diagnostics/lint-job';
-import { checkPipeline } from '../../core/pipeline/lint-pipeline';
+import { lintJob } from '../../core/diagnostics/lint-job';
+import { lintPipeline } from '../../core/pipeline/lint-pipeline';
 import { parseClusters } from '../../core/clusters/clusters';
 import { diskFiles } from '../../runner/system/disk-files';
 
@@ -20,11 +20,11 @@ const examples = pages.flatMap((page) =>
 const withKey = (key: string) => examples.filter(({ text }) => new RegExp(`^\\{[^]*^  "${key}":`, 'm').test(text));
 
 test.each(withKey('nodes'))('the job in $page has no error or warning', async ({ text }) => {
-  expect((await checkJob(text, NO_FILES)).problems.filter(({ severity }) => severity !== 'info')).toEqual([]);
+  expect((await lintJob(text, NO_FILES)).problems.filter(({ severity }) => severity !== 'info')).toEqual([]);
 });
 
 test.each(withKey('steps'))('the pipeline in $page has no problem', async ({ text }) => {
-  expect((await checkPipeline(text, diskFiles('examples/sales'))).problems).toEqual([]);
+  expect((await lintPipeline(text, diskFiles('examples/sales'))).problems).toEqual([]);
 });
 
 test.each(withKey('clusters'))('the clusters in $page are valid', ({ text }) => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_NODES, readNode, type JobNode, type Position } from '../../core/model/job';
 import { layOut } from '../../core/layout/lay-out';
-import { COLUMN_STEP, NODE_HEIGHT, NODE_WIDTH, ROW_STEP, spotAfter } from '../../core/layout/spots';
+import { COLUMN_PITCH, NODE_HEIGHT, NODE_WIDTH, ROW_PITCH, spotAfter } from '../../core/layout/spots';
 
 /** Each line is `id type input with`. */
 const nodesOf = (...lines: string[]): JobNode[] =>
@@ -13,7 +13,7 @@ const nodesOf = (...lines: string[]): JobNode[] =>
 
 function picture(positions: Map<string, Position>): string[] {
   const rows: string[][] = [];
-  for (const [id, [x, y]] of positions) (rows[y / ROW_STEP] ??= [])[x / COLUMN_STEP] = id;
+  for (const [id, [x, y]] of positions) (rows[y / ROW_PITCH] ??= [])[x / COLUMN_PITCH] = id;
   return rows.map((row) => Array.from(row, (id) => id ?? '.').join(' '));
 }
 
@@ -104,5 +104,5 @@ test('no two boxes overlap, whatever the links, and links without a cycle point 
 
 test('the longest chain that a job may have is one row', () => {
   const lines = Array.from({ length: MAX_NODES }, (_, index) => `n${index} filter n${index - 1}`);
-  expect(layOut(nodesOf(...lines)).get(`n${MAX_NODES - 1}`)).toEqual([(MAX_NODES - 1) * COLUMN_STEP, 0]);
+  expect(layOut(nodesOf(...lines)).get(`n${MAX_NODES - 1}`)).toEqual([(MAX_NODES - 1) * COLUMN_PITCH, 0]);
 });

@@ -3,8 +3,8 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseTests } from '../../core/job-tests/test-file';
-import { checkJob } from '../../core/diagnostics/lint-job';
-import { checkPipeline } from '../../core/pipeline/lint-pipeline';
+import { lintJob } from '../../core/diagnostics/lint-job';
+import { lintPipeline } from '../../core/pipeline/lint-pipeline';
 import { diskFiles } from '../../runner/system/disk-files';
 import { listRuns } from '../../runner/history/history';
 import { scratchFolder } from '../support/scratch';
@@ -19,8 +19,8 @@ describe.each(readdirSync('test/released'))('what %s stored', (release) => {
 
   test('opens with no error or warning: jobs, and pipelines with their published notebooks', async () => {
     const checked = await Promise.all([
-      ...stored('.job.json').map(({ text, files }) => checkJob(text, files)),
-      ...stored('.pipeline.json').map(({ text, files }) => checkPipeline(text, files)),
+      ...stored('.job.json').map(({ text, files }) => lintJob(text, files)),
+      ...stored('.pipeline.json').map(({ text, files }) => lintPipeline(text, files)),
     ]);
     expect(checked.length).toBeGreaterThan(2);
     expect(checked.flatMap(({ problems }) => problems.filter(({ severity }) => severity !== 'info'))).toEqual([]);

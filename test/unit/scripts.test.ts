@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FORMATS } from '../../core/catalog/formats/formats';
 import { parseJob, readJob, type Job } from '../../core/model/job';
-import { checkPipeline } from '../../core/pipeline/lint-pipeline';
+import { lintPipeline } from '../../core/pipeline/lint-pipeline';
 import { compileStep } from '../../core/pipeline/compile-step';
 import { compileToPySpark } from '../../core/codegen/compile';
 import { libraryDefinitions } from '../../core/codegen/library';
@@ -31,7 +31,7 @@ test('every kind of script passes the project’s own ruff rules', { timeout: 30
       ),
     );
   }
-  const { document, steps } = await checkPipeline(
+  const { document, steps } = await lintPipeline(
     readFileSync('examples/sales/sales.pipeline.json', 'utf8'),
     diskFiles('examples/sales'),
   );

@@ -16,9 +16,9 @@ export function followAnalysis(onAnalysis: (analysis: JobAnalysis) => void): voi
       try {
         const analysis = await ask(analysisRequest, {});
         onAnalysis(analysis);
-        useEditor.setState({ problems: analysis.problems, checkedVersion: analysis.version, unchecked: undefined });
+        useEditor.setState({ problems: analysis.problems, lintedVersion: analysis.version, lintFailure: undefined });
       } catch (error) {
-        useEditor.setState({ problems: [], unchecked: `The file could not be checked: ${(error as Error).message}` });
+        useEditor.setState({ problems: [], lintFailure: `The file could not be checked: ${(error as Error).message}` });
       }
     }
     asking = false;

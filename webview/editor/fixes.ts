@@ -14,7 +14,7 @@ export function showProblem({ code, node, path, span }: Problem): void {
 export function carryOut(fix: Fix, edit: (...intents: Intent[]) => boolean): void {
   const { title, intents, replacements, goTo } = fix;
   if (replacements) {
-    const version = useEditor.getState().checkedVersion;
+    const version = useEditor.getState().lintedVersion;
     ask(replaceRequest, { version, replacements }).catch((error: Error) => announce(error.message, { visible: true }));
   } else if (edit(...intents)) {
     announce(`Done: ${title}`);

@@ -39,13 +39,13 @@ interface IssuesProps {
 export function IssuesPanel({ onShow, onFix }: IssuesProps): ReactElement {
   const problems = useEditor((state) => state.problems);
   const readOnly = useEditor((state) => state.readOnly);
-  const unchecked = useEditor((state) => state.unchecked);
+  const lintFailure = useEditor((state) => state.lintFailure);
   const applyFix = (fix: Fix): void => {
     // The button goes with its issue, and would take the focus out of the page's order.
     document.getElementById('panel-view')?.focus();
     onFix(fix);
   };
-  if (problems.length === 0) return <p className="empty-note">{unchecked ?? 'No issues.'}</p>;
+  if (problems.length === 0) return <p className="empty-note">{lintFailure ?? 'No issues.'}</p>;
   return (
     <ul className="issues" aria-label="Issues" onKeyDown={(event) => roveFocus(event, '.issue', 'vertical')}>
       {worstFirst(problems).map((problem, index) => (

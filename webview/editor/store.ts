@@ -22,9 +22,9 @@ export interface EditorState {
   readOnly: boolean;
   problems: readonly Problem[];
   /** The version that `problems` are of. */
-  checkedVersion: number;
-  /** Why `problems` says nothing of the file, as before its first check. */
-  unchecked: string | undefined;
+  lintedVersion: number;
+  /** Why `problems` says nothing of the file, as before its first lint pass. */
+  lintFailure: string | undefined;
   /** Node ids. */
   selection: readonly string[];
   /** The id of the open panel. */
@@ -43,8 +43,8 @@ export const useEditor = create<EditorState>(() => ({
   version: undefined,
   readOnly: true,
   problems: [],
-  checkedVersion: -1,
-  unchecked: 'Checking…',
+  lintedVersion: -1,
+  lintFailure: 'Checking…',
   selection: [],
   panel: remembered<string>('panel'),
   inspectorOpen: false,

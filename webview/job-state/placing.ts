@@ -6,7 +6,7 @@ import { HANDLES, type Handle, type Intent } from '../../core/model/intent';
 import type { Graph } from '../../core/model/graph';
 import type { JobNode, Position } from '../../core/model/job';
 import { withoutUndefined } from '../../core/syntax/json';
-import { COLUMN_STEP, NODE_WIDTH, Occupancy, ROW_STEP, spotAfter } from '../../core/layout/spots';
+import { COLUMN_PITCH, NODE_WIDTH, Occupancy, ROW_PITCH, spotAfter } from '../../core/layout/spots';
 
 export interface Scene {
   graph: Graph;
@@ -19,7 +19,7 @@ export interface LinkEnd {
   handle: Handle;
 }
 
-/** `next` is after the last step. The selection only says which chain's, where it is at the end of one. */
+/** `next` is after the last transform. The selection only says which chain's, where it is at the end of one. */
 export type Placement =
   | { kind: 'next'; selected: string | undefined }
   | { kind: 'after'; node: string }
@@ -55,7 +55,7 @@ export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placeme
     const handle = selected && hasOutput(type) ? freeHandle(selected) : undefined;
     if (!selected || !handle) return [add(spotAfter(scene.positions, undefined))];
     const [x, y] = positionOf(scene, selected);
-    const spot = freeSpot(scene.positions.values(), [x - COLUMN_STEP, handle === 'with' ? y + ROW_STEP : y]);
+    const spot = freeSpot(scene.positions.values(), [x - COLUMN_PITCH, handle === 'with' ? y + ROW_PITCH : y]);
     return [add(spot), { kind: 'connect', from: id, to: selected.id, handle }];
   }
 
@@ -86,12 +86,12 @@ function roomAfter(scene: Scene, from: JobNode, links: readonly LinkEnd[]): { ro
   const [fromX, fromY] = positionOf(scene, from);
   const ends = links.map(({ to }) => scene.positions.get(to) ?? [fromX, fromY]);
   const nearest = Math.min(...ends.map(([x]) => x).filter((x) => x > fromX));
-  const push = fromX + 2 * COLUMN_STEP - nearest;
+  const push = fromX + 2 * COLUMN_PITCH - nearest;
   const pushed = [...scene.positions]
     .filter(([, [x]]) => push > 0 && x >= nearest)
     .map(([id, [x, y]]) => [id, [x + push, y]] as const);
   const row = links.length === 1 && links[0]?.handle === 'input' ? (ends[0]?.[1] ?? fromY) : fromY;
-  const spot = freeSpot(new Map([...scene.positions, ...pushed]).values(), [fromX + COLUMN_STEP, row]);
+  const spot = freeSpot(new Map([...scene.positions, ...pushed]).values(), [fromX + COLUMN_PITCH, row]);
   return { room: { kind: 'move', positions: pushed }, spot };
 }
 
@@ -109,7 +109,7 @@ function endsChain(graph: Graph, node: JobNode): boolean {
 function looseEndBefore(scene: Scene, [x, y]: Position): JobNode | undefined {
   return scene.graph.nodes.findLast((node) => {
     const [left, top] = positionOf(scene, node);
-    const isBeside = x > left + NODE_WIDTH / 2 && x < left + 2 * COLUMN_STEP && Math.abs(y - top) < ROW_STEP / 2;
+    const isBeside = x > left + NODE_WIDTH / 2 && x < left + 2 * COLUMN_PITCH && Math.abs(y - top) < ROW_PITCH / 2;
     return isBeside && hasOutput(node.type) && scene.graph.consumersOf(node).length === 0;
   });
 }

@@ -1,8 +1,8 @@
 /** A link that ran under a card would seem to start or end there, so it goes round by the gap between two rows. */
 import type { Position } from '../../core/model/job';
-import { NODE_HEIGHT, NODE_WIDTH, ROW_STEP } from '../../core/layout/spots';
+import { NODE_HEIGHT, NODE_WIDTH, ROW_PITCH } from '../../core/layout/spots';
 
-const HALF_GAP = (ROW_STEP - NODE_HEIGHT) / 2;
+const HALF_GAP = (ROW_PITCH - NODE_HEIGHT) / 2;
 const BEND = 40;
 
 interface Ends {

@@ -69,7 +69,7 @@ export function Spinner(): ReactElement {
 }
 
 export function NodeLink({ node }: { node: string }): ReactElement {
-  // An included step's id starts with that of its include node.
+  // An included transform's id starts with that of its include node.
   return (
     <Button
       look="link"

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState, type ReactElement } from 'react';
-import { dataStampRequest, makeTestRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
+import { dataFingerprintRequest, makeTestRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
 import { paramFields, valuesToSend } from '../../core/params/param-fields';
 import { MAX_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
 import { counted, durationText } from '../../core/run/wording';
@@ -213,8 +213,8 @@ function useIsStale(node: string | undefined, basis: PreviewAnswer['basis']): bo
     if (node === undefined || !basis) return;
     let isLatest = true;
     const compare = (): void =>
-      void ask(dataStampRequest, { node }).then(
-        (stamp) => isLatest && setOutdated(stamp === basis.stamp ? undefined : basis),
+      void ask(dataFingerprintRequest, { node }).then(
+        (fingerprint) => isLatest && setOutdated(fingerprint === basis.fingerprint ? undefined : basis),
       );
     compare();
     window.addEventListener('focus', compare);

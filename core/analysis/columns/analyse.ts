@@ -5,7 +5,7 @@ import type { Job, JobNode } from '../../model/job';
 import { asText } from '../../syntax/json';
 import { typeFromSpark } from '../../syntax/sql/parse';
 import { eitherTable } from './combine';
-import { applyStep } from './effects';
+import { applyEffects } from './effects';
 import { fingerprints } from './fingerprints';
 import type {
   Column,
@@ -16,8 +16,8 @@ import type {
   NodeColumns,
   SourceColumns,
 } from './model';
-import type { Notes } from './resolver';
-import type { Step } from './node-reader';
+import type { Collector } from './resolver';
+import type { BoundNode } from './node-reader';
 import { suggest } from './suggest';
 import { newColumn, tableOf, UNKNOWN_TABLE, type Table } from './table';
 
@@ -33,10 +33,10 @@ export function analyseColumns(job: Job, sources?: SourceColumns, learned?: Lear
   const graph = new Graph(job.nodes);
   const variables = job.nodes.filter((node) => node.type === 'collect').map((node) => asText(node.values.as));
   const placeholders = new Set([...job.params.map((param) => param.name), ...variables]);
-  const notes: Notes = { findings: [], references: [], placeholders };
+  const collector: Collector = { findings: [], references: [], placeholders };
   const current = learned?.size ? fingerprints(job) : undefined;
   const hasOtherRules = NAME_SETTINGS.some((name) => String(job.configs[name] ?? false).toLowerCase() !== 'false');
-  const steps = new Map<JobNode, Step>();
+  const boundNodes = new Map<JobNode, BoundNode>();
   const outputs = new Map<JobNode | undefined, Table>();
   const nodes = new Map<JobNode, NodeColumns>();
   const outputOf = (id: string | undefined): Table => outputs.get(graph.node(id)) ?? UNKNOWN_TABLE;
@@ -48,37 +48,37 @@ export function analyseColumns(job: Job, sources?: SourceColumns, learned?: Lear
 
   for (const node of graph.order) {
     const input = node.type.startsWith('quarantine_') ? checked() : outputOf(node.input);
-    const step: Step = { node, path: [], values: node.values, input, second: outputOf(node.with) };
-    const applied = applyStep(step, sources?.get(node.id), node.muted ? { ...notes, findings: [] } : notes);
-    // An include that does not follow steps of its own could not be read.
+    const bound: BoundNode = { node, path: [], values: node.values, input, second: outputOf(node.with) };
+    const applied = applyEffects(bound, sources?.get(node.id), node.muted ? { ...collector, findings: [] } : collector);
+    // An include that does not follow transforms of its own could not be read.
     const isUnread = node.type === 'include' && graph.node(node.input)?.includedBy !== node.id;
-    let output = outputAfter(step, isUnread ? { ...applied, complete: false } : applied);
+    let output = outputAfter(bound, isUnread ? { ...applied, complete: false } : applied);
     const schema = learned?.get(node.id);
-    if (schema && schema.fingerprint === current?.get(node.id)) output = withLearned(output, schema, step);
+    if (schema && schema.fingerprint === current?.get(node.id)) output = withLearned(output, schema, bound);
     if (hasOtherRules) output = { ...output, complete: false };
     const hasSecond = (entryOf(node.type)?.inputs.length ?? 0) > 1;
-    steps.set(node, step);
+    boundNodes.set(node, bound);
     outputs.set(node, output);
-    nodes.set(node, { input, second: hasSecond ? step.second : undefined, output });
+    nodes.set(node, { input, second: hasSecond ? bound.second : undefined, output });
   }
 
   return {
     nodes,
-    findings: notes.findings.filter((finding) => !isInherited(finding, graph)),
-    references: notes.references,
+    findings: collector.findings.filter((finding) => !isInherited(finding, graph)),
+    references: collector.references,
     suggestAt(place, offset) {
-      const step = steps.get(place.node) ?? steps.get(graph.node(place.node.id) ?? place.node);
-      return step && suggest({ ...step, node: place.node, values: place.node.values }, place, offset);
+      const bound = boundNodes.get(place.node) ?? boundNodes.get(graph.node(place.node.id) ?? place.node);
+      return bound && suggest({ ...bound, node: place.node, values: place.node.values }, place, offset);
     },
   };
 }
 
-/** An include hands its condition down to its steps, and one fault gives one finding. */
+/** An include hands its condition down to its transforms, and one fault gives one finding. */
 function isInherited({ node, path }: FieldPlace, graph: Graph): boolean {
   return path[0] === 'skip_if_false' && node.values.skip_if_false === graph.node(node.includedBy)?.values.skip_if_false;
 }
 
-function outputAfter({ node, input }: Step, applied: Table): Table {
+function outputAfter({ node, input }: BoundNode, applied: Table): Table {
   const guard = node.values.skip_if_false;
   if (node.muted) return input;
   return (guard === true || isBlank(guard)) && node.includeCondition === undefined
@@ -87,11 +87,11 @@ function outputAfter({ node, input }: Step, applied: Table): Table {
 }
 
 /** Spark's answer fills in the types. Where the names that we know are not certain, it gives the names too. */
-function withLearned(ours: Table, schema: LearnedSchema, { node }: Step): Table {
+function withLearned(ours: Table, schema: LearnedSchema, { node }: BoundNode): Table {
   const agrees =
     ours.columns.length === schema.columns.length &&
     ours.columns.every(({ name }, at) => name === schema.columns[at]?.name);
-  // A file that was read just now is fresher than Spark's answer, and a run may have skipped other steps than the next will.
+  // A file that was read just now is fresher than Spark's answer, and the next run may skip other transforms.
   if (ours.complete && !agrees) return ours;
   const unmatched = new Map<string, Column[]>();
   for (const column of ours.columns) unmatched.set(column.key, [...(unmatched.get(column.key) ?? []), column]);

@@ -4,7 +4,7 @@ import { commonType, UNKNOWN } from '../../syntax/sql/data-type';
 import type { Column } from './model';
 import { columnsNamed, newColumn, type Table } from './table';
 
-/** Past this, a chain of self-joins could double its columns at every step. */
+/** Past this, a chain of self-joins could double its columns at every transform. */
 export const MAX_COLUMNS = 20_000;
 
 export function sideBySide(left: Table, right: Table): Table {
@@ -64,7 +64,7 @@ export function stackTables(first: Table, second: Table, by: 'name' | 'position'
   return { ...flags, columns: [...columns, ...added], joinKeys: [] };
 }
 
-/** The columns after a step that a run may skip. */
+/** The columns after a transform that a run may skip. */
 export function eitherTable(skipped: Table, applied: Table): Table {
   if (skipped === applied) return applied;
   const before = new Map(skipped.columns.map((column) => [column.key, column]));

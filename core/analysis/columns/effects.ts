@@ -1,4 +1,4 @@
-/** What a step does to its columns, by the effects that the catalog gives it. */
+/** What a transform does to its columns, by the effects that the catalog gives it. */
 import { entryOf } from '../../catalog/catalog';
 import type { ColumnEffect } from '../../metamodel/entry';
 import { joinKind } from '../../catalog/transforms/join';
@@ -7,9 +7,9 @@ import { UNKNOWN, type DataType, type StructField } from '../../syntax/sql/data-
 import { parseSqlType } from '../../syntax/sql/parse';
 import { joinTables, stackTables } from './combine';
 import type { Column, FileColumns } from './model';
-import type { Notes } from './resolver';
+import type { Collector } from './resolver';
 import { SelectList } from './select-list';
-import { StepReader, type Computed, type ScopeListener, type Step } from './node-reader';
+import { NodeReader, type Computed, type ScopeListener, type BoundNode } from './node-reader';
 import {
   afterSelect,
   aliased,
@@ -23,32 +23,37 @@ import {
   type Table,
 } from './table';
 
-/** Bounds how deep one key of the struct step can nest its type. */
+/** Bounds how deep one key of the struct transform can nest its type. */
 const MAX_DOTTED_NAMES = 20;
 
-/** Checks a step's values and gives its output. `file` is what a source's files say. */
-export function applyStep(step: Step, file: FileColumns | undefined, notes: Notes, listener?: ScopeListener): Table {
-  const entry = entryOf(asText(step.values.type));
-  if (!entry) return { ...step.input, complete: false };
-  const reader = new StepReader(step, notes, listener);
-  let table = step.input;
-  for (const effect of entry.columns?.(step.values) ?? []) table = applyEffect(effect, table, reader, file);
+/** Analyses a transform's values and gives its output. `file` is what a source's files say. */
+export function applyEffects(
+  bound: BoundNode,
+  file: FileColumns | undefined,
+  collector: Collector,
+  listener?: ScopeListener,
+): Table {
+  const entry = entryOf(asText(bound.values.type));
+  if (!entry) return { ...bound.input, complete: false };
+  const reader = new NodeReader(bound, collector, listener);
+  let table = bound.input;
+  for (const effect of entry.columns?.(bound.values) ?? []) table = applyEffect(effect, table, reader, file);
   reader.readRest();
-  if (entry.type === 'debug') checkShownSteps(step, notes, listener);
+  if (entry.type === 'debug') analyseShownTransforms(bound, collector, listener);
   // A checkpoint starts a new plan, which has only the columns.
   return entry.type === 'checkpoint' ? { ...table, joinKeys: [], dropped: undefined } : table;
 }
 
-function checkShownSteps(step: Step, notes: Notes, listener: ScopeListener | undefined): void {
-  let { input } = step;
-  asList(step.values.transformations).forEach((values, index) => {
+function analyseShownTransforms(bound: BoundNode, collector: Collector, listener: ScopeListener | undefined): void {
+  let { input } = bound;
+  asList(bound.values.transformations).forEach((values, index) => {
     if (!isObject(values) || values.type === 'debug') return;
-    input = applyStep({ ...step, path: ['transformations', index], values, input }, undefined, notes, listener);
+    input = applyEffects({ ...bound, path: ['transformations', index], values, input }, undefined, collector, listener);
   });
 }
 
-function applyEffect(effect: ColumnEffect, table: Table, reader: StepReader, file: FileColumns | undefined): Table {
-  const { values, second } = reader.step;
+function applyEffect(effect: ColumnEffect, table: Table, reader: NodeReader, file: FileColumns | undefined): Table {
+  const { values, second } = reader.bound;
   switch (effect.kind) {
     case 'read':
       return readColumns(reader, file);
@@ -90,7 +95,7 @@ function applyEffect(effect: ColumnEffect, table: Table, reader: StepReader, fil
   }
 }
 
-function readColumns(reader: StepReader, file: FileColumns | undefined): Table {
+function readColumns(reader: NodeReader, file: FileColumns | undefined): Table {
   const declared = reader.schema(['schema']);
   const { fields, complete } = declared ?? file ?? { fields: [], complete: false };
   const place = reader.place([declared ? 'schema' : 'path']);
@@ -98,8 +103,8 @@ function readColumns(reader: StepReader, file: FileColumns | undefined): Table {
   return declared || file ? tableOf(columns, complete, !declared) : UNKNOWN_TABLE;
 }
 
-function computed(effect: ColumnEffect & { kind: 'set' }, table: Table, reader: StepReader): Computed {
-  const { values, input } = reader.step;
+function computed(effect: ColumnEffect & { kind: 'set' }, table: Table, reader: NodeReader): Computed {
+  const { values, input } = reader.bound;
   if (effect.expression) return reader.expression(effect.expression, { table, kind: 'columns' });
   if (values.type === 'struct') return structOf(reader);
   const parents = (effect.from ?? []).flatMap((name) => columnsNamed(input.columns, name));
@@ -120,8 +125,8 @@ function explodedType(type: DataType): DataType {
   };
 }
 
-/** The struct step's `fields`, in which both dotted keys and maps nest. */
-function structOf(reader: StepReader): Computed {
+/** The struct transform's `fields`, in which both dotted keys and maps nest. */
+function structOf(reader: NodeReader): Computed {
   type Members = Map<string, DataType | Members>;
   const parents: Column[] = [];
   const inner = (members: Members, name: string): Members => {
@@ -135,7 +140,7 @@ function structOf(reader: StepReader): Computed {
       const names = key.split('.', MAX_DOTTED_NAMES);
       if (isObject(value)) fill(names.reduce(inner, members), value, [...path, key]);
       else {
-        const member = reader.expression([...path, key], { table: reader.step.input, kind: 'columns' });
+        const member = reader.expression([...path, key], { table: reader.bound.input, kind: 'columns' });
         for (const parent of member.parents) parents.push(parent);
         names
           .slice(0, -1)
@@ -152,5 +157,5 @@ function structOf(reader: StepReader): Computed {
     }));
     return { kind: 'struct', fields, complete: fields.length > 0 };
   };
-  return { type: typeOfMembers(fill(new Map(), asObject(reader.step.values.fields), ['fields'])), parents };
+  return { type: typeOfMembers(fill(new Map(), asObject(reader.bound.values.fields), ['fields'])), parents };
 }

@@ -3,7 +3,7 @@ import type { Expression } from '../../syntax/sql/ast';
 import { commonType, simpleType, STRING, typeText, UNKNOWN, type DataType } from '../../syntax/sql/data-type';
 import { parseSqlSchema, parseSqlType } from '../../syntax/sql/parse';
 
-type Rule = (types: DataType[], written: Expression[]) => DataType;
+type TypeInference = (types: DataType[], written: Expression[]) => DataType;
 
 const INTEGRAL = ['tinyint', 'smallint', 'int', 'bigint'];
 /** Each widens to those after it. */
@@ -12,7 +12,7 @@ const [BIGINT, DOUBLE, TIMESTAMP] = [simpleType('bigint'), simpleType('double'),
 
 const isOneOf = (names: string[], type = UNKNOWN): boolean => type.kind === 'simple' && names.includes(type.name);
 const arrayOf = (element = UNKNOWN): DataType => ({ kind: 'array', element });
-const always = (name: string): Rule => {
+const always = (name: string): TypeInference => {
   const type = simpleType(name);
   return () => type;
 };
@@ -24,7 +24,7 @@ export function itemType(type = UNKNOWN): DataType {
   return type.kind === 'array' ? type.element : type.kind === 'map' ? type.value : UNKNOWN;
 }
 
-const RULES_BY_NAMES: [names: string, rule: Rule][] = [
+const INFERENCES_BY_NAMES: [names: string, rule: TypeInference][] = [
   [
     `array_join base64 btrim char chr concat_ws date_format dayname format_number format_string from_unixtime
      get_json_object hex initcap input_file_name lcase lower ltrim md5 monthname parse_url printf regexp_extract
@@ -85,12 +85,12 @@ const RULES_BY_NAMES: [names: string, rule: Rule][] = [
   ['session_window window', ([time]) => windowType(time)],
 ];
 
-const RULES = new Map(
-  RULES_BY_NAMES.flatMap(([names, rule]) => names.split(/\s+/).map((name) => [name, rule] as const)),
+const INFERENCES = new Map(
+  INFERENCES_BY_NAMES.flatMap(([names, infer]) => names.split(/\s+/).map((name) => [name, infer] as const)),
 );
 
 export function callType(name: string, types: DataType[], written: Expression[]): DataType {
-  return RULES.get(name)?.(types, written) ?? UNKNOWN;
+  return INFERENCES.get(name)?.(types, written) ?? UNKNOWN;
 }
 
 export function operationType(operators: readonly string[], types: readonly DataType[]): DataType {

@@ -53,7 +53,7 @@ function feederFinder(analysis: ColumnAnalysis, graph: Graph): (node: JobNode, c
         const found = findIn(input, candidate);
         if (found) feeders.push([input, found]);
       }
-      // A step that stacks or joins keeps one side's column, and names the other side's among its parents.
+      // A transform that stacks or joins keeps one side's column, and names the other side's among its parents.
       if (feeders.length === before || node.with !== undefined) {
         for (const parent of candidate.parents)
           if (feeders.length === before || candidate === column) candidates.add(parent);
@@ -63,5 +63,5 @@ function feederFinder(analysis: ColumnAnalysis, graph: Graph): (node: JobNode, c
   };
 }
 
-// A step that passes a column on may copy it, as a join does to give it a qualifier.
+// A transform that passes a column on may copy it, as a join does to give it a qualifier.
 const identityOf = ({ name, origin }: Column): string => JSON.stringify([origin.node.id, origin.path, name]);

@@ -19,12 +19,12 @@ import { sideBySide } from './combine';
 import { typeOf } from './expression-type';
 import type { Column, FieldPlace } from './model';
 import { queryColumns } from './query-columns';
-import { Resolver, type Notes } from './resolver';
+import { Resolver, type Collector } from './resolver';
 import { SelectList } from './select-list';
 import { aliased, columnsNamed, newColumn, tableOf, UNKNOWN_TABLE, type Scope, type Table } from './table';
 
-/** A node, or a step nested in one at `path`, and what flows into it. */
-export interface Step {
+/** A node, or a transform nested in one at `path`, and what flows into it. */
+export interface BoundNode {
   node: JobNode;
   path: JsonPath;
   values: JsonObject;
@@ -42,17 +42,17 @@ export type ScopeListener = (place: FieldPlace, scope: Scope) => void;
 
 const NOTHING: Computed = { type: UNKNOWN, parents: [] };
 
-/** Reads each SQL and column value of a step once: those that its effects ask for, and then the rest. */
-export class StepReader {
+/** Reads each SQL and column value of a transform once: those that its effects ask for, and then the rest. */
+export class NodeReader {
   private readonly unread = new Map<string, ShapedValue>();
 
   constructor(
-    readonly step: Step,
-    private readonly notes: Notes,
+    readonly bound: BoundNode,
+    private readonly collector: Collector,
     private readonly listener?: ScopeListener,
   ) {
-    for (const value of shapedValues(fieldsOf(step.values), step.values)) {
-      const isNested = step.values.type === 'debug' && value.path[0] === 'transformations';
+    for (const value of shapedValues(fieldsOf(bound.values), bound.values)) {
+      const isNested = bound.values.type === 'debug' && value.path[0] === 'transformations';
       if (!isNested && (value.shape.kind === 'sql' || value.shape.kind === 'column')) {
         this.unread.set(pathKey(value.path, value.isKey), value);
       }
@@ -60,7 +60,7 @@ export class StepReader {
   }
 
   place(path: JsonPath, onKey = false): FieldPlace {
-    return { node: this.step.node, path: [...this.step.path, ...path], onKey };
+    return { node: this.bound.node, path: [...this.bound.path, ...path], onKey };
   }
 
   expression(path: JsonPath, scope: Scope): Computed {
@@ -83,7 +83,7 @@ export class StepReader {
   /** An entry of a SELECT list, or a column's exact name. */
   item(path: JsonPath, list: SelectList): void {
     if (this.unread.get(pathKey(path))?.shape.kind === 'column') {
-      const name = asText(valueAt(this.step.values, path));
+      const name = asText(valueAt(this.bound.values, path));
       list.addColumn(this.column(path, false, list.scope.table) ?? newColumn(name, UNKNOWN, this.place(path)), name);
       return;
     }
@@ -95,9 +95,9 @@ export class StepReader {
   query(path: JsonPath): Table {
     const read = this.parse(path, parseSqlQuery);
     if (!read) return UNKNOWN_TABLE;
-    read.resolver.addView(viewName(this.step, path), this.step.input);
+    read.resolver.addView(viewName(this.bound, path), this.bound.input);
     const table = queryColumns(read.tree, undefined, read.resolver);
-    return { ...(read.whole ? table : UNKNOWN_TABLE), staleTypes: this.step.input.staleTypes };
+    return { ...(read.whole ? table : UNKNOWN_TABLE), staleTypes: this.bound.input.staleTypes };
   }
 
   column(path: JsonPath, onKey: boolean, table: Table, side?: string): Column | undefined {
@@ -107,16 +107,16 @@ export class StepReader {
     this.listener?.(place, { table, kind: 'columns' });
     const { lenient = false, orField = false } = value?.shape.kind === 'column' ? value.shape : {};
     // A forbidden column is meant to be missing.
-    const resolver = new Resolver(place, this.notes, path.includes('forbidden_columns'));
+    const resolver = new Resolver(place, this.collector, path.includes('forbidden_columns'));
     const name = asText(value?.value);
     return orField ? resolver.nameOrPath(name, table) : resolver.exactName(name, table, lenient, side);
   }
 
   readRest(): void {
     for (const { path, isKey, shape, value } of [...this.unread.values()]) {
-      const scope = scopeOf(this.step, path, shape);
-      if (shape.kind === 'sql' && !isJoinKey(this.step, path)) this.readSql(path, shape.grammar, scope);
-      else if (isJoinKey(this.step, path)) this.readJoinKey(path, asText(value));
+      const scope = scopeOf(this.bound, path, shape);
+      if (shape.kind === 'sql' && !isJoinKey(this.bound, path)) this.readSql(path, shape.grammar, scope);
+      else if (isJoinKey(this.bound, path)) this.readJoinKey(path, asText(value));
       else this.column(path, isKey, tableWith(scope, asText(value)));
     }
   }
@@ -130,7 +130,7 @@ export class StepReader {
   }
 
   private readJoinKey(path: JsonPath, name: string): void {
-    const { input, second } = this.step;
+    const { input, second } = this.bound;
     const lacks = (table: Table): boolean => table.complete && columnsNamed(table.columns, name).length === 0;
     if (lacks(second) && !lacks(input)) this.column(path, false, second, 'The right input');
     else this.column(path, false, input, 'The left input');
@@ -155,19 +155,19 @@ export class StepReader {
     if (text.trim() === '') return undefined;
     const parsed = parser(text);
     if (parsed.problem)
-      new Resolver(place, this.notes).report('sql-syntax', parsed.problem, parsed.problem.message, true);
-    return { tree: parsed.tree, whole: parsed.whole, resolver: new Resolver(place, this.notes, !parsed.whole) };
+      new Resolver(place, this.collector).report('sql-syntax', parsed.problem, parsed.problem.message, true);
+    return { tree: parsed.tree, whole: parsed.whole, resolver: new Resolver(place, this.collector, !parsed.whole) };
   }
 }
 
 const pathKey = (path: JsonPath, onKey = false): string => `${onKey}\0${path.join('\0')}`;
 
-export function isJoinKey({ values }: Step, path: JsonPath): boolean {
+export function isJoinKey({ values }: BoundNode, path: JsonPath): boolean {
   return values.type === 'join' && path[0] === 'on' && (path.length > 1 || joinKeys(values) !== undefined);
 }
 
-/** What a value sees, unless one of the step's effects reads it. */
-export function scopeOf({ values, input, second }: Step, path: JsonPath, shape: Shape): Scope {
+/** What a value sees, unless one of the transform's effects reads it. */
+export function scopeOf({ values, input, second }: BoundNode, path: JsonPath, shape: Shape): Scope {
   const grammar = shape.kind === 'sql' ? shape.grammar : undefined;
   const unknown: Scope = { table: UNKNOWN_TABLE, kind: 'columns' };
   if (grammar === 'constant') return { table: tableOf([]), kind: 'columns' };
@@ -187,8 +187,8 @@ function tableWith(scope: Scope, name: string): Table {
   return scope.table;
 }
 
-/** The name under which the query at `path` reads the step's input. */
-export function viewName({ values }: Step, path: JsonPath): string {
+/** The name under which the query at `path` reads the transform's input. */
+export function viewName({ values }: BoundNode, path: JsonPath): string {
   for (let length = path.length - 1; length >= 0; length--) {
     const name = asText(valueAt(values, [...path.slice(0, length), 'view_name']));
     if (name) return name;

@@ -1,4 +1,4 @@
-import type { Expression, FromStep, Join, Name, Query, Relation, Select } from '../../syntax/sql/ast';
+import type { Expression, FromItem, Join, Name, Query, Relation, Select } from '../../syntax/sql/ast';
 import { commonType, UNKNOWN } from '../../syntax/sql/data-type';
 import { joinTables, sideBySide, stackTables } from './combine';
 import { typeOf } from './expression-type';
@@ -61,23 +61,23 @@ function withTimeWindow(input: Table, select: Select, resolver: Resolver): Table
   return { ...input, columns, complete: input.complete && !hasStar };
 }
 
-function fromColumns(steps: FromStep[], outer: Scope | undefined, resolver: Resolver): Table {
+function fromColumns(fromItems: FromItem[], outer: Scope | undefined, resolver: Resolver): Table {
   // A comma binds more loosely than a join, so `earlier` holds what came before the last one.
   let earlier = tableOf([]);
   let current = tableOf([]);
-  for (const step of steps) {
+  for (const fromItem of fromItems) {
     const all = sideBySide(earlier, current);
     const visible: Scope = { table: all, kind: 'columns', next: outer };
-    if (step.kind === 'lateral-view') {
-      const generated = generatedColumns(step.generator, step.alias.columns, visible, resolver);
-      current = sideBySide(current, aliased(generated, step.alias.name.text));
-    } else if (step.kind === 'reshape') {
-      for (const expression of step.expressions) typeOf(expression, visible, resolver);
+    if (fromItem.kind === 'lateral-view') {
+      const generated = generatedColumns(fromItem.generator, fromItem.alias.columns, visible, resolver);
+      current = sideBySide(current, aliased(generated, fromItem.alias.name.text));
+    } else if (fromItem.kind === 'reshape') {
+      for (const expression of fromItem.expressions) typeOf(expression, visible, resolver);
       current = UNKNOWN_TABLE;
-    } else if (step.how === 'comma') {
-      [earlier, current] = [all, relationColumns(step, visible, resolver)];
+    } else if (fromItem.how === 'comma') {
+      [earlier, current] = [all, relationColumns(fromItem, visible, resolver)];
     } else {
-      current = joinColumns(step, current, visible, resolver);
+      current = joinColumns(fromItem, current, visible, resolver);
     }
   }
   return sideBySide(earlier, current);
@@ -108,7 +108,7 @@ function bareColumns(relation: Relation, visible: Scope, resolver: Resolver): Ta
     case 'query':
       return queryColumns(relation.query, visible, resolver);
     case 'group':
-      return fromColumns(relation.steps, visible, resolver);
+      return fromColumns(relation.items, visible, resolver);
     case 'function':
       return generatedColumns(relation.call, [], visible, resolver, true);
     case 'values':

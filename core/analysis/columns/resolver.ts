@@ -8,7 +8,7 @@ import { columnsUnder, levelsOf, lookUp } from './scope';
 import { columnsNamed, UNKNOWN_TABLE, type Scope, type Table } from './table';
 
 /** Where the findings and references of an analysis go. */
-export interface Notes {
+export interface Collector {
   findings: Finding[];
   references: Reference[];
   /** The names of the job's parameters and variables. */
@@ -16,7 +16,7 @@ export interface Notes {
 }
 
 /** Completion's spy on the name that starts at `offset`: it learns what the name would be looked up in. */
-export interface Probe {
+export interface CompletionProbe {
   offset: number;
   scope?: Scope;
   /** The parts before the name. */
@@ -47,10 +47,10 @@ export class Resolver {
 
   constructor(
     readonly place: FieldPlace,
-    private readonly notes: Notes,
+    private readonly collector: Collector,
     /** With a syntax error its tree is a guess, and one fault gives one finding. */
     private readonly quiet = false,
-    private readonly probe?: Probe,
+    private readonly probe?: CompletionProbe,
   ) {}
 
   report(
@@ -61,7 +61,7 @@ export class Resolver {
     candidates: readonly string[] = [],
   ): void {
     if (this.isSilent) return;
-    this.notes.findings.push({ ...this.place, start: at.start, end: at.end, code, message, certain, candidates });
+    this.collector.findings.push({ ...this.place, start: at.start, end: at.end, code, message, certain, candidates });
   }
 
   /** A name in SQL, with its qualifier and fields. It gives the column too where the name is no field of it. */
@@ -167,16 +167,16 @@ export class Resolver {
 
   /** Known names in angle brackets are the linter's to correct. */
   angled(name: Name): void {
-    if (this.notes.placeholders.has(name.text)) return;
+    if (this.collector.placeholders.has(name.text)) return;
     this.report('sql-syntax', name, `Expected a value. For a parameter write {${name.text}}, and declare it.`, true);
   }
 
   private get isSilent(): boolean {
-    return this.quiet || this.notes.findings.length >= MAX_FINDINGS;
+    return this.quiet || this.collector.findings.length >= MAX_FINDINGS;
   }
 
   private note(reference: Reference): void {
-    if (this.notes.references.length < MAX_REFERENCES) this.notes.references.push(reference);
+    if (this.collector.references.length < MAX_REFERENCES) this.collector.references.push(reference);
   }
 
   private refer(name: Name | undefined, column: Column, field?: StructField): void {

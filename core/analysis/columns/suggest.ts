@@ -10,13 +10,13 @@ import { parseSqlExpression, parseSqlItem, parseSqlQuery, parseSqlSchema, parseS
 import { TYPE_SUGGESTIONS } from '../../syntax/sql/parse-type';
 import { quoteName } from '../../syntax/sql/quote';
 import type { NameRole } from '../../syntax/sql/token-stream';
-import { applyStep } from './effects';
+import { applyEffects } from './effects';
 import { typeOf } from './expression-type';
 import type { Column, FieldPlace, Suggestion, Suggestions } from './model';
 import { queryColumns } from './query-columns';
-import { Resolver, type Notes, type Probe } from './resolver';
+import { Resolver, type Collector, type CompletionProbe } from './resolver';
 import { columnsUnder, levelsOf } from './scope';
-import { isJoinKey, scopeOf, viewName, type Step } from './node-reader';
+import { isJoinKey, scopeOf, viewName, type BoundNode } from './node-reader';
 import { columnsNamed, type Scope } from './table';
 
 const BEFORE_VALUE = ['CASE', 'NOT', 'NULL', 'TRUE', 'FALSE', 'INTERVAL'];
@@ -39,34 +39,34 @@ const AFTER_VALUE = [
 ];
 const CLAUSES = ['FROM', 'WHERE', 'GROUP BY', 'HAVING', 'ORDER BY', 'LIMIT', 'JOIN', 'LEFT JOIN', 'ON', 'UNION ALL'];
 
-const noNotes = (): Notes => ({ findings: [], references: [], placeholders: new Set() });
+const noNotes = (): Collector => ({ findings: [], references: [], placeholders: new Set() });
 
-export function suggest(step: Step, place: FieldPlace, offset: number): Suggestions | undefined {
-  const shape = shapeAt(step, place);
+export function suggest(bound: BoundNode, place: FieldPlace, offset: number): Suggestions | undefined {
+  const shape = shapeAt(bound, place);
   if (shape?.kind !== 'sql' && shape?.kind !== 'column') return undefined;
-  const text = place.onKey ? String(place.path.at(-1)) : asText(valueAt(step.values, place.path));
-  const scope = scopeAt(step, place, shape);
+  const text = place.onKey ? String(place.path.at(-1)) : asText(valueAt(bound.values, place.path));
+  const scope = scopeAt(bound, place, shape);
   if (shape.kind === 'sql')
-    return suggestSql(step, place, { text, offset: Math.min(offset, text.length), grammar: shape.grammar, scope });
-  const columns = isJoinKey(step, place.path) ? sharedColumns(step) : scope.table.columns;
+    return suggestSql(bound, place, { text, offset: Math.min(offset, text.length), grammar: shape.grammar, scope });
+  const columns = isJoinKey(bound, place.path) ? sharedColumns(bound) : scope.table.columns;
   const items = distinct(columns.map((column) => columnItem(column, column.name)));
   return { start: 0, end: text.length, items, functions: false };
 }
 
-function shapeAt({ values }: Step, { path, onKey }: FieldPlace): Shape | undefined {
+function shapeAt({ values }: BoundNode, { path, onKey }: FieldPlace): Shape | undefined {
   const shape = fieldAt(fieldsOf(values), values, onKey ? path.slice(0, -1) : path)?.shape;
   const options = shape?.kind === 'either' ? shape.shapes : [shape];
   if (onKey) return options.find((option) => option?.kind === 'map')?.key;
   return options.find((option) => option?.kind === 'sql' || option?.kind === 'column');
 }
 
-/** Runs the step again, to see the scope in which it reads the value. */
-function scopeAt(step: Step, place: FieldPlace, shape: Shape): Scope {
-  let found = scopeOf(step, place.path, shape);
+/** Runs the transform again, to see the scope in which it reads the value. */
+function scopeAt(bound: BoundNode, place: FieldPlace, shape: Shape): Scope {
+  let found = scopeOf(bound, place.path, shape);
   // These two read an exact name in whichever table has it, which says nothing about what else could stand there.
-  if (step.values.type === 'sort' || step.values.type === 'join') return found;
+  if (bound.values.type === 'sort' || bound.values.type === 'join') return found;
   const wanted = JSON.stringify(place.path);
-  applyStep(step, undefined, noNotes(), ({ path, onKey }, scope) => {
+  applyEffects(bound, undefined, noNotes(), ({ path, onKey }, scope) => {
     if (JSON.stringify(path) !== wanted || Boolean(onKey) !== Boolean(place.onKey)) return;
     // A SELECT list goes on adding to its aliases, and only those before the value count.
     const aliases = scope.next?.kind === 'aliases' && {
@@ -78,8 +78,8 @@ function scopeAt(step: Step, place: FieldPlace, shape: Shape): Scope {
   return found;
 }
 
-function sharedColumns({ input, second }: Step): readonly Column[] {
-  const mayBeIn = (other: Step['input']) => (column: Column) =>
+function sharedColumns({ input, second }: BoundNode): readonly Column[] {
+  const mayBeIn = (other: BoundNode['input']) => (column: Column) =>
     !other.complete || columnsNamed(other.columns, column.name).length > 0;
   return [...input.columns.filter(mayBeIn(second)), ...second.columns.filter(mayBeIn(input))];
 }
@@ -91,7 +91,7 @@ interface SqlPlace {
   scope: Scope;
 }
 
-function suggestSql(step: Step, place: FieldPlace, at: SqlPlace): Suggestions {
+function suggestSql(bound: BoundNode, place: FieldPlace, at: SqlPlace): Suggestions {
   const { text, offset, grammar } = at;
   const tokens = tokenize(text);
   const call = enclosingCall(tokens, offset);
@@ -105,9 +105,9 @@ function suggestSql(step: Step, place: FieldPlace, at: SqlPlace): Suggestions {
   if (touched && !isWord && offset > touched.start) return { ...word, items: [], functions: false, call };
 
   // A neutral name in place of the half-typed one lets the parser say what is due there.
-  const probe: Probe = { offset: word.start };
+  const probe: CompletionProbe = { offset: word.start };
   const resolver = new Resolver(place, noNotes(), true, probe);
-  resolver.addView(viewName(step, place.path), step.input);
+  resolver.addView(viewName(bound, place.path), bound.input);
   const role = probeRoles(
     `${text.slice(0, word.start)}x ${text.slice(word.end).replace(/^\(/, ' + (')}`,
     at,

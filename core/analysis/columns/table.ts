@@ -7,7 +7,7 @@ export interface Table extends ColumnSet {
   staleTypes: boolean;
   /** The keys that a join folded into one column. `r.id` still names them. */
   joinKeys: readonly Column[];
-  /** The columns that earlier steps took away, on which Spark still lets a filter or a sort fall back. */
+  /** The columns that earlier transforms took away, on which Spark still lets a filter or a sort fall back. */
   dropped?: Scope;
   /** Columns may have `l.` or `r.` though we do not know it, as when Spark told us of them after a join. */
   hasUnknownQualifiers?: boolean;

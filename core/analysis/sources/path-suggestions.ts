@@ -3,15 +3,15 @@ import { formatOf } from '../../catalog/formats/formats';
 import type { JobFiles } from '../../model/files';
 import type { Job } from '../../model/job';
 import { asText } from '../../syntax/json';
-import { differOnlyInDigits, likelyMeant } from '../../text/spelling';
+import { differOnlyInDigits, closestMatches } from '../../text/spelling';
 
 /** By a source's id, the existing paths that are one slip from its own, which does not exist. */
-export type MeantPaths = ReadonlyMap<string, string[]>;
+export type PathSuggestions = ReadonlyMap<string, string[]>;
 
 const PATTERN_OR_URL = /[*?[{<]|^\w{2,}:/;
 const SHORTEST_MISTYPED = 4;
 
-export async function findMeantPaths({ nodes }: Job, files: JobFiles): Promise<MeantPaths> {
+export async function suggestPaths({ nodes }: Job, files: JobFiles): Promise<PathSuggestions> {
   const found = new Map<string, string[]>();
   for (const { id, type, values } of nodes) {
     const [format, path] = [formatOf(asText(values.format)), asText(values.path)];
@@ -37,5 +37,5 @@ function nearNames(name: string, extension: string, names: string[]): string[] {
   if (names.includes(name)) return [];
   const others = names.filter((other) => !differOnlyInDigits(other, name));
   const maxEdits = name.replace(/\.\w+$/, '').length < SHORTEST_MISTYPED ? 0 : 1;
-  return [...others.filter((other) => other === `${name}.${extension}`), ...likelyMeant(name, others, maxEdits)];
+  return [...others.filter((other) => other === `${name}.${extension}`), ...closestMatches(name, others, maxEdits)];
 }

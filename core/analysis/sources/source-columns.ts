@@ -16,7 +16,7 @@ const SAMPLE_BYTES = 256 * 1024;
 const MAX_FOOTERS = 16;
 
 /** Keep one for each job, so that only files that changed are read again. */
-export type SourceCache = Map<string, { stamp: string; columns: FileColumns | undefined }>;
+export type SourceCache = Map<string, { fingerprint: string; columns: FileColumns | undefined }>;
 
 type Reader = (files: JobFiles, listing: Listing, values: JsonObject) => Promise<FileColumns | undefined>;
 
@@ -86,10 +86,10 @@ async function refresh(
     recursive,
     nameFilter: asText(optionOf(values, 'pathGlobFilter')),
   });
-  const stamp = JSON.stringify(listing);
-  if (cache.get(key)?.stamp === stamp) return;
+  const fingerprint = JSON.stringify(listing);
+  if (cache.get(key)?.fingerprint === fingerprint) return;
   const own = listing.files.length > 0 ? await reader(files, listing, values).catch(() => undefined) : undefined;
-  cache.set(key, { stamp, columns: own && withPartitions(own, listing, values) });
+  cache.set(key, { fingerprint, columns: own && withPartitions(own, listing, values) });
 }
 
 function withPartitions(columns: FileColumns, listing: Listing, values: JsonObject): FileColumns {

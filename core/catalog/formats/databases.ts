@@ -52,7 +52,7 @@ const database = ({ format, title, port, driver, tested = false }: Database): Fo
   supportsPartitions: false,
   readOptions: { ...connection(port), ...READ_OPTIONS },
   writeOptions: { ...connection(port), ...WRITE_OPTIONS },
-  check: (values) => [
+  validate: (values) => [
     ...requireOption(values, ['url', 'host'], 'Set the options host and database, or url.'),
     ...exclusiveOptions(values, ['query', 'partitionColumn']),
   ],

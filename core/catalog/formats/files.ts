@@ -96,7 +96,7 @@ export const xml: FormatEntry = {
     rootTag: textOption('Root tag', 'The element around the rows of each file.', { default: 'ROWS' }),
     ...TEXT_COMPRESSION,
   },
-  check: (values, use) =>
+  validate: (values, use) =>
     use === 'read' ? requireOption(values, ['rowTag'], 'Set the option rowTag to the element that holds one row.') : [],
   packages: { spark4: [], spark3: ['com.databricks:spark-xml_2.12:0.18.0'] },
   reader: 'read_xml',

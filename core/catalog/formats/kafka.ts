@@ -37,7 +37,7 @@ export const kafka: FormatEntry = {
       mayBeEmpty: true,
     }),
   },
-  check: (values) => [
+  validate: (values) => [
     ...requireOption(values, ['bootstrap_servers', 'kafka.bootstrap.servers'], 'Set the option bootstrap_servers.'),
     ...exclusiveOptions(values, ['subscribe', 'subscribePattern', 'assign']),
   ],

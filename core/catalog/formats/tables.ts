@@ -7,7 +7,7 @@ const TABLE_FORMAT = {
   pathExample: 'lake/orders',
   modes: [...SAVE_MODES, 'merge'],
   supportsPartitions: true,
-  check: (values) => exclusiveOptions(values, ['versionAsOf', 'timestampAsOf']),
+  validate: (values) => exclusiveOptions(values, ['versionAsOf', 'timestampAsOf']),
   tested: true,
 } as const satisfies Partial<FormatEntry>;
 

@@ -74,7 +74,7 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
 export function destinationFaults(values: JsonObject): FieldFault[] {
   const format = formatOf(asText(values.format));
   const mode = modeOf(values);
-  const faults = [...(format?.check?.(values, 'write') ?? [])];
+  const faults = [...(format?.validate?.(values, 'write') ?? [])];
   if (!isBlank(values.replace_where)) {
     const everything = asText(values.replace_where).trim().toLowerCase() === 'true';
     if (format?.onlyAppends) {
@@ -127,7 +127,7 @@ export const destination: NodeEntry = {
   hasOutput: false,
   fields: (values) => destinationFields(values, COLUMN),
   summary: destinationSummary,
-  check: destinationFaults,
+  validate: destinationFaults,
   columns: (values) =>
     isBlank(values.columns) ? [] : [{ kind: 'select', items: asTexts(values.columns).map((_, at) => ['columns', at]) }],
   python: (values, writer) => writer.statement(call('run.write', [writer.input, targetPython(values, writer)])),

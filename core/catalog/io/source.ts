@@ -41,7 +41,7 @@ export const source: NodeEntry = {
     },
   }),
   summary: locationSummary,
-  check: (values) => formatOf(asText(values.format))?.check?.(values, 'read') ?? [],
+  validate: (values) => formatOf(asText(values.format))?.validate?.(values, 'read') ?? [],
   columns: () => [{ kind: 'read' }],
   mayNotRepeat(values) {
     const format = formatOf(asText(values.format));

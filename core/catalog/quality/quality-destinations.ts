@@ -16,7 +16,7 @@ export const report: NodeEntry = {
   hasOutput: false,
   fields: (values) => destinationFields(values, LENIENT_COLUMN),
   summary: destinationSummary,
-  check: destinationFaults,
+  validate: destinationFaults,
 };
 
 export const quarantineValid: NodeEntry = {

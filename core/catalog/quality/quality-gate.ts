@@ -3,12 +3,12 @@ import { call, list } from '../../syntax/python';
 import { rulesPython } from './write-rules';
 import type { NodeEntry } from '../../metamodel/entry';
 import { expandRule, ruleFaults, ruleFields } from '../rules/rules';
-import { faultsUnder, listOf, STEP } from '../../metamodel/shapes';
+import { faultsUnder, listOf, TRANSFORM } from '../../metamodel/shapes';
 
 const rulesIn = (values: JsonObject): JsonObject[] => asList(values.rules).map(asObject);
 
 export const qualityGate: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'quality_gate',
   title: 'Quality gate',
   icon: 'shield',
@@ -27,7 +27,7 @@ export const qualityGate: NodeEntry = {
       .flatMap(expandRule)
       .map(({ code }) => code)
       .join(', '),
-  check: (values) => rulesIn(values).flatMap((rule, index) => faultsUnder(['rules', index], ruleFaults(rule))),
+  validate: (values) => rulesIn(values).flatMap((rule, index) => faultsUnder(['rules', index], ruleFaults(rule))),
   python(values, writer) {
     if (writer.isInspecting) return;
     const rules = rulesIn(values).flatMap((rule) => rulesPython(rule, writer));

@@ -13,5 +13,5 @@ export const rule: NodeEntry = {
   inspectsRows: true,
   fields: ruleFields,
   summary: ruleSummary,
-  check: ruleFaults,
+  validate: ruleFaults,
 };

@@ -11,7 +11,7 @@ import {
   faultsUnder,
   listOf,
   NUMBER,
-  STEP,
+  TRANSFORM,
 } from '../../metamodel/shapes';
 
 const TYPE: Shape = {
@@ -47,7 +47,7 @@ const rulesIn = (values: JsonObject): JsonObject[] => asList(values.rules).map(a
 const onError = (values: JsonObject): string => choiceOf(ON_ERROR, values.on_error) ?? 'drop';
 
 export const validateSchema: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'validate_schema',
   title: 'Validate schema',
   icon: 'verified',
@@ -71,7 +71,7 @@ export const validateSchema: NodeEntry = {
     ]
       .filter(Boolean)
       .join(': '),
-  check: (values) =>
+  validate: (values) =>
     rulesIn(values).flatMap((rule, index) =>
       faultsUnder(['rules', index], boundFaults(rule, 'min_value', 'max_value')),
     ),

@@ -75,7 +75,16 @@ function keyMetric(rule: string, title: string, help: string, example: string): 
     ...severalColumns('Together they are the key. By default the whole row.'),
     ...thresholdFields(example),
   };
-  return { rule, title, help, marksRows: false, fields, summary, check: thresholdFaults, defaultCode: codeWithColumns };
+  return {
+    rule,
+    title,
+    help,
+    marksRows: false,
+    fields,
+    summary,
+    validate: thresholdFaults,
+    defaultCode: codeWithColumns,
+  };
 }
 
 function columnMetric(rule: string, title: string, help: string, example: string, more?: Fields): RuleEntry {
@@ -83,7 +92,7 @@ function columnMetric(rule: string, title: string, help: string, example: string
     ...keyMetric(rule, title, help, example),
     marksRows: more !== undefined,
     fields: { ...ONE_COLUMN, ...thresholdFields(example), ...more },
-    check: (values) => [...columnFaults(values, 'column'), ...thresholdFaults(values)],
+    validate: (values) => [...columnFaults(values, 'column'), ...thresholdFaults(values)],
   };
 }
 
@@ -91,8 +100,8 @@ function invalidMetric(rule: string, title: string, help: string, example: strin
   const metric = columnMetric(rule, title, help, example, { ...VALIDITY, ...MISSING });
   return {
     ...metric,
-    check: (values) => [
-      ...(metric.check?.(values) ?? []),
+    validate: (values) => [
+      ...(metric.validate?.(values) ?? []),
       ...numberFaults(values, 'valid_min', 'valid_max'),
       ...boundFaults(values, 'valid_min', 'valid_max'),
       ...(Object.keys(VALIDITY).some((key) => !isBlank(values[key]))

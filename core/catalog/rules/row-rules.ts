@@ -10,7 +10,7 @@ export const notNull: RuleEntry = {
   marksRows: true,
   fields: severalColumns('Each must have a value in every row.'),
   summary: (values) => ruleColumns(values).join(', '),
-  check: (values) => columnFaults(values, 'columns'),
+  validate: (values) => columnFaults(values, 'columns'),
   defaultCode: codeWithColumns,
 };
 
@@ -41,7 +41,7 @@ export const range: RuleEntry = {
     ruleColumns(values)
       .map((name) => `${name}: ${boundText(values.min)} to ${boundText(values.max)}`)
       .join(),
-  check: (values) => [...columnFaults(values, 'column'), ...boundFaults(values, 'min', 'max')],
+  validate: (values) => [...columnFaults(values, 'column'), ...boundFaults(values, 'min', 'max')],
   defaultCode: (values) => `range(${ruleColumns(values).join()},${boundText(values.min)},${boundText(values.max)})`,
 };
 
@@ -61,6 +61,6 @@ export const regex: RuleEntry = {
     },
   },
   summary: (values) => [...ruleColumns(values), asText(values.pattern)].filter(Boolean).join(' ~ '),
-  check: (values) => columnFaults(values, 'column'),
+  validate: (values) => columnFaults(values, 'column'),
   defaultCode: (values) => `regex(${ruleColumns(values).join()},${asText(values.pattern)})`,
 };

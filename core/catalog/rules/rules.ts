@@ -83,7 +83,7 @@ export function ruleFaults(values: JsonObject): FieldFault[] {
     const absent = Object.entries(target ? entry.fields : {})
       .filter(([key, field]) => field.required && isBlank(merged[key]))
       .map(([key]) => missing([key], `Give "${key}" here, or on the rule.`));
-    return [...absent, ...(entry.check?.(merged) ?? [])].map((fault) => {
+    return [...absent, ...(entry.validate?.(merged) ?? [])].map((fault) => {
       const key = String(fault.path[0]);
       return target && (key in target || !(key in values)) ? { ...fault, path: [...path, ...fault.path] } : fault;
     });

@@ -35,7 +35,7 @@ export const rowCount: RuleEntry = {
     [isBlank(min) ? '' : `≥ ${String(min)}`, isBlank(max) ? '' : `≤ ${String(max)}`, asText(must_be)]
       .filter(Boolean)
       .join(', '),
-  check: (values) => [
+  validate: (values) => [
     ...numberFaults(values, 'min', 'max'),
     ...boundFaults(values, 'min', 'max'),
     ...thresholdFaults(values),
@@ -77,7 +77,7 @@ export const sqlRule: RuleEntry = {
     },
   },
   summary: (values) => (asText(values.failed_rows) || asText(values.query)).replace(/\s+/g, ' '),
-  check(values) {
+  validate(values) {
     if (!isBlank(values.failed_rows)) return faultsUnder(['output'], destinationFaults(asObject(values.output)));
     if (isBlank(values.query)) return [missing(['query'], 'Give a "query", or "failed_rows".')];
     return values.output

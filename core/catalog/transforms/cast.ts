@@ -2,13 +2,13 @@ import { asObject, asText, type JsonObject } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import { quoteName } from '../../syntax/sql/quote';
 import type { NodeEntry } from '../../metamodel/entry';
-import { COLUMN, mapOf, sql, STEP } from '../../metamodel/shapes';
+import { COLUMN, mapOf, sql, TRANSFORM } from '../../metamodel/shapes';
 
 const pairs = (values: JsonObject): [string, string][] =>
   Object.entries(asObject(values.columns)).map(([name, type]) => [name, asText(type)]);
 
 export const cast: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'cast',
   title: 'Cast',
   icon: 'symbol-type-parameter',

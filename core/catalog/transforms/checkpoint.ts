@@ -1,7 +1,7 @@
 import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Shape } from '../../metamodel/field';
-import { BOOLEAN, choiceOf, STEP } from '../../metamodel/shapes';
+import { BOOLEAN, choiceOf, TRANSFORM } from '../../metamodel/shapes';
 
 const METHOD: Shape = {
   kind: 'choice',
@@ -12,7 +12,7 @@ const METHOD: Shape = {
 };
 
 export const checkpoint: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'checkpoint',
   title: 'Checkpoint',
   icon: 'pin',

@@ -2,10 +2,10 @@ import { asText } from '../../syntax/json';
 import { PLACEHOLDER_NAME } from '../../syntax/placeholders';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { COLUMN, invalid, STEP } from '../../metamodel/shapes';
+import { COLUMN, invalid, TRANSFORM } from '../../metamodel/shapes';
 
 export const collect: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'collect',
   title: 'Collect',
   icon: 'symbol-variable',
@@ -22,7 +22,7 @@ export const collect: NodeEntry = {
     },
   }),
   summary: (values) => (values.column || values.as ? `${asText(values.column)} → {{${asText(values.as)}}}` : ''),
-  check: (values) =>
+  validate: (values) =>
     asText(values.as) && !PLACEHOLDER_NAME.test(asText(values.as))
       ? [invalid(['as'], 'A variable’s name has only letters, digits and _, and does not start with a digit.')]
       : [],

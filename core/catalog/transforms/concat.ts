@@ -3,7 +3,7 @@ import type { NodeWriter } from '../../metamodel/node-writer';
 import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Field } from '../../metamodel/field';
-import { BOOLEAN, STEP } from '../../metamodel/shapes';
+import { BOOLEAN, TRANSFORM } from '../../metamodel/shapes';
 
 export const ALLOW_MISSING_COLUMNS: Field = {
   label: 'Allow missing columns',
@@ -18,7 +18,7 @@ export function stackByName(values: JsonObject, writer: NodeWriter): void {
 }
 
 export const concat: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'concat',
   title: 'Concat',
   icon: 'combine',

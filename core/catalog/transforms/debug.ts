@@ -2,8 +2,8 @@ import { asList, asObject, asTexts, type JsonObject } from '../../syntax/json';
 import { call, literal, type Python } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
-import { BOOLEAN, choiceOf, COUNT, either, faultsUnder, listOf, STEP } from '../../metamodel/shapes';
-import { ROW_STEPS } from './row-transforms';
+import { BOOLEAN, choiceOf, COUNT, either, faultsUnder, listOf, TRANSFORM } from '../../metamodel/shapes';
+import { ROW_TRANSFORMS } from './row-transforms';
 
 const ACTION: Shape = {
   kind: 'choice',
@@ -18,20 +18,21 @@ const ACTION: Shape = {
 };
 const DEFAULT_ACTIONS = ['show', 'print_schema'];
 
-const STEP_TYPE: Shape = {
+const TRANSFORM_TYPE: Shape = {
   kind: 'choice',
-  values: Object.fromEntries(ROW_STEPS.map(({ type, help }) => [type, help])),
+  values: Object.fromEntries(ROW_TRANSFORMS.map(({ type, help }) => [type, help])),
 };
 
-const stepOf = (values: JsonObject): NodeEntry | undefined => ROW_STEPS.find(({ type }) => type === values.type);
+const transformOf = (values: JsonObject): NodeEntry | undefined =>
+  ROW_TRANSFORMS.find(({ type }) => type === values.type);
 
-const displayStepFields = (values: JsonObject): Fields => ({
-  type: { label: 'Step', help: 'What it does.', shape: STEP_TYPE, required: true },
-  ...stepOf(values)?.fields(values),
+const displayTransformFields = (values: JsonObject): Fields => ({
+  type: { label: 'Step', help: 'What it does.', shape: TRANSFORM_TYPE, required: true },
+  ...transformOf(values)?.fields(values),
 });
 
 export const debug: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'debug',
   title: 'Debug',
   icon: 'bug',
@@ -57,14 +58,14 @@ export const debug: NodeEntry = {
     transformations: {
       label: 'Steps for display',
       help: 'Steps applied to what is printed, and to nothing else.',
-      shape: listOf({ kind: 'record', fields: displayStepFields }),
+      shape: listOf({ kind: 'record', fields: displayTransformFields }),
       advanced: true,
     },
   }),
   summary: (values) => (values.actions ? asTexts(values.actions) : DEFAULT_ACTIONS).join(', '),
-  check: (values) =>
-    asList(values.transformations).flatMap((step, index) =>
-      faultsUnder(['transformations', index], stepOf(asObject(step))?.check?.(asObject(step)) ?? []),
+  validate: (values) =>
+    asList(values.transformations).flatMap((transform, index) =>
+      faultsUnder(['transformations', index], transformOf(asObject(transform))?.validate?.(asObject(transform)) ?? []),
     ),
   python(values, writer) {
     if (writer.isInspecting) return;

@@ -1,8 +1,8 @@
 import type { NodeEntry } from '../../metamodel/entry';
-import { STEP } from '../../metamodel/shapes';
+import { TRANSFORM } from '../../metamodel/shapes';
 
 export const distinct: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'distinct',
   title: 'Distinct',
   icon: 'symbol-enum-member',

@@ -1,10 +1,10 @@
 import { asTexts } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { COLUMNS, isBlank, STEP } from '../../metamodel/shapes';
+import { COLUMNS, isBlank, TRANSFORM } from '../../metamodel/shapes';
 
 export const dropDuplicates: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'drop_duplicates',
   title: 'Drop duplicates',
   icon: 'files',

@@ -1,9 +1,9 @@
 import { asTexts } from '../../syntax/json';
 import type { NodeEntry } from '../../metamodel/entry';
-import { LENIENT_COLUMN, listOf, STEP } from '../../metamodel/shapes';
+import { LENIENT_COLUMN, listOf, TRANSFORM } from '../../metamodel/shapes';
 
 export const drop: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'drop',
   title: 'Drop columns',
   icon: 'remove',

@@ -1,10 +1,10 @@
 import { asText } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { BOOLEAN, COLUMN, NEW_COLUMN, STEP } from '../../metamodel/shapes';
+import { BOOLEAN, COLUMN, NEW_COLUMN, TRANSFORM } from '../../metamodel/shapes';
 
 export const explode: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'explode',
   title: 'Explode',
   icon: 'unfold',

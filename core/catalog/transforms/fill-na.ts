@@ -12,11 +12,11 @@ import {
   mapOf,
   NUMBER,
   SCALAR,
-  STEP,
+  TRANSFORM,
 } from '../../metamodel/shapes';
 
 export const fillNa: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'fill_na',
   title: 'Fill NULLs',
   icon: 'paintcan',
@@ -40,7 +40,7 @@ export const fillNa: NodeEntry = {
     if (isObject(value)) return Object.keys(value).join(', ');
     return value === undefined ? '' : [JSON.stringify(value), asTexts(columns).join(', ')].filter(Boolean).join(' in ');
   },
-  check: (values) =>
+  validate: (values) =>
     isObject(values.value) && !isBlank(values.columns)
       ? [invalid(['columns'], '"value" already names its columns. Remove "columns".')]
       : [],

@@ -1,10 +1,10 @@
 import { asText } from '../../syntax/json';
 import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { sql, STEP } from '../../metamodel/shapes';
+import { sql, TRANSFORM } from '../../metamodel/shapes';
 
 export const filter: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'filter',
   title: 'Filter',
   icon: 'filter',

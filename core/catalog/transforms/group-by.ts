@@ -3,7 +3,7 @@ import { call, chain, literal } from '../../syntax/python';
 import { quoteName } from '../../syntax/sql/quote';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Fields } from '../../metamodel/field';
-import { COLUMN, COLUMNS, either, isBlank, itemPaths, listOf, SCALAR, sql, STEP } from '../../metamodel/shapes';
+import { COLUMN, COLUMNS, either, isBlank, itemPaths, listOf, SCALAR, sql, TRANSFORM } from '../../metamodel/shapes';
 
 const PIVOT_FIELDS: Fields = {
   column: { label: 'Column', help: 'Its values become columns.', shape: COLUMN, required: true },
@@ -11,7 +11,7 @@ const PIVOT_FIELDS: Fields = {
 };
 
 export const groupBy: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'group_by',
   title: 'Group by',
   icon: 'group-by-ref-type',

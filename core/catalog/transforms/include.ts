@@ -1,10 +1,10 @@
 import { asText } from '../../syntax/json';
 import type { NodeEntry } from '../../metamodel/entry';
-import { STEP } from '../../metamodel/shapes';
+import { TRANSFORM } from '../../metamodel/shapes';
 
-/** Its steps take its place before analysis and compiling: see `expandIncludes`. */
+/** Its transforms take its place before analysis and compiling: see `expandIncludes`. */
 export const include: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'include',
   title: 'Include',
   icon: 'file-symlink-file',

@@ -2,7 +2,7 @@ import { asText, asTexts, type JsonObject } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Shape } from '../../metamodel/field';
-import { BOOLEAN, choiceOf, COLUMNS, either, isBlank, sql, STEP } from '../../metamodel/shapes';
+import { BOOLEAN, choiceOf, COLUMNS, either, isBlank, sql, TRANSFORM } from '../../metamodel/shapes';
 
 const spellings = (how: string, ...others: string[]): [string, string][] =>
   others.flatMap((other) => [other, other.replace('_', '')]).map((other) => [other, how]);
@@ -38,7 +38,7 @@ export function joinKeys({ on }: JsonObject): string[] | undefined {
 }
 
 export const join: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'join',
   title: 'Join',
   icon: 'git-merge',

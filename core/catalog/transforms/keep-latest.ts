@@ -1,10 +1,10 @@
 import { asTexts } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { COLUMNS, isBlank, STEP } from '../../metamodel/shapes';
+import { COLUMNS, isBlank, TRANSFORM } from '../../metamodel/shapes';
 
 export const keepLatest: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'keep_latest',
   title: 'Keep latest',
   icon: 'history',

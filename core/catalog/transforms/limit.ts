@@ -1,10 +1,10 @@
 import { asText } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { COUNT, either, FILLED_TEXT, numberFaults, STEP } from '../../metamodel/shapes';
+import { COUNT, either, FILLED_TEXT, numberFaults, TRANSFORM } from '../../metamodel/shapes';
 
 export const limit: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'limit',
   title: 'Limit',
   icon: 'fold-up',
@@ -19,7 +19,7 @@ export const limit: NodeEntry = {
     },
   }),
   summary: ({ count }) => (count === undefined ? '' : `first ${typeof count === 'number' ? count : asText(count)}`),
-  check: (values) => numberFaults(values, 'count'),
+  validate: (values) => numberFaults(values, 'count'),
   mayNotRepeat: () => true,
   python({ count = 0 }, writer) {
     const rows = typeof count === 'string' ? call('row_limit', [writer.id, writer.text(count)]) : literal(count);

@@ -1,12 +1,12 @@
 import { asObject, asText, type JsonObject } from '../../syntax/json';
 import type { NodeEntry } from '../../metamodel/entry';
-import { LENIENT_COLUMN, mapOf, missing, NEW_COLUMN, STEP } from '../../metamodel/shapes';
+import { LENIENT_COLUMN, mapOf, missing, NEW_COLUMN, TRANSFORM } from '../../metamodel/shapes';
 
 const pairs = (values: JsonObject): [string, string][] =>
   Object.entries(asObject(values.mappings)).map(([from, to]) => [from, asText(to)]);
 
 export const rename: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'rename',
   title: 'Rename columns',
   icon: 'edit',
@@ -23,7 +23,7 @@ export const rename: NodeEntry = {
     pairs(values)
       .map(([from, to]) => `${from} → ${to}`)
       .join(', '),
-  check: (values) =>
+  validate: (values) =>
     Object.entries(asObject(values.mappings))
       .filter(([, to]) => to === '')
       .map(([from]) => missing(['mappings', from], `Give "${from}" its new name.`)),

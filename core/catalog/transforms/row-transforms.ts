@@ -12,13 +12,13 @@ import { limit } from './limit';
 import { rename } from './rename';
 import { select } from './select';
 import { sort } from './sort';
-import { sqlStep } from './sql-transform';
+import { sqlTransform } from './sql-transform';
 import { struct } from './struct';
 import { unpivot } from './unpivot';
 import { withColumn } from './with-column';
 
-/** The steps that make rows out of one input and do nothing else. */
-export const ROW_STEPS: readonly NodeEntry[] = [
+/** The transforms that make rows out of one input and do nothing else. */
+export const ROW_TRANSFORMS: readonly NodeEntry[] = [
   filter,
   select,
   withColumn,
@@ -35,5 +35,5 @@ export const ROW_STEPS: readonly NodeEntry[] = [
   keepLatest,
   explode,
   unpivot,
-  sqlStep,
+  sqlTransform,
 ];

@@ -1,10 +1,10 @@
 import { asTexts } from '../../syntax/json';
 import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { itemPaths, listOf, sql, STEP } from '../../metamodel/shapes';
+import { itemPaths, listOf, sql, TRANSFORM } from '../../metamodel/shapes';
 
 export const select: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'select',
   title: 'Select',
   icon: 'list-selection',

@@ -1,13 +1,13 @@
 import { asTexts, type JsonObject } from '../../syntax/json';
 import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { BOOLEAN, COLUMNS, either, invalid, listOf, STEP } from '../../metamodel/shapes';
+import { BOOLEAN, COLUMNS, either, invalid, listOf, TRANSFORM } from '../../metamodel/shapes';
 
 const descends = ({ ascending }: JsonObject, index: number): boolean =>
   (Array.isArray(ascending) ? ascending[index] : ascending) === false;
 
 export const sort: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'sort',
   title: 'Sort',
   icon: 'sort-precedence',
@@ -25,7 +25,7 @@ export const sort: NodeEntry = {
     asTexts(values.columns)
       .map((name, index) => `${name} ${descends(values, index) ? '↓' : '↑'}`)
       .join(', '),
-  check: ({ ascending, columns }) =>
+  validate: ({ ascending, columns }) =>
     Array.isArray(ascending) && Array.isArray(columns) && ascending.length !== columns.length
       ? [invalid(['ascending'], `Give one direction for each of the ${columns.length} columns, or one for all.`)]
       : [],

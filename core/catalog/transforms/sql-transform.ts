@@ -1,12 +1,12 @@
 import { asText } from '../../syntax/json';
 import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { sql, STEP } from '../../metamodel/shapes';
+import { sql, TRANSFORM } from '../../metamodel/shapes';
 
 const DEFAULT_VIEW = '_df';
 
-export const sqlStep: NodeEntry = {
-  ...STEP,
+export const sqlTransform: NodeEntry = {
+  ...TRANSFORM,
   type: 'sql',
   title: 'SQL',
   icon: 'code',

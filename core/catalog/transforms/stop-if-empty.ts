@@ -1,9 +1,9 @@
 import { asText } from '../../syntax/json';
 import type { NodeEntry } from '../../metamodel/entry';
-import { FILLED_TEXT, STEP } from '../../metamodel/shapes';
+import { FILLED_TEXT, TRANSFORM } from '../../metamodel/shapes';
 
 export const stopIfEmpty: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'stop_if_empty',
   title: 'Stop if empty',
   icon: 'debug-stop',

@@ -3,7 +3,7 @@ import type { NodeWriter } from '../../metamodel/node-writer';
 import { call, chain, literal, type Python } from '../../syntax/python';
 import type { FieldFault, NodeEntry } from '../../metamodel/entry';
 import type { Shape } from '../../metamodel/field';
-import { either, invalid, mapOf, NEW_COLUMN, sql, STEP, TEXT } from '../../metamodel/shapes';
+import { either, invalid, mapOf, NEW_COLUMN, sql, TRANSFORM, TEXT } from '../../metamodel/shapes';
 
 const MAX_NESTED_MAPS = 6;
 
@@ -50,7 +50,7 @@ const expressionsIn = (members: Members): string[] =>
   [...members.values()].flatMap((member) => (typeof member === 'string' ? [member] : expressionsIn(member)));
 
 export const struct: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'struct',
   title: 'Build struct',
   icon: 'json',
@@ -66,7 +66,7 @@ export const struct: NodeEntry = {
   }),
   summary: (values) =>
     values.column ? `${asText(values.column)} { ${Object.keys(asObject(values.fields)).join(', ')} }` : '',
-  check(values) {
+  validate(values) {
     const faults: FieldFault[] = [];
     nest(asObject(values.fields), faults);
     return faults;

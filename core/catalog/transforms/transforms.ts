@@ -5,12 +5,12 @@ import { concat } from './concat';
 import { debug } from './debug';
 import { include } from './include';
 import { join } from './join';
-import { ROW_STEPS } from './row-transforms';
+import { ROW_TRANSFORMS } from './row-transforms';
 import { stopIfEmpty } from './stop-if-empty';
 import { union } from './union';
 
-export const STEPS: readonly NodeEntry[] = [
-  ...ROW_STEPS,
+export const TRANSFORMS: readonly NodeEntry[] = [
+  ...ROW_TRANSFORMS,
   join,
   union,
   concat,

@@ -27,7 +27,7 @@ export const union: NodeEntry = {
     allow_missing_columns: { ...ALLOW_MISSING_COLUMNS, inactive: isPositional(values) },
   }),
   summary: (values) => (isPositional(values) ? 'by position' : concat.summary(values)),
-  check: (values) =>
+  validate: (values) =>
     isPositional(values) && values.allow_missing_columns === true
       ? [invalid(['allow_missing_columns'], 'Missing columns can only be told by name. Remove this, or match by name.')]
       : [],

@@ -1,13 +1,13 @@
 import { asText, asTexts, type JsonObject } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { COLUMNS, NEW_COLUMN, STEP } from '../../metamodel/shapes';
+import { COLUMNS, NEW_COLUMN, TRANSFORM } from '../../metamodel/shapes';
 
 const nameColumn = (values: JsonObject): string => asText(values.name_column) || 'name';
 const valueColumn = (values: JsonObject): string => asText(values.value_column) || 'value';
 
 export const unpivot: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'unpivot',
   title: 'Unpivot',
   icon: 'table',

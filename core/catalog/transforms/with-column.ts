@@ -1,6 +1,6 @@
 import { asObject, asText, type JsonObject, type JsonPath } from '../../syntax/json';
 import type { NodeEntry } from '../../metamodel/entry';
-import { invalid, isBlank, mapOf, NEW_COLUMN, sql, STEP } from '../../metamodel/shapes';
+import { invalid, isBlank, mapOf, NEW_COLUMN, sql, TRANSFORM } from '../../metamodel/shapes';
 
 function assignments(values: JsonObject): { name: string; text: string; at: JsonPath; expression: JsonPath }[] {
   if (isBlank(values.columns)) {
@@ -15,7 +15,7 @@ function assignments(values: JsonObject): { name: string; text: string; at: Json
 }
 
 export const withColumn: NodeEntry = {
-  ...STEP,
+  ...TRANSFORM,
   type: 'with_column',
   title: 'Add column',
   icon: 'symbol-operator',
@@ -45,7 +45,7 @@ export const withColumn: NodeEntry = {
       .filter(({ name, text }) => name || text)
       .map(({ name, text }) => `${name} = ${text}`)
       .join(', '),
-  check: (values) =>
+  validate: (values) =>
     !isBlank(values.columns) && !(isBlank(values.column) && isBlank(values.expression))
       ? [
           invalid(

@@ -8,7 +8,7 @@ import { replaceWord } from '../framework/fixes';
 import type { JobContext } from './job-context';
 import type { Report } from '../framework/diagnostic';
 import { isIntact } from '../framework/run-diagnostics';
-import { didYouMean, likelyMeant } from '../../text/spelling';
+import { didYouMean, closestMatches } from '../../text/spelling';
 
 const MAX_ALTERNATIVES = 4;
 
@@ -37,7 +37,7 @@ export function* reportsOf(code: Finding['code'], context: JobContext): Iterable
       continue;
     }
     const isSlip = code.startsWith('unknown');
-    const meant = isSlip ? likelyMeant(text.slice(start, end), candidates) : candidates.slice(0, MAX_ALTERNATIVES);
+    const meant = isSlip ? closestMatches(text.slice(start, end), candidates) : candidates.slice(0, MAX_ALTERNATIVES);
     const fixes = meant.map((to) => replaceWord(`Change to ${to}`, place, text, word, to));
     yield {
       ...place,

@@ -8,7 +8,7 @@ import { RUN_PARAMS } from '../../model/run-params';
 import type { Expansion } from '../../includes/expand-includes';
 import { FILE_FIELDS } from '../../catalog/file-fields';
 import { hasRepeatedLink, isWhole } from './links';
-import type { MeantPaths } from '../../analysis/sources/path-suggestions';
+import type { PathSuggestions } from '../../analysis/sources/path-suggestions';
 import { isMuted } from '../../analysis/muted';
 import { subjectOf, type FieldContext, type Subject } from '../framework/subject';
 import { Variables } from '../../analysis/variables';
@@ -19,14 +19,14 @@ export interface JobText extends ShapedValue {
   value: string;
 }
 
-/** What the rules know of a job. */
+/** What the diagnostics know of a job. */
 export class JobContext implements FieldContext {
   readonly listKey = 'nodes';
   /** The nodes and links as the file has them. */
   readonly written: Graph;
-  /** The same, with the steps of each include before it. */
+  /** The same, with the transforms of each include before it. */
   readonly graph: Graph;
-  /** The top level, every written node and every included step, but for those that are muted. */
+  /** The top level, every written node and every included transform, but for those that are muted. */
   readonly subjects: Subject<JobNode>[];
   /** The texts that may hold a placeholder, however it is spelled. */
   readonly bracketedTexts: JobText[] = [];
@@ -42,7 +42,7 @@ export class JobContext implements FieldContext {
     readonly json: JobDocument,
     readonly job: Job,
     readonly sources: SourceColumns,
-    readonly meantPaths: MeantPaths,
+    readonly pathSuggestions: PathSuggestions,
     readonly columns: ColumnAnalysis,
     readonly includeFaults: Expansion['faults'],
     readonly folder: string | undefined,
@@ -58,7 +58,7 @@ export class JobContext implements FieldContext {
     this.subjects = [
       subjectOf<JobNode>(undefined, FILE_FIELDS, asObject(json.value)),
       ...nodes.map((node) =>
-        subjectOf(node, fieldsOf(node.values), node.values, entryOf(node.type)?.check?.(node.values)),
+        subjectOf(node, fieldsOf(node.values), node.values, entryOf(node.type)?.validate?.(node.values)),
       ),
     ];
     for (const { owner, shaped } of this.subjects) {
@@ -69,7 +69,7 @@ export class JobContext implements FieldContext {
     }
   }
 
-  /** The nodes and included steps of some types, but for those that are muted. */
+  /** The nodes and included transforms of some types, but for those that are muted. */
   active(...types: string[]): JobNode[] {
     return this.job.nodes.filter((node) => types.includes(node.type) && !isMuted(node));
   }

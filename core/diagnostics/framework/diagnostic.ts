@@ -9,7 +9,7 @@ export interface Owner {
   includedBy?: string;
 }
 
-/** What a rule found. */
+/** What a diagnostic found. */
 export interface Report {
   /** Without one, paths start at the top of the file. */
   owner?: Owner;
@@ -19,14 +19,14 @@ export interface Report {
   /** Where to show it, if not at `path`. */
   span?: Span;
   message: string;
-  /** Where it differs from the rule's. */
+  /** Where it differs from the diagnostic's. */
   severity?: Severity;
   fixes?: Fix[];
-  /** Other fields that are wrong only because of this fault. No later rule reports them. */
+  /** Other fields that are wrong only because of this fault. No later diagnostic reports them. */
   explains?: JsonPath[];
 }
 
-export interface Rule<Context> {
+export interface Diagnostic<Context> {
   code: string;
   severity: Severity;
   /** For the reference: what it reports, and why that matters. */
@@ -35,5 +35,5 @@ export interface Rule<Context> {
   fixHelp?: string;
   /** It judges a node by that node alone, so it still runs on the intact nodes of a text that is not JSON. */
   isLocal?: boolean;
-  check(context: Context): Iterable<Report>;
+  diagnose(context: Context): Iterable<Report>;
 }

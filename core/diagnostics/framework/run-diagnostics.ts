@@ -2,9 +2,9 @@ import type { JsonPath } from '../../syntax/json';
 import { treeAt, type JsonDocument, type Word } from '../../syntax/json-document';
 import { endOf, locate } from '../../syntax/locate';
 import type { Fix, Problem } from './problem';
-import type { Owner, Report, Rule } from './diagnostic';
+import type { Owner, Report, Diagnostic } from './diagnostic';
 
-export const MAX_PROBLEMS_PER_RULE = 200;
+export const MAX_PROBLEMS_PER_DIAGNOSTIC = 200;
 
 export interface LintedFile {
   json: JsonDocument;
@@ -13,31 +13,31 @@ export interface LintedFile {
 }
 
 /**
- * The problems that the rules find, in the order of the text. A field that has an error gets nothing from later rules,
- * so list the rules that name a cause before those that see only its effects.
+ * The problems that the diagnostics find, in the order of the text. A field that has an error gets nothing from later
+ * ones, so list the diagnostics that name a cause before those that see only its effects.
  */
-export function runRules<Context extends LintedFile>(
-  rules: readonly Rule<Context>[],
+export function runDiagnostics<Context extends LintedFile>(
+  diagnostics: readonly Diagnostic<Context>[],
   context: Context,
   reword: (report: Report) => Report | undefined = (report) => report,
 ): Problem[] {
   const isBroken = context.json.syntaxErrors.length > 0;
   const claims = new Claims();
   const problems: Problem[] = [];
-  for (const rule of rules.filter(({ isLocal }) => isLocal || !isBroken)) {
+  for (const diagnostic of diagnostics.filter(({ isLocal }) => isLocal || !isBroken)) {
     const accepted: Report[] = [];
-    for (const report of rule.check(context)) {
+    for (const report of diagnostic.diagnose(context)) {
       if (claims.cover(report) || (isBroken && !report.span && !isIntact(context, report.owner))) continue;
-      if (accepted.length === MAX_PROBLEMS_PER_RULE) {
+      if (accepted.length === MAX_PROBLEMS_PER_DIAGNOSTIC) {
         accepted.push({ path: [], message: 'There are more problems of this kind. Fix those shown to see the rest.' });
         break;
       }
       accepted.push(report);
     }
     for (const report of accepted) {
-      if ((report.severity ?? rule.severity) === 'error') claims.add(report);
+      if ((report.severity ?? diagnostic.severity) === 'error') claims.add(report);
       const shown = reword(report);
-      if (shown) problems.push(problemOf(rule, shown, context));
+      if (shown) problems.push(problemOf(diagnostic, shown, context));
     }
   }
   return problems.sort((first, second) => first.span.offset - second.span.offset);
@@ -49,7 +49,7 @@ export function isIntact({ json, listKey }: LintedFile, owner: Owner | undefined
   return tree !== undefined && !json.syntaxErrors.some(({ offset }) => offset > tree.offset && offset <= endOf(tree));
 }
 
-function problemOf<Context>(rule: Rule<Context>, report: Report, { json, listKey }: LintedFile): Problem {
+function problemOf<Context>(diagnostic: Diagnostic<Context>, report: Report, { json, listKey }: LintedFile): Problem {
   const { owner, word, inKey, message } = report;
   const base = owner ? [listKey, owner.index] : [];
   // An id that is missing, or that an earlier owner has too, cannot address this one.
@@ -57,8 +57,8 @@ function problemOf<Context>(rule: Rule<Context>, report: Report, { json, listKey
   const isNamed = owner?.id && items.findIndex((item) => treeAt(item, ['id'])?.value === owner.id) === owner.index;
   const fixes = report.fixes ?? [];
   return {
-    code: rule.code,
-    severity: report.severity ?? rule.severity,
+    code: diagnostic.code,
+    severity: report.severity ?? diagnostic.severity,
     message,
     span: report.span ?? locate(json, [...base, ...report.path], report),
     ...(owner?.id ? { node: owner.id, path: report.path } : { path: [...base, ...report.path] }),

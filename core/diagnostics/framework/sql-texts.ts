@@ -12,7 +12,7 @@ export interface SqlText<Who> {
   tokens: Token[];
 }
 
-/** The expressions and queries that `hint` matches, which spares a rule from splitting all the others into tokens. */
+/** The expressions and queries that `hint` matches, which spares a diagnostic from splitting all the others into tokens. */
 export function* sqlTexts<Who extends Owner>(subjects: readonly Subject<Who>[], hint: RegExp): Iterable<SqlText<Who>> {
   for (const { owner, shaped } of subjects) {
     for (const { path, shape, value: text } of shaped) {

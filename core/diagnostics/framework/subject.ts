@@ -29,7 +29,7 @@ export interface Subject<Who extends Owner = Owner> {
   faults: readonly FieldFault[];
 }
 
-/** All that the checks of fields need, in any kind of file. */
+/** All that the diagnostics of fields need, in any kind of file. */
 export interface FieldContext extends LintedFile {
   subjects: readonly Subject[];
 }

@@ -2,14 +2,14 @@ import type { JobNode } from '../../model/job';
 import type { JobContext } from '../context/job-context';
 import { isMuted } from '../../analysis/muted';
 import { insertCheckpoint } from '../context/new-nodes';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
-export const collectWithoutCheckpoint: Rule<JobContext> = {
+export const collectWithoutCheckpoint: Diagnostic<JobContext> = {
   code: 'collect-without-checkpoint',
   severity: 'warning',
   help: 'With no `checkpoint` before it, a `collect` computes its input once for itself and again for what follows.',
   fixHelp: 'Inserts a checkpoint before it.',
-  *check({ graph, written, json, isWhole }) {
+  *diagnose({ graph, written, json, isWhole }) {
     if (!isWhole) return;
     const afterCheckpoint = new Set<JobNode | undefined>();
     for (const owner of graph.order) {

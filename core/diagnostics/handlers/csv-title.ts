@@ -1,13 +1,13 @@
 import { setValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
-export const csvTitle: Rule<JobContext> = {
+export const csvTitle: Diagnostic<JobContext> = {
   code: 'csv-title',
   severity: 'warning',
   help: 'A CSV source’s file has a title above its header, which a run refuses.',
   fixHelp: 'Sets `skip_rows` to leave it out.',
-  *check(context) {
+  *diagnose(context) {
     for (const owner of context.active('source')) {
       const lines = context.sources.get(owner.id)?.linesAboveHeader;
       if (lines === undefined) continue;

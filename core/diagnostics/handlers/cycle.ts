@@ -2,15 +2,15 @@ import type { JobNode } from '../../model/job';
 import { removeValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
 import { hasOutput, linksOf, type Link } from '../context/links';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 
-export const cycle: Rule<JobContext> = {
+export const cycle: Diagnostic<JobContext> = {
   code: 'cycle',
   severity: 'error',
   help: 'A node feeds itself, directly or through others.',
   fixHelp: 'Removes the link that closes the cycle.',
-  *check({ written }) {
+  *diagnose({ written }) {
     const turn = new Map(written.order.map((node, index) => [node, index]));
     const links = linksOf(written).filter(({ from }) => from && hasOutput(from));
     const blamed = new Set<JobNode>();

@@ -1,7 +1,7 @@
 import type { Token } from '../../syntax/sql/lexer';
 import { replaceWord, type TextPlace } from '../framework/fixes';
 import type { Word } from '../../syntax/json-document';
-import type { Report, Rule } from '../framework/diagnostic';
+import type { Report, Diagnostic } from '../framework/diagnostic';
 import { plainString, sqlTexts } from '../framework/sql-texts';
 import type { FieldContext } from '../framework/subject';
 
@@ -33,13 +33,13 @@ const SLIPS: { wrong: RegExp; right: string; why: string; whenReading?: boolean 
 /** No real pattern is longer, and the searches above are quadratic. */
 const MAX_PATTERN_LENGTH = 100;
 
-export const datePattern: Rule<FieldContext> = {
+export const datePattern: Diagnostic<FieldContext> = {
   code: 'date-pattern',
   severity: 'error',
   help: 'A pattern of dates, in SQL or in an option, has letters that Spark reads otherwise. With `dd/mm/yyyy`, whose `mm` is the minutes, every date would fall in January.',
   fixHelp: 'Corrects the letters.',
   isLocal: true,
-  *check({ subjects }) {
+  *diagnose({ subjects }) {
     for (const { owner, shaped, values } of subjects) {
       for (const { path, value, isKey } of shaped) {
         if (isKey || typeof value !== 'string' || path.at(-2) !== 'options' || !OPTION.test(String(path.at(-1))))

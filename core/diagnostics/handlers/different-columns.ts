@@ -3,17 +3,17 @@ import { isPositional } from '../../catalog/transforms/union';
 import type { ColumnSet } from '../../analysis/columns/model';
 import { setValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { listed, quoted } from '../../text/spelling';
 
 const MAX_NAMED = 5;
 
-export const differentColumns: Rule<JobContext> = {
+export const differentColumns: Diagnostic<JobContext> = {
   code: 'different-columns',
   severity: 'error',
   help: 'The inputs of a `union` or `concat` have different columns, so the run would fail. It is a warning where they come from a file or from an earlier run, or where the step may be skipped.',
   fixHelp: 'Sets `allow_missing_columns`.',
-  *check(context) {
+  *diagnose(context) {
     for (const owner of context
       .active('union', 'concat')
       .filter(({ values }) => values.allow_missing_columns !== true)) {

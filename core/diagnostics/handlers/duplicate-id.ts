@@ -1,15 +1,15 @@
 import { freshId } from '../../model/ids';
 import { setValue } from '../framework/fixes';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 import type { JobContext } from '../context/job-context';
 
-export const duplicateId: Rule<JobContext> = {
+export const duplicateId: Diagnostic<JobContext> = {
   code: 'duplicate-id',
   severity: 'error',
   help: 'Two nodes have the same `id`. Links lead to the first.',
   fixHelp: 'Gives the later one a new id.',
-  *check({ written }) {
+  *diagnose({ written }) {
     const taken = new Set(written.nodes.map(({ id }) => id));
     for (const owner of written.nodes.filter((node) => node.id !== '' && written.node(node.id) !== node)) {
       const place = { owner, path: ['id'] };

@@ -1,14 +1,14 @@
 import { modeOf } from '../../catalog/io/destination';
 import type { JobContext } from '../context/job-context';
 import { locationOf } from '../../analysis/locations';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 
-export const duplicatePath: Rule<JobContext> = {
+export const duplicatePath: Diagnostic<JobContext> = {
   code: 'duplicate-path',
   severity: 'warning',
   help: 'Two destinations write to the same place. They commit in the order of the file, so a later overwrite replaces the earlier rows.',
-  *check({ writers, folder }) {
+  *diagnose({ writers, folder }) {
     const firstAt = new Map<string, string>();
     for (const { owner, path, values } of writers) {
       const location = locationOf(values, folder)?.join('/');

@@ -3,24 +3,24 @@ import type { JobNode } from '../../model/job';
 import type { JobContext } from '../context/job-context';
 import { isMuted } from '../../analysis/muted';
 import { insertCheckpoint } from '../context/new-nodes';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 
-/** The steps that always shuffle. */
+/** The transforms that always shuffle. */
 const COSTLY = new Set(['join', 'group_by', 'sort', 'distinct', 'drop_duplicates']);
 
-export const forkWithoutCheckpoint: Rule<JobContext> = {
+export const forkWithoutCheckpoint: Diagnostic<JobContext> = {
   code: 'fork-without-checkpoint',
   severity: 'info',
   help: 'The flow forks after a step that shuffles, such as a join, with no `checkpoint` between, so each branch repeats that work.',
   fixHelp: 'Inserts a checkpoint at the fork.',
-  *check({ graph, written, live, json, isWhole }) {
+  *diagnose({ graph, written, live, json, isWhole }) {
     if (!isWhole) return;
     const isLive = new Set(live);
     const costlyAbove = new Map<JobNode | undefined, JobNode | undefined>();
     for (const node of live) {
       const type = isMuted(node) ? '' : node.type;
-      // The compiler keeps by itself the rows of a step that may not repeat.
+      // The compiler keeps by itself the rows of a transform that may not repeat.
       if (type === 'checkpoint' || entryOf(type)?.mayNotRepeat?.(node.values)) continue;
       const costly = COSTLY.has(type) ? node : costlyAbove.get(graph.node(node.input));
       const branches = graph.consumersOf(node).filter((consumer) => isLive.has(consumer)).length;

@@ -4,15 +4,15 @@ import { removeValue, setValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
 import { hasOutput, linksOf } from '../context/links';
 import { isMuted } from '../../analysis/muted';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 
-export const invalidLink: Rule<JobContext> = {
+export const invalidLink: Diagnostic<JobContext> = {
   code: 'invalid-link',
   severity: 'error',
   help: 'A link goes into a node that takes none, such as a source or a quality destination, or comes from a node that gives no rows, such as a destination.',
   fixHelp: 'Removes the link, or takes the rows from the destination’s own input.',
-  *check({ written }) {
+  *diagnose({ written }) {
     for (const owner of written.nodes.filter((node) => !isMuted(node))) {
       const entry = entryOf(owner.type);
       for (const handle of HANDLES.slice(entry?.inputs.length ?? HANDLES.length).filter((key) => key in owner.values)) {

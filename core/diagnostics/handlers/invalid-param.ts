@@ -3,16 +3,16 @@ import { asObject, asText } from '../../syntax/json';
 import { isDay, readsAs } from '../../model/param-text';
 import { PLACEHOLDER_NAME } from '../../syntax/placeholders';
 import { respell } from '../framework/fixes';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import type { LintedFile } from '../framework/run-diagnostics';
 import { quoted } from '../../text/spelling';
 
-export const invalidParam: Rule<LintedFile> = {
+export const invalidParam: Diagnostic<LintedFile> = {
   code: 'invalid-param',
   severity: 'error',
   help: 'A parameter’s name cannot be written in braces, or its default is not of its type.',
   fixHelp: 'Makes the name a valid one.',
-  *check({ json }) {
+  *diagnose({ json }) {
     for (const param of readJob({ params: asObject(json.value).params }).params) {
       const place = { path: ['params', param.name], inKey: true };
       if (!PLACEHOLDER_NAME.test(param.name)) {

@@ -2,20 +2,20 @@ import type { Shape } from '../../metamodel/field';
 import { fieldNamed, shapeFor, type ShapedValue } from '../../metamodel/walk';
 import { asList, asObject, type Json, type JsonPath } from '../../syntax/json';
 import { removeValue, respell, setValue, type TextPlace } from '../framework/fixes';
-import type { Report, Rule } from '../framework/diagnostic';
-import { didYouMean, likelyMeant, listed, quoted } from '../../text/spelling';
+import type { Report, Diagnostic } from '../framework/diagnostic';
+import { didYouMean, closestMatches, listed, quoted } from '../../text/spelling';
 import { isChosen, type FieldContext, type Subject } from '../framework/subject';
 import { textFault } from '../framework/text-faults';
 
 const MAX_CHOICES_LISTED = 12;
 
-export const invalidValue: Rule<FieldContext> = {
+export const invalidValue: Diagnostic<FieldContext> = {
   code: 'invalid-value',
   severity: 'error',
   help: 'A value has the wrong JSON type, is not one of its field’s choices, is out of range, or contradicts another field.',
   fixHelp: 'Changes it to the nearest choice, or to the type that the field takes; removes a null.',
   isLocal: true,
-  *check({ subjects }) {
+  *diagnose({ subjects }) {
     for (const subject of subjects) {
       const { owner } = subject;
       for (const [path, shape, value] of misfitsOf(subject)) yield wrongType({ owner, path }, shape, value);
@@ -109,7 +109,7 @@ function* outOfRange(place: TextPlace, shaped: ShapedValue): Iterable<Report> {
   } else if (typeof value === 'string' && shape.kind === 'choice') {
     if (isChosen(shape, path.at(-1), value) || (shaped.field.required && value.trim() === '')) return;
     const choices = Object.keys(shape.values);
-    const meant = likelyMeant(value, choices);
+    const meant = closestMatches(value, choices);
     const all =
       choices.length > MAX_CHOICES_LISTED
         ? `Use ${choices.slice(0, MAX_CHOICES_LISTED).join(', ')} or one of ${choices.length - MAX_CHOICES_LISTED} more.`

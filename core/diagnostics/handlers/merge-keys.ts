@@ -11,18 +11,18 @@ import type { JobContext, Writer } from '../context/job-context';
 import { locate } from '../../syntax/locate';
 import { isMuted } from '../../analysis/muted';
 import type { Fix } from '../framework/problem';
-import type { Report, Rule } from '../framework/diagnostic';
+import type { Report, Diagnostic } from '../framework/diagnostic';
 
 const MAX_LIKELY_KEYS = 4;
 
-export const mergeKeys: Rule<JobContext> = {
+export const mergeKeys: Diagnostic<JobContext> = {
   code: 'merge-keys',
   severity: 'error',
   help: 'A merge has no `merge_keys`, or has them under `options`; or a destination has keys but no `mode`, and so would be overwritten.',
   fixHelp:
     'Offers the likely keys: those of a `unique` rule, a `drop_duplicates`, a `keep_latest`, a `group_by` or a join, and columns named like an id. Otherwise adds the field and takes you to it. Moves keys out of `options`.',
   isLocal: true,
-  *check(context) {
+  *diagnose(context) {
     for (const writer of context.writers) {
       const { owner, path, values } = writer;
       const place = { owner, path: [...path, 'merge_keys'] };

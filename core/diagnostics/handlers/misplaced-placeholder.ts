@@ -1,13 +1,13 @@
 import { findPlaceholders } from '../../syntax/placeholders';
 import type { JobContext, JobText } from '../context/job-context';
 import { takesParams, takesVariables } from '../../analysis/placeholder-places';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
-export const misplacedPlaceholder: Rule<JobContext> = {
+export const misplacedPlaceholder: Diagnostic<JobContext> = {
   code: 'misplaced-placeholder',
   severity: 'error',
   help: 'A known parameter or variable stands where nothing is filled in, such as a view’s name. In a column’s name it is a warning. Values are data, never names; in SQL, `IDENTIFIER({name})` makes one a name.',
-  *check({ bracketedTexts, paramNames, variables }) {
+  *diagnose({ bracketedTexts, paramNames, variables }) {
     for (const text of bracketedTexts.filter(isLogic)) {
       const { owner, path, shape, value, isKey } = text;
       for (const { kind, name, ...word } of findPlaceholders(value)) {

@@ -1,13 +1,13 @@
 import type { JobContext } from '../context/job-context';
 import { connectFixes, linksOf } from '../context/links';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
-export const missingSecondInput: Rule<JobContext> = {
+export const missingSecondInput: Diagnostic<JobContext> = {
   code: 'missing-second-input',
   severity: 'error',
   help: 'A `join`, `union` or `concat` has no `with`.',
   fixHelp: 'Connects a node that feeds nothing yet.',
-  *check({ written }) {
+  *diagnose({ written }) {
     for (const link of linksOf(written)) {
       const { owner, handle } = link;
       if (handle !== 'with' || owner.with !== undefined) continue;

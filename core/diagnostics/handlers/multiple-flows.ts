@@ -1,14 +1,14 @@
 import type { Graph } from '../../model/graph';
 import type { JobNode } from '../../model/job';
 import type { JobContext } from '../context/job-context';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 
-export const multipleFlows: Rule<JobContext> = {
+export const multipleFlows: Diagnostic<JobContext> = {
   code: 'multiple-flows',
   severity: 'error',
   help: 'Following `input` up from the destinations leads to more than one source. A job has one main source; others enter through `with`.',
-  *check({ written, isWhole }) {
+  *diagnose({ written, isWhole }) {
     if (!isWhole) return;
     const [main, ...others] = firstDestinationBySource(written);
     for (const [source, owner] of others) {

@@ -5,16 +5,16 @@ import type { JobContext } from '../context/job-context';
 import { linksOf } from '../context/links';
 import type { Fix } from '../framework/problem';
 import { repeatedKeys } from '../framework/repeated-keys';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
 const ADVICE = 'To bring two flows together, use a join or a concat, with "input" and "with".';
 
-export const multipleInputs: Rule<JobContext> = {
+export const multipleInputs: Diagnostic<JobContext> = {
   code: 'multiple-inputs',
   severity: 'error',
   help: '`input` or `with` is a list, or is written twice. Each takes one node.',
   fixHelp: 'Keeps one of them; on a node with two inputs, makes the second one `with`.',
-  *check(context) {
+  *diagnose(context) {
     for (const { key, ...repeat } of context.isWhole ? [] : repeatedKeys(context)) {
       const isLink = repeat.owner && repeat.path.length === 1 && (key === 'input' || key === 'with');
       if (isLink) yield { ...repeat, message: `This node has "${key}" twice, and takes only one. ${ADVICE}` };

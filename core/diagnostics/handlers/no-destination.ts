@@ -2,14 +2,14 @@ import { entryOf } from '../../catalog/catalog';
 import type { JobContext } from '../context/job-context';
 import { looseEnds } from '../context/links';
 import { addDestination } from '../context/new-nodes';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
-export const noDestination: Rule<JobContext> = {
+export const noDestination: Diagnostic<JobContext> = {
   code: 'no-destination',
   severity: 'error',
   help: 'The job writes nothing. The quality destinations do not count. Its nodes can still be previewed.',
   fixHelp: 'Adds a destination at the end of the flow and takes you to its path.',
-  *check({ written, json }) {
+  *diagnose({ written, json }) {
     const { nodes } = written;
     if (
       nodes.some(({ type }) => type === 'destination' || !entryOf(type)) ||

@@ -3,14 +3,14 @@ import type { Intent } from '../../model/intent';
 import type { JobContext } from '../context/job-context';
 import { linksOf } from '../context/links';
 import { newNode } from '../context/new-nodes';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
-export const noSource: Rule<JobContext> = {
+export const noSource: Diagnostic<JobContext> = {
   code: 'no-source',
   severity: 'error',
   help: 'The job reads nothing. This is all that is reported of an empty file.',
   fixHelp: 'Adds a source and takes you to its path.',
-  *check({ written, json }) {
+  *diagnose({ written, json }) {
     if (written.nodes.some(({ type }) => type === 'source' || !entryOf(type))) return;
     const source = newNode(json.job, 'source', { type: 'source', format: 'csv', path: '' });
     const { id } = source.values;

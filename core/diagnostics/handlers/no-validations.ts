@@ -1,13 +1,13 @@
 import type { JobContext } from '../context/job-context';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
 const CHECKS = ['rule', 'quality_gate', 'validate_schema', 'report', 'quarantine_valid', 'quarantine_invalid'];
 
-export const noValidations: Rule<JobContext> = {
+export const noValidations: Diagnostic<JobContext> = {
   code: 'no-validations',
   severity: 'info',
   help: 'A finished job has no rule, quality gate or `validate_schema`, so it writes whatever it reads.',
-  *check(context) {
+  *diagnose(context) {
     if (!context.isWhole || context.written.destinations.length === 0 || context.active(...CHECKS).length > 0) return;
     yield { path: ['nodes'], message: 'Nothing checks this job’s data. Add a rule, such as Not null on its key.' };
   },

@@ -1,5 +1,5 @@
 import { replaceWord } from '../framework/fixes';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { sqlTexts } from '../framework/sql-texts';
 import type { FieldContext } from '../framework/subject';
 
@@ -10,13 +10,13 @@ const TESTS = new Map([
   ['<>', 'IS NOT NULL'],
 ]);
 
-export const nullComparison: Rule<FieldContext> = {
+export const nullComparison: Diagnostic<FieldContext> = {
   code: 'null-comparison',
   severity: 'error',
   help: 'SQL has `= NULL` or `!= NULL`. Neither is ever true, so a filter would drop every row.',
   fixHelp: 'Writes `IS NULL` or `IS NOT NULL`.',
   isLocal: true,
-  *check({ subjects }) {
+  *diagnose({ subjects }) {
     for (const { owner, path, text, tokens } of sqlTexts(subjects, /[=>]\s*null/i)) {
       // After SET, as in pipe syntax, `=` assigns.
       if (tokens.some(({ key }) => key === 'SET')) continue;

@@ -5,15 +5,15 @@ import type { JobContext } from '../context/job-context';
 import { connectFixes, hasOutput, linksOf } from '../context/links';
 import { isMuted } from '../../analysis/muted';
 import { addDestination } from '../context/new-nodes';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 
-export const orphan: Rule<JobContext> = {
+export const orphan: Diagnostic<JobContext> = {
   code: 'orphan',
   severity: 'error',
   help: 'A node has no input, or its rows reach no destination. Of a chain that leads nowhere, the last node is reported.',
   fixHelp: 'Connects a node that feeds nothing yet, adds a destination, or removes the node.',
-  *check({ written, isWhole, json }) {
+  *diagnose({ written, isWhole, json }) {
     if (!written.nodes.some(({ type }) => type === 'source')) return;
     const unfed = linksOf(written).filter(({ owner, handle }) => handle === 'input' && owner.input === undefined);
     for (const link of unfed) {

@@ -3,15 +3,15 @@ import { formatOf } from '../../catalog/formats/formats';
 import { asText } from '../../syntax/json';
 import type { JobContext } from '../context/job-context';
 import { locationOf } from '../../analysis/locations';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { startsWith } from '../framework/run-diagnostics';
 import { quoted } from '../../text/spelling';
 
-export const overwritesSource: Rule<JobContext> = {
+export const overwritesSource: Diagnostic<JobContext> = {
   code: 'overwrites-source',
   severity: 'error',
   help: 'Plain files would be overwritten at a path that the job reads, or at a folder that holds one. A Delta or Iceberg table may replace itself.',
-  *check(context) {
+  *diagnose(context) {
     const sources = context
       .active('source')
       .map((node) => ({ node, location: locationOf(node.values, context.folder) }));

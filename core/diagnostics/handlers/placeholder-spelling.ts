@@ -1,17 +1,17 @@
 import { replaceWord } from '../framework/fixes';
 import type { JobContext, JobText } from '../context/job-context';
 import { isRegexBracket, sqlSpots, takesParams } from '../../analysis/placeholder-places';
-import type { Report, Rule } from '../framework/diagnostic';
+import type { Report, Diagnostic } from '../framework/diagnostic';
 
 // `<<name>>`, `<name>`, `${name}`, and braces with spaces inside.
 const MISSPELLED = /<<(\w+)>>|<(\w+)>|\$\{(\w+)\}|\{\{(?: +(\w+) *|(\w+) +)\}\}|(?<!\{)\{(?: +(\w+) *|(\w+) +)\}/g;
 
-export const placeholderSpelling: Rule<JobContext> = {
+export const placeholderSpelling: Diagnostic<JobContext> = {
   code: 'placeholder-spelling',
   severity: 'error',
   help: 'A known parameter or variable is written `<name>`, `<<name>>`, `${name}` or `{ name }`, and so would not be filled in. Inside a longer SQL string or a pattern it is a warning. `qty < 2`, `a << 2`, `array<date>` and `(?<year>…)` are left alone.',
   fixHelp: 'Writes it in braces.',
-  *check(context) {
+  *diagnose(context) {
     for (const text of context.bracketedTexts.filter(({ shape }) => takesParams(shape)))
       yield* misspellingsIn(text, context);
   },

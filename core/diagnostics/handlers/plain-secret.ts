@@ -3,7 +3,7 @@ import { freshId } from '../../model/ids';
 import { findPlaceholders, placeholderNames } from '../../syntax/placeholders';
 import { replaceWord } from '../framework/fixes';
 import type { Word } from '../../syntax/json-document';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import type { FieldContext } from '../framework/subject';
 
 const SECRET_KEY = /(passw(or)?d|pwd|\.pass|secret|token|(secret|secret.?access|api|private).?key)$|\.account\.key\./i;
@@ -11,13 +11,13 @@ const SECRET_KEY = /(passw(or)?d|pwd|\.pass|secret|token|(secret|secret.?access|
 const EMBEDDED =
   /:\/\/[^/:@\s]*:([^/@\s]+)@|\b(?:password|pwd)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^;&\s"']+))|:thin:\w+\/([^/@\s]+)@/di;
 
-export const plainSecret: Rule<FieldContext> = {
+export const plainSecret: Diagnostic<FieldContext> = {
   code: 'plain-secret',
   severity: 'warning',
   help: 'A password, token or key is written in the file, which goes into git. `${env:NAME}` is read where the job runs, and reaches no script or log.',
   fixHelp: 'Replaces it with `${env:…}`. Set that variable where the job runs.',
   isLocal: true,
-  *check({ json, subjects }) {
+  *diagnose({ json, subjects }) {
     let taken: Set<string> | undefined;
     for (const { owner, shaped } of subjects) {
       for (const text of shaped) {

@@ -2,14 +2,14 @@ import { entryOf } from '../../catalog/catalog';
 import { removeNode } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
 import type { Fix } from '../framework/problem';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
-export const qualityDestinationWithoutRules: Rule<JobContext> = {
+export const qualityDestinationWithoutRules: Diagnostic<JobContext> = {
   code: 'quality-destination-without-rules',
   severity: 'error',
   help: 'A report or a quarantine is fed by the job’s `rule` nodes, and there are none. Gates and `validate_schema` do not feed it.',
   fixHelp: 'Unmutes the rules, or removes the destination.',
-  *check(context) {
+  *diagnose(context) {
     const { nodes } = context.written;
     if (context.active('rule').length > 0 || nodes.some(({ type }) => !entryOf(type))) return;
     const ids = nodes.filter(({ type }) => type === 'rule').map(({ id }) => id);

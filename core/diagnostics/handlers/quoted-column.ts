@@ -4,7 +4,7 @@ import type { Job, JobNode } from '../../model/job';
 import { nameOf, type Token } from '../../syntax/sql/lexer';
 import { quoteName } from '../../syntax/sql/quote';
 import { replaceWord } from '../framework/fixes';
-import type { Report, Rule } from '../framework/diagnostic';
+import type { Report, Diagnostic } from '../framework/diagnostic';
 import { plainString, sqlTexts, type SqlText } from '../framework/sql-texts';
 import type { FieldContext } from '../framework/subject';
 
@@ -12,13 +12,13 @@ const COMPARISONS = new Set(['=', '==', '!=', '<>', '<', '<=', '>', '>=', 'LIKE'
 /** After these, a string is the value that something else is compared with, or a key. */
 const BEFORE_TEXT = new Set([...COMPARISONS, '<=>', '[', '||', 'THEN', 'ELSE', 'FROM']);
 
-export const quotedColumn: Rule<FieldContext & { columns?: ColumnAnalysis; job?: Job }> = {
+export const quotedColumn: Diagnostic<FieldContext & { columns?: ColumnAnalysis; job?: Job }> = {
   code: 'quoted-column',
   severity: 'error',
   help: 'A column’s name is in quotes, as in `"unit price" > 0`. Spark reads both kinds of quote as text, the same in every row. Where that may be meant, as in `"city" AS label`, it is a warning, and only for double quotes.',
   fixHelp: 'Writes it as a name.',
   isLocal: true,
-  *check({ subjects, columns, job }) {
+  *diagnose({ subjects, columns, job }) {
     if (String(job?.configs['spark.sql.ansi.doubleQuotedIdentifiers']).toLowerCase() === 'true') return;
     for (const sql of sqlTexts(subjects, /['"]/)) {
       const flow = columns?.nodes.get(sql.owner as JobNode);

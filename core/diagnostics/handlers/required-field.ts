@@ -3,16 +3,16 @@ import { freshId } from '../../model/ids';
 import { asText } from '../../syntax/json';
 import { blankValue } from '../../metamodel/blank-value';
 import { setValue } from '../framework/fixes';
-import type { Report, Rule } from '../framework/diagnostic';
+import type { Report, Diagnostic } from '../framework/diagnostic';
 import type { FieldContext, FieldRecord, Subject } from '../framework/subject';
 
-export const requiredField: Rule<FieldContext> = {
+export const requiredField: Diagnostic<FieldContext> = {
   code: 'required-field',
   severity: 'error',
   help: 'A field that is needed is missing or empty.',
   fixHelp: 'Adds the field and takes you to it; makes up an `id`.',
   isLocal: true,
-  *check({ subjects }) {
+  *diagnose({ subjects }) {
     for (const subject of subjects) {
       for (const record of subject.records) yield* missingFields(subject, record, subjects);
       for (const { code, ...fault } of subject.faults)

@@ -4,15 +4,15 @@ import type { JobNode } from '../../model/job';
 import type { JobContext } from '../context/job-context';
 import { isMuted } from '../../analysis/muted';
 import type { Fix } from '../framework/problem';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 
-export const rulePlacement: Rule<JobContext> = {
+export const rulePlacement: Diagnostic<JobContext> = {
   code: 'rule-placement',
   severity: 'error',
   help: 'Rules must sit in one unbroken run on the trunk, the steps that every destination shares. A `quality_gate` checks rows anywhere else.',
   fixHelp: 'Moves the rule to the end of the run, or turns it into a quality gate.',
-  *check({ written, isWhole, live }) {
+  *diagnose({ written, isWhole, live }) {
     const trunk = written.trunk.filter((node) => !isMuted(node));
     if (!isWhole || trunk.length === 0) return;
     const start = trunk.findIndex(({ type }) => type === 'rule');

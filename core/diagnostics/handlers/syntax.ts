@@ -1,17 +1,17 @@
 import { createScanner } from 'jsonc-parser';
 import { treeAt, type SyntaxProblem } from '../../syntax/json-document';
 import { endOf } from '../../syntax/locate';
-import type { Report, Rule } from '../framework/diagnostic';
+import type { Report, Diagnostic } from '../framework/diagnostic';
 import type { LintedFile } from '../framework/run-diagnostics';
 import { causeOf } from '../framework/syntax-causes';
 
-export const syntax: Rule<LintedFile> = {
+export const syntax: Diagnostic<LintedFile> = {
   code: 'syntax',
   severity: 'error',
   help: 'The text is not JSON. Comments, trailing commas, a byte order mark and any line ends are accepted. The message names the usual causes: curly or single quotes, invisible spaces, a lone backslash, a merge conflict, an encoding other than UTF-8.',
   fixHelp: 'Straightens quotes, replaces invisible spaces, doubles backslashes, adds a missing comma.',
   isLocal: true,
-  *check(file) {
+  *diagnose(file) {
     for (const error of firstOfEachDamage(file)) {
       const { text } = file.json;
       const cause = causeOf(text, error);

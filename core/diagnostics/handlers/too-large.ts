@@ -1,15 +1,15 @@
 import { MAX_NODES, type JobDocument } from '../../model/job';
 import { MAX_FILE_CHARACTERS, MAX_NESTING } from '../../syntax/json-document';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 
 const count = (number: number): string => number.toLocaleString('en');
 
-export const tooLarge: Rule<{ json: JobDocument; nodeCount: number }> = {
+export const tooLarge: Diagnostic<{ json: JobDocument; nodeCount: number }> = {
   code: 'too-large',
   severity: 'error',
   help: `The file has more than ${count(MAX_FILE_CHARACTERS)} characters, ${count(MAX_NODES)} nodes (included steps count) or ${MAX_NESTING} levels of nesting. Nothing else is checked.`,
   isLocal: true,
-  *check({ json, nodeCount }) {
+  *diagnose({ json, nodeCount }) {
     const [refusal] = json.syntaxErrors;
     const isUnread =
       json.tree === undefined &&

@@ -6,21 +6,21 @@ import { replaceWord } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
 import { takesParams } from '../../analysis/placeholder-places';
 import type { Fix } from '../framework/problem';
-import type { Rule } from '../framework/diagnostic';
-import { likelyMeant } from '../../text/spelling';
+import type { Diagnostic } from '../framework/diagnostic';
+import { closestMatches } from '../../text/spelling';
 
-export const undeclaredParam: Rule<JobContext> = {
+export const undeclaredParam: Diagnostic<JobContext> = {
   code: 'undeclared-param',
   severity: 'warning',
   help: 'A `{name}` is not in `params`, so it has no default and every run must supply it. For the braces themselves write `{!name}`.',
   fixHelp: 'Declares it, changes it to the nearest parameter or to the variable of that name, or escapes it.',
-  *check({ bracketedTexts, paramNames, variables, json }) {
+  *diagnose({ bracketedTexts, paramNames, variables, json }) {
     for (const { owner, path, shape, value } of bracketedTexts.filter((text) => takesParams(text.shape))) {
       for (const { kind, name, ...word } of findPlaceholders(value)) {
         if (kind !== 'param' || paramNames.has(name)) continue;
         const meant = variables.collectorAt(name, owner)
           ? [`{{${name}}}`]
-          : likelyMeant(name, paramNames).map((other) => `{${other}}`);
+          : closestMatches(name, paramNames).map((other) => `{${other}}`);
         const change = (title: string, to: string) => replaceWord(title, { owner, path }, value, word, to);
         const fixes = [...meant.map((to) => change(`Change to ${to}`, to)), declareParam(json, name)];
         if (shape.kind === 'text' || /['"]/.test(value)) fixes.push(change('Keep the braces as text', `{!${name}}`));

@@ -2,20 +2,20 @@ import { isPositional } from '../../catalog/transforms/union';
 import type { JobContext } from '../context/job-context';
 import { isMuted } from '../../analysis/muted';
 import type { Fix } from '../framework/problem';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 
-export const unionSideChain: Rule<JobContext> = {
+export const unionSideChain: Diagnostic<JobContext> = {
   code: 'union-side-chain',
   severity: 'error',
   help: 'The second input of a `union` must be a source: Sparquet’s language has no place for steps there.',
   fixHelp: 'Changes the union to a `concat`, which takes steps on both inputs.',
-  *check(context) {
+  *diagnose(context) {
     const { written } = context;
     for (const owner of context.active('union')) {
       const second = written.node(owner.with);
-      const step = second && written.mainChain(second).findLast((node) => !isMuted(node));
-      if (!step || step.type === 'source') continue;
+      const transform = second && written.mainChain(second).findLast((node) => !isMuted(node));
+      if (!transform || transform.type === 'source') continue;
       const fix: Fix = {
         title: isPositional(owner.values) ? 'Change to a concat, which matches by name' : 'Change to a concat',
         intents: [
@@ -23,7 +23,7 @@ export const unionSideChain: Rule<JobContext> = {
           { kind: 'remove', node: owner.id, path: ['by'] },
         ],
       };
-      const message = `A union takes its second input straight from a source, but ${quoted(step.id)} is a step. Use a concat.`;
+      const message = `A union takes its second input straight from a source, but ${quoted(transform.id)} is a step. Use a concat.`;
       yield { owner, path: ['with'], message, fixes: [fix] };
     }
   },

@@ -1,8 +1,8 @@
 import { hasOption } from '../../catalog/formats/options';
 import { fieldNamed } from '../../metamodel/walk';
 import { removeValue, respell } from '../framework/fixes';
-import type { Rule } from '../framework/diagnostic';
-import { didYouMean, likelyMeant, listed, quoted } from '../../text/spelling';
+import type { Diagnostic } from '../framework/diagnostic';
+import { didYouMean, closestMatches, listed, quoted } from '../../text/spelling';
 import type { FieldContext, FieldRecord } from '../framework/subject';
 
 /** What Sparquet and Spark call some of our fields. */
@@ -23,13 +23,13 @@ const SYNONYMS = new Map(
   }),
 );
 
-export const unknownField: Rule<FieldContext> = {
+export const unknownField: Diagnostic<FieldContext> = {
   code: 'unknown-field',
   severity: 'error',
   help: 'A key that this kind of object does not have. Ignoring it would hide a slip. Keys are in lower case.',
   fixHelp: 'Renames it to the nearest field, moves a format’s option into `options`, or removes it.',
   isLocal: true,
-  *check({ subjects }) {
+  *diagnose({ subjects }) {
     for (const { owner, records } of subjects) {
       for (const record of records) {
         for (const key of Object.keys(record.values).filter((key) => !fieldNamed(record.fields, key))) {
@@ -62,7 +62,7 @@ export const unknownField: Rule<FieldContext> = {
 function meantFields(key: string, { fields, values }: FieldRecord): string[] {
   const free = Object.keys(fields).filter((name) => values[name] === undefined);
   const synonym = SYNONYMS.get(key)?.find((name) => free.includes(name));
-  return synonym ? [synonym] : likelyMeant(key, free);
+  return synonym ? [synonym] : closestMatches(key, free);
 }
 
 function isOption(key: string, { fields }: FieldRecord): boolean {

@@ -1,16 +1,16 @@
 import { asList } from '../../syntax/json';
 import { removeValue, respell } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { ruleCodes } from '../../analysis/rule-codes';
-import { didYouMean, likelyMeant, listed, quoted } from '../../text/spelling';
+import { didYouMean, closestMatches, listed, quoted } from '../../text/spelling';
 
-export const unknownRuleCode: Rule<JobContext> = {
+export const unknownRuleCode: Diagnostic<JobContext> = {
   code: 'unknown-rule-code',
   severity: 'warning',
   help: 'The invalid rows are narrowed to a code that no rule marks rows with, so it selects none.',
   fixHelp: 'Changes it to the nearest code, or to the code of the rule whose id it is.',
-  *check(context) {
+  *diagnose(context) {
     const rules = ruleCodes(context.job);
     if (rules.length === 0) return;
     const marking = rules.filter(({ marksRows }) => marksRows);
@@ -20,7 +20,7 @@ export const unknownRuleCode: Rule<JobContext> = {
         if (typeof code !== 'string' || codes.includes(code.trim())) continue;
         const place = { owner, path: ['rules', index] };
         const byId = marking.filter(({ node }) => node.id === code).map((rule) => rule.code);
-        const meant = byId.length > 0 ? byId : likelyMeant(code, codes);
+        const meant = byId.length > 0 ? byId : closestMatches(code, codes);
         const known = codes.length > 0 ? `The codes are ${listed(codes.slice(0, 10), 'and')}.` : '';
         const message = rules.some((rule) => rule.code === code)
           ? `The rule ${quoted(code)} judges the data as a whole, so it marks no rows.`

@@ -5,8 +5,8 @@ import type { JobNode } from '../../model/job';
 import { respell } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
 import type { Fix } from '../framework/problem';
-import type { Rule } from '../framework/diagnostic';
-import { didYouMean, likelyMeant, quoted } from '../../text/spelling';
+import type { Diagnostic } from '../framework/diagnostic';
+import { didYouMean, closestMatches, quoted } from '../../text/spelling';
 
 /** What other tools call our types. */
 const SYNONYMS = new Map(
@@ -24,19 +24,19 @@ const SYNONYMS = new Map(
   }),
 );
 
-export const unknownType: Rule<JobContext> = {
+export const unknownType: Diagnostic<JobContext> = {
   code: 'unknown-type',
   severity: 'error',
   help: 'A node’s `type` is not in the catalog. Its other fields are not checked.',
   fixHelp: 'Changes it to the nearest type. The name of a rule or of a format becomes a node of that rule or format.',
   isLocal: true,
-  *check({ job }) {
+  *diagnose({ job }) {
     for (const owner of job.nodes.filter(({ type }) => type !== '' && !entryOf(type))) {
       const place = { owner, path: ['type'] };
       const synonym = SYNONYMS.get(owner.type.toLowerCase());
       const types = ENTRIES.map(({ type }) => type);
       const moved = moveToOwnField(owner);
-      const meant = moved ? [] : synonym ? [synonym] : likelyMeant(owner.type, types);
+      const meant = moved ? [] : synonym ? [synonym] : closestMatches(owner.type, types);
       const advice = didYouMean(meant, moved ? `${moved.title}.` : 'Pick one from the completions or the palette.');
       yield {
         ...place,

@@ -3,16 +3,16 @@ import { formatOf } from '../../catalog/formats/formats';
 import { asText } from '../../syntax/json';
 import { respell } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import { listed } from '../../text/spelling';
 
-export const unsupportedMode: Rule<JobContext> = {
+export const unsupportedMode: Diagnostic<JobContext> = {
   code: 'unsupported-mode',
   severity: 'error',
   help: 'The format cannot honour the `mode`, as Kafka cannot honour `ignore`.',
   fixHelp: 'Changes it to a mode that the format has.',
   isLocal: true,
-  *check({ writers }) {
+  *diagnose({ writers }) {
     for (const { owner, path, values } of writers) {
       const format = formatOf(asText(values.format));
       const mode = modeOf(values);

@@ -1,15 +1,15 @@
 import { choiceOf, isBlank } from '../../metamodel/shapes';
 import { removeValue } from '../framework/fixes';
-import type { Rule } from '../framework/diagnostic';
+import type { Diagnostic } from '../framework/diagnostic';
 import type { FieldContext } from '../framework/subject';
 
-export const unusedField: Rule<FieldContext> = {
+export const unusedField: Diagnostic<FieldContext> = {
   code: 'unused-field',
   severity: 'warning',
   help: 'A field has no effect beside the others, as `merge_keys` has none on an append, or `skip_rows` on Parquet.',
   fixHelp: 'Removes it.',
   isLocal: true,
-  *check({ subjects }) {
+  *diagnose({ subjects }) {
     for (const { owner, fields, values, shaped } of subjects) {
       // A rule's `column` and `columns` stand in for each other.
       if (!owner || 'rule' in fields) continue;

@@ -1,14 +1,14 @@
 import { removeValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import type { Rule } from '../framework/diagnostic';
-import { likelyMeant } from '../../text/spelling';
+import type { Diagnostic } from '../framework/diagnostic';
+import { closestMatches } from '../../text/spelling';
 
-export const unusedParam: Rule<JobContext> = {
+export const unusedParam: Diagnostic<JobContext> = {
   code: 'unused-param',
   severity: 'info',
   help: 'Nothing uses a declared parameter. A use in a muted node counts.',
   fixHelp: 'Removes it.',
-  *check({ job, paramNames, includeFaults, written }) {
+  *diagnose({ job, paramNames, includeFaults, written }) {
     if (
       job.params.length === 0 ||
       includeFaults.length > 0 ||
@@ -20,7 +20,7 @@ export const unusedParam: Rule<JobContext> = {
     const used = new Set([...text.matchAll(/[{<] *(\w+) *[}>]/g)].map((match) => match[1] ?? ''));
     const undeclared = [...used].filter((name) => !paramNames.has(name)).slice(0, 20);
     for (const { name } of job.params) {
-      if (used.has(name) || likelyMeant(name, undeclared).length > 0) continue;
+      if (used.has(name) || closestMatches(name, undeclared).length > 0) continue;
       const place = { path: ['params', name], inKey: true };
       yield {
         ...place,

@@ -1,12 +1,12 @@
 import { asText } from '../../syntax/json';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import type { PipelineContext } from '../model/lint-context';
 
-export const brokenJob: Rule<PipelineContext> = {
+export const brokenJob: Diagnostic<PipelineContext> = {
   code: 'broken-job',
   severity: 'error',
   help: 'A job step’s file has errors of its own.',
-  *check({ steps }) {
+  *diagnose({ steps }) {
     for (const owner of steps) {
       const [first, ...more] = owner.job?.problems.filter(({ severity }) => severity === 'error') ?? [];
       if (!first) continue;

@@ -1,15 +1,15 @@
 import { freshId } from '../../model/ids';
 import { setValue } from '../../diagnostics/framework/fixes';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import { quoted } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
 
-export const duplicateStepId: Rule<PipelineContext> = {
+export const duplicateStepId: Diagnostic<PipelineContext> = {
   code: 'duplicate-id',
   severity: 'error',
   help: 'Two steps have the same `id`.',
   fixHelp: 'Gives the later one a new id.',
-  *check({ json: { pipeline } }) {
+  *diagnose({ json: { pipeline } }) {
     const ids = pipeline.steps.map(({ id }) => id);
     for (const owner of pipeline.steps.filter(({ id }, at) => id !== '' && ids.indexOf(id) < at)) {
       const place = { owner, path: ['id'] };

@@ -1,14 +1,14 @@
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import { quoted } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
 import { writesTable } from '../model/load-step';
 import { hasLayer } from '../model/pipeline';
 
-export const duplicateTable: Rule<PipelineContext> = {
+export const duplicateTable: Diagnostic<PipelineContext> = {
   code: 'duplicate-table',
   severity: 'error',
   help: 'Two steps write one table. Where the later one adds to it and replaces nothing, this is a warning.',
-  *check({ steps }) {
+  *diagnose({ steps }) {
     if (!steps.every(hasLayer)) return;
     for (const [at, owner] of steps.entries()) {
       for (const { table, replaces } of owner.writes) {

@@ -1,12 +1,12 @@
 import { asText } from '../../syntax/json';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import type { PipelineContext } from '../model/lint-context';
 
-export const missingFile: Rule<PipelineContext> = {
+export const missingFile: Diagnostic<PipelineContext> = {
   code: 'missing-file',
   severity: 'error',
   help: 'A job step’s file does not exist.',
-  *check({ steps }) {
+  *diagnose({ steps }) {
     for (const owner of steps.filter(({ type, job }) => type === 'job' && !job)) {
       yield {
         owner,

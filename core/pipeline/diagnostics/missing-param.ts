@@ -1,15 +1,15 @@
 import { setValue } from '../../diagnostics/framework/fixes';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import { listed } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
 import { paramsNeededBy } from '../model/step-params';
 
-export const missingParam: Rule<PipelineContext> = {
+export const missingParam: Diagnostic<PipelineContext> = {
   code: 'missing-param',
   severity: 'warning',
   help: 'A step uses a parameter that has no default, and that neither the step, the pipeline nor the cluster gives. A run that does not give it stops before its first step.',
   fixHelp: 'Adds it to the step.',
-  *check({ json: { pipeline }, steps, clusters }) {
+  *diagnose({ json: { pipeline }, steps, clusters }) {
     for (const owner of steps) {
       const cluster = clusters?.all.find(
         ({ name }) => name === (owner.cluster ?? pipeline.cluster ?? clusters.defaultName),

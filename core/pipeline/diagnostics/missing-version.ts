@@ -1,14 +1,14 @@
 import { asText } from '../../syntax/json';
 import { setValue } from '../../diagnostics/framework/fixes';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import type { PipelineContext } from '../model/lint-context';
 
-export const missingVersion: Rule<PipelineContext> = {
+export const missingVersion: Diagnostic<PipelineContext> = {
   code: 'missing-version',
   severity: 'error',
   help: 'A notebook step’s version is not given, or was never published.',
   fixHelp: 'Pins the latest version.',
-  *check({ steps }) {
+  *diagnose({ steps }) {
     for (const owner of steps) {
       const { notebook, values } = owner;
       if (!notebook || !asText(values.notebook) || notebook.versions.includes(Number(values.version))) continue;

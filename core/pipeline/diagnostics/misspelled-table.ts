@@ -1,6 +1,6 @@
 import { asText } from '../../syntax/json';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
-import { didYouMean, differOnlyInDigits, likelyMeant } from '../../text/spelling';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
+import { didYouMean, differOnlyInDigits, closestMatches } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
 import { LAYERS } from '../model/fields';
 import { writesTable } from '../model/load-step';
@@ -10,11 +10,11 @@ const shortName = (table: string): string => table.slice(table.indexOf('.'));
 
 const layerOf = (table: string): number => LAYERS.findIndex((layer) => table.startsWith(`${layer}.`));
 
-export const misspelledTable: Rule<PipelineContext> = {
+export const misspelledTable: Diagnostic<PipelineContext> = {
   code: 'misspelled-table',
   severity: 'warning',
   help: 'A step reads a table that no step writes, and that is one slip, a missing layer or a move to a later layer away from one that an earlier step does. Other names pass, as another pipeline may make them.',
-  *check({ steps }) {
+  *diagnose({ steps }) {
     if (!steps.every(hasLayer)) return;
     const written = steps.map(({ writes }) => writes.map(({ table }) => table));
     const all = new Set(written.flat());
@@ -28,7 +28,7 @@ export const misspelledTable: Rule<PipelineContext> = {
           layerOf(other) > layerOf(table) &&
           !steps.some((step) => writesTable(step, other) && step.reads.includes(table));
         const meant = [
-          ...likelyMeant(table, earlier, 1).filter((other) => !differOnlyInDigits(other, table)),
+          ...closestMatches(table, earlier, 1).filter((other) => !differOnlyInDigits(other, table)),
           ...earlier
             .filter((other) => shortName(other) === shortName(table) && (lacksLayer || wasMoved(other)))
             .reverse(),

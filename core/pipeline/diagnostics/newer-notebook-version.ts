@@ -1,13 +1,13 @@
 import { setValue } from '../../diagnostics/framework/fixes';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import type { PipelineContext } from '../model/lint-context';
 
-export const newerNotebookVersion: Rule<PipelineContext> = {
+export const newerNotebookVersion: Diagnostic<PipelineContext> = {
   code: 'newer-notebook-version',
   severity: 'info',
   help: 'A later version of the notebook is published. The step keeps running the one that it pins.',
   fixHelp: 'Pins the latest version.',
-  *check({ steps }) {
+  *diagnose({ steps }) {
     for (const owner of steps) {
       const latest = owner.notebook?.versions.at(-1) ?? 0;
       if (latest > Number(owner.values.version)) {

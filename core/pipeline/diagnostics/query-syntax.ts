@@ -1,18 +1,18 @@
 import { asText } from '../../syntax/json';
 import { replaceWord } from '../../diagnostics/framework/fixes';
 import { sqlSpots } from '../../analysis/placeholder-places';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import { parseSqlQuery } from '../../syntax/sql/parse';
 import type { PipelineContext } from '../model/lint-context';
 import { isQuery } from '../model/notebook';
 
-export const querySyntax: Rule<PipelineContext> = {
+export const querySyntax: Diagnostic<PipelineContext> = {
   code: 'sql-syntax',
   severity: 'error',
   help: 'A SQL step’s text is not one query that Spark can parse.',
   fixHelp: 'Writes a parameter that is in angle brackets in braces.',
   isLocal: true,
-  *check({ steps }) {
+  *diagnose({ steps }) {
     for (const owner of steps.filter(({ type }) => type === 'sql')) {
       const query = asText(owner.values.query);
       const spotAt = sqlSpots(query);

@@ -1,16 +1,16 @@
 import { setValue } from '../../diagnostics/framework/fixes';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import { quoted } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
 import { writesTable } from '../model/load-step';
 import { hasLayer } from '../model/pipeline';
 
-export const readBeforeWrite: Rule<PipelineContext> = {
+export const readBeforeWrite: Diagnostic<PipelineContext> = {
   code: 'read-before-write',
   severity: 'error',
   help: 'A step reads a table that only a later step writes, so it would see the last run’s rows or none. Reading from a later layer can be meant, and is a warning.',
   fixHelp: 'Runs the step after the one that writes the table.',
-  *check({ steps }) {
+  *diagnose({ steps }) {
     if (!steps.every(hasLayer)) return;
     for (const [at, owner] of steps.entries()) {
       for (const table of new Set(owner.reads)) {

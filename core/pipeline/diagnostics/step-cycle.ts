@@ -1,15 +1,15 @@
 import { removeValue } from '../../diagnostics/framework/fixes';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import { quoted } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
 import { layerRank } from '../model/order';
 
-export const stepCycle: Rule<PipelineContext> = {
+export const stepCycle: Diagnostic<PipelineContext> = {
   code: 'cycle',
   severity: 'error',
   help: 'Steps wait for each other through `after`, or a step waits for one in a later layer.',
   fixHelp: 'Removes the wait for a later layer.',
-  *check({ steps, cyclic }) {
+  *diagnose({ steps, cyclic }) {
     for (const owner of cyclic) {
       yield {
         owner,

@@ -1,20 +1,20 @@
 import { removeValue, respell } from '../../diagnostics/framework/fixes';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
-import { didYouMean, likelyMeant, quoted } from '../../text/spelling';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
+import { didYouMean, closestMatches, quoted } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
 
-export const unknownStep: Rule<PipelineContext> = {
+export const unknownStep: Diagnostic<PipelineContext> = {
   code: 'unknown-step',
   severity: 'error',
   help: '`after` names a step that does not exist.',
   fixHelp: 'Changes it to the nearest id, or removes it.',
-  *check({ steps }) {
+  *diagnose({ steps }) {
     const ids = steps.map(({ id }) => id);
     for (const owner of steps) {
       for (const [index, id] of owner.after.entries()) {
         if (ids.includes(id)) continue;
         const place = { owner, path: ['after', index] };
-        const meant = likelyMeant(id, ids);
+        const meant = closestMatches(id, ids);
         const fixes = [...respell(place, meant), removeValue(`Remove ${quoted(id)}`, place)];
         yield {
           ...place,

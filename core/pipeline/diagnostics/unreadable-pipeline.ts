@@ -1,14 +1,14 @@
 import { isObject } from '../../syntax/json';
-import type { Rule } from '../../diagnostics/framework/diagnostic';
+import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import type { PipelineContext } from '../model/lint-context';
 import { MAX_STEPS, PIPELINE_VERSION } from '../model/pipeline';
 
-export const unreadablePipeline: Rule<Pick<PipelineContext, 'json' | 'listKey'>> = {
+export const unreadablePipeline: Diagnostic<Pick<PipelineContext, 'json' | 'listKey'>> = {
   code: 'unreadable-pipeline',
   severity: 'error',
   help: `The file is not one object, has more than ${MAX_STEPS} steps, or was written by a newer Jobgraph. Nothing else is checked.`,
   isLocal: true,
-  *check({ json }) {
+  *diagnose({ json }) {
     const span = { offset: json.tree?.offset ?? 0, length: 1 };
     if (json.tooNew) {
       yield {

@@ -1,4 +1,4 @@
-/** The fields of a pipeline file, from which its forms, checks and completions derive. */
+/** The fields of a pipeline file, from which its forms, diagnostics and completions derive. */
 import type { FieldFault } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
 import { PARAM_FIELDS } from '../../catalog/job-fields';

@@ -3,13 +3,13 @@ import type { FieldContext } from '../../diagnostics/framework/subject';
 import type { LoadedStep } from './load-step';
 import type { PipelineDocument } from './pipeline';
 
-/** What the checks know of the project's clusters. Without it, they say nothing that depends on one. */
+/** What the diagnostics know of the project's clusters. Without it, they say nothing that depends on one. */
 export interface KnownClusters {
   defaultName: string;
   all: { name: string; profile: { params?: JsonObject } }[];
 }
 
-/** What the rules know of a pipeline. */
+/** What the diagnostics know of a pipeline. */
 export interface PipelineContext extends FieldContext {
   json: PipelineDocument;
   /** In the order in which they run. */

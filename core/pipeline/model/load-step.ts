@@ -6,7 +6,7 @@ import type { JobFiles } from '../../model/files';
 import type { Job, JobNode } from '../../model/job';
 import { asText } from '../../syntax/json';
 import { MAX_FILE_CHARACTERS } from '../../syntax/json-document';
-import { checkJob, type CheckedJob } from '../../diagnostics/lint-job';
+import { lintJob, type LintedJob } from '../../diagnostics/lint-job';
 import { tablesRead } from '../../syntax/sql/parse';
 import { NotebookError, runnableCells, statementsOf, type Cell } from './notebook';
 import { warehouseTable, type Step } from './pipeline';
@@ -14,7 +14,7 @@ import { publishedVersions, readPublished } from './published';
 
 export interface LoadedStep extends Step {
   /** Undefined where its file is missing. */
-  job?: CheckedJob;
+  job?: LintedJob;
   notebook?: {
     versions: number[];
     /** Undefined where the pinned version is missing, or `fault` says why it cannot run. */
@@ -74,7 +74,7 @@ export function viewsMadeIn(cells: Cell[]): string[] {
     .map(([, name = '']) => name.toLowerCase());
 }
 
-async function loadJob(path: string, files: JobFiles): Promise<CheckedJob | undefined> {
+async function loadJob(path: string, files: JobFiles): Promise<LintedJob | undefined> {
   const facts = path ? await files.stat(path) : undefined;
   if (!facts || facts.isFolder) return undefined;
   const within = (name: string): string => (/^([/\\]|\w+:)/.test(name) ? name : folderOf(path) + name);
@@ -83,7 +83,7 @@ async function loadJob(path: string, files: JobFiles): Promise<CheckedJob | unde
     list: (name) => files.list(within(name)),
     read: (name, start, end) => files.read(within(name), start, end),
   };
-  return checkJob(new TextDecoder().decode(await files.read(path, 0, MAX_FILE_CHARACTERS + 1)), jobFiles);
+  return lintJob(new TextDecoder().decode(await files.read(path, 0, MAX_FILE_CHARACTERS + 1)), jobFiles);
 }
 
 async function loadNotebook(

@@ -7,12 +7,12 @@ import { type Pipeline } from './pipeline';
 import { isRunParam } from '../../model/run-params';
 
 /** The parameters that a step uses and that neither its job's defaults nor the run itself supply. */
-export function paramsNeededBy({ job: checked, notebook, values }: LoadedStep): string[] {
+export function paramsNeededBy({ job: linted, notebook, values }: LoadedStep): string[] {
   const statements = notebook?.cells?.flatMap((cell) => (cell.language === 'sql' ? statementsOf(cell) : [])) ?? [];
   const queries = [asText(values.query), ...statements.map(({ text }) => text)];
-  const used = checked ? paramsUsedBy(checked.job) : new Set(queries.flatMap((sql) => placeholderNames(sql, 'param')));
+  const used = linted ? paramsUsedBy(linted.job) : new Set(queries.flatMap((sql) => placeholderNames(sql, 'param')));
   const hasDefault = (name: string): boolean =>
-    checked?.job.params.find((param) => param.name === name)?.default !== undefined;
+    linted?.job.params.find((param) => param.name === name)?.default !== undefined;
   return [...used].filter((name) => !hasDefault(name) && !isRunParam(name));
 }
 

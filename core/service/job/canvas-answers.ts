@@ -1,5 +1,5 @@
 import type { ColumnSet } from '../../analysis/columns/model';
-import type { CheckedJob } from '../../diagnostics/lint-job';
+import type { LintedJob } from '../../diagnostics/lint-job';
 import { locate } from '../../syntax/locate';
 import { blockingProblems, type Problem } from '../../diagnostics/framework/problem';
 import type { CompiledJob, JobAnalysis, ShownColumns } from '../../protocol/language';
@@ -10,7 +10,7 @@ import { exportJob } from '../../sparquet/export';
 import { typeText } from '../../syntax/sql/data-type';
 
 /** The columns that leave each node, as plain data. */
-export function shownColumns({ job, columns }: CheckedJob): Pick<JobAnalysis, 'columnLists' | 'columnsAt'> {
+export function shownColumns({ job, columns }: LintedJob): Pick<JobAnalysis, 'columnLists' | 'columnsAt'> {
   const indexes = new Map<ColumnSet, number>();
   const entries = job.nodes.toReversed().flatMap((node) => {
     const set = node.includedBy ? undefined : columns.nodes.get(node)?.output;
@@ -28,31 +28,31 @@ export function shownColumns({ job, columns }: CheckedJob): Pick<JobAnalysis, 'c
   return { columnLists, columnsAt: Object.fromEntries(entries) };
 }
 
-export function compiledJob(checked: CheckedJob, to: 'json' | 'pyspark', folder: string): Omit<CompiledJob, 'version'> {
-  const blockedBy = blockingProblems(checked.problems, { force: true });
+export function compiledJob(linted: LintedJob, to: 'json' | 'pyspark', folder: string): Omit<CompiledJob, 'version'> {
+  const blockedBy = blockingProblems(linted.problems, { force: true });
   if (blockedBy.length > 0) return { blockedBy, notes: [] };
   try {
-    if (to === 'pyspark') return { text: compileToPySpark(checked.job, { folder }).text, blockedBy, notes: [] };
-    const { spec, notes } = exportJob(checked.job);
+    if (to === 'pyspark') return { text: compileToPySpark(linted.job, { folder }).text, blockedBy, notes: [] };
+    const { spec, notes } = exportJob(linted.job);
     return { text: `${JSON.stringify(spec, null, 2)}\n`, blockedBy, notes };
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     const location = error.node === undefined ? undefined : { node: error.node, path: [] };
-    return { blockedBy: [failureProblem(checked, 'cannot-compile', error.message, location)], notes: [] };
+    return { blockedBy: [failureProblem(linted, 'cannot-compile', error.message, location)], notes: [] };
   }
 }
 
-/** An error that was found after the checks, by the compiler or by Spark. */
+/** An error that was found after lint, by the compiler or by Spark. */
 export function failureProblem(
-  checked: CheckedJob,
+  linted: LintedJob,
   code: string,
   message: string,
   location: ErrorLocation | undefined,
 ): Problem {
-  const blamed = checked.job.nodes.find(({ id }) => id === location?.node);
+  const blamed = linted.job.nodes.find(({ id }) => id === location?.node);
   const problem = { code, severity: 'error' as const, message, fixes: [] };
-  if (!blamed || !location) return { ...problem, path: [], span: locate(checked.document, ['name']) };
+  if (!blamed || !location) return { ...problem, path: [], span: locate(linted.document, ['name']) };
   const { path, word } = blamed.includedBy ? { path: ['path'], word: undefined } : location;
-  const span = locate(checked.document, ['nodes', blamed.index, ...path], { word });
+  const span = locate(linted.document, ['nodes', blamed.index, ...path], { word });
   return { ...problem, node: blamed.includedBy ?? blamed.id, path, word, span };
 }

@@ -4,13 +4,13 @@ import { formatOf } from '../../catalog/formats/formats';
 import { Graph } from '../../model/graph';
 import type { Job, JobNode } from '../../model/job';
 import { asObject, asText, valueAt, type JsonObject } from '../../syntax/json';
-import type { CheckedJob } from '../../diagnostics/lint-job';
+import type { LintedJob } from '../../diagnostics/lint-job';
 import { hasOutput } from '../../diagnostics/context/links';
 import { ruleCodes } from '../../analysis/rule-codes';
 import type { Choice, TypedText } from '../file-model';
 
 export function jobChoices(
-  { job, document: parsed }: CheckedJob,
+  { job, document: parsed }: LintedJob,
   { item, path, inKey }: TypedText<JobNode>,
   shape: Shape,
 ): Choice[] | undefined {

@@ -6,7 +6,7 @@ import { Graph } from '../../model/graph';
 import { JOB_VERSION, type JobNode } from '../../model/job';
 import { asText } from '../../syntax/json';
 import { treeAt, type Span } from '../../syntax/json-document';
-import { checkJob, type CheckedJob, type CheckOptions } from '../../diagnostics/lint-job';
+import { lintJob, type LintedJob, type LintOptions } from '../../diagnostics/lint-job';
 import { FILE_FIELDS } from '../../catalog/file-fields';
 import { locate } from '../../syntax/locate';
 import { takesVariables } from '../../analysis/placeholder-places';
@@ -35,31 +35,31 @@ const BLANK_JOB: Snippet = {
 };
 
 export interface JobModel extends FileModel<JobNode> {
-  checked: CheckedJob;
+  linted: LintedJob;
 }
 
-export const isJobModel = (model: FileModel): model is JobModel => 'checked' in model;
+export const isJobModel = (model: FileModel): model is JobModel => 'linted' in model;
 
 /** `name` is what an empty file's job is called once a fix fills it. */
-export async function jobModel(text: string, files: JobFiles, name: string, options?: CheckOptions): Promise<JobModel> {
-  const checked = await checkJob(text, files, options);
-  const { document: json, job, columns } = checked;
+export async function jobModel(text: string, files: JobFiles, name: string, options?: LintOptions): Promise<JobModel> {
+  const linted = await lintJob(text, files, options);
+  const { document: json, job, columns } = linted;
   const variables = (): Variables => new Variables(new Graph(job.nodes));
   return {
-    checked,
+    linted,
     json,
     files,
     listKey: 'nodes',
-    problems: checked.problems,
+    problems: linted.problems,
     fileFields: FILE_FIELDS,
     items: job.nodes,
     params: withRunParams(job.params),
     blankFile: BLANK_JOB,
     fieldsOf,
     editsFor: (intents) => editsFor(text, intents, name),
-    recheck: (other) => jobModel(other, files, name, options),
+    relint: (other) => jobModel(other, files, name, options),
     itemSnippets: (index) => nodeSnippets(json.job, index),
-    choicesAt: (typed, shape) => jobChoices(checked, typed, shape),
+    choicesAt: (typed, shape) => jobChoices(linted, typed, shape),
     variablesAt: (node, shape) => (takesVariables(shape, node) ? variables().visibleAt(node).map(variableChoice) : []),
     suggestAt: (typed) => suggestionsAt(columns, typed),
     referenceAt: (typed) => referenceAt(columns, typed),
@@ -70,9 +70,9 @@ export async function jobModel(text: string, files: JobFiles, name: string, opti
       return collect && describeCollected(collect, columns);
     },
     describeValue: () => undefined,
-    originOf: (typed) => originOf(checked, typed),
+    originOf: (typed) => originOf(linted, typed),
     fileUsing: () => undefined,
-    lenses: () => lensesOf(checked),
+    lenses: () => lensesOf(linted),
   };
 }
 
@@ -84,7 +84,7 @@ function variableChoice(collect: JobNode): Choice {
 }
 
 /** The field that made a column, or the rules that have a code. */
-function originOf({ document: json, job, columns }: CheckedJob, typed: TypedText<JobNode>): Span[] | undefined {
+function originOf({ document: json, job, columns }: LintedJob, typed: TypedText<JobNode>): Span[] | undefined {
   const spanOf = ({ node, path, onKey }: FieldPlace): Span =>
     node.includedBy
       ? locate(json, ['nodes', node.index, 'path'])
@@ -95,7 +95,7 @@ function originOf({ document: json, job, columns }: CheckedJob, typed: TypedText
   return ruleCodes(job).flatMap(({ code, node }) => (code === typed.text ? [spanOf({ node, path: ['id'] })] : []));
 }
 
-function lensesOf({ document: { tree }, job }: CheckedJob): Lens[] {
+function lensesOf({ document: { tree }, job }: LintedJob): Lens[] {
   if (!tree || job.nodes.length === 0) return [];
   const previews = job.nodes.flatMap((node): Lens[] => {
     const offset = node.includedBy ? undefined : treeAt(tree, ['nodes', node.index])?.offset;

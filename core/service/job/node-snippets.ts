@@ -21,7 +21,7 @@ export function nodeSnippets(job: Job, index: number): Snippet[] {
 
 function nodeSnippet({ values }: PaletteItem, id: string, input: string): string {
   const entry = entryOf(values.type);
-  const asked = (entry?.check?.(values) ?? [])
+  const asked = (entry?.validate?.(values) ?? [])
     .filter(({ code }) => code === 'required-field')
     .map(({ path }) => path[0]);
   return itemSnippet(fieldsOf(values), values, { id, input, with: '', text: '' }, asked);

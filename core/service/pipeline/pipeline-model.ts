@@ -5,7 +5,7 @@ import { asText } from '../../syntax/json';
 import type { Span } from '../../syntax/json-document';
 import { locate } from '../../syntax/locate';
 import { listed } from '../../text/spelling';
-import { checkPipeline, PIPELINE_FILE_FIELDS, type CheckedPipeline } from '../../pipeline/lint-pipeline';
+import { lintPipeline, PIPELINE_FILE_FIELDS, type LintedPipeline } from '../../pipeline/lint-pipeline';
 import type { KnownClusters } from '../../pipeline/model/lint-context';
 import { LAYERS, STEP_TYPES, stepFields } from '../../pipeline/model/fields';
 import type { LoadedStep } from '../../pipeline/model/load-step';
@@ -33,8 +33,8 @@ export async function pipelineModel(
   files: JobFiles,
   clusters?: KnownClusters,
 ): Promise<FileModel<LoadedStep>> {
-  const checked = await checkPipeline(text, files, clusters);
-  const { document: json, steps } = checked;
+  const linted = await lintPipeline(text, files, clusters);
+  const { document: json, steps } = linted;
   const { tree, pipeline } = json;
   const isQuery = ({ item, path, inKey }: TypedText): boolean =>
     item !== undefined && !inKey && path.join() === 'query';
@@ -52,16 +52,16 @@ export async function pipelineModel(
     json,
     files,
     listKey: 'steps',
-    problems: checked.problems,
+    problems: linted.problems,
     fileFields: PIPELINE_FILE_FIELDS,
     items: steps.toSorted((first, second) => first.index - second.index),
     params: withRunParams([...pipeline.params, ...ofSteps]),
     blankFile: BLANK_PIPELINE,
     fieldsOf: stepFields,
     editsFor: (intents) => pipelineEditsFor(text, intents),
-    recheck: (other) => pipelineModel(other, files, clusters),
+    relint: (other) => pipelineModel(other, files, clusters),
     itemSnippets: (index) => stepSnippets(json, index),
-    choicesAt: (typed) => choicesAt(checked, typed, clusters),
+    choicesAt: (typed) => choicesAt(linted, typed, clusters),
     variablesAt: () => [],
     suggestAt: (typed) => (isQuery(typed) ? querySuggestions(steps, typed) : undefined),
     referenceAt: (typed) => (isQuery(typed) ? functionAt(typed) : undefined),
@@ -70,7 +70,7 @@ export async function pipelineModel(
     describeVariable: () => undefined,
     describeValue: ({ item, path }) =>
       !item && path[0] === 'schedule' ? describeSchedule(pipeline.schedule) : undefined,
-    originOf: (typed) => originOf(checked, typed),
+    originOf: (typed) => originOf(linted, typed),
     fileUsing(name) {
       const uses = (step: LoadedStep): boolean =>
         paramsNeededBy(step).includes(name) || !!step.job?.job.params.some((param) => param.name === name);
@@ -107,7 +107,7 @@ function stepSnippets({ pipeline: { steps } }: PipelineDocument, index: number):
 }
 
 function choicesAt(
-  { steps }: CheckedPipeline,
+  { steps }: LintedPipeline,
   { item, path, inKey }: TypedText<LoadedStep>,
   clusters?: KnownClusters,
 ): Choice[] | undefined {
@@ -168,7 +168,7 @@ function describeSchedule(schedule: Schedule | undefined): string | undefined {
 
 /** The step that writes a table, or the published version that a notebook step runs. */
 function originOf(
-  { document: json, steps }: CheckedPipeline,
+  { document: json, steps }: LintedPipeline,
   { item, path, text, caret }: TypedText<LoadedStep>,
 ): Span[] | { file: string } | undefined {
   const version = Number(item?.values.version);

@@ -65,15 +65,15 @@ export type QueryTerm = Select | { kind: 'nested'; query: Query };
 export interface Select {
   kind: 'select';
   items: Item[];
-  from: FromStep[];
+  from: FromItem[];
   where: Expression[];
   groups: Expression[];
   /** The expressions in HAVING, QUALIFY and WINDOW, which also see the SELECT list's names. */
   after: Expression[];
 }
 
-/** A FROM clause as a list: each step adds to, or reshapes, what the steps before it give. */
-export type FromStep =
+/** A FROM clause as a list: each item adds to, or reshapes, what the items before it give. */
+export type FromItem =
   | Join
   | { kind: 'lateral-view'; generator: Expression; alias: Alias }
   /** PIVOT or UNPIVOT. */
@@ -93,7 +93,7 @@ export interface Join {
 export type Relation =
   | { kind: 'table'; name: Name[] }
   | { kind: 'query'; query: Query }
-  | { kind: 'group'; steps: FromStep[] }
+  | { kind: 'group'; items: FromItem[] }
   | { kind: 'values'; rows: Expression[] }
   | { kind: 'function'; call: Expression };
 

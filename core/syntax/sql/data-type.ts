@@ -50,7 +50,7 @@ export function commonType(types: readonly DataType[]): DataType {
 const MAX_TYPE_WEIGHT = 20_000;
 const weights = new WeakMap<DataType, number>();
 
-/** A step can double a type, or deepen it. One that has outgrown any real schema counts as unknown. */
+/** A transform can double a type, or deepen it. One that has outgrown any real schema counts as unknown. */
 export function bounded(type: DataType): DataType {
   return weightOf(type) > MAX_TYPE_WEIGHT ? UNKNOWN : type;
 }

@@ -1,4 +1,4 @@
-import type { Alias, Expression, FromStep, Join, Name, Relation } from './ast';
+import type { Alias, Expression, FromItem, Join, Name, Relation } from './ast';
 import { parseCall } from './parse-call';
 import { parseExpression, parseItem, parseLabel, parseNames, parseValue } from './parse-expression';
 import { parseQuery, startsClause, startsQuery } from './parse-query';
@@ -22,24 +22,24 @@ const JOIN_TYPES: [words: string[], how: Join['how']][] = [
   [['FULL'], 'full'],
 ];
 
-export function parseFrom(stream: TokenStream): FromStep[] {
+export function parseFrom(stream: TokenStream): FromItem[] {
   const joins = stream.list(() => parseJoins(stream)).flat();
   return [...joins, ...parseLateralViews(stream), ...parseReshapes(stream)];
 }
 
-function parseJoins(stream: TokenStream): FromStep[] {
-  const steps: FromStep[][] = [[parseRelation(stream, 'comma', false)]];
+function parseJoins(stream: TokenStream): FromItem[] {
+  const fromItems: FromItem[][] = [[parseRelation(stream, 'comma', false)]];
   for (;;) {
-    steps.push(parseReshapes(stream));
+    fromItems.push(parseReshapes(stream));
     const natural = stream.accept('NATURAL');
     const how = JOIN_TYPES.find(([words]) => stream.accept(...words))?.[1];
-    if (!how && !natural && !stream.at('JOIN')) return steps.flat();
+    if (!how && !natural && !stream.at('JOIN')) return fromItems.flat();
     if (how === 'left' || how === 'right' || how === 'full') stream.accept('OUTER');
     stream.expect('JOIN');
     const join = parseRelation(stream, how ?? 'inner', natural);
     if (stream.accept('ON')) join.on = parseExpression(stream);
     else if (stream.accept('USING')) join.using = parseNames(stream);
-    steps.push([join]);
+    fromItems.push([join]);
   }
 }
 
@@ -58,7 +58,7 @@ function parseBareRelation(stream: TokenStream): Relation {
     const isQuery = startsQuery(stream, 0);
     const relation: Relation = isQuery
       ? { kind: 'query', query: parseQuery(stream) }
-      : { kind: 'group', steps: parseJoins(stream) };
+      : { kind: 'group', items: parseJoins(stream) };
     stream.expect(')');
     return relation;
   }
@@ -98,8 +98,8 @@ function isBareAlias(stream: TokenStream): boolean {
   return stream.isName() && !goesOn && !startsClause(stream) && !startsReshape(stream);
 }
 
-export function parseLateralViews(stream: TokenStream): FromStep[] {
-  const views: FromStep[] = [];
+export function parseLateralViews(stream: TokenStream): FromItem[] {
+  const views: FromItem[] = [];
   while (stream.accept('LATERAL', 'VIEW')) {
     stream.accept('OUTER');
     const generator = parseCall(
@@ -118,8 +118,8 @@ function startsReshape(stream: TokenStream): boolean {
   return stream.at('PIVOT', '(') || (stream.at('UNPIVOT') && ['(', 'INCLUDE', 'EXCLUDE'].includes(stream.peek(1).key));
 }
 
-function parseReshapes(stream: TokenStream): FromStep[] {
-  const steps: FromStep[] = [];
+function parseReshapes(stream: TokenStream): FromItem[] {
+  const fromItems: FromItem[] = [];
   while (startsReshape(stream)) {
     const isPivot = stream.next().key === 'PIVOT';
     if (stream.acceptAny('INCLUDE', 'EXCLUDE')) stream.expect('NULLS');
@@ -131,9 +131,9 @@ function parseReshapes(stream: TokenStream): FromStep[] {
     const listed = stream.bracketed(() => parseItem(stream).expression);
     stream.expect(')');
     if (!isPivot) parseAlias(stream);
-    steps.push({ kind: 'reshape', expressions: isPivot ? [...values, column] : listed });
+    fromItems.push({ kind: 'reshape', expressions: isPivot ? [...values, column] : listed });
   }
-  return steps;
+  return fromItems;
 }
 
 function parsePivotValue(stream: TokenStream): Expression {

@@ -1,4 +1,4 @@
-import type { Expression, FromStep, Item, Query, QueryTerm, Select } from './ast';
+import type { Expression, FromItem, Item, Query, QueryTerm, Select } from './ast';
 import { parseWindow } from './parse-call';
 import { parseExpression, parseItem, parseNames, parseSortItem, startsValue } from './parse-expression';
 import { parseFrom, parseLateralViews, parseRelation } from './parse-from';
@@ -84,7 +84,7 @@ function parseTerm(stream: TokenStream): QueryTerm {
     return { kind: 'nested', query };
   }
   if (stream.at('SELECT')) return parseSelect(stream, undefined);
-  let from: FromStep[] = [];
+  let from: FromItem[] = [];
   if (stream.accept('FROM')) {
     from = parseFrom(stream);
     if (stream.at('SELECT')) return parseSelect(stream, from);
@@ -98,7 +98,7 @@ function parseTerm(stream: TokenStream): QueryTerm {
 }
 
 /** `leading` is the FROM clause, where that came first. */
-function parseSelect(stream: TokenStream, leading: FromStep[] | undefined): Select {
+function parseSelect(stream: TokenStream, leading: FromItem[] | undefined): Select {
   stream.next();
   if (stream.at('TRANSFORM', '(') && stream.tokens.some((token) => token.key === 'USING')) stream.giveUp();
   if (startsValue(stream, 1) || stream.peek(1).key === '*') stream.acceptAny('DISTINCT', 'ALL');

@@ -80,11 +80,11 @@ function parseStatement(stream: TokenStream): Query {
   return query;
 }
 
-function parseAll<T>(stream: TokenStream, rule: (stream: TokenStream) => T): Parsed<T> {
+function parseAll<T>(stream: TokenStream, production: (stream: TokenStream) => T): Parsed<T> {
   // Spark replaces `${spark.some.setting}` before it parses.
   if (stream.tokens.some((token, index) => token.text === '$' && stream.tokens[index + 1]?.text === '{'))
     stream.giveUp();
-  const tree = rule(stream);
+  const tree = production(stream);
   if (stream.peek().kind !== 'end') refuseRest(stream);
   const problem = stream.unsupported ? undefined : stream.problem;
   return { tree, problem, whole: !stream.unsupported && !stream.hasComputedName && !problem, roles: stream.roles };

@@ -237,11 +237,11 @@ describe('rules', () => {
       ['true', 4],
       ['false', 0],
     ] as const) {
-      const steps = [
+      const transforms = [
         { id: 'one', type: 'select', columns: ['1 AS one'] },
         { id: 'some', type: 'filter', condition },
       ];
-      const nodes = [IN, ...steps, ...sure, destination('main'), sideOutput('quarantine_invalid')];
+      const nodes = [IN, ...transforms, ...sure, destination('main'), sideOutput('quarantine_invalid')];
       const result = await runJob(scratchFolder(INPUT), job(nodes));
       expect(result.rules.map((rule) => rule.metricValue)).toEqual([null, 0, rows]);
     }

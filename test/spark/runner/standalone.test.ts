@@ -54,11 +54,11 @@ test('a job with a rule and a merge runs on the worker, and its secret is in no 
 test('a submitted job is cancelled, tidies up, and gives its executors back', async () => {
   const folder = await project(profile(), { 'a.job.json': queryJob(ENDLESS_QUERY) });
   const cancellation = new AbortController();
-  const watch = {
+  const observer = {
     signal: cancellation.signal,
     onUpdate: (update: Parameters<typeof isWriting>[0]) => isWriting(update) && cancellation.abort(),
   };
-  const record = await testRunner.run({ file: `${folder}/a.job.json` }, watch);
+  const record = await testRunner.run({ file: `${folder}/a.job.json` }, observer);
   expect(record).toMatchObject({ status: 'cancelled', written: [] });
   expect(record.seconds, 'the script itself reported').toBeGreaterThan(0);
   expect(readdirSync(folder).sort()).toEqual(['.jobgraph', 'a.job.json', 'jobgraph.json', 'rows.csv']);

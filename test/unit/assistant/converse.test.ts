@@ -16,7 +16,7 @@ import { randomJobs } from '../../support/random-jobs';
 import { scratchFolder } from '../../support/scratch';
 import { block, exchange } from './scripted';
 
-const JOB = flow({ steps: [{ type: 'filter', condition: 'qty > 0', comment: 'No returns' }] }).replace(
+const JOB = flow({ transforms: [{ type: 'filter', condition: 'qty > 0', comment: 'No returns' }] }).replace(
   '    { "id": "s1"',
   '    // Kept.\n$&',
 );
@@ -27,7 +27,7 @@ describe('a proposal', () => {
   test('changes only the text of what differs', async () => {
     const { text, accepted, sent, progress } = await exchange(JOB, [`Raised it.\n${condition('qty > 5')}`]);
     expect([text, accepted, sent.length]).toEqual(['Raised it.', JOB.replace('qty > 0', 'qty > 5'), 1]);
-    expect(progress.filter((step) => step.text.includes('nodes'))).toEqual([]);
+    expect(progress.filter((update) => update.text.includes('nodes'))).toEqual([]);
   });
 
   test('drafts a job in an empty file, knowing the columns of the file that was named', async () => {
@@ -46,8 +46,8 @@ describe('a proposal', () => {
   });
 
   test('adds, retypes and removes nodes, closes gaps and declares parameters', async () => {
-    const steps = [{ type: 'distinct' }, { type: 'limit', count: 5, label: 'Few' }];
-    const text = flow({ steps, top: { params: { a: {} }, layout: { s1: [1, 2], s2: [3, 4] } } });
+    const transforms = [{ type: 'distinct' }, { type: 'limit', count: 5, label: 'Few' }];
+    const text = flow({ transforms, top: { params: { a: {} }, layout: { s1: [1, 2], s2: [3, 4] } } });
     const change = {
       params: { a: null, low: { default: 1 } },
       remove: ['s1', 'never'],
@@ -80,7 +80,7 @@ describe('a proposal', () => {
   });
 
   test('keeps the order in which a with_column’s entries are given', async () => {
-    const text = flow({ steps: [{ type: 'with_column', columns: { b: 'qty' } }] });
+    const text = flow({ transforms: [{ type: 'with_column', columns: { b: 'qty' } }] });
     const { accepted } = await exchange(text, [block({ nodes: [{ id: 's1', columns: { a: 'qty', b: 'a + 1' } }] })]);
     expect(accepted).toContain('{ "a": "qty", "b": "a + 1" }');
   });
@@ -141,7 +141,7 @@ describe('repair', () => {
   });
 
   test('leaves old problems alone, unless they are the task', async () => {
-    const text = flow({ steps: [{ type: 'filter', condition: 'qty > 0' }], output: { mode: 'merge' } });
+    const text = flow({ transforms: [{ type: 'filter', condition: 'qty > 0' }], output: { mode: 'merge' } });
     expect((await exchange(text, [condition('qty > 5')])).all).toContain('error merge-keys');
     const { proposal } = await exchange(
       text,

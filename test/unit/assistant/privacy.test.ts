@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkDraft } from '../../../core/assistant/lint-draft';
+import { lintDraft } from '../../../core/assistant/lint-draft';
 import { columnsAnswer, lintAnswer } from '../../../core/assistant/tool-answers';
 import { fingerprints } from '../../../core/analysis/columns/fingerprints';
 import { NO_FILES } from '../../../core/model/files';
@@ -38,21 +38,21 @@ describe('a secret', () => {
     { source: { password: SECRET } },
     { source: { options: [`password=${SECRET}`] } },
     { source: { comment: `The password: ${SECRET}` } },
-    { steps: [{ type: 'filter', condition: `aes_decrypt(name, '${SECRET}') IS NULL` }] },
-    { steps: [{ type: 'filter', condition: `aes_encrypt(concat(name, name),\n'${SECRET}') IS NULL` }] },
-    { steps: [{ type: 'filter', condition: `try_aes_decrypt(name, "${SECRET}") IS NULL` }] },
+    { transforms: [{ type: 'filter', condition: `aes_decrypt(name, '${SECRET}') IS NULL` }] },
+    { transforms: [{ type: 'filter', condition: `aes_encrypt(concat(name, name),\n'${SECRET}') IS NULL` }] },
+    { transforms: [{ type: 'filter', condition: `try_aes_decrypt(name, "${SECRET}") IS NULL` }] },
     {
-      steps: [{ type: 'filter', condition: 'aes_decrypt(name, {k}) IS NULL' }],
+      transforms: [{ type: 'filter', condition: 'aes_decrypt(name, {k}) IS NULL' }],
       top: { params: { k: { default: SECRET } } },
     },
     database({ url: `jdbc:oracle:thin:scott/"ti ${SECRET}"@db` }),
     database({ url: `jdbc:sqlserver://db;password={my ${SECRET} word}` }),
     database({ query: `SELECT f('password={my ${SECRET}}} word}')` }),
-    { steps: [{ type: 'filter', condition: `name = '${SECRET}'` }] },
-    { steps: [{ type: 'filter', muted: true, condition: `name IN ('a', r"x ${SECRET}` }] },
-    { steps: [{ type: 'sql', query: `SELECT call_api(name, '{day}/${SECRET}') FROM _df` }] },
+    { transforms: [{ type: 'filter', condition: `name = '${SECRET}'` }] },
+    { transforms: [{ type: 'filter', muted: true, condition: `name IN ('a', r"x ${SECRET}` }] },
+    { transforms: [{ type: 'sql', query: `SELECT call_api(name, '{day}/${SECRET}') FROM _df` }] },
     { top: { params: { plain: { default: SECRET } } } },
-    { steps: [{ type: 'mystery', muted: true, options: { token: SECRET } }] },
+    { transforms: [{ type: 'mystery', muted: true, options: { token: SECRET } }] },
   ])('is never sent, and survives a proposal (%#)', async (job) => {
     const text = `// ${SECRET}\n${flow(job)}`;
     const { all, accepted } = await exchange(text, [APPEND]);
@@ -66,12 +66,12 @@ describe('a secret', () => {
       `api_token NOT IN ('a', 'swordfish')`,
       `'swordfish' <> \`db password\``,
       `size(map('Authorization', 'swordfish')) > 0`,
-    ].map((condition) => ({ steps: [{ type: 'filter', condition }] })),
-    { steps: [{ type: 'select', columns: ["'swordfish' AS secret"] }] },
-    { steps: [{ type: 'with_column', column: 'api_key', expression: "upper('swordfish')" }] },
-    { steps: [{ type: 'with_column', columns: { salt: "'swordfish'" } }] },
+    ].map((condition) => ({ transforms: [{ type: 'filter', condition }] })),
+    { transforms: [{ type: 'select', columns: ["'swordfish' AS secret"] }] },
+    { transforms: [{ type: 'with_column', column: 'api_key', expression: "upper('swordfish')" }] },
+    { transforms: [{ type: 'with_column', columns: { salt: "'swordfish'" } }] },
     {
-      steps: [{ type: 'filter', condition: 'md5(name || {s}) = name' }],
+      transforms: [{ type: 'filter', condition: 'md5(name || {s}) = name' }],
       top: { params: { s: { default: 'swordfish' } } },
     },
   ])('that is a plain word is told by the SQL around it (%#)', async (job) => {
@@ -84,7 +84,7 @@ describe('a secret', () => {
     const condition =
       "md5(name) > 'paid' AND token IS NULL AND name IN ('2026-01-31T10:00:00Z', 'SKU-12345', 'yyyy-MM-dd', " +
       "'^[A-Z]{2}-[0-9]+$', 's3a://lake/orders', 'São Paulo', 'Q1', '{quarter1}')";
-    expect((await exchange(flow({ steps: [{ type: 'filter', condition }] }), ['No.'])).all).toContain(condition);
+    expect((await exchange(flow({ transforms: [{ type: 'filter', condition }] }), ['No.'])).all).toContain(condition);
   });
 
   test('is taken out of the request and the history too, while ${env:…} and plain options are shown', async () => {
@@ -130,7 +130,7 @@ describe('rows', () => {
   const columnsOf = async (path: string, named: string[] = [], more: JsonObject = {}): Promise<string> =>
     columnsAnswer(
       'src',
-      await checkDraft(
+      await lintDraft(
         { text: flow({ source: { format: 'csv', path, schema: undefined, ...more } }), own: '', named },
         files,
       ),
@@ -159,7 +159,7 @@ describe('rows', () => {
     expect(await columnsOf('data/ok.csv', [], { skip_rows: 1 })).not.toContain(SECRET);
     expect(await columnsOf('./data', [], { options: { comment: 'i' } })).not.toContain(SECRET);
     const text = flow({ source: { format: 'csv', path: 'data/ok.csv', schema: undefined, skip_rows: 1 } });
-    expect(columnsAnswer('src', await checkDraft({ text, own: text, named: [] }, files))).toContain(SECRET);
+    expect(columnsAnswer('src', await lintDraft({ text, own: text, named: [] }, files))).toContain(SECRET);
   });
 
   test('cannot be drawn out by another encoding, by an include, or from the project’s settings', async () => {
@@ -167,15 +167,15 @@ describe('rows', () => {
       expect(await columnsOf('data/ok.csv', [], { options: { [name]: 'UTF-16LE' } })).toContain('not known');
     expect(await columnsOf('data/ok.csv', [], { options: { sep: ',' } })).toContain('fine');
     expect(await columnsOf('jobgraph.json', [], { format: 'json' })).toContain('not known');
-    const text = flow({ steps: [{ type: 'include', path: 'kinds.json' }] });
-    expect(lintAnswer(text, await checkDraft({ text, own: '', named: ['kinds.json'] }, files))).toMatch(
+    const text = flow({ transforms: [{ type: 'include', path: 'kinds.json' }] });
+    expect(lintAnswer(text, await lintDraft({ text, own: '', named: ['kinds.json'] }, files))).toMatch(
       /^The job has no errors/,
     );
-    expect(lintAnswer(text, await checkDraft({ text, own: text, named: [] }, files))).toContain(SECRET);
+    expect(lintAnswer(text, await lintDraft({ text, own: text, named: [] }, files))).toContain(SECRET);
   });
 
   test('do not leak as the columns of a pivot', async () => {
-    const text = flow({ steps: [{ type: 'group_by', by: ['id'], pivot: 'name', agg: ['sum(qty)'] }] });
+    const text = flow({ transforms: [{ type: 'group_by', by: ['id'], pivot: 'name', agg: ['sum(qty)'] }] });
     const schema = {
       fingerprint: fingerprints(parseJob(text).job).get('s1')!,
       columns: ['id', 'Alice'].map((name) => ({ name, type: 'int' })),
@@ -183,7 +183,7 @@ describe('rows', () => {
     expect(
       columnsAnswer(
         's1',
-        await checkDraft({ text, own: text, named: [] }, NO_FILES, { learned: new Map([['s1', schema]]) }),
+        await lintDraft({ text, own: text, named: [] }, NO_FILES, { learned: new Map([['s1', schema]]) }),
       ),
     ).toBe('The columns that leave s1: id int, and perhaps more.');
   });
@@ -191,7 +191,7 @@ describe('rows', () => {
 
 test('the tools give located problems, and help with a wrong id', async () => {
   const text = flow({ ...database({ password: SECRET }), output: { mode: 'merge' } });
-  const checked = await checkDraft({ text, own: text, named: [] }, NO_FILES);
+  const checked = await lintDraft({ text, own: text, named: [] }, NO_FILES);
   expect(lintAnswer(text, checked)).toMatch(
     /^The job has 1 error, and cannot run.\n- error merge-keys \(line 13, node out, merge_keys\)[^]*plain-secret/,
   );

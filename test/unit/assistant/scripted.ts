@@ -1,5 +1,5 @@
-import { checkDraft } from '../../../core/assistant/lint-draft';
-import { converse, type Surroundings } from '../../../core/assistant/converse';
+import { lintDraft } from '../../../core/assistant/lint-draft';
+import { converse, type ConversationContext } from '../../../core/assistant/converse';
 import { editsFor } from '../../../core/edit/edits';
 import { applyTextEdits } from '../../../core/edit/pieces';
 import { NO_FILES, type JobFiles } from '../../../core/model/files';
@@ -15,7 +15,7 @@ export async function exchange(
     files = NO_FILES,
     around,
     ...question
-  }: Partial<Question> & { files?: JobFiles; around?: Partial<Surroundings> } = {},
+  }: Partial<Question> & { files?: JobFiles; around?: Partial<ConversationContext> } = {},
 ) {
   const sent: Message[][] = [];
   const progress: Progress[] = [];
@@ -30,7 +30,7 @@ export async function exchange(
         if (reply === undefined) throw new Error('The model was asked once too often.');
         yield* reply.match(/[^]{1,7}/g) ?? [];
       },
-      check: (draft) => checkDraft(draft, files),
+      lint: (draft) => lintDraft(draft, files),
       onProgress: (step) => progress.push(step),
       ...around,
     },

@@ -5,7 +5,7 @@ import { editsFor } from '../../../core/edit/edits';
 import { applyTextEdits } from '../../../core/edit/pieces';
 import { Graph } from '../../../core/model/graph';
 import { parseJob } from '../../../core/model/job';
-import { COLUMN_STEP, Occupancy, ROW_STEP } from '../../../core/layout/spots';
+import { COLUMN_PITCH, Occupancy, ROW_PITCH } from '../../../core/layout/spots';
 import { hasOutput, intentsToAdd, type Placement, type Scene } from '../../../webview/job-state/placing';
 
 function sceneOf(text: string): Scene {
@@ -36,7 +36,7 @@ function afterClicks(...clicks: string[]): Record<string, string> {
   return Object.fromEntries(
     graph.nodes.map(({ id, input, with: second }) => {
       const [x = 0, y = 0] = positions.get(id) ?? [];
-      return [id, `${[input, second].filter(Boolean).join('+')}@${x / COLUMN_STEP},${y / ROW_STEP}`];
+      return [id, `${[input, second].filter(Boolean).join('+')}@${x / COLUMN_PITCH},${y / ROW_PITCH}`];
     }),
   );
 }
@@ -117,7 +117,7 @@ test('a node that is put down just right of a loose end is linked to it, and els
     '',
   );
   const inputAt = (key: string, column: number, row: number): string | undefined => {
-    const position = [column * COLUMN_STEP, row * ROW_STEP] as const;
+    const position = [column * COLUMN_PITCH, row * ROW_PITCH] as const;
     return sceneOf(add(chain, key, { kind: 'at', position })).graph.nodes.at(-1)?.input;
   };
   expect([inputAt('sort', 2, 0), inputAt('destination:csv', 2.5, 0.3)]).toEqual(['filter', 'filter']);

@@ -57,7 +57,7 @@ describe('the formats', () => {
     ['kafka', { 'kafka.bootstrap.servers': 'broker', subscribe: 'a', assign: '{}' }, ['invalid-value']],
     ['delta', { versionAsOf: 0, timestampAsOf: '2026-01-01' }, ['invalid-value']],
   ])('check that a %s source with %j has the options that it needs', (format, options, codes) => {
-    const faults = formatOf(format)?.check?.({ options }, 'read');
+    const faults = formatOf(format)?.validate?.({ options }, 'read');
     expect(faults?.map((fault) => fault.code)).toEqual(codes);
   });
 });

@@ -18,8 +18,9 @@ const join = (on: string | string[], how = 'inner', second = 'customers'): JsonO
 const FEW = select('id', 'name', 'amount');
 const TOTALS = { type: 'group_by', by: ['name'], agg: ['sum(amount) AS total'] };
 
-const columnsAfter = (...steps: JsonObject[]): string => printColumns(lastColumns(chainJob(steps)));
-const findingsIn = (...steps: JsonObject[]): string[] => analyseColumns(chainJob(steps)).findings.map(printFinding);
+const columnsAfter = (...transforms: JsonObject[]): string => printColumns(lastColumns(chainJob(transforms)));
+const findingsIn = (...transforms: JsonObject[]): string[] =>
+  analyseColumns(chainJob(transforms)).findings.map(printFinding);
 
 describe('the columns', () => {
   it.each<[string, ...JsonObject[]]>([
@@ -67,8 +68,8 @@ describe('the columns', () => {
     ['id int, n bigint', sql('WITH t AS (SELECT id, name FROM _df) SELECT id, count(*) n FROM t GROUP BY ALL')],
     ['id int, sku string', sql('SELECT id, i.sku FROM _df LATERAL VIEW explode(items) v AS i')],
     ['…', sql('SELECT * FROM other')],
-  ])('are %s', (expected, ...steps) => {
-    expect(columnsAfter(...steps)).toBe(expected);
+  ])('are %s', (expected, ...transforms) => {
+    expect(columnsAfter(...transforms)).toBe(expected);
   });
 
   it('know the step that made them, and their parents', () => {
@@ -137,8 +138,8 @@ describe('a finding', () => {
     ['sql-syntax FROM', sql('SELECT 1, FROM _df')],
     ['sql-syntax <day>', filter('id > <day>')],
     ['sql-syntax STRNG', { type: 'cast', columns: { id: 'STRNG' } }],
-  ])('is %s', (expected, ...steps) => {
-    expect(findingsIn(...steps)).toEqual([expected]);
+  ])('is %s', (expected, ...transforms) => {
+    expect(findingsIn(...transforms)).toEqual([expected]);
   });
 
   it.each<[string, ...JsonObject[]]>([
@@ -189,8 +190,8 @@ describe('a finding', () => {
     ],
     ['a time window', sql("SELECT window.start FROM _df GROUP BY window(now(), '1 day')")],
     ['a table that is not the input', sql('SELECT other FROM _df JOIN rates USING (id)')],
-  ])('is not made of %s', (_, ...steps) => {
-    expect(findingsIn(...steps)).toEqual([]);
+  ])('is not made of %s', (_, ...transforms) => {
+    expect(findingsIn(...transforms)).toEqual([]);
   });
 
   it('offers what could replace the word', () => {
@@ -222,15 +223,17 @@ describe('a finding', () => {
 });
 
 describe('a schema learned from Spark', () => {
-  const steps = [{ ...filter('a > 1'), input: 'unknown' }, select('a', 's.y', 'c')];
+  const transforms = [{ ...filter('a > 1'), input: 'unknown' }, select('a', 's.y', 'c')];
   const columns = [
     { name: 'a', type: 'int' },
     { name: 's', type: 'struct<x:date>' },
   ];
-  const learned = new Map([['unknown', { fingerprint: fingerprints(chainJob(steps)).get('unknown') ?? '', columns }]]);
+  const learned = new Map([
+    ['unknown', { fingerprint: fingerprints(chainJob(transforms)).get('unknown') ?? '', columns }],
+  ]);
 
   it('gives types, and warnings only', () => {
-    const job = chainJob(steps);
+    const job = chainJob(transforms);
     const analysis = analyseColumns(job, undefined, learned);
     expect(analysis.findings.map(printFinding)).toEqual(['unknown-column y?', 'unknown-column c?']);
     expect(printColumns(lastColumns(job, analysis))).toBe('a int, y, c');
@@ -241,7 +244,7 @@ describe('a schema learned from Spark', () => {
       fingerprints(chainJob([first, filter('true')])).get('s2');
     expect(printOf({ ...FEW, label: 'Few' })).toBe(printOf(FEW));
     expect(printOf(select('id'))).not.toBe(printOf(FEW));
-    const job = chainJob(steps);
+    const job = chainJob(transforms);
     job.nodes[1]!.values.path = 'lake.other';
     expect(analyseColumns(job, undefined, learned).findings).toEqual([]);
   });

@@ -45,8 +45,8 @@ it('takes any mutation of SQL in any field', () => {
     (original, edits, cursor) => {
       const text = edited(original, edits);
       tablesRead(text);
-      for (const [step, path] of FIELDS) {
-        const job = chainJob([step(text)]);
+      for (const [transform, path] of FIELDS) {
+        const job = chainJob([transform(text)]);
         const analysis = analyseColumns(job);
         const offset = cursor % (text.length + 1);
         const suggestions = analysis.suggestAt({ node: job.nodes.at(-1)!, path }, offset);
@@ -75,8 +75,8 @@ it('takes any mutation of a job', () => {
 });
 
 it('stays small where each step doubles the columns or deepens a type', () => {
-  const doubling = (step: (previous: string) => JsonObject) =>
-    chainJob(Array.from({ length: 60 }, (_, at) => step(at ? `s${at}` : 'orders')));
+  const doubling = (transform: (previous: string) => JsonObject) =>
+    chainJob(Array.from({ length: 60 }, (_, at) => transform(at ? `s${at}` : 'orders')));
   const jobs = [
     doubling((previous) => ({ type: 'join', with: previous, how: 'cross' })),
     doubling(() => ({ type: 'select', columns: ['*', '*'] })),

@@ -8,8 +8,8 @@ import { diskFiles } from '../../../runner/system/disk-files';
 import { lastColumns, printColumns, printFinding } from '../../support/columns';
 import { scratchFolder, writeFiles, type Files } from '../../support/scratch';
 
-function sourceJob(source: JsonObject, ...steps: JsonObject[]): Job {
-  const nodes = [{ id: 'in', type: 'source', format: 'csv', path: 'a', ...source }, ...steps];
+function sourceJob(source: JsonObject, ...transforms: JsonObject[]): Job {
+  const nodes = [{ id: 'in', type: 'source', format: 'csv', path: 'a', ...source }, ...transforms];
   return readJob({ params: { day: { default: '1' } }, nodes });
 }
 

@@ -9,8 +9,8 @@ const JOIN = { type: 'join', with: 'customers', on: ['id'] };
 const ALL = 'id name `unit price` address items';
 
 /** `¦` marks the cursor in the value at `path` of the last step. */
-function suggestAt(steps: JsonObject[], path: JsonPath, onKey = false): Suggestions | undefined {
-  const marked = JSON.stringify(steps);
+function suggestAt(transforms: JsonObject[], path: JsonPath, onKey = false): Suggestions | undefined {
+  const marked = JSON.stringify(transforms);
   const offset = /"([^"¦]*)¦/.exec(marked)?.[1]?.length ?? 0;
   const job = chainJob([FEW, ...(JSON.parse(marked.replace('¦', '')) as JsonObject[])]);
   return analyseColumns(job).suggestAt({ node: job.nodes.at(-1)!, path, onKey }, offset);
@@ -100,8 +100,8 @@ describe('in other fields', () => {
       ['transformations', 1, 'condition'],
       'id',
     ],
-  ])('%j offers at %j: %s', (step, path, expected) => {
-    expect(namesIn(suggestAt([step], path))).toBe(expected);
+  ])('%j offers at %j: %s', (transform, path, expected) => {
+    expect(namesIn(suggestAt([transform], path))).toBe(expected);
   });
 
   it('offers columns for a key, with their types', () => {

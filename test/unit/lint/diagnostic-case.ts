@@ -13,9 +13,9 @@ export interface Fault {
   leaves?: string[];
 }
 
-export type RuleCases = Record<string, { fires: Fault[]; silent: string[] }>;
+export type DiagnosticCases = Record<string, { fires: Fault[]; silent: string[] }>;
 
-export const steps = (...list: JsonObject[]): string => flow({ steps: list });
+export const transforms = (...list: JsonObject[]): string => flow({ transforms: list });
 export const output = (values: JsonObject): string => flow({ output: values });
 export const filter = (condition: string): JsonObject => ({ type: 'filter', condition });
 

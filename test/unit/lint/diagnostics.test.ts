@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { applyTextEdits } from '../../../core/edit/pieces';
-import { JOB_RULES, REFUSING_RULES } from '../../../core/diagnostics/job-diagnostics';
+import { JOB_DIAGNOSTICS, FATAL_DIAGNOSTICS } from '../../../core/diagnostics/job-diagnostics';
 import type { Problem } from '../../../core/diagnostics/framework/problem';
-import type { Rule } from '../../../core/diagnostics/framework/diagnostic';
-import { PIPELINE_RULES } from '../../../core/pipeline/lint-pipeline';
+import type { Diagnostic } from '../../../core/diagnostics/framework/diagnostic';
+import { PIPELINE_DIAGNOSTICS } from '../../../core/pipeline/lint-pipeline';
 import { unreadablePipeline } from '../../../core/pipeline/diagnostics/unreadable-pipeline';
 import { diskFiles } from '../../../runner/system/disk-files';
 import { marked, serviceOf } from '../../support/lint';
@@ -14,8 +14,8 @@ import { GRAPH_CASES } from './graph-cases';
 import { PIPELINE_CASES } from './pipeline-cases';
 import { SQL_CASES } from './sql-cases';
 
-const OF_JOBS: readonly Rule<never>[] = [...REFUSING_RULES, ...JOB_RULES];
-const OF_PIPELINES: readonly Rule<never>[] = [unreadablePipeline, ...PIPELINE_RULES];
+const OF_JOBS: readonly Diagnostic<never>[] = [...FATAL_DIAGNOSTICS, ...JOB_DIAGNOSTICS];
+const OF_PIPELINES: readonly Diagnostic<never>[] = [unreadablePipeline, ...PIPELINE_DIAGNOSTICS];
 
 const caseFiles = diskFiles(scratchFolder(CASE_FILES));
 const jobService = (text: string) => serviceOf(text, caseFiles);
@@ -23,10 +23,10 @@ const jobService = (text: string) => serviceOf(text, caseFiles);
 const onOneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
 describe.each([
-  { kind: 'job', rules: OF_JOBS, cases: { ...FIELD_CASES, ...GRAPH_CASES, ...SQL_CASES }, open: jobService },
-  { kind: 'pipeline', rules: OF_PIPELINES, cases: PIPELINE_CASES, open: pipelineService },
-])('in a $kind', ({ rules, cases, open }) => {
-  describe.each(rules)('$code', ({ code, severity, fixHelp }) => {
+  { kind: 'job', diagnostics: OF_JOBS, cases: { ...FIELD_CASES, ...GRAPH_CASES, ...SQL_CASES }, open: jobService },
+  { kind: 'pipeline', diagnostics: OF_PIPELINES, cases: PIPELINE_CASES, open: pipelineService },
+])('in a $kind', ({ diagnostics, cases, open }) => {
+  describe.each(diagnostics)('$code', ({ code, severity, fixHelp }) => {
     const { fires = [], silent = [] } = cases[code] ?? {};
     // Nearly every small job earns that hint.
     const lint = async (text: string): Promise<Problem[]> =>
@@ -62,9 +62,9 @@ describe.each([
   });
 });
 
-test('the reference lists every rule', async () => {
-  const table = (rules: readonly Rule<never>[], withSeverity = false): string => {
-    const rows = rules
+test('the reference lists every diagnostic', async () => {
+  const table = (diagnostics: readonly Diagnostic<never>[], withSeverity = false): string => {
+    const rows = diagnostics
       .toSorted((first, second) => first.code.localeCompare(second.code))
       .map(
         ({ code, severity, help, fixHelp = '' }) =>
@@ -72,8 +72,8 @@ test('the reference lists every rule', async () => {
       );
     return ['| Code | Reported when | Quick fix |', '|---|---|---|', ...rows].join('\n');
   };
-  const ofJobs = (severity: string): string => table(OF_JOBS.filter((rule) => rule.severity === severity));
-  const shared = OF_PIPELINES.filter((rule) => OF_JOBS.includes(rule)).map(({ code }) => `\`${code}\``);
+  const ofJobs = (severity: string): string => table(OF_JOBS.filter((diagnostic) => diagnostic.severity === severity));
+  const shared = OF_PIPELINES.filter((diagnostic) => OF_JOBS.includes(diagnostic)).map(({ code }) => `\`${code}\``);
   await expect(`# Diagnostics
 
 <!-- Generated from the diagnostics by test/unit/lint/diagnostics.test.ts. -->
@@ -103,7 +103,7 @@ ${ofJobs('info')}
 A pipeline shares ${shared.join(', ')} with jobs, and adds these.
 
 ${table(
-  OF_PIPELINES.filter((rule) => !OF_JOBS.includes(rule)),
+  OF_PIPELINES.filter((diagnostic) => !OF_JOBS.includes(diagnostic)),
   true,
 )}
 `).toMatchFileSnapshot('../../../docs/reference/diagnostics.md');

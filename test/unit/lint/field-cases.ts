@@ -1,11 +1,11 @@
 import { MAX_NODES } from '../../../core/model/job';
 import { MAX_FILE_CHARACTERS, MAX_NESTING } from '../../../core/syntax/json-document';
 import { flow, jobText, OUTPUT, SIDE, SOURCE } from '../../support/lint';
-import { filter, NOT_NULL, output, steps, type RuleCases } from './diagnostic-case';
+import { filter, NOT_NULL, output, transforms, type DiagnosticCases } from './diagnostic-case';
 
 const notes = (count: number) => Array.from({ length: count }, (_, index) => ({ id: `n${index}`, type: 'note' }));
 const params = (day: object, name = 'day') =>
-  flow({ top: { params: { [name]: { ...day } } }, steps: [filter('day > {day}')] });
+  flow({ top: { params: { [name]: { ...day } } }, transforms: [filter('day > {day}')] });
 const merge = { mode: 'merge' };
 const csv = (path: string, source = {}) => flow({ source: { format: 'csv', path, schema: undefined, ...source } });
 const database = (options: object) =>
@@ -19,7 +19,7 @@ export const CASE_FILES = {
   'indexed.csv': ',name,city\nx,y,z\nu,v,w\n',
 };
 
-export const FIELD_CASES: RuleCases = {
+export const FIELD_CASES: DiagnosticCases = {
   syntax: {
     fires: [
       { text: flow().replace('"test",', '"test"'), at: '"nodes"', fixedHas: '"test",' },
@@ -61,23 +61,23 @@ export const FIELD_CASES: RuleCases = {
         fixedHas: '1,\n  // old, or not\n  // agreed\n  "name": "test"',
       },
     ],
-    silent: [steps({ type: 'rename', mappings: { id: 'type' } })],
+    silent: [transforms({ type: 'rename', mappings: { id: 'type' } })],
   },
   'unknown-type': {
     fires: [
-      { text: steps({ type: 'fitler', condition: 'id > 0' }), at: '"fitler"', fixedHas: '"filter"' },
+      { text: transforms({ type: 'fitler', condition: 'id > 0' }), at: '"fitler"', fixedHas: '"filter"' },
       { text: flow({ source: { type: 'Source' } }), at: '"Source"', fixedHas: '"source"' },
       { text: output({ type: 'sink' }), at: '"sink"', fixedHas: '"destination"' },
-      { text: steps({ type: 'not_null', columns: ['id'] }), at: '"not_null"', fixedHas: '"rule": "not_null"' },
+      { text: transforms({ type: 'not_null', columns: ['id'] }), at: '"not_null"', fixedHas: '"rule": "not_null"' },
     ],
-    silent: [steps({ type: 'distinct' })],
+    silent: [transforms({ type: 'distinct' })],
   },
   'unknown-field': {
     fires: [
-      { text: steps({ type: 'filter', condtion: 'id > 0' }), at: '"condtion"', fixedHas: '"condition": "id > 0"' },
+      { text: transforms({ type: 'filter', condtion: 'id > 0' }), at: '"condtion"', fixedHas: '"condition": "id > 0"' },
       { text: output({ input: undefined, imput: 'src' }), at: '"imput"', fixedHas: '"input": "src"' },
       { text: output({ ...merge, mergeKeys: ['id'] }), at: '"mergeKeys"', fixedHas: '"merge_keys"' },
-      { text: steps({ type: 'rule', rule: 'unique', colums: ['id'] }), at: '"colums"', fixedHas: '"columns"' },
+      { text: transforms({ type: 'rule', rule: 'unique', colums: ['id'] }), at: '"colums"', fixedHas: '"columns"' },
       { text: flow().replace('"nodes"', '"Nodes"'), at: '"Nodes"', fixedHas: '"nodes"' },
       { text: flow().replace('"type": "source"', '"Type": "source"'), at: '"Type"', fixedHas: '"type": "source"' },
       { text: flow().replace('"id": "src"', '"ID": "src"'), at: '"ID"', fixedHas: '"id": "src"' },
@@ -92,19 +92,25 @@ export const FIELD_CASES: RuleCases = {
       { text: params({ typ: 'date' }), at: '"typ"', fixedHas: '"type": "date"' },
       { text: flow({ source: { constructor: 1 } }), at: '"constructor"', fixedHas: '"src"' },
     ],
-    silent: [flow({ source: { options: { anyOptionOfSpark: 1 } } }), steps({ type: 'filter', muted: true, bogus: 1 })],
+    silent: [
+      flow({ source: { options: { anyOptionOfSpark: 1 } } }),
+      transforms({ type: 'filter', muted: true, bogus: 1 }),
+    ],
   },
   'required-field': {
     fires: [
-      { text: steps({ type: 'filter' }), at: '"s1"', fixedHas: '"condition": ""', leaves: ['required-field'] },
-      { text: steps(filter(' ')), at: '" "' },
-      { text: steps({ type: 'rule', rule: 'invalid_count', column: 'id', must_be: '0', valid_values: [] }), at: '[]' },
+      { text: transforms({ type: 'filter' }), at: '"s1"', fixedHas: '"condition": ""', leaves: ['required-field'] },
+      { text: transforms(filter(' ')), at: '" "' },
+      {
+        text: transforms({ type: 'rule', rule: 'invalid_count', column: 'id', must_be: '0', valid_values: [] }),
+        at: '[]',
+      },
       { text: output({ id: undefined }), at: '{', fixedHas: '"id": "destination"' },
       { text: output({ type: undefined }), at: '"out"', fixedHas: '"type": ""', leaves: ['required-field'] },
       { text: output({ format: '' }), at: '""' },
-      { text: steps({ type: 'rule', rule: 'not_null' }), at: '"s1"' },
+      { text: transforms({ type: 'rule', rule: 'not_null' }), at: '"s1"' },
       {
-        text: steps({ type: 'quality_gate', rules: [{ rule: 'max', column: 'id' }] }),
+        text: transforms({ type: 'quality_gate', rules: [{ rule: 'max', column: 'id' }] }),
         at: '{',
         says: 'must_be',
         fixedHas: 'must_be',
@@ -113,14 +119,14 @@ export const FIELD_CASES: RuleCases = {
       { text: flow({ source: { format: 'kafka' } }), at: '"src"', says: 'bootstrap_servers' },
     ],
     silent: [
-      steps({ type: 'fill_na', value: '' }),
-      flow({ steps: [{ type: 'join', with: 'side', how: 'cross' }], beside: [SIDE] }),
+      transforms({ type: 'fill_na', value: '' }),
+      flow({ transforms: [{ type: 'join', with: 'side', how: 'cross' }], beside: [SIDE] }),
     ],
   },
   'invalid-value': {
     fires: [
       {
-        text: steps({ type: 'rule', rule: 'missing_count', column: 'id', must_be: '< 5%' }),
+        text: transforms({ type: 'rule', rule: 'missing_count', column: 'id', must_be: '< 5%' }),
         at: '"< 5%"',
         says: '_percent',
       },
@@ -134,31 +140,31 @@ export const FIELD_CASES: RuleCases = {
       { text: output({ path: 'out ' }), at: '"out "', fixedHas: '"path": "out"' },
       { text: flow({ top: { version: '1' } }), at: '"1"', fixedHas: '"version": 1' },
       {
-        text: flow({ top: { params: { day: '2026-01-01' } }, steps: [filter('day > {day}')] }),
+        text: flow({ top: { params: { day: '2026-01-01' } }, transforms: [filter('day > {day}')] }),
         at: '"2026-01-01"',
         fixedHas: '{ "default": "2026-01-01" }',
       },
-      { text: steps({ ...filter('id > 0'), muted: 'true' }), at: '"true"', fixedHas: '"muted": true' },
-      { text: steps({ type: 'limit', count: -1 }), at: '-1' },
-      { text: steps({ type: 'limit', count: 1.5 }), at: '1.5' },
+      { text: transforms({ ...filter('id > 0'), muted: 'true' }), at: '"true"', fixedHas: '"muted": true' },
+      { text: transforms({ type: 'limit', count: -1 }), at: '-1' },
+      { text: transforms({ type: 'limit', count: 1.5 }), at: '1.5' },
       {
-        text: steps({ type: 'fill_na', value: 1 }).replace('"value": 1', '"value": 12345678901234567891'),
+        text: transforms({ type: 'fill_na', value: 1 }).replace('"value": 1', '"value": 12345678901234567891'),
         at: '12345678901234567891',
       },
-      { text: steps({ ...NOT_NULL, rule: 'notnull' }), at: '"notnull"', fixedHas: '"not_null"' },
+      { text: transforms({ ...NOT_NULL, rule: 'notnull' }), at: '"notnull"', fixedHas: '"not_null"' },
       {
-        text: steps({ type: 'rule', rule: 'regex', column: 'name', pattern: '\bx' }),
+        text: transforms({ type: 'rule', rule: 'regex', column: 'name', pattern: '\bx' }),
         at: '"\\bx"',
         fixedHas: '"\\\\bx"',
       },
-      { text: steps({ type: 'rule', rule: 'max', column: 'id', must_be: 'small' }), at: '"small"' },
+      { text: transforms({ type: 'rule', rule: 'max', column: 'id', must_be: 'small' }), at: '"small"' },
       { text: flow().replace('"nodes": [', '"nodes": [7,'), at: '7' },
       { text: flow({ top: { nodes: undefined } }).replace(/"nodes": \[[^]*\]/, '"nodes": 7'), at: '7' },
     ],
     silent: [
       output({ mode: 'Append', format: 'DELTA' }),
-      steps({ type: 'rule', rule: 'range', column: 'id', max: 1e20 }),
-      steps({ type: 'fill_na', value: { name: '' } }),
+      transforms({ type: 'rule', rule: 'range', column: 'id', max: 1e20 }),
+      transforms({ type: 'fill_na', value: { name: '' } }),
     ],
   },
   'invalid-param': {
@@ -181,7 +187,7 @@ export const FIELD_CASES: RuleCases = {
   },
   'unused-field': {
     fires: [{ text: output({ mode: 'append', merge_keys: ['id'] }), at: '"merge_keys"', fixedHas: '"append" }' }],
-    silent: [steps({ type: 'rule', rule: 'not_null', column: 'id' }), flow({ source: { skip_rows: 0 } })],
+    silent: [transforms({ type: 'rule', rule: 'not_null', column: 'id' }), flow({ source: { skip_rows: 0 } })],
   },
   'csv-title': {
     fires: [
@@ -234,7 +240,7 @@ export const FIELD_CASES: RuleCases = {
     ],
     silent: [
       database({ password: '${env:PW}', url: 'jdbc:postgresql://h:5432/d' }),
-      steps(filter("name = 'password=x'")),
+      transforms(filter("name = 'password=x'")),
     ],
   },
   'merge-keys': {
@@ -248,12 +254,12 @@ export const FIELD_CASES: RuleCases = {
         leaves: ['merge-keys'],
       },
       {
-        text: flow({ output: merge, steps: [{ type: 'rule', rule: 'unique', columns: ['name', 'day'] }] }),
+        text: flow({ output: merge, transforms: [{ type: 'rule', rule: 'unique', columns: ['name', 'day'] }] }),
         at: '"merge"',
         fixedHas: '"merge_keys": ["name", "day"]',
       },
       {
-        text: flow({ output: merge, steps: [{ type: 'drop_duplicates', columns: ['name'] }] }),
+        text: flow({ output: merge, transforms: [{ type: 'drop_duplicates', columns: ['name'] }] }),
         at: '"merge"',
         fixedHas: '"merge_keys": ["name"]',
       },
@@ -261,7 +267,7 @@ export const FIELD_CASES: RuleCases = {
         text: flow({
           output: merge,
           source: { schema: undefined },
-          steps: [{ type: 'join', with: 'side', on: 'name' }],
+          transforms: [{ type: 'join', with: 'side', on: 'name' }],
           beside: [{ ...SIDE, schema: undefined }],
         }),
         at: '"merge"',

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../core/syntax/json';
 import { flow, jobText, OUTPUT, SIDE, SOURCE } from '../../support/lint';
-import { CHECKPOINT, COLLECT, filter, NOT_NULL, output, steps, type RuleCases } from './diagnostic-case';
+import { CHECKPOINT, COLLECT, filter, NOT_NULL, output, transforms, type DiagnosticCases } from './diagnostic-case';
 
 const JOIN = { type: 'join', with: 'side', on: ['id'], how: 'semi' };
 const REPORT = { id: 'report', type: 'report', format: 'json', path: 'out/report' };
@@ -8,9 +8,9 @@ const SMALL = { schema: SIDE.schema };
 const sideStep = (more: JsonObject = {}) => ({ id: 'few', input: 'side', ...filter('id > 0'), ...more });
 const second = (input: string) => ({ ...OUTPUT, id: 'second', path: 'lake/second', input });
 const narrowed = (code: string, rule: JsonObject = NOT_NULL) =>
-  flow({ steps: [rule], beside: [{ ...REPORT, type: 'quarantine_invalid', rules: [code] }] });
+  flow({ transforms: [rule], beside: [{ ...REPORT, type: 'quarantine_invalid', rules: [code] }] });
 
-export const GRAPH_CASES: RuleCases = {
+export const GRAPH_CASES: DiagnosticCases = {
   'duplicate-id': {
     fires: [{ text: flow({ beside: [{ id: 'src', type: 'note' }] }), at: '"src"', fixedHas: '"src_2"' }],
     silent: [flow({ beside: [{ id: 'Src', type: 'note' }] })],
@@ -19,9 +19,9 @@ export const GRAPH_CASES: RuleCases = {
     fires: [
       { text: output({ input: 'SRC' }), at: '"SRC"', fixedHas: '"input": "src"' },
       { text: output({ input: 'elsewhere' }), at: '"elsewhere"', fixedHas: '"input": "src"' },
-      { text: steps({ type: 'distinct', muted: true, input: 'scr' }), at: '"scr"', fixedHas: '"input": "src"' },
+      { text: transforms({ type: 'distinct', muted: true, input: 'scr' }), at: '"scr"', fixedHas: '"input": "src"' },
     ],
-    silent: [steps({ ...JOIN, muted: true })],
+    silent: [transforms({ ...JOIN, muted: true })],
   },
   'multiple-inputs': {
     fires: [
@@ -32,7 +32,7 @@ export const GRAPH_CASES: RuleCases = {
         leaves: ['orphan'],
       },
       {
-        text: flow({ steps: [{ ...JOIN, with: undefined, input: ['src', 'side'] }], beside: [SIDE] }),
+        text: flow({ transforms: [{ ...JOIN, with: undefined, input: ['src', 'side'] }], beside: [SIDE] }),
         at: '["src", "side"]',
         fixedHas: '"input": "src", "with": "side"',
       },
@@ -43,39 +43,43 @@ export const GRAPH_CASES: RuleCases = {
         leaves: ['orphan'],
       },
     ],
-    silent: [steps({ ...JOIN, with: 'src' })],
+    silent: [transforms({ ...JOIN, with: 'src' })],
   },
   'invalid-link': {
     fires: [
       {
-        text: flow({ steps: [NOT_NULL], beside: [{ ...REPORT, input: 's1' }] }),
+        text: flow({ transforms: [NOT_NULL], beside: [{ ...REPORT, input: 's1' }] }),
         at: '"input"',
         says: 'rules feed it',
         fixedHas: '"out/report" }',
       },
       { text: flow({ source: { input: 'out' } }), at: '"input"', fixedHas: '>" }' },
-      { text: steps({ ...filter('id > 0'), with: 'src' }), at: '"with"', fixedHas: '"id > 0" }' },
+      { text: transforms({ ...filter('id > 0'), with: 'src' }), at: '"with"', fixedHas: '"id > 0" }' },
       { text: flow({ beside: [second('out')] }), at: '"out"', fixedHas: '"lake/second", "input": "src"' },
     ],
     silent: [flow({ beside: [second('src')] })],
   },
   'missing-second-input': {
     fires: [
-      { text: flow({ steps: [{ ...JOIN, with: undefined }], beside: [SIDE] }), at: '"s1"', fixedHas: '"with": "side"' },
+      {
+        text: flow({ transforms: [{ ...JOIN, with: undefined }], beside: [SIDE] }),
+        at: '"s1"',
+        fixedHas: '"with": "side"',
+      },
     ],
-    silent: [steps({ ...JOIN, with: undefined, muted: true })],
+    silent: [transforms({ ...JOIN, with: undefined, muted: true })],
   },
   cycle: {
     fires: [
-      { text: steps({ type: 'distinct', input: 's1' }), at: '"s1"', fixedHas: '"distinct" }', leaves: ['orphan'] },
+      { text: transforms({ type: 'distinct', input: 's1' }), at: '"s1"', fixedHas: '"distinct" }', leaves: ['orphan'] },
       {
-        text: steps({ type: 'distinct', input: 's3' }, { type: 'distinct' }, { type: 'distinct' }),
+        text: transforms({ type: 'distinct', input: 's3' }, { type: 'distinct' }, { type: 'distinct' }),
         at: '"s3"',
         fixedHas: '"distinct" }',
         leaves: ['orphan'],
       },
     ],
-    silent: [steps(filter('id > 0'), { ...JOIN, with: 'src' })],
+    silent: [transforms(filter('id > 0'), { ...JOIN, with: 'src' })],
   },
   orphan: {
     fires: [
@@ -86,7 +90,7 @@ export const GRAPH_CASES: RuleCases = {
     ],
     silent: [
       flow({ beside: [{ id: 'n', type: 'note' }, sideStep({ input: undefined, muted: true })] }),
-      flow({ steps: [{ ...JOIN, muted: true }], beside: [SIDE] }),
+      flow({ transforms: [{ ...JOIN, muted: true }], beside: [SIDE] }),
     ],
   },
   'no-source': {
@@ -107,75 +111,82 @@ export const GRAPH_CASES: RuleCases = {
     silent: [flow()],
   },
   'multiple-flows': {
-    fires: [{ text: flow({ steps: [NOT_NULL], beside: [SIDE, second('side')] }), at: '"side"' }],
-    silent: [flow({ steps: [JOIN], beside: [SIDE, second('src')] })],
+    fires: [{ text: flow({ transforms: [NOT_NULL], beside: [SIDE, second('side')] }), at: '"side"' }],
+    silent: [flow({ transforms: [JOIN], beside: [SIDE, second('src')] })],
   },
   'union-side-chain': {
     fires: [
       {
-        text: flow({ source: SMALL, steps: [{ type: 'union', with: 'few' }], beside: [SIDE, sideStep()] }),
+        text: flow({ source: SMALL, transforms: [{ type: 'union', with: 'few' }], beside: [SIDE, sideStep()] }),
         at: '"few"',
         fixedHas: '"concat"',
       },
     ],
     silent: [
-      flow({ source: SMALL, steps: [{ type: 'union', with: 'few' }], beside: [SIDE, sideStep({ muted: true })] }),
+      flow({ source: SMALL, transforms: [{ type: 'union', with: 'few' }], beside: [SIDE, sideStep({ muted: true })] }),
     ],
   },
   'positional-union': {
     fires: [
       {
-        text: flow({ source: SMALL, steps: [{ type: 'union', with: 'side', by: 'position' }], beside: [SIDE] }),
+        text: flow({ source: SMALL, transforms: [{ type: 'union', with: 'side', by: 'position' }], beside: [SIDE] }),
         at: '"position"',
         fixedHas: '"with": "side" }',
       },
     ],
-    silent: [flow({ source: SMALL, steps: [{ type: 'union', with: 'side', by: 'name' }], beside: [SIDE] })],
+    silent: [flow({ source: SMALL, transforms: [{ type: 'union', with: 'side', by: 'name' }], beside: [SIDE] })],
   },
   'different-columns': {
     fires: [
       {
-        text: flow({ steps: [{ type: 'concat', with: 'side' }], beside: [SIDE] }),
+        text: flow({ transforms: [{ type: 'concat', with: 'side' }], beside: [SIDE] }),
         at: '"side"',
         says: '"qty"',
         fixedHas: '"allow_missing_columns": true',
       },
     ],
     silent: [
-      flow({ source: { schema: 'NAME STRING, id INT' }, steps: [{ type: 'concat', with: 'side' }], beside: [SIDE] }),
+      flow({
+        source: { schema: 'NAME STRING, id INT' },
+        transforms: [{ type: 'concat', with: 'side' }],
+        beside: [SIDE],
+      }),
     ],
   },
   'rule-placement': {
     fires: [
       {
-        text: steps(NOT_NULL, filter('id > 0'), NOT_NULL),
+        text: transforms(NOT_NULL, filter('id > 0'), NOT_NULL),
         at: '"s3"',
         fixedHas: '"id": "s3", "type": "rule", "input": "s1"',
       },
       {
-        text: flow({ steps: [NOT_NULL], beside: [second('src')] }),
+        text: flow({ transforms: [NOT_NULL], beside: [second('src')] }),
         at: '"s1"',
         fixedHas: '"lake/second", "input": "s1"',
       },
       {
-        text: flow({ steps: [{ ...JOIN, with: 'few' }], beside: [SIDE, { id: 'few', input: 'side', ...NOT_NULL }] }),
+        text: flow({
+          transforms: [{ ...JOIN, with: 'few' }],
+          beside: [SIDE, { id: 'few', input: 'side', ...NOT_NULL }],
+        }),
         at: '"few"',
         fixedHas: '"with": "side"',
       },
     ],
-    silent: [steps(NOT_NULL, { ...filter('id > 0'), muted: true }, NOT_NULL, filter('id > 0'))],
+    silent: [transforms(NOT_NULL, { ...filter('id > 0'), muted: true }, NOT_NULL, filter('id > 0'))],
   },
   'duplicate-quality-destination': {
     fires: [
       {
-        text: flow({ steps: [NOT_NULL], beside: [REPORT, { ...REPORT, id: 'again', path: 'out/again' }] }),
+        text: flow({ transforms: [NOT_NULL], beside: [REPORT, { ...REPORT, id: 'again', path: 'out/again' }] }),
         at: '"report"',
         fixedHas: '"out/report" }\n',
       },
     ],
     silent: [
       flow({
-        steps: [NOT_NULL],
+        transforms: [NOT_NULL],
         beside: [REPORT, { ...REPORT, id: 'good', type: 'quarantine_valid', path: 'out/good' }],
       }),
     ],
@@ -183,9 +194,13 @@ export const GRAPH_CASES: RuleCases = {
   'quality-destination-without-rules': {
     fires: [
       { text: flow({ beside: [REPORT] }), at: '"report"', fixedHas: '"src" }\n  ]' },
-      { text: flow({ steps: [{ ...NOT_NULL, muted: true }], beside: [REPORT] }), at: '"report"', fixedHas: '["id"] }' },
+      {
+        text: flow({ transforms: [{ ...NOT_NULL, muted: true }], beside: [REPORT] }),
+        at: '"report"',
+        fixedHas: '["id"] }',
+      },
     ],
-    silent: [flow({ steps: [NOT_NULL], beside: [REPORT] })],
+    silent: [flow({ transforms: [NOT_NULL], beside: [REPORT] })],
   },
   'unknown-rule-code': {
     fires: [
@@ -203,37 +218,39 @@ export const GRAPH_CASES: RuleCases = {
   'collect-without-checkpoint': {
     fires: [
       {
-        text: steps(COLLECT, { ...COLLECT, as: 'more' }),
+        text: transforms(COLLECT, { ...COLLECT, as: 'more' }),
         at: '"collect"',
         fixedHas: '"type": "collect", "input": "checkpoint"',
       },
-      { text: steps({ ...CHECKPOINT, muted: true }, COLLECT), at: '"collect"', fixedHas: '"input": "checkpoint"' },
+      { text: transforms({ ...CHECKPOINT, muted: true }, COLLECT), at: '"collect"', fixedHas: '"input": "checkpoint"' },
     ],
-    silent: [steps(CHECKPOINT, filter('id > 0'), COLLECT)],
+    silent: [transforms(CHECKPOINT, filter('id > 0'), COLLECT)],
   },
   'fork-without-checkpoint': {
     fires: [
       {
-        text: flow({ steps: [JOIN, filter('id > 0')], beside: [SIDE, second('s2')] }),
+        text: flow({ transforms: [JOIN, filter('id > 0')], beside: [SIDE, second('s2')] }),
         at: '"s2"',
         fixedHas: '"lake/second", "input": "checkpoint"',
       },
     ],
     silent: [
-      flow({ steps: [filter('id > 0')], beside: [second('s1')] }),
-      flow({ steps: [JOIN, CHECKPOINT], beside: [SIDE, second('s2')] }),
+      flow({ transforms: [filter('id > 0')], beside: [second('s1')] }),
+      flow({ transforms: [JOIN, CHECKPOINT], beside: [SIDE, second('s2')] }),
     ],
   },
   'debug-node': {
-    fires: [{ text: steps({ type: 'debug' }), at: '"debug"', fixedHas: '"input": "src"' }],
-    silent: [steps({ type: 'debug', muted: true })],
+    fires: [{ text: transforms({ type: 'debug' }), at: '"debug"', fixedHas: '"input": "src"' }],
+    silent: [transforms({ type: 'debug', muted: true })],
   },
   'no-validations': {
-    fires: [{ text: steps({ ...NOT_NULL, muted: true }), at: '"nodes"' }],
-    silent: [steps(NOT_NULL), steps({ type: 'quality_gate', rules: [{ rule: 'row_count', min: 1 }] })],
+    fires: [{ text: transforms({ ...NOT_NULL, muted: true }), at: '"nodes"' }],
+    silent: [transforms(NOT_NULL), transforms({ type: 'quality_gate', rules: [{ rule: 'row_count', min: 1 }] })],
   },
   'invalid-include': {
-    fires: [{ text: steps({ type: 'include', path: 'gone.json' }, filter('made IN ({{there}})')), at: '"gone.json"' }],
-    silent: [steps({ type: 'include', path: 'gone.json', muted: true })],
+    fires: [
+      { text: transforms({ type: 'include', path: 'gone.json' }, filter('made IN ({{there}})')), at: '"gone.json"' },
+    ],
+    silent: [transforms({ type: 'include', path: 'gone.json', muted: true })],
   },
 };

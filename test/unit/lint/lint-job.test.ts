@@ -1,18 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { NO_FILES } from '../../../core/model/files';
-import { checkJob } from '../../../core/diagnostics/lint-job';
+import { lintJob } from '../../../core/diagnostics/lint-job';
 import { blockingProblems } from '../../../core/diagnostics/framework/problem';
-import { problemsFeeding } from '../../../core/diagnostics/upstream-problems';
-import { MAX_PROBLEMS_PER_RULE } from '../../../core/diagnostics/framework/run-diagnostics';
+import { upstreamProblems } from '../../../core/diagnostics/upstream-problems';
+import { MAX_PROBLEMS_PER_DIAGNOSTIC } from '../../../core/diagnostics/framework/run-diagnostics';
 import { diskFiles } from '../../../runner/system/disk-files';
 import { fixed, flow, jobText, marked, problemsIn, SIDE, SOURCE } from '../../support/lint';
 import { scratchFolder } from '../../support/scratch';
-import { CHECKPOINT, COLLECT, filter, steps } from './diagnostic-case';
+import { CHECKPOINT, COLLECT, filter, transforms } from './diagnostic-case';
 
 const codesIn = async (text: string): Promise<string[]> => (await problemsIn(text)).map(({ code }) => code);
 
 describe('a half-typed file', () => {
-  const text = steps(
+  const text = transforms(
     filter('qtty > 0'),
     { type: 'select', columns: ['id', 'qty'] },
     { type: 'select', columns: ['uper(id)', 'name'] },
@@ -28,13 +28,13 @@ describe('a half-typed file', () => {
   });
 
   test('shows two slips that lie apart', async () => {
-    const plain = steps({ type: 'limit', count: 1 }, { type: 'distinct' }, { type: 'limit', count: 2 });
+    const plain = transforms({ type: 'limit', count: 1 }, { type: 'distinct' }, { type: 'limit', count: 2 });
     expect(await codesIn(plain.replaceAll('"limit",', '"limit"'))).toEqual(['syntax', 'syntax']);
   });
 });
 
 describe('an included file', () => {
-  const text = steps({ type: 'include', path: 'steps.json' }, filter('total > 0'));
+  const text = transforms({ type: 'include', path: 'steps.json' }, filter('total > 0'));
   const filesWith = (...included: object[]) => diskFiles(scratchFolder({ 'steps.json': included }));
   const TOTAL = { type: 'with_column', column: 'total', expression: 'qty * 2' };
 
@@ -64,7 +64,7 @@ describe('an included file', () => {
 
 test('a data file’s header gives a warning, since the file may change', async () => {
   const files = diskFiles(scratchFolder({ 'in.csv': 'id;qty\n1;2\n' }));
-  const text = flow({ source: { format: 'csv', path: 'in.csv', schema: undefined }, steps: [filter('qtty > 0')] });
+  const text = flow({ source: { format: 'csv', path: 'in.csv', schema: undefined }, transforms: [filter('qtty > 0')] });
   expect(await problemsIn(text, files)).toMatchObject([{ code: 'unknown-column', severity: 'warning' }]);
 });
 
@@ -75,21 +75,23 @@ test('a fix reaches the right one of two nodes with the same id', async () => {
 });
 
 test('force overrides only what Spark has the last word on', async () => {
-  const problems = await problemsIn(flow({ steps: [filter('qtty > 0'), filter('id >')], output: { mode: 'merge' } }));
+  const problems = await problemsIn(
+    flow({ transforms: [filter('qtty > 0'), filter('id >')], output: { mode: 'merge' } }),
+  );
   expect(blockingProblems(problems)).toHaveLength(3);
   expect(blockingProblems(problems, { force: true })).toMatchObject([{ code: 'merge-keys' }]);
 });
 
 test('a flood of one problem is cut short, and still blocks every preview', async () => {
   const keys = Object.fromEntries(Array.from({ length: 5_000 }, (_, index) => [`key${index}`, 1]));
-  const checked = await checkJob(flow({ output: keys }), NO_FILES);
-  expect(blockingProblems(checked.problems)).toHaveLength(MAX_PROBLEMS_PER_RULE + 1);
-  expect(blockingProblems(problemsFeeding(checked, 'src'))).toHaveLength(1);
+  const checked = await lintJob(flow({ output: keys }), NO_FILES);
+  expect(blockingProblems(checked.problems)).toHaveLength(MAX_PROBLEMS_PER_DIAGNOSTIC + 1);
+  expect(blockingProblems(upstreamProblems(checked, 'src'))).toHaveLength(1);
 });
 
 describe('a preview', () => {
   const blockers = async (text: string, id: string): Promise<(string | undefined)[]> =>
-    blockingProblems(problemsFeeding(await checkJob(text, NO_FILES), id)).map(({ node }) => node);
+    blockingProblems(upstreamProblems(await lintJob(text, NO_FILES), id)).map(({ node }) => node);
 
   test('of an unfinished job is blocked only by what feeds it', async () => {
     const text = jobText([
@@ -108,7 +110,7 @@ describe('a preview', () => {
 
   test('needs the collect of a variable that it uses, on whichever side that lies', async () => {
     const text = flow({
-      steps: [CHECKPOINT, { ...COLLECT, column: 'gone' }, { type: 'join', with: 'few', on: ['id'] }],
+      transforms: [CHECKPOINT, { ...COLLECT, column: 'gone' }, { type: 'join', with: 'few', on: ['id'] }],
       beside: [SIDE, { id: 'few', input: 'side', ...filter('id IN ({{ids}})') }],
     });
     expect(await blockers(text, 'few')).toEqual(['s2']);
@@ -118,7 +120,7 @@ describe('a preview', () => {
 
 test('Run Anyway overrides every doubt about SQL that Spark would accept', async () => {
   const condition = `"qty" > 0 AND name = NULL AND date_format(day, 'yyyy-mm') = name`;
-  const problems = await problemsIn(flow({ steps: [{ type: 'filter', condition }] }));
+  const problems = await problemsIn(flow({ transforms: [{ type: 'filter', condition }] }));
   expect(blockingProblems(problems)).toHaveLength(3);
   expect(blockingProblems(problems, { force: true })).toEqual([]);
 });

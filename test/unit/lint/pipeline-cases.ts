@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../core/syntax/json';
 import { CLEAN, INGEST, pipelineText, SCORE } from '../../support/pipeline-texts';
-import type { RuleCases } from './diagnostic-case';
+import type { DiagnosticCases } from './diagnostic-case';
 
 const SOUND = pipelineText([INGEST, CLEAN, SCORE]);
 const withTop = (top: JsonObject): string => pipelineText([INGEST], top);
@@ -10,7 +10,7 @@ const clean = (values: JsonObject, ...more: JsonObject[]): string =>
 const score = (values: JsonObject): string => pipelineText([{ ...SCORE, ...values }]);
 const OTHER = { ...CLEAN, id: 'other', table: 'others' };
 
-export const PIPELINE_CASES: RuleCases = {
+export const PIPELINE_CASES: DiagnosticCases = {
   'unreadable-pipeline': {
     fires: [
       { text: withTop({ version: 2, novel: 1 }), at: '{', says: 'newer' },

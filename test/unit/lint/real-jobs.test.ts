@@ -7,9 +7,9 @@ import { describe, expect, test } from 'vitest';
 import { printJob } from '../../../core/syntax/print-json';
 import { NO_FILES } from '../../../core/model/files';
 import type { Json, JsonObject } from '../../../core/syntax/json';
-import { checkJob } from '../../../core/diagnostics/lint-job';
+import { lintJob } from '../../../core/diagnostics/lint-job';
 import { blockingProblems } from '../../../core/diagnostics/framework/problem';
-import { checkPipeline } from '../../../core/pipeline/lint-pipeline';
+import { lintPipeline } from '../../../core/pipeline/lint-pipeline';
 import { compiledJob } from '../../../core/service/job/canvas-answers';
 import { jobSchema, pipelineSchema } from '../../../core/service/json-schema';
 import { diskFiles } from '../../../runner/system/disk-files';
@@ -38,7 +38,7 @@ const fitsSchema = new Ajv({ strictTypes: false }).compile(JSON.parse(JSON.strin
 const EARNED = ['collect-without-checkpoint', 'duplicate-path', 'positional-union'];
 
 test.each(jobs)('$name raises no false alarm, and fits the schema', async ({ name, folder, text }) => {
-  const { problems } = await checkJob(text, diskFiles(folder));
+  const { problems } = await lintJob(text, diskFiles(folder));
   // These two name columns that do not exist, to show that the step or the rule copes.
   const earned = ['drop-rename-cast', 'rules-sql-schema'].includes(name) ? [...EARNED, 'unknown-column'] : EARNED;
   expect(
@@ -63,7 +63,7 @@ describe('the JSON Schema', () => {
       const text = readFileSync(file, 'utf8');
       expect(fits(parse(text)) || fits.errors).toBe(true);
       expect(fits(parse(text.replace('"layer"', '"lair"')))).toBe(false);
-      expect((await checkPipeline(text, diskFiles(path.dirname(file)))).problems).toEqual([]);
+      expect((await lintPipeline(text, diskFiles(path.dirname(file)))).problems).toEqual([]);
     }
   });
 
@@ -76,7 +76,7 @@ describe('the JSON Schema', () => {
     { type: 'quality_gate', rules: [{ rule: 'nope' }] },
     { type: 'join', with: 'src', on: ['id'], how: 'sideways' },
   ])('refuses %j', (step) => {
-    expect(fitsSchema(parse(flow({ steps: [step] })))).toBe(false);
+    expect(fitsSchema(parse(flow({ transforms: [step] })))).toBe(false);
   });
 });
 
@@ -180,7 +180,7 @@ describe('under seeded mutation', () => {
         const [container, key] = places[at % places.length]!;
         container[key] = value;
         const text = printJob(JSON.parse(JSON.stringify(job)));
-        const checked = await checkJob(text, NO_FILES);
+        const checked = await lintJob(text, NO_FILES);
         if (blockingProblems(checked.problems, { force: true }).length > 0) return;
         clean++;
         const isUnpublished = checked.problems.some(({ code }) => code === 'unpublished-variable');

@@ -7,11 +7,11 @@ import { fixed, flow, problemsIn } from '../../support/lint';
 import { scratchFolder } from '../../support/scratch';
 
 const CLEAN = flow({
-  steps: [{ type: 'filter', condition: 'name = "São" AND qty > 0', muted: false }],
+  transforms: [{ type: 'filter', condition: 'name = "São" AND qty > 0', muted: false }],
   output: { path: 'C:\\lake\\new' },
   top: { description: 'Say “hello” # twice' },
 });
-const PLAIN = flow({ steps: [{ type: 'limit', count: 1, muted: false }] });
+const PLAIN = flow({ transforms: [{ type: 'limit', count: 1, muted: false }] });
 
 const fromDisk = (content: string | Uint8Array): Promise<string> =>
   readDocumentText(path.join(scratchFolder({ 'a.job.json': content }), 'a.job.json'));
@@ -73,7 +73,7 @@ test.each([
 });
 
 test('doubling the backslashes of SQL leaves its line breaks', async () => {
-  const meant = flow({ steps: [{ type: 'filter', condition: "qty > 0 -- no returns\nAND name RLIKE '\\d'" }] });
+  const meant = flow({ transforms: [{ type: 'filter', condition: "qty > 0 -- no returns\nAND name RLIKE '\\d'" }] });
   const typed = meant.replace('\\\\d', '\\d');
   expect(await fixed(typed, (await problemsIn(typed))[0]!.fixes[0]!)).toBe(meant);
 });

@@ -1,26 +1,30 @@
 import type { JsonObject } from '../../../core/syntax/json';
 import { flow, SIDE } from '../../support/lint';
-import { CHECKPOINT, COLLECT, filter, NOT_NULL, steps, type RuleCases } from './diagnostic-case';
+import { CHECKPOINT, COLLECT, filter, NOT_NULL, transforms, type DiagnosticCases } from './diagnostic-case';
 
 const declared = (names: string[], ...list: JsonObject[]): string =>
-  flow({ steps: list, top: { params: Object.fromEntries(names.map((name) => [name, {}])) } });
+  flow({ transforms: list, top: { params: Object.fromEntries(names.map((name) => [name, {}])) } });
 const withDay = (...list: JsonObject[]): string => declared(['since'], ...list);
-const afterCollect = (...list: JsonObject[]): string => steps(CHECKPOINT, COLLECT, ...list);
+const afterCollect = (...list: JsonObject[]): string => transforms(CHECKPOINT, COLLECT, ...list);
 const joined = (condition: string): string =>
   flow({
-    steps: [{ type: 'join', with: 'side', on: 'l.id = r.id' }, filter(condition), { type: 'select', columns: ['qty'] }],
+    transforms: [
+      { type: 'join', with: 'side', on: 'l.id = r.id' },
+      filter(condition),
+      { type: 'select', columns: ['qty'] },
+    ],
     beside: [SIDE],
   });
 const french = (step: JsonObject): string =>
   flow({
     source: { schema: '`N° commande` INT, `Quantité` INT, `Prix (€)` DOUBLE, Statut STRING, `net-total` INT' },
-    steps: [step],
+    transforms: [step],
   });
-const computed = (expression: string): string => steps({ type: 'with_column', column: 'made', expression });
+const computed = (expression: string): string => transforms({ type: 'with_column', column: 'made', expression });
 const readAs = (options: JsonObject): string => flow({ source: { options } });
 const pattern = (text: string): JsonObject => ({ type: 'rule', rule: 'regex', column: 'name', pattern: text });
 
-export const SQL_CASES: RuleCases = {
+export const SQL_CASES: DiagnosticCases = {
   'placeholder-spelling': {
     fires: [
       { text: withDay(filter('day >= <since>')), at: '<since>', fixedHas: 'day >= {since}' },
@@ -56,7 +60,7 @@ export const SQL_CASES: RuleCases = {
         text: flow({
           top: { params: { since: {} } },
           source: { schema: undefined },
-          steps: [{ type: 'sort', columns: ['{since}'] }],
+          transforms: [{ type: 'sort', columns: ['{since}'] }],
         }),
         at: '{since}',
         says: 'IDENTIFIER',
@@ -69,7 +73,7 @@ export const SQL_CASES: RuleCases = {
       },
       {
         text: flow({
-          steps: [CHECKPOINT, COLLECT, NOT_NULL],
+          transforms: [CHECKPOINT, COLLECT, NOT_NULL],
           beside: [{ id: 'r', type: 'report', format: 'json', path: 'out/{{ids}}' }],
         }),
         at: '{{ids}}',
@@ -85,14 +89,14 @@ export const SQL_CASES: RuleCases = {
   'undeclared-param': {
     fires: [
       {
-        text: steps(filter('day > {since}')),
+        text: transforms(filter('day > {since}')),
         at: '{since}',
         fixedHas: '"name": "test",\n  "params": {\n    "since": {}',
       },
       { text: withDay(filter('day > {sinse}')), at: '{sinse}', fixedHas: 'day > {since}' },
       { text: afterCollect(filter('id IN ({ids})')), at: '{ids}', fixedHas: '({{ids}})' },
     ],
-    silent: [steps(pattern('^\\p{L}{2}a{1,3}{!literal}')), flow({ source: { path: 'data/{a,b}/${env:DAY}' } })],
+    silent: [transforms(pattern('^\\p{L}{2}a{1,3}{!literal}')), flow({ source: { path: 'data/{a,b}/${env:DAY}' } })],
   },
   'unused-param': {
     fires: [{ text: withDay(), at: '"since"', fixedHas: '"params": {' }],
@@ -101,23 +105,23 @@ export const SQL_CASES: RuleCases = {
   'unpublished-variable': {
     fires: [
       { text: afterCollect(filter('id IN ({{idz}})')), at: '{{idz}}', fixedHas: '({{ids}})' },
-      { text: steps(filter('id IN ({{ids}})'), CHECKPOINT, COLLECT), at: '{{ids}}', says: 'comes later' },
-      { text: steps({ ...COLLECT, muted: true }, filter('id IN ({{ids}})')), at: '{{ids}}', says: 'is muted' },
+      { text: transforms(filter('id IN ({{ids}})'), CHECKPOINT, COLLECT), at: '{{ids}}', says: 'comes later' },
+      { text: transforms({ ...COLLECT, muted: true }, filter('id IN ({{ids}})')), at: '{{ids}}', says: 'is muted' },
       { text: withDay(filter('day > {{since}}')), at: '{{since}}', fixedHas: 'day > {since}' },
     ],
     silent: [
       flow({
-        steps: [CHECKPOINT, COLLECT, { type: 'join', with: 'few', on: ['id'], how: 'semi' }],
+        transforms: [CHECKPOINT, COLLECT, { type: 'join', with: 'few', on: ['id'], how: 'semi' }],
         beside: [SIDE, { id: 'few', input: 'side', ...filter('id IN ({{ids}})') }],
       }),
     ],
   },
   'sql-syntax': {
     fires: [
-      { text: steps(filter('name = "a\\"b"\n\tAND AND id > 1')), at: 'AND' },
-      { text: steps(filter('name = ‘a’')), at: '‘', says: 'quote' },
-      { text: steps(filter('qty > 4,5')), at: ',', says: 'decimal point' },
-      { text: steps(filter('[unit price] > 1')), at: '[unit price]', fixedHas: '"`unit price` > 1"' },
+      { text: transforms(filter('name = "a\\"b"\n\tAND AND id > 1')), at: 'AND' },
+      { text: transforms(filter('name = ‘a’')), at: '‘', says: 'quote' },
+      { text: transforms(filter('qty > 4,5')), at: ',', says: 'decimal point' },
+      { text: transforms(filter('[unit price] > 1')), at: '[unit price]', fixedHas: '"`unit price` > 1"' },
       { text: french(filter('N° commande > 1')), at: 'N° commande', fixedHas: '`N° commande` > 1' },
       {
         text: french(filter("quantité * Prix (€) > 1 AND 'Prix (€)' != Statut")),
@@ -129,16 +133,16 @@ export const SQL_CASES: RuleCases = {
   },
   'unknown-column': {
     fires: [
-      { text: steps(filter('name = "é\\n" AND qtty > 1')), at: 'qtty', fixedHas: 'AND qty > 1' },
-      { text: steps(filter('unit_price > 1')), at: 'unit_price', fixedHas: '`unit price` > 1' },
-      { text: steps({ type: 'select', columns: ['unit price'] }), at: 'unit price', fixedHas: '["`unit price`"]' },
-      { text: steps({ type: 'sort', columns: ['month(day)'] }), at: 'month(day)', says: 'Add column' },
+      { text: transforms(filter('name = "é\\n" AND qtty > 1')), at: 'qtty', fixedHas: 'AND qty > 1' },
+      { text: transforms(filter('unit_price > 1')), at: 'unit_price', fixedHas: '`unit price` > 1' },
+      { text: transforms({ type: 'select', columns: ['unit price'] }), at: 'unit price', fixedHas: '["`unit price`"]' },
+      { text: transforms({ type: 'sort', columns: ['month(day)'] }), at: 'month(day)', says: 'Add column' },
       { text: french(filter('net-total > 1')), at: 'net-total', fixedHas: '`net-total` > 1' },
-      { text: steps({ type: 'cast', columns: { nmae: 'int' } }), at: 'nmae', fixedHas: '{ "name": "int" }' },
+      { text: transforms({ type: 'cast', columns: { nmae: 'int' } }), at: 'nmae', fixedHas: '{ "name": "int" }' },
     ],
     silent: [
-      flow({ source: { schema: undefined }, steps: [filter('anything > 1')] }),
-      steps(filter('QTY > 1 AND address.city IS NULL')),
+      flow({ source: { schema: undefined }, transforms: [filter('anything > 1')] }),
+      transforms(filter('QTY > 1 AND address.city IS NULL')),
     ],
   },
   'ambiguous-column': {
@@ -147,26 +151,26 @@ export const SQL_CASES: RuleCases = {
   },
   'quoted-column': {
     fires: [
-      { text: steps(filter('"unit price" IS NOT NULL')), at: '\\"unit price\\"', fixedHas: '`unit price` IS NOT' },
-      { text: steps(filter("'name' NOT IN ('a', 'b')")), at: "'name'", fixedHas: '"name NOT IN' },
+      { text: transforms(filter('"unit price" IS NOT NULL')), at: '\\"unit price\\"', fixedHas: '`unit price` IS NOT' },
+      { text: transforms(filter("'name' NOT IN ('a', 'b')")), at: "'name'", fixedHas: '"name NOT IN' },
       { text: computed("qty * 'unit price'"), at: "'unit price'", fixedHas: 'qty * `unit price`' },
       {
-        text: flow({ source: { schema: undefined }, steps: [{ type: 'group_by', agg: ['sum("Qty") AS total'] }] }),
+        text: flow({ source: { schema: undefined }, transforms: [{ type: 'group_by', agg: ['sum("Qty") AS total'] }] }),
         at: '\\"Qty\\"',
         fixedHas: 'sum(Qty)',
       },
       { text: computed('upper("name")'), at: '\\"name\\"', severity: 'warning', fixedHas: 'upper(name)' },
     ],
     silent: [
-      steps(filter('name != "name" AND "open" = name AND \'qty\' IN (name, address.city) AND name IN ("a", "b")')),
+      transforms(filter('name != "name" AND "open" = name AND \'qty\' IN (name, address.city) AND name IN ("a", "b")')),
       computed('named_struct("id", id, \'qty\', 1)'),
       computed('CASE WHEN id > 1 THEN "qty" ELSE map(name, 1)["day"] END'),
       computed("'name'"),
-      steps({ type: 'group_by', agg: ['max("Y") AS has_orders'] }),
-      steps(filter('"open" IS DISTINCT FROM name OR "Acme Ltd" LIKE \'%\' || name || \'%\'')),
-      steps(filter('"open" IN ("shut", name) OR "m" BETWEEN "a" AND name')),
+      transforms({ type: 'group_by', agg: ['max("Y") AS has_orders'] }),
+      transforms(filter('"open" IS DISTINCT FROM name OR "Acme Ltd" LIKE \'%\' || name || \'%\'')),
+      transforms(filter('"open" IN ("shut", name) OR "m" BETWEEN "a" AND name')),
       flow({
-        steps: [filter('"unit price" > 0')],
+        transforms: [filter('"unit price" > 0')],
         top: { spark: { configs: { 'spark.sql.ansi.doubleQuotedIdentifiers': true } } },
       }),
       withDay(filter("'qty' = {since} OR \"qty\" = '{since}' OR qty > 1")),
@@ -174,12 +178,12 @@ export const SQL_CASES: RuleCases = {
   },
   'null-comparison': {
     fires: [
-      { text: steps(filter('name != NULL')), at: '!= NULL', fixedHas: 'name IS NOT NULL' },
+      { text: transforms(filter('name != NULL')), at: '!= NULL', fixedHas: 'name IS NOT NULL' },
       { text: computed('if(qty=null, 0, qty)'), at: '=null', fixedHas: 'if(qty IS NULL, 0' },
     ],
     silent: [
-      steps(filter("name <=> NULL OR name = 'a = NULL' OR qty = nullif(id, 0) -- id = NULL")),
-      steps({ type: 'sql', query: 'FROM _df |> SET name = NULL' }),
+      transforms(filter("name <=> NULL OR name = 'a = NULL' OR qty = nullif(id, 0) -- id = NULL")),
+      transforms({ type: 'sql', query: 'FROM _df |> SET name = NULL' }),
     ],
   },
   'date-pattern': {
@@ -217,7 +221,7 @@ export const SQL_CASES: RuleCases = {
     ],
   },
   'unknown-function': {
-    fires: [{ text: steps(filter("uper(name) = 'A'")), at: 'uper', fixedHas: 'upper(name)' }],
-    silent: [steps(filter("UPPER(name) = 'A'"))],
+    fires: [{ text: transforms(filter("uper(name) = 'A'")), at: 'uper', fixedHas: 'upper(name)' }],
+    silent: [transforms(filter("UPPER(name) = 'A'"))],
   },
 };

@@ -34,8 +34,8 @@ describe('an install', () => {
     const folder = scratchFolder({ '.installed': '', 'bin/python': '#!/bin/sh\necho "No module named pip"; exit 1' });
     chmodSync(`${folder}/bin/python`, 0o755);
     const cancellation = new AbortController();
-    const watch = { signal: cancellation.signal, onUpdate: () => cancellation.abort() };
-    await expect(privateEnvironment(folder, [], watch)).rejects.toThrow(/abort/);
+    const observer = { signal: cancellation.signal, onUpdate: () => cancellation.abort() };
+    await expect(privateEnvironment(folder, [], observer)).rejects.toThrow(/abort/);
     expect(readdirSync(folder)).toEqual([]);
   });
 

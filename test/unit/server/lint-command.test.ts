@@ -9,8 +9,8 @@ import { builtCli } from '../../support/lsp-client';
 const RULE = { type: 'rule', rule: 'not_null', columns: ['id'] };
 const cli = await builtCli();
 const cwd = scratchFolder({
-  'jobs/good.job.json': flow({ steps: [RULE], source: { options: { password: 'hunter2' } } }),
-  'jobs/deep/bad.job.json': flow({ steps: [RULE, { type: 'filter', condition: 'qtty > 0' }] }),
+  'jobs/good.job.json': flow({ transforms: [RULE], source: { options: { password: 'hunter2' } } }),
+  'jobs/deep/bad.job.json': flow({ transforms: [RULE, { type: 'filter', condition: 'qtty > 0' }] }),
   'empty/readme.txt': '',
 });
 const lint = (...args: string[]) => spawnSync(process.execPath, [cli, 'lint', ...args], { cwd, encoding: 'utf8' });

@@ -17,7 +17,7 @@ import { startClient } from '../../support/lsp-client';
 const UNKEYED = flow({ source: { schema: undefined }, output: { mode: 'merge' } });
 const RICH = flow({
   top: { params: { since: { type: 'date' } } },
-  steps: [{ type: 'filter', condition: "name <> '😀' AND day > {since} AND substr(name, 1) > ''" }],
+  transforms: [{ type: 'filter', condition: "name <> '😀' AND day > {since} AND substr(name, 1) > ''" }],
 }).replaceAll('\n', '\r\n');
 
 const folder = scratchFolder({
@@ -25,7 +25,7 @@ const folder = scratchFolder({
   'node_modules/other.job.json': '{',
   'including.job.json': flow({
     source: { format: 'csv', path: 'in.csv', schema: undefined },
-    steps: [{ type: 'include', path: 'steps.json' }],
+    transforms: [{ type: 'include', path: 'steps.json' }],
   }),
   'steps.json': { type: 'filter', condition: 'qty > 0' },
   'in.csv': 'id,qty\n1,2\n',

@@ -7,10 +7,10 @@ test('a run’s error stays on its word through other edits, and goes when its n
   const uri = 'file:///jobs/a.job.json';
   const jobs = new JobKind();
   const shown = async (text: string): Promise<string[]> => {
-    const { problems } = await jobs.check({ uri, text, files: NO_FILES, folder: undefined });
+    const { problems } = await jobs.lint({ uri, text, files: NO_FILES, folder: undefined });
     return problems.filter(({ code }) => code === 'run-failed').map((problem) => marked(text, problem));
   };
-  const text = flow({ steps: [{ type: 'filter', condition: '1 / qty > 0' }] });
+  const text = flow({ transforms: [{ type: 'filter', condition: '1 / qty > 0' }] });
   jobs.setFailure(uri, {
     message: 'Division by zero.',
     location: { node: 's1', path: ['condition'], word: { start: 0, end: 7 } },

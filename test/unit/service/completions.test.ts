@@ -12,7 +12,7 @@ const PARAMS = { params: { since: { type: 'date', default: '2026-01-01' }, low: 
 const PARAM_NAMES = ['since', 'low', 'run_id', 'run_interval_start', 'run_interval_end'];
 const collect = (as: string): JsonObject => ({ type: 'collect', column: 'id', as });
 const inStep = (step: JsonObject): string =>
-  flow({ top: PARAMS, steps: [collect('ids'), step, collect('later')], beside: [SIDE] });
+  flow({ top: PARAMS, transforms: [collect('ids'), step, collect('later')], beside: [SIDE] });
 const inFilter = (condition: string): string => inStep({ type: 'filter', condition });
 /** Puts raw text in place of the last member of the destination. */
 const inOutput = (raw: string, output: JsonObject = {}): string =>
@@ -133,7 +133,7 @@ describe('JSON', () => {
       { type: 'rule', rule: 'row_count' },
     ];
     expect(
-      await labels(flow({ steps: rules, beside: [{ id: 'q', type: 'quarantine_invalid', rules: ['▮'] }] })),
+      await labels(flow({ transforms: rules, beside: [{ id: 'q', type: 'quarantine_invalid', rules: ['▮'] }] })),
     ).toEqual(['unique(id)']);
   });
 

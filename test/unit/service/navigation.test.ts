@@ -14,7 +14,7 @@ const JOB = flow({
     params: { since: { type: 'date', default: '2026-01-01', description: 'First [day](x)' } },
     layout: { src: [0, 0] },
   },
-  steps: [
+  transforms: [
     { type: 'with_column', column: 'total', expression: 'qty * 2' },
     { type: 'checkpoint' },
     { type: 'collect', column: 'id', as: 'ids' },
@@ -57,7 +57,7 @@ test.each([
 
 test('signature help follows the argument', async () => {
   const { service, offset } = await atCaret(
-    flow({ steps: [{ type: 'filter', condition: "substr(concat(name, 'a'), ▮" }] }),
+    flow({ transforms: [{ type: 'filter', condition: "substr(concat(name, 'a'), ▮" }] }),
   );
   expect(service.signatureHelp(offset)).toMatchObject({
     argument: 1,
@@ -92,7 +92,7 @@ describe('rename', () => {
     expect(await refusal(await on('"id": "s▮1"'), 's2')).toContain('Another node');
     expect(await refusal(await on('{si▮nce}'), 'first day')).toContain('letters');
     const files = diskFiles(scratchFolder({ 'steps.json': { type: 'filter', condition: 'id > {low}' } }));
-    const text = flow({ top: { params: { 'l▮ow': {} } }, steps: [{ type: 'include', path: 'steps.json' }] });
+    const text = flow({ top: { params: { 'l▮ow': {} } }, transforms: [{ type: 'include', path: 'steps.json' }] });
     expect(await refusal(await atCaret(text, files), 'high')).toContain('other jobs');
   });
 });

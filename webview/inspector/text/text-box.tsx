@@ -42,7 +42,7 @@ interface TextBoxProps {
   children?: ReactNode;
 }
 
-const DRAFT_CHECK_DELAY_MS = 250;
+const DRAFT_LINT_DELAY_MS = 250;
 const COLOURS: Record<TextKind, Extension> = {
   plain: visibleTabs,
   filled: [placeholderColours, visibleTabs],
@@ -175,7 +175,7 @@ function useSquiggles(
     };
     const { draftProblems } = latest.current;
     if (!draftProblems || !view.current?.hasFocus) return show(latest.current.problems);
-    const timer = setTimeout(() => draftProblems(text)?.then(show, () => show([])), DRAFT_CHECK_DELAY_MS);
+    const timer = setTimeout(() => draftProblems(text)?.then(show, () => show([])), DRAFT_LINT_DELAY_MS);
     return () => {
       isCurrent = false;
       clearTimeout(timer);

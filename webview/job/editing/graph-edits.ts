@@ -26,7 +26,7 @@ export function selectedNodes(): JobNode[] {
   return useEditor.getState().selection.flatMap((id) => graph.node(id) ?? []);
 }
 
-/** Without a placement it goes after the last step, or into the selected link. */
+/** Without a placement it goes after the last transform, or into the selected link. */
 export function addNode(item: PaletteItem, placement?: Placement): void {
   const { selection } = useEditor.getState();
   const [link] = selectedLinks();
