@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { folderTextForVite } from './scripts/folder-text.mts';
 
@@ -15,8 +16,13 @@ export default defineConfig({
         test: { name: 'unit', include: ['test/unit/**/*.test.ts'], isolate: false, testTimeout: MINUTE },
       },
       { extends: true, test: { name: 'spark', include: ['test/spark/**/*.test.ts'], ...shared } },
-      // A stall of the browser can split a typed word or miss a hover. The report marks a test that needed its retry.
-      { extends: true, test: { name: 'editor', include: ['test/editor/**/*.test.ts'], ...shared, retry: 1 } },
+      {
+        extends: true,
+        resolve: { alias: { vscode: path.resolve('test/support/page-vscode.ts') } },
+        test: { name: 'page', include: ['test/page/**/*.test.ts'], ...shared },
+      },
+      { extends: true, test: { name: 'editor', include: ['test/editor/**/*.test.ts'], ...shared } },
+      { extends: true, test: { name: 'editor-full', include: ['test/editor-full/**/*.test.ts'], ...shared } },
       { extends: true, test: { name: 'screenshots', include: ['test/screenshots/*.ts'], ...shared } },
     ],
   },

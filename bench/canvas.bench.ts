@@ -4,6 +4,7 @@ import { chromium, type Browser, type Page } from 'playwright-core';
 import { printJob } from '../core/syntax/print-json';
 import { COLUMN_PITCH, ROW_PITCH } from '../core/layout/spots';
 import { forBrowser } from '../scripts/bundling';
+import { plainTheme } from '../scripts/plain-theme';
 import type { PageSetup } from './canvas-host';
 
 const NODES = 500;
@@ -53,10 +54,7 @@ async function bundle(...modules: string[]): Promise<Bundle> {
     write: false,
   });
   const output = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
-  // Without a theme's colours the page would have less to paint than it has in VS Code.
-  const colours = [...new Set(output('.css').match(/--vscode-[\w-]*(ground|[bB]order|shadow|charts-\w+)\b/g))];
-  const theme = colours.map((name) => `${name}: ${/ackground$/.test(name) ? '#222' : '#aaa'};`).join('');
-  return { script: output('.js'), style: `:root { ${theme} font: 13px sans-serif } ${output('.css')}` };
+  return { script: output('.js'), style: plainTheme(output('.css')) + output('.css') };
 }
 
 async function open(browser: Browser, { script, style }: Bundle, setup: PageSetup): Promise<Page> {

@@ -61,7 +61,11 @@ const MYPY: Steps = {
 
 const UNIT_TESTS: Steps = { 'Unit tests': () => vitest('unit') };
 
-const SLOW_TESTS: Steps = { 'Spark tests': () => vitest('spark'), 'Editor tests': () => vitest('editor') };
+const SLOW_TESTS: Steps = {
+  'Spark tests': () => vitest('spark'),
+  'Page tests': () => vitest('page'),
+  'Editor tests': () => vitest('editor'),
+};
 
 const ON_SPARK_35: Steps = {
   'Cases on Spark 3.5': async () => {

@@ -59,20 +59,3 @@ test('the walkthrough leads to a template, whose preview becomes a test that fai
   await editor.command('workbench.action.openWalkthrough', 'jobgraph.jobgraph#start');
   await page.locator('[data-done-step-id$="#run"].complete').waitFor();
 });
-
-test('a data file in the Explorer starts a job that reads it', async ({ editor }) => {
-  await editor.write({ 'data/people.csv': 'name;age\na;1\n' });
-  await editor.command('workbench.view.explorer');
-  await editor.evaluate(
-    (vscode, file) => vscode.commands.executeCommand('revealInExplorer', vscode.Uri.file(file)),
-    editor.path('data/people.csv'),
-  );
-  await editor.page.getByRole('treeitem', { name: 'people.csv' }).click({ button: 'right' });
-  await editor.page.getByRole('menuitem', { name: 'New Job from This File' }).hover();
-  await editor.page.keyboard.press('Enter');
-  await editor.answer('Name the job', 'people');
-  const canvas = new CanvasPage(editor, 'data/people.job.json');
-  await canvas.select('rows');
-  await canvas.inspector.getByText('age', { exact: true }).waitFor();
-  expect(await canvas.values('rows')).toMatchObject({ format: 'csv', path: 'people.csv' });
-});

@@ -1,8 +1,8 @@
-import type { FrameLocator, Locator } from 'playwright-core';
+import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { parseJob, type Job } from '../../core/model/job';
 import type { JsonObject } from '../../core/syntax/json';
-import { eventually, focusArrives } from './editor';
-import { steady, type EditorWindow, type Point } from './editor-window';
+import { eventually, focusArrives, steady, type Point } from './waiting';
+import type { Workbench } from './workbench';
 
 /** Two sources, a join with a side chain and a destination. It has no errors, and no positions. */
 export const JOINED_JOB = {
@@ -25,7 +25,7 @@ export function joinedJobWith(...nodes: object[]): object {
 }
 
 /** Writes the job if one is given, opens it on the canvas and waits until that is drawn. */
-export async function openCanvas(editor: EditorWindow, file: string, job?: string | object): Promise<CanvasPage> {
+export async function openCanvas(editor: Workbench, file: string, job?: string | object): Promise<CanvasPage> {
   if (job !== undefined) await editor.write({ [file]: job });
   await editor.open(file);
   const canvas = new CanvasPage(editor, file);
@@ -33,12 +33,20 @@ export async function openCanvas(editor: EditorWindow, file: string, job?: strin
   return canvas;
 }
 
+/** Types at the end of the condition of the joined job's filter. */
+export async function appendToCondition(canvas: CanvasPage, text: string): Promise<void> {
+  await canvas.select('big');
+  await canvas.field('Condition').click();
+  await canvas.press('End');
+  await canvas.type(text);
+}
+
 /** A job canvas, as its user sees and handles it. */
 export class CanvasPage {
   constructor(
-    readonly editor: EditorWindow,
+    readonly editor: Workbench,
     readonly file: string,
-    readonly view: FrameLocator = editor.webview,
+    readonly view: FrameLocator | Page = editor.webview,
   ) {}
 
   get surface(): Locator {
@@ -180,10 +188,6 @@ export class CanvasPage {
   /** The document's text, saved or not. */
   async text(): Promise<string> {
     return (await this.editor.text(this.file)) ?? '';
-  }
-
-  isDirty(): Promise<boolean> {
-    return this.editor.evaluate((vscode) => vscode.workspace.textDocuments.some(({ isDirty }) => isDirty));
   }
 
   async job(): Promise<Job> {

@@ -1,7 +1,8 @@
 /** What the editor tests that reach Spark share. */
 import type { Locator } from 'playwright-core';
-import { UI_TIMEOUT, type EditorWindow } from './editor-window';
+import type { EditorWindow } from './editor-window';
 import { TINY_DATA_CONFIGS } from './servers';
+import { UI_TIMEOUT } from './waiting';
 
 /** Spark's start, and on a new machine its installation, may fall within a wait. */
 export const SPARK = { timeout: 12 * UI_TIMEOUT };
@@ -9,10 +10,6 @@ export const SPARK = { timeout: 12 * UI_TIMEOUT };
 /** A `jobgraph.json` whose `local` cluster is the same in every test, so that they share one warm session. */
 export function clustersFile(others: Record<string, object> = {}): object {
   return { clusters: { local: { type: 'local', configs: TINY_DATA_CONFIGS }, ...others } };
-}
-
-export function uriOf(editor: EditorWindow, name: string): Promise<string> {
-  return editor.evaluate((vscode, file) => vscode.Uri.file(file).toString(), editor.path(name));
 }
 
 export function clusterItem(editor: EditorWindow): Locator {

@@ -1,40 +1,55 @@
 /** The programs that the editor tests need. Each is installed on first use. */
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { chromium } from 'playwright-core';
+import { withDefaults } from '../../runner/config/settings';
+import { installOnce } from '../../runner/setup/install-once';
+import { printPhases, pythonWith } from '../../scripts/python-tools';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const run = promisify(execFile);
 
 const CODE_SERVER_VERSION = '4.114';
 
+/** The conda installer as its makers publish it for Python, so that no conda need be installed. */
+const RATTLER = 'py-rattler==0.30.0';
+const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+
+/** conda-forge's build brings the Node that it needs and its native modules, which the npm package does not. */
 export async function findCodeServer(): Promise<string> {
   if (process.env.CODE_SERVER) return process.env.CODE_SERVER;
-  const cache = process.env.XDG_CACHE_HOME ?? path.join(homedir(), '.cache');
-  const prefix = path.join(cache, 'jobgraph-tests', `code-server-${CODE_SERVER_VERSION}`);
-  const marker = path.join(prefix, 'installed');
-  if (!existsSync(marker)) {
-    if (!onPath('micromamba')) throw new Error('Install micromamba, or set CODE_SERVER to a code-server program.');
-    await rm(prefix, { recursive: true, force: true });
-    await run('micromamba', ['create', '-qy', '-p', prefix, '-c', 'conda-forge', `code-server=${CODE_SERVER_VERSION}`]);
-    await writeFile(marker, '');
-  }
-  return path.join(prefix, 'bin', 'code-server');
+  const folder = path.join(withDefaults().cacheFolder, `code-server-${CODE_SERVER_VERSION}`);
+  const installer = path.join(import.meta.dirname, 'install-conda-package.py');
+  await installOnce(folder, printPhases, async () => {
+    await run(await pythonWith([RATTLER]), [installer, `code-server=${CODE_SERVER_VERSION}`, folder]);
+  });
+  return path.join(folder, 'bin', 'code-server');
 }
 
+/** The system's; else Debian's, which brings the libraries that it needs; else Playwright's. */
 export async function findChromium(): Promise<string> {
-  const installed = process.env.CHROMIUM ?? onPath('chromium');
+  const installed = process.env.CHROMIUM ?? CHROMIUM_NAMES.map(onPath).find(Boolean);
   if (installed) return installed;
-  if (!onPath('apt-get') || process.getuid?.() !== 0) {
-    throw new Error('Install Chromium (on Debian: sudo apt-get install chromium), or set CHROMIUM to its program.');
-  }
+  // Ubuntu's package only installs a snap.
+  const isDebianRoot = process.getuid?.() === 0 && existsSync('/etc/debian_version') && !existsSync('/etc/lsb-release');
+  return isDebianRoot ? installDebianChromium() : installPlaywrightChromium();
+}
+
+async function installDebianChromium(): Promise<string> {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   await run('apt-get', ['update', '-qq'], { env });
   await run('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium', 'fonts-liberation'], { env });
   return '/usr/bin/chromium';
+}
+
+async function installPlaywrightChromium(): Promise<string> {
+  const cli = path.join(ROOT, 'node_modules/playwright-core/cli.js');
+  await run(process.execPath, [cli, 'install', '--no-shell', 'chromium']).catch((cause: unknown) => {
+    throw new Error('Chromium could not be downloaded. Install it, or set CHROMIUM to its program.', { cause });
+  });
+  return chromium.executablePath();
 }
 
 let packaged: Promise<string> | undefined;

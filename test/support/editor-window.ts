@@ -1,17 +1,13 @@
-import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { request, type IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
-import axe from 'axe-core';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import type * as VsCode from 'vscode';
 import { sharedBrowser, startCodeServer, type CodeServer, type CodeServerOptions } from './editor-server';
-import { ROOT } from './editor-tools';
-
-/** A shorter wait makes a failure cheaper while a test is being written. */
-export const UI_TIMEOUT = Number(process.env.EDITOR_WAIT_SECONDS ?? 20) * 1_000;
-const VIEWPORT = { width: 1400, height: 900 };
+import { eventually, UI_TIMEOUT } from './waiting';
+import { VIEWPORT, Workbench } from './workbench';
 
 const THEMES = {
   dark: ['Dark Modern', 'vs-dark'],
@@ -21,30 +17,21 @@ const THEMES = {
 } as const;
 
 export type Theme = keyof typeof THEMES;
-export interface Point {
-  x: number;
-  y: number;
-}
 
 interface WindowOptions extends CodeServerOptions {
   deviceScaleFactor?: number;
 }
 
-/** A VS Code window on a workspace of its own. File names are relative to that workspace. */
-export class EditorWindow {
-  /** What the page and its webviews have thrown or logged as errors since the last reset. */
-  readonly consoleErrors: string[] = [];
+/** A VS Code window on a workspace of its own. */
+export class EditorWindow extends Workbench {
+  protected readonly isThemed = true;
   private readonly changedSettings = new Map<string, unknown>();
 
   private constructor(
-    readonly page: Page,
+    page: Page,
     readonly server: CodeServer,
   ) {
-    page.setDefaultTimeout(UI_TIMEOUT);
-    page.on('pageerror', (error) => this.consoleErrors.push(error.stack ?? error.message));
-    page.on('console', (message) => {
-      if (message.type() === 'error') this.consoleErrors.push(`${message.text()} ${message.location().url}`);
-    });
+    super(page);
   }
 
   static async launch({ deviceScaleFactor, ...options }: WindowOptions = {}): Promise<EditorWindow> {
@@ -62,7 +49,10 @@ export class EditorWindow {
     return editor;
   }
 
-  /** The content of the visible webview. */
+  get workspace(): string {
+    return this.server.workspace;
+  }
+
   get webview(): FrameLocator {
     return this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
   }
@@ -76,30 +66,15 @@ export class EditorWindow {
     return this.page.locator('.statusbar');
   }
 
-  path(name: string): string {
-    return path.join(this.server.workspace, name);
-  }
-
-  /** Writes files to disk. What is neither text nor bytes is written as indented JSON. */
-  async write(files: Record<string, string | Uint8Array | object>): Promise<void> {
-    for (const [name, content] of Object.entries(files)) {
-      const isRaw = typeof content === 'string' || content instanceof Uint8Array;
-      await mkdir(path.dirname(this.path(name)), { recursive: true });
-      await writeFile(this.path(name), isRaw ? content : JSON.stringify(content, null, 2) + '\n');
-    }
-  }
-
-  /** A file's text on disk. */
-  read(name: string): Promise<string> {
-    return readFile(this.path(name), 'utf8');
-  }
-
-  /** An open document's text, saved or not. */
   text(name: string): Promise<string | undefined> {
     return this.evaluate(
       (vscode, file) => vscode.workspace.textDocuments.find(({ uri }) => uri.fsPath === file)?.getText(),
       this.path(name),
     );
+  }
+
+  hasUnsavedFiles(): Promise<boolean> {
+    return this.evaluate((vscode) => vscode.workspace.textDocuments.some(({ isDirty }) => isDirty));
   }
 
   /** Opens a file in its default editor, or as text. */
@@ -134,7 +109,7 @@ export class EditorWindow {
     return value;
   }
 
-  /** Runs a command by its id, and waits for it to end. For one that asks the user something, use `palette`. */
+  /** For a command that asks the user something, use `palette`. */
   async command(id: string, ...args: unknown[]): Promise<void> {
     await this.evaluate(async (vscode, call) => void (await vscode.commands.executeCommand(call.id, ...call.args)), {
       id,
@@ -176,22 +151,29 @@ export class EditorWindow {
   /** Applies a quick fix from the Problems panel. */
   async quickFix(problem: string | RegExp, title: string | RegExp): Promise<void> {
     const row = await this.problem(problem);
-    const item = this.page.getByRole('menuitem', { name: title });
-    await row.hover();
-    await row.locator('.markers-panel-action-quickfix:not(.disabled)').click();
-    await item.hover();
-    // A menu ignores the mouse for its first moments, but never the keyboard.
-    await this.page.keyboard.press('Enter');
-    await item.waitFor({ state: 'hidden' });
+    const lightBulb = row.locator('.markers-panel-action-quickfix:not(.disabled)');
+    // VS Code looks for a row's fixes once the pointer has rested on it, and drops them when the problems come again.
+    const hover = async (): Promise<boolean> => {
+      if (await lightBulb.isVisible()) return true;
+      await this.page.mouse.move(0, 0);
+      await row.hover();
+      return false;
+    };
+    await expect.poll(hover, { timeout: UI_TIMEOUT, interval: 500 }).toBe(true);
+    await lightBulb.click();
+    await this.menu(title);
   }
 
-  /** Drags with the mouse. A locator stands for its centre. */
-  async drag(from: Locator | Point, to: Locator | Point): Promise<void> {
-    const [start, end] = [await centreOf(from), await centreOf(to)];
-    await this.page.mouse.move(start.x, start.y);
-    await this.page.mouse.down();
-    await this.page.mouse.move(end.x, end.y, { steps: 8 });
-    await this.page.mouse.up();
+  /** Chooses from the open menu by keyboard, since a menu ignores the mouse for its first moments. */
+  async menu(title: string | RegExp): Promise<void> {
+    const item = this.page.getByRole('menuitem', { name: title });
+    await item.waitFor();
+    await eventually(async () => {
+      await this.page.keyboard.press('ArrowDown');
+      return item.evaluate((element) => element.parentElement?.classList.contains('focused'));
+    }).toBe(true);
+    await this.page.keyboard.press('Enter');
+    await item.waitFor({ state: 'hidden' });
   }
 
   /** Changes user settings until the next reset. */
@@ -208,30 +190,6 @@ export class EditorWindow {
     await this.page.locator(`.monaco-workbench.${workbenchClass}`).waitFor();
     if ((await this.page.locator('iframe.webview.ready:visible').count()) !== 1) return;
     await this.webview.locator(`body[data-vscode-theme-kind="vscode-${theme}"]`).waitFor({ state: 'attached' });
-  }
-
-  /** What axe finds wrong in the visible webview, or in one part of it: a line for each element. */
-  async accessibilityViolations(selector = 'body'): Promise<string[]> {
-    const body = this.webview.locator('body');
-    if (!(await body.evaluate(() => 'axe' in window))) {
-      await (await (await body.elementHandle())?.ownerFrame())?.evaluate(axe.source);
-    }
-    return body.evaluate(async (_, within) => {
-      const options = {
-        runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'],
-        resultTypes: ['violations' as const],
-        iframes: false,
-      };
-      const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(within, options);
-      return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-    }, selector);
-  }
-
-  /** Saves a picture of the window in .scratch/screenshots. */
-  async screenshot(name: string): Promise<string> {
-    const file = path.join(ROOT, '.scratch/screenshots', `${name.replace(/\W+/g, '-')}.png`);
-    await this.page.screenshot({ path: file });
-    return file;
   }
 
   /** An empty workspace and the first layout again, without a reload, so that the warm Spark survives. */
@@ -281,17 +239,4 @@ export class EditorWindow {
       { key, value },
     );
   }
-}
-
-/** Waits until it has stopped moving, as a canvas does a frame after what moves it. */
-export async function steady(target: Locator): Promise<void> {
-  await (await target.elementHandle())?.waitForElementState('stable');
-}
-
-export async function centreOf(target: Locator | Point): Promise<Point> {
-  if (!('boundingBox' in target)) return target;
-  await steady(target);
-  const box = await target.boundingBox();
-  if (!box) throw new Error(`${target} is not visible.`);
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }

@@ -1,9 +1,9 @@
 /** The editor tests share one window of code-server, with the packaged extension installed. */
-import type { Locator } from 'playwright-core';
-import { test as base, expect } from 'vitest';
-import { EditorWindow, UI_TIMEOUT } from './editor-window';
+import { test as base } from 'vitest';
+import { EditorWindow } from './editor-window';
 
-export { centreOf, EditorWindow } from './editor-window';
+export { EditorWindow } from './editor-window';
+export { centreOf, eventually, focusArrives } from './waiting';
 
 let shared: Promise<EditorWindow> | undefined;
 
@@ -20,14 +20,3 @@ export const test = base.extend<{ editor: EditorWindow }>({
     }
   },
 });
-
-/** `await eventually(() => locator.textContent()).toBe('…')` asks again until the answer holds. */
-export function eventually<Value>(read: () => Value, timeout = UI_TIMEOUT): ReturnType<typeof expect.poll<Value>> {
-  return expect.poll(read, { timeout, interval: 50 });
-}
-
-/** Waits until keys go to this element or to one inside it. A webview keeps its active element without the focus. */
-export async function focusArrives(target: Locator): Promise<void> {
-  const hasFocus = () => target.evaluate((element) => document.hasFocus() && element.contains(document.activeElement));
-  await eventually(hasFocus).toBe(true);
-}

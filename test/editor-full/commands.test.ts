@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
-import { RUN_COMMAND } from '../../../core/protocol/run';
-import { CanvasPage, openCanvas } from '../../support/canvas';
-import { eventually, test } from '../../support/editor';
-import { clusterItem, clustersFile, runFromPalette, SPARK, uriOf } from '../../support/editor-spark';
-import { freePort } from '../../support/servers';
+import { RUN_COMMAND } from '../../core/protocol/run';
+import { CanvasPage, openCanvas } from '../support/canvas';
+import { eventually, test } from '../support/editor';
+import { clusterItem, clustersFile, runFromPalette, SPARK } from '../support/editor-spark';
+import { freePort } from '../support/servers';
 
 const JOB = {
   version: 1,
@@ -88,6 +88,6 @@ test('from the text, a job is analysed, previewed at the cursor and run by the s
     .waitFor(SPARK);
   expect(await editor.evaluate((vscode) => vscode.window.visibleTextEditors.length)).toBe(1);
 
-  await editor.command(RUN_COMMAND, await uriOf(editor, 'copy.job.json'), { cluster: 'local' });
+  await editor.command(RUN_COMMAND, editor.uri('copy.job.json'), { cluster: 'local' });
   await editor.notification('copy wrote 1 row to result').waitFor();
 });

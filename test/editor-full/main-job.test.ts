@@ -1,10 +1,10 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { openCanvas } from '../../support/canvas';
-import { eventually, focusArrives, test } from '../../support/editor';
-import { clusterItem, clustersFile, runFromPalette } from '../../support/editor-spark';
-import { readRows, testCluster } from '../../support/spark';
+import { openCanvas } from '../support/canvas';
+import { eventually, focusArrives, test } from '../support/editor';
+import { clusterItem, clustersFile, runFromPalette } from '../support/editor-spark';
+import { readRows, testCluster } from '../support/spark';
 
 const JOB = {
   version: 1,

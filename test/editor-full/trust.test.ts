@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
-import { RUN_COMMAND } from '../../../core/protocol/run';
-import { openCanvas } from '../../support/canvas';
-import { EditorWindow, eventually } from '../../support/editor';
-import { clusterItem, clustersFile, SPARK, uriOf } from '../../support/editor-spark';
+import { RUN_COMMAND } from '../../core/protocol/run';
+import { openCanvas } from '../support/canvas';
+import { EditorWindow, eventually } from '../support/editor';
+import { clusterItem, clustersFile, SPARK } from '../support/editor-spark';
 
 const JOB = {
   version: 1,
@@ -26,7 +26,7 @@ test('nothing starts until the workspace is trusted and asked, and no Spark outl
     'rows.csv': 'id\n1\n',
   });
   const canvas = await openCanvas(editor, 'copy.job.json', JOB);
-  const uri = await uriOf(editor, 'copy.job.json');
+  const uri = editor.uri('copy.job.json');
 
   await (await canvas.openPanel('Issues')).locator('.issue').first().waitFor();
   await (await canvas.openPanel('Run')).getByRole('button', { name: 'Manage Workspace Trust' }).waitFor();

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { eventually, test } from '../support/editor';
+import { eventually, test } from '../support/page';
 import { openForms } from '../support/inspector';
 
 test('fields complete, show squiggles and offer fixes', async ({ editor }) => {

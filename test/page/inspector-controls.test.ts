@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
-import { eventually, focusArrives, test } from '../support/editor';
+import { eventually, focusArrives, test } from '../support/page';
 import { openForms, ORDERS } from '../support/inspector';
+import { Uri, window } from '../support/page-vscode';
 
 test('lists, maps and tables of rules edit the file', async ({ editor }) => {
   const { show, type, box, button, select, checkbox, keyboard, inspector, expectFields } = await openForms(editor, [
@@ -60,7 +61,6 @@ test('lists, maps and tables of rules edit the file', async ({ editor }) => {
   await select('Rules 1: Rule').selectOption('not_null');
   await type('Add to Rules 1: Columns', 'id');
   await expectFields('gate', { rules: [{ rule: 'not_null', columns: ['id'] }] });
-  expect(editor.ownErrors).toEqual([]);
 });
 
 test('choices, options, files and values of several forms edit the file', async ({ editor }) => {
@@ -106,10 +106,9 @@ test('choices, options, files and values of several forms edit the file', async 
   await type('Separator', ';');
   await type('Add to Options', 'quoted');
   await type('Options: quoted', '1.10');
+  window.showOpenDialog.mockResolvedValue([Uri.file(editor.path('more/{a}.csv'))]);
   await button('Browse').click();
   await editor.webview.getByRole('menuitem', { name: 'Choose a file…' }).click();
-  await editor.pick('more');
-  await editor.pick('{a}.csv');
   const { format, schema } = ORDERS;
   await expectFields('orders', { format, schema, path: 'more/{!a}.csv', options: { sep: ';', quoted: '1.10' } });
 });
@@ -142,7 +141,7 @@ test('typing keeps its place while the file echoes it, and undo works from insid
   ]);
   await show('kept', ['condition']);
   await keyboard.press('Home');
-  await keyboard.type("status = 'c/é' OR ");
+  await editor.withoutPause(() => keyboard.type("status = 'c/é' OR "));
   await expectFields('kept', { condition: "status = 'c/é' OR qty > 0" });
   await keyboard.press('ControlOrMeta+z');
   await eventually(() => box('Condition').innerText()).toBe("status = 'c/é' qty > 0");

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { CanvasPage, JOINED_JOB, openCanvas } from '../support/canvas';
-import { eventually, focusArrives, test } from '../support/editor';
+import { JOINED_JOB, openCanvas } from '../support/canvas';
+import { eventually, focusArrives, test } from '../support/page';
 
 const MISSPELT = JSON.stringify(JOINED_JOB, null, 2).replace('qty > 1', 'qtty > 1');
 
@@ -23,20 +23,11 @@ test('Ctrl+E lists the issues, which lead to their field and offer their fixes',
   await canvas.panel.waitFor({ state: 'detached' });
 });
 
-test('the code link in Problems selects the node and focuses the field', async ({ editor }) => {
-  await editor.write({ 'my jobs/problem.job.json': MISSPELT });
-  await editor.open('my jobs/problem.job.json', 'text');
-  await (await editor.problem('qtty')).getByText('unknown-column').click();
-  const canvas = new CanvasPage(editor, 'my jobs/problem.job.json');
-  await focusArrives(canvas.field('Condition'));
-  expect(await canvas.selected()).toEqual(['big']);
-});
-
 test('Ctrl+J shows the compiled JSON, which like the PySpark follows the edits', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'compiled.job.json', JOINED_JOB);
   const shown = async (label: string): Promise<string> => {
     await canvas.panel.getByRole('button', { name: `Copy the ${label}` }).click();
-    return editor.evaluate((vscode) => vscode.env.clipboard.readText());
+    return editor.clipboard();
   };
 
   await canvas.select('big');
@@ -55,5 +46,4 @@ test('Ctrl+J shows the compiled JSON, which like the PySpark follows the edits',
 
   await canvas.action('Delete').click();
   await canvas.panel.getByText('This is out of date.').waitFor();
-  expect(editor.ownErrors).toEqual([]);
 });

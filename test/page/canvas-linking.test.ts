@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { JOINED_JOB, JOINED_WIRING, joinedJobWith, openCanvas } from '../support/canvas';
-import { centreOf, eventually, focusArrives, test } from '../support/editor';
+import { centreOf, eventually, focusArrives, test } from '../support/page';
 
 test('a link by mouse is refused with its reason while it is drawn, or replaces the last', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'mouse.job.json', joinedJobWith({ id: 'memo', type: 'note', text: 'Hi' }));
@@ -48,7 +48,6 @@ test('a link by mouse is refused with its reason while it is drawn, or replaces 
   await editor.drag(canvas.port('both', 'output'), await canvas.pointAt(0.7, 0.2));
   await canvas.picker.getByRole('option', { name: 'Limit' }).click();
   await eventually(() => canvas.wiring()).toContain('both>limit');
-  expect(editor.ownErrors).toEqual([]);
 });
 
 test('C, Tab and C link by keyboard, and Escape cancels', async ({ editor }) => {

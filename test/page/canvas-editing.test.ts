@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { JOINED_JOB, JOINED_WIRING, openCanvas } from '../support/canvas';
-import { centreOf, eventually, focusArrives, test } from '../support/editor';
+import { centreOf, eventually, focusArrives, test } from '../support/page';
 
 test('several nodes are selected, moved, duplicated and deleted, each in one undo step', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'many.job.json', JOINED_JOB);
@@ -48,10 +48,7 @@ test('nodes are copied and cut from one job into another', async ({ editor }) =>
   await from.press('Shift+ArrowRight', 'ControlOrMeta+x');
   await eventually(() => from.wiring()).toEqual(['shops', 'shops>once', '+once>both', 'both>out']);
 
-  await editor.write({ 'to.job.json': '' });
-  await editor.open('to.job.json');
-  await from.view.getByRole('region', { name: 'How to start' }).waitFor();
-  const to = await openCanvas(editor, 'to.job.json');
+  const to = await openCanvas(editor, 'to.job.json', '');
   await to.clickBackground();
   await to.press('ControlOrMeta+v');
   await eventually(() => to.wiring()).toEqual(['orders', 'orders>big']);
@@ -59,7 +56,7 @@ test('nodes are copied and cut from one job into another', async ({ editor }) =>
   await eventually(() => to.wiring()).toEqual(['orders', 'orders>big', 'orders_2', 'orders_2>big_2']);
   expect(await to.values('big_2')).toMatchObject({ condition: 'qty > 1' });
 
-  await editor.evaluate((vscode) => vscode.env.clipboard.writeText('a shopping list'));
+  await editor.page.evaluate(() => navigator.clipboard.writeText('a shopping list'));
   await to.press('ControlOrMeta+v');
   await to.view.getByText('The clipboard holds no nodes').waitFor();
 });
@@ -71,9 +68,11 @@ test('typing undoes by word, and never triggers a canvas key', async ({ editor }
 
   await canvas.select('memo');
   await canvas.pressToFocus('Enter', canvas.field('Text'));
-  await canvas.type('check c/o first');
-  // The last word is still with the host, which must apply it before it undoes.
-  await canvas.press('ControlOrMeta+z');
+  await editor.withoutPause(async () => {
+    await canvas.type('check c/o first');
+    // The last word is still with the host, which must apply it before it undoes.
+    await canvas.press('ControlOrMeta+z');
+  });
   await eventually(() => canvas.field('Text').textContent()).toBe('check c/o ');
   expect(await memo()).toBe('check c/o ');
   await canvas.press('Shift+ControlOrMeta+z');
@@ -93,7 +92,7 @@ test('typing undoes by word, and never triggers a canvas key', async ({ editor }
   await eventually(() => canvas.focused()).toBe('memo');
 });
 
-test('Ctrl+K runs commands, and the keys are VS Code’s only while the canvas has the focus', async ({ editor }) => {
+test('Ctrl+K runs commands', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'commands.job.json', JOINED_JOB);
   const choose = async (query: string): Promise<void> => {
     await canvas.pressToFocus('ControlOrMeta+k', canvas.picker);
@@ -113,11 +112,4 @@ test('Ctrl+K runs commands, and the keys are VS Code’s only while the canvas h
   await eventually(() => canvas.wiring()).toEqual(expect.arrayContaining(['both>sort', 'sort>out']));
   await choose('mute');
   await eventually(() => canvas.values('sort')).toMatchObject({ muted: true });
-
-  // With the side bar focused, Ctrl+J is VS Code's own again.
-  await editor.command('workbench.view.explorer');
-  await focusArrives(editor.page.locator('.part.sidebar'));
-  await canvas.press('ControlOrMeta+j');
-  await editor.page.locator('.part.panel').waitFor();
-  expect(await canvas.panel.count()).toBe(0);
 });

@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { expect } from 'vitest';
-import { openCanvas } from '../../support/canvas';
-import { eventually, test } from '../../support/editor';
-import { clustersFile, SPARK, uriOf } from '../../support/editor-spark';
+import { openCanvas } from '../support/canvas';
+import { eventually, test } from '../support/editor';
+import { clustersFile, SPARK } from '../support/editor-spark';
 
 const NOTES = [null, '', '=1+1', 'left at the door'];
 const EVENTS = Array.from({ length: 1_200 }, (_, index) => ({
@@ -32,7 +32,7 @@ test('a node of an unfinished job is previewed in a grid that sorts, copies and 
     'events.json': EVENTS.map((row) => JSON.stringify(row)).join('\n'),
   });
   const canvas = await openCanvas(editor, 'events.job.json', JOB);
-  const uri = await uriOf(editor, 'events.job.json');
+  const uri = editor.uri('events.job.json');
   const { panel } = canvas;
   const grid = panel.getByRole('grid');
   const rows = grid.locator('.grid-row');
@@ -94,45 +94,4 @@ test('a node of an unfinished job is previewed in a grid that sorts, copies and 
   expect
     .soft((await readdir(editor.server.workspace)).sort())
     .toEqual(['.jobgraph', 'events.job.json', 'events.json', 'jobgraph.json']);
-});
-
-test('a sampled preview says so, and what it learns of the columns feeds lint', async ({ editor }) => {
-  const lines = Array.from({ length: 12_000 }, (_, index) => `{"id": ${index}}`);
-  await editor.write({ 'jobgraph.json': clustersFile(), 'parts/one.json': lines.join('\n') });
-  const canvas = await openCanvas(editor, 'total.job.json', {
-    version: 1,
-    name: 'total',
-    nodes: [
-      { id: 'parts', type: 'source', format: 'json', path: 'parts' },
-      { id: 'total', type: 'group_by', input: 'parts', agg: ['count(*) AS n'] },
-      {
-        id: 'wide',
-        type: 'sql',
-        input: 'parts',
-        query: 'SELECT * FROM range(3) PIVOT (count(*) FOR id IN (1 AS one))',
-      },
-      { id: 'later', type: 'filter', input: 'wide', condition: 'once > 0' },
-    ],
-  });
-  const uri = await uriOf(editor, 'total.job.json');
-  const count = () => canvas.panel.locator('.grid-row').getByRole('gridcell').innerText();
-  const warnings = () =>
-    editor.evaluate((vscode, file) => {
-      const found = vscode.languages.getDiagnostics(vscode.Uri.parse(file));
-      return found
-        .filter(({ message }) => message.includes('once'))
-        .map(({ severity }) => vscode.DiagnosticSeverity[severity]);
-    }, uri);
-
-  await editor.command('jobgraph.previewNode', uri, 'total');
-  await canvas.panel.getByText('from the first 10,000 rows of parts').waitFor(SPARK);
-  expect.soft(await count()).toBe('10000');
-  await canvas.panel.getByRole('button', { name: 'Use All Rows' }).click();
-  await eventually(count, SPARK.timeout).toBe('12000');
-  expect.soft(await canvas.panel.getByText('Sampled').count()).toBe(0);
-
-  expect.soft(await warnings()).toEqual([]);
-  await editor.command('jobgraph.previewNode', uri, 'wide');
-  await canvas.panel.getByRole('grid', { name: 'Rows of wide' }).waitFor(SPARK);
-  await eventually(warnings).toEqual(['Warning']);
 });

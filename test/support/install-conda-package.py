@@ -1,0 +1,14 @@
+"""Installs one package of conda-forge, with what it needs, into a folder: `install-conda-package.py SPEC FOLDER`."""
+
+import asyncio
+import sys
+
+import rattler
+
+
+async def install(spec: str, folder: str) -> None:
+    records = await rattler.solve(["conda-forge"], [spec], virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, folder, show_progress=False)
+
+
+asyncio.run(install(*sys.argv[1:]))
