@@ -108,7 +108,7 @@ async function timeSecondRun(): Promise<void> {
 
   const settings = withDefaults();
   const { python, sparkVersion } = await sparkPython(settings, {});
-  const script = compileToPySpark((await prepareJob({ file })).job, { folder });
+  const script = compileToPySpark((await prepareJob({ file })).job, { standalone: true });
   writeFileSync(path.join(folder, 'orders.py'), script.text);
   const options = confArguments(await withJars(connectorNeeds(script, sparkVersion), settings, python, {}));
   const env = { ...sparkEnvironment(settings, python), SPARK_LOCAL_IP: '127.0.0.1' };

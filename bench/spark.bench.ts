@@ -57,7 +57,7 @@ async function writePlan(): Promise<string> {
       const imported = await importJob(JSON.stringify(spec('jobgraph')), diskFiles(FOLDER));
       const stem = `${FOLDER}/${name}-${rows}`;
       writeFileSync(`${stem}.json`, JSON.stringify(spec('sparquet')));
-      writeFileSync(`${stem}.py`, compileToPySpark(readJob(imported.job), { folder: FOLDER }).text);
+      writeFileSync(`${stem}.py`, compileToPySpark(readJob(imported.job), { standalone: true }).text);
       plan.push({
         job: name,
         rows,

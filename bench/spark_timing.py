@@ -19,9 +19,10 @@ if sys.platform != "win32":
 
 def contenders(spark: SparkSession, step: dict[str, Any]) -> dict[str, Callable[[], None]]:
     script = runpy.run_path(f"{step['stem']}.py")
+    arguments = ["--base-path", str(Path(step["stem"]).parent)]
 
     def jobgraph() -> None:
-        assert script["main"](script["describe"](), script["build"], []) == 0
+        assert script["jg"].main(script["describe"](), script["build"], arguments) == 0
 
     def sparquet() -> None:
         result = Sparquet().run(f"{step['stem']}.json")

@@ -10,11 +10,13 @@ import { exportJob } from '../core/sparquet/export';
 import { diskFiles } from '../runner/system/disk-files';
 import { readNamedFile, refuseOwnInput } from './files';
 import { formatProblems } from './lint';
+import { replaceRuntime, unfitScripts } from './shared-runtime';
 import { printable } from './terminal';
 
 interface CompileFlags {
   to: 'pyspark' | 'json';
   output?: string;
+  standalone?: boolean;
   force?: boolean;
 }
 
@@ -24,13 +26,19 @@ export function registerCompile(program: Command): void {
     .description('turn a job into a PySpark script, or into Sparquet’s JSON')
     .argument('<job>', 'a *.job.json file')
     .addOption(new Option('--to <language>', 'what to write').choices(['pyspark', 'json']).default('pyspark'))
-    .option('-o, --output <file>', 'where to write it; by default, to standard output')
+    .option(
+      '-o, --output <file>',
+      'where to write it, with the runtime beside a script; by default, to standard output',
+    )
+    .option('--standalone', 'give one file that carries the runtime, below the job')
     .option('--force', 'go ahead in spite of problems in SQL, on which Spark has the last word')
     .action(compile);
 }
 
-async function compile(file: string, { to, output, force }: CompileFlags): Promise<void> {
+async function compile(file: string, { to, output, standalone, force }: CompileFlags): Promise<void> {
   if (isPipelineFile(file)) throw new PlainError('config', `${file} is a pipeline. Name one of its jobs.`);
+  if (standalone && to === 'json')
+    throw new PlainError('config', '--standalone is for a script. Leave out it or --to json.');
   refuseOwnInput(file, output);
   const text = await readNamedFile(file);
   const folder = path.dirname(path.resolve(file));
@@ -42,9 +50,18 @@ async function compile(file: string, { to, output, force }: CompileFlags): Promi
     return;
   }
   const exported = to === 'json' ? exportJob(job) : undefined;
-  const compiled = exported ? `${JSON.stringify(exported.spec, null, 2)}\n` : compileToPySpark(job, { folder }).text;
+  const compiled = exported
+    ? `${JSON.stringify(exported.spec, null, 2)}\n`
+    : compileToPySpark(job, { standalone }).text;
   for (const note of exported?.notes ?? []) console.error(printable(note));
   if (!output) return void process.stdout.write(compiled);
-  await mkdir(path.dirname(output), { recursive: true });
+  const outputFolder = path.dirname(path.resolve(output));
+  const sharesRuntime = !exported && !standalone;
+  await mkdir(outputFolder, { recursive: true });
+  if (sharesRuntime) await replaceRuntime(outputFolder);
   await writeFile(output, compiled);
+  for (const name of sharesRuntime ? await unfitScripts(outputFolder) : [])
+    console.error(printable(`${name} shares the runtime in that folder, and needs another version. Compile it again.`));
+  if (!exported && outputFolder !== folder)
+    console.error(printable(`Relative paths start beside the script. For the job's own, add --base-path ${folder}`));
 }

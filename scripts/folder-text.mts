@@ -1,4 +1,4 @@
-/** `import files from 'folder-text:core/python'` gives a folder's files as `{ 'relative/name': text }`. */
+/** `import files from 'folder-text:some/folder'` gives a folder's files as `{ 'relative/name': text }`. */
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Plugin as EsbuildPlugin } from 'esbuild';

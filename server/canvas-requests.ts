@@ -58,7 +58,7 @@ export function serveCanvasRequests(connection: Connection, workspace: Workspace
 
   serve('jobgraph/compiled', ({ to }, snapshot) => ({
     version: snapshot.text.version,
-    ...compiledJob(jobIn(snapshot), to, snapshot.source.folder ?? ''),
+    ...compiledJob(jobIn(snapshot), to),
   }));
 }
 

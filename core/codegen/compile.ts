@@ -2,19 +2,18 @@ import type { FormatEntry } from '../metamodel/entry';
 import { READ_AT_START } from '../clusters/start-configs';
 import type { Job, JobNode } from '../model/job';
 import { findPlaceholders, splitPlaceholders } from '../syntax/placeholders';
-import type { Line } from './block';
-import { withHelpers } from './bundle';
 import { Names } from './names';
 import type { ValueWriter } from '../metamodel/node-writer';
 import { Plan } from './plan';
 import { call, chain, dictionary, INDENT, layOut, list, literal, quote, text, type Python } from '../syntax/python';
 import type { Inspection, Script } from './script';
+import { scriptText } from './script-text';
 import { ScriptValues } from './value-writer';
 import { BuildWriter } from './write-build';
 
 export interface CompileOptions {
-  /** Where the job's relative paths start, unless the script is given `--base-path`. */
-  folder: string;
+  /** Has the script carry the runtime, below the job. */
+  standalone?: boolean;
   inspect?: Inspection;
   /** For a test: what stands in for every source, and the class that stands in for every place to write. */
   standIns?: { source(node: JobNode): Python; target: string };
@@ -23,39 +22,30 @@ export interface CompileOptions {
 }
 
 /** Compiles a job that has no errors, with its includes expanded. Throws a `CompileError` where it still cannot. */
-export function compileToPySpark(job: Job, options: CompileOptions): Script {
+export function compileToPySpark(job: Job, options: CompileOptions = {}): Script {
   const names = new Names();
   const values = new ScriptValues(names, options.standIns?.target);
   const writer = new BuildWriter(job, new Plan(job.nodes, options.inspect?.nodes), values, names, options);
-  for (const statement of options.setUp?.(values) ?? []) writer.block.add(statement, undefined);
+  for (const statement of options.setUp?.(values) ?? []) writer.block.add(statement);
   writer.write();
 
   const formats = [...values.formats];
   const packages = { spark4: packagesOf(formats, 'spark4'), spark3: packagesOf(formats, 'spark3') };
   const startConfigs = startConfigsOf(formats);
   const bindings = [...values.params].map(([name, variable]) => `${INDENT}${variable} = run.params[${quote(name)}]`);
-  const description = describeJob(job, options.folder, values, packages, startConfigs);
-  const lines = [
-    ...plainLines(['def describe() -> "Job":', ...layOut(chain('return ', description), INDENT), '', '']),
-    ...plainLines(['def build(run: "Run") -> None:', ...bindings, ...(bindings.length > 0 ? [''] : [])]),
-    ...(writer.block.lines.length > 0 ? writer.block.lines : plainLines([`${INDENT}pass`])),
-  ];
-  const body = lines.map((line) => line.text).join('\n');
-  const ending = `if __name__ == "__main__":\n${INDENT}sys.exit(main(describe(), build))`;
-  const { text: script, bodyLine } = withHelpers(docstring(job, values), body.trimEnd(), ending);
-  const nodeAtLine = Object.fromEntries(
-    lines.flatMap(({ node }, index) => (node === undefined ? [] : [[bodyLine + index, node]])),
-  );
+  const description = describeJob(job, values, packages, startConfigs);
+  const functions = [
+    ...['def describe() -> jg.Job:', ...layOut(chain('return ', description), INDENT), '', ''],
+    ...['def build(run: jg.Run) -> None:', ...bindings, ...(bindings.length > 0 ? [''] : [])],
+    ...(writer.block.lines.length > 0 ? writer.block.lines : [`${INDENT}pass`]),
+  ].join('\n');
   return {
-    text: script,
+    text: scriptText({ job, functions, hasParams: values.params.size > 0, standalone: options.standalone ?? false }),
     packages,
     startConfigs: { ...startConfigs, ...ownStartConfigs(job, startConfigs) },
     environment: [...values.environment],
-    nodeAtLine,
   };
 }
-
-const plainLines = (texts: string[]): Line[] => texts.map((line) => ({ text: line, node: undefined }));
 
 function packagesOf(formats: FormatEntry[], line: 'spark4' | 'spark3'): string[] {
   return [...new Set(formats.flatMap((format) => format.packages?.[line] ?? []))];
@@ -83,7 +73,6 @@ function ownStartConfigs(job: Job, ofFormats: Record<string, string>): Record<st
 
 function describeJob(
   job: Job,
-  folder: string,
   values: ScriptValues,
   packages: Script['packages'],
   startConfigs: Script['startConfigs'],
@@ -95,16 +84,15 @@ function describeJob(
   const declared = new Map(job.params.map((param) => [param.name, param]));
   const params = [...new Set([...declared.keys(), ...values.params.keys()])].map((name) => {
     const { type, default: fallback, optional } = declared.get(name) ?? {};
-    return call('Param', [quote(name), ...(type ? [quote(type)] : [])], {
+    return call('jg.Param', [quote(name), ...(type ? [quote(type)] : [])], {
       default: fallback === undefined ? undefined : literal(fallback),
       required: fallback === undefined && (optional || !values.params.has(name)) ? 'False' : undefined,
       in_path: values.paramsInPaths.has(name) ? 'True' : undefined,
     });
   });
-  const versioned = call('packages_for', [], { spark4: literal(packages.spark4), spark3: literal(packages.spark3) });
-  return call('Job', [], {
+  const versioned = call('jg.packages_for', [], { spark4: literal(packages.spark4), spark3: literal(packages.spark3) });
+  return call('jg.Job', [], {
     name: literal(job.name || 'job'),
-    folder: literal(folder),
     app_name: job.appName ? literal(job.appName) : undefined,
     params: params.length > 0 ? list(params) : undefined,
     configs: configs.length > 0 ? dictionary(configs) : undefined,
@@ -118,15 +106,7 @@ function configPython(value: string, values: ScriptValues): Python {
   const parts = splitPlaceholders(value).map((part) => {
     if (typeof part === 'string') return part;
     const code = values.codeOf(part);
-    return { code: part.kind === 'param' ? `plain_text(run.params['${part.name}'])` : code };
+    return { code: part.kind === 'param' ? `jg.plain_text(run.params['${part.name}'])` : code };
   });
   return findPlaceholders(value).length > 0 ? chain('lambda run: ', text(parts)) : text(parts);
-}
-
-function docstring(job: Job, values: ScriptValues): string {
-  const escaped = (words: string): string => quote(words).slice(1, -1);
-  const about = job.description.split('\n').map(escaped).join('\n');
-  const params = values.params.size > 0 ? ' [--param NAME=VALUE]...' : '';
-  const usage = `Generated by Jobgraph; it needs PySpark alone. Run it with:\n\n${INDENT}python SCRIPT.py${params}`;
-  return `"""${[`The Spark job ${escaped(job.name || 'job')}.`, about, usage].filter(Boolean).join('\n\n')}\n"""`;
 }

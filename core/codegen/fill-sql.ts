@@ -46,9 +46,9 @@ function fillToken(token: Token, valueOf: ValueOf): TextPart[] {
       return [dangling && index < parts.length - 1 ? `${part}\\` : part];
     }
     const value = valueOf(part);
-    if (token.kind === 'placeholder') return [{ code: `sql_value(${value})` }];
-    if (token.kind === 'quoted') return [{ code: `sql_backticked(${value})` }];
-    const escaped = { code: `sql_text(${value})` };
+    if (token.kind === 'placeholder') return [{ code: `jg.sql_value(${value})` }];
+    if (token.kind === 'quoted') return [{ code: `jg.sql_backticked(${value})` }];
+    const escaped = { code: `jg.sql_text(${value})` };
     // A raw string has no escapes, so it is closed and reopened around a plain one.
     const [, rawQuote] = /^r(['"])/i.exec(token.text) ?? [];
     return rawQuote ? [`${rawQuote} '`, escaped, `' r${rawQuote}`] : [escaped];
@@ -67,12 +67,12 @@ function fillLists(tokens: Token[], valueOf: (token: Token) => string): Map<Toke
       const comma = commas[leads ? index : index - 1];
       if (comma) replaced.set(comma, []);
       if (anchor >= 0) {
-        replaced.set(token, [{ code: `sql_items(${valueOf(token)}, ${leads ? 'after' : 'before'}=', ')` }]);
+        replaced.set(token, [{ code: `jg.sql_items(${valueOf(token)}, ${leads ? 'after' : 'before'}=', ')` }]);
       } else if (index > 0) {
         replaced.set(token, []);
       } else {
         const values = alone.flatMap((each) => (each ? [valueOf(each)] : []));
-        replaced.set(token, [{ code: `${isIn ? 'sql_in_list' : 'sql_items'}(${values.join(', ')})` }]);
+        replaced.set(token, [{ code: `${isIn ? 'jg.sql_in_list' : 'jg.sql_items'}(${values.join(', ')})` }]);
       }
     });
   }
@@ -124,9 +124,10 @@ export function fillForeignSql(sql: string, dialect: string, valueOf: ValueOf): 
     const parts = splitPlaceholders(piece);
     return parts.map((part, index): TextPart => {
       if (typeof part === 'string') return part;
-      if (parts.length === 1) return { code: `database_value(${valueOf(part)}, '${dialect}')` };
+      if (parts.length === 1) return { code: `jg.database_value(${valueOf(part)}, '${dialect}')` };
       const followsBackslash = hasBackslashes && /(?<!\\)(\\\\)*\\$/.test(String(parts[index - 1]));
-      if (piece.startsWith("'") && !followsBackslash) return { code: `database_text(${valueOf(part)}, '${dialect}')` };
+      if (piece.startsWith("'") && !followsBackslash)
+        return { code: `jg.database_text(${valueOf(part)}, '${dialect}')` };
       throw new CompileError(
         `In a database’s query, {${part.name}} can stand alone or in plain single quotes. Move it out of ${piece}.`,
       );

@@ -1,39 +1,31 @@
 import { fieldsOf } from '../catalog/catalog';
 import { shapedValues } from '../metamodel/walk';
-import { Graph } from '../model/graph';
 import type { Job, JobNode } from '../model/job';
-import { asObject, asText } from '../syntax/json';
 import type { RunError } from '../run/events';
-import { quoteName } from '../syntax/sql/quote';
-import type { ErrorLocation, Script } from './script';
+import { asText } from '../syntax/json';
+import type { ErrorLocation } from './script';
 
-/** Finds the node, and where it can the field and the word, behind a failed run. `job` is the one that was compiled. */
-export function locateError(job: Job, script: Script, error: RunError): ErrorLocation | undefined {
-  const graph = new Graph(job.nodes);
-  const blamed = graph.node(error.node ?? script.nodeAtLine[error.line ?? 0]);
-  const own = blamed && error.field ? { node: blamed.id, path: [error.field] } : undefined;
-  // Spark evaluates a transform's SQL only when a later node asks for rows, so the fault may lie upstream.
-  const suspects = (blamed ? graph.upstreamOf([blamed]) : graph.order).filter((node) => !node.muted).reverse();
-  const found = own ?? findFragment(suspects, error.fragment ?? '') ?? (blamed && { node: blamed.id, path: [] });
-  const include = graph.node(found?.node)?.includedBy;
-  return include ? { node: include, path: ['path'] } : found;
+/** The place in `job` of the node and field that the script blames, down to the word where Spark names one. */
+export function locateError(job: Job, error: RunError): ErrorLocation | undefined {
+  const node = job.nodes.find(({ id }) => id === error.node);
+  if (!node) return undefined;
+  if (node.includedBy) return { node: node.includedBy, path: ['path'] };
+  const path = error.path ?? (error.field ? [error.field] : []);
+  return findWord(node, path, error.fragment ?? '') ?? { node: node.id, path };
 }
 
-function findFragment(suspects: JobNode[], fragment: string): ErrorLocation | undefined {
+function findWord(node: JobNode, within: ErrorLocation['path'], fragment: string): ErrorLocation | undefined {
   const pattern = patternFor(fragment);
-  for (const node of pattern ? suspects : []) {
-    const casts = node.type === 'cast' ? Object.keys(asObject(node.values.columns)) : [];
-    const cast = casts.find((name) => fragment.startsWith(`CAST(${quoteName(name)} AS `));
-    if (cast !== undefined) return { node: node.id, path: ['columns', cast] };
-    for (const { shape, path, value, isKey } of shapedValues(fieldsOf(node.values), node.values)) {
-      const match = shape.kind === 'sql' || shape.kind === 'column' ? pattern?.exec(asText(value)) : undefined;
-      if (!match) continue;
-      return {
-        node: node.id,
-        path,
-        word: isKey ? undefined : { start: match.index, end: match.index + match[0].length },
-      };
-    }
+  for (const { shape, path, value, isKey } of shapedValues(fieldsOf(node.values), node.values)) {
+    const isCandidate =
+      (shape.kind === 'sql' || shape.kind === 'column') && within.every((key, at) => path[at] === key);
+    const match = isCandidate && pattern?.exec(asText(value));
+    if (!match) continue;
+    return {
+      node: node.id,
+      path,
+      word: isKey ? undefined : { start: match.index, end: match.index + match[0].length },
+    };
   }
   return undefined;
 }

@@ -1,13 +1,11 @@
-import { helperNames } from './bundle';
-
 const PYTHON_WORDS = `False None True and as assert async await break class continue def del elif else except finally for
   from global if import in is lambda nonlocal not or pass raise return try while with yield
   all any bool dict filter float format id input int len list map max min next object open range set str sum type
-  run build describe l`;
+  jg sys run node build describe l`;
 
 /** Gives out the variable names of one script. */
 export class Names {
-  private readonly taken = new Set([...PYTHON_WORDS.split(/\s+/), ...helperNames()]);
+  private readonly taken = new Set(PYTHON_WORDS.split(/\s+/));
   private readonly nextNumber = new Map<string, number>();
 
   /** A new name that is close to `wanted`. `kind` sets it apart from a name that is taken. */

@@ -11,8 +11,6 @@ export interface Script {
   startConfigs: Record<string, string>;
   /** The names in its `${env:…}` placeholders. */
   environment: string[];
-  /** The node behind each line of `build`, by line number from 1. */
-  nodeAtLine: Record<number, string>;
 }
 
 /** The place in the job file that a failed run blames. */
@@ -28,7 +26,7 @@ export interface ErrorLocation {
 export interface Inspection {
   /** Only what feeds these is compiled. */
   nodes: readonly string[];
-  /** What to do with one of them: a call of a helper in core/python. `frame` is its DataFrame's variable. */
+  /** What to do with one of them: a call of the runtime. `frame` is its DataFrame's variable. */
   statement(node: string, frame: string): Python;
   /** Wraps or replaces the call that reads a source. */
   source?(node: JobNode, read: Python): Python;

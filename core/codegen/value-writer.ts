@@ -7,7 +7,7 @@ import { CompileError } from './compile-error';
 import { fillForeignSql, fillSql } from './fill-sql';
 import type { Names } from './names';
 import type { ValueWriter } from '../metamodel/node-writer';
-import { call, dictionary, list, literal, quote, text, type Python } from '../syntax/python';
+import { dictionary, list, literal, quote, text, type Python } from '../syntax/python';
 
 /** Writes values, and remembers what the script will need to give them. */
 export class ScriptValues implements ValueWriter {
@@ -39,15 +39,13 @@ export class ScriptValues implements ValueWriter {
 
   readonly sql = (sql: string): Python => text(fillSql(sql, this.codeOf));
 
-  readonly expression = (sql: string): Python => call('F.expr', [this.sql(sql)]);
-
   readonly column = (name: string): string => `F.col(${quote(quoteName(name))})`;
 
   readonly text = (words: string): Python => this.fill(words, (found) => this.plain(found));
 
   readonly destinationPath = (path: string): Python =>
     this.fill(path, (found) => {
-      if (found.kind !== 'param') return `path_part(${this.codeOf(found)}, '${found.name}')`;
+      if (found.kind !== 'param') return `jg.path_part(${this.codeOf(found)}, '${found.name}')`;
       this.paramsInPaths.add(found.name);
       return this.plain(found);
     });
@@ -63,13 +61,13 @@ export class ScriptValues implements ValueWriter {
     list(
       values.map((value) => {
         const sole = typeof value === 'string' ? solePlaceholder(value) : undefined;
-        return sole ? `*plain_items(${this.codeOf(sole)})` : this.value(value);
+        return sole ? `*jg.plain_items(${this.codeOf(sole)})` : this.value(value);
       }),
     );
 
   readonly typedValue = (value: Json): Python => {
     const sole = typeof value === 'string' ? solePlaceholder(value) : undefined;
-    return sole?.kind === 'param' ? `plain_value(${this.codeOf(sole)})` : this.value(value);
+    return sole?.kind === 'param' ? `jg.plain_value(${this.codeOf(sole)})` : this.value(value);
   };
 
   readonly options = (options: JsonObject, format: FormatEntry): Python | undefined => {
@@ -88,7 +86,7 @@ export class ScriptValues implements ValueWriter {
   };
 
   private plain(found: Placeholder): string {
-    return found.kind === 'env' ? this.codeOf(found) : `plain_text(${this.codeOf(found)})`;
+    return found.kind === 'env' ? this.codeOf(found) : `jg.plain_text(${this.codeOf(found)})`;
   }
 
   private fill(words: string, codeFor: (found: Placeholder) => string): Python {

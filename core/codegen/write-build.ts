@@ -9,10 +9,11 @@ import { batchEdits, type ColumnEdit } from '../metamodel/column-edits';
 import type { CompileOptions } from './compile';
 import { CompileError } from './compile-error';
 import type { Names } from './names';
-import type { NodeWriter } from '../metamodel/node-writer';
+import { nodePython, type NodeWriter } from '../metamodel/node-writer';
 import { isConditional, mayNotRepeat, type Plan } from './plan';
 import { call, chain, dictionary, literal, quote, type Python } from '../syntax/python';
 import type { Inspection } from './script';
+import { SqlFields } from './sql-fields';
 import type { ScriptValues } from './value-writer';
 import { checkRulesPython } from '../catalog/quality/write-rules';
 
@@ -88,10 +89,10 @@ export class BuildWriter {
     for (const transform of this.plan.switchesOf(node)) outer.push(this.enabledFlag(transform));
     const enabled = isConditional(node) && node.type !== 'include' ? this.enabledFlag(node) : undefined;
     const guards = enabled ? [...outer, enabled] : outer;
-    const writer = this.writerFor(node, run, frame, guards, outer);
+    const fields = new SqlFields();
+    const writer = this.writerFor(node, run, frame, guards, outer, fields);
 
     if (first.type === 'rule' && !this.inspection) {
-      this.block.blankLine();
       writer.assign(checkRulesPython(this.job, run, writer.input, (each) => ({ ...writer, id: quote(each.id) })));
     } else if (node.type === 'destination' && this.inspection) {
       if (Array.isArray(node.values.columns) && node.values.columns.length > 0) {
@@ -103,8 +104,10 @@ export class BuildWriter {
         );
       }
     } else {
+      const own = (member: JobNode): NodeWriter =>
+        member === node ? writer : { ...writer, ...fields.writerFor(nodePython(member.id)) };
       this.writeTransforms(
-        run.map((member) => member.values),
+        run.map((member) => [member.values, own(member)]),
         writer,
         () => frame.name,
       );
@@ -114,18 +117,18 @@ export class BuildWriter {
   }
 
   /** One node, or a run of column transforms. `current` names the DataFrame that the last assignment made. */
-  private writeTransforms(transforms: JsonObject[], writer: NodeWriter, current: () => string): void {
+  private writeTransforms(transforms: [JsonObject, NodeWriter][], writer: NodeWriter, current: () => string): void {
     const edits: ColumnEdit[] = [];
-    for (const values of transforms) {
+    for (const [values, own] of transforms) {
       const entry = entryOf(asText(values.type)) as NodeEntry;
-      entry.python?.(values, writer);
-      edits.push(...(entry.edits?.(values, writer) ?? []));
+      entry.python?.(values, own);
+      edits.push(...(entry.edits?.(values, own) ?? []));
     }
     for (const calls of batchEdits(edits)) writer.assign(chain(current(), calls));
   }
 
   private finish(node: JobNode, frame: Frame, guards: string[]): void {
-    const add = (code: Python): void => this.block.add(code, node.id, guards);
+    const add = (code: Python): void => this.block.add(code, { id: node.id }, guards);
     this.frames.set(node.id, frame);
     if (this.inspection) {
       for (const [id, shown] of this.plan.inspected) if (shown === node) add(this.inspection.statement(id, frame.name));
@@ -133,32 +136,39 @@ export class BuildWriter {
     }
     if (node === this.plan.mainSource) {
       add(
-        call('run.main_source', [quote(node.id), frame.name], {
+        call('jg.main_source', ['node', frame.name], {
           allow_empty: node.values.allow_empty ? 'True' : undefined,
         }),
       );
     }
     if (frame.mayNotRepeat && this.plan.isReadTwice(node)) {
-      add(`${frame.name} = materialise(run, ${frame.name})`);
+      add(`${frame.name} = node.output = jg.materialize(run, ${frame.name})`);
       frame.mayNotRepeat = false;
     }
-    if (node.type === 'destination') this.block.blankLine();
   }
 
   /** `guards` are `outer` and then the node's own condition, if it has one. */
-  private writerFor(node: JobNode, run: JobNode[], frame: Frame, guards: string[], outer: string[]): NodeWriter {
+  private writerFor(
+    node: JobNode,
+    run: JobNode[],
+    frame: Frame,
+    guards: string[],
+    outer: string[],
+    fields: SqlFields,
+  ): NodeWriter {
     const input = { ...frame };
     let words = run
       .flatMap(({ values }) => [asText(values.label), asText(values.comment)])
       .filter(Boolean)
       .join('\n');
     const statement = (code: Python): void => {
-      if (words) this.block.comment(words, guards);
+      const tryOn = fields.count > 1 ? input.name : undefined;
+      this.block.add(code, { id: node.id, input: tryOn }, guards, words);
       words = '';
-      this.block.add(code, node.id, guards);
     };
     const writer: NodeWriter = {
       ...this.values,
+      ...fields.writerFor('node'),
       id: quote(node.id),
       input: input.name,
       second: this.frames.get(node.with)?.name ?? '',
@@ -167,17 +177,17 @@ export class BuildWriter {
       assign: (code) => {
         if (frame.name === input.name) {
           frame.name = this.names.fresh(node.id, 'rows');
-          if (guards.length > outer.length) this.block.add(`${frame.name} = ${input.name}`, node.id, outer);
+          if (guards.length > outer.length) this.block.add(`${frame.name} = ${input.name}`, undefined, outer);
         }
         const replaced =
           node.type === 'source' ? (this.options.standIns ?? this.inspection)?.source?.(node, code) : undefined;
-        statement(chain(`${frame.name} = `, replaced ?? code));
+        statement(chain(`${frame.name} = node.output = `, replaced ?? code));
       },
       publish: (variable, code) => {
         if (!this.plan.usesVariable(variable)) return statement(code);
         const known = this.values.variables.get(variable);
         const name = known ?? this.names.fresh(variable, 'values');
-        if (!known && guards.length > 0) this.block.add(`${name} = NotCollected(${quote(variable)})`, node.id);
+        if (!known && guards.length > 0) this.block.add(`${name} = jg.NotCollected(${quote(variable)})`);
         this.values.variables.set(variable, name);
         statement(chain(`${name} = `, code));
       },
@@ -185,21 +195,22 @@ export class BuildWriter {
         if (this.inspection) return;
         const stopped = this.plan.destinationsFedBy(node).map(({ id }) => id);
         const everything = stopped.length === this.plan.graph.destinations.length;
-        const place = ['run', quote(node.id), input.name];
-        if (everything) return statement(call('stop_if_empty', place, { message }));
+        const place = ['node', input.name];
+        if (everything) return statement(call('jg.stop_if_empty', place, { message }));
         const flag = this.names.fresh(`${node.id}_goes_on`, 'flag');
-        if (guards.length > 0) this.block.add(`${flag} = ${input.stops.join(' and ') || 'True'}`, node.id);
-        statement(chain(`${flag} = `, call('branch_has_rows', place, { destinations: literal(stopped), message })));
+        if (guards.length > 0) this.block.add(`${flag} = ${input.stops.join(' and ') || 'True'}`);
+        statement(chain(`${flag} = `, call('jg.branch_has_rows', place, { destinations: literal(stopped), message })));
         frame.stops = [flag];
       },
       views: (name, query) => this.viewsFor(name, query, input, outer),
-      aside: (transforms) => {
+      aside: (path, transforms) => {
         const shown = transforms.length > 0 ? this.names.fresh(`${node.id}_shown`, 'rows') : input.name;
         let current = input.name;
-        const assign = (code: Python): void => statement(chain(`${(current = shown)} = `, code));
-        for (const transform of transforms) {
+        const assign = (code: Python): void => statement(chain(`${(current = shown)} = node.output = `, code));
+        for (const [index, transform] of transforms.entries()) {
           const views = (name: string): Python => dictionary([[name, current]]);
-          this.writeTransforms([transform], { ...writer, input: current, assign, views }, () => current);
+          const own = { ...writer, ...fields.writerFor('node', [...path, index]), input: current, assign, views };
+          this.writeTransforms([[transform, own]], own, () => current);
         }
         return shown;
       },
@@ -231,7 +242,7 @@ export class BuildWriter {
       ];
       const all = [...reached, ...conditions.map((condition) => this.conditionPython(node, condition))];
       const tests = all.flatMap((test, index) => [index > 0 ? ' and ' : '', test]);
-      this.block.add(chain(`${flag} = `, ...tests), node.id);
+      this.block.add(chain(`${flag} = `, ...tests), { id: node.id });
       this.enabledFlags.set(node, flag);
     }
     return flag;
@@ -240,8 +251,8 @@ export class BuildWriter {
   private conditionPython(node: JobNode, condition: Json): Python {
     if (typeof condition !== 'string') return literal(condition);
     const sole = solePlaceholder(condition.trim());
-    if (!sole) return call('sql_holds', ['run', quote(node.id), this.values.sql(condition)]);
+    if (!sole) return call('jg.sql_holds', ['node', this.values.sql(condition)]);
     const value = this.values.codeOf(sole);
-    return `is_on(${sole.kind === 'env' ? `guess_value(${value}.strip().lower())` : value})`;
+    return `jg.is_on(${sole.kind === 'env' ? `jg.guess_value(${value}.strip().lower())` : value})`;
   }
 }

@@ -1,12 +1,13 @@
 /** Compiles a job so that it reads a test's rows, and reports its rows in place of writing them. */
 import { queriesIn } from '../catalog/queries';
+import { nodePython } from '../metamodel/node-writer';
 import { Graph } from '../model/graph';
 import type { Job, JobNode } from '../model/job';
 import { asList, asObject, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
 import { unmute } from '../model/unmute';
 import { compileToPySpark } from '../codegen/compile';
 import { CompileError } from '../codegen/compile-error';
-import { call, literal, quote, type Python } from '../syntax/python';
+import { call, literal, type Python } from '../syntax/python';
 import type { Script } from '../codegen/script';
 import { tablesRead } from '../syntax/sql/parse';
 import type { JobTest } from './test-file';
@@ -22,7 +23,7 @@ export function compileTest(job: Job, sources: JobTest['sources'], nodes?: strin
     const { rows, schema = asText(node.values.schema) } = Array.isArray(given)
       ? { rows: given, schema: undefined }
       : given;
-    return call('given_rows', ['run', quote(node.id), literal(JSON.stringify(rows))], {
+    return call('jg.given_rows', ['node', literal(JSON.stringify(rows))], {
       schema: schema ? literal(schema) : undefined,
     });
   };
@@ -32,9 +33,8 @@ export function compileTest(job: Job, sources: JobTest['sources'], nodes?: strin
   return compileToPySpark(
     { ...job, configs, nodes: job.nodes.map((node) => ({ ...node, values: withoutPlaces(node.values) })) },
     {
-      folder: '/',
       standIns: { source, target: 'ReportedTarget' },
-      inspect: nodes && { nodes, statement: (id, frame) => call('report_rows_of', ['run', quote(id), frame]) },
+      inspect: nodes && { nodes, statement: (id, frame) => call('jg.report_rows_of', [nodePython(id), frame]) },
     },
   );
 }

@@ -95,7 +95,7 @@ export interface FormatEntry {
   packages?: { spark4: string[]; spark3: string[] };
   /** Settings that Spark must have when it starts. */
   startConfigs?: Record<string, string>;
-  /** The function in core/python that reads it, and the class there that writes it. */
+  /** The function of the runtime that reads it, and the class there that writes it. */
   reader: string;
   target?: string;
   /** Whether the project's tests run it for real. */

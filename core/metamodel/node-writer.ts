@@ -1,13 +1,14 @@
 import type { FormatEntry } from './entry';
-import type { Json, JsonObject } from '../syntax/json';
-import type { Python } from '../syntax/python';
+import type { Json, JsonObject, JsonPath } from '../syntax/json';
+import { quote, type Python } from '../syntax/python';
+
+/** The runtime's object for any node. */
+export const nodePython = (id: string): string => `run.node(${quote(id)})`;
 
 /** Turns the values in a job file into Python, filling in their placeholders. */
 export interface ValueWriter {
   /** A string of Spark SQL. */
   sql(text: string): Python;
-  /** A Column, from Spark SQL. */
-  expression(text: string): Python;
   /** A Column, from its exact name. */
   column(name: string): string;
   text(text: string): Python;
@@ -28,11 +29,19 @@ export interface ValueWriter {
 export interface NodeWriter extends ValueWriter {
   /** The node's id, as a Python string. */
   readonly id: string;
+  /** The runtime's object for the node. */
+  readonly node: string;
   /** The variables that hold the DataFrames of `input` and `with`. */
   readonly input: string;
   readonly second: string;
   /** The script looks at rows, for a preview or a test: checks must not stop it. */
   readonly isInspecting: boolean;
+  /** A Column, from the SQL of the field at `path`, to which any failure of it will lead. */
+  expression(path: JsonPath, sql: Python): Python;
+  /** The same for the items of a list, as arguments. */
+  expressions(path: JsonPath, items: Python[]): Python;
+  /** The same for a whole query, which stays text. */
+  query(path: JsonPath, sql: Python): Python;
   assign(dataFrame: Python): void;
   statement(code: Python): void;
   /** Makes `{{variable}}` visible to the nodes that follow. */
@@ -41,5 +50,5 @@ export interface NodeWriter extends ValueWriter {
   /** The views for a query: the input as `name`, and those of earlier SQL transforms that the query mentions. */
   views(name: string, query: string): Python;
   /** Applies transforms to a copy of the input, and gives that copy's variable. */
-  aside(transforms: JsonObject[]): string;
+  aside(path: JsonPath, transforms: JsonObject[]): string;
 }

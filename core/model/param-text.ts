@@ -1,4 +1,4 @@
-/** How a parameter's value is written as text. These mirror core/python/values.py, which reads it in a run. */
+/** How a parameter's value is written as text. These mirror the runtime's engine/params.py, which reads it in a run. */
 import { z } from 'zod';
 import type { ParamType } from './job';
 import type { Json } from '../syntax/json';

@@ -23,8 +23,6 @@ export interface PipelineEnvironment {
 }
 
 export interface StepRun extends PipelineEnvironment {
-  /** Where the step's own relative paths start: the folder of its job or notebook. */
-  stepFolder: string;
   runId: string;
   period: Period | undefined;
   /** How it went the last time, if this is a retry. */
@@ -48,18 +46,18 @@ export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script:
     if (cells)
       return [
         call(
-          'run_notebook',
+          'jg.run_notebook',
           ['run', notebookStep(step, run, period), list(cells.flatMap((cell) => cellPython(cell, cells, values)))],
           { warehouse },
         ),
       ];
     if (!step.job) return [warehouse, queryPython(step, run, period, values)];
     const appended = appendedBefore(job, run.earlier);
-    return appended.length > 0 ? [warehouse, call('run.written_before.update', [literal(appended)])] : [warehouse];
+    return appended.length > 0 ? [warehouse, call('run.plan.written_before.update', [literal(appended)])] : [warehouse];
   };
   return {
     job,
-    script: inWarehouse(compileToPySpark(job, { folder: run.stepFolder, setUp }), run.pipeline, run.folder, run.params),
+    script: inWarehouse(compileToPySpark(job, { setUp }), run.pipeline, run.folder, run.params),
   };
 }
 
@@ -90,7 +88,7 @@ export function withPipelineParams(job: Job, pipeline?: Pipeline, given: Param[]
 
 function attachWarehouse({ warehouse }: Pipeline, folder: string, values: ValueWriter, layer?: string): Python {
   values.format('delta');
-  return call('attach_warehouse', ['run', values.destinationPath(warehouse)], {
+  return call('jg.attach_warehouse', ['run', values.destinationPath(warehouse)], {
     folder: literal(folder),
     layer: layer && literal(layer),
   });
@@ -115,7 +113,7 @@ function inWarehouse(script: Script, pipeline: Pipeline, folder: string, params:
 
 function targetPython(step: LoadedStep, period: string | undefined, options?: JsonObject): Python {
   const appends = step.appends && !period;
-  return call('DeltaTarget', [literal(step.id), literal(step.table)], {
+  return call('jg.DeltaTarget', [literal(step.id), literal(step.table)], {
     mode: appends ? literal('append') : undefined,
     replace_where: period && literal(period),
     options: options && (appends || step.reads.includes(step.table ?? '')) ? literal(options) : undefined,
@@ -123,20 +121,20 @@ function targetPython(step: LoadedStep, period: string | undefined, options?: Js
 }
 
 function queryPython(step: LoadedStep, run: StepRun, period: string | undefined, values: ValueWriter): Python {
-  const rows = call('run_query', ['run', values.sql(asText(step.values.query)), '{}']);
-  return call('load_table', ['run', rows, targetPython(step, period, writeOnce(run.runId, step.id))]);
+  const rows = call('jg.run_query', ['run', values.sql(asText(step.values.query)), '{}']);
+  return call('jg.load_table', ['run', rows, targetPython(step, period, writeOnce(run.runId, step.id))]);
 }
 
 function notebookStep(step: LoadedStep, run: StepRun, period: string | undefined): Python {
-  return call('NotebookStep', [targetPython(step, period)], { is_retry: run.earlier ? 'True' : undefined });
+  return call('jg.NotebookStep', [targetPython(step, period)], { is_retry: run.earlier ? 'True' : undefined });
 }
 
 function cellPython(cell: Cell, cells: Cell[], values: ValueWriter): Python[] {
-  if (cell.language === 'python') return [call('PythonCell', [String(cell.number), literal(cell.source)])];
+  if (cell.language === 'python') return [call('jg.PythonCell', [String(cell.number), literal(cell.source)])];
   const statements = statementsOf(cell);
   const isLastCell = cell === cells.findLast(({ language }) => language === 'sql');
   return statements.map(({ line, text }, index) =>
-    call('SqlStatement', [String(cell.number), values.sql(text)], {
+    call('jg.SqlStatement', [String(cell.number), values.sql(text)], {
       line: String(line),
       is_query: isQuery(text) ? 'True' : undefined,
       is_target: isLastCell && index === statements.length - 1 ? 'True' : undefined,

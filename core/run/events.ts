@@ -14,10 +14,10 @@ export const runError = z.object({
   /** The cause and the remedy, with no Java stack trace. */
   message: z.string(),
   node: z.string().nullish(),
-  /** The node's field at fault, where a helper knows it. */
+  /** The node's field at fault, where the runtime itself found the fault. */
   field: z.string().nullish(),
-  /** The line of `build` that was running, or that made the DataFrame at fault. */
-  line: z.number().nullish(),
+  /** From the node down to the SQL on which Spark failed. */
+  path: z.array(z.union([z.string(), z.number()])).nullish(),
   /** The piece of SQL, or the column name, that Spark blames. */
   fragment: z.string().nullish(),
   /** Spark's error condition, such as `CAST_INVALID_INPUT`. */

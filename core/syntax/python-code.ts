@@ -10,8 +10,3 @@ export function codeOnly(source: string): string {
       : ' '.repeat(whole.length),
   );
 }
-
-/** The names that Python code reads: not attributes, keyword arguments or assigned names. */
-export function namesIn(source: string): Set<string> {
-  return new Set(codeOnly(source).match(/(?<![\w.])(?<!def )[A-Za-z_]\w*(?!\w|=[^=])/g));
-}

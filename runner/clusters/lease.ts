@@ -17,6 +17,8 @@ import { NOT_EPHEMERAL, type Released, type EphemeralCluster } from './ephemeral
 export interface ScriptOptions {
   /** What the cluster lists it as. */
   name?: string;
+  /** Where the script is taken to lie, and so where its relative paths start unless the cluster has a base path. */
+  folder?: string;
   params?: ParamValues;
   jobSettings?: JobSettings;
   /** More of the script's options, such as `--check`. */
@@ -70,8 +72,8 @@ export class Lease {
       ];
       await (this.started ??= this.ephemeral?.start(observer));
       const onLine = (line: string): void => onUpdate(parseLine(line));
-      const { name = 'Jobgraph', params = {}, jobSettings = NO_JOB_SETTINGS } = options;
-      const request = { script, name, args, params, jobSettings };
+      const { name = 'Jobgraph', folder = '/', params = {}, jobSettings = NO_JOB_SETTINGS } = options;
+      const request = { script, name, folder, args, params, jobSettings };
       end = await this.executor.execute({ ...request, cluster, secrets, settings, observer, onLine });
     } catch (error) {
       const cancelled = observer.signal?.aborted || (error instanceof Error && error.name === 'AbortError');

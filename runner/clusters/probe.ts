@@ -15,7 +15,7 @@ print("${EVENT_PREFIX}" + json.dumps({"type": "finished", "status": "succeeded",
 
 /** A script that needs no connector and no secret. */
 export function plainScript(text: string): Script {
-  return { text, packages: { spark4: [], spark3: [] }, startConfigs: {}, environment: [], nodeAtLine: {} };
+  return { text, packages: { spark4: [], spark3: [] }, startConfigs: {}, environment: [] };
 }
 
 /** Has a cluster compute one row, and releases it. */

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import parseCommand from 'cross-spawn/lib/parse';
 
-/** A script whose runner has died gets this long to tidy up: see runner/python/lifeline.py. */
+/** A script whose runner has died gets this long to tidy up: see the runtime's host/supervisor.py. */
 const GRACE_MS = 8_000;
 
 // Its input ends when this process does, however that ends. The last line of it counts.

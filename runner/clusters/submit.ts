@@ -1,14 +1,14 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import pythonFiles from 'folder-text:runner/python';
 import { applicationIn, reportsFailure, type Application } from '../../core/clusters/applications';
 import type { SubmitProfile } from '../../core/clusters/config';
 import { explainLaunchFailure, rootCause, sentence } from '../../core/clusters/explain';
+import { embeddedRuntime, RUNTIME_PACKAGE } from '../../core/codegen/runtime';
 import { EVENT_PREFIX } from '../../core/run/events';
 import { PlainError } from '../../core/run/failure';
 import { killTree, runProcess, startProcess, type ProcessExit } from '../system/processes';
-import { PYTHON_PACKAGE, writePythonFiles } from '../sessions/python-files';
+import { supervisorIn, writeRuntime } from '../system/runtime-folder';
 import { notifyPhase } from '../system/observer';
 import { cancelDeadline } from '../execution/cancel-deadline';
 import type { Execution, ExecutionEnd } from '../execution/execution';
@@ -25,17 +25,22 @@ interface Progress {
   driverFailed: boolean;
 }
 
-/** Runs a script through spark-submit, which is given one file that holds the script and its parameters. */
+/** Runs a script through spark-submit, which is given one file that holds the runtime, the script and its parameters. */
 export async function submit(profile: SubmitProfile, execution: Execution): Promise<ExecutionEnd> {
   const submission = await planSubmission(profile, execution);
   const folder = await mkdtemp(path.join(tmpdir(), 'jobgraph-submit-'));
   try {
     const { script, args, params } = execution;
     const cancelFile = submission.driverIsHere ? path.join(folder, 'cancelled') : null;
-    const request = { text: script.text, args, params, secretConfigs: submission.secretConfigs, cancelFile };
-    const call = `run_submitted(${JSON.stringify(JSON.stringify(request))})`;
-    await writeFile(path.join(folder, 'job.py'), `${pythonFiles['submitted.py']}\n\n${call}\n`);
-    await writePythonFiles(folder);
+    const { secretConfigs } = submission;
+    const request = { text: script.text, folder: execution.folder, args, params, secretConfigs, cancelFile };
+    const application = [
+      embeddedRuntime({ withHost: true }),
+      `from ${RUNTIME_PACKAGE}.host.submitted import run_submitted`,
+      `run_submitted(${JSON.stringify(JSON.stringify(request))})\n`,
+    ];
+    await writeFile(path.join(folder, 'job.py'), application.join('\n\n'));
+    await writeRuntime(folder, { withHost: true });
     const progress: Progress = { scriptStarted: false, driverFailed: false };
     const ending = await follow(submission, folder, execution, progress);
     if (progress.application) return await endOfApplication(progress.application, progress, submission, execution);
@@ -59,8 +64,8 @@ async function follow(
   const { python, sparkSubmit, options, master, driverIsHere, env } = submission;
   observer.signal?.throwIfAborted();
   notifyPhase(observer, 'starting', `Submitting to ${cluster.name}`);
-  const lifeline = [...python, '-m', `${PYTHON_PACKAGE}.lifeline`, `--grace=${driverIsHere ? 8 : 0}`];
-  const { child, ended } = startProcess([...lifeline, ...sparkSubmit, ...options, path.join(folder, 'job.py')], {
+  const supervisor = [...python, supervisorIn(folder), `--grace=${driverIsHere ? 8 : 0}`];
+  const { child, ended } = startProcess([...supervisor, ...sparkSubmit, ...options, path.join(folder, 'job.py')], {
     cwd: folder,
     env,
     onLine(line) {

@@ -18,6 +18,8 @@ export interface Execution {
   script: Script;
   /** What the cluster lists it as. */
   name: string;
+  /** Where the script is taken to lie. */
+  folder: string;
   /** All of the script's options but `--params`, whose file each kind of cluster places for itself. */
   args: string[];
   params: ParamValues;

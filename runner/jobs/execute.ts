@@ -17,12 +17,12 @@ export async function executeJob(
 ): Promise<RunResult> {
   const graph = new Graph(job.nodes);
   const nodes = inspect && graph.upstreamOf(inspect.nodes.flatMap((id) => graph.node(id) ?? []));
-  const options = { folder, inspect };
+  const options = { inspect };
   try {
     const script = home
       ? compileInWarehouse(job, options, { ...home, params: { ...home.params, ...params, ...paramTexts } })
       : compileToPySpark(job, options);
-    return await runJobScript(lease, { job, script, nodes, params, paramTexts, args }, observer);
+    return await runJobScript(lease, { job, script, folder, nodes, params, paramTexts, args }, observer);
   } catch (error) {
     return failedResult(error);
   }

@@ -1,6 +1,7 @@
 import type { Json } from '../../core/syntax/json';
-import { call, quote, type Python } from '../../core/syntax/python';
+import { call, type Python } from '../../core/syntax/python';
 import type { Inspection } from '../../core/codegen/script';
+import { nodePython } from '../../core/metamodel/node-writer';
 import type { ColumnInfo } from '../../core/run/events';
 import type { RunResult, RunUpdate } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
@@ -17,7 +18,7 @@ export interface Inspected {
 }
 
 export function reportSchema(node: string, frame: string): Python {
-  return call('report_schema', ['run', quote(node), frame]);
+  return call('jg.report_schema', [nodePython(node), frame]);
 }
 
 /** Runs a script that looks at some nodes and writes nothing. The schemas that it reports are cached. */

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { z } from 'zod';
 import type { Cluster } from '../../core/clusters/clusters';
+import { nodePython } from '../../core/metamodel/node-writer';
 import { Graph } from '../../core/model/graph';
 import type { JobNode } from '../../core/model/job';
 import { asText } from '../../core/syntax/json';
 import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
-import { call, quote } from '../../core/syntax/python';
+import { call } from '../../core/syntax/python';
 import type { Inspection } from '../../core/codegen/script';
 import { table } from '../../core/run/events';
 import { PlainError } from '../../core/run/failure';
@@ -114,9 +115,9 @@ async function planPreview(
     nodes: [...learned.map((other) => other.id), id],
     // One row more than is shown tells whether there are more.
     statement: (shown, frame) =>
-      shown === id ? call('preview_node', ['run', quote(id), frame, `${limit + 1}`]) : reportSchema(shown, frame),
+      shown === id ? call('jg.preview_node', [nodePython(id), frame, `${limit + 1}`]) : reportSchema(shown, frame),
     source: (each, read) =>
-      cut && each.id === source.id ? call('sample_source', ['run', quote(each.id), read, `${SAMPLE_ROWS}`]) : read,
+      cut && each.id === source.id ? call('jg.sample_source', ['node', read, `${SAMPLE_ROWS}`]) : read,
   };
 }
 

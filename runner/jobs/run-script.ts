@@ -22,7 +22,7 @@ export interface JobScript extends Omit<ScriptOptions, 'name' | 'jobSettings'> {
 /** Runs a compiled job with its secret parameters hidden, and finds the place in it that a failure blames. */
 export async function runJobScript(
   lease: Lease,
-  { job, script, nodes, params = {}, paramTexts = {}, args = [] }: JobScript,
+  { job, script, folder, nodes, params = {}, paramTexts = {}, args = [] }: JobScript,
   observer: Observer,
 ): Promise<RunResult> {
   const isSecret = secretParamsOf(job);
@@ -33,9 +33,9 @@ export async function runJobScript(
   );
   const name = job.appName || job.name || undefined;
   const jobSettings = jobSettingsOf(job, { ...params, ...paramTexts });
-  const result = await lease.run(script, { name, params, jobSettings, args: [...args, ...typed] }, observer);
+  const result = await lease.run(script, { name, folder, params, jobSettings, args: [...args, ...typed] }, observer);
   if (result.error?.kind !== 'job') return result;
-  const location = locateError(job, script, result.error);
+  const location = locateError(job, result.error);
   return { ...result, error: { ...result.error, node: location?.node ?? result.error.node, location } };
 }
 

@@ -19,12 +19,12 @@ export async function runStep(
   const stepFolder = ownFile ? path.dirname(path.resolve(folder, ownFile)) : folder;
   const params = { ...given, run_id: runId };
   try {
-    const { job, script } = compileStep(step, { pipeline, folder, stepFolder, runId, period, params, earlier });
+    const { job, script } = compileStep(step, { pipeline, folder, runId, period, params, earlier });
     lease.secrets.learnFrom(step.job?.document.text ?? '', JSON.stringify(lease.cluster.profile));
     // A notebook gets its parameters as text, untouched by the command line's guess at their types.
     const result = await runJobScript(
       lease,
-      { job, script, params, paramTexts: step.notebook ? {} : paramTexts },
+      { job, script, folder: stepFolder, params, paramTexts: step.notebook ? {} : paramTexts },
       observer,
     );
     // The script of a query or a notebook reports under the step's own id, which is no node of a job.

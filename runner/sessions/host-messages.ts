@@ -1,4 +1,4 @@
-/** What the runner and runner/python/host.py say to each other, one line of JSON at a time. */
+/** What the runner and the runtime's host/server.py say to each other, one line of JSON at a time. */
 import { z } from 'zod';
 
 export const REPLY_PREFIX = '##jobgraph-host ';
@@ -16,6 +16,8 @@ export interface StartRequest {
 export interface RunRequest {
   type: 'run';
   text: string;
+  /** Where the script is taken to lie. */
+  folder: string;
   args: string[];
   /** Set while the script runs, and no longer. */
   environment: Record<string, string>;

@@ -1,9 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { RUNTIME_PACKAGE } from '../../core/codegen/runtime';
 import { killTree, startProcess, type RunningProcess } from '../system/processes';
+import { writeRuntime } from '../system/runtime-folder';
 import { hostReply, REPLY_PREFIX, type HostReply, type HostRequest } from './host-messages';
-import { PYTHON_PACKAGE, writePythonFiles } from './python-files';
 
 const STOP_GRACE_MS = 6_000;
 
@@ -17,7 +18,7 @@ export class Host {
 
   static async launch(python: string, environmentFor: (folder: string) => NodeJS.ProcessEnv): Promise<Host> {
     const folder = await mkdtemp(path.join(tmpdir(), 'jobgraph-session-'));
-    await writePythonFiles(folder);
+    await writeRuntime(folder, { withHost: true });
     return new Host(python, folder, environmentFor(folder));
   }
 
@@ -31,7 +32,7 @@ export class Host {
         this.asking?.answer(hostReply.parse(JSON.parse(line.slice(REPLY_PREFIX.length))));
       else if (line !== '') this.asking?.onLine(line);
     };
-    this.process = startProcess([python, '-m', `${PYTHON_PACKAGE}.host`], { cwd: folder, env, onLine });
+    this.process = startProcess([python, '-m', `${RUNTIME_PACKAGE}.host.server`], { cwd: folder, env, onLine });
     this.gone = this.process.ended.then(async () => {
       this.ended = true;
       // The JVM may have survived its Python.

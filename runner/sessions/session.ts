@@ -154,6 +154,7 @@ export class Session {
       {
         type: 'run',
         text: script.text,
+        folder: execution.folder,
         args: [...execution.args, '--params', paramsFile],
         environment: secrets.environment(script.environment),
         configs: secrets.expandValues(catalogs),

@@ -20,36 +20,43 @@ interface Observed {
   errors: Map<string | undefined, string>;
 }
 
-/** Runs the job's script with each statement in a `try`, so that a node that fails costs only those after it. */
+/** Runs the job's script with each node in a `try`, so that a node that fails costs only those after it. */
 async function observe(job: Job, folder: string, source?: (node: JobNode) => Python): Promise<Observed> {
   const nodes = job.nodes.map(({ id }) => id);
   const statement = (id: string, frame: string): Python => call('OBSERVE', [literal(id), frame]);
-  const script = compileToPySpark(job, { folder, inspect: { nodes, statement, source } });
+  const script = compileToPySpark(job, { inspect: { nodes, statement, source } });
   const code = `
     import ast, sys
     result = {"columns": {}, "errors": []}
-    tree = ast.parse(args)
+
+    class Guarding(ast.NodeTransformer):
+        def guard(self, statement, node):
+            handler = f"except Exception as error: ERRORS.append(({node!r}, str(error).strip()[:300]))"
+            guarded = ast.parse(f"try: pass\\n{handler}").body[0]
+            guarded.body = [statement]
+            return guarded
+
+        def visit_With(self, block):
+            return self.guard(block, block.items[0].context_expr.args[0].value)
+
+    tree = Guarding().visit(ast.parse(args["script"]))
     build = next(node for node in tree.body if getattr(node, "name", "") == "build")
-    for index, statement in enumerate(build.body):
-        line = getattr(statement, "body", [statement])[0].lineno
-        guarded = ast.parse(f"try: pass\\nexcept Exception as error: ERRORS.append(({line}, str(error)[:300]))").body[0]
-        guarded.body = [statement]
-        build.body[index] = guarded
+    build.body = [Guarding().guard(statement, None) for statement in build.body]
     names = {
         "__name__": "__main__",
         "ERRORS": result["errors"],
         "OBSERVE": lambda node, frame: result["columns"].update({node: frame.dtypes}),
     }
-    sys.argv = ["script"]
+    sys.argv = ["script", "--base-path", args["folder"]]
     try:
         exec(compile(tree, "script", "exec"), names)
     except SystemExit:
         pass
   `;
-  const { columns, errors } = await python<{ columns: Observed['columns']; errors: [number, string][] }>(code, {
-    args: script.text,
+  const { columns, errors } = await python<{ columns: Observed['columns']; errors: [string, string][] }>(code, {
+    args: { script: script.text, folder },
   });
-  const failures = new Map(errors.toReversed().map(([line, message]) => [script.nodeAtLine[line], message]));
+  const failures = new Map(errors.toReversed());
   // A step with a condition that failed still has a DataFrame: its input's.
   const built = Object.entries(columns).filter(([id]) => !failures.has(id));
   return { columns: Object.fromEntries(built), errors: failures };

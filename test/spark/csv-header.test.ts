@@ -34,18 +34,17 @@ it('names the same columns wherever we claim to know them, and refuses each titl
   const files = fc.sample(csvFile, { seed: 4, numRuns: 2_000, unbiased: true });
   const found = await python<(string[] | null)[]>(
     `
-    from core.python.csv_layout import csv_column_names, find_csv_layout
-    from core.python.errors import JobError
-    from core.python.options import Options
-    from core.python.run import Job, Run
-    from core.python.sources import Reading
-    from core.python.text_files import TextSample
+    from jobgraph_runtime.readers.csv.layout import csv_column_names, find_csv_layout
+    from jobgraph_runtime.engine.errors import JobError
+    from jobgraph_runtime.engine.options import Options
+    from jobgraph_runtime.readers.context import ReadContext
+    from jobgraph_runtime.readers.text.files import TextSample
 
-    reading = Reading(Run(Job("a", ""), "", print), "in", "a", Options({}))
+    context = ReadContext(new_run().node("in"), "a", Options({}))
 
     def names(text, skipRows):
         try:
-            layout = find_csv_layout(reading, TextSample("a", text, True, True), skipRows)
+            layout = find_csv_layout(context, TextSample("a", text, True, True), skipRows)
         except JobError:
             return None
         return layout and csv_column_names(layout.header)

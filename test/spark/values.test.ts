@@ -202,9 +202,9 @@ test('text on the command line becomes the declared type, or an error that names
   ];
   const results = await python<string[]>(
     `
-    from core.python.errors import JobError
-    from core.python.literals import sql_value
-    from core.python.values import Param, read_params
+    from jobgraph_runtime.engine.errors import JobError
+    from jobgraph_runtime.engine.literals import sql_value
+    from jobgraph_runtime.engine.params import Param, read_params
     result = []
     for declared, text, _ in args:
         try:

@@ -7,7 +7,7 @@ import { FORMATS } from '../../core/catalog/formats/formats';
 import { mergeNeeds } from '../../core/clusters/start-configs';
 import { connectorNeeds } from '../../runner/execution/execution';
 import { startProcess } from '../../runner/system/processes';
-import { PYTHON_PACKAGE, writePythonFiles } from '../../runner/sessions/python-files';
+import { supervisorIn, writeRuntime } from '../../runner/system/runtime-folder';
 import { sparkEnvironment } from '../../runner/config/spark-environment';
 import { withDefaults } from '../../runner/config/settings';
 import { confArguments, sparkTool, withJars } from '../../runner/setup/jars';
@@ -121,10 +121,10 @@ async function startDaemon(
   const settings = withDefaults();
   const { python } = await sparkPython(settings, {});
   const folder = scratchFolder({ 'log4j2.properties': DAEMON_LOGGING });
-  await writePythonFiles(folder);
+  await writeRuntime(folder, { withHost: true });
   const places = { SPARK_CONF_DIR: folder, SPARK_LOCAL_DIRS: folder, SPARK_LOCAL_IP: '127.0.0.1' };
   const env = { ...sparkEnvironment(settings, python), ...places, ...extra };
-  const command = [python, '-m', `${PYTHON_PACKAGE}.lifeline`, '--grace=0', ...sparkTool(python, tool), ...args];
+  const command = [python, supervisorIn(folder), '--grace=0', ...sparkTool(python, tool), ...args];
   return new Promise((resolve, reject) => {
     const kill = async (): Promise<void> => {
       child.stdin.end();

@@ -89,13 +89,18 @@ export async function runScript(
 }
 
 /**
- * Runs Python that finds `spark`, `F` and `args`, and may import `core.python.*`. It gives what the code leaves in
+ * Runs Python that finds `spark`, `F` and `args`, and `new_run(folder)`, and may import `jobgraph_runtime`. It gives what the code leaves in
  * `result`, as JSON with text for what JSON lacks, and throws where the code raises. The code may be indented.
  */
 export async function python<T = unknown>(code: string, options: TestOptions & { args?: unknown } = {}): Promise<T> {
   const text = `import json, linecache, sys, textwrap
 from pyspark.sql import SparkSession, functions as F
-sys.path.insert(0, ${JSON.stringify(path.resolve('.'))})
+from jobgraph_runtime import Job, Run
+from jobgraph_runtime.engine.paths import PathResolver
+def new_run(folder="", listener=print):
+    run = Run(Job("test"), PathResolver(folder, folder), listener)
+    run.attach(spark)
+    return run
 spark = SparkSession.builder.getOrCreate()
 args = json.loads(${JSON.stringify(JSON.stringify(options.args ?? null))})
 result = None

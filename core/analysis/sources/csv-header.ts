@@ -1,4 +1,4 @@
-/** The columns that core/python/read_csv.py will find, as far as the start of a file tells. */
+/** The columns that the runtime's CSV reader will find, as far as the start of a file tells. */
 import Papa from 'papaparse';
 import { optionOf } from '../../catalog/formats/options';
 import { asText, type JsonObject } from '../../syntax/json';

@@ -100,7 +100,7 @@ export function targetPython(values: JsonObject, writer: NodeWriter): Python {
   const names = (key: string): Python | undefined => (isBlank(values[key]) ? undefined : literal(asTexts(values[key])));
   const condition = (key: string): Python | undefined =>
     isBlank(values[key]) ? undefined : writer.sql(asText(values[key]));
-  return call(target, [writer.id, writer.destinationPath(asText(values.path))], {
+  return call(`jg.${target}`, [writer.id, writer.destinationPath(asText(values.path))], {
     format: target.toLowerCase() === `${format.format}target` ? undefined : literal(format.format),
     mode: mode === 'overwrite' ? undefined : literal(mode),
     merge_keys: mode === 'merge' ? names('merge_keys') : undefined,

@@ -50,7 +50,7 @@ export const source: NodeEntry = {
   python(values, writer) {
     const format = writer.format(asText(values.format));
     writer.assign(
-      call(format.reader, ['run', writer.id, writer.text(asText(values.path))], {
+      call(`jg.${format.reader}`, [writer.node, writer.text(asText(values.path))], {
         format: format.reader === `read_${format.format}` ? undefined : literal(format.format),
         options: writer.options(asObject(values.options), format),
         schema: values.schema ? literal(values.schema) : undefined,

@@ -31,6 +31,6 @@ export const qualityGate: NodeEntry = {
   python(values, writer) {
     if (writer.isInspecting) return;
     const rules = rulesIn(values).flatMap((rule) => rulesPython(rule, writer));
-    writer.assign(call('quality_gate', ['run', writer.id, writer.input, list(rules)]));
+    writer.assign(call('jg.quality_gate', [writer.node, writer.input, list(rules)]));
   },
 };

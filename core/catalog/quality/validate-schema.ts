@@ -78,14 +78,14 @@ export const validateSchema: NodeEntry = {
   python(values, writer) {
     const rules = rulesIn(values).map(({ field, type, ...limits }) => {
       const given = Object.fromEntries(Object.entries(limits).map(([key, value]) => [key, literal(value)]));
-      return call('FieldRule', [literal(field)], { type: literal(choiceOf(TYPE, type)), ...given });
+      return call('jg.FieldRule', [literal(field)], { type: literal(choiceOf(TYPE, type)), ...given });
     });
     if (!writer.isInspecting) {
       writer.assign(
-        call('validate_schema', ['run', writer.id, writer.input, list(rules)], { on_error: literal(onError(values)) }),
+        call('jg.validate_schema', [writer.node, writer.input, list(rules)], { on_error: literal(onError(values)) }),
       );
     } else if (onError(values) === 'drop') {
-      writer.assign(call('keep_valid_rows', [writer.id, writer.input, list(rules)]));
+      writer.assign(call('jg.keep_valid_rows', [writer.node, writer.input, list(rules)]));
     }
   },
 };

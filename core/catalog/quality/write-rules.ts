@@ -21,7 +21,7 @@ export function rulesPython(rule: JsonObject, writer: NodeWriter): Python[] {
         named[key] = fieldPython(shape, value, writer);
     }
     const className = entry.rule.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
-    return call(className, [writer.id], named);
+    return call(`jg.${className}`, [writer.id], named);
   });
 }
 
@@ -48,15 +48,19 @@ export function checkRulesPython(
   );
   const target = (node: JobNode): Python => targetPython(node.values, writerFor(node));
   const given = (value: Json | undefined): Python | undefined => (isBlank(value) ? undefined : literal(value));
-  return call('check_rules', ['run', input, list(rules.flatMap((node) => rulesPython(node.values, writerFor(node))))], {
-    on_failure: literal(job.onFailure === 'fail' ? 'fail' : 'warn'),
-    report: report && target(report),
-    valid: valid && target(valid),
-    invalid:
-      invalid &&
-      call('InvalidRows', [target(invalid)], {
-        rules: given(invalid.values.rules),
-        annotate: given(invalid.values.annotate),
-      }),
-  });
+  return call(
+    'jg.check_rules',
+    ['run', input, list(rules.flatMap((node) => rulesPython(node.values, writerFor(node))))],
+    {
+      on_failure: literal(job.onFailure === 'fail' ? 'fail' : 'warn'),
+      report: report && target(report),
+      valid: valid && target(valid),
+      invalid:
+        invalid &&
+        call('jg.InvalidRows', [target(invalid)], {
+          rules: given(invalid.values.rules),
+          annotate: given(invalid.values.annotate),
+        }),
+    },
+  );
 }

@@ -1,5 +1,5 @@
 import { asObject, asText, type JsonObject } from '../../syntax/json';
-import { call, literal } from '../../syntax/python';
+import { literal } from '../../syntax/python';
 import { quoteName } from '../../syntax/sql/quote';
 import type { NodeEntry } from '../../metamodel/entry';
 import { COLUMN, mapOf, sql, TRANSFORM } from '../../metamodel/shapes';
@@ -28,11 +28,11 @@ export const cast: NodeEntry = {
       .join(', '),
   columns: (values) =>
     pairs(values).map(([name, type]) => ({ kind: 'set', name, type, at: ['columns', name], from: [name] })),
-  edits: (values) =>
+  edits: (values, writer) =>
     pairs(values).map(([name, type]) => ({
       kind: 'set',
       name,
-      value: call('F.expr', [literal(`CAST(${quoteName(name)} AS ${type})`)]),
+      value: writer.expression(['columns', name], literal(`CAST(${quoteName(name)} AS ${type})`)),
       sql: quoteName(name),
     })),
 };

@@ -30,7 +30,7 @@ export const checkpoint: NodeEntry = {
   python(values, writer) {
     if (writer.isInspecting) return;
     writer.assign(
-      call('checkpoint_rows', ['run', writer.id, writer.input], {
+      call('jg.checkpoint_rows', [writer.node, writer.input], {
         reliable: choiceOf(METHOD, values.method) === 'checkpoint' ? 'True' : undefined,
         eager: values.eager === false ? 'False' : undefined,
       }),

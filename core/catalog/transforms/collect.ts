@@ -28,6 +28,6 @@ export const collect: NodeEntry = {
       : [],
   python(values, writer) {
     const column = literal(asText(values.column));
-    writer.publish(asText(values.as), call('collect_values', ['run', writer.id, writer.input, column]));
+    writer.publish(asText(values.as), call('jg.collect_values', [writer.node, writer.input, column]));
   },
 };

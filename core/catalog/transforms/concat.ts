@@ -12,9 +12,9 @@ export const ALLOW_MISSING_COLUMNS: Field = {
   default: false,
 };
 
-export function stackByName(values: JsonObject, writer: NodeWriter): void {
+export function unionByName(values: JsonObject, writer: NodeWriter): void {
   const allow = values.allow_missing_columns === true ? 'True' : undefined;
-  writer.assign(call('stack_by_name', [writer.id, writer.input, writer.second], { allow_missing_columns: allow }));
+  writer.assign(call('jg.union_by_name', [writer.node, writer.input, writer.second], { allow_missing_columns: allow }));
 }
 
 export const concat: NodeEntry = {
@@ -27,5 +27,5 @@ export const concat: NodeEntry = {
   fields: () => ({ allow_missing_columns: ALLOW_MISSING_COLUMNS }),
   summary: (values) => (values.allow_missing_columns === true ? 'by name, missing columns NULL' : 'by name'),
   columns: (values) => [{ kind: 'stack', by: 'name', allowMissing: values.allow_missing_columns === true }],
-  python: stackByName,
+  python: unionByName,
 };

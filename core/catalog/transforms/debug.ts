@@ -69,7 +69,7 @@ export const debug: NodeEntry = {
     ),
   python(values, writer) {
     if (writer.isInspecting) return;
-    const shown = writer.aside(asList(values.transformations).map(asObject));
+    const shown = writer.aside(['transformations'], asList(values.transformations).map(asObject));
     const given = (key: string): Python | undefined => (values[key] === undefined ? undefined : literal(values[key]));
     const actions = values.actions
       ? asList(values.actions).map((action) => choiceOf(ACTION, action) ?? '')
@@ -77,6 +77,6 @@ export const debug: NodeEntry = {
     const settings = Object.fromEntries(
       ['label', 'show_rows', 'truncate', 'vertical', 'extended'].map((key) => [key, given(key)]),
     );
-    writer.statement(call('debug_rows', ['run', writer.id, shown, literal(actions)], settings));
+    writer.statement(call('jg.debug_rows', [writer.node, shown, literal(actions)], settings));
   },
 };

@@ -30,7 +30,7 @@ export const explode: NodeEntry = {
   },
   python: (values, writer) =>
     writer.assign(
-      call('explode_items', [writer.input, literal(asText(values.column))], {
+      call('jg.explode_items', [writer.input, literal(asText(values.column))], {
         into: values.as ? literal(values.as) : undefined,
         keep_empty: values.keep_empty === false ? 'False' : undefined,
       }),

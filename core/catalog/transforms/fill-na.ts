@@ -47,9 +47,9 @@ export const fillNa: NodeEntry = {
   python({ value = null, columns }, writer) {
     if (isObject(value)) {
       const each = dictionary(Object.entries(value).map(([name, item]) => [name, writer.typedValue(item ?? null)]));
-      return writer.assign(call('fill_each', [writer.id, writer.input, each]));
+      return writer.assign(call('jg.fill_each', [writer.node, writer.input, each]));
     }
     const named = isBlank(columns) ? [] : [literal(asTexts(columns))];
-    writer.assign(call('fill_nulls', [writer.input, writer.typedValue(value), ...named]));
+    writer.assign(call('jg.fill_nulls', [writer.input, writer.typedValue(value), ...named]));
   },
 };

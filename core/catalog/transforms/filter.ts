@@ -19,5 +19,8 @@ export const filter: NodeEntry = {
     },
   }),
   summary: (values) => asText(values.condition),
-  python: (values, writer) => writer.assign(call(`${writer.input}.filter`, [writer.sql(asText(values.condition))])),
+  python: (values, writer) =>
+    writer.assign(
+      call(`${writer.input}.filter`, [writer.expression(['condition'], writer.sql(asText(values.condition)))]),
+    ),
 };

@@ -74,7 +74,7 @@ export const join: NodeEntry = {
     const right = `${writer.second}${hinted === 'right' ? '.hint("broadcast")' : ''}.alias("r")`;
     if (isBlank(values.on)) return writer.assign(call(`${left}.crossJoin`, [right]));
     const keys = joinKeys(values);
-    const on = keys ? literal(keys) : writer.expression(asText(values.on));
+    const on = keys ? literal(keys) : writer.expression(['on'], writer.sql(asText(values.on)));
     const how = joinKind(values) === 'cross' ? 'inner' : joinKind(values);
     writer.assign(call(`${left}.join`, [right, on, literal(how)]));
   },

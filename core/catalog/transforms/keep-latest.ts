@@ -23,7 +23,7 @@ export const keepLatest: NodeEntry = {
   mayNotRepeat: () => true,
   python: (values, writer) =>
     writer.assign(
-      call('keep_latest_rows', [writer.input], {
+      call('jg.keep_latest_rows', [writer.input], {
         keys: literal(asTexts(values.keys)),
         order_by: literal(asTexts(values.order_by)),
       }),

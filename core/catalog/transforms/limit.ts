@@ -22,7 +22,7 @@ export const limit: NodeEntry = {
   validate: (values) => numberFaults(values, 'count'),
   mayNotRepeat: () => true,
   python({ count = 0 }, writer) {
-    const rows = typeof count === 'string' ? call('row_limit', [writer.id, writer.text(count)]) : literal(count);
+    const rows = typeof count === 'string' ? call('jg.row_limit', [writer.node, writer.text(count)]) : literal(count);
     writer.assign(call(`${writer.input}.limit`, [rows]));
   },
 };

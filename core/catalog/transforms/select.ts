@@ -21,7 +21,7 @@ export const select: NodeEntry = {
   summary: (values) => asTexts(values.columns).join(', '),
   columns: (values) => [{ kind: 'select', items: itemPaths(values, 'columns') }],
   python(values, writer) {
-    const columns = asTexts(values.columns).map((column) => writer.sql(column));
-    writer.assign(call(`${writer.input}.selectExpr`, columns));
+    const columns = writer.expressions(['columns'], asTexts(values.columns).map(writer.sql));
+    writer.assign(call(`${writer.input}.select`, [columns]));
   },
 };

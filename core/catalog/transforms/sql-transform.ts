@@ -31,6 +31,6 @@ export const sqlTransform: NodeEntry = {
   python(values, writer) {
     const query = asText(values.query);
     const views = writer.views(asText(values.view_name) || DEFAULT_VIEW, query);
-    writer.assign(call('run_query', ['run', writer.sql(query), views]));
+    writer.assign(call('jg.run_query', ['run', writer.query(['query'], writer.sql(query)), views]));
   },
 };

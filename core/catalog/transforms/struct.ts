@@ -7,7 +7,12 @@ import { either, invalid, mapOf, NEW_COLUMN, sql, TRANSFORM, TEXT } from '../../
 
 const MAX_NESTED_MAPS = 6;
 
-type Members = Map<string, string | Members>;
+interface Leaf {
+  text: string;
+  path: JsonPath;
+}
+
+type Members = Map<string, Leaf | Members>;
 
 const fieldsShape = (depth: number): Shape =>
   mapOf(TEXT, depth > 1 ? either(sql('expression'), fieldsShape(depth - 1)) : sql('expression'));
@@ -22,16 +27,16 @@ function nest(
   for (const [key, value] of Object.entries(fields)) {
     const names = key.split('.');
     const leaf = isObject(value) ? undefined : names.pop();
-    let parent: string | Members = root;
+    let parent: Leaf | Members = root;
     for (const name of names) {
-      if (typeof parent === 'string') break;
+      if (!(parent instanceof Map)) break;
       if (!parent.has(name)) parent.set(name, new Map());
       parent = parent.get(name) ?? parent;
     }
-    if (typeof parent === 'string' || (leaf !== undefined && parent.has(leaf))) {
+    if (!(parent instanceof Map) || (leaf !== undefined && parent.has(leaf))) {
       faults.push(invalid([...path, key], `"${key}" clashes with another field of the struct. Rename one of them.`));
     } else if (leaf === undefined) nest(asObject(value), faults, [...path, key], parent);
-    else parent.set(leaf, asText(value));
+    else parent.set(leaf, { text: asText(value), path: [...path, key] });
   }
   return root;
 }
@@ -39,7 +44,7 @@ function nest(
 function structPython(members: Members, writer: NodeWriter): Python {
   const fields = [...members].map(([name, member]) =>
     chain(
-      typeof member === 'string' ? writer.expression(member) : structPython(member, writer),
+      member instanceof Map ? structPython(member, writer) : writer.expression(member.path, writer.sql(member.text)),
       call('.alias', [literal(name)]),
     ),
   );
@@ -47,7 +52,7 @@ function structPython(members: Members, writer: NodeWriter): Python {
 }
 
 const expressionsIn = (members: Members): string[] =>
-  [...members.values()].flatMap((member) => (typeof member === 'string' ? [member] : expressionsIn(member)));
+  [...members.values()].flatMap((member) => (member instanceof Map ? expressionsIn(member) : [member.text]));
 
 export const struct: NodeEntry = {
   ...TRANSFORM,

@@ -3,7 +3,7 @@ import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Shape } from '../../metamodel/field';
 import { choiceOf, invalid } from '../../metamodel/shapes';
-import { ALLOW_MISSING_COLUMNS, concat, stackByName } from './concat';
+import { ALLOW_MISSING_COLUMNS, concat, unionByName } from './concat';
 
 const BY: Shape = {
   kind: 'choice',
@@ -40,6 +40,6 @@ export const union: NodeEntry = {
   ],
   python: (values, writer) =>
     isPositional(values)
-      ? writer.assign(call('stack_by_position', [writer.id, writer.input, writer.second]))
-      : stackByName(values, writer),
+      ? writer.assign(call('jg.union_by_position', [writer.node, writer.input, writer.second]))
+      : unionByName(values, writer),
 };

@@ -30,6 +30,6 @@ export const unpivot: NodeEntry = {
   ],
   python(values, writer) {
     const names = [asTexts(values.columns), nameColumn(values), valueColumn(values)].map((value) => literal(value));
-    writer.assign(call('unpivot_columns', [writer.id, writer.input, ...names]));
+    writer.assign(call('jg.unpivot_columns', [writer.node, writer.input, ...names]));
   },
 };

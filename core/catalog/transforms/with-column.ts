@@ -56,5 +56,10 @@ export const withColumn: NodeEntry = {
       : [],
   columns: (values) => assignments(values).map(({ name, at, expression }) => ({ kind: 'set', name, at, expression })),
   edits: (values, writer) =>
-    assignments(values).map(({ name, text }) => ({ kind: 'set', name, value: writer.expression(text), sql: text })),
+    assignments(values).map(({ name, text, expression }) => ({
+      kind: 'set',
+      name,
+      value: writer.expression(expression, writer.sql(text)),
+      sql: text,
+    })),
 };

@@ -28,11 +28,11 @@ export function shownColumns({ job, columns }: LintedJob): Pick<JobAnalysis, 'co
   return { columnLists, columnsAt: Object.fromEntries(entries) };
 }
 
-export function compiledJob(linted: LintedJob, to: 'json' | 'pyspark', folder: string): Omit<CompiledJob, 'version'> {
+export function compiledJob(linted: LintedJob, to: 'json' | 'pyspark'): Omit<CompiledJob, 'version'> {
   const blockedBy = blockingProblems(linted.problems, { force: true });
   if (blockedBy.length > 0) return { blockedBy, notes: [] };
   try {
-    if (to === 'pyspark') return { text: compileToPySpark(linted.job, { folder }).text, blockedBy, notes: [] };
+    if (to === 'pyspark') return { text: compileToPySpark(linted.job).text, blockedBy, notes: [] };
     const { spec, notes } = exportJob(linted.job);
     return { text: `${JSON.stringify(spec, null, 2)}\n`, blockedBy, notes };
   } catch (error) {

@@ -4,8 +4,8 @@ import { python } from '../../support/spark';
 
 it("shapes rows into Kafka's messages", async () => {
   const messages = await python(`
-    from core.python.errors import JobError
-    from core.python.kafka import KafkaTarget
+    from jobgraph_runtime.engine.errors import JobError
+    from jobgraph_runtime.writers.kafka import KafkaTarget
 
     rows = spark.sql("SELECT 7 AS id, 'k' AS header, named_struct('a', 1) AS payload")
     def sent(**options):
@@ -33,11 +33,10 @@ it('gives each connector the path under its own name, unless an option replaces 
   ];
   const given = await python(
     `
-    from core.python.connectors import connector_call
-    from core.python.options import Options
-    from core.python.run import Job, Run
+    from jobgraph_runtime.stores.connectors import connector_call
+    from jobgraph_runtime.engine.options import Options
 
-    run = Run(Job("job", "/jobs"), "/jobs", print)
+    run = new_run("/jobs")
     result = [connector_call(run, "in", format, path, Options(options))[1] for format, path, options, _ in args]`,
     { args: calls },
   );
@@ -46,8 +45,8 @@ it('gives each connector the path under its own name, unless an option replaces 
 
 it("builds each database's URL", async () => {
   const urls = await python(`
-    from core.python.jdbc import jdbc_options
-    from core.python.options import Options
+    from jobgraph_runtime.stores.jdbc import jdbc_options
+    from jobgraph_runtime.engine.options import Options
 
     server = Options({"host": "db", "database": "shop"})
     result = [jdbc_options("in", format, server)["url"] for format in ("mysql", "mariadb", "sqlserver", "oracle")]`);

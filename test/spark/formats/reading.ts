@@ -34,26 +34,23 @@ export interface ReadingCase extends Source, Pick<Outcome, 'columns' | 'rows' | 
 const READ_ALL = `
   from concurrent.futures import ThreadPoolExecutor
   from threading import Lock
-  from core.python import read_csv, read_files, read_json
-  from core.python.errors import JobError
-  from core.python.run import Job, Run
-  from core.python.schemas import backticked
+  import jobgraph_runtime
+  from jobgraph_runtime.engine.errors import JobError
+  from jobgraph_runtime.engine.identifiers import backticked
 
-  reader = {**vars(read_csv), **vars(read_files), **vars(read_json)}[args["reader"]]
-  settings = Run(Job("settings", ""), "", print)
-  settings.spark, lock = spark, Lock()
+  reader = getattr(jobgraph_runtime, args["reader"])
+  shared, lock = new_run(), Lock()
 
   def configure(key, value):
       with lock:
-          settings.configure(key, value)
+          shared.settings.set(key, value)
 
   def read(source):
       warnings = []
-      run = Run(Job("reading", ""), source.pop("folder"), lambda event: None)
-      run.spark, run.configure = spark, configure
-      run.warn = lambda message, node: warnings.append(message)
+      run = new_run(source.pop("folder"), lambda event: warnings.append(event["message"]))
+      run.settings.set = configure
       try:
-          df = reader(run, "in", source.pop("path"), **source)
+          df = reader(run.node("in"), source.pop("path"), **source)
           as_text = ("date", "timestamp", "decimal")
           shown = [F.col(backticked(n)).cast("string") if t.startswith(as_text) else backticked(n) for n, t in df.dtypes]
           rows = df.select(*shown).collect()
@@ -68,7 +65,7 @@ const READ_ALL = `
       with ThreadPoolExecutor(2) as pool:
           result = list(pool.map(read, args["sources"]))
   finally:
-      settings.finish()
+      shared.cleanup.run_all()
 `;
 
 interface ReadOptions {

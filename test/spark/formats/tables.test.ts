@@ -92,23 +92,21 @@ it('keeps to the version of a table that it first saw, however old', async () =>
   const rows = await python(
     `
     import glob, os
-    from core.python.iceberg import iceberg_table, read_iceberg
-    from core.python.options import Options
-    from core.python.read_tables import read_delta
-    from core.python.run import Job, Run
+    from jobgraph_runtime.stores.iceberg import iceberg_table
+    from jobgraph_runtime.engine.options import Options
+    from jobgraph_runtime import read_delta, read_iceberg
 
-    run = Run(Job("job", args), args, print)
-    run.spark = spark
+    run = new_run(args)
     table = spark.range(1).writeTo(iceberg_table(run, "in", "iceberg", Options())).using("iceberg")
     table.create()
     spark.range(1).write.format("delta").save(f"{args}/delta")
     for commit in glob.glob(f"{args}/delta/_delta_log/*.json"):
         os.utime(commit, (1e9, 1e9))
-    frames = [read_iceberg(run, "in", "iceberg"), read_delta(run, "in", "delta")]
+    frames = [read_iceberg(run.node("in"), "iceberg"), read_delta(run.node("in"), "delta")]
     table.append()
     spark.range(1).write.format("delta").mode("append").save(f"{args}/delta")
     result = [len(frame.collect()) for frame in frames]
-    run.finish()`,
+    run.cleanup.run_all()`,
     { args: scratchFolder() },
   );
   expect(rows).toEqual([1, 1]);

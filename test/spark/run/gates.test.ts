@@ -95,7 +95,7 @@ it('reads a threshold as arithmetic does', async () => {
     }).map(([text, holds]) => ({ text, value, holds })),
   );
   const code = `
-    from core.python.thresholds import parse_threshold
+    from jobgraph_runtime.checks.thresholds import parse_threshold
     result = [{**case, "holds": parse_threshold(case["text"], "", "")(case["value"])} for case in args]
   `;
   expect(await python(code, { args: cases })).toEqual(JSON.parse(JSON.stringify(cases)));

@@ -15,7 +15,7 @@ it('keeps the old data when the run is killed during an overwrite, and the next 
   const out = path.join(folder, 'out');
   const endless = { id: 'endless', type: 'sql', query: 'SELECT id FROM range(1000000000000) WHERE id % 100000 = 0' };
   const { job: slow } = parseJob(JSON.stringify(job([source('id INT'), endless, destination('main')])));
-  writeFiles(folder, { 'slow.py': compileToPySpark(slow, { folder }).text });
+  writeFiles(folder, { 'slow.py': compileToPySpark(slow, { standalone: true }).text });
 
   const executable = await python<string>('result = sys.executable');
   const env = { ...process.env, SPARK_LOCAL_IP: '127.0.0.1', JAVA_TOOL_OPTIONS: '-XX:TieredStopAtLevel=1' };
@@ -47,9 +47,8 @@ it('puts the old data back after a death at any move of a swap', async () => {
   const untouched = snapshot(scratchFolder(before));
   const died = await python<number>(
     `
-    from core.python.file_system import HadoopFiles
-    from core.python.run import Job, Run
-    from core.python.staging import Staging
+    from jobgraph_runtime.stores.file_system import HadoopFiles
+    from jobgraph_runtime.writers.staging import Staging
 
     class Dying(HadoopFiles):
         def move(self, source, destination):
@@ -58,8 +57,8 @@ it('puts the old data back after a death at any move of a swap', async () => {
             if self.moves_left == 0:
                 raise SystemExit
 
-    run = Run(Job("test", ""), "", print)
-    run.spark, result = spark, 0
+    run = new_run()
+    result = 0
     for death in args:
         files = Dying(run, death["folder"] + "/main", {})
         files.moves_left = death["after"]
@@ -82,11 +81,9 @@ it('puts the old data back after a death at any move of a swap', async () => {
 it('lists a folder of a file system that, like S3A, has a class of its own for what it finds', async () => {
   const code = `
     from types import SimpleNamespace
-    from core.python.file_system import HadoopFiles
-    from core.python.run import Job, Run
+    from jobgraph_runtime.stores.file_system import HadoopFiles
 
-    run = Run(Job("test", ""), "", print)
-    run.spark = spark
+    run = new_run()
     files = HadoopFiles(run, args, {})
     located = spark.sparkContext._gateway.new_array(spark._jvm.org.apache.hadoop.fs.LocatedFileStatus, 1)
     located[0] = files._files.listLocatedStatus(files._path(args)).next()

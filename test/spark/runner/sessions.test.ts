@@ -139,11 +139,10 @@ print("key is", context._jsc.hadoopConfiguration().get("key"))`;
   test('heeds a signal that does not wake the main thread, as none does on Windows', async () => {
     const code = `
       import signal, threading
-      from core.python.run import Job, Run
-      from core.python.session import cancellable, tagged
+      from jobgraph_runtime.engine.signals import cancellable, tagged
 
-      run = Run(Job("test", ""), "", print)
-      run.spark, run.writing = spark, True
+      run = new_run()
+      run.cancellation.deferred = True
       with cancellable(run), tagged(run):
           threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
           try:
@@ -156,17 +155,16 @@ print("key is", context._jsc.hadoopConfiguration().get("key"))`;
   test('takes no signal to a child of the script for a cancellation', async () => {
     const code = `
       import os, signal
-      from core.python.run import Job, Run
-      from core.python.session import cancellable
+      from jobgraph_runtime.engine.signals import cancellable
 
-      run = Run(Job("test", ""), "", print)
-      run.spark, run.writing = spark, True
+      run = new_run()
+      run.cancellation.deferred = True
       with cancellable(run):
           if (child := os.fork()) == 0:
               signal.raise_signal(signal.SIGTERM)
               os._exit(0)
           os.waitpid(child, 0)
-      result = run.cancelled`;
+      result = run.cancellation.requested`;
     expect(await python(code)).toBe(false);
   });
 

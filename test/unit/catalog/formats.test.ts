@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { FormatEntry } from '../../../core/metamodel/entry';
 import { FORMATS, formatOf } from '../../../core/catalog/formats/formats';
 import type { JsonObject } from '../../../core/syntax/json';
-import { libraryDefinitions } from '../../../core/codegen/library';
+import { runtimeFiles } from '../../../core/codegen/runtime';
 
 const code = (text: string) => `\`${text}\``;
 
@@ -39,7 +39,7 @@ describe('the formats', () => {
   });
 
   it('each name a reader, and a target if they can be written, that the scripts have', () => {
-    const defined = libraryDefinitions().map(({ name }) => name);
+    const defined = runtimeFiles()['jobgraph_runtime/__init__.py']!.split(/\W+/);
     for (const { reader, target, modes } of FORMATS) {
       expect(defined).toEqual(expect.arrayContaining(modes.length > 0 ? [reader, target] : [reader]));
     }

@@ -184,8 +184,8 @@ describe('under seeded mutation', () => {
         if (blockingProblems(checked.problems, { force: true }).length > 0) return;
         clean++;
         const isUnpublished = checked.problems.some(({ code }) => code === 'unpublished-variable');
-        if (!isUnpublished) expect(compiledJob(checked, 'pyspark', '/jobs').blockedBy, text).toEqual([]);
-        compiledJob(checked, 'json', '/jobs');
+        if (!isUnpublished) expect(compiledJob(checked, 'pyspark').blockedBy, text).toEqual([]);
+        compiledJob(checked, 'json');
         expect(fitsSchema(parse(text)) || fitsSchema.errors, text).toBe(true);
       }),
       { seed: SEED, numRuns: Number(process.env.MUTATIONS ?? 400), endOnFailure: true },

@@ -10,7 +10,7 @@ import { listRuns, readRunLog } from '../../../runner/history/history';
 import { runProcess } from '../../../runner/system/processes';
 import { Runner } from '../../../runner/runner';
 import { Secrets } from '../../../runner/config/secrets';
-import { PYTHON_PACKAGE, writePythonFiles } from '../../../runner/sessions/python-files';
+import { supervisorIn, writeRuntime } from '../../../runner/system/runtime-folder';
 import { withDefaults } from '../../../runner/config/settings';
 import { sqlStep } from '../../support/notebooks';
 import { scratchFolder, writeFiles } from '../../support/scratch';
@@ -158,8 +158,8 @@ describe('the settings that Spark is launched with', () => {
 
 test('the script and its parameters are removed even if the runner is gone', async () => {
   const folder = `${scratchFolder({ 'jobgraph-submit-1/job.py': '' })}/jobgraph-submit-1`;
-  await writePythonFiles(folder);
-  await runProcess(['python3', '-m', `${PYTHON_PACKAGE}.lifeline`, '--grace=0', 'sleep', '60'], { cwd: folder });
+  await writeRuntime(folder, { withHost: true });
+  await runProcess(['python3', supervisorIn(folder), '--grace=0', 'sleep', '60'], { cwd: folder });
   expect(existsSync(folder)).toBe(false);
 });
 

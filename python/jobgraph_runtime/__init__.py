@@ -1,0 +1,66 @@
+"""The runtime of the PySpark scripts that Jobgraph compiles. These are all the names that a script may use."""
+
+# ruff: noqa: F401
+
+from .checks.metric_rules import (
+    Avg,
+    DistinctCount,
+    DuplicateCount,
+    DuplicatePercent,
+    Freshness,
+    InvalidCount,
+    InvalidPercent,
+    Max,
+    Mean,
+    Min,
+    MissingCount,
+    MissingPercent,
+    RowCount,
+    Stddev,
+    Sum,
+)
+from .checks.quality import InvalidRows, check_rules
+from .checks.quality_gate import quality_gate
+from .checks.row_rules import NotNull, Range, Regex, Unique
+from .checks.table_rules import Schema, Sql
+from .checks.validate_schema import FieldRule, keep_valid_rows, validate_schema
+from .engine.checkpoints import materialize
+from .engine.job import Job, packages_for
+from .engine.literals import (
+    NotCollected,
+    database_text,
+    database_value,
+    sql_backticked,
+    sql_in_list,
+    sql_items,
+    sql_text,
+    sql_value,
+)
+from .engine.main import main
+from .engine.params import Param, guess_value
+from .engine.plan import main_source
+from .engine.run import Run
+from .engine.values import is_on, path_part, plain_items, plain_text, plain_value
+from .inspection.job_tests import ReportedTarget, given_rows, report_rows_of
+from .inspection.preview import preview_node, report_schema, sample_source
+from .notebook.cells import NotebookStep, PythonCell, SqlStatement, run_notebook
+from .readers.connectors import read_connector, read_jdbc, read_kafka
+from .readers.csv.reader import read_csv
+from .readers.files import read_files, read_txt, read_xml
+from .readers.iceberg import read_iceberg
+from .readers.json import read_json
+from .readers.tables import read_delta, read_view
+from .stores.warehouse import attach_warehouse, load_table
+from .transforms.control import branch_has_rows, checkpoint_rows, collect_values, sql_holds, stop_if_empty
+from .transforms.debug import debug_rows
+from .transforms.query import run_query
+from .transforms.rows import explode_items, fill_each, fill_nulls, keep_latest_rows, row_limit, unpivot_columns
+from .transforms.union import union_by_name, union_by_position
+from .version import __version__, require_version
+from .writers.connectors import ConnectorTarget
+from .writers.delta import DeltaTarget
+from .writers.files import FileTarget
+from .writers.iceberg import IcebergTarget
+from .writers.jdbc import JdbcTarget
+from .writers.kafka import KafkaTarget
+from .writers.view import ViewTarget

@@ -1,0 +1,1 @@
+"""Data-quality rules, and the checks that decide a run by them."""

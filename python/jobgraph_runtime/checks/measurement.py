@@ -1,0 +1,183 @@
+"""Measures many rules together, in a number of Spark jobs that does not grow with them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from ..engine.errors import JobError
+from ..engine.execution import analyse_output, stage_output
+from ..engine.literals import sql_value
+from ..engine.observing import observe
+from ..engine.plan import Output
+from ..engine.run import Run
+from .rule import MetricSpec, Rule, RuleMetrics
+
+
+class Measurement:
+    """Rules over one DataFrame. Each different condition is worked out once for a row, in a flag column."""
+
+    def __init__(self, run: Run, df: DataFrame, rules: Sequence[Rule]) -> None:
+        self.run, self.df = run, df
+        self.specs: dict[Rule, MetricSpec] = {}
+        for rule in rules:
+            with run.node(rule.node):
+                self.specs[rule] = rule.metric_spec(run, df)
+        self._refuse_bad_patterns()
+        conditions = dict.fromkeys(condition for spec in self.specs.values() for condition in spec.violations)
+        self._flags = {condition: f"_broken_{index}" for index, condition in enumerate(conditions)}
+        self._repeat_flags: dict[str, str] = {}
+        self._distinct: dict[str, int] = {}
+        self._values: dict[str, Any] = {}
+        self.flagged = df.selectExpr("*", *(f"{condition} AS {flag}" for condition, flag in self._flags.items()))
+        self._row_flagged = self.flagged  # Without the joins that flag repeated keys.
+
+    @property
+    def rows(self) -> int:
+        return int(self._values["count(1)"])
+
+    @property
+    def offending_rows(self) -> int:
+        """The rows that break any rule but `unique`."""
+        return int(self._values[self._count_of(list(self._flags.values()))])
+
+    def breaks(self, rules: Sequence[Rule]) -> str:
+        """A condition on `flagged`: whether the row breaks any of these rules."""
+        flags = [self._flags[condition] for rule in rules for condition in self.specs[rule].violations]
+        keys = [self.specs[rule].key for rule in rules if self.specs[rule].repeats_are_violations]
+        return any_of(flags + [self._repeat_flags[key] for key in keys if key in self._repeat_flags])
+
+    def offenders(self, flagged: DataFrame, rules: Sequence[Rule]) -> DataFrame:
+        """The rows that break any of these rules.
+
+        The last test is never true, but keeps Spark's optimiser from reasoning about the filter. It would restate it
+        for every subset of the flags, which takes hours for twenty rules; and on proving that no row passes it would
+        drop the whole plan, with the metrics being observed.
+        """
+        return flagged.filter(f"{self.breaks(rules)} OR spark_partition_id() < 0")
+
+    def codes_broken(self, rules: Sequence[Rule]) -> str:
+        """An expression on `flagged`: the codes of the rules that the row breaks, in order."""
+        codes = [f"IF({self.breaks([rule])}, {sql_value(rule.code)}, NULL)" for rule in rules]
+        return f"array_distinct(array_compact(array({', '.join(codes) or 'CAST(NULL AS STRING)'})))"
+
+    def without_flags(self, df: DataFrame) -> DataFrame:
+        return df.drop(*self._flags.values(), *self._repeat_flags.values())
+
+    @contextmanager
+    def in_progress(self) -> Iterator[None]:
+        """Shows every rule's node as running, since all are measured at once."""
+        nodes = list(dict.fromkeys(rule.node for rule in self.specs))
+        self.run.cancellation.raise_if_requested()
+        self.run.current_node = nodes[0] if nodes else None
+        for node in nodes:
+            self.run.events.node_state(node, "running")
+        yield
+        for node in nodes:
+            self.run.events.node_state(node, "done")
+
+    def count_keys(self) -> None:
+        """Counts distinct values, which Spark cannot observe, and flags the rows whose unique key repeats."""
+        keys = list(dict.fromkeys(spec.key for spec in self.specs.values() if spec.key))
+        if not keys:
+            return
+        rows, *counts = self.df.selectExpr("count(1)", *(f"count(DISTINCT {key})" for key in keys)).collect()[0]
+        self._values["count(1)"], self._distinct = rows, dict(zip(keys, counts))
+        for key in dict.fromkeys(spec.key for spec in self.specs.values() if spec.repeats_are_violations):
+            if key and self._distinct[key] < rows:
+                self._flag_repeats(key)
+
+    def quarantine(self, output: Output, select: Callable[[DataFrame], DataFrame]) -> None:
+        """Gives the output the offending rows that `select` picks from `flagged`, and measures as they are staged."""
+        if not self._can_observe(output):
+            analyse_output(self.run, output, select(self.flagged))
+        elif self._carrier():
+            # The rest is measured on the destination's write, so only the few offenders need be observed here.
+            offenders = self.offenders(self.flagged, list(self.specs))
+            self._stage_observing(output, offenders, self._violation_counts(), select)
+        else:
+            self._stage_observing(output, self.flagged, self._aggregates(), select)
+
+    def measure(self) -> None:
+        """Measures what is still unknown: while a destination of these very rows is staged, or else in one pass."""
+        unknown = [aggregate for aggregate in self._aggregates() if aggregate not in self._values]
+        if unknown and (carrier := self._carrier()):
+            self._stage_observing(carrier, self._row_flagged, unknown, self.without_flags)
+        elif unknown:
+            self._values |= zip(unknown, self._row_flagged.selectExpr(*unknown).collect()[0])
+
+    def measured(self, rule: Rule) -> RuleMetrics:
+        spec = self.specs[rule]
+        return RuleMetrics(
+            rows=self.rows,
+            violations=sum(self._values[self._count_of([self._flags[condition]])] for condition in spec.violations),
+            aggregates=[self._values[aggregate] for aggregate in spec.aggregates],
+            distinct=self._distinct.get(spec.key or "", 0),
+        )
+
+    def _can_observe(self, output: Output) -> bool:
+        return output.target.stages_by_writing(self.run) and not output.target.ignored
+
+    def _carrier(self) -> Output | None:
+        waiting = [output for output in self.run.plan.outputs if output.role == "destination" and not output.staged]
+        return next((output for output in waiting if output.declared is self.df and self._can_observe(output)), None)
+
+    def _stage_observing(
+        self, output: Output, df: DataFrame, aggregates: list[str], select: Callable[[DataFrame], DataFrame]
+    ) -> None:
+        observed, values = observe(df, aggregates)
+        analyse_output(self.run, output, select(observed))
+        stage_output(self.run, output)
+        self._values |= zip(aggregates, values())
+
+    def _violation_counts(self) -> list[str]:
+        flags = list(self._flags.values())
+        return list(dict.fromkeys(self._count_of(group) for group in (flags, *([flag] for flag in flags))))
+
+    def _aggregates(self) -> list[str]:
+        asked = [aggregate for spec in self.specs.values() for aggregate in spec.aggregates]
+        return list(dict.fromkeys(["count(1)", *self._violation_counts(), *asked]))
+
+    def _count_of(self, flags: Sequence[str]) -> str:
+        return f"count(IF({any_of(flags)}, 1, NULL))"
+
+    def _flag_repeats(self, key: str) -> None:
+        # Joining the few keys that repeat shuffles far less than a window over every row.
+        flag = self._repeat_flags[key] = f"_repeated_{len(self._repeat_flags)}"
+        repeats = self.df.groupBy(F.expr(key).alias("_repeated_key")).count().filter("count > 1").drop("count")
+        keyed = self.flagged.withColumn("_jobgraph_key", F.expr(key))
+        joined = keyed.join(repeats, F.expr("_jobgraph_key = _repeated_key"), "left")
+        self.flagged = joined.withColumn(flag, F.expr("_repeated_key IS NOT NULL")).drop(
+            "_jobgraph_key", "_repeated_key"
+        )
+
+    def _refuse_bad_patterns(self) -> None:
+        """Spark compiles a pattern only on meeting a row, and would not say whose it was."""
+
+        def fault_in(patterns: Sequence[str]) -> bool:
+            tests = ", ".join(f"text RLIKE {sql_value(pattern)}" for pattern in patterns)
+            try:
+                self.run.spark.sql(f"SELECT {tests} FROM VALUES ('') AS sample(text)").collect()
+            except PySparkException:
+                return True
+            return False
+
+        owners = {pattern: rule for rule, spec in self.specs.items() for pattern in spec.patterns}
+        if owners and fault_in(list(owners)):
+            for pattern, rule in owners.items():
+                if fault_in([pattern]):
+                    field = "pattern" if rule.kind == "regex" else "valid_regex"
+                    raise JobError(f"{pattern} is not a valid Java regular expression.", node=rule.node, field=field)
+
+
+def any_of(conditions: Sequence[str]) -> str:
+    """The conditions joined by OR, as a balanced tree: a chain of hundreds would overflow Spark's stack."""
+    if len(conditions) < 2:
+        return conditions[0] if conditions else "false"
+    middle = len(conditions) // 2
+    return f"({any_of(conditions[:middle])} OR {any_of(conditions[middle:])})"

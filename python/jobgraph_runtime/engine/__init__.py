@@ -1,0 +1,1 @@
+"""A run: its description, its parts, and the order in which it analyses, checks, stages and commits."""

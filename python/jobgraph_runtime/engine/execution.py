@@ -1,0 +1,149 @@
+"""What follows `build`: analyse every output, decide every check, stage every output, and only then commit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+
+from pyspark.sql import DataFrame
+
+from ..writers.schema_matching import resolve_columns
+from .errors import JobError, RunSkipped
+from .identifiers import backticked
+from .plan import Output
+from .run import Run
+from .signals import tagged
+
+
+def analyse_output(run: Run, output: Output, df: DataFrame) -> None:
+    """Makes `df` the output's rows, if its target can take them."""
+    target, outer = output.target, run.current_node
+    if target.ignored:
+        return
+    run.current_node = target.node
+    if target.columns:
+        resolve_columns(target, df, "columns")
+        df = df.select([backticked(name) for name in target.columns])
+    names = [name.lower() for name in df.columns]
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise target.error(f"Two columns are named {repeated}. Rename or drop one before the destination.")
+    output.df = target.analyse(run, df)
+    run.current_node = outer
+
+
+def stage_output(run: Run, output: Output) -> None:
+    if output.staged or output.target.ignored:
+        return
+    run.cancellation.raise_if_requested()
+    outer, run.current_node = run.current_node, output.target.node
+    run.events.node_state(run.current_node, "running")
+    output.df = output.target.stage(run, output.df)
+    output.staged = True
+    run.current_node = outer
+
+
+def commit_outputs(run: Run) -> None:
+    for output in run.plan.outputs:
+        stage_output(run, output)
+    for output in run.plan.outputs:
+        target = output.target
+        if target.ignored:
+            run.events.node_state(target.node, "skipped")
+            continue
+        run.current_node = target.node
+        with run.cancellation.committing(interruptible=target.transactional):
+            written = target.commit(run, output.df)
+            run.plan.written.append(target)
+            run.events.emit("written", node=target.node, path=target.path, mode=target.mode, **asdict(written))
+        run.events.node_state(target.node, "done")
+    run.current_node = None
+
+
+def start_counting_source(run: Run) -> None:
+    """Counts the main source from its metadata in the background, while Spark is planning the first write."""
+    if run.plan.main is None or run.plan.main.rows is not None or run.plan.main.node not in run.plan.row_counters:
+        return
+    counter = run.plan.row_counters[run.plan.main.node]
+
+    def count() -> int:
+        with tagged(run):
+            return counter()
+
+    pool = ThreadPoolExecutor(1)
+    run.cleanup.defer(pool.shutdown)
+    run.plan.row_counters[run.plan.main.node] = pool.submit(count).result
+
+
+def report_rows_read(run: Run) -> None:
+    """Only where that takes no pass of its own."""
+    if main := run.plan.main:
+        run.current_node = main.node
+        if main.rows is None:
+            main.rows = next(
+                (out.target.rows for out in run.plan.outputs if out.declared is main.df and out.staged), None
+            )
+        if main.rows is not None or main.node in run.plan.row_counters:
+            run.events.emit("read", node=main.node, rows=run.plan.rows_read())
+
+
+def refuse_erasing_with_nothing(run: Run) -> None:
+    """An empty main source more often means a failed export than that the data is gone."""
+    main = run.plan.main
+    if main is None:
+        return
+    replacing = [
+        output
+        for output in run.plan.outputs
+        if output.role != "evidence" and output.target.mode == "overwrite" and output.target.replace_where is None
+    ]
+    if main.allow_empty or not replacing or (main.rows if main.rows is not None else not main.df.isEmpty()):
+        return
+    for output in replacing:
+        target = output.target
+        if not (target.partition_by and output.df.isEmpty()) and target.holds_rows(run):
+            raise JobError(
+                f"The source {main.node} has no rows, and the run would replace the data in {target.path}. "
+                "If that is meant, set allow_empty on the source.",
+                node=main.node,
+                field="allow_empty",
+            )
+
+
+def build_and_execute(run: Run, build: Callable[[Run], None]) -> None:
+    try:
+        build(run)
+        skip_reason = None if any(output.role == "destination" for output in run.plan.outputs) else run.plan.skip_reason
+    except RunSkipped as skipped:
+        skip_reason = str(skipped)
+    execute(run, skip_reason)
+
+
+def execute(run: Run, skip_reason: str | None = None) -> None:
+    """Carries out what has been declared. A run that is to be skipped still fails on a check that it has reached."""
+    # The sort is stable: destinations keep the file's order, and the first of them commits before all else.
+    run.plan.outputs.sort(key=lambda output: output.role != "destination")
+    if skip_reason is not None:
+        run.plan.outputs = [output for output in run.plan.outputs if output.role == "evidence"]
+    for output in run.plan.outputs:
+        analyse_output(run, output, output.df)
+    if run.dry_run:
+        return
+    run.cancellation.deferred = True
+    if run.plan.outputs:
+        start_counting_source(run)
+    for check in run.plan.checks:
+        if failure := check.decide(run):
+            run.plan.outputs = [output for output in run.plan.outputs if output in check.evidence]
+            if run.plan.outputs:
+                report_rows_read(run)
+                commit_outputs(run)
+            raise failure
+    if skip_reason is not None:
+        raise RunSkipped(skip_reason)
+    for output in run.plan.outputs:
+        stage_output(run, output)
+    report_rows_read(run)
+    refuse_erasing_with_nothing(run)
+    commit_outputs(run)

@@ -1,0 +1,77 @@
+"""The script's command line."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from .errors import JobError
+from .events import print_json, print_words
+from .execution import build_and_execute
+from .job import Job
+from .outcome import outcome_of
+from .params import read_params
+from .paths import PathResolver, is_absolute
+from .run import Run
+from .session import attach_spark, is_driver_remote
+from .signals import cancellable, tagged
+
+
+def parse_arguments(job: Job, arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=f"Runs the job {job.name}.".replace("%", "%%"))
+    parser.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help="a parameter's value")
+    parser.add_argument("--params", metavar="FILE", help="a JSON object of parameters' values")
+    parser.add_argument("--base-path", metavar="PATH", help="where relative paths start; by default, beside the script")
+    parser.add_argument("--check", action="store_true", help="analyse everything, write nothing")
+    parser.add_argument("--events", action="store_true", help="print lines of JSON in place of words")
+    parser.add_argument("--samples", action="store_true", help="with --events, also print a few failing rows")
+    return parser.parse_args(arguments)
+
+
+def params_in(file: str | None) -> dict[str, Any]:
+    try:
+        return {**json.loads(Path(file).read_bytes())} if file else {}
+    except (OSError, ValueError, TypeError) as error:
+        raise JobError(f"{file} must be a JSON object of parameters' values: {error}") from None
+
+
+def full_base_path(path: str) -> str:
+    """Spark's working folder need not be ours."""
+    return path if not path or is_absolute(path) else os.path.abspath(path)
+
+
+def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None = None) -> int:
+    """Runs the job, and returns the exit code: 0 if it succeeded or was skipped."""
+    options = parse_arguments(job, arguments)
+    folder = os.path.dirname(os.path.abspath(sys.argv[0]))
+    paths = PathResolver(folder, folder if options.base_path is None else full_base_path(options.base_path))
+    run = Run(job, paths, print_json if options.events else print_words)
+    run.dry_run, run.wants_samples = options.check, options.samples
+    outcome: dict[str, Any] = {"status": "succeeded"}
+    started = time.monotonic()
+    with ExitStack() as session:
+        try:
+            run.params = read_params(job.params, options.param, params_in(options.params))
+            attach_spark(run, session)
+            if options.base_path is None and is_driver_remote(run):
+                paths.base = ""  # The script is a copy, in a folder that goes when the application ends.
+            started = time.monotonic()
+            session.enter_context(cancellable(run))
+            spark_ui = None if run.on_connect else run.spark.sparkContext.uiWebUrl
+            run.events.emit("started", sparkVersion=run.spark.version, sparkUi=spark_ui)
+            with tagged(run):
+                build_and_execute(run, build)
+        except (Exception, KeyboardInterrupt) as error:
+            run.cancellation.deferred = True
+            outcome = outcome_of(run, error)
+        run.cancellation.deferred = True
+        run.cleanup.run_all()
+        run.events.emit("finished", seconds=time.monotonic() - started, **outcome)
+    return {"failed": 1, "cancelled": 130}.get(outcome["status"], 0)

@@ -1,0 +1,57 @@
+"""Turns the exception that ended a run into its `finished` event: a reason and a place, with no stack trace."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from .blame import Blame, blame
+from .errors import JobError, RunSkipped
+from .plan import Plan
+from .run import Run
+from .spark_errors import condition_of, fragment_of, is_connection_lost, leading_condition_of, spark_message
+
+
+def outcome_of(run: Run, error: BaseException) -> dict[str, Any]:
+    """The end of a run that did not succeed, saying exactly which destinations it had changed."""
+    if isinstance(error, RunSkipped):
+        return {"status": "skipped", "reason": str(error)}
+    changes = changes_made(run.plan)
+    if run.cancellation.requested or isinstance(error, KeyboardInterrupt) or was_cancelled_in_spark(error):
+        return {"status": "cancelled", "reason": changes or None}
+    failure = {"message": "The connection to Spark was lost. See its log for the cause.", "node": run.current_node}
+    if not is_connection_lost(error):
+        with suppress(Exception):  # Describing an error asks Spark about it.
+            failure = describe_failure(run, error)
+    return {"status": "failed", "error": {**failure, "message": f"{failure['message']}\n{changes}".strip()}}
+
+
+def changes_made(plan: Plan) -> str:
+    if not plan.written:
+        return ""
+    waiting = [out.target.path for out in plan.outputs if out.target not in plan.written and not out.target.ignored]
+    written = f"Written: {', '.join(target.path for target in plan.written)}."
+    return f"{written} Not written: {', '.join(waiting)}." if waiting else written
+
+
+def was_cancelled_in_spark(error: BaseException) -> bool:
+    """As from Spark's own UI."""
+    with suppress(Exception):  # Spark may be gone.
+        condition = condition_of(error) or ""
+        return not isinstance(error, JobError) and ("CANCELLED" in condition or condition == "OPERATION_CANCELED")
+    return False
+
+
+def describe_failure(run: Run, error: BaseException) -> dict[str, Any]:
+    if isinstance(error, JobError):
+        return {"message": str(error), "node": error.node or run.current_node, "field": error.field}
+    found = Blame(error, run.current_node)
+    with suppress(Exception):  # The error itself matters more than its place.
+        found = blame(run, error)
+    return {
+        "message": spark_message(found.error),
+        "node": found.node,
+        "path": list(found.path) or None,
+        "fragment": fragment_of(found.error),
+        "condition": leading_condition_of(found.error),
+    }

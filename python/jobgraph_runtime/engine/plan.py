@@ -1,0 +1,90 @@
+"""What `build` declares: the sources read, the outputs to write, and the checks that come first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from pyspark.sql import DataFrame
+
+from .errors import JobError
+
+if TYPE_CHECKING:
+    from .node import Node
+    from .run import Run
+    from .target import Target
+
+
+# Evidence explains the rules' verdict, and so is written even when they fail the run.
+Role = Literal["destination", "valid rows", "evidence"]
+
+
+@dataclass
+class Source:
+    """Files that the job reads."""
+
+    node: str
+    path: str
+
+
+@dataclass
+class MainSource:
+    node: str
+    df: DataFrame
+    allow_empty: bool
+    rows: int | None = None
+
+
+@dataclass(eq=False)
+class Output:
+    """Rows on their way to a target."""
+
+    target: Target
+    declared: DataFrame
+    df: DataFrame
+    """The declared rows, as the latest phase has left them."""
+    role: Role
+    staged: bool = False
+
+
+class Check:
+    """A verdict on the data, reached before anything is committed."""
+
+    evidence: Sequence[Output] = ()
+    """What is still written when the check blocks the run."""
+
+    def decide(self, run: Run) -> JobError | None:
+        """The failure that blocks the run, if any."""
+        raise NotImplementedError
+
+
+@dataclass
+class Plan:
+    sources: list[Source] = field(default_factory=list)
+    main: MainSource | None = None
+    row_counters: dict[str, Callable[[], int]] = field(default_factory=dict)
+    """For each source whose rows can be counted without a pass over them, the way to do it."""
+    outputs: list[Output] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    skip_reason: str | None = None
+    """Why a branch has stopped. A run with no destination left is skipped."""
+    written: list[Target] = field(default_factory=list)
+    written_before: set[str] = field(default_factory=set)
+    """The nodes that an earlier attempt at this run has written, and that are not to be written again."""
+
+    def add_output(self, df: DataFrame, target: Target, role: Role) -> Output:
+        target.ignored = target.node in self.written_before
+        self.outputs.append(Output(target, df, df, role))
+        return self.outputs[-1]
+
+    def rows_read(self) -> int | None:
+        """The number of rows in the main source."""
+        if self.main and self.main.rows is None:
+            self.main.rows = self.row_counters.get(self.main.node, self.main.df.count)()
+        return self.main.rows if self.main else None
+
+
+def main_source(node: Node, df: DataFrame, *, allow_empty: bool = False) -> None:
+    """Names the source whose rows are counted, and which may not replace data with nothing."""
+    node.run.plan.main = MainSource(node.id, df, allow_empty)

@@ -1,0 +1,76 @@
+"""The contract between a run and the places that it writes to."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pyspark.sql import DataFrame
+
+from .checkpoints import checkpoint_and_count
+from .errors import JobError
+
+if TYPE_CHECKING:
+    from .run import Run
+
+
+@dataclass
+class Written:
+    """What a commit did, as far as that is known."""
+
+    rows: int | None = None
+    inserted: int | None = None
+    updated: int | None = None
+
+
+@dataclass(eq=False)
+class Target:
+    """Where rows go. A run analyses all of its targets, then stages them all, then commits each in turn."""
+
+    node: str
+    path: str
+    format: str = ""
+    mode: str = "overwrite"
+    options: Mapping[str, Any] = field(default_factory=dict)
+    columns: Sequence[str] = ()
+    partition_by: Sequence[str] = ()
+    merge_keys: Sequence[str] = ()
+    merge_condition: str | None = None
+    replace_where: str | None = None
+    rows: int | None = field(default=None, init=False)
+    """How many rows were staged."""
+    ignored: bool = field(default=False, init=False)
+    """Set when there is nothing to do, as under the mode `ignore`."""
+
+    transactional: ClassVar[bool] = False
+    """Whether a commit that fails or is cancelled changes nothing. Other commits are never interrupted."""
+
+    def analyse(self, run: Run, df: DataFrame) -> DataFrame:
+        """Refuses what cannot be written, changing nothing and reading no row of `df`. Returns the rows to stage."""
+        return df
+
+    def holds_rows(self, run: Run) -> bool:
+        """Whether an overwrite would erase any row. Asked only when the main source is empty."""
+        return False
+
+    def stage(self, run: Run, df: DataFrame) -> DataFrame:
+        """Does all that can fail before the destination changes. Returns the rows to commit."""
+        if self.transactional and self.mode != "merge" and run.plan.outputs[0].target is self:
+            return df  # The first commit is its own trial: if it fails, nothing has changed.
+        df, self.rows = checkpoint_and_count(run, df)
+        return df
+
+    def stages_by_writing(self, run: Run) -> bool:
+        """Whether `stage` is one plain write, during which metrics can be observed."""
+        return False
+
+    def commit(self, run: Run, df: DataFrame) -> Written:
+        raise NotImplementedError
+
+    def flag(self, option: str) -> bool:
+        """Whether an option is true. Spark reads options' names in any case."""
+        return {key.lower(): str(value).lower() for key, value in self.options.items()}.get(option.lower()) == "true"
+
+    def error(self, message: str, field: str | None = None) -> JobError:
+        return JobError(message, node=self.node, field=field)

@@ -1,0 +1,1 @@
+"""What previews and job tests run in place of reading and writing for real."""

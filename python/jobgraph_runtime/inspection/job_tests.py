@@ -1,0 +1,73 @@
+"""What stands in for sources and destinations in a job's test."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from ..engine.checkpoints import materialize
+from ..engine.identifiers import backticked
+from ..engine.json_rows import table_of
+from ..engine.node import Node
+from ..engine.run import Run
+from ..engine.target import Target, Written
+from ..writers.merging import analyse_conditions, refuse_unfit_rows
+
+MOST_TEST_ROWS = 10_000
+
+
+def given_rows(node: Node, rows: str, *, schema: str | None = None) -> DataFrame:
+    """`rows` is a JSON list of objects."""
+    names = list(dict.fromkeys(name for row in json.loads(rows) for name in row))
+    if not names and schema is None:
+        raise node.error(f'With no rows, "{node.id}" has no columns. Give it {{"schema": "…", "rows": []}}.')
+    kind = F.schema_of_json(rows) if schema is None else F.lit(f"ARRAY<STRUCT<{schema}>>")
+    items = F.from_json(F.lit(rows), kind, {"mode": "FAILFAST"})
+    df = node.run.spark.range(1, numPartitions=1).select(F.inline(items))
+    for name in names:
+        if name not in df.columns:
+            raise node.error(f'The test gives "{node.id}" a column {name}, which its schema lacks. Correct it.')
+    try:
+        return materialize(node.run, df if schema else df.select([backticked(name) for name in names]))
+    except Exception as error:
+        if "MALFORMED" not in str(error) and not isinstance(error, PySparkException):
+            raise
+        value = first_misfit(node.run, rows, schema) if schema else None
+        advice = "Correct it. Dates are written as 2026-01-31, and numbers without quotes."
+        raise node.error(f'{value or "A value"} in the rows of "{node.id}" does not fit {schema}. {advice}') from None
+
+
+def first_misfit(run: Run, rows: str, schema: str) -> str | None:
+    """Spark does not say which value it refused, so each is parsed alone: one that does not fit leaves no value."""
+    given = [{name: value} for row in json.loads(rows) for name, value in row.items() if value is not None]
+    texts = F.lit(json.dumps([json.dumps(cell, ensure_ascii=False) for cell in given]))
+    cells = run.spark.range(1).select(F.explode(F.from_json(texts, "ARRAY<STRING>")).alias("cell"))
+    found = cells.filter(F.to_json(F.from_json("cell", f"STRUCT<{schema}>")) == "{}").first()
+    return found[0][1:-1] if found else None
+
+
+def report_rows_of(node: Node, df: DataFrame) -> None:
+    table = table_of(df, MOST_TEST_ROWS + 1)
+    if len(table["rows"]) > MOST_TEST_ROWS:
+        raise node.error(f"A test compares up to {MOST_TEST_ROWS:,} rows, and this node has more.")
+    node.run.events.emit("result", node=node.id, value=table)
+
+
+@dataclass(eq=False)
+class ReportedTarget(Target):
+    def analyse(self, run: Run, df: DataFrame) -> DataFrame:
+        analyse_conditions(self, df, None)
+        return df
+
+    def stage(self, run: Run, df: DataFrame) -> DataFrame:
+        if self.mode == "merge" or self.replace_where is not None:
+            refuse_unfit_rows(self, df)
+        return df
+
+    def commit(self, run: Run, df: DataFrame) -> Written:
+        report_rows_of(run.node(self.node), df)
+        return Written()

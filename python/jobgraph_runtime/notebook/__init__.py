@@ -1,0 +1,1 @@
+"""A published notebook as a pipeline's step."""

@@ -1,0 +1,138 @@
+"""Runs a published notebook as a pipeline's step."""
+
+from __future__ import annotations
+
+import linecache
+import re
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from pyspark.errors import PySparkException
+
+from ..engine.errors import JobError, RunSkipped
+from ..engine.execution import execute
+from ..engine.run import Run
+from ..engine.spark_errors import spark_message
+from ..engine.target import Target
+from ..engine.values import plain_text
+from ..stores.warehouse import Warehouse, load_table
+from .commits import finish_own_writes, start_period_table, undo_marked_commits, version_of
+from .isolation import isolate_session
+from .write_guard import WriteGuard
+
+
+@dataclass
+class NotebookStep:
+    target: Target
+    is_retry: bool = False
+
+
+@dataclass
+class PythonCell:
+    number: int
+    source: str
+
+
+@dataclass
+class SqlStatement:
+    number: int
+    source: str
+    line: int
+    is_query: bool = False
+    is_target: bool = False
+
+
+def run_notebook(
+    run: Run, step: NotebookStep, cells: Sequence[PythonCell | SqlStatement], *, warehouse: Warehouse
+) -> None:
+    target = step.target
+    compiled = {}
+    for cell in cells:
+        if isinstance(cell, PythonCell):
+            name = f"<cell {cell.number}>"
+            linecache.cache[name] = (len(cell.source), None, cell.source.splitlines(True), name)
+            with blaming_cell(run, cell):
+                compiled[cell.number] = compile(cell.source, name, "exec")
+    if run.dry_run:
+        return
+
+    # Every commit of the step carries this mark, by which a retry finds what an earlier attempt wrote.
+    mark = f"jobgraph/{run.params['run_id']}/{target.node}"
+    run.settings.set("spark.databricks.delta.commitInfo.userMetadata", mark)
+    run.settings.set("spark.sql.sources.default", "delta")
+    guard = WriteGuard(run, warehouse.root, is_retry=step.is_retry)
+    if step.is_retry:
+        guard.emptied |= {table for table in warehouse.tables if undo_marked_commits(run, table, mark)}
+    writes_itself = len(compiled) == len(cells)
+    table = start_period_table(run, target.path) if writes_itself and target.replace_where else target.path
+    guard.read_only = target.path if table != target.path else None
+    if run.params["run_interval_start"] is not None:
+        guard.made_anew = {table} - {target.path}
+    version_before = version_of(run, target.path) if writes_itself else -1
+
+    variables = notebook_variables(run, table)
+    isolate_session(run)
+    run.events.node_state(target.node, "running")
+    for cell in cells:
+        run.cancellation.raise_if_requested()
+        with blaming_cell(run, cell):
+            with guard.watching():
+                if isinstance(cell, PythonCell):
+                    exec(compiled[cell.number], variables)
+                    continue
+                rows = run.spark.sql(cell.source)
+            if cell.is_query:
+                _ = rows.schema
+                variables["_sqldf"] = rows
+            if cell.is_target:
+                # Later cells may read the table.
+                load_table(run, rows, target)
+                execute(run)
+                run.plan.outputs, run.cancellation.deferred = [], False
+                guard.emptied.discard(target.path)
+    if writes_itself:
+        # A write of no rows empties the period, and no write at all must leave it alone.
+        exists = table != target.path and run.spark.catalog.tableExists(table)
+        is_written = exists and (table in guard.written or not run.spark.table(table).isEmpty())
+        finish_own_writes(run, target, table if is_written else None, version_before, mark)
+
+
+def notebook_variables(run: Run, table: str) -> dict[str, Any]:
+    texts = {name: plain_text(value) for name, value in run.params.items() if value is not None}
+    interval = {name.upper(): texts.pop(name, None) for name in ("run_id", "run_interval_start", "run_interval_end")}
+    layer = table.partition(".")[0]
+    return {
+        "__name__": "__main__",
+        "spark": run.spark,
+        "display": lambda value: value.show() if hasattr(value, "sparkSession") else print(value),
+        **{"TABELA_ALVO": table, "CAMADA": layer, "PARAMETROS": texts},
+        **{"TARGET_TABLE": table, "LAYER": layer, "PARAMS": texts},
+        **interval,
+    }
+
+
+@contextmanager
+def blaming_cell(run: Run, cell: PythonCell | SqlStatement) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if run.cancellation.requested or isinstance(error, RunSkipped):
+            raise
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno or 1))
+        in_cells = [(name.strip("<>").capitalize(), line) for name, line in places if name.startswith("<cell ")]
+        within = re.search(r"\bline (\d+),? pos", str(error))
+        sql_line = cell.line + (int(within[1]) - 1 if within else 0) if isinstance(cell, SqlStatement) else 1
+        name, line = in_cells[-1] if in_cells else (f"Cell {cell.number}", sql_line)
+        if isinstance(error, (JobError, PySparkException)) or hasattr(error, "java_exception"):
+            reason = str(error) if isinstance(error, JobError) else spark_message(error)
+        else:
+            traceback.print_exc()
+            reason = f"{type(error).__name__}: {error}"
+        if isinstance(error, ModuleNotFoundError):
+            reason += '. Add its package to "python_packages" in the cluster\'s profile, in jobgraph.json.'
+        raise JobError(f"{name}, line {line}: {reason}") from None

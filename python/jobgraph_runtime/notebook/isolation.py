@@ -1,0 +1,40 @@
+"""Keeps what a notebook does to its Spark session from outlasting the run."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from typing import Any
+
+from ..engine.run import Run
+
+
+def isolate_session(run: Run) -> None:
+    """Relative paths start at the notebook's folder, and its views, settings and caches end with the run."""
+    spark = run.spark
+
+    def views() -> set[str]:
+        return {row.viewName for row in spark.sql("SHOW VIEWS").collect() if row.isTemporary}
+
+    def settings() -> dict[str, str]:
+        return {row.key: row.value for row in spark.sql("SET").collect()}
+
+    def restore(earlier_views: set[str], earlier_settings: dict[str, str]) -> None:
+        for view in views() - earlier_views:
+            spark.catalog.dropTempView(view)
+        for key, value in settings().items():
+            if key not in earlier_settings:
+                spark.conf.unset(key)
+            elif value != earlier_settings[key]:
+                spark.conf.set(key, earlier_settings[key])
+        spark.catalog.clearCache()
+
+    run.cleanup.defer(partial(restore, views(), settings()))
+    if os.path.isdir(run.paths.base):
+        run.cleanup.defer(partial(os.chdir, os.getcwd()))
+        os.chdir(run.paths.base)
+        if not run.on_connect:
+            jvm: Any = spark._jvm
+            files = jvm.org.apache.hadoop.fs.FileSystem.getLocal(spark._jsc.hadoopConfiguration())
+            run.cleanup.defer(partial(files.setWorkingDirectory, files.getWorkingDirectory()))
+            files.setWorkingDirectory(jvm.org.apache.hadoop.fs.Path(run.paths.base))

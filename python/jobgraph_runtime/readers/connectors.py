@@ -1,0 +1,43 @@
+"""Reads databases, Kafka topics and the stores that have a connector of their own."""
+
+from __future__ import annotations
+
+from pyspark.sql import DataFrame
+
+from ..engine.node import Node
+from ..engine.options import GivenOptions, Options
+from ..stores.connectors import connector_call
+from ..stores.jdbc import jdbc_options, jdbc_table
+from ..stores.kafka import kafka_options
+from .context import ReadContext
+
+
+def read_jdbc(
+    node: Node, path: str, *, format: str, options: GivenOptions = None, schema: str | None = None
+) -> DataFrame:
+    context = ReadContext(node, path, Options(options))
+    given = jdbc_options(node.id, format, context.options)
+    if given.find("query"):
+        given = given.without("dbtable")
+    elif not given.find("dbtable"):
+        given["dbtable"] = jdbc_table(node.id, path)
+    df = node.run.spark.read.format("jdbc").options(**given).load()
+    _ = df.schema  # So that over Connect too, a failure to connect is this node's.
+    return context.conform(df, schema)
+
+
+def read_kafka(node: Node, path: str, *, options: GivenOptions = None, schema: str | None = None) -> DataFrame:
+    context = ReadContext(node, path, Options(options))
+    topics = None if context.options.find("subscribe", "subscribePattern", "assign") else path
+    given = kafka_options(context.options).over({"subscribe": topics})
+    return context.conform(node.run.spark.read.format("kafka").options(**given).load(), schema)
+
+
+def read_connector(
+    node: Node, path: str, *, format: str, options: GivenOptions = None, schema: str | None = None
+) -> DataFrame:
+    context = ReadContext(node, path, Options(options))
+    if format == "hudi":
+        context.register_path()
+    source, given = connector_call(node.run, node.id, format, path, context.options)
+    return context.conform(node.run.spark.read.format(source).options(**given).load(), schema)

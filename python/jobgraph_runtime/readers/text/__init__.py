@@ -1,0 +1,1 @@
+"""Files of text: their encodings, and the types of their values."""

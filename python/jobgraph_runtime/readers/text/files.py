@@ -1,0 +1,129 @@
+"""A source's files as text. All is read through Spark, since the driver may not be able to reach them."""
+
+from __future__ import annotations
+
+import codecs
+from urllib.parse import unquote
+
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+from pyspark.sql.types import StructType
+
+from ...engine.errors import JobError
+from ...engine.options import Options
+from ..context import ReadContext, file_pattern, load_files
+
+SAMPLE_LINES = 500
+SAMPLE_LINE_BYTES = 256 * 1024
+FILE_AND_SPLIT = ("_metadata.file_path AS _file", "_metadata.file_block_start AS _split")
+
+
+class TextFiles:
+    def __init__(self, context: ReadContext) -> None:
+        self.context = context
+        self.pattern = file_pattern(context)
+        self.encoding = context.options.find("encoding", "charset") or "UTF-8"
+        try:
+            codec = codecs.lookup(self.encoding).name
+        except LookupError:
+            raise context.error(f"There is no encoding {self.encoding}. Try UTF-8 or windows-1252.") from None
+        if codec == "iso8859-1":  # As in browsers: such files use its control codes for € and curly quotes.
+            self.encoding = "windows-1252"
+            context.options = Options({"encoding": self.encoding}).over(context.options.without("charset"))
+        self.is_utf8 = codec == "utf-8"
+        self.is_wide = codec.startswith(("utf-16", "utf-32"))
+        """Whether a line break takes several bytes, so that Spark cannot split the files at one."""
+        if not self.is_utf8:
+            context.run.settings.set("spark.sql.legacy.javaCharsets", "true")
+
+    def load(self, format: str, options: Options, schema: StructType | None = None) -> DataFrame:
+        return load_files(self.context, self.pattern, format, options, schema)
+
+    def undecoded(self, **options: object) -> DataFrame:
+        given = self.context.options.without("encoding", "charset", "wholetext", "lineSep")
+        return self.load("text", Options(options).over(given))
+
+    def text(self, *, whole_files: bool = False) -> DataFrame:
+        """A row for each line or file: `value`, any partition columns, `_file` and `_split`."""
+        line_end = self.context.options.find("lineSep")
+        rows = self.undecoded(wholetext=whole_files or self.is_wide, lineSep=None if self.is_wide else line_end)
+        value = F.col("value") if self.is_utf8 else F.decode(F.col("value").cast("binary"), self.encoding)
+        if whole_files or self.is_wide:
+            value = F.when(value.startswith("\ufeff"), F.substring(value, 2, 2**31 - 1)).otherwise(value)
+        rows = rows.selectExpr("*", *FILE_AND_SPLIT).withColumn("value", value)
+        if self.is_wide and not whole_files:
+            lines = F.split(F.regexp_replace("value", r"\r?\n\z", ""), r"\r?\n")
+            return rows.withColumn("value", F.explode(lines))
+        return rows
+
+    def sample(self) -> TextSample:
+        """The start of the first file that is not blank."""
+        lines = self.undecoded(lineSep="\n")  # Joined again, these are the file's very bytes.
+        start = f"substring(CAST(value AS BINARY), 1, {SAMPLE_LINE_BYTES})"
+        rows = lines.selectExpr(start, "_metadata.file_path").limit(SAMPLE_LINES).collect()
+        uri = next((uri for line, uri in rows if line.strip()), "")
+        own = [bytes(line) for line, file in rows if file == uri]
+        cut = next((index for index, line in enumerate(own) if len(line) == SAMPLE_LINE_BYTES), None)
+        data = b"\n".join([*own, b""] if cut is None else own[: cut + 1])
+        file = file_name(uri) or self.context.path
+        try:
+            text = codecs.getincrementaldecoder(self.encoding)().decode(data)
+        except UnicodeError:
+            raise self.encoding_error(file) from None
+        if "\0" in text[:2]:
+            raise self.encoding_error(file)
+        is_alone = len(lines.inputFiles()) <= 1
+        return TextSample(file, text.removeprefix("\ufeff"), cut is None and len(rows) < SAMPLE_LINES, is_alone)
+
+    def encoding_error(self, file: str) -> JobError:
+        return self.context.error(
+            f"{file} is not text in {self.encoding}. Set the option encoding to the one it was saved in: "
+            "often windows-1252 for files from Excel, or UTF-16 for its Unicode text."
+        )
+
+    def refuse_bad_bytes(self) -> None:
+        """Spark reads bytes that do not fit the encoding as U+FFFD, which a UTF-8 file may also really hold."""
+        value = F.replace(F.col("value"), F.lit("\ufffd")) if self.is_utf8 else F.col("value")
+        for row in self.text().filter(value.rlike("\ufffd")).select("_file").take(1):
+            raise self.encoding_error(file_name(row[0]))
+
+
+class TextSample:
+    def __init__(self, file: str, text: str, is_whole: bool, is_alone: bool) -> None:
+        self.file = file
+        self.text = text
+        self.is_whole = is_whole
+        """Whether the text runs to the end of its file."""
+        self.is_alone = is_alone
+        """Whether the source has no other file."""
+        self.is_all = is_whole and is_alone
+
+
+def file_name(uri: str) -> str:
+    return unquote(uri).removeprefix("file://").removeprefix("file:")
+
+
+def excerpt(value: Column) -> Column:
+    """The start of a value, for a message. The regex also turns bad bytes into text that can be collected."""
+    return F.regexp_extract(F.substring(value, 1, 120), "(?s).*", 0)
+
+
+def number_rows(rows: DataFrame) -> DataFrame:
+    """Adds `_row`, which counts from 1 at the top of each file. It is NULL in the later splits of a large one."""
+    position = F.row_number().over(Window.partitionBy("_file", "_split").orderBy("_row"))
+    return rows.withColumn("_row", F.monotonically_increasing_id()).withColumn(
+        "_row", F.when(F.col("_split") == 0, position)
+    )
+
+
+def drop_first_rows(rows: DataFrame, count: int) -> DataFrame:
+    return number_rows(rows).filter(f"_row IS NULL OR _row > {count:d}").drop("_row") if count else rows
+
+
+def no_rows(context: ReadContext, schema: str | None) -> DataFrame:
+    """What an empty file holds: no rows, and no columns but the declared ones."""
+    nothing = context.run.spark.range(0)
+    if not schema:
+        context.warn(f"{context.path} is empty, so it has no columns. Declare a schema to have them regardless.")
+    columns = context.parse_schema(schema) if schema else StructType()
+    return nothing.select(*(F.lit(None).cast(column.dataType).alias(column.name) for column in columns))

@@ -1,0 +1,126 @@
+"""Files as Spark sees them, wherever they are."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
+from urllib.parse import unquote
+
+from pyspark.errors import AnalysisException
+
+from ..engine.paths import escape_glob
+from ..engine.run import Run
+from ..engine.spark_errors import condition_of
+
+
+class HadoopFiles:
+    """The file system that holds a path. Classic Spark only: Connect gives no access to it."""
+
+    def __init__(self, run: Run, path: str, options: Mapping[str, Any]) -> None:
+        self._jvm = cast(Any, run.spark._jvm)
+        self._gateway = cast(Any, run.spark.sparkContext._gateway)
+        self._path = self._jvm.org.apache.hadoop.fs.Path
+        settings = run.spark._jsparkSession.sessionState().newHadoopConf()
+        for key, value in options.items():
+            settings.set(key, str(value))
+        self._files = self._path(path).getFileSystem(settings)
+        self.root: str = self._files.makeQualified(self._path(path)).toString()
+        """The path in full, and with local links followed, since a rename would move the link and not the data."""
+        if self.root.startswith("file:"):
+            local = self._files.pathToFile(self._path(self.root)).getPath()
+            self.root = self._files.makeQualified(self._path(os.path.realpath(local))).toString()
+
+    def exists(self, path: str) -> bool:
+        return bool(self._files.exists(self._path(path)))
+
+    def is_folder(self, path: str) -> bool:
+        return bool(self._files.isDirectory(self._path(path)))
+
+    def modified(self, path: str) -> float:
+        """In seconds since 1970."""
+        return float(self._files.getFileStatus(self._path(path)).getModificationTime() / 1000)
+
+    def names(self, folder: str) -> list[str]:
+        found = self._files.listStatus(self._path(folder))
+        # S3A gives an array of a subclass, for which Py4J would find no method.
+        statuses = self._gateway.new_array(self._jvm.org.apache.hadoop.fs.FileStatus, len(found))
+        self._jvm.System.arraycopy(found, 0, statuses, 0, len(found))
+        paths = self._jvm.org.apache.hadoop.fs.FileUtil.stat2Paths(statuses)
+        # One call to the JVM for the whole folder, rather than one for each file.
+        listing: str = self._jvm.org.apache.commons.lang3.ArrayUtils.toString(paths)[1:-1]
+        separator = f",{listing.partition(':')[0]}:/"
+        return sorted(path.rpartition("/")[2] for path in listing.split(separator) if path)
+
+    def walk(self, folder: str) -> Iterator[str]:
+        """The files under a folder, by their paths from it."""
+        for name in sorted(self.names(folder), key=lambda name: not name.startswith("_")):
+            # Asking about each of Spark's own files would be slow where there are thousands.
+            if not re.match(r"part-\d{5}-[\da-f]{8}-", name) and self.is_folder(f"{folder}/{name}"):
+                yield from (f"{name}/{inner}" for inner in self.walk(f"{folder}/{name}"))
+            else:
+                yield name
+
+    def make_folder(self, path: str) -> None:
+        if not self._files.mkdirs(self._path(path)):
+            raise OSError(f"Could not create the folder {path}. Check that you may write there.")
+
+    def move(self, source: str, destination: str) -> None:
+        # Hadoop would move the source inside a folder that is already there.
+        if self.exists(destination) or not self._files.rename(self._path(source), self._path(destination)):
+            raise OSError(f"Could not move {source} to {destination}. Check that nothing else is writing there.")
+
+    def delete(self, path: str) -> None:
+        self._files.delete(self._path(path), True)
+
+    def delete_if_empty(self, folder: str) -> None:
+        if self.exists(folder) and not self.names(folder):
+            self._files.delete(self._path(folder), False)
+
+    def read_text(self, path: str) -> str:
+        stream = self._files.open(self._path(path))
+        try:
+            return str(self._jvm.org.apache.commons.io.IOUtils.toString(stream, "UTF-8"))
+        finally:
+            stream.close()
+
+    def write_text(self, path: str, text: str) -> None:
+        stream = self._files.create(self._path(path))
+        try:
+            stream.write(bytearray(text.encode()))
+        finally:
+            stream.close()
+
+
+def input_files(run: Run, pattern: str, options: Mapping[str, Any] | None = None) -> list[str] | None:
+    """The files that Spark would read at or under a path or pattern, as full paths. None if nothing is there."""
+    reader = run.spark.read.format("binaryFile").options(**(options or {})).option("recursiveFileLookup", True)
+    try:
+        return sorted(unquote(uri) for uri in reader.load(pattern).inputFiles())
+    except AnalysisException as error:
+        if condition_of(error) == "PATH_NOT_FOUND":
+            return None
+        raise
+
+
+def files_under(run: Run, path: str, options: Mapping[str, Any]) -> Iterator[str] | None:
+    """What a folder holds, by paths from it, a table's log first; just "" if it is a file; None if nothing is there."""
+    if not run.on_connect:
+        files = HadoopFiles(run, path, options)
+        if not files.exists(files.root):
+            return None
+        return files.walk(files.root) if files.is_folder(files.root) else iter([""])
+    visible = input_files(run, escape_glob(path), options)
+    if visible is None:
+        return None
+    in_hidden_folders = input_files(run, f"{escape_glob(path)}/[._]*/*", options) or []
+    folder = path.rstrip("/").partition("://")[2] or path.rstrip("/").removeprefix("file:")
+    return (f"{file}/".partition(f"{folder}/")[2].rstrip("/") for file in in_hidden_folders + visible)
+
+
+def is_spark_output(file: str) -> bool:
+    """Whether a file, by its path from a destination, is one that Spark leaves there."""
+    *folders, name = file.split("/")
+    in_place = all("=" in folder for folder in folders) or file.startswith(("_", "."))
+    return in_place and name.startswith(("part-", "_", "."))

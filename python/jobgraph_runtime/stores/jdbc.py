@@ -1,0 +1,85 @@
+"""SQL databases: their dialects, and the options of a connection."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from ..engine.errors import JobError
+from ..engine.options import Options
+
+
+@dataclass
+class SqlDatabase:
+    driver: str
+    url: str
+    port: int
+    settings: Mapping[str, str] = field(default_factory=dict)
+    quotes: tuple[str, str] = ('"', '"')
+    one_row: str = "SELECT 1 AS one"
+    copy_columns: str = "CREATE TABLE {copy} AS SELECT {columns} FROM {table} WHERE 1 = 0"
+    empty: str = "TRUNCATE TABLE {table}"
+    """Must be part of the transaction, and not cascade to other tables."""
+    transaction: str = "BEGIN; {statements}; COMMIT"
+
+
+def sql_database(format: str) -> SqlDatabase:
+    server = "{host}:{port}"
+    mysql = SqlDatabase(
+        "com.mysql.cj.jdbc.Driver",
+        f"jdbc:mysql://{server}/{{database}}",
+        3306,
+        quotes=("`", "`"),
+        empty="SET FOREIGN_KEY_CHECKS = 0; DELETE FROM {table}; SET FOREIGN_KEY_CHECKS = 1",
+    )
+    return {
+        # With stringtype, text may go into a column of uuid, json or an enum.
+        "postgresql": SqlDatabase(
+            "org.postgresql.Driver", f"jdbc:postgresql://{server}/{{database}}", 5432, {"stringtype": "unspecified"}
+        ),
+        "mysql": mysql,
+        # Spark quotes names rightly for MariaDB only if the URL says mysql.
+        "mariadb": replace(mysql, driver="org.mariadb.jdbc.Driver", url=f"{mysql.url}?permitMysqlScheme"),
+        "sqlserver": SqlDatabase(
+            "com.microsoft.sqlserver.jdbc.SQLServerDriver",
+            f"jdbc:sqlserver://{server};databaseName={{database}}",
+            1433,
+            quotes=("[", "]"),
+            copy_columns="SELECT {columns} INTO {copy} FROM {table} WHERE 1 = 0",
+            transaction="SET NOCOUNT ON; SET XACT_ABORT ON; BEGIN TRANSACTION; {statements}; COMMIT",
+        ),
+        "oracle": SqlDatabase(
+            "oracle.jdbc.OracleDriver",
+            f"jdbc:oracle:thin:@//{server}/{{database}}",
+            1521,
+            one_row="SELECT 1 AS one FROM DUAL",
+            empty="DELETE FROM {table}",
+            transaction="BEGIN {statements}; COMMIT; END;",
+        ),
+    }[format]
+
+
+def jdbc_options(node: str, format: str, given: Options) -> Options:
+    """The node's options, with the URL and the driver filled in."""
+    database, url = sql_database(format), given.find("url")
+    if not url:
+        parts = {name: given.find(name) or "" for name in ("host", "port", "database")}
+        for name, value in parts.items():
+            if re.search(r"[/?&;=@{}()]", value) or (name == "host" and not value):
+                message = f"The option {name} is {value!r}. Give only the {name} there, or set the option url."
+                raise JobError(message, node=node, field="options")
+        url = database.url.format(**{**parts, "port": parts["port"] or database.port})
+    elif url.startswith("jdbc:mariadb://"):
+        url = f"jdbc:mysql{url.removeprefix('jdbc:mariadb')}{'&' if '?' in url else '?'}permitMysqlScheme"
+    defaults = {"url": url, "driver": database.driver, "fetchsize": 10_000, **database.settings}
+    return given.without("url", "host", "port", "database").over(defaults)
+
+
+def jdbc_table(node: str, name: str) -> str:
+    """Spark puts the name into SQL as it is, so a parameter in it must not be able to bring more than a name."""
+    part = r'(?:[\w$#]+|"[^"`\]\\]+"|`[^"`\]\\]+`|\[[^"`\]\\]+\])'
+    if not re.fullmatch(rf"{part}(?:\.{part})*", name):
+        message = f"{name!r} is not a table's name. Write it as sales.orders, with quotes around an unusual part."
+        raise JobError(f"{message} To read a SELECT, set the option query.", node=node, field="path")
+    return name

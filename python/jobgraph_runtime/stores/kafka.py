@@ -1,0 +1,10 @@
+"""The options of a connection to Kafka."""
+
+from __future__ import annotations
+
+from ..engine.options import Options
+
+
+def kafka_options(given: Options) -> Options:
+    own = given.without("bootstrap_servers", "value_column", "key_column")
+    return own.over({"kafka.bootstrap.servers": given.find("bootstrap_servers")})

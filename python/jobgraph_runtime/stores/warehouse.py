@@ -1,0 +1,79 @@
+"""A pipeline's warehouse: Delta tables in the folders `<layer>/<table>`, known to Spark as `<layer>.<table>`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from pyspark.sql import DataFrame
+
+from ..engine.errors import JobError
+from ..engine.literals import sql_value
+from ..engine.paths import escape_glob, is_absolute, join_path, relative_parts
+from ..engine.run import Run
+from ..engine.target import Target
+from .file_system import input_files
+
+WAREHOUSE_LAYERS = ("bronze", "silver", "gold")
+
+
+@dataclass
+class Warehouse:
+    root: str
+    tables: list[str]
+    """The full names of the tables that it held when it was attached."""
+
+
+def attach_warehouse(run: Run, path: str, *, folder: str, layer: str | None = None) -> Warehouse:
+    """Makes every table visible by name, also to a Spark that has no metastore. Short names are those of `layer`."""
+    shares_files = run.paths.base == run.paths.script_folder and not is_absolute(path)
+    root = (join_path(folder, path) if shares_files else run.paths.resolve(path)).rstrip("/")
+    logs = input_files(run, f"{escape_glob(root)}/{{{','.join(WAREHOUSE_LAYERS)}}}/*/_delta_log/*.json") or []
+    found = (re.search(r"/(\w+)/(\w+)/_delta_log/[^/]*$", log) for log in logs)
+    tables = sorted({f"{match[1]}.{match[2]}" for match in found if match})
+    for schema in WAREHOUSE_LAYERS:
+        attach_layer(run, schema, f"{root}/{schema}", tables)
+    if layer:
+        before = run.spark.catalog.currentDatabase()
+        run.spark.catalog.setCurrentDatabase(layer)
+        run.cleanup.defer(lambda: run.spark.catalog.setCurrentDatabase(before))
+    return Warehouse(root, tables)
+
+
+def attach_layer(run: Run, schema: str, location: str, tables: list[str]) -> None:
+    sql = run.spark.sql
+    if not run.spark.catalog.databaseExists(schema):
+        sql(f"CREATE SCHEMA IF NOT EXISTS {schema} LOCATION {sql_value(location)}")
+    actual = unquote(run.spark.catalog.getDatabase(schema).locationUri)
+    if relative_parts(location, actual) != []:
+        raise JobError(
+            f"On this cluster the schema {schema} lies at {actual}, not in this pipeline's warehouse ({location}). "
+            "The pipelines of one cluster share a warehouse: point them at the same one, or use another cluster."
+        )
+    known = {f"{schema}.{row.tableName}" for row in sql(f"SHOW TABLES IN {schema}").collect() if not row.isTemporary}
+    for table in tables:
+        if table.startswith(f"{schema}.") and table.lower() not in known:
+            place = sql_value(f"{location}/{table.partition('.')[2]}")
+            sql(f"CREATE TABLE IF NOT EXISTS {table} USING delta LOCATION {place}")
+    for table in known - {table.lower() for table in tables}:
+        forget_deleted_table(run, table, location)
+
+
+def forget_deleted_table(run: Run, table: str, layer_folder: str) -> None:
+    """A Spark that stays up would otherwise still list a table whose folder someone has removed."""
+    schema, _, name = table.partition(".")
+    folder = f"{layer_folder}/{name}"
+    for row in run.spark.sql(f"SHOW TABLE EXTENDED IN {schema} LIKE {sql_value(name)}").collect():
+        location = re.search(r"^Location: (.*)", row.information, re.MULTILINE)
+        if (
+            location
+            and relative_parts(folder, unquote(location[1])) == []
+            and not input_files(run, escape_glob(folder))
+        ):
+            run.spark.sql(f"DROP TABLE IF EXISTS {table}")
+
+
+def load_table(run: Run, df: DataFrame, target: Target) -> None:
+    """In a reprocess the target replaces one period, and the rows outside it are left out."""
+    run.write(df.filter(target.replace_where) if target.replace_where else df, target)

@@ -1,0 +1,1 @@
+"""Targets. Each analyses, stages and commits, so that a failure costs no data."""

@@ -1,0 +1,167 @@
+"""A Delta table, by its location or its name."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from pyspark.errors import AnalysisException
+from pyspark.sql import DataFrame, Row
+from pyspark.sql.types import ArrayType, DataType, MapType, StructType
+
+from ..engine.checkpoints import checkpoint_and_count
+from ..engine.identifiers import backticked, table_sql
+from ..engine.paths import escape_glob, is_table_name
+from ..engine.run import Run
+from ..engine.spark_errors import condition_of
+from ..engine.target import Written
+from ..stores.file_system import files_under, input_files, is_spark_output
+from ..stores.warehouse import WAREHOUSE_LAYERS
+from .merging import merge_into, refuse_unfit_rows
+from .table import TableTarget
+
+DELTA_LAST_COMMIT = "spark.databricks.delta.lastCommitVersionInSession"
+COLUMN_MAPPING = "delta.columnMapping.mode"
+
+
+@dataclass(eq=False)
+class DeltaTarget(TableTarget):
+    """Every mode is one Delta commit. With the options txnAppId and txnVersion, a repeated write changes nothing."""
+
+    format: str = "delta"
+
+    def analyse(self, run: Run, df: DataFrame) -> DataFrame:
+        df = super().analyse(run, df)
+        names = [] if self.table is None or self.ignored else names_to_map(df.schema)
+        if names and self._detail(run).properties.get(COLUMN_MAPPING, "none") == "none":
+            raise self.error(
+                f"The table {self.path} was made without column mapping, so a name such as {names[0]!r} cannot be "
+                "added to it. Rename the column, or write to a new table."
+            )
+        return df
+
+    def stage(self, run: Run, df: DataFrame) -> DataFrame:
+        if self.mode != "merge" and (self.replace_where is None or self._replaces_all):
+            return super().stage(run, df)
+        df, self.rows = checkpoint_and_count(run, df)
+        refuse_unfit_rows(self, df)
+        return df
+
+    def commit(self, run: Run, df: DataFrame) -> Written:
+        run.settings.set(DELTA_LAST_COMMIT, None)
+        try:
+            # An earlier destination of this run may have made the table.
+            if self.mode == "merge" and (self.table is not None or self._open(run) is not None):
+                counts = merge_into(run, self, df, self._sql_name(run))
+                return Written(self.rows, *((counts.num_inserted_rows, counts.num_updated_rows) if counts else ()))
+            self._write(run, df)
+            if self.mode == "merge":
+                return Written(self.rows, inserted=self.rows, updated=0)
+            return Written(self._rows_committed(run))
+        except Exception:
+            # Delta goes on working after its commit, and a cancellation may land there.
+            if run.cancellation.requested and run.spark.conf.get(DELTA_LAST_COMMIT, None) is not None:
+                return Written(self.rows)
+            raise
+
+    def _sql_name(self, run: Run) -> str:
+        if is_table_name(self.path):
+            return table_sql(self.path)
+        return f"delta.{backticked(run.paths.resolve(self.path, self.node))}"
+
+    def _open(self, run: Run) -> DataFrame | None:
+        reader = run.spark.read.format("delta")
+        try:
+            named = is_table_name(self.path)
+            table = reader.table(self._sql_name(run)) if named else reader.load(run.paths.resolve(self.path, self.node))
+            return table if table.columns else None
+        except AnalysisException as error:
+            absent = ("NOT_FOUND", "DOES_NOT_EXIST", "MISSING_DELTA_TABLE", "SCHEMA_NOT_SET", "MISSING_TRANSACTION_LOG")
+            if (condition_of(error) or "").endswith(absent):
+                return None
+            raise
+
+    def _refuse_other_data(self, run: Run) -> None:
+        if is_table_name(self.path):
+            database = self._sql_name(run).rpartition(".")[0]
+            if not run.spark.catalog.databaseExists(database):
+                is_layer = database.strip("`").lower() in WAREHOUSE_LAYERS
+                remedy = "Add this job to a pipeline, whose warehouse has it" if is_layer else "Create the schema"
+                raise self.error(
+                    f"{self.path} reads as a table's name, but there is no schema {database}. "
+                    f"{remedy}, or write ./{self.path} for a folder.",
+                    "path",
+                )
+            if database.lower() in ("`default`", "`spark_catalog`.`default`") and forgets_tables(run):
+                raise self.error(
+                    f"This Spark has no metastore, so it would forget {self.path} when it stops. Use a folder's path.",
+                    "path",
+                )
+            return
+        location = run.paths.resolve(self.path, self.node).rstrip("/")
+        files = files_under(run, location, self.options)
+        # A first write that failed leaves data files beside an empty log.
+        has_log = (
+            files is not None and input_files(run, f"{escape_glob(location)}/_delta_log", self.options) is not None
+        )
+        for file in files or ():
+            is_data = file == "_SUCCESS" or file.rpartition("/")[2].startswith("part-")
+            if not is_spark_output(file) or (is_data and not has_log):
+                raise self.error(
+                    f"{self.path} is not a Delta table, and holds other data ({file or 'it is a file'}). "
+                    "Choose an empty folder.",
+                    "path",
+                )
+
+    def _partition_columns(self, run: Run) -> list[str]:
+        return list(self._detail(run).partitionColumns)
+
+    def _detail(self, run: Run) -> Row:
+        return run.spark.sql(f"DESCRIBE DETAIL {self._sql_name(run)}").collect()[0]
+
+    def _write(self, run: Run, df: DataFrame) -> None:
+        writer = df.write.format("delta").mode("append" if self.mode == "merge" else self.mode)
+        layout = self.partition_by
+        if self.table is None and names_to_map(df.schema):
+            writer = writer.option(COLUMN_MAPPING, "name")
+        if self._replaces_layout(df, self.table):
+            writer = writer.option("overwriteSchema", True)
+            layout = layout or [name for name in self._partition_columns(run) if name in df.columns]
+        if self._replaces_all:
+            writer = writer.option("partitionOverwriteMode", "static")
+        elif self.replace_where is not None:
+            writer = writer.option("replaceWhere", self.replace_where)
+        elif self.mode == "overwrite":
+            writer = writer.option("partitionOverwriteMode", "dynamic")
+        writer = (writer.partitionBy(*layout) if layout else writer).options(**self.options)
+        if is_table_name(self.path):
+            writer.saveAsTable(self._sql_name(run))
+        else:
+            writer.save(run.paths.resolve(self.path, self.node))
+
+    def _rows_committed(self, run: Run) -> int | None:
+        version = run.spark.conf.get(DELTA_LAST_COMMIT, None)
+        if version is None:
+            return 0
+        if self.rows is not None:
+            return self.rows
+        last = run.spark.sql(f"DESCRIBE HISTORY {self._sql_name(run)} LIMIT 1").collect()[0]
+        rows = (last.operationMetrics or {}).get("numOutputRows")
+        return int(rows) if str(last.version) == version and rows is not None else None
+
+
+def names_to_map(data_type: DataType) -> list[str]:
+    """The names, nested ones too, that Delta stores only in a table with column mapping."""
+    if isinstance(data_type, StructType):
+        own = [name for name in data_type.names if re.search(r"[ ,;{}()\n\t=]", name)]
+        return own + [name for column in data_type for name in names_to_map(column.dataType)]
+    if isinstance(data_type, MapType):
+        return names_to_map(data_type.keyType) + names_to_map(data_type.valueType)
+    return names_to_map(data_type.elementType) if isinstance(data_type, ArrayType) else []
+
+
+def forgets_tables(run: Run) -> bool:
+    """Whether Spark's catalog lasts only as long as this process."""
+    in_memory = run.spark.conf.get("spark.sql.catalogImplementation") == "in-memory"
+    own_catalog = (run.spark.conf.get("spark.sql.catalog.spark_catalog", None) or "").endswith(".DeltaCatalog")
+    return in_memory and own_catalog and not run.on_connect

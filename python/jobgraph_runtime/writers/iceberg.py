@@ -1,0 +1,107 @@
+"""An Iceberg table, by its location or its name."""
+
+from __future__ import annotations
+
+import uuid
+from dataclasses import dataclass, field
+from itertools import dropwhile, takewhile
+from typing import Any
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from ..engine.checkpoints import checkpoint_and_count
+from ..engine.identifiers import backticked
+from ..engine.options import Options
+from ..engine.paths import is_table_name
+from ..engine.run import Run
+from ..engine.target import Written
+from ..stores.file_system import files_under
+from ..stores.iceberg import iceberg_table, open_iceberg
+from .merging import merge_into, refuse_unfit_rows
+from .table import TableTarget
+
+
+@dataclass(eq=False)
+class IcebergTarget(TableTarget):
+    """Every mode is one Iceberg commit."""
+
+    format: str = "iceberg"
+    name: str = field(default="", init=False)
+
+    def _open(self, run: Run) -> DataFrame | None:
+        self.name = iceberg_table(run, self.node, self.path, Options(self.options))
+        return open_iceberg(run, self.name, Options())
+
+    def stage(self, run: Run, df: DataFrame) -> DataFrame:
+        df, self.rows = checkpoint_and_count(run, df)
+        refuse_unfit_rows(self, df)
+        return df
+
+    def commit(self, run: Run, df: DataFrame) -> Written:
+        table = open_iceberg(run, self.name, Options())  # An earlier destination of this run may have made it.
+        if table is None or self._replaces_layout(df, table):
+            layout = self.partition_by
+            if table is not None and not layout:
+                layout = [name for name in self._partition_columns(run) if name in df.columns]
+            writer = self._writer(df).using("iceberg")
+            writer = writer.partitionedBy(*(F.col(backticked(name)) for name in layout)) if layout else writer
+            (writer.create if table is None else writer.replace)()
+            return Written(self.rows, self.rows, 0) if self.mode == "merge" else Written(self.rows)
+        if self.mode == "merge":
+            before = table.count()
+            merge_into(run, self, df, self.name)
+            inserted = run.spark.table(self.name).count() - before
+            return Written(self.rows, inserted, (self.rows or 0) - inserted)
+
+        present = {name.lower() for name in df.columns}
+        absent = [column for column in table.schema if column.name.lower() not in present]
+        df = df.select("*", *(F.lit(None).cast(column.dataType).alias(column.name) for column in absent))
+        if self._replaces_all:
+            self._writer(df).overwrite(F.lit(True))
+        elif self.replace_where is not None:
+            self._replace_matching_rows(run, df)
+        elif self.mode == "overwrite":
+            self._writer(df).overwritePartitions()
+        else:
+            self._writer(df).append()
+        return Written(self.rows)
+
+    def _writer(self, df: DataFrame) -> Any:
+        return df.writeTo(self.name).options(**Options(self.options).without("warehouse"))
+
+    def _replace_matching_rows(self, run: Run, df: DataFrame) -> None:
+        """Iceberg's own overwrite removes only whole files, so this is a merge in which no rows pair up."""
+        view = f"replacement_{uuid.uuid4().hex}"
+        df.createTempView(view)
+        run.cleanup.defer(lambda: run.spark.catalog.dropTempView(view))
+        # An equality that is never true, since Spark would compare every pair of rows under a plain `ON false`.
+        never = " = ".join(
+            f"concat('{side}', hash({', '.join(f'CAST({side}.{backticked(name)} AS STRING)' for name in df.columns)}))"
+            for side in "TS"
+        )
+        run.spark.sql(
+            f"MERGE INTO {self.name} AS T USING {view} AS S ON {never} WHEN NOT MATCHED THEN INSERT * "
+            f"WHEN NOT MATCHED BY SOURCE AND ({self.replace_where}\n) THEN DELETE"
+        ).collect()
+
+    def _partition_columns(self, run: Run) -> list[str]:
+        """Columns' names, or transforms such as days(at)."""
+        rows = run.spark.sql(f"DESCRIBE TABLE {self.name}").collect()
+        section = list(takewhile(lambda row: row[0], dropwhile(lambda row: not row[0].startswith("# Part"), rows)))
+        cell = 1 if section and section[0][0] == "# Partitioning" else 0
+        return [row[cell].strip("`") for row in section[1:] if row[0] != "# col_name"]
+
+    def _refuse_other_data(self, run: Run) -> None:
+        files = (
+            None
+            if is_table_name(self.path)
+            else files_under(run, run.paths.resolve(self.path, self.node), self.options)
+        )
+        for file in files or ():
+            if not file.startswith(("data/", "metadata/", ".")) or file.endswith(".metadata.json"):
+                raise self.error(
+                    f"{self.path} holds other data ({file or 'it is a file'}). "
+                    "Choose an empty folder; or, for a table that belongs to a catalog, write its name.",
+                    "path",
+                )

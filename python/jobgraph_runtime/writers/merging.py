@@ -1,0 +1,72 @@
+"""What transactional tables share: merging by key, and replacing the rows that match a condition."""
+
+from __future__ import annotations
+
+import uuid
+
+from pyspark.sql import DataFrame, Row
+from pyspark.sql import functions as F
+
+from ..engine.identifiers import backticked
+from ..engine.run import Run
+from ..engine.target import Target
+from .schema_matching import resolve_columns
+
+
+def merge_match(target: Target) -> str:
+    """The condition under which a source row `S` matches a row `T` of the table. NULL keys match each other."""
+    keys = [f"T.{backticked(key)} <=> S.{backticked(key)}" for key in target.merge_keys]
+    return " AND ".join([*keys, f"({target.merge_condition}\n)"] if target.merge_condition else keys)
+
+
+def analyse_conditions(target: Target, df: DataFrame, table: DataFrame | None) -> None:
+    """Refuses merge keys, a merge_condition or a replace_where that do not fit the rows and the table, if it exists."""
+    if target.mode == "merge":
+        if not target.merge_keys:
+            raise target.error("A merge needs merge_keys: the columns that identify a row.", "merge_keys")
+        target.merge_keys = resolve_columns(target, df, "merge_keys")
+        _ = (df if table is None else table).alias("T").join(df.alias("S"), F.expr(merge_match(target))).schema
+    if target.replace_where is not None:
+        if target.mode != "overwrite":
+            raise target.error("replace_where only goes with the mode overwrite.", "replace_where")
+        _ = df.filter(target.replace_where).schema
+
+
+def refuse_unfit_rows(target: Target, df: DataFrame) -> None:
+    """Refuses a merge key that repeats, or a row outside replace_where. Pass it rows that are checkpointed."""
+    if target.mode == "merge":
+        keys = [F.col(backticked(key)).alias(f"key_{index}") for index, key in enumerate(target.merge_keys)]
+        repeated = df.groupBy(*keys).count().filter("count > 1")
+        if row := repeated.select([F.col(name).cast("string") for name in repeated.columns]).first():
+            values = ["NULL" if value is None else value for value in row]
+            key = ", ".join(f"{name} = {value}" for name, value in zip(target.merge_keys, values))
+            raise target.error(
+                f"{row[-1]} rows have the same key, {key}, so the merge cannot tell which to keep. "
+                "Add a keep_latest step before it, or more merge_keys.",
+                "merge_keys",
+            )
+    if target.replace_where is not None and not df.filter(~F.expr(target.replace_where).eqNullSafe(True)).isEmpty():
+        raise target.error(
+            f"Some rows do not match {target.replace_where}, so the next run would not replace them but repeat them. "
+            "Filter them out before the destination, or widen replace_where.",
+            "replace_where",
+        )
+
+
+def merge_into(run: Run, target: Target, df: DataFrame, table: str) -> Row | None:
+    """Updates matching rows of `table`, which is SQL, and inserts the rest. Returns the row that Spark reports."""
+    view = f"merge_source_{uuid.uuid4().hex}"
+    df.createTempView(view)
+    run.cleanup.defer(lambda: run.spark.catalog.dropTempView(view))
+    names = [backticked(name) for name in df.columns]
+    evolves = target.flag("mergeSchema")
+    if evolves and run.spark.version.startswith("3."):  # Spark 3 has no SQL for it.
+        evolves = False
+        run.settings.set("spark.databricks.delta.schema.autoMerge.enabled", "true")
+    reported = run.spark.sql(
+        f"MERGE {'WITH SCHEMA EVOLUTION ' if evolves else ''}INTO {table} AS T "
+        f"USING {view} AS S ON {merge_match(target)} "
+        f"WHEN MATCHED THEN UPDATE SET {', '.join(f'{name} = S.{name}' for name in names)} "
+        f"WHEN NOT MATCHED THEN INSERT ({', '.join(names)}) VALUES ({', '.join(f'S.{name}' for name in names)})"
+    ).collect()
+    return reported[0] if reported else None
