@@ -18,6 +18,10 @@ export default defineConfig({
       { extends: true, test: { name: 'spark', include: ['test/spark/**/*.test.ts'], ...shared } },
       {
         extends: true,
+        test: { name: 'spark-full', include: ['test/spark-full/**/*.test.ts'], ...shared, maxConcurrency: 2 },
+      },
+      {
+        extends: true,
         resolve: { alias: { vscode: path.resolve('test/support/page-vscode.ts') } },
         test: { name: 'page', include: ['test/page/**/*.test.ts'], ...shared },
       },

@@ -9,12 +9,20 @@ export interface Case {
   name: string;
   folder: string;
   params: JsonObject;
-  expected: { status: string | string[]; outputs: Record<string, JsonObject[]>; absent: string[]; message?: string };
+  expected: {
+    status: string | string[];
+    outputs: Record<string, JsonObject[]>;
+    absent: string[];
+    message?: string;
+    or_error?: string;
+  };
 }
 
 const read = (...place: string[]): string => readFileSync(path.join(...place), 'utf8');
 
-export function casesOf(kind: 'language' | 'safety'): Case[] {
+export const CASE_KINDS = ['language', 'safety', 'faults'] as const;
+
+export function casesOf(kind: (typeof CASE_KINDS)[number]): Case[] {
   return readdirSync(path.join('test/cases', kind)).map((name) => {
     const folder = path.resolve('test/cases', kind, name);
     const params = existsSync(path.join(folder, 'params.json')) ? JSON.parse(read(folder, 'params.json')) : {};

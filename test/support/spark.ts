@@ -16,7 +16,7 @@ import { startConnectServer, TEST_CONNECTORS, TINY_DATA_CONFIGS } from './server
 
 export { scratchFolder, writeFiles } from './scratch';
 
-export type Engine = 'classic' | 'connect';
+export type Engine = 'classic' | 'connect' | 'submit';
 
 /** `npm run test:spark35` sets this. Spark 3.5 is supported without Connect. */
 export const IS_SPARK_3 = process.env.JOBGRAPH_TEST_SPARK === '3.5';
@@ -36,11 +36,18 @@ export const testRunner = new Runner({
   idleMinutes: 0,
 });
 
+const SUBMIT_PROFILE: Cluster['profile'] = {
+  type: 'submit',
+  master: 'local[2]',
+  configs: { ...TINY_DATA_CONFIGS, 'spark.ui.enabled': false },
+};
+
 let connectServer: ReturnType<typeof startConnectServer> | undefined;
 
 /** The profile's token is `${env:JOBGRAPH_TEST_TOKEN}`, which this sets for this process and those that it starts. */
 export async function testCluster(on: Engine): Promise<Cluster> {
   if (on === 'classic') return { name: 'local', profile: { type: 'local' }, folder: '.' };
+  if (on === 'submit') return { name: 'submit', profile: SUBMIT_PROFILE, folder: '.' };
   const { url, token } = await (connectServer ??= startConnectServer());
   process.env.JOBGRAPH_TEST_TOKEN = token;
   return { name: 'connect', profile: { type: 'connect', url, token: '${env:JOBGRAPH_TEST_TOKEN}' }, folder: '.' };
