@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
@@ -11,12 +12,54 @@ const MAY_IMPORT = {
   cli: ['core', 'runner', 'server'],
 };
 
-function layerRules(layer) {
-  const forbidden = Object.keys(MAY_IMPORT).filter((other) => other !== layer && !MAY_IMPORT[layer].includes(other));
-  const patterns = [{ regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: 'See docs/architecture.md.' }];
-  if (layer !== 'client') patterns.push({ regex: '^vscode$', message: 'Only client/ talks to VS Code.' });
-  if (layer === 'core' || layer === 'webview') patterns.push({ regex: '^node:', message: 'This runs in a browser.' });
-  return { files: [`${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+// The layers in each folder, lowest first. One may import only those before it. `.` is the folder's own files.
+// prettier-ignore
+const LAYERS = {
+  'core': [
+    'text', 'syntax', 'secrets', 'model', 'run', 'metamodel', 'catalog', 'layout', 'edit', 'includes', 'analysis',
+    'params', 'clusters', 'diagnostics', 'codegen', 'sparquet', 'job-tests', 'pipeline', 'protocol', 'service',
+    'assistant', '.',
+  ],
+  'core/syntax': ['.', 'sql'],
+  'core/catalog': ['formats', 'io', 'rules', 'transforms', 'quality', '.'],
+  'core/analysis': ['.', 'columns', 'sources'],
+  'core/diagnostics': ['framework', 'context', 'handlers', '.'],
+  'core/pipeline': ['model', 'edit', 'diagnostics', '.'],
+  'core/service': ['.', 'job', 'pipeline'],
+  'runner': [
+    'system', 'config', 'history', 'setup', 'execution', 'sessions', 'clusters', 'jobs', 'pipelines', '.', 'job-tests',
+  ],
+  'server': ['documents', 'run', '.'],
+  'client': ['workbench', 'canvas', 'spark', 'files', 'job-tests', 'run', 'clusters', 'pipeline', 'assistant', '.'],
+  'webview': ['controls', 'editor', 'job-state', 'inspector', 'run', 'assistant', 'job', 'pipeline', '.'],
+  'webview/inspector': ['text', 'form', '.'],
+  'webview/job': ['editing', 'flow', '.'],
+};
+
+/** A folder and those in it, lowest first. */
+function layersIn(folder) {
+  return LAYERS[folder]?.flatMap((name) => (name === '.' ? folder : layersIn(`${folder}/${name}`))) ?? [folder];
+}
+
+function importRules(top) {
+  const packages = [];
+  if (top !== 'client') packages.push({ regex: '^vscode$', message: 'Only client/ talks to VS Code.' });
+  if (top === 'core' || top === 'webview') packages.push({ regex: '^node:', message: 'This runs in a browser.' });
+  const forbid = (files, regex, message) => ({
+    files: [files],
+    rules: { 'no-restricted-imports': ['error', { patterns: [...packages, { regex, message }] }] },
+  });
+  const ofLayers = layersIn(top).map((layer, at, all) => {
+    const allowed = [...MAY_IMPORT[top].flatMap(layersIn), ...all.slice(0, at + 1)]
+      .map((other) => posix.relative(layer, other))
+      .map((way) => (way.startsWith('..') ? way : `./${way}`.replace(/\/$/, '')).replaceAll('.', '\\.'));
+    const message = `${layer}/ may import only the layers below it: see LAYERS in eslint.config.mjs.`;
+    return forbid(`${layer}/*.{ts,tsx}`, `^(?!(${allowed.join('|')})/[^/]+$|[./]+package\\.json$)\\.`, message);
+  });
+  return [
+    forbid(`${top}/**/*.{ts,tsx}`, '^\\.', 'Give this folder its place in LAYERS in eslint.config.mjs.'),
+    ...ofLayers,
+  ];
 }
 
 export default tseslint.config(
@@ -24,7 +67,7 @@ export default tseslint.config(
   js.configs.recommended,
   tseslint.configs.recommended,
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] } },
-  ...Object.keys(MAY_IMPORT).map(layerRules),
+  ...Object.keys(MAY_IMPORT).flatMap(importRules),
   { files: ['core/**'], rules: { 'no-restricted-globals': ['error', 'window', 'document', 'process', 'Buffer'] } },
   {
     files: ['webview/**'],
