@@ -12,12 +12,12 @@ import { findClusters } from '../runner/config/find-clusters';
 import { diskFiles } from '../runner/system/disk-files';
 import { findFiles } from '../runner/system/find-files';
 import { readLearnedSchemas } from '../runner/history/learned-schemas';
+import { embeddedSecrets } from '../core/secrets/embedded-secrets';
+import { isSecretName } from '../core/secrets/secret-names';
 import { readDocumentText } from '../runner/system/read-text';
 
 const SUFFIXES = [JOB_SUFFIX, PIPELINE_SUFFIX];
 const EXCERPT_WIDTH = 100;
-/** Such a line is not copied into a log. Its words decide, since a broken file's secrets are not recognised as such. */
-const MAY_HOLD_SECRET = /pass|pwd|secret|token|credentials|key"|\.key\.|jaas|\S@\S/i;
 
 interface LintResult {
   file: string;
@@ -91,13 +91,18 @@ export function formatProblems(file: string, text: string, problems: readonly Pr
     const { line, character } = lines.positionAt(span.offset);
     const heading = withoutControls(`${file}:${line + 1}:${character + 1}: ${severity}: ${message} [${code}]`);
     const whole = lines.getText({ start: { line, character: 0 }, end: { line: line + 1, character: 0 } }).trimEnd();
-    if (span.length === 0 || severity === 'info' || MAY_HOLD_SECRET.test(whole) || code === 'plain-secret')
-      return heading;
+    if (span.length === 0 || severity === 'info' || mayHoldSecret(whole) || code === 'plain-secret') return heading;
     const start = Math.max(whole.search(/\S/), character - EXCERPT_WIDTH / 2, 0);
     const excerpt = withoutControls(whole.slice(start, start + EXCERPT_WIDTH));
     const marks = '^'.repeat(Math.max(1, Math.min(span.length, start + excerpt.length - character)));
     return `${heading}\n    ${excerpt}\n    ${' '.repeat(Math.max(0, character - start))}${marks}`;
   });
+}
+
+/** Such a line is not copied into a log. Its words decide, since a broken file's secrets are not recognised as such. */
+function mayHoldSecret(line: string): boolean {
+  const words = line.match(/[\w.-]+/g) ?? [];
+  return words.some(isSecretName) || embeddedSecrets(line).length > 0 || /\S@\S/.test(line);
 }
 
 /** Control characters in a file must not steer the terminal. Spaces in their place keep the marks aligned. */

@@ -7,7 +7,6 @@ import { showRunPanelNotice } from '../../core/protocol/run-canvas';
 import { pipelineParamFields } from '../../core/pipeline/model/pipeline-params';
 import type { RunRecord } from '../../core/run/record';
 import { wentWell, type RunUpdate } from '../../core/run/result';
-import { secretAmong } from '../../core/params/secret-params';
 import { asPlainText, outcomeText } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
 import { folderOf } from '../workbench/active-files';
@@ -83,16 +82,13 @@ export class PipelineLauncher {
     const cluster = pipeline.cluster ?? name;
     const fields = pipelineParamFields(pipeline, clusters.all.find((other) => other.name === cluster)?.params);
     // A retry keeps the cluster and the values of its run. The history holds no secrets, so those are given again.
-    const isSecret = secretAmong(await parameters.secretNames(uri));
-    const paramTexts = await parameters.valuesOf(
-      uri,
-      scope.retry ? fields.filter(({ name }) => isSecret(name)) : fields,
-    );
-    if (!paramTexts) return undefined;
+    const values = await parameters.valuesOf(uri, fields, { onlySecrets: Boolean(scope.retry) });
+    if (!values) return undefined;
+    const { texts: paramTexts, shown } = values;
 
     const params = { uri: uri.toString(), cluster: scope.retry ? undefined : cluster, paramTexts, force, ...scope };
     const heading = { kind: 'pipeline', name: pipeline.name || fileStem(uri.toString()), cluster } as const;
-    const begun = begunRun(uri, heading, await parameters.shown(uri, paramTexts));
+    const begun = begunRun(uri, heading, shown);
     const record = await runs.track(uri, begun, ({ token, onUpdates }) =>
       spark.start('jobgraph/runPipeline', folderOf(uri), params, {
         token,

@@ -28,12 +28,12 @@ export function serveTables({ spark, choice, parameters }: RunServices, editors:
     const cluster = pipeline.cluster ?? name;
     const inWarehouse = placeholderNames(pipeline.warehouse, 'param');
     const fields = pipelineParamFields(pipeline, clusters.all.find((other) => other.name === cluster)?.params);
-    const paramTexts = await parameters.valuesOf(
+    const values = await parameters.valuesOf(
       uri,
       fields.filter((field) => inWarehouse.includes(field.name)),
     );
-    if (!paramTexts) return CANCELLED;
-    const params = { uri: uri.toString(), cluster, paramTexts, table, limit };
+    if (!values) return CANCELLED;
+    const params = { uri: uri.toString(), cluster, paramTexts: values.texts, table, limit };
     return spark
       .start('jobgraph/previewTable', folderOf(uri), params, { token: cancellation.token })
       .catch((error: unknown) => (error instanceof vscode.CancellationError ? CANCELLED : Promise.reject(error)));

@@ -6,12 +6,13 @@ import { SHOWN_LOG_LINES, type RunState, type ShownRun } from '../../core/protoc
 import type { RunRecord } from '../../core/run/record';
 import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
 import { folderOf, jobName } from '../workbench/active-files';
-import type { Parameters } from './parameters';
 import { activityIn, type TaskObserver, type Spark } from '../spark/spark';
 
 export interface RunSpec {
   cluster: string;
   paramTexts: Record<string, string>;
+  /** The same with the secrets hidden. */
+  shownParams: Record<string, string>;
   check: boolean;
   force: boolean;
 }
@@ -29,10 +30,7 @@ export class JobRuns {
 
   readonly onDidChange = this.changed.event;
 
-  constructor(
-    private readonly spark: Spark,
-    private readonly parameters: Parameters,
-  ) {}
+  constructor(private readonly spark: Spark) {}
 
   stateOf(job: vscode.Uri): RunState {
     const live = this.live.get(job.toString());
@@ -43,11 +41,14 @@ export class JobRuns {
     return [...this.live.keys()].map((uri) => vscode.Uri.parse(uri));
   }
 
-  async run(document: vscode.TextDocument, spec: RunSpec, observer: TaskObserver = {}): Promise<RunRecord> {
+  async run(
+    document: vscode.TextDocument,
+    { shownParams, ...spec }: RunSpec,
+    observer: TaskObserver = {},
+  ): Promise<RunRecord> {
     const { uri } = document;
     const { job } = parseJob(document.getText());
-    const { cluster, paramTexts, check } = spec;
-    const shownParams = await this.parameters.shown(uri, paramTexts);
+    const { cluster, check } = spec;
     const begun = begunRun(
       uri,
       { kind: check ? 'check' : 'run', name: job.name || jobName(uri), cluster },

@@ -21,6 +21,12 @@ export interface LaunchOptions {
   askAll?: boolean;
 }
 
+export interface PreparedRun {
+  request: Required<Omit<JobParams, 'force'>>;
+  /** Its parameters, with the secrets hidden. */
+  shownParams: Record<string, string>;
+}
+
 /** Takes a job from the user's wish to Spark: trust, the last keystrokes, the cluster, the parameters, the outcome. */
 export class Launcher {
   constructor(
@@ -35,14 +41,19 @@ export class Launcher {
   async prepare(
     job: vscode.TextDocument,
     promptOptions: { node?: string; all?: boolean } = {},
-  ): Promise<Required<Omit<JobParams, 'force'>> | undefined> {
+  ): Promise<PreparedRun | undefined> {
     if (!isTrusted()) return undefined;
     if (job.uri.scheme !== 'file') throw new Error('Only a job on disk can run. Save it, or open its current version.');
     await this.canvases.flush(job.uri);
     const { name, cluster } = await this.choice.in(folderOf(job.uri));
-    const paramTexts = await this.parameters.valuesFor(job, { ...promptOptions, clusterParams: cluster?.params });
+    const params = await this.parameters.valuesFor(job, { ...promptOptions, clusterParams: cluster?.params });
     void tickWalkthrough();
-    return paramTexts && { uri: job.uri.toString(), cluster: name, paramTexts };
+    return (
+      params && {
+        request: { uri: job.uri.toString(), cluster: name, paramTexts: params.texts },
+        shownParams: params.shown,
+      }
+    );
   }
 
   /** For a command: progress and the outcome show as notifications. */
@@ -51,9 +62,11 @@ export class Launcher {
     const prepared = await this.prepare(job, { all: askAll });
     if (!prepared) return undefined;
     for (const canvas of this.canvases.showing(job.uri)) canvas.notify(showRunPanelNotice, {});
-    const params = paramsText(await this.parameters.shown(job.uri, prepared.paramTexts));
-    const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${prepared.cluster}${params}`;
-    const record = await withProgress(title, (observer) => this.runs.run(job, { ...prepared, check, force }, observer));
+    const { request, shownParams } = prepared;
+    const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${request.cluster}${paramsText(shownParams)}`;
+    const record = await withProgress(title, (observer) =>
+      this.runs.run(job, { ...request, shownParams, check, force }, observer),
+    );
     void this.report(job, record);
     return record;
   }
@@ -64,14 +77,14 @@ export class Launcher {
     options: { check: boolean; force: boolean },
   ): Promise<RunRecord | undefined> {
     const prepared = await this.prepare(job);
-    return prepared && this.runs.run(job, { ...prepared, ...options });
+    return prepared && this.runs.run(job, { ...prepared.request, shownParams: prepared.shownParams, ...options });
   }
 
   async learnColumns(job: vscode.TextDocument): Promise<void> {
     const prepared = await this.prepare(job);
     if (!prepared) return;
-    const outcome = await withProgress(`Analysing ${jobName(job.uri)} on ${prepared.cluster}`, (observer) =>
-      this.spark.start('jobgraph/learnColumns', folderOf(job.uri), prepared, observer),
+    const outcome = await withProgress(`Analysing ${jobName(job.uri)} on ${prepared.request.cluster}`, (observer) =>
+      this.spark.start('jobgraph/learnColumns', folderOf(job.uri), prepared.request, observer),
     );
     showOutcome(outcome, { job: job.uri });
   }

@@ -20,7 +20,7 @@ export async function makeTest(
   const earlier = (await exists(uri)) ? await vscode.workspace.openTextDocument(uri) : undefined;
   const testsText = earlier?.getText() ?? '';
   const drafted = await withProgress(`Making a test of ${node}`, (observer) =>
-    spark.start('jobgraph/draftTest', folderOf(uri), { ...prepared, node, testsText }, observer),
+    spark.start('jobgraph/draftTest', folderOf(uri), { ...prepared.request, node, testsText }, observer),
   );
   if (drafted.status === 'cancelled') return;
   if (drafted.status === 'failed') throw new Error(drafted.error.message);

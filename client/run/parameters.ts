@@ -9,6 +9,7 @@ import {
   whyRefused,
   type ParamField,
 } from '../../core/params/param-fields';
+import type { SecretParams } from '../../core/protocol/run';
 import type { ParamValues } from '../../core/run/record';
 import { HIDDEN, secretAmong } from '../../core/params/secret-params';
 import { asPlainText } from '../../core/run/wording';
@@ -26,9 +27,16 @@ export interface PromptOptions {
   all?: boolean;
 }
 
+export interface RunParams {
+  texts: Entered;
+  /** The same with the secrets hidden. */
+  shown: Entered;
+}
+
 /** The values last entered for each job's parameters. Secret ones last only as long as the window. */
 export class Parameters {
   private readonly latest = new Map<string, Entered>();
+  private readonly secrets = new Map<string, SecretParams>();
   private readonly answered = new vscode.EventEmitter<void>();
 
   /** Fires when a prompt has changed a value. The Run panel knows of its own changes. */
@@ -40,13 +48,21 @@ export class Parameters {
   ) {}
 
   /** The server tells, since a secret may be filled in another file. Only a file on disk can run. */
-  async secretNames(file: vscode.Uri): Promise<string[]> {
-    return file.scheme === 'file' ? this.spark.ask('jobgraph/secretParams', { uri: file.toString() }) : [];
+  async refreshSecrets(file: vscode.Uri): Promise<(name: string) => boolean> {
+    if (file.scheme === 'file')
+      this.secrets.set(keyOf(file), await this.spark.ask('jobgraph/secretParams', { uri: file.toString() }));
+    return secretAmong(this.secretNames(file));
   }
 
-  async shown(file: vscode.Uri, entered: Entered): Promise<Entered> {
-    const isSecret = secretAmong(await this.secretNames(file));
-    return Object.fromEntries(Object.entries(entered).map(([name, text]) => [name, isSecret(name) ? HIDDEN : text]));
+  /** As the server last told. */
+  secretNames(file: vscode.Uri): string[] {
+    return this.secrets.get(keyOf(file))?.names ?? [];
+  }
+
+  /** Whether a change to `changed` may change which of the file's parameters are secrets. */
+  secretsDependOn(file: vscode.Uri, changed: vscode.Uri): boolean {
+    const others = this.secrets.get(keyOf(file))?.files.map((path) => vscode.Uri.file(path)) ?? [];
+    return [file, ...others].some((uri) => uri.toString() === changed.toString());
   }
 
   entered(job: vscode.Uri): Entered {
@@ -54,10 +70,14 @@ export class Parameters {
   }
 
   enter(job: vscode.Uri, name: string, text: string | undefined): void {
+    this.remember(job, name, text);
+    void this.refreshSecrets(job).then((isSecret) => this.store(job, isSecret));
+  }
+
+  private remember(job: vscode.Uri, name: string, text: string | undefined): void {
     const entries = Object.entries(this.entered(job)).filter(([other]) => other !== name);
     if (text !== undefined) entries.push([name, text]);
     this.latest.set(keyOf(job), Object.fromEntries(entries));
-    void this.secretNames(job).then((names) => this.store(job, secretAmong(names)));
   }
 
   private store(file: vscode.Uri, isSecret: (name: string) => boolean): void {
@@ -71,13 +91,18 @@ export class Parameters {
   }
 
   /** The values for a run, after asking for those that are missing or do not fit. Undefined if the user gives up. */
-  valuesFor(job: vscode.TextDocument, { clusterParams, node, all }: PromptOptions): Promise<Entered | undefined> {
+  valuesFor(job: vscode.TextDocument, { clusterParams, node, all }: PromptOptions): Promise<RunParams | undefined> {
     const fields = paramFields(parseJob(job.getText()).job, clusterParams, node).filter(({ used }) => used);
-    return this.valuesOf(job.uri, fields, all);
+    return this.valuesOf(job.uri, fields, { all });
   }
 
-  async valuesOf(file: vscode.Uri, fields: readonly ParamField[], all = false): Promise<Entered | undefined> {
-    const isSecret = secretAmong(await this.secretNames(file));
+  async valuesOf(
+    file: vscode.Uri,
+    offered: readonly ParamField[],
+    { all = false, onlySecrets = false } = {},
+  ): Promise<RunParams | undefined> {
+    const isSecret = await this.refreshSecrets(file);
+    const fields = offered.filter(({ name }) => !onlySecrets || isSecret(name));
     // A value may have become a secret since it was stored.
     this.store(file, isSecret);
     const current = (field: ParamField): string | undefined => enteredFor(field, this.entered(file));
@@ -90,10 +115,13 @@ export class Parameters {
         `${fileStem(file.toString())}: ${field.name}${counter}`,
       );
       if (text === undefined) return undefined;
-      this.enter(file, field.name, text === field.fallback ? undefined : text);
+      this.remember(file, field.name, text === field.fallback ? undefined : text);
+      this.store(file, isSecret);
       this.answered.fire();
     }
-    return valuesToSend(fields, this.entered(file));
+    const texts = valuesToSend(fields, this.entered(file));
+    const shown = Object.entries(texts).map(([name, text]) => [name, isSecret(name) ? HIDDEN : text] as const);
+    return { texts, shown: Object.fromEntries(shown) };
   }
 }
 

@@ -42,7 +42,7 @@ export function servePreviews(
         canvas.notify(previewActivityNotice, { activity });
     };
     try {
-      const prepared = await launcher.prepare(canvas.document, { node: request.node });
+      const prepared = (await launcher.prepare(canvas.document, { node: request.node }))?.request;
       if (!prepared) return CANCELLED;
       const fingerprint = await spark.ask('jobgraph/dataFingerprint', { uri: prepared.uri, node: request.node });
       const observer = { token: cancellation.token, onUpdates };

@@ -22,7 +22,7 @@ export function registerRunning(
   pipelines: Canvases,
 ): RunServices {
   const parameters = new Parameters(context.workspaceState, spark);
-  const runs = new JobRuns(spark, parameters);
+  const runs = new JobRuns(spark);
   const launcher = new Launcher(spark, canvases, choice, parameters, runs);
   const view = new RunsView(context, spark);
   const services = { spark, canvases, choice, parameters, runs, launcher };

@@ -38,29 +38,31 @@ export function serveRunPanel(context: vscode.ExtensionContext, services: RunSer
   const sendState = (canvas: Canvas): void => canvas.notify(runStateNotice, runs.stateOf(canvas.document.uri));
   const sendSetup = async (canvas: Canvas): Promise<void> => {
     const { uri } = canvas.document;
-    const [{ clusters, name }, secretParams] = await Promise.all([
-      choice.in(folderOf(uri)),
-      parameters.secretNames(uri),
-    ]);
+    const { clusters, name } = await choice.in(folderOf(uri));
     canvas.notify(setupNotice, {
       trusted: vscode.workspace.isTrusted,
       clusters,
       cluster: name,
       entered: parameters.entered(uri),
-      secretParams,
+      secretParams: parameters.secretNames(uri),
       previewRows: vscode.workspace.getConfiguration('jobgraph', uri).get('preview.rows', DEFAULT_PREVIEW_ROWS),
     });
   };
+  const refreshSetup = (canvas: Canvas): Promise<void> =>
+    parameters.refreshSecrets(canvas.document.uri).then(() => sendSetup(canvas));
   const sendSetups = (): void => everyCanvas().forEach((canvas) => void sendSetup(canvas));
 
   context.subscriptions.push(
     canvases.onDidLoad(sendState),
-    canvases.onDidLoad(sendSetup),
+    canvases.onDidLoad(refreshSetup),
     runs.onDidChange((job) => canvases.showing(job).forEach(sendState)),
     choice.onDidChange(sendSetups),
     parameters.onDidAnswer(sendSetups),
     // A step's job, or an included file, may have begun to use a parameter as a password.
-    vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.path.endsWith('.json') && sendSetups()),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => {
+      for (const canvas of everyCanvas())
+        if (parameters.secretsDependOn(canvas.document.uri, uri)) void refreshSetup(canvas);
+    }),
     vscode.workspace.onDidGrantWorkspaceTrust(sendSetups),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('jobgraph') && sendSetups()),
   );

@@ -1,6 +1,6 @@
 /** Nothing marks a literal in SQL as a secret, so it is judged by its looks and by its company. */
 import { splitPlaceholders } from '../syntax/placeholders';
-import { SECRET_NAME } from '../params/secret-params';
+import { isSecretName } from '../secrets/secret-names';
 import { tokenize, type Token } from '../syntax/sql/lexer';
 
 const SHORTEST_KEY = 8;
@@ -9,8 +9,6 @@ const TIMESTAMP = /\d{4}-\d\d-\d\dT[\d:.]+Z?/g;
 
 // What may stand between a name and its value, as in `token NOT IN ('a', 'b')`.
 const LINKS = new Set(['=', '==', '!=', '<>', '<=>', '=>', '(', ')', ',', 'NOT', 'IN', 'LIKE', 'ILIKE', 'RLIKE']);
-
-export const namesSecret = (name: string): boolean => SECRET_NAME.test(name) || /salt(?![a-z])|pepper/i.test(name);
 
 /** Whether it has a word that mixes letters with digits, or is longer than any in a language. */
 export function looksLikeKey(text: string): boolean {
@@ -30,22 +28,22 @@ export function hideSecretLiterals(sql: string, all: boolean, hide: (literal: st
     if (token.key === '(') hashing.push(hashing.at(-1) === true || HASH_FUNCTION.test(tokens[index - 1]?.key ?? ''));
     if (token.key === ')') hashing.pop();
     if (token.kind !== 'string' && token.kind !== 'placeholder') {
-      if (!LINKS.has(token.key)) followsSecretName = isSecretName(token);
+      if (!LINKS.has(token.key)) followsSecretName = isSecretIdentifier(token);
       continue;
     }
     const [next, afterNext] = [tokens[index + 1], tokens[index + 2]];
-    const precedesSecretName = isSecretName(/^(AS|=|==|!=|<>)$/.test(next?.key ?? '') ? afterNext : next);
+    const precedesSecretName = isSecretIdentifier(/^(AS|=|==|!=|<>)$/.test(next?.key ?? '') ? afterNext : next);
     if (all || hashing.at(-1) || followsSecretName || precedesSecretName || looksLikeKey(contentOf(token))) {
       shown += sql.slice(position, token.start) + hide(token.text);
       position = token.end;
     }
     // A key of a map or a struct, as in `map('password', 'x')`.
-    followsSecretName ||= token.kind === 'string' && namesSecret(contentOf(token));
+    followsSecretName ||= token.kind === 'string' && isSecretName(contentOf(token));
   }
   return shown + sql.slice(position);
 }
 
 const contentOf = ({ text }: Token): string => text.replace(/^r?['"]|['"]$/gi, '');
 
-const isSecretName = (token: Token | undefined): boolean =>
-  (token?.kind === 'word' || token?.kind === 'quoted') && namesSecret(token.text.replaceAll('`', ''));
+const isSecretIdentifier = (token: Token | undefined): boolean =>
+  (token?.kind === 'word' || token?.kind === 'quoted') && isSecretName(token.text.replaceAll('`', ''));

@@ -2,20 +2,15 @@
 import { formatOf } from '../catalog/formats/formats';
 import { asList, asObject, asText, isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../syntax/json';
 import { findPlaceholders } from '../syntax/placeholders';
-import { SECRET_NAME } from '../params/secret-params';
-import { hideSecretLiterals, looksLikeKey, namesSecret } from './secret-literals';
+import { embeddedSecrets } from '../secrets/embedded-secrets';
+import { isSecretName } from '../secrets/secret-names';
+import { hideSecretLiterals, looksLikeKey } from './secret-literals';
 
 const MARK = /<hidden-\d+>/g;
 const SHORTEST_SCRUBBED = 4;
 
-// Each has one group, the secret, at its end. A password in quotes or braces goes before the query that holds it.
-const EMBEDDED = [
-  /:\/\/[^/:@\s]*:([^\s]{1,200})(?=@)/g,
-  /:(?:thin|oci):[^/@]{1,200}\/("[^"]{0,200}"|[^@]{1,200})(?=@)/g,
-  /(?:passw(?:or)?d|pwd|secret|token|api.?key)["']?\s{0,9}[=:]\s{0,9}("(?:\\.|[^"\\])*"|'(?:\\.|''|[^'\\])*'|\{(?:\}\}|[^}])*\}|[^\s;&,]+)/gi,
-  /:\/\/[^\s?;]{1,500}[?;](\S*=\S+)/g,
-  /\b(?:bearer|basic) ([\w.~+/=-]{16,})/gi,
-];
+// Any parameter of a URL may be a key, and the model has no need of them.
+const URL_QUERY = /(:\/\/[^\s?;]{1,500}[?;])(\S*=\S+)/g;
 
 // Which argument is the key cannot be told without parsing, so every literal and parameter from the call on is hidden.
 const AES_CALL = /aes_(?:en|de)crypt\s*\([^]*/i;
@@ -96,21 +91,21 @@ export class SecretRedactor {
     const key = keys.at(-1) ?? '';
     if (path[0] === 'params') {
       const name = String(path[1]);
-      const holdsSecret = namesSecret(name) || this.secretParams.has(name) || looksLikeKey(asText(value));
+      const holdsSecret = isSecretName(name) || this.secretParams.has(name) || looksLikeKey(asText(value));
       return key !== 'type' && key !== 'description' && holdsSecret;
     }
     const at = path.findIndex((part) => /^(options|configs)$/i.test(String(part)));
     // In these the keys are the names of columns.
     if (at < 0)
       return (
-        SECRET_NAME.test(key) && !keys.some((part) => ['columns', 'mappings', 'fields', 'column_types'].includes(part))
+        isSecretName(key) && !keys.some((part) => ['columns', 'mappings', 'fields', 'column_types'].includes(part))
       );
     const name = String(path[at + 1]).toLowerCase();
     const format = formatOf(asText(asObject(valueAt(job, path.slice(0, at))).format));
     const known = Object.entries({ ...format?.readOptions, ...format?.writeOptions }).find(
       ([option]) => option.toLowerCase() === name,
     )?.[1];
-    if (SECRET_NAME.test(name) || (known?.shape.kind === 'text' && known.shape.secret)) return true;
+    if (isSecretName(String(path[at + 1])) || (known?.shape.kind === 'text' && known.shape.secret)) return true;
     // Nothing says what an unknown option holds, so only a value too plain to be a secret is shown.
     return !known && !/^(true|false|\d{1,3}|\W{1,2})$/i.test(String(value));
   }
@@ -132,16 +127,19 @@ function hiderOf(markFor: Hide, onSecret?: (secret: string) => void): Hide {
 
 function hideEmbedded(text: string, hide: Hide): string {
   const withoutKeys = text.replace(AES_CALL, (call) => call.replace(LITERAL, hide));
-  return EMBEDDED.reduce(
-    (rest, pattern) => rest.replace(pattern, (whole, secret: string) => whole.slice(0, -secret.length) + hide(secret)),
-    withoutKeys,
-  );
+  let [shown, position] = ['', 0];
+  for (const { start, end } of embeddedSecrets(withoutKeys)) {
+    shown += withoutKeys.slice(position, start) + hide(withoutKeys.slice(start, end));
+    position = end;
+  }
+  shown += withoutKeys.slice(position);
+  return shown.replace(URL_QUERY, (_, address: string, query: string) => address + hide(query));
 }
 
 /** Whether the value is the expression of a column, or of a struct's field, that is named like a secret. */
 function makesSecretColumn(path: JsonPath, job: JsonObject): boolean {
   const key = String(path.at(-1));
-  return namesSecret(key === 'expression' ? asText(valueAt(job, [...path.slice(0, -1), 'column'])) : key);
+  return isSecretName(key === 'expression' ? asText(valueAt(job, [...path.slice(0, -1), 'column'])) : key);
 }
 
 /** A node goes by its id, and an item of a list by the list, since both may move. */

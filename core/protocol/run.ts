@@ -64,6 +64,12 @@ export interface ClusterList {
   error?: RunFailure;
 }
 
+export interface SecretParams {
+  names: string[];
+  /** The paths of the other files that decide them. */
+  files: string[];
+}
+
 /** These start processes. Each takes an `Access` besides its params. */
 export interface SparkRequests extends JobTestRequests, PipelineRunRequests {
   'jobgraph/run': { params: JobParams & { check?: boolean }; result: RunRecord };
@@ -81,7 +87,7 @@ export interface WorkspaceRequests extends PipelineRequests {
   /** A text that changes with the nodes, included transforms and local files behind a node's rows. */
   'jobgraph/dataFingerprint': { params: { uri: string; node: string }; result: string };
   /** The parameters that fill a secret in a job, in what it includes, or in the jobs of a pipeline's steps. */
-  'jobgraph/secretParams': { params: { uri: string }; result: string[] };
+  'jobgraph/secretParams': { params: { uri: string }; result: SecretParams };
   /** Turns a Sparquet file's text into that of a job for the same folder. */
   'jobgraph/import': { params: { text: string; folder: string }; result: { text: string; notes: string[] } };
   'jobgraph/stopSpark': { params: object; result: null };

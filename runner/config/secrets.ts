@@ -1,7 +1,8 @@
 import { placeholderNames } from '../../core/syntax/placeholders';
 import { PlainError } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
-import { HIDDEN, SECRET_NAME } from '../../core/params/secret-params';
+import { HIDDEN } from '../../core/params/secret-params';
+import { isSecretName } from '../../core/secrets/secret-names';
 
 // Hiding every "1" or "on" would garble a log, and give the value away besides.
 const SHORTEST_HIDDEN = 4;
@@ -56,7 +57,7 @@ export class Secrets {
   }
 
   /** Starts hiding the values of the parameters that hold secrets. */
-  learnParams(values: ParamValues, isSecret = (name: string) => SECRET_NAME.test(name)): void {
+  learnParams(values: ParamValues, isSecret = isSecretName): void {
     for (const [name, value] of Object.entries(values)) {
       if (isSecret(name) && (typeof value === 'string' || typeof value === 'number')) this.learn(String(value));
     }

@@ -4,6 +4,7 @@ import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
 import type { Script } from '../../core/codegen/script';
 import type { PlainError } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
+import { holdsSecret } from '../../core/secrets/embedded-secrets';
 import { secretNamesIn, type Secrets } from '../config/secrets';
 import type { Settings } from '../config/settings';
 import type { Observer } from '../system/observer';
@@ -11,6 +12,8 @@ import { isOnThisMachine } from '../config/addresses';
 import { refuseRelativeWarehouse, withFullPaths, withLaunchValues } from '../config/launch-settings';
 
 const REDACTION = 'spark.redaction.regex';
+/** Spark's own default, which setting ours would otherwise drop. */
+const SPARK_REDACTS = '(?i)secret|password|token|access[.]?key';
 
 /** One script on its way to one cluster. */
 export interface Execution {
@@ -85,7 +88,10 @@ export function withRedaction(
   secretConfigs: Record<string, string>,
   configs: Record<string, string>,
 ): Record<string, string> {
-  const keys = Object.keys(secretConfigs).map((key) => `\\Q${key}\\E`);
-  const others = configs[REDACTION] ?? '(?i)secret|password|token|access[.]?key';
+  const inPlainText = Object.entries(configs).flatMap(([key, value]) =>
+    key !== REDACTION && holdsSecret(key, value) ? [key] : [],
+  );
+  const keys = [...Object.keys(secretConfigs), ...inPlainText].map((key) => `\\Q${key}\\E`);
+  const others = configs[REDACTION] ?? SPARK_REDACTS;
   return keys.length > 0 ? { ...secretConfigs, [REDACTION]: [others, ...keys].join('|') } : {};
 }

@@ -5,7 +5,8 @@ import path from 'node:path';
 import { PlainError } from '../../core/run/failure';
 import type { RunRecord } from '../../core/run/record';
 import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
-import { HIDDEN, SECRET_NAME } from '../../core/params/secret-params';
+import { HIDDEN } from '../../core/params/secret-params';
+import { isSecretName } from '../../core/secrets/secret-names';
 import { HEARTBEAT_MS, pruneRuns, runIdAt, RUNS_FOLDER, type StoredRun } from './history';
 import { makeStateFolder, stateFolderOf, writeJsonAtomically } from './state-folder';
 
@@ -14,7 +15,7 @@ const LAST_LOG_LINES = 500;
 
 export type RunHeading = Pick<RunRecord, 'kind' | 'file' | 'name' | 'cluster' | 'params'>;
 
-export function newRecord(heading: RunHeading, isSecret = (name: string) => SECRET_NAME.test(name)): RunRecord {
+export function newRecord(heading: RunHeading, isSecret = isSecretName): RunRecord {
   const now = new Date();
   const params = Object.entries(heading.params).map(([name, value]) => [name, isSecret(name) ? HIDDEN : value]);
   return {

@@ -3,7 +3,9 @@ import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
 import { printJob } from '../../core/syntax/print-json';
 import { loadStep, type LoadedStep } from '../../core/pipeline/model/load-step';
 import { isPipelineFile, parsePipeline } from '../../core/pipeline/model/pipeline';
-import type { WorkspaceRequests } from '../../core/protocol/run';
+import type { SecretParams, WorkspaceRequests } from '../../core/protocol/run';
+import { readJob, type Job } from '../../core/model/job';
+import { asText } from '../../core/syntax/json';
 import { paramsFillingSecrets } from '../../core/params/secret-params';
 import { importJob } from '../../core/sparquet/import';
 import { diskFiles } from '../../runner/system/disk-files';
@@ -47,8 +49,16 @@ export function serveWorkspaceRequests(context: ServerContext, runner: Runner): 
     return [...distinct.values()].sort((a, b) => b.id.localeCompare(a.id)).slice(0, limit);
   });
   serve('jobgraph/secretParams', async ({ uri }) => {
-    const linted = isPipelineFile(uri) ? (await stepsOf(uri)).map(({ job }) => job) : [await context.lintJob(uri)];
-    return linted.flatMap((one) => (one ? paramsFillingSecrets(one.job) : []));
+    const file = fileOf(uri);
+    if (!isPipelineFile(uri)) return secretParamsIn((await context.lintJob(uri)).job, file);
+    const ofSteps = (await stepsOf(uri))
+      .filter(({ type }) => type === 'job')
+      .map(({ job, values }) => {
+        const jobFile = path.resolve(path.dirname(file), asText(values.job));
+        const { names, files } = secretParamsIn(job?.job ?? readJob({}), jobFile);
+        return { names, files: [jobFile, ...files] };
+      });
+    return { names: ofSteps.flatMap(({ names }) => names), files: ofSteps.flatMap(({ files }) => files) };
   });
   serve('jobgraph/stepTables', async ({ uri }) => {
     return (await stepsOf(uri)).map(({ id, reads, writes }) => ({
@@ -58,6 +68,14 @@ export function serveWorkspaceRequests(context: ServerContext, runner: Runner): 
     }));
   });
   serve('jobgraph/publishNotebook', ({ file }) => publishNotebook(file).catch(refuse));
+}
+
+function secretParamsIn(job: Job, file: string): SecretParams {
+  const includes = job.nodes.filter(({ type }) => type === 'include');
+  return {
+    names: paramsFillingSecrets(job),
+    files: includes.map(({ values }) => path.resolve(path.dirname(file), asText(values.path))),
+  };
 }
 
 function refuse(error: Error): never {

@@ -1,15 +1,12 @@
 import type { ShapedValue } from '../../metamodel/walk';
 import { freshId } from '../../model/ids';
+import { embeddedSecrets } from '../../secrets/embedded-secrets';
+import { isSecretName } from '../../secrets/secret-names';
 import { findPlaceholders, placeholderNames } from '../../syntax/placeholders';
 import { replaceWord } from '../framework/fixes';
 import type { Word } from '../../syntax/json-document';
 import type { Diagnostic } from '../framework/diagnostic';
 import type { FieldContext } from '../framework/subject';
-
-const SECRET_KEY = /(passw(or)?d|pwd|\.pass|secret|token|(secret|secret.?access|api|private).?key)$|\.account\.key\./i;
-// The password in `scheme://user:password@`, in `password=…` and in Oracle's `user/password@`.
-const EMBEDDED =
-  /:\/\/[^/:@\s]*:([^/@\s]+)@|\b(?:password|pwd)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^;&\s"']+))|:thin:\w+\/([^/@\s]+)@/di;
 
 export const plainSecret: Diagnostic<FieldContext> = {
   code: 'plain-secret',
@@ -46,15 +43,13 @@ export const plainSecret: Diagnostic<FieldContext> = {
 function secretIn({ shape, path, value, isKey }: ShapedValue): Word | undefined {
   const key = String(path.at(-1));
   const isSetting = path.at(-2) === 'options' || path.at(-2) === 'configs';
-  if (isKey || value === '' || typeof value === 'boolean' || !(isSetting || key === 'path') || key === 'query')
-    return undefined;
+  if (isKey || typeof value === 'object' || !(isSetting || key === 'path') || key === 'query') return undefined;
   const text = String(value);
-  const [start, end] = EMBEDDED.exec(text)?.indices?.findLast(Boolean) ?? [];
-  const isNamedSecret = (shape.kind === 'text' && shape.secret) || (isSetting && SECRET_KEY.test(key));
+  if (/^(true|false|)$/i.test(text)) return undefined;
+  const isNamedSecret = (shape.kind === 'text' && shape.secret) || (isSetting && isSecretName(key));
+  const words = embeddedSecrets(text);
   // An address with no password in it is no secret, whatever its option is called.
-  const whole = isNamedSecret && !text.includes('://') ? { start: 0, end: text.length } : undefined;
-  const word = start !== undefined && end !== undefined ? { start, end } : whole;
-  return word && !findPlaceholders(text).some((found) => found.start < word.end && word.start < found.end)
-    ? word
-    : undefined;
+  if (words.length === 0 && isNamedSecret && !text.includes('://')) words.push({ start: 0, end: text.length });
+  const placeholders = findPlaceholders(text);
+  return words.find((word) => !placeholders.some((found) => found.start < word.end && word.start < found.end));
 }

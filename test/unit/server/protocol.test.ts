@@ -209,6 +209,18 @@ describe('for our own client', () => {
     ]);
   });
 
+  test('secret parameters come with the files that decide them', async () => {
+    writeFiles(folder, {
+      'secret/a.job.json': flow({ transforms: [{ type: 'include', path: 'more.json' }] }),
+      'secret/more.json': { type: 'join', on: ['id'], with: { format: 'postgresql', options: { password: '{word}' } } },
+      'p.pipeline.json': { version: 1, steps: [{ id: 'a', type: 'job', layer: 'bronze', job: 'secret/a.job.json' }] },
+    });
+    const [job, included] = ['secret/a.job.json', 'secret/more.json'].map((file) => path.join(folder, file));
+    const secretsOf = (file: string) => own.connection.sendRequest('jobgraph/secretParams', { uri: own.uriOf(file) });
+    expect(await secretsOf('secret/a.job.json')).toEqual({ names: ['word'], files: [included] });
+    expect(await secretsOf('p.pipeline.json')).toEqual({ names: ['word'], files: [job, included] });
+  });
+
   test('the canvas is told of an analysis, and gets the columns of each node', async () => {
     await expect
       .poll(() => own.received)
