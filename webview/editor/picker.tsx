@@ -53,8 +53,8 @@ function OpenPicker({ label, choices, at }: Picking): ReactElement {
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.nativeEvent.isComposing) return;
-    const step = { ArrowDown: 1, ArrowUp: found.length - 1 }[event.key];
-    if (step !== undefined) setActive((active + step) % Math.max(1, found.length));
+    const delta = { ArrowDown: 1, ArrowUp: found.length - 1 }[event.key];
+    if (delta !== undefined) setActive((active + delta) % Math.max(1, found.length));
     else if (event.key === 'Escape' || event.key === 'Tab') choose(undefined);
     else if (event.key !== 'Enter') return;
     else if (found[active]) choose(found[active]);

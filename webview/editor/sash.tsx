@@ -1,7 +1,7 @@
 import { useState, type KeyboardEvent, type PointerEvent, type ReactElement } from 'react';
 import { remember, remembered } from './bridge';
 
-const KEY_STEP = 24;
+const KEY_INCREMENT = 24;
 
 interface SashOptions {
   label: string;
@@ -28,8 +28,8 @@ export function useSash({ label, edge, initial, least }: SashOptions): [size: nu
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const step = { ArrowLeft: 1, ArrowUp: 1, ArrowRight: -1, ArrowDown: -1 }[event.key];
-    if (step) resize(size + step * KEY_STEP);
+    const delta = { ArrowLeft: 1, ArrowUp: 1, ArrowRight: -1, ArrowDown: -1 }[event.key];
+    if (delta) resize(size + delta * KEY_INCREMENT);
   };
 
   return [

@@ -15,7 +15,7 @@ export function SortControl({ slot }: { slot: Slot }): ReactElement {
   const directions = directionsOf(values);
   // Emptying the last row removes it, and what is typed there next is still that row.
   const emptiedRow = useRef<boolean>(undefined);
-  const inStep = (intents: ValueIntent[], empties = false): ValueIntent[] => {
+  const withDirections = (intents: ValueIntent[], empties = false): ValueIntent[] => {
     const isList = Array.isArray(values.ascending);
     const usual = values.ascending !== false;
     const next = intents.reduce((all, intent) => follow(all, intent, emptiedRow.current ?? usual), directions);
@@ -24,8 +24,8 @@ export function SortControl({ slot }: { slot: Slot }): ReactElement {
   };
   const host: FormHost = {
     ...form.host,
-    send: (...intents) => form.host.send(...inStep(intents)),
-    type: (box, text, ...intents) => form.host.type(box, text, ...inStep(intents, text === '')),
+    send: (...intents) => form.host.send(...withDirections(intents)),
+    type: (box, text, ...intents) => form.host.type(box, text, ...withDirections(intents, text === '')),
   };
   const direction = (index: number): ReactElement => (
     <IconButton

@@ -80,8 +80,8 @@ export function selectOnlyLink(id: string): void {
 
 function distanceTo(path: SVGPathElement, onScreen: DOMPoint): number {
   const { x, y } = onScreen.matrixTransform(path.getScreenCTM()?.inverse());
-  const step = path.getTotalLength() / PATH_SAMPLES;
-  const points = Array.from({ length: PATH_SAMPLES + 1 }, (_, index) => path.getPointAtLength(index * step));
+  const spacing = path.getTotalLength() / PATH_SAMPLES;
+  const points = Array.from({ length: PATH_SAMPLES + 1 }, (_, index) => path.getPointAtLength(index * spacing));
   return Math.min(...points.map((point) => Math.hypot(point.x - x, point.y - y)));
 }
 

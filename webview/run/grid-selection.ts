@@ -36,12 +36,12 @@ export function rectangleOf({ anchor, active }: Selection): Rectangle {
 
 /** Where a key leads, if it is one that moves. With `far`, as with Ctrl, it goes to the edge. */
 export function cellAfterKey({ row, column }: Cell, key: string, far: boolean, size: GridSize): Cell | undefined {
-  const step = far ? Infinity : 1;
+  const delta = far ? Infinity : 1;
   const moves: Record<string, [rows: number, columns: number]> = {
-    ArrowUp: [-step, 0],
-    ArrowDown: [step, 0],
-    ArrowLeft: [0, -step],
-    ArrowRight: [0, step],
+    ArrowUp: [-delta, 0],
+    ArrowDown: [delta, 0],
+    ArrowLeft: [0, -delta],
+    ArrowRight: [0, delta],
     Home: [far ? -Infinity : 0, -Infinity],
     End: [far ? Infinity : 0, Infinity],
     // With Ctrl these switch VS Code's tabs.

@@ -24,7 +24,7 @@ export function itemType(type = UNKNOWN): DataType {
   return type.kind === 'array' ? type.element : type.kind === 'map' ? type.value : UNKNOWN;
 }
 
-const INFERENCES_BY_NAMES: [names: string, rule: TypeInference][] = [
+const INFERENCES_BY_NAMES: [names: string, infer: TypeInference][] = [
   [
     `array_join base64 btrim char chr concat_ws date_format dayname format_number format_string from_unixtime
      get_json_object hex initcap input_file_name lcase lower ltrim md5 monthname parse_url printf regexp_extract

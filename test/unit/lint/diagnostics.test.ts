@@ -86,7 +86,7 @@ An error blocks compiling and running. A preview is blocked only by errors in th
 
 ${ofJobs('error')}
 
-Three more codes come from outside the rules: \`run-failed\` is the last run's error, shown until its node is edited or the job runs again; \`cannot-compile\` is the compiler's own refusal; \`unreadable\` is a path that \`jobgraph lint\` could not read.
+Three more codes come from outside lint: \`run-failed\` is the last run's error, shown until its node is edited or the job runs again; \`cannot-compile\` is the compiler's own refusal; \`unreadable\` is a path that \`jobgraph lint\` could not read.
 
 ## Warnings in a job
 

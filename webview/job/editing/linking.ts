@@ -87,12 +87,12 @@ export function startOrFinishLink(): void {
   select([proposal.to]);
 }
 
-export function aimAtNext(step: 1 | -1): void {
+export function aimAtNext(delta: 1 | -1): void {
   const { start, proposal } = useLinking.getState();
   if (start === undefined) return;
   const ends = endsAfter(start);
   const current = ends.findIndex(({ to, handle }) => to === proposal?.to && handle === proposal.handle);
-  const end = ends.at(step === 1 ? (current + 1) % ends.length : Math.max(current, 0) - 1);
+  const end = ends.at(delta === 1 ? (current + 1) % ends.length : Math.max(current, 0) - 1);
   if (end) aim(start, end);
 }
 

@@ -55,7 +55,7 @@ function actionFor(event: KeyboardEvent, focused: string | undefined): (() => vo
     return key === 'a' ? selectAll : undefined;
   }
   const linking = useLinking.getState().start !== undefined;
-  if (direction) return () => step(focused, direction, shiftKey && !linking);
+  if (direction) return () => moveFocus(focused, direction, shiftKey && !linking);
   if (linking) return { Tab: () => aimAtNext(shiftKey ? -1 : 1), Enter: startOrFinishLink, Escape: cancelLink }[key];
   if (key === 'Enter' && focused !== undefined) return () => reveal(focused, []);
   return key === 'Escape' ? () => dismiss(focused) : undefined;
@@ -74,7 +74,7 @@ function dismiss(focused: string | undefined): void {
   select(focused === undefined ? [] : [focused]);
 }
 
-function step(focused: string | undefined, direction: Position, extend: boolean): void {
+function moveFocus(focused: string | undefined, direction: Position, extend: boolean): void {
   const { positions } = useJob.getState();
   const next = focused === undefined ? [...positions.keys()][0] : neighbourOf(focused, direction, positions);
   if (next === undefined) return;
