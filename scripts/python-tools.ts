@@ -1,7 +1,15 @@
+import { execFile } from 'node:child_process';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import type { RunUpdate } from '../core/run/result';
 import { withDefaults } from '../runner/config/settings';
+import { installOnce } from '../runner/setup/install-once';
 import { privateEnvironment } from '../runner/setup/python-environment';
+
+const run = promisify(execFile);
+
+/** The conda installer as its makers publish it for Python, so that no conda need be installed. */
+const RATTLER = 'py-rattler==0.30.0';
 
 export const printPhases = {
   onUpdate: (update: RunUpdate) => update.type === 'phase' && console.log(`${update.message}…`),
@@ -14,3 +22,26 @@ export function pythonWith(requirements: string[]): Promise<string> {
 }
 
 export const pythonWithTools = (): Promise<string> => pythonWith(['ruff==0.17.8', 'mypy==2.5.0']);
+
+/** The folder of a package of conda-forge, which is installed on first use. `finish` may add to it. */
+export async function condaPackage(
+  name: string,
+  version: string,
+  finish?: (folder: string) => Promise<unknown>,
+): Promise<string> {
+  const folder = path.join(withDefaults().cacheFolder, `${name}-${version}`);
+  await installOnce(folder, printPhases, async () => {
+    await run(await pythonWith([RATTLER]), ['scripts/install-conda-package.py', `${name}=${version}`, folder]);
+    await finish?.(folder);
+  });
+  return folder;
+}
+
+/** The oldest Python and Spark that scripts support, which are those of EMR 7. */
+export async function oldestSparkPython(): Promise<string> {
+  const folder = await condaPackage('python', '3.9', async (made) => {
+    await run(path.join(made, 'bin/python'), ['-m', 'ensurepip']);
+    await run(path.join(made, 'bin/python'), ['-m', 'pip', 'install', '-q', 'pyspark==3.5.10']);
+  });
+  return path.join(folder, 'bin/python');
+}

@@ -1,14 +1,12 @@
-/** `npm test`: every check. `--fast` leaves out what needs Spark or a browser; `--spark35` runs the cases on Spark 3.5. */
+/** `npm test`. `--fast` leaves out what needs Spark or a browser; `--full` runs the slower tests that `npm test` does not. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { failureOf } from '../core/run/failure';
 import { withDefaults } from '../runner/config/settings';
-import { sparkPython } from '../runner/setup/python-environment';
-import { printPhases, pythonWith, pythonWithTools } from './python-tools';
-
-const SPARK_35 = 'pyspark==3.5.10';
+import { pythonPackagesFolder, sparkPython } from '../runner/setup/python-environment';
+import { oldestSparkPython, printPhases, pythonWithTools } from './python-tools';
 
 interface Tally {
   passed: number;
@@ -55,23 +53,35 @@ const LINTERS: Steps = {
   'ruff format': () => pythonTool('ruff', 'format', '--check'),
 };
 
-const MYPY: Steps = {
-  mypy: async () => pythonTool('mypy', '--python-executable', (await sparkPython(withDefaults(), printPhases)).python),
+const embeddedPython = async (): Promise<string> => (await sparkPython(withDefaults(), printPhases)).python;
+
+/** pytest goes beside that Python and not into it, since users' runs share it. */
+async function pytest(python: string): Promise<Tally> {
+  const folder = await pythonPackagesFolder(withDefaults(), python, ['pytest==8.4.2'], printPhases);
+  return check([python, '-m', 'pytest', '-q'], { PYTHONPATH: folder });
+}
+
+const PYTHON: Steps = {
+  mypy: async () => pythonTool('mypy', '--python-executable', await embeddedPython()),
+  pytest: async () => pytest(await embeddedPython()),
 };
 
 const UNIT_TESTS: Steps = { 'Unit tests': () => vitest('unit') };
 
-const SLOW_TESTS: Steps = {
+const SPARK_AND_BROWSER: Steps = {
   'Spark tests': () => vitest('spark'),
   'Page tests': () => vitest('page'),
   'Editor tests': () => vitest('editor'),
 };
 
-const ON_SPARK_35: Steps = {
-  'Cases on Spark 3.5': async () => {
-    const env = { JOBGRAPH_PYTHON: await pythonWith([SPARK_35]), JOBGRAPH_TEST_SPARK: '3.5' };
+const FULL: Steps = {
+  'pytest on Python 3.9': async () => pytest(await oldestSparkPython()),
+  'Cases on Spark 3.5 and Python 3.9': async () => {
+    const env = { JOBGRAPH_PYTHON: await oldestSparkPython(), JOBGRAPH_TEST_SPARK: '3.5' };
     return vitest('spark', ['test/spark/cases.test.ts'], env);
   },
+  'Slow Spark tests': () => vitest('spark-full'),
+  'Slow editor tests': () => vitest('editor-full'),
 };
 
 interface Outcome extends Tally {
@@ -104,7 +114,7 @@ async function runSideBySide(...lanes: Steps[]): Promise<void> {
   process.exitCode = total('failed') > 0 ? 1 : 0;
 }
 
-if (process.argv.includes('--spark35')) void runSideBySide(ON_SPARK_35);
+if (process.argv.includes('--full')) void runSideBySide(FULL);
 else if (process.argv.includes('--fast')) void runSideBySide(LINTERS, UNIT_TESTS);
 // mypy comes first, since it installs the PySpark that the Spark tests will want.
-else void runSideBySide({ ...MYPY, ...LINTERS }, { ...UNIT_TESTS, ...SLOW_TESTS });
+else void runSideBySide({ ...PYTHON, ...LINTERS }, { ...UNIT_TESTS, ...SPARK_AND_BROWSER });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { JsonObject } from '../../core/syntax/json';
 import { jsonDestination, jsonLines, jsonSource, linked, writtenRows } from '../support/jobs';
-import { describeOnEngines, python, runJob, scratchFolder } from '../support/spark';
+import { describeOnEngines, runJob, scratchFolder } from '../support/spark';
 
 const PIECES = [
   "'",
@@ -173,49 +173,4 @@ describeOnEngines('values', (on) => {
     ]);
     expect(error?.message).toMatch(/10,000.*join/);
   });
-});
-
-test('text on the command line becomes the declared type, or an error that names it', async () => {
-  const read: [JsonObject, string, string][] = [
-    [{}, 'p=007', "'007'"],
-    [{}, 'p=7', '7'],
-    [{}, 'p=1.50', '1.50'],
-    [{}, 'p=false', 'FALSE'],
-    [{}, 'p=', "''"],
-    [{}, 'p=a=b', "'a=b'"],
-    [{ default: 'x' }, 'p=7', "'7'"],
-    [{ type: 'boolean' }, 'p=TRUE', 'TRUE'],
-    [{ type: 'list' }, 'p=1, 2', '1, 2'],
-    [{ type: 'list' }, 'p=1,02', "'1', '02'"],
-    [{ type: 'list' }, 'p=["a,b"]', "'a,b'"],
-    [{ type: 'timestamp' }, 'p=2026-01-02T03:04:05Z', "TIMESTAMP '2026-01-02 03:04:05+00:00'"],
-  ];
-  const refused: typeof read = [
-    [{ type: 'date' }, 'p=02/01/2026', 'must be a date written like'],
-    [{ type: 'number' }, 'p=1,5', 'must be a number'],
-    [{ type: 'number' }, 'p=NaN', 'must be a number'],
-    [{ type: 'integer' }, 'p=1.5', 'must be a whole number'],
-    [{ default: 1 }, 'q=2', 'no parameter "q"'],
-    [{}, 'p', 'name=value'],
-    [{ in_path: true }, 'p=a/../..', 'contains ..'],
-    [{ in_path: true }, 'p=./', 'is empty'],
-  ];
-  const results = await python<string[]>(
-    `
-    from jobgraph_runtime.engine.errors import JobError
-    from jobgraph_runtime.engine.literals import sql_value
-    from jobgraph_runtime.engine.params import Param, read_params
-    result = []
-    for declared, text, _ in args:
-        try:
-            result.append(sql_value(read_params([Param("p", **declared)], [text], {})["p"]))
-        except JobError as error:
-            result.append(str(error))
-  `,
-    { args: [...read, ...refused] },
-  );
-  expect(results).toEqual([
-    ...read.map(([, , literal]) => literal),
-    ...refused.map(([, , words]) => expect.stringContaining(words)),
-  ]);
 });

@@ -4,28 +4,19 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
-import { withDefaults } from '../../runner/config/settings';
-import { installOnce } from '../../runner/setup/install-once';
-import { printPhases, pythonWith } from '../../scripts/python-tools';
+import { condaPackage } from '../../scripts/python-tools';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const run = promisify(execFile);
 
 const CODE_SERVER_VERSION = '4.114';
 
-/** The conda installer as its makers publish it for Python, so that no conda need be installed. */
-const RATTLER = 'py-rattler==0.30.0';
 const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
 /** conda-forge's build brings the Node that it needs and its native modules, which the npm package does not. */
 export async function findCodeServer(): Promise<string> {
   if (process.env.CODE_SERVER) return process.env.CODE_SERVER;
-  const folder = path.join(withDefaults().cacheFolder, `code-server-${CODE_SERVER_VERSION}`);
-  const installer = path.join(import.meta.dirname, 'install-conda-package.py');
-  await installOnce(folder, printPhases, async () => {
-    await run(await pythonWith([RATTLER]), [installer, `code-server=${CODE_SERVER_VERSION}`, folder]);
-  });
-  return path.join(folder, 'bin', 'code-server');
+  return path.join(await condaPackage('code-server', CODE_SERVER_VERSION), 'bin', 'code-server');
 }
 
 /** The system's; else Debian's, which brings the libraries that it needs; else Playwright's. */

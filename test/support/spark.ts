@@ -18,7 +18,7 @@ export { scratchFolder, writeFiles } from './scratch';
 
 export type Engine = 'classic' | 'connect' | 'submit';
 
-/** `npm run test:spark35` sets this. Spark 3.5 is supported without Connect. */
+/** `npm run test:full` sets this for the cases. Spark 3.5 is supported without Connect. */
 export const IS_SPARK_3 = process.env.JOBGRAPH_TEST_SPARK === '3.5';
 
 export const ENGINES: Engine[] = IS_SPARK_3 ? ['classic'] : ['classic', 'connect'];

@@ -5,7 +5,7 @@ import { fillForeignSql } from '../../core/codegen/fill-sql';
 
 const filled = (sql: string, dialect: string): string =>
   fillForeignSql(sql, dialect, ({ name }) => name)
-    .map((part) => (typeof part === 'string' ? part : `<${part.code.replace(/database_|\(.*/g, '')}>`))
+    .map((part) => (typeof part === 'string' ? part : `<${part.code.replace(/jg\.database_|\(.*/g, '')}>`))
     .join('');
 
 test.each([

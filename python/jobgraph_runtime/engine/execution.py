@@ -8,12 +8,12 @@ from dataclasses import asdict
 
 from pyspark.sql import DataFrame
 
-from ..writers.schema_matching import resolve_columns
 from .errors import JobError, RunSkipped
 from .identifiers import backticked
 from .plan import Output
 from .run import Run
 from .signals import tagged
+from .target import resolve_columns
 
 
 def analyse_output(run: Run, output: Output, df: DataFrame) -> None:

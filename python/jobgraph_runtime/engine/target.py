@@ -74,3 +74,12 @@ class Target:
 
     def error(self, message: str, field: str | None = None) -> JobError:
         return JobError(message, node=self.node, field=field)
+
+
+def resolve_columns(target: Target, df: DataFrame, field: str) -> list[str]:
+    """The columns that one of a target's fields lists, as the rows spell them."""
+    spelling = {name.lower(): name for name in df.columns}
+    for name in getattr(target, field):
+        if name.lower() not in spelling:
+            raise target.error(f"There is no column {name}. The columns are: {', '.join(df.columns)}.", field)
+    return [spelling[name.lower()] for name in getattr(target, field)]

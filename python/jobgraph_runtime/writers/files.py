@@ -15,10 +15,10 @@ from ..engine.checkpoints import checkpoint_and_count
 from ..engine.observing import observe
 from ..engine.paths import covers_pattern, escape_glob, is_table_name, relative_parts
 from ..engine.run import Run
-from ..engine.target import Target, Written
+from ..engine.target import Target, Written, resolve_columns
 from ..stores.file_system import HadoopFiles, files_under, is_spark_output
 from .partition_folders import refuse_other_folder_names
-from .schema_matching import match_columns, resolve_columns
+from .schema_matching import match_columns
 from .staging import Staging
 
 

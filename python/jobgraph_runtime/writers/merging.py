@@ -9,8 +9,7 @@ from pyspark.sql import functions as F
 
 from ..engine.identifiers import backticked
 from ..engine.run import Run
-from ..engine.target import Target
-from .schema_matching import resolve_columns
+from ..engine.target import Target, resolve_columns
 
 
 def merge_match(target: Target) -> str:

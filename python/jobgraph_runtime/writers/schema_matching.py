@@ -12,15 +12,6 @@ from ..engine.run import Run
 from ..engine.target import Target
 
 
-def resolve_columns(target: Target, df: DataFrame, field: str) -> list[str]:
-    """The columns that one of a target's fields lists, as the rows spell them."""
-    spelling = {name.lower(): name for name in df.columns}
-    for name in getattr(target, field):
-        if name.lower() not in spelling:
-            raise target.error(f"There is no column {name}. The columns are: {', '.join(df.columns)}.", field)
-    return [spelling[name.lower()] for name in getattr(target, field)]
-
-
 def type_shape(data_type: DataType) -> object:
     """A type without what does not matter when data is matched by name: the order of fields, and nullability."""
     if isinstance(data_type, StructType):

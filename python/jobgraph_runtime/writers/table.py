@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pyspark.sql import DataFrame
 
 from ..engine.run import Run
-from ..engine.target import Target
+from ..engine.target import Target, resolve_columns
 from .merging import analyse_conditions
-from .schema_matching import match_columns, resolve_columns, type_shape
+from .schema_matching import match_columns, type_shape
 
 
 @dataclass(eq=False)

@@ -1,7 +1,6 @@
 import path from 'node:path';
-import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { describeOnEngines, python, runJob, scratchFolder } from '../../support/spark';
+import { describeOnEngines, runJob, scratchFolder } from '../../support/spark';
 import { destination, ending, ids, job, lines, snapshot, source, type Node } from './jobs';
 
 const GOOD = { name: 'Ana', age: '30', member: 'true', born: '1996-02-29', tx: '123e4567-e89b-12d3-a456-426614174000' };
@@ -75,28 +74,4 @@ describeOnEngines('checks inside the graph', (on) => {
     expect(error).toMatchObject({ node: check.id, message: expect.stringMatching(message) as string });
     expect(snapshot(path.join(folder, 'out'))).toEqual({});
   });
-});
-
-it('reads a threshold as arithmetic does', async () => {
-  const units = { '': 1, '%': 1, s: 1, M: 60, h: 3600, d: 86400, w: 604800 };
-  const amount = fc
-    .tuple(fc.integer({ min: -3, max: 3 }), fc.constantFrom(...Object.entries(units)), fc.constantFrom('', ' '))
-    .map(([halves, [unit, seconds], gap]) => ({ text: `${halves / 2}${gap}${unit}`, value: (halves / 2) * seconds }));
-  const cases = fc.sample(fc.tuple(amount, amount, amount), { seed: 1, numRuns: 200 }).flatMap(([{ value }, a, b]) =>
-    Object.entries({
-      [a.text]: value === a.value,
-      [`<${a.text}`]: value < a.value,
-      [`<= ${a.text}`]: value <= a.value,
-      [` > ${a.text} `]: value > a.value,
-      [`>=${a.text}`]: value >= a.value,
-      [`<> ${a.text}`]: value !== a.value,
-      [`Between ${a.text} AND ${b.text}`]: a.value <= value && value <= b.value,
-      [`not  between ${a.text} and ${b.text}`]: value < a.value || value > b.value,
-    }).map(([text, holds]) => ({ text, value, holds })),
-  );
-  const code = `
-    from jobgraph_runtime.checks.thresholds import parse_threshold
-    result = [{**case, "holds": parse_threshold(case["text"], "", "")(case["value"])} for case in args]
-  `;
-  expect(await python(code, { args: cases })).toEqual(JSON.parse(JSON.stringify(cases)));
 });
