@@ -2,17 +2,17 @@ import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import { findModelRequest, MAX_REQUEST_LENGTH } from '../../core/protocol/assistant';
 import { Button, IconButton } from '../controls/button';
 import { Select } from '../controls/inputs';
-import { ask } from '../editor/bridge';
-import { useEditor } from '../editor/store';
+import { update, useEditor, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
 import { Spinner } from '../run/notices';
 import './assistant.css';
-import { chooseModel, clearConversation, findModels, send, stop, useAssistant } from './store';
+import { chooseModel, clearConversation, findModels, send, stop, useAssistant, type AssistantState } from './store';
 import { Prose, TurnView } from './turn';
 
 export function AssistantPanel(): ReactElement {
+  const store = useStore<AssistantState>();
   const hasNoModel = useAssistant(({ models }) => models?.length === 0);
-  useEffect(() => void findModels(), []);
+  useEffect(() => void findModels(store), [store]);
   return (
     <div className="assistant">
       {hasNoModel ? <NoModel /> : <Conversation />}
@@ -22,6 +22,7 @@ export function AssistantPanel(): ReactElement {
 }
 
 function NoModel(): ReactElement {
+  const store = useStore<AssistantState>();
   return (
     <div className="assistant-intro">
       <h2>No language model is available</h2>
@@ -31,10 +32,10 @@ function NoModel(): ReactElement {
         settings.
       </p>
       <div className="assistant-row">
-        <Button look="primary" data-first-focus onClick={() => void ask(findModelRequest, {})}>
+        <Button look="primary" data-first-focus onClick={() => void store.host.ask(findModelRequest, {})}>
           Find a model provider
         </Button>
-        <Button onClick={() => void findModels()}>Check again</Button>
+        <Button onClick={() => void findModels(store)}>Check again</Button>
       </div>
     </div>
   );
@@ -75,17 +76,18 @@ function Conversation(): ReactElement {
 }
 
 function Composer(): ReactElement {
+  const store = useStore<AssistantState>();
   const { draft, models = [], model, underWay, turns } = useAssistant();
   const isEmpty = useJob(({ graph }) => graph.nodes.length === 0);
-  const selection = useEditor((state) => state.selection);
+  const selection = useEditor((state) => state.selection.nodes);
   const hasProblems = useEditor(({ problems }) =>
     problems.some(({ severity, code }) => severity !== 'info' && code !== 'run-failed'),
   );
   const isIdle = !underWay && model !== undefined;
   const submit = (): void => {
     if (!isIdle || draft.trim() === '') return;
-    useAssistant.setState({ draft: '' });
-    void send(draft.trim());
+    update(store, 'assistant', { draft: '' });
+    void send(store, draft.trim());
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     // VS Code would undo the document's last edit in place of the typing.
@@ -109,7 +111,7 @@ function Composer(): ReactElement {
             : 'Describe a change, or ask a question'
         }
         value={draft}
-        onChange={({ target }) => useAssistant.setState({ draft: target.value })}
+        onChange={({ target }) => update(store, 'assistant', { draft: target.value })}
         onKeyDown={onKeyDown}
       />
       <div className="assistant-row">
@@ -117,21 +119,28 @@ function Composer(): ReactElement {
           <Button
             look="link"
             disabled={!isIdle}
-            onClick={() => void send(`Explain ${selection.length > 0 ? selection.join(', ') : 'this job'}.`, 'explain')}
+            onClick={() =>
+              void send(store, `Explain ${selection.length > 0 ? selection.join(', ') : 'this job'}.`, 'explain')
+            }
           >
             {selection.length > 0 ? 'Explain the selection' : 'Explain this job'}
           </Button>
         )}
         {!isEmpty && hasProblems && (
-          <Button look="link" disabled={!isIdle} onClick={() => void send('Fix this job’s problems.', 'fix')}>
+          <Button look="link" disabled={!isIdle} onClick={() => void send(store, 'Fix this job’s problems.', 'fix')}>
             Fix its problems
           </Button>
         )}
         <span className="assistant-gap" />
         {turns.length > 0 && (
-          <IconButton icon="clear-all" label="Clear the conversation" disabled={!isIdle} onClick={clearConversation} />
+          <IconButton
+            icon="clear-all"
+            label="Clear the conversation"
+            disabled={!isIdle}
+            onClick={() => clearConversation(store)}
+          />
         )}
-        <Select aria-label="Model" value={model ?? ''} onChange={({ target }) => chooseModel(target.value)}>
+        <Select aria-label="Model" value={model ?? ''} onChange={({ target }) => chooseModel(store, target.value)}>
           {models.map(({ id, name }) => (
             <option key={id} value={id}>
               {name}
@@ -142,7 +151,7 @@ function Composer(): ReactElement {
           look={underWay ? 'secondary' : 'primary'}
           icon={underWay ? 'debug-stop' : 'send'}
           disabled={!underWay && (!isIdle || draft.trim() === '')}
-          onClick={underWay ? stop : submit}
+          onClick={underWay ? () => stop(store) : submit}
         >
           {underWay ? 'Stop' : 'Send'}
         </Button>

@@ -4,9 +4,10 @@ import type { Feature } from '../editor/feature';
 import { Spinner } from '../run/notices';
 import { AssistantPanel } from './assistant-panel';
 import { ProposalOverlay } from './proposal-overlay';
-import { openProposal, useAssistant } from './store';
+import { followAssistant, openProposal, useAssistant, type AssistantState } from './store';
 
-export const assistantFeature: Feature = {
+export const assistantFeature: Feature<AssistantState> = {
+  follow: followAssistant,
   panels: [{ id: 'assistant', title: 'Assistant', View: AssistantPanel, Badge: AssistantBadge }],
   Overlay: ProposalOverlay,
 };

@@ -13,20 +13,20 @@ import {
 } from '@xyflow/react';
 import { useEffect, useMemo, type ReactElement } from 'react';
 import type { Difference, JobDiff } from '../../core/assistant/job-diff';
-import { HANDLES } from '../../core/model/intent';
+import type { Problem } from '../../core/diagnostics/framework/problem';
 import { layOut } from '../../core/layout/lay-out';
 import { NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
-import type { Problem } from '../../core/diagnostics/framework/problem';
+import { HANDLES } from '../../core/model/intent';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { NodeCard, type CardFace } from '../editor/node-card';
-import { openPanel, useEditor } from '../editor/store';
+import { openPanel, useEditor, useStore } from '../editor/store';
 import { focusSurface } from '../editor/surface';
-import { faceOf } from '../job-state/face';
 import { flowId } from '../job-state/elements';
+import { faceOf } from '../job-state/face';
 import { detourPath, hasCardBetween } from '../job-state/routing';
 import './assistant.css';
-import { accept, discard, openProposal, useAssistant, type Turn } from './store';
+import { accept, discard, openProposal, useAssistant, type AssistantState, type Turn } from './store';
 import { DIFFERENCE_WORDS } from './turn';
 
 type DiffNode = Node<{ face: CardFace; difference: Difference }, 'diff'>;
@@ -42,6 +42,7 @@ export function ProposalOverlay(): ReactElement | undefined {
 
 /** Both jobs in one picture, over the canvas, which stays as it is until the proposal is accepted. */
 function Review({ proposal: { diff, problems } }: { proposal: NonNullable<Turn['proposal']> }): ReactElement {
+  const store = useStore<AssistantState>();
   const { nodes, edges, focus } = useMemo(() => pictureOf(diff, problems), [diff, problems]);
   const isBusy = useAssistant(({ underWay }) => underWay !== undefined);
   const readOnly = useEditor((state) => state.readOnly);
@@ -51,24 +52,24 @@ function Review({ proposal: { diff, problems } }: { proposal: NonNullable<Turn['
     surface?.toggleAttribute('inert', true);
     return () => {
       surface?.removeAttribute('inert');
-      if (document.activeElement === document.body) focusSurface();
+      if (document.activeElement === document.body) focusSurface(store);
     };
-  }, []);
+  }, [store]);
   return (
     <section className="proposal" aria-label="Proposal">
       <header>
         <Icon name="sparkle" />
         <span className="proposal-summary">{summaryOf(diff)}</span>
         {errors > 0 && (
-          <Button look="link" icon="error" onClick={() => openPanel('assistant')}>
+          <Button look="link" icon="error" onClick={() => openPanel(store, 'assistant')}>
             {errors === 1 ? '1 error remains' : `${errors} errors remain`}
           </Button>
         )}
         <span className="assistant-gap" />
-        <Button onClick={discard} disabled={isBusy}>
+        <Button onClick={() => discard(store)} disabled={isBusy}>
           Discard
         </Button>
-        <Button look="primary" icon="check" onClick={accept} disabled={isBusy || readOnly}>
+        <Button look="primary" icon="check" onClick={() => accept(store)} disabled={isBusy || readOnly}>
           Accept
         </Button>
       </header>
@@ -149,9 +150,10 @@ function pictureOf(
 }
 
 function DiffCard({ data: { face, difference } }: NodeProps<DiffNode>): ReactElement {
+  const store = useStore<AssistantState>();
   return (
     <div className="proposal-node" data-difference={difference}>
-      <NodeCard face={face} onShowIssues={() => openPanel('assistant')}>
+      <NodeCard face={face} onShowIssues={() => openPanel(store, 'assistant')}>
         {HANDLES.map((handle) => (
           <Handle
             key={handle}

@@ -1,4 +1,3 @@
-import { create } from 'zustand';
 import { logicOf } from '../../core/assistant/change';
 import { diffJobs, type JobDiff } from '../../core/assistant/job-diff';
 import { editsFor } from '../../core/edit/edits';
@@ -16,9 +15,9 @@ import {
   type Question,
 } from '../../core/protocol/assistant';
 import { fileStem } from '../../core/protocol/canvas';
-import { ask, listen, remember, remembered } from '../editor/bridge';
-import { announce, closeInspector, select, useEditor } from '../editor/store';
-import { edit } from '../job-state/document';
+import type { Bridge } from '../editor/bridge';
+import { announce, closeInspector, select, selectorHook, update, type Store } from '../editor/store';
+import type { JobState } from '../job-state/store';
 import { fitView } from '../job-state/viewport';
 
 export type Fate = 'open' | 'accepted' | 'discarded' | 'outdated' | 'superseded';
@@ -31,7 +30,7 @@ export interface Turn {
   proposal?: Proposal & { diff: JobDiff; fate: Fate };
 }
 
-interface AssistantState {
+interface Conversation {
   /** Undefined until the host has answered. */
   models: ModelInfo[] | undefined;
   model: string | undefined;
@@ -41,105 +40,130 @@ interface AssistantState {
   draft: string;
 }
 
-export const useAssistant = create<AssistantState>(() => ({
-  models: undefined,
-  model: remembered<string>('model'),
-  turns: [],
-  underWay: undefined,
-  draft: '',
-}));
+export interface AssistantState extends JobState {
+  assistant: Conversation;
+}
 
-export const openProposal = ({ turns }: AssistantState): Turn['proposal'] =>
+export function initialAssistant(host: Bridge): Conversation {
+  return {
+    models: undefined,
+    model: host.remembered<string>('model'),
+    turns: [],
+    underWay: undefined,
+    draft: '',
+  };
+}
+
+export const useAssistant = selectorHook((state: AssistantState) => state.assistant);
+
+export const openProposal = ({ turns }: Conversation): Turn['proposal'] =>
   turns.find(({ proposal }) => proposal?.fate === 'open')?.proposal;
 
-listen(progressNotice, (progress) =>
-  useAssistant.setState(({ underWay }) => ({ underWay: underWay && { ...underWay, ...progress } })),
-);
+export function followAssistant(store: Store<AssistantState>): void {
+  store.host.listen(progressNotice, (progress) => {
+    const { underWay } = store.state.assistant;
+    update(store, 'assistant', { underWay: underWay && { ...underWay, ...progress } });
+  });
 
-// A proposal was checked against one job, and says nothing of another.
-useEditor.subscribe(({ text = '' }, last) => {
-  const proposal = text === last.text ? undefined : openProposal(useAssistant.getState());
-  if (proposal && proposal.base !== logicOf(text)) settle('outdated');
-});
-
-export async function findModels(): Promise<void> {
-  const models = await ask(modelsRequest, {}).catch(() => []);
-  useAssistant.setState(({ model }) => ({ models, model: (models.find(({ id }) => id === model) ?? models[0])?.id }));
+  // A proposal was checked against one job, and says nothing of another.
+  store.subscribe(({ text = '' }, last) => {
+    const proposal = text === last.text ? undefined : openProposal(store.state.assistant);
+    if (proposal && proposal.base !== logicOf(text)) settle(store, 'outdated');
+  });
 }
 
-export function chooseModel(model: string): void {
-  remember('model', model);
-  useAssistant.setState({ model });
+export async function findModels(store: Store<AssistantState>): Promise<void> {
+  const models = await store.host.ask(modelsRequest, {}).catch(() => []);
+  const { model } = store.state.assistant;
+  update(store, 'assistant', { models, model: (models.find(({ id }) => id === model) ?? models[0])?.id });
 }
 
-export async function send(request: string, task: Question['task'] = 'ask'): Promise<void> {
-  const state = useAssistant.getState();
+export function chooseModel(store: Store<AssistantState>, model: string): void {
+  store.host.remember('model', model);
+  update(store, 'assistant', { model });
+}
+
+export async function send(
+  store: Store<AssistantState>,
+  request: string,
+  task: Question['task'] = 'ask',
+): Promise<void> {
+  const state = store.state.assistant;
   const { model, turns, underWay } = state;
   if (underWay || model === undefined) return;
-  useAssistant.setState({ underWay: { request, text: '', status: 'Waiting for the model…' } });
-  const selection = [...useEditor.getState().selection];
+  update(store, 'assistant', { underWay: { request, text: '', status: 'Waiting for the model…' } });
+  const selection = [...store.state.selection.nodes];
   const pending = openProposal(state)?.changes ?? [];
-  const answer = await ask(askRequest, {
-    model,
-    request,
-    task,
-    selection,
-    pending,
-    history: turns.flatMap(messagesOf),
-  }).catch((error: Error) => ({
-    text: '',
-    failure: error.message,
-    proposal: undefined,
-  }));
+  const answer = await store.host
+    .ask(askRequest, {
+      model,
+      request,
+      task,
+      selection,
+      pending,
+      history: turns.flatMap(messagesOf),
+    })
+    .catch((error: Error) => ({
+      text: '',
+      failure: error.message,
+      proposal: undefined,
+    }));
   const turn: Turn = answer
     ? {
         request,
         task,
         text: answer.text,
         failure: answer.failure,
-        proposal: answer.proposal && reviewOf(answer.proposal),
+        proposal: answer.proposal && reviewOf(store, answer.proposal),
       }
-    : { request, task, text: useAssistant.getState().underWay?.text ?? '', failure: 'Stopped. Nothing was changed.' };
+    : { request, task, text: store.state.assistant.underWay?.text ?? '', failure: 'Stopped. Nothing was changed.' };
   if (turn.proposal) {
-    settle('superseded');
+    settle(store, 'superseded');
     // The canvas's keys must not act on nodes that the proposal covers.
-    select([]);
-    closeInspector();
+    select(store, []);
+    closeInspector(store);
   }
-  useAssistant.setState((now) => ({ turns: [...now.turns, turn], underWay: undefined }));
+  update(store, 'assistant', { turns: [...store.state.assistant.turns, turn], underWay: undefined });
   announce(
+    store,
     turn.failure ??
       (turn.proposal ? 'The assistant proposes a change. Accept or discard it.' : 'The assistant has answered.'),
   );
 }
 
-export const stop = (): void => void ask(stopRequest, {});
+export const stop = (store: Store<AssistantState>): void => void store.host.ask(stopRequest, {});
 
-export function accept(): void {
-  const proposal = openProposal(useAssistant.getState());
-  if (!proposal || useAssistant.getState().underWay || !edit(...proposal.intents)) return;
-  if (proposal.diff.nodes.every(({ difference }) => difference === 'added')) requestAnimationFrame(() => fitView());
+export function accept(store: Store<AssistantState>): void {
+  const proposal = openProposal(store.state.assistant);
+  if (!proposal || store.state.assistant.underWay || !store.edit(...proposal.intents)) return;
+  if (proposal.diff.nodes.every(({ difference }) => difference === 'added'))
+    requestAnimationFrame(() => fitView(store));
   // The edit itself has just made it look outdated.
-  replaceProposal(({ intents }) => intents === proposal.intents, 'accepted');
-  announce('The proposal is applied. Undo takes it back.');
+  replaceProposal(store, ({ intents }) => intents === proposal.intents, 'accepted');
+  announce(store, 'The proposal is applied. Undo takes it back.');
 }
 
-export const discard = (): void => settle('discarded');
+export const discard = (store: Store<AssistantState>): void => settle(store, 'discarded');
 
-export const clearConversation = (): void => useAssistant.setState({ turns: [] });
+export const clearConversation = (store: Store<AssistantState>): void => update(store, 'assistant', { turns: [] });
 
-const settle = (fate: Fate): void => replaceProposal((proposal) => proposal.fate === 'open', fate);
+const settle = (store: Store<AssistantState>, fate: Fate): void =>
+  replaceProposal(store, (proposal) => proposal.fate === 'open', fate);
 
-function replaceProposal(isMeant: (proposal: NonNullable<Turn['proposal']>) => boolean, fate: Fate): void {
-  useAssistant.setState(({ turns }) => ({
-    turns: turns.map((turn) =>
+function replaceProposal(
+  store: Store<AssistantState>,
+  isMeant: (proposal: NonNullable<Turn['proposal']>) => boolean,
+  fate: Fate,
+): void {
+  update(store, 'assistant', {
+    turns: store.state.assistant.turns.map((turn) =>
       turn.proposal && isMeant(turn.proposal) ? { ...turn, proposal: { ...turn.proposal, fate } } : turn,
     ),
-  }));
+  });
 }
 
-function reviewOf(proposal: Proposal): Turn['proposal'] {
-  const { text = '', uri } = useEditor.getState();
+function reviewOf(store: Store<AssistantState>, proposal: Proposal): Turn['proposal'] {
+  const { text = '', uri } = store.state;
   const result = logicOf(text) === proposal.base ? editsFor(text, proposal.intents, fileStem(uri)) : undefined;
   const after = result?.ok ? applyTextEdits(text, result.edits) : text;
   return { ...proposal, diff: diffJobs(parseJob(text), parseJob(after)), fate: result?.ok ? 'open' : 'outdated' };

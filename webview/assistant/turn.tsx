@@ -3,8 +3,9 @@ import type { Difference, FieldDiff, JobDiff } from '../../core/assistant/job-di
 import { printInline } from '../../core/syntax/print-json';
 import { Button } from '../controls/button';
 import { SeverityIcon } from '../editor/issues-panel';
+import { useStore } from '../editor/store';
 import { Notice } from '../run/notices';
-import { send, type Fate, type Turn } from './store';
+import { send, type AssistantState, type Fate, type Turn } from './store';
 
 export const DIFFERENCE_WORDS: Record<Difference, string> = {
   added: 'Added',
@@ -28,8 +29,9 @@ export function TurnView({
   turn: Turn;
   isLast: boolean;
 }): ReactElement {
+  const store = useStore<AssistantState>();
   const again = isLast && (
-    <Button look="link" onClick={() => void send(request, task)}>
+    <Button look="link" onClick={() => void send(store, request, task)}>
       Ask again
     </Button>
   );

@@ -3,17 +3,17 @@ import { IconButton } from '../controls/button';
 import type { Panel } from './feature';
 import { roveFocus } from './roving-focus';
 import { useSash } from './sash';
-import { openPanel, useEditor } from './store';
+import { openPanel, useEditor, useStore, type Store } from './store';
 import { focusSurface } from './surface';
 
-export function togglePanel(panel: string): void {
-  if (useEditor.getState().panel === panel) closePanel();
-  else focusPanel(panel);
+export function togglePanel(store: Store, panel: string): void {
+  if (store.state.panel === panel) closePanel(store);
+  else focusPanel(store, panel);
 }
 
 /** Opens the panel, and focuses the element in it that has `data-first-focus`. */
-export function focusPanel(panel: string): void {
-  openPanel(panel);
+export function focusPanel(store: Store, panel: string): void {
+  openPanel(store, panel);
   requestAnimationFrame(() => {
     const view = document.getElementById('panel-view');
     if (!document.hasFocus() || view?.contains(document.activeElement)) return;
@@ -21,13 +21,14 @@ export function focusPanel(panel: string): void {
   });
 }
 
-function closePanel(): void {
-  if (document.activeElement?.closest('.bottom-panel')) focusSurface();
-  openPanel(undefined);
+function closePanel(store: Store): void {
+  if (document.activeElement?.closest('.bottom-panel')) focusSurface(store);
+  openPanel(store, undefined);
 }
 
 /** Its tabs always show, so that a closed panel is one click away. */
 export function BottomPanel({ panels }: { panels: readonly Panel[] }): ReactElement {
+  const store = useStore();
   const openId = useEditor((state) => state.panel);
   const open = panels.find(({ id }) => id === openId);
   const [height, sash] = useSash({ label: 'Height of the panel', edge: 'top', initial: 280, least: 120 });
@@ -36,7 +37,7 @@ export function BottomPanel({ panels }: { panels: readonly Panel[] }): ReactElem
       className="bottom-panel"
       aria-label="Panel"
       style={open && { height }}
-      onKeyDown={(event) => event.key === 'Escape' && !event.defaultPrevented && focusSurface()}
+      onKeyDown={(event) => event.key === 'Escape' && !event.defaultPrevented && focusSurface(store)}
     >
       <header>
         <div role="tablist" aria-label="Panels" onKeyDown={(event) => roveFocus(event, '[role=tab]', 'horizontal')}>
@@ -49,14 +50,14 @@ export function BottomPanel({ panels }: { panels: readonly Panel[] }): ReactElem
               aria-selected={panel === open}
               aria-controls={panel === open ? 'panel-view' : undefined}
               tabIndex={panel === (open ?? panels[0]) ? 0 : -1}
-              onClick={() => openPanel(panel === open ? undefined : panel.id)}
+              onClick={() => openPanel(store, panel === open ? undefined : panel.id)}
             >
               {panel.title}
               {panel.Badge && <panel.Badge />}
             </button>
           ))}
         </div>
-        {open && <IconButton icon="close" label="Close the panel" onClick={closePanel} />}
+        {open && <IconButton icon="close" label="Close the panel" onClick={() => closePanel(store)} />}
       </header>
       {open && (
         <div id="panel-view" role="tabpanel" aria-labelledby={`panel-tab-${open.id}`} tabIndex={-1}>

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { openAsTextRequest } from '../../core/protocol/canvas';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
-import { ask } from './bridge';
+import { useStore } from './store';
 
 export function BrokenBanner({
   line,
@@ -13,13 +13,14 @@ export function BrokenBanner({
   offset: number;
   message: string;
 }): ReactElement {
+  const store = useStore();
   return (
     <div className="banner" role="alert">
       <Icon name="error" className="severity-error" />
       <span>
         <strong>Line {line}:</strong> {message} The canvas is read-only until then.
       </span>
-      <Button onClick={() => void ask(openAsTextRequest, { offset })}>Go to line {line}</Button>
+      <Button onClick={() => void store.host.ask(openAsTextRequest, { offset })}>Go to line {line}</Button>
     </div>
   );
 }

@@ -1,40 +1,42 @@
-import { documentNotice, editRequest, readyRequest, type PageEdit } from '../../core/protocol/canvas';
-import { ask, listen } from './bridge';
-import { announce, useEditor } from './store';
+import { applyTextEdits, type TextEdit } from '../../core/edit/pieces';
+import type { OrRefusal } from '../../core/edit/refusal';
+import type { Intent } from '../../core/model/intent';
+import { documentNotice, editRequest, fileStem, readyRequest, type PageEdit } from '../../core/protocol/canvas';
+import { showRefusal, type EditorState, type Store } from './store';
 import { endsWord } from './words';
 
-export interface DocumentLanguage<Intent> {
-  /** The text after the intents. Throws where they cannot be carried out. */
-  apply(text: string, intents: readonly Intent[]): string;
-  /** Called before the store changes. Says whether this text may be edited. */
-  read(text: string): { editable: boolean };
+export interface DocumentLanguage<State> {
+  editsFor(text: string, intents: readonly Intent[], name: string): OrRefusal<{ edits: TextEdit[] }>;
+  /** What the editor shows of a new text. */
+  read(last: State, text: string): Partial<State> & Pick<EditorState, 'broken'>;
 }
 
 /** Shows each edit at once, and replays it over the host's text until the host has applied it too. */
-export class DocumentSync<Intent> {
+export class DocumentSync<State extends EditorState> {
   private unsettled: { serial: number; intents: readonly Intent[] }[] = [];
   private lastSerial = 0;
   private lastTyped = { field: '', text: '' };
   private writable = false;
 
-  constructor(private readonly language: DocumentLanguage<Intent>) {}
+  constructor(
+    private readonly store: Store<State>,
+    private readonly language: DocumentLanguage<State>,
+  ) {}
 
   start(): void {
-    listen(documentNotice, ({ uri, text, version, settled, writable }) => {
+    this.store.host.listen(documentNotice, ({ uri, text, version, settled, writable }) => {
       this.writable = writable;
       this.unsettled = this.unsettled.filter(({ serial }) => serial > settled);
-      useEditor.setState({ uri, version: this.unsettled.length === 0 ? version : undefined });
-      this.show(this.unsettled.reduce((shown, { intents }) => this.replay(shown, intents), text));
+      const edited = this.unsettled.reduce((shown, { intents }) => this.replay(shown, intents), text);
+      this.show({ uri, text: edited, version: this.unsettled.length === 0 ? version : undefined });
     });
-    void ask(readyRequest, {});
+    void this.store.host.ask(readyRequest, {});
   }
 
-  /** One undo step. Says whether it was made. */
   edit(intents: readonly Intent[]): boolean {
     return this.send(intents, undefined);
   }
 
-  /** A keystroke that leaves `text` in a field. `field` is any name that tells that field from the others. */
   type(intents: readonly Intent[], field: string, text: string): boolean {
     const before = this.lastTyped.field === field ? this.lastTyped.text : text.slice(0, -1);
     this.lastTyped = { field, text };
@@ -42,37 +44,43 @@ export class DocumentSync<Intent> {
   }
 
   private send(intents: readonly Intent[], typing: PageEdit['typing']): boolean {
-    const { text, readOnly } = useEditor.getState();
+    const { text, readOnly } = this.store.state;
     if (readOnly || text === undefined) return false;
     let edited: string;
     try {
-      edited = this.language.apply(text, intents);
+      edited = this.apply(text, intents);
     } catch (error) {
-      announce((error as Error).message, { visible: true });
+      showRefusal(this.store, error as Error);
       return false;
     }
     if (edited === text) return true;
     const serial = ++this.lastSerial;
     this.unsettled.push({ serial, intents });
-    useEditor.setState({ version: undefined });
-    ask(editRequest, { serial, intents: [...intents], typing }).catch((error: Error) =>
-      announce(error.message, { visible: true }),
-    );
-    this.show(edited);
+    this.store.host
+      .ask(editRequest, { serial, intents: [...intents], typing })
+      .catch((error: Error) => showRefusal(this.store, error));
+    this.show({ text: edited, version: undefined });
     return true;
   }
 
   private replay(text: string, intents: readonly Intent[]): string {
     try {
-      return this.language.apply(text, intents);
+      return this.apply(text, intents);
     } catch {
       // The text changed under this edit. The host fails in the same way, and says so.
       return text;
     }
   }
 
-  private show(text: string): void {
-    const { editable } = this.language.read(text);
-    useEditor.setState({ text, readOnly: !editable || !this.writable });
+  private apply(text: string, intents: readonly Intent[]): string {
+    const result = this.language.editsFor(text, intents, fileStem(this.store.state.uri));
+    if (!result.ok) throw new Error(result.reason);
+    return applyTextEdits(text, result.edits);
+  }
+
+  /** In one change, so that nothing sees a selection or a graph of another text. */
+  private show(document: { uri?: string; text: string; version: number | undefined }): void {
+    const read = this.language.read(this.store.state, document.text);
+    this.store.set({ ...read, ...document, readOnly: read.broken !== undefined || !this.writable });
   }
 }

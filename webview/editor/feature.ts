@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import type { EditorState, Store } from './store';
 
 /** A tab of the panel under the canvas. Its view fills the panel, and is mounted only while it shows. */
 export interface Panel {
@@ -10,18 +11,20 @@ export interface Panel {
 }
 
 /** A button of the toolbar over the selected node, and an item of the node's menu. */
-export interface NodeAction {
+export interface NodeAction<State extends EditorState> {
   title: string;
   /** A codicon's name. */
   icon: string;
-  appliesTo(nodeId: string): boolean;
-  run(nodeId: string): void;
+  appliesTo(state: State, nodeId: string): boolean;
+  run(store: Store<State>, nodeId: string): void;
 }
 
 /** What a part of the product, such as running, adds to an editor. */
-export interface Feature {
+export interface Feature<State extends EditorState> {
+  /** Called once, to follow the host's notices and the store's changes. */
+  follow(store: Store<State>): void;
   panels?: Panel[];
-  nodeActions?: NodeAction[];
+  nodeActions?: NodeAction<State>[];
   /** Drawn on each node's lower edge. It should subscribe to its own node's state only. */
   NodeBadge?: ComponentType<{ nodeId: string }>;
   /** Drawn at the end of the editor's toolbar. */

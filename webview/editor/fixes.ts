@@ -1,23 +1,21 @@
-import type { Intent } from '../../core/model/intent';
-import { openAsTextRequest } from '../../core/protocol/canvas';
 import type { Fix, Problem } from '../../core/diagnostics/framework/problem';
+import { openAsTextRequest } from '../../core/protocol/canvas';
 import { replaceRequest } from '../../core/protocol/job-canvas';
-import { ask } from './bridge';
-import { announce, reveal, useEditor } from './store';
+import { announce, reveal, showRefusal, type Store } from './store';
 
 /** Selects the problem's node and focuses its field. A fault in the text itself opens the text. */
-export function showProblem({ code, node, path, span }: Problem): void {
-  if (code === 'syntax') void ask(openAsTextRequest, { offset: span.offset });
-  else reveal(node, path);
+export function showProblem(store: Store, { code, node, path, span }: Problem): void {
+  if (code === 'syntax') void store.host.ask(openAsTextRequest, { offset: span.offset });
+  else reveal(store, node, path);
 }
 
-export function carryOut(fix: Fix, edit: (...intents: Intent[]) => boolean): void {
+export function applyFix(store: Store, fix: Fix): void {
   const { title, intents, replacements, goTo } = fix;
   if (replacements) {
-    const version = useEditor.getState().lintedVersion;
-    ask(replaceRequest, { version, replacements }).catch((error: Error) => announce(error.message, { visible: true }));
-  } else if (edit(...intents)) {
-    announce(`Done: ${title}`);
-    if (goTo) reveal(goTo.node, goTo.path);
+    const version = store.state.lintedVersion;
+    store.host.ask(replaceRequest, { version, replacements }).catch((error) => showRefusal(store, error));
+  } else if (store.edit(...intents)) {
+    announce(store, `Done: ${title}`);
+    if (goTo) reveal(store, goTo.node, goTo.path);
   }
 }

@@ -2,7 +2,7 @@ import type { KeyboardEvent, ReactElement, ReactNode } from 'react';
 import { IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { useSash } from './sash';
-import { closeInspector } from './store';
+import { closeInspector, useStore } from './store';
 import { focusSurface } from './surface';
 
 interface InspectorFrameProps {
@@ -15,13 +15,14 @@ interface InspectorFrameProps {
 }
 
 export function InspectorFrame({ icon, tone, title, buttons, children }: InspectorFrameProps): ReactElement {
+  const store = useStore();
   const [width, sash] = useSash({ label: 'Width of the inspector', edge: 'left', initial: 340, least: 260 });
   const close = (): void => {
-    closeInspector();
-    focusSurface();
+    closeInspector(store);
+    focusSurface(store);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Escape' && !event.defaultPrevented) focusSurface();
+    if (event.key === 'Escape' && !event.defaultPrevented) focusSurface(store);
   };
   return (
     <aside className="inspector-pane" aria-label="Inspector" style={{ width }} onKeyDown={onKeyDown}>

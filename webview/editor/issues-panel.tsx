@@ -1,17 +1,21 @@
 import type { ReactElement } from 'react';
 import type { Fix, Problem, Severity } from '../../core/diagnostics/framework/problem';
 import { Icon } from '../controls/icon';
+import type { Panel } from './feature';
 import { FixButton } from './fix-button';
+import { applyFix, showProblem } from './fixes';
 import './issues-panel.css';
 import { roveFocus } from './roving-focus';
 import { SEVERITIES, worstFirst } from './severity';
-import { useEditor } from './store';
+import { useEditor, useStore } from './store';
 
 export function SeverityIcon({ severity }: { severity: Severity }): ReactElement {
   return <Icon name={severity} className={`severity-${severity}`} />;
 }
 
-export function IssuesBadge(): ReactElement {
+export const ISSUES_PANEL: Panel = { id: 'issues', title: 'Issues', Badge: IssuesBadge, View: IssuesPanel };
+
+function IssuesBadge(): ReactElement {
   const problems = useEditor((state) => state.problems);
   return (
     <>
@@ -31,26 +35,22 @@ export function IssuesBadge(): ReactElement {
   );
 }
 
-interface IssuesProps {
-  onShow(problem: Problem): void;
-  onFix(fix: Fix): void;
-}
-
-export function IssuesPanel({ onShow, onFix }: IssuesProps): ReactElement {
+function IssuesPanel(): ReactElement {
+  const store = useStore();
   const problems = useEditor((state) => state.problems);
   const readOnly = useEditor((state) => state.readOnly);
   const lintFailure = useEditor((state) => state.lintFailure);
-  const applyFix = (fix: Fix): void => {
+  const fixIssue = (fix: Fix): void => {
     // The button goes with its issue, and would take the focus out of the page's order.
     document.getElementById('panel-view')?.focus();
-    onFix(fix);
+    applyFix(store, fix);
   };
   if (problems.length === 0) return <p className="empty-note">{lintFailure ?? 'No issues.'}</p>;
   return (
     <ul className="issues" aria-label="Issues" onKeyDown={(event) => roveFocus(event, '.issue', 'vertical')}>
       {worstFirst(problems).map((problem, index) => (
         <li key={index}>
-          <button type="button" className="issue" data-first-focus onClick={() => onShow(problem)}>
+          <button type="button" className="issue" data-first-focus onClick={() => showProblem(store, problem)}>
             <SeverityIcon severity={problem.severity} />
             <span>
               <span className="sr-only">{problem.severity}: </span>
@@ -61,7 +61,7 @@ export function IssuesPanel({ onShow, onFix }: IssuesProps): ReactElement {
             {problem.fixes
               .filter((fix) => !readOnly || fix.replacements)
               .map((fix) => (
-                <FixButton key={fix.title} title={fix.title} onFix={() => applyFix(fix)} />
+                <FixButton key={fix.title} title={fix.title} onFix={() => fixIssue(fix)} />
               ))}
           </span>
         </li>

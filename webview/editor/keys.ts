@@ -1,6 +1,7 @@
 /** The page's keys are VS Code commands: the webview hands each keystroke that reaches its window to VS Code. */
 import { COMMAND_PREFIX } from '../../core/protocol/canvas';
 import { contributes } from '../../package.json';
+import type { Store } from './store';
 
 const IS_MAC = navigator.userAgent.includes('Macintosh');
 const MAC_SYMBOLS: Record<string, string> = { cmd: '⌘', shift: '⇧', alt: '⌥', ctrl: '⌃', backspace: '⌫', enter: '↩' };
@@ -35,18 +36,14 @@ export function actsOnCanvas(target: EventTarget | null): boolean {
   return target instanceof Element && !isField(target) && !target.closest('.inspector-pane, .bottom-panel, .palette');
 }
 
-let lastKeyInField = false;
-
-/** Whether the command that has just arrived came from a key pressed in a field, and not from the Command Palette. */
-export function wasTypedInField(): boolean {
-  return lastKeyInField;
-}
-
-export function guardKeys(): void {
-  window.addEventListener('blur', () => (lastKeyInField = false));
+export function guardKeys(store: Store): void {
+  const note = (keyInField: boolean): void => {
+    if (keyInField !== store.state.keyInField) store.set({ keyInField });
+  };
+  window.addEventListener('blur', () => note(false));
   document.addEventListener('keydown', (event) => {
     const { ctrlKey, metaKey, shiftKey, altKey, key, target } = event;
-    lastKeyInField = isField(target);
+    note(isField(target));
     // AltGr, which types characters on many layouts, arrives as Ctrl+Alt on Windows.
     const types = !metaKey && (!ctrlKey || altKey) && (key.length === 1 || key === 'Delete' || key === 'Backspace');
     if (types && (isField(target) || (key !== '/' && !actsOnCanvas(target)))) return event.stopPropagation();

@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
-import { create } from 'zustand';
 import { Icon } from '../controls/icon';
 import { TextInput } from '../controls/inputs';
 import './picker.css';
 import { search, type Searchable } from './search';
+import { useEditor, useStore, type Store } from './store';
 
 export interface Choice extends Searchable {
   /** A codicon's name. */
@@ -13,7 +13,7 @@ export interface Choice extends Searchable {
   run(): void;
 }
 
-interface Picking {
+export interface Picking {
   label: string;
   choices: readonly Choice[];
   /** In the window. Without it the picker opens at the top, as VS Code's own does. */
@@ -22,18 +22,18 @@ interface Picking {
 
 const MOST_SHOWN = 200;
 
-const usePicker = create<{ picking?: Picking; count: number }>(() => ({ count: 0 }));
-
-export function pick(picking: Picking): void {
-  usePicker.setState(({ count }) => ({ picking, count: count + 1 }));
+export function pick(store: Store, picking: Picking): void {
+  store.set({ picking, pickCount: store.state.pickCount + 1 });
 }
 
 export function Picker(): ReactElement | undefined {
-  const { picking, count } = usePicker();
+  const picking = useEditor((state) => state.picking);
+  const count = useEditor((state) => state.pickCount);
   return picking && <OpenPicker key={count} {...picking} />;
 }
 
 function OpenPicker({ label, choices, at }: Picking): ReactElement {
+  const store = useStore();
   const [opener] = useState(document.activeElement);
   const [query, setQuery] = useState('');
   const [active, setActive] = useState(0);
@@ -44,7 +44,7 @@ function OpenPicker({ label, choices, at }: Picking): ReactElement {
     list.current?.children[active]?.scrollIntoView({ block: 'nearest' });
   }, [active, found]);
 
-  const dismiss = (): void => usePicker.setState({ picking: undefined });
+  const dismiss = (): void => store.set({ picking: undefined });
   const choose = (choice: Choice | undefined): void => {
     if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
     dismiss();

@@ -1,5 +1,5 @@
-import { useState, type KeyboardEvent, type PointerEvent, type ReactElement } from 'react';
-import { remember, remembered } from './bridge';
+import type { KeyboardEvent, PointerEvent, ReactElement } from 'react';
+import { useRemembered } from './store';
 
 const KEY_INCREMENT = 24;
 
@@ -13,12 +13,10 @@ interface SashOptions {
 
 /** A size that the user can change, and the edge to drag for that. The sized element draws the edge as a child. */
 export function useSash({ label, edge, initial, least }: SashOptions): [size: number, sash: ReactElement] {
-  const [size, setSize] = useState(() => remembered<number>(label) ?? initial);
+  const [size, setSize] = useRemembered(label, initial);
   const resize = (wanted: number): void => {
     const most = 0.8 * (edge === 'left' ? window.innerWidth : window.innerHeight);
-    const next = Math.round(Math.max(least, Math.min(most, wanted)));
-    setSize(next);
-    remember(label, next);
+    setSize(Math.round(Math.max(least, Math.min(most, wanted))));
   };
 
   const onPointerMove = ({ currentTarget, pointerId, clientX, clientY }: PointerEvent<HTMLElement>): void => {

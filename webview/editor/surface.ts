@@ -1,10 +1,10 @@
-import { focusNode, useEditor } from './store';
+import { focusNode, type Store } from './store';
 
 /** Puts the focus on the last selected node, or else on the area that the nodes are drawn on. */
-export function focusSurface(): void {
-  const node = useEditor.getState().selection.at(-1);
+export function focusSurface(store: Store): void {
+  const node = store.state.selection.nodes.at(-1);
   document.querySelector<HTMLElement>('.surface')?.focus({ preventScroll: true });
-  if (node !== undefined) focusNode(node);
+  if (node !== undefined) focusNode(store, node);
 }
 
 /** The focus is nowhere in a page that has just opened, or whose focused node is gone. An arrow then finds the nodes. */

@@ -5,9 +5,8 @@ import { lineageRequest } from '../../core/protocol/fields';
 import type { ShownColumn } from '../../core/protocol/language';
 import { Icon } from '../controls/icon';
 import { TextInput } from '../controls/inputs';
-import { ask, remember, remembered } from '../editor/bridge';
-import { announce } from '../editor/store';
-import { columnsAt, showLineage, useJob } from '../job-state/store';
+import { announce, useRemembered, useStore } from '../editor/store';
+import { columnsAt, showLineage, useJob, type JobState } from '../job-state/store';
 import { Fold } from './form/fold';
 
 const FILTER_FROM = 12;
@@ -29,17 +28,13 @@ function sidesOf(node: JobNode): Side[] {
 /** The columns that enter and leave a node. Choosing one lights up its lineage on the canvas. */
 export function Columns({ node }: { node: JobNode }): ReactElement | null {
   const sides = sidesOf(node);
-  const [open, setOpen] = useState(remembered<boolean>('columnsOpen') ?? true);
+  const [open, setOpen] = useRemembered('columnsOpen', true);
   const [title, setTitle] = useState<string>();
   const side = sides.find((other) => other.title === title) ?? sides.at(-1);
   const count = useJob((state) => columnsAt(state, side?.from)?.columns.length);
   if (!side) return null;
-  const toggle = (): void => {
-    setOpen(!open);
-    remember('columnsOpen', !open);
-  };
   return (
-    <Fold title="Columns" count={count} open={open} onToggle={toggle}>
+    <Fold title="Columns" count={count} open={open} onToggle={() => setOpen(!open)}>
       <div className="columns">
         {sides.length > 1 && (
           <span className="segments" role="group" aria-label="Which columns">
@@ -123,6 +118,7 @@ function useLineage(
   from: string | undefined,
   columns: readonly ShownColumn[],
 ): [number | undefined, (index?: number) => void] {
+  const store = useStore<JobState>();
   const [chosen, setChosen] = useState<{ index: number; name: string }>();
   const analysis = useJob((state) => state.analysis);
   const name = chosen?.name;
@@ -130,24 +126,24 @@ function useLineage(
     chosen && columns[chosen.index]?.name === name ? chosen.index : columns.findIndex((column) => column.name === name);
 
   useEffect(() => {
-    if (from === undefined || name === undefined || index < 0) return showLineage(undefined);
+    if (from === undefined || name === undefined || index < 0) return showLineage(store, undefined);
     let isCurrent = true;
-    void ask(lineageRequest, { node: from, index }).then((ids) => {
+    void store.host.ask(lineageRequest, { node: from, index }).then((ids) => {
       if (!isCurrent) return;
-      if (useJob.getState().lineage?.column !== name) announce(`${name} passes through ${ids.join(', ')}.`);
-      showLineage({ column: name, nodes: new Set(ids) });
+      if (store.state.lineage?.column !== name) announce(store, `${name} passes through ${ids.join(', ')}.`);
+      showLineage(store, { column: name, nodes: new Set(ids) });
     });
     return () => void (isCurrent = false);
-  }, [from, name, index, analysis]);
+  }, [store, from, name, index, analysis]);
 
   // The canvas can put the light out too.
   useEffect(() => {
-    const stop = useJob.subscribe((now, before) => before.lineage && !now.lineage && setChosen(undefined));
+    const stop = store.subscribe((now, before) => before.lineage && !now.lineage && setChosen(undefined));
     return () => {
       stop();
-      showLineage(undefined);
+      showLineage(store, undefined);
     };
-  }, []);
+  }, [store]);
 
   const choose = (next?: number): void =>
     setChosen(next === undefined ? undefined : { index: next, name: columns[next]?.name ?? '' });

@@ -1,15 +1,14 @@
 import type { ValueIntent } from '../../core/model/intent';
-import { asObject, type JsonObject, type JsonPath } from '../../core/syntax/json';
-import { treeAt, type JsonDocument } from '../../core/syntax/json-document';
-import type { Fix } from '../../core/diagnostics/framework/problem';
 import {
   fieldCompletionsRequest,
   fieldProblemsRequest,
   pickPathRequest,
   type PathKind,
 } from '../../core/protocol/fields';
-import { ask } from '../editor/bridge';
-import { useEditor } from '../editor/store';
+import { asObject, type JsonObject, type JsonPath } from '../../core/syntax/json';
+import { treeAt, type JsonDocument } from '../../core/syntax/json-document';
+import { applyFix } from '../editor/fixes';
+import { useEditor, useStore } from '../editor/store';
 import { outlineOf, type FormHost } from './form/host';
 
 /** A kind of file that is a list of nodes or steps, and settings. */
@@ -17,9 +16,6 @@ export interface EditedFile {
   listKey: string;
   /** The top-level keys that are no settings. */
   ownKeys: readonly string[];
-  edit(...intents: ValueIntent[]): void;
-  typeInto(box: string, text: string, ...intents: ValueIntent[]): void;
-  applyFix(fix: Fix): void;
 }
 
 /** Binds a form to a node or step of the open file, or without one to the file's settings. */
@@ -29,6 +25,7 @@ export function useDocumentHost(
   item: { id: string; index: number; values: JsonObject } | undefined,
   pathKinds: readonly PathKind[] = ['folder'],
 ): FormHost {
+  const store = useStore();
   const readOnly = useEditor((state) => state.readOnly);
   const problems = useEditor((state) => state.problems);
   const node = item?.id;
@@ -39,13 +36,14 @@ export function useDocumentHost(
     values: item?.values ?? asObject(value),
     readOnly,
     problems: problems.filter((problem) => problem.node === node && (item || isSetting(problem.path))),
-    send: (...intents) => file.edit(...addressed(intents)),
-    type: (box, typed, ...intents) => file.typeInto(`${node} ${box}`, typed, ...addressed(intents)),
+    send: (...intents) => store.edit(...addressed(intents)),
+    type: (box, typed, ...intents) => store.typeInto(`${node} ${box}`, typed, ...addressed(intents)),
     outlineAt: (path) => outlineOf(text, treeAt(tree, [...base, ...path])),
-    applyFix: file.applyFix,
-    completions: (path, typed, caret, inKey) => ask(fieldCompletionsRequest, { node, path, text: typed, caret, inKey }),
-    draftProblems: (path, typed) => ask(fieldProblemsRequest, { node, path, value: typed }),
-    pickPath: (kind) => ask(pickPathRequest, { kind }),
+    applyFix: (fix) => applyFix(store, fix),
+    completions: (path, typed, caret, inKey) =>
+      store.host.ask(fieldCompletionsRequest, { node, path, text: typed, caret, inKey }),
+    draftProblems: (path, typed) => store.host.ask(fieldProblemsRequest, { node, path, value: typed }),
+    pickPath: (kind) => store.host.ask(pickPathRequest, { kind }),
     pathKinds,
   };
 }

@@ -1,12 +1,10 @@
-import { useLayoutEffect, useRef, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { entryOf, fieldsOf, JOB_FIELDS } from '../../core/catalog/catalog';
 import { ruleOf } from '../../core/catalog/rules/rules';
 import { idRefusal } from '../../core/model/ids';
 import type { JobNode } from '../../core/model/job';
 import type { PathKind } from '../../core/protocol/fields';
-import { focusDone, select, useEditor } from '../editor/store';
-import { edit, typeInto } from '../job-state/document';
-import { applyFix } from '../job-state/fixes';
+import { focusDone, useEditor, useStore } from '../editor/store';
 import { useJob, type JobState } from '../job-state/store';
 import { Columns } from './columns';
 import { useDocumentHost, useFocusPath, type EditedFile } from './document-host';
@@ -22,38 +20,15 @@ import { SortControl } from './sort-control';
 const JOB_FILE: EditedFile = {
   listKey: 'nodes',
   ownKeys: ['$schema', 'version', 'nodes', 'layout'],
-  edit,
-  typeInto,
-  applyFix,
 };
 
 /** The form of the selected node, or the job's settings where none is selected. */
 export function Inspector(): ReactElement {
-  const id = useEditor((state) => state.selection[0]);
+  const id = useEditor((state) => state.selection.nodes[0]);
   const node = useJob((state) => state.graph.node(id));
   // A renamed node keeps its form, and so the focus.
-  const renamed = useRef<{ id: string; key: string }>(undefined);
-  const key = renamed.current && renamed.current.id === id ? renamed.current.key : `node ${id}`;
-
-  useLayoutEffect(() => {
-    if (id === undefined) return;
-    return useJob.subscribe((now, before) => {
-      const to = newIdOf(id, before, now);
-      if (to === undefined) return;
-      renamed.current = { id: to, key };
-      select([to]);
-    });
-  }, [id, key]);
-
+  const key = useEditor((state) => state.selection.key);
   return node ? <NodeForm key={key} node={node} /> : <SettingsForm />;
-}
-
-/** What a node is called now, if it was just renamed: here, by an undo or in the text. */
-function newIdOf(id: string, before: JobState, now: JobState): string | undefined {
-  if (now.graph.node(id) || now.graph.nodes.length !== before.graph.nodes.length) return undefined;
-  const old = before.graph.node(id);
-  const successor = now.graph.nodes.find(({ index }) => index === old?.index);
-  return successor && successor.type === old?.type && !before.graph.node(successor.id) ? successor.id : undefined;
 }
 
 /** Spark writes folders. */
@@ -63,6 +38,7 @@ function pathKindsOf({ type }: JobNode): PathKind[] {
 }
 
 function NodeForm({ node }: { node: JobNode }): ReactElement {
+  const store = useStore<JobState>();
   const host = useDocumentHost(
     JOB_FILE,
     useJob((state) => state.document),
@@ -89,7 +65,7 @@ function NodeForm({ node }: { node: JobNode }): ReactElement {
           ...(isSort && { columns: (slot: Slot) => <SortControl slot={slot} /> }),
         }}
         focusPath={useFocusPath(node.id)}
-        onFocused={focusDone}
+        onFocused={() => focusDone(store)}
       />
       <Columns node={node} />
     </div>
@@ -97,20 +73,22 @@ function NodeForm({ node }: { node: JobNode }): ReactElement {
 }
 
 function IdBox({ node }: { node: JobNode }): ReactElement {
+  const store = useStore<JobState>();
   const { host } = useForm();
-  const taken = { has: (id: string) => useJob.getState().graph.node(id) !== undefined };
+  const taken = { has: (id: string) => store.state.graph.node(id) !== undefined };
   return (
     <NameBox
       name={node.id}
       label="Id"
       problems={problemsAt(host, ['id'])}
       refusalOf={(id) => idRefusal(id, taken)}
-      onRename={(to) => typeInto(`id of node ${node.index}`, to, { kind: 'rename', id: node.id, to })}
+      onRename={(to) => store.typeInto(`id of node ${node.index}`, to, { kind: 'rename', id: node.id, to })}
     />
   );
 }
 
 function SettingsForm(): ReactElement {
+  const store = useStore<JobState>();
   const host = useDocumentHost(
     JOB_FILE,
     useJob((state) => state.document),
@@ -123,7 +101,7 @@ function SettingsForm(): ReactElement {
         fields={withTypedParams(JOB_FIELDS)}
         hiddenKeys={JOB_FILE.ownKeys}
         focusPath={useFocusPath(undefined)}
-        onFocused={focusDone}
+        onFocused={() => focusDone(store)}
       />
     </div>
   );

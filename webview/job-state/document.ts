@@ -1,52 +1,29 @@
 import { editsFor } from '../../core/edit/edits';
-import type { Intent } from '../../core/model/intent';
-import { applyTextEdits } from '../../core/edit/pieces';
+import { layOut } from '../../core/layout/lay-out';
 import { Graph } from '../../core/model/graph';
 import { parseJob, type JobDocument } from '../../core/model/job';
 import { treeAt } from '../../core/syntax/json-document';
-import { layOut } from '../../core/layout/lay-out';
-import { fileStem } from '../../core/protocol/canvas';
 import { whyBroken } from '../editor/breakage';
-import { DocumentSync } from '../editor/document-sync';
-import { select, useEditor } from '../editor/store';
-import { useJob } from './store';
+import { selectionAfter } from '../editor/selection';
+import { nodeIdOf } from './elements';
+import type { JobState } from './store';
 
-export const jobSync = new DocumentSync<Intent>({
-  apply(text, intents) {
-    const result = editsFor(text, intents, fileStem(useEditor.getState().uri));
-    if (!result.ok) throw new Error(result.reason);
-    return applyTextEdits(text, result.edits);
-  },
+export const JOB_LANGUAGE = { editsFor, read };
 
-  read(text) {
-    const last = useJob.getState().document;
-    const document = text === last.text ? last : parseJob(text);
-    const broken = whyBroken(document, 'job', 'nodes');
-    // A file that was broken from the start has no last good graph, so it shows as much as can be read.
-    const keepsLast = document === last || (broken && useEditor.getState().text !== undefined);
-    if (!keepsLast) show(document);
-    useJob.setState({ broken });
-    return { editable: !broken };
-  },
-});
-
-/** Makes one undo step, and shows it at once. A refusal is shown to the user, and gives false. */
-export function edit(...intents: Intent[]): boolean {
-  return jobSync.edit(intents);
-}
-
-/** For each keystroke. `field` is any name that tells the field from the others, and `text` what it now holds. */
-export function typeInto(field: string, text: string, ...intents: Intent[]): boolean {
-  return jobSync.type(intents, field, text);
-}
-
-function show(document: JobDocument): void {
-  shareUnchangedNodes(useJob.getState().document, document);
+function read(last: JobState, text: string): Partial<JobState> & Pick<JobState, 'broken'> {
+  const document = text === last.document.text ? last.document : parseJob(text);
+  const broken = whyBroken(document, 'job', 'nodes');
+  // A file that was broken from the start has no last good graph, so it shows as much as can be read.
+  if (document === last.document || (broken && last.text !== undefined)) return { broken };
+  shareUnchangedNodes(last.document, document);
   const { nodes, layout } = document.job;
   const graph = new Graph(nodes);
-  useJob.setState({ document, graph, positions: layOut(nodes, layout) });
-  const { selection } = useEditor.getState();
-  if (!selection.every((id) => graph.node(id))) select(selection.filter((id) => graph.node(id)));
+  const selection = selectionAfter(last.selection, last.graph.nodes, nodes);
+  // Nobody answered for a node that was not there, and one that gets its id now must not take the focus.
+  const scrollRequest = last.graph.node(last.scrollRequest?.node) && last.scrollRequest;
+  // React Flow gives up a drag whose node is gone, and does not say so.
+  const dragged = [...last.dragged.keys()].every((id) => graph.node(nodeIdOf(id))) ? last.dragged : new Map();
+  return { broken, document, graph, positions: layOut(nodes, layout), selection, scrollRequest, dragged };
 }
 
 function shareUnchangedNodes(last: JobDocument, next: JobDocument): void {

@@ -1,11 +1,12 @@
 /** The job as React Flow's nodes and edges. An element that looks as before keeps its object, and is not redrawn. */
-import type { Edge, Node } from '@xyflow/react';
+import type { Dimensions, Edge, Node, XYPosition } from '@xyflow/react';
 import { titleOf } from '../../core/catalog/catalog';
+import type { Problem } from '../../core/diagnostics/framework/problem';
+import { NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
 import { HANDLES } from '../../core/model/intent';
 import type { JobNode, Position } from '../../core/model/job';
-import { NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
-import type { Problem } from '../../core/diagnostics/framework/problem';
 import type { CardFace } from '../editor/node-card';
+import { areSame, type Selection } from '../editor/selection';
 import { faceOf } from './face';
 import type { LinkEnd, Scene } from './placing';
 import { hasCardBetween } from './routing';
@@ -14,9 +15,11 @@ export type FlowNode = Node<{ node: JobNode; face: CardFace; problemsKey: string
 export type FlowLink = Edge<{ end: LinkEnd; detour: boolean }, 'link'>;
 
 export interface Picture extends Scene {
-  selection: readonly string[];
+  selection: Pick<Selection, 'nodes' | 'links'>;
   problems: readonly Problem[];
   lit: ReadonlySet<string> | undefined;
+  sizes: ReadonlyMap<string, Dimensions>;
+  dragged: ReadonlyMap<string, XYPosition>;
 }
 
 const REPEAT_OFFSET = 24;
@@ -26,36 +29,51 @@ export function flowId(id: string): string {
   return id.replace(/[^\w-]/g, (character) => `%${character.charCodeAt(0)}.`) || '%';
 }
 
+/** The id in the job of the node that React Flow knows by this one, or that its link of this id leads to. */
+export function nodeIdOf(id: string): string {
+  return id
+    .replace(/:.*/, '')
+    .replace(/^%$/, '')
+    .replace(/%(\d+)\./g, (_, code: string) => String.fromCharCode(Number(code)));
+}
+
 export const linkId = ({ to, handle }: LinkEnd): string => `${flowId(to)}:${handle}`;
 
-export function flowNodes(last: readonly FlowNode[], picture: Picture): FlowNode[] {
+export const linkEndOf = (id: string): LinkEnd => ({
+  to: nodeIdOf(id),
+  handle: id.endsWith(':with') ? 'with' : 'input',
+});
+
+export function flowNodes(last: FlowNode[], picture: Picture): FlowNode[] {
   const lastById = new Map(last.map((node) => [node.id, node]));
-  const selection = new Set(picture.selection);
+  const selection = new Set(picture.selection.nodes);
   const problemsAt = new Map<string | undefined, Problem[]>();
   for (const problem of picture.problems) {
     if (!problemsAt.get(problem.node)?.push(problem)) problemsAt.set(problem.node, [problem]);
   }
 
-  return picture.graph.nodes.map((node) => {
+  const nodes = picture.graph.nodes.map((node): FlowNode => {
     // Edits go by id, so a node that repeats one is only shown, peeping out from under the first.
     const repeats = picture.graph.node(node.id) !== node;
     const id = repeats ? `${flowId(node.id)}:${node.index}` : flowId(node.id);
     const old = lastById.get(id);
-    const [x, y] = (picture.positions.get(node.id) ?? [0, 0]).map((at) => (repeats ? at + REPEAT_OFFSET : at));
-    const position = old && (old.dragging || (old.position.x === x && old.position.y === y)) ? old.position : undefined;
+    const [x = 0, y = 0] = (picture.positions.get(node.id) ?? [0, 0]).map((at) => (repeats ? at + REPEAT_OFFSET : at));
+    const position = picture.dragged.get(id) ?? { x, y };
+    const measured = picture.sizes.get(id);
+    const sameBox = old?.position.x === position.x && old.position.y === position.y && old.measured === measured;
     const problems = problemsAt.get(node.id) ?? [];
     const problemsKey = problems.map(({ severity, message }) => severity + message).join();
     const data = old?.data.node.values === node.values && old.data.problemsKey === problemsKey ? old.data : undefined;
     const selected = !repeats && selection.has(node.id);
     const className = picture.lit?.has(node.id) ? 'lit' : undefined;
-    if (old && position && data && old.selected === selected && old.className === className) return old;
+    if (sameBox && data && old.selected === selected && old.className === className) return old;
 
     const face = data?.face ?? faceOf(node, problems);
     return {
-      ...old,
       id,
       type: 'job',
-      position: position ?? { x: x ?? 0, y: y ?? 0 },
+      position,
+      measured,
       width: NODE_WIDTH,
       height: node.type === 'note' ? undefined : NODE_HEIGHT,
       initialHeight: NODE_HEIGHT,
@@ -66,19 +84,23 @@ export function flowNodes(last: readonly FlowNode[], picture: Picture): FlowNode
       ...(repeats && { draggable: false, selectable: false, connectable: false, focusable: false, zIndex: -1 }),
     };
   });
+  return areSame(last, nodes) ? last : nodes;
 }
 
-export function flowLinks(last: readonly FlowLink[], { graph, positions, selection, lit }: Picture): FlowLink[] {
+export function flowLinks(
+  last: FlowLink[],
+  { graph, positions, selection, lit }: Omit<Picture, 'problems' | 'sizes' | 'dragged'>,
+): FlowLink[] {
   const lastById = new Map(last.map((link) => [link.id, link]));
   const spotOf = ({ id }: JobNode): Position => positions.get(id) ?? [0, 0];
-  return graph.nodes.flatMap((node) =>
+  const links = graph.nodes.flatMap((node) =>
     HANDLES.flatMap((handle): FlowLink[] => {
       const from = graph.node(node[handle]);
       if (!from || graph.node(node.id) !== node) return [];
       const end = { to: node.id, handle };
       const old = lastById.get(linkId(end));
       const className = lit?.has(from.id) && lit.has(node.id) ? 'lit' : undefined;
-      const selected = selection.length === 0 && old?.selected === true;
+      const selected = selection.links.includes(linkId(end));
       const detour = hasCardBetween(spotOf(from), spotOf(node), positions.values());
       const sameWay = old?.source === flowId(from.id) && old.data?.detour === detour;
       if (sameWay && old.className === className && old.selected === selected) return [old];
@@ -86,6 +108,7 @@ export function flowLinks(last: readonly FlowLink[], { graph, positions, selecti
       return [{ ...flowLink(from.id, end, detour), className, selected, ariaLabel }];
     }),
   );
+  return areSame(last, links) ? last : links;
 }
 
 export function flowLink(from: string, end: LinkEnd, detour = false): FlowLink {

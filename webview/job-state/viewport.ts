@@ -1,8 +1,8 @@
-import { getViewportForBounds, type ReactFlowInstance, type Viewport, type XYPosition } from '@xyflow/react';
-import type { Position } from '../../core/model/job';
+import { getViewportForBounds, type Viewport, type XYPosition } from '@xyflow/react';
 import { cornerOf, NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
-import { useJob } from './store';
-import type { FlowLink, FlowNode } from './elements';
+import type { Position } from '../../core/model/job';
+import type { Store } from '../editor/store';
+import type { JobState } from './store';
 
 export const GRID = 10;
 export const MIN_ZOOM = 0.05;
@@ -12,19 +12,13 @@ const MARGIN = 32;
 /** Room for the selection's toolbar and for hints. */
 const TOP_MARGIN = 64;
 
-let flow: ReactFlowInstance<FlowNode, FlowLink> | undefined;
-
-export function holdFlow(instance: typeof flow): void {
-  flow = instance;
-}
-
 export function surfaceBox(): DOMRect {
   return document.querySelector('.surface')?.getBoundingClientRect() ?? new DOMRect();
 }
 
 /** The position of a node whose centre is at this point of the window. */
-export function spotAt(point: XYPosition): Position {
-  const { x, y } = flow?.screenToFlowPosition(point, { snapToGrid: false }) ?? point;
+export function spotAt(store: Store<JobState>, point: XYPosition): Position {
+  const { x, y } = store.state.flow?.screenToFlowPosition(point, { snapToGrid: false }) ?? point;
   return snapped([x - NODE_WIDTH / 2, y - NODE_HEIGHT / 2]);
 }
 
@@ -32,25 +26,26 @@ export function snapped([x, y]: Position): Position {
   return [Math.round(x / GRID) * GRID, Math.round(y / GRID) * GRID];
 }
 
-export const zoomIn = (): void => void flow?.zoomIn();
-export const zoomOut = (): void => void flow?.zoomOut();
+export const zoomIn = (store: Store<JobState>): void => void store.state.flow?.zoomIn();
+export const zoomOut = (store: Store<JobState>): void => void store.state.flow?.zoomOut();
 
-export function fitView(): void {
-  void flow?.setViewport(viewOfAll(MIN_ZOOM));
+export function fitView(store: Store<JobState>): void {
+  void store.state.flow?.setViewport(viewOfAll(store, MIN_ZOOM));
 }
 
 /** The whole job if it stays legible, and else its start. */
-export function firstView(): Viewport {
-  const view = viewOfAll(LEGIBLE_ZOOM);
-  const { positions } = useJob.getState();
+export function firstView(store: Store<JobState>): Viewport {
+  const view = viewOfAll(store, LEGIBLE_ZOOM);
+  const { positions } = store.state;
   if (positions.size === 0) return view;
   const [left, top] = cornerOf([...positions.values()]).map((at) => at * view.zoom);
   return { ...view, x: Math.max(view.x, MARGIN - (left ?? 0)), y: Math.max(view.y, MARGIN - (top ?? 0)) };
 }
 
 /** Pans as little as will show the whole node. */
-export function scrollTo(id: string, { legible = false } = {}): void {
-  const position = useJob.getState().positions.get(id);
+export function scrollTo(store: Store<JobState>, id: string, { legible = false } = {}): void {
+  const position = store.state.positions.get(id);
+  const { flow } = store.state;
   if (!flow || !position) return;
   const { x, y, zoom } = flow.getViewport();
   const { width, height } = surfaceBox();
@@ -69,22 +64,22 @@ export function scrollTo(id: string, { legible = false } = {}): void {
 }
 
 /** Keeps the middle row in the middle while a panel opens or closes. Returns the function that stops that. */
-export function stayCentred(): () => void {
+export function stayCentred(store: Store<JobState>): () => void {
   let last = surfaceBox().height;
   const observer = new ResizeObserver(() => {
     const { height } = surfaceBox();
-    const view = flow?.getViewport();
+    const view = store.state.flow?.getViewport();
     if (height === 0 || height === last) return;
-    if (view) void flow?.setViewport({ ...view, y: view.y + (height - last) / 2 });
+    if (view) void store.state.flow?.setViewport({ ...view, y: view.y + (height - last) / 2 });
     last = height;
   });
   document.querySelectorAll('.surface').forEach((surface) => observer.observe(surface));
   return () => observer.disconnect();
 }
 
-function viewOfAll(minZoom: number): Viewport {
+function viewOfAll(store: Store<JobState>, minZoom: number): Viewport {
   const { width, height } = surfaceBox();
-  const positions = [...useJob.getState().positions.values()];
+  const positions = [...store.state.positions.values()];
   if (positions.length === 0 || width === 0) return { x: 2 * MARGIN, y: Math.max(TOP_MARGIN, height / 3), zoom: 1 };
   const [x, y] = cornerOf(positions);
   const right = Math.max(...positions.map(([left]) => left)) + NODE_WIDTH;

@@ -5,11 +5,10 @@ import { compiledRequest } from '../../core/protocol/job-canvas';
 import type { CompiledJob } from '../../core/protocol/language';
 import { Button, IconButton } from '../controls/button';
 import { focusPanel } from '../editor/bottom-panel';
-import { ask } from '../editor/bridge';
 import { CodeView } from '../editor/code-view';
 import { SeverityIcon } from '../editor/issues-panel';
-import { announce } from '../editor/store';
-import { useJob } from '../job-state/store';
+import { announce, useStore } from '../editor/store';
+import { useJob, type JobState } from '../job-state/store';
 
 const TARGETS = {
   json: { label: 'Compiled JSON', language: json(), startAt: undefined },
@@ -18,6 +17,7 @@ const TARGETS = {
 
 /** While errors block compiling, the last output stays, marked as old, so that typing does not make it flicker. */
 export function CompiledPanel({ to }: { to: keyof typeof TARGETS }): ReactElement {
+  const store = useStore<JobState>();
   const analysis = useJob((state) => state.analysis);
   const [{ text, blockedBy, notes }, setCompiled] = useState<Omit<CompiledJob, 'version'>>({
     blockedBy: [],
@@ -27,14 +27,15 @@ export function CompiledPanel({ to }: { to: keyof typeof TARGETS }): ReactElemen
 
   useEffect(() => {
     let wanted = true;
-    ask(compiledRequest, { to }).then(
+    store.host.ask(compiledRequest, { to }).then(
       (compiled) => wanted && setCompiled((last) => ({ ...compiled, text: compiled.text ?? last.text })),
       (error: Error) => wanted && setCompiled({ blockedBy: [], notes: [error.message] }),
     );
     return () => void (wanted = false);
-  }, [to, analysis]);
+  }, [store, to, analysis]);
 
-  const copy = (): void => void navigator.clipboard.writeText(text ?? '').then(() => announce(`${label} copied.`));
+  const copy = (): void =>
+    void navigator.clipboard.writeText(text ?? '').then(() => announce(store, `${label} copied.`));
   return (
     <div className="compiled">
       {blockedBy[0] && (
@@ -43,7 +44,7 @@ export function CompiledPanel({ to }: { to: keyof typeof TARGETS }): ReactElemen
           <span>
             {text === undefined ? 'The job does not compile yet.' : 'This is out of date.'} {blockedBy[0].message}
           </span>
-          <Button look="link" onClick={() => focusPanel('issues')}>
+          <Button look="link" onClick={() => focusPanel(store, 'issues')}>
             Show {blockedBy.length === 1 ? 'the issue' : `${blockedBy.length} issues`}
           </Button>
         </p>

@@ -3,11 +3,14 @@ import { PALETTE } from '../../core/catalog/catalog';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { keyLabel } from '../editor/keys';
+import { useStore } from '../editor/store';
+import type { JobState } from '../job-state/store';
 import { addNode } from './editing/graph-edits';
 
 const SOURCES = PALETTE.filter(({ section }) => section === 'sources');
 
 export function EmptyJob(): ReactElement {
+  const store = useStore<JobState>();
   return (
     <section className="empty-job" aria-label="How to start">
       <div className="empty-job-picture">
@@ -19,7 +22,7 @@ export function EmptyJob(): ReactElement {
       <p className="dim">A job reads rows, changes and checks them step by step, and writes them to a destination.</p>
       <div className="empty-job-sources">
         {SOURCES.map((item, index) => (
-          <Button key={item.key} look={index === 0 ? 'primary' : 'secondary'} onClick={() => addNode(item)}>
+          <Button key={item.key} look={index === 0 ? 'primary' : 'secondary'} onClick={() => addNode(store, item)}>
             {item.title}
           </Button>
         ))}

@@ -4,12 +4,12 @@ import { MenuButton } from '../controls/menu';
 import { InspectorFrame } from '../editor/inspector-frame';
 import { useEditor } from '../editor/store';
 import { Inspector } from '../inspector/inspector';
-import { useSelectionActions } from './editing/actions';
 import { faceOf } from '../job-state/face';
 import { useJob } from '../job-state/store';
+import { useSelectionActions } from './editing/actions';
 
 export function InspectorPane(): ReactElement {
-  const selection = useEditor((state) => state.selection);
+  const selection = useEditor((state) => state.selection.nodes);
   const node = useJob(({ graph }) => (selection.length === 1 ? graph.node(selection[0]) : undefined));
   const actions = useSelectionActions();
   const several = selection.length > 1;

@@ -1,55 +1,54 @@
 import type { ReactElement } from 'react';
 import { openPanelNotice, revealNotice } from '../../core/protocol/canvas';
-import { BottomPanel, focusPanel } from '../editor/bottom-panel';
-import { listen } from '../editor/bridge';
-import { BrokenBanner } from '../editor/broken-banner';
-import type { Panel } from '../editor/feature';
-import { showProblem } from '../editor/fixes';
-import { IssuesBadge, IssuesPanel } from '../editor/issues-panel';
-import { Picker } from '../editor/picker';
-import { reveal, useEditor } from '../editor/store';
+import { initialAssistant } from '../assistant/store';
 import { followAnalysis } from '../editor/analysis';
-import { followClipboard } from './editing/clipboard';
+import { BottomPanel, focusPanel } from '../editor/bottom-panel';
+import type { Bridge } from '../editor/bridge';
+import { BrokenBanner } from '../editor/broken-banner';
+import { createStore } from '../editor/create-store';
+import type { Panel } from '../editor/feature';
+import { ISSUES_PANEL } from '../editor/issues-panel';
+import { Picker } from '../editor/picker';
+import { reveal, useEditor, type Store } from '../editor/store';
+import { JOB_LANGUAGE } from '../job-state/document';
+import { initialJobState, showLineage } from '../job-state/store';
+import { NO_PREVIEW } from '../run/preview-store';
+import { NO_RUN } from '../run/run-store';
 import { followCommands } from './commands';
 import { CompiledPanel } from './compiled-panel';
-import { jobSync } from '../job-state/document';
-import { FEATURES } from './editing/features';
-import { applyFix } from '../job-state/fixes';
-import { followDocument } from '../job-state/flow-store';
+import { followClipboard } from './editing/clipboard';
+import { FEATURES, type JobEditorState } from './editing/features';
 import { InspectorPane } from './inspector-pane';
 import './job-editor.css';
-import { Palette } from './palette';
-import { useJob } from '../job-state/store';
+import { followWidth, Palette } from './palette';
 import { Surface } from './surface';
 import { Toolbar } from './toolbar';
 
 const PANELS: Panel[] = [
-  {
-    id: 'issues',
-    title: 'Issues',
-    Badge: IssuesBadge,
-    View: () => <IssuesPanel onShow={showProblem} onFix={applyFix} />,
-  },
+  ISSUES_PANEL,
   ...FEATURES.flatMap(({ panels = [] }) => panels),
   { id: 'json', title: 'JSON', View: () => <CompiledPanel to="json" /> },
   { id: 'pyspark', title: 'PySpark', View: () => <CompiledPanel to="pyspark" /> },
 ];
 
-export function startJobEditor(): ReactElement {
-  followDocument();
-  followCommands();
-  followClipboard();
-  listen(openPanelNotice, ({ panel }) => focusPanel(panel));
-  listen(revealNotice, ({ node, path }) => reveal(node, path));
-  jobSync.start();
-  followAnalysis((analysis) => useJob.setState({ analysis }));
-  return <JobEditor />;
+export function createJobStore(host: Bridge): Store<JobEditorState> {
+  const initial = { ...initialJobState(host), run: NO_RUN, preview: NO_PREVIEW, assistant: initialAssistant(host) };
+  const store = createStore<JobEditorState>(host, initial, JOB_LANGUAGE);
+  host.listen(openPanelNotice, ({ panel }) => focusPanel(store, panel));
+  host.listen(revealNotice, ({ node, path }) => reveal(store, node, path));
+  store.subscribe((now, last) => now.selection !== last.selection && showLineage(store, undefined));
+  followCommands(store);
+  followClipboard(store);
+  followWidth(store);
+  followAnalysis(store, (analysis) => store.set({ analysis }));
+  for (const feature of FEATURES) feature.follow(store);
+  return store;
 }
 
-function JobEditor(): ReactElement | undefined {
+export function JobEditor(): ReactElement | undefined {
   const loaded = useEditor((state) => state.text !== undefined);
   const inspectorOpen = useEditor((state) => state.inspectorOpen);
-  const broken = useJob((state) => state.broken);
+  const broken = useEditor((state) => state.broken);
   if (!loaded) return undefined;
   return (
     <div className="editor">

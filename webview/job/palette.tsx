@@ -1,66 +1,72 @@
 import { useState, type CSSProperties, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { create } from 'zustand';
 import { PALETTE, SECTIONS } from '../../core/catalog/catalog';
 import type { PaletteItem } from '../../core/metamodel/entry';
 import { Icon } from '../controls/icon';
 import { TextInput } from '../controls/inputs';
-import { remember, remembered } from '../editor/bridge';
 import { withKey } from '../editor/keys';
 import { roveFocus } from '../editor/roving-focus';
 import { search } from '../editor/search';
-import { useEditor } from '../editor/store';
+import { useEditor, useStore, type Store } from '../editor/store';
 import { focusSurface } from '../editor/surface';
-import { addNode } from './editing/graph-edits';
-import { DragGhost, dragFromPalette } from './palette-drag';
-import './palette.css';
 import type { Placement } from '../job-state/placing';
+import { useJob, type JobState } from '../job-state/store';
+import { addNode } from './editing/graph-edits';
+import { DragGhost, usePaletteDrag } from './palette-drag';
+import './palette.css';
 
 const SEARCHABLE = PALETTE.map((item) => ({ ...item, keywords: `${item.key} ${SECTIONS[item.section]}` }));
 
 /** In a narrow editor the palette lies over the canvas, and closes once it has been used. */
-const narrow = matchMedia('(width < 900px)');
-const openByDefault = (): boolean => !narrow.matches && (remembered<boolean>('palette') ?? true);
+const NARROW = '(width < 900px)';
+const isNarrow = (): boolean => matchMedia(NARROW).matches;
 
-export const usePalette = create<{ open: boolean }>(() => ({ open: openByDefault() }));
-narrow.addEventListener('change', () => usePalette.setState({ open: openByDefault() }));
-
-export function togglePalette(): void {
-  const open = !usePalette.getState().open;
-  if (!narrow.matches) remember('palette', open);
-  if (open) searchPalette();
-  else usePalette.setState({ open });
+export function followWidth(store: Store<JobState>): void {
+  const openByDefault = (): void =>
+    store.set({ paletteOpen: !isNarrow() && (store.host.remembered<boolean>('palette') ?? true) });
+  matchMedia(NARROW).addEventListener('change', openByDefault);
+  openByDefault();
 }
 
-export function searchPalette(): void {
-  flushSync(() => usePalette.setState({ open: true }));
+export function togglePalette(store: Store<JobState>): void {
+  const open = !store.state.paletteOpen;
+  if (!isNarrow()) store.host.remember('palette', open);
+  if (open) searchPalette(store);
+  else store.set({ paletteOpen: false });
+}
+
+export function searchPalette(store: Store<JobState>): void {
+  flushSync(() => store.set({ paletteOpen: true }));
   const input = document.querySelector<HTMLInputElement>('.palette input');
   input?.focus();
   input?.select();
 }
 
-function closeIfOverlaid(): void {
-  if (narrow.matches) usePalette.setState({ open: false });
+function closeIfOverlaid(store: Store<JobState>): void {
+  if (isNarrow()) store.set({ paletteOpen: false });
 }
 
 export function Palette(): ReactElement {
-  const open = usePalette((state) => state.open);
+  const store = useStore<JobState>();
+  const open = useJob((state) => state.paletteOpen);
   const readOnly = useEditor((state) => state.readOnly);
   const [query, setQuery] = useState('');
   const found = query.trim() === '' ? undefined : search(SEARCHABLE, query);
 
   const add = (item: PaletteItem, placement?: Placement): void => {
-    addNode(item, placement);
+    addNode(store, item, placement);
     setQuery('');
-    closeIfOverlaid();
+    closeIfOverlaid(store);
   };
+
+  const dragHandlers = usePaletteDrag(add);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const inSearch = event.target instanceof HTMLInputElement;
     if (event.key === 'Escape') {
       setQuery('');
-      closeIfOverlaid();
-      focusSurface();
+      closeIfOverlaid(store);
+      focusSurface(store);
     } else if (inSearch && event.key === 'Enter' && !event.nativeEvent.isComposing && found?.[0]) {
       event.preventDefault();
       add(found[0]);
@@ -77,7 +83,7 @@ export function Palette(): ReactElement {
       title={item.help}
       aria-disabled={readOnly}
       tabIndex={item === (found ?? PALETTE)[0] ? 0 : -1}
-      {...(!readOnly && dragFromPalette(item, add))}
+      {...(!readOnly && dragHandlers(item))}
     >
       <Icon name={item.icon} className="tone-icon" />
       <span>{item.title}</span>
@@ -90,7 +96,7 @@ export function Palette(): ReactElement {
       aria-label="Palette"
       hidden={!open}
       onKeyDown={onKeyDown}
-      onBlur={({ relatedTarget }) => relatedTarget?.closest('.surface, .inspector-pane') && closeIfOverlaid()}
+      onBlur={({ relatedTarget }) => relatedTarget?.closest('.surface, .inspector-pane') && closeIfOverlaid(store)}
     >
       <TextInput
         aria-label="Search the palette"

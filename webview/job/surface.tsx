@@ -3,22 +3,24 @@ import { Icon } from '../controls/icon';
 import { Menu, type MenuItem } from '../controls/menu';
 import { Announcer } from '../editor/announcer';
 import { keyLabel } from '../editor/keys';
-import { select, useEditor } from '../editor/store';
+import { select, useEditor, useStore, type Store } from '../editor/store';
 import { catchStrayFocus } from '../editor/surface';
+import { linkAt, nodeAround } from '../job-state/hit-testing';
+import { showLineage, useJob, useLinking } from '../job-state/store';
+import { spotAt } from '../job-state/viewport';
+import { commandItem } from './commands';
 import { linkActions, selectionActions } from './editing/actions';
 import { pasteAt } from './editing/clipboard';
-import { commandItem } from './commands';
-import { EmptyJob } from './empty-job';
-import { linkAt, nodeAround } from '../job-state/flow-store';
-import { JobFlow } from './flow/job-flow';
-import { nameOfEnd, useLinking } from './editing/linking';
+import type { JobEditorState } from './editing/features';
+import { nameOfEnd } from './editing/linking';
 import { onSurfaceBlur, onSurfaceFocus, onSurfaceKey } from './editing/navigation';
-import { spotAt } from '../job-state/viewport';
 import { pickNodeToAdd } from './editing/pickers';
-import { showLineage, useJob } from '../job-state/store';
+import { EmptyJob } from './empty-job';
+import { JobFlow } from './flow/job-flow';
 
 /** The graph, and all that floats over it. */
 export function Surface(): ReactElement {
+  const store = useStore<JobEditorState>();
   const isEmpty = useJob(({ graph }) => graph.nodes.length === 0);
   const readOnly = useEditor((state) => state.readOnly);
   const [menu, setMenu] = useState<{ items: MenuItem[]; anchor: DOMRect }>();
@@ -27,16 +29,16 @@ export function Surface(): ReactElement {
 
   const onContextMenu = (event: MouseEvent): void => {
     event.preventDefault();
-    setMenu({ items: menuItemsFor(event), anchor: new DOMRect(event.clientX, event.clientY) });
+    setMenu({ items: menuItemsFor(store, event), anchor: new DOMRect(event.clientX, event.clientY) });
   };
 
   return (
     <main
       className="surface"
       tabIndex={-1}
-      onKeyDown={onSurfaceKey}
-      onFocus={onSurfaceFocus}
-      onBlur={onSurfaceBlur}
+      onKeyDown={(event) => onSurfaceKey(store, event)}
+      onFocus={(event) => onSurfaceFocus(store, event)}
+      onBlur={(event) => onSurfaceBlur(store, event)}
       onContextMenu={onContextMenu}
     >
       {isEmpty && !readOnly && <EmptyJob />}
@@ -52,27 +54,32 @@ export function Surface(): ReactElement {
   );
 }
 
-function menuItemsFor({ target, clientX: x, clientY: y }: MouseEvent): MenuItem[] {
-  const { selection, readOnly } = useEditor.getState();
+function menuItemsFor(store: Store<JobEditorState>, { target, clientX: x, clientY: y }: MouseEvent): MenuItem[] {
+  const { selection, readOnly } = store.state;
   const node = nodeAround(target);
   if (node !== undefined) {
-    if (!selection.includes(node)) select([node]);
-    return selectionActions();
+    if (!selection.nodes.includes(node)) select(store, [node]);
+    return selectionActions(store);
   }
-  const viewing = [commandItem('fitView'), commandItem('settings')];
+  const viewing = [commandItem(store, 'fitView'), commandItem(store, 'settings')];
   if (readOnly) return viewing;
-  const link = linkAt(x, y)?.data?.end;
-  if (link) return linkActions(link);
-  const position = spotAt({ x, y });
+  const link = linkAt(x, y);
+  if (link) return linkActions(store, link);
+  const position = spotAt(store, { x, y });
   return [
-    { ...commandItem('addNode'), group: 'add', run: () => pickNodeToAdd({ kind: 'at', position }, { x, y }) },
-    { title: 'Paste', icon: 'clippy', group: 'add', run: () => pasteAt(position) },
-    commandItem('layOut'),
+    {
+      ...commandItem(store, 'addNode'),
+      group: 'add',
+      run: () => pickNodeToAdd(store, { kind: 'at', position }, { x, y }),
+    },
+    { title: 'Paste', icon: 'clippy', group: 'add', run: () => pasteAt(store, position) },
+    commandItem(store, 'layOut'),
     ...viewing,
   ];
 }
 
 function Hint(): ReactElement | undefined {
+  const store = useStore<JobEditorState>();
   const { start, proposal } = useLinking();
   const column = useJob(({ lineage }) => lineage?.column);
   if (proposal?.refusal) {
@@ -87,7 +94,7 @@ function Hint(): ReactElement | undefined {
     return (
       <div className="hint link-hint">
         <span>
-          Link <strong>{start}</strong> to {proposal ? <strong>{nameOfEnd(proposal)}</strong> : '…'}
+          Link <strong>{start}</strong> to {proposal ? <strong>{nameOfEnd(store, proposal)}</strong> : '…'}
         </span>
         <span>
           <kbd>Tab</kbd> next&ensp;<kbd>{keyLabel('connect')}</kbd> link&ensp;<kbd>Esc</kbd> cancel
@@ -97,7 +104,12 @@ function Hint(): ReactElement | undefined {
   }
   if (column === undefined) return undefined;
   return (
-    <button type="button" className="hint lineage-hint" title="Stop showing it" onClick={() => showLineage(undefined)}>
+    <button
+      type="button"
+      className="hint lineage-hint"
+      title="Stop showing it"
+      onClick={() => showLineage(store, undefined)}
+    >
       <span>
         Lineage of <strong>{column}</strong>
       </span>

@@ -3,31 +3,32 @@ import { fileStem } from '../../core/protocol/canvas';
 import { IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { withKey } from '../editor/keys';
-import { closeInspector, reveal, useEditor } from '../editor/store';
-import { commandItem, type CommandName } from './commands';
-import { FEATURES } from './editing/features';
-import { togglePalette, usePalette } from './palette';
+import { closeInspector, reveal, useEditor, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
+import { commandItem, type CommandName } from './commands';
+import { FEATURES, type JobEditorState } from './editing/features';
+import { togglePalette } from './palette';
 
 export function Toolbar(): ReactElement {
-  const paletteOpen = usePalette((state) => state.open);
+  const store = useStore<JobEditorState>();
+  const paletteOpen = useJob((state) => state.paletteOpen);
   const readOnly = useEditor((state) => state.readOnly);
   const uri = useEditor((state) => state.uri);
   const name = useJob(({ document }) => document.job.name);
-  const settingsOpen = useEditor((state) => state.inspectorOpen && state.selection.length === 0);
+  const settingsOpen = useEditor((state) => state.inspectorOpen && state.selection.nodes.length === 0);
   return (
     <header className="toolbar">
       <IconButton
         icon={paletteOpen ? 'layout-sidebar-left' : 'layout-sidebar-left-off'}
         label={`${paletteOpen ? 'Hide' : 'Show'} the palette`}
-        onClick={togglePalette}
+        onClick={() => togglePalette(store)}
       />
       <button
         type="button"
         className="job-name"
         title="Name, parameters, on_failure and Spark settings"
         aria-expanded={settingsOpen}
-        onClick={() => (settingsOpen ? closeInspector() : reveal(undefined))}
+        onClick={() => (settingsOpen ? closeInspector(store) : reveal(store, undefined))}
       >
         <span>{name || fileStem(uri)}</span>
         <span className="sr-only">: job settings</span>
@@ -47,7 +48,8 @@ export function Toolbar(): ReactElement {
 }
 
 function CommandButton(props: { name: CommandName; label: string; icon?: string; disabled?: boolean }): ReactElement {
+  const store = useStore<JobEditorState>();
   const { name, label, disabled } = props;
-  const { icon = props.icon ?? 'blank', run } = commandItem(name);
+  const { icon = props.icon ?? 'blank', run } = commandItem(store, name);
   return <IconButton icon={icon} label={label} title={withKey(label, name)} disabled={disabled} onClick={run} />;
 }

@@ -2,10 +2,10 @@ import type { KeyboardEvent, ReactElement } from 'react';
 import { LAYER, LAYERS, STEP_TYPES, type Layer } from '../../core/pipeline/model/fields';
 import { Button } from '../controls/button';
 import { Announcer } from '../editor/announcer';
-import { useEditor } from '../editor/store';
+import { useEditor, useStore } from '../editor/store';
 import { addStep, LAYER_TITLES, type StepType } from './actions';
-import { usePipeline } from './document';
 import { StepCard } from './step-card';
+import { usePipeline, type PipelineState } from './store';
 
 export function Lanes(): ReactElement {
   return (
@@ -21,9 +21,10 @@ export function Lanes(): ReactElement {
 }
 
 function Lane({ layer }: { layer: Layer }): ReactElement {
+  const store = useStore<PipelineState>();
   const steps = usePipeline((state) => state.steps).filter((step) => step.layer === layer);
   const readOnly = useEditor((state) => state.readOnly);
-  const selected = useEditor(({ selection }) => selection[0]);
+  const selected = useEditor(({ selection }) => selection.nodes[0]);
   const tabStop = steps.find(({ id }) => id === selected) ?? steps[0];
   const title = LAYER_TITLES[layer];
   return (
@@ -48,7 +49,7 @@ function Lane({ layer }: { layer: Layer }): ReactElement {
             title={look.help}
             aria-label={`Add a ${look.title} step to ${title}`}
             disabled={readOnly}
-            onClick={() => addStep(layer, type as StepType)}
+            onClick={() => addStep(store, layer, type as StepType)}
           >
             {look.title}
           </Button>

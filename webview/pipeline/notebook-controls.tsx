@@ -1,20 +1,19 @@
 import { useId, useState, type ReactElement } from 'react';
 import { paramLines, readParamLines } from '../../core/params/param-lines';
-import { asObject, asText, isObject, type JsonObject } from '../../core/syntax/json';
 import type { Step } from '../../core/pipeline/model/pipeline';
 import { publishRequest, type PublishedNotebook } from '../../core/protocol/pipeline-editor';
+import { asObject, asText, isObject, type JsonObject } from '../../core/syntax/json';
 import { Button } from '../controls/button';
 import { Select } from '../controls/inputs';
-import { ask } from '../editor/bridge';
+import { showRefusal, useStore } from '../editor/store';
 import { useForm } from '../inspector/form/host';
 import { ProblemList } from '../inspector/form/problem-list';
 import { hasError, problemsOf, type Slot } from '../inspector/form/slot';
 import { ValueControl } from '../inspector/form/value-control';
 import { TextBox } from '../inspector/text/text-box';
 import { Notice } from '../run/notices';
-import { showRefusal } from '../run/run-store';
 import { openStep } from './actions';
-import { usePipeline } from './document';
+import { usePipeline, type PipelineState } from './store';
 
 function usePublished({ values }: Step): PublishedNotebook | undefined {
   const named = asText(values.notebook).replaceAll('\\', '/').replace(/^\.\//, '');
@@ -58,6 +57,7 @@ function Listed({ slot, options, current, onChoose }: ListedProps): ReactElement
 }
 
 export function NotebookControl({ slot, step }: { slot: Slot; step: Step }): ReactElement {
+  const store = useStore<PipelineState>();
   const { host } = useForm();
   const notebooks = usePipeline((state) => state.notebooks);
   const published = usePublished(step);
@@ -66,7 +66,11 @@ export function NotebookControl({ slot, step }: { slot: Slot; step: Step }): Rea
     host.send(slot.write(path), { kind: 'set', path: ['version'], value: latest, after: 'notebook' });
   };
   const publish = (
-    <Button look="link" icon="cloud-upload" onClick={() => ask(publishRequest, {}).catch(showRefusal)}>
+    <Button
+      look="link"
+      icon="cloud-upload"
+      onClick={() => store.host.ask(publishRequest, {}).catch((error) => showRefusal(store, error))}
+    >
       Publish a notebook…
     </Button>
   );
@@ -86,7 +90,7 @@ export function NotebookControl({ slot, step }: { slot: Slot; step: Step }): Rea
       ) : (
         <div className="step-links">
           {slot.value !== undefined && (
-            <Button look="link" icon="go-to-file" onClick={() => openStep(step)}>
+            <Button look="link" icon="go-to-file" onClick={() => openStep(store, step)}>
               Open the draft
             </Button>
           )}
@@ -98,6 +102,7 @@ export function NotebookControl({ slot, step }: { slot: Slot; step: Step }): Rea
 }
 
 export function VersionControl({ slot, step }: { slot: Slot; step: Step }): ReactElement {
+  const store = useStore<PipelineState>();
   const { host } = useForm();
   const versions = usePublished(step)?.versions;
   // A notebook outside the workspace is not listed, so its version is typed.
@@ -115,7 +120,7 @@ export function VersionControl({ slot, step }: { slot: Slot; step: Step }): Reac
       />
       {versions?.includes(Number(slot.value)) && (
         <div className="step-links">
-          <Button look="link" icon="diff" onClick={() => openStep(step, 'changes')}>
+          <Button look="link" icon="diff" onClick={() => openStep(store, step, 'changes')}>
             Compare with the draft
           </Button>
         </div>

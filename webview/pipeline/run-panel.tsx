@@ -1,34 +1,32 @@
 import { useState, type ReactElement } from 'react';
-import { create } from 'zustand';
 import { LAYERS } from '../../core/pipeline/model/fields';
 import type { Period } from '../../core/pipeline/model/pipeline';
+import { pipelineParamFields } from '../../core/pipeline/model/pipeline-params';
 import { periodFault } from '../../core/pipeline/reprocess';
 import type { PipelineScope } from '../../core/protocol/pipeline';
 import { runPipelineRequest } from '../../core/protocol/pipeline-editor';
-import { pipelineParamFields } from '../../core/pipeline/model/pipeline-params';
 import { Button } from '../controls/button';
 import { Checkbox, Select, TextInput } from '../controls/inputs';
-import { ask } from '../editor/bridge';
+import { showRefusal, update, useStore, type Store } from '../editor/store';
 import { RunFrame } from '../run/run-panel';
-import { showRefusal, useRun } from '../run/run-store';
+import { useRun } from '../run/run-store';
 import { LAYER_TITLES } from './actions';
-import { usePipeline } from './document';
 import { StepResults } from './step-run';
+import { usePipeline, type PipelineState } from './store';
 
-// Kept outside the panel: a look at the issues must not turn a reprocess back into a whole run.
-const useScope = create<{ layer: string; period: Period | undefined }>(() => ({ layer: '', period: undefined }));
+const choosePeriod = (store: Store<PipelineState>, period: Period | undefined): void =>
+  update(store, 'scope', { period });
 
-const choosePeriod = (period: Period | undefined): void => useScope.setState({ period });
-
-function start(scope: PipelineScope): void {
-  ask(runPipelineRequest, scope).catch(showRefusal);
+function start(store: Store<PipelineState>, scope: PipelineScope): void {
+  store.host.ask(runPipelineRequest, scope).catch((error) => showRefusal(store, error));
 }
 
 export function PipelineRunPanel(): ReactElement {
+  const store = useStore<PipelineState>();
   const { pipeline } = usePipeline((state) => state.document);
   const setup = useRun((state) => state.setup);
   const record = useRun(({ shown }) => shown?.record);
-  const { layer, period } = useScope();
+  const { layer, period } = usePipeline((state) => state.scope);
   const [tried, setTried] = useState(false);
   const fault = period && (period.from && period.to ? periodFault(period) : 'Give the first and the last day.');
   const cluster = setup?.clusters.all.find(({ name }) => name === (pipeline.cluster ?? setup.cluster));
@@ -38,7 +36,7 @@ export function PipelineRunPanel(): ReactElement {
       <Select
         aria-label="Layers to run"
         value={layer}
-        onChange={({ target }) => useScope.setState({ layer: target.value })}
+        onChange={({ target }) => update(store, 'scope', { layer: target.value })}
       >
         <option value="">All layers</option>
         {LAYERS.map((name) => (
@@ -51,11 +49,14 @@ export function PipelineRunPanel(): ReactElement {
         icon="debug-rerun"
         title="Go on with the last run, from the steps that did not succeed"
         aria-disabled={!canStart}
-        onClick={() => canStart && start({ retry: true })}
+        onClick={() => canStart && start(store, { retry: true })}
       >
         Retry
       </Button>
-      <Checkbox checked={period !== undefined} onChange={() => choosePeriod(period ? undefined : { from: '', to: '' })}>
+      <Checkbox
+        checked={period !== undefined}
+        onChange={() => choosePeriod(store, period ? undefined : { from: '', to: '' })}
+      >
         Reprocess a period
       </Checkbox>
     </>
@@ -66,10 +67,18 @@ export function PipelineRunPanel(): ReactElement {
       fields={pipelineParamFields(pipeline, cluster?.params)}
       fixedCluster={pipeline.cluster}
       runTitle={period && 'Reprocess'}
-      onRun={() => (fault ? setTried(true) : start({ layer: layer || undefined, period }))}
+      onRun={() => (fault ? setTried(true) : start(store, { layer: layer || undefined, period }))}
       hint="Run goes through Bronze, Silver and Gold. Retry goes on from a failed step, and a reprocess replaces the rows of some days."
       actions={actions}
-      more={period && <PeriodInputs period={period} fault={tried ? fault : undefined} onChange={choosePeriod} />}
+      more={
+        period && (
+          <PeriodInputs
+            period={period}
+            fault={tried ? fault : undefined}
+            onChange={(period) => choosePeriod(store, period)}
+          />
+        )
+      }
     >
       {record && <StepResults record={record} />}
     </RunFrame>

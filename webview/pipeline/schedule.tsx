@@ -2,8 +2,8 @@ import type { ReactElement } from 'react';
 import type { Schedule } from '../../core/pipeline/model/pipeline';
 import { nextTimes, scheduleFault, scheduleInWords } from '../../core/pipeline/model/schedule';
 import { Button } from '../controls/button';
-import { reveal } from '../editor/store';
-import { usePipeline } from './document';
+import { reveal, useStore } from '../editor/store';
+import { usePipeline, type PipelineState } from './store';
 
 const TIMES_SHOWN = 3;
 
@@ -13,6 +13,7 @@ function useSchedule(): Schedule | undefined {
 }
 
 export function ScheduleButton(): ReactElement {
+  const store = useStore<PipelineState>();
   const schedule = useSchedule();
   return (
     <Button
@@ -20,7 +21,7 @@ export function ScheduleButton(): ReactElement {
       icon="watch"
       className="schedule-button"
       title="Change the schedule"
-      onClick={() => reveal(undefined, ['schedule'])}
+      onClick={() => reveal(store, undefined, ['schedule'])}
     >
       <span>{schedule ? scheduleInWords(schedule) : 'No schedule'}</span>
     </Button>

@@ -1,17 +1,16 @@
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
-import { asText } from '../../core/syntax/json';
 import { LAYERS } from '../../core/pipeline/model/fields';
 import type { Step } from '../../core/pipeline/model/pipeline';
+import { asText } from '../../core/syntax/json';
 import { Menu } from '../controls/menu';
 import { showProblem } from '../editor/fixes';
 import { NodeCard } from '../editor/node-card';
 import { worstFirst } from '../editor/severity';
-import { inspect, reveal, select, useEditor } from '../editor/store';
-
+import { inspect, reveal, scrollDone, select, useEditor, useStore } from '../editor/store';
 import { useRun } from '../run/run-store';
 import { hasFile, lookOf, moveStep, moveToLayer, openStep, stepMenu } from './actions';
-import { usePipeline } from './document';
 import { factsOf, StepStatusIcon } from './step-run';
+import { usePipeline, type PipelineState } from './store';
 
 function summaryOf({ type, values }: Step): string {
   if (type === 'notebook' && values.notebook) return `${asText(values.notebook)} · v${String(values.version ?? '?')}`;
@@ -19,10 +18,11 @@ function summaryOf({ type, values }: Step): string {
 }
 
 export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }): ReactElement {
+  const store = useStore<PipelineState>();
   const { id } = step;
   const element = useRef<HTMLDivElement>(null);
   const [menuAt, setMenuAt] = useState<DOMRect>();
-  const isSelected = useEditor(({ selection }) => selection.includes(id));
+  const isSelected = useEditor(({ selection }) => selection.nodes.includes(id));
   const request = useEditor(({ scrollRequest }) => (scrollRequest?.node === id ? scrollRequest : undefined));
   const problems = worstFirst(useEditor((state) => state.problems).filter(({ node }) => node === id));
   const tables = usePipeline((state) => state.tables.find((own) => own.id === id));
@@ -35,18 +35,18 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
     if (!request) return;
     element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     if (request.focus) element.current?.focus();
-    useEditor.setState({ scrollRequest: undefined });
-  }, [request]);
+    scrollDone(store);
+  }, [store, request]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const place = LAYERS.indexOf(step.layer);
     const keys: Record<string, () => void> = {
-      Enter: () => reveal(id, []),
-      ' ': () => inspect(id),
-      'Alt ArrowUp': () => moveStep(step, -1),
-      'Alt ArrowDown': () => moveStep(step, 1),
-      'Alt ArrowLeft': () => moveToLayer(step, LAYERS[place - 1]),
-      'Alt ArrowRight': () => moveToLayer(step, LAYERS[place + 1]),
+      Enter: () => reveal(store, id, []),
+      ' ': () => inspect(store, id),
+      'Alt ArrowUp': () => moveStep(store, step, -1),
+      'Alt ArrowDown': () => moveStep(store, step, 1),
+      'Alt ArrowLeft': () => moveToLayer(store, step, LAYERS[place - 1]),
+      'Alt ArrowRight': () => moveToLayer(store, step, LAYERS[place + 1]),
     };
     const action = event.ctrlKey || event.metaKey ? undefined : keys[(event.altKey ? 'Alt ' : '') + event.key];
     if (!action) return;
@@ -67,9 +67,9 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
         tabIndex={isTabStop ? 0 : -1}
         aria-pressed={isSelected}
         aria-description={issues?.messages.join(' ')}
-        onFocus={() => isSelected || select([id])}
-        onClick={() => inspect(id)}
-        onDoubleClick={() => hasFile(step) && openStep(step)}
+        onFocus={() => isSelected || select(store, [id])}
+        onClick={() => inspect(store, id)}
+        onDoubleClick={() => hasFile(step) && openStep(store, step)}
         onKeyDown={onKeyDown}
         onContextMenu={(event) => {
           event.preventDefault();
@@ -78,7 +78,7 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
       >
         <NodeCard
           face={{ icon, tone: `step-${step.type}`, title: id, name: title, summary: summaryOf(step), issues }}
-          onShowIssues={() => worst && showProblem(worst)}
+          onShowIssues={() => worst && showProblem(store, worst)}
         >
           <Tables verb="Reads" names={tables?.reads ?? []} />
           <Tables verb={step.appends ? 'Appends' : 'Writes'} names={writes} />
@@ -94,7 +94,7 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
           )}
         </NodeCard>
       </div>
-      {menuAt && <Menu label={id} items={stepMenu(step)} anchor={menuAt} onClose={() => setMenuAt(undefined)} />}
+      {menuAt && <Menu label={id} items={stepMenu(store, step)} anchor={menuAt} onClose={() => setMenuAt(undefined)} />}
     </li>
   );
 }

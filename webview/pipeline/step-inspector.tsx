@@ -1,15 +1,12 @@
 import type { ReactElement, ReactNode } from 'react';
 import { renamingStep } from '../../core/pipeline/edit/step-intents';
-import type { Fix } from '../../core/diagnostics/framework/problem';
 import { PIPELINE_FIELDS, STEP_TYPES, stepFields } from '../../core/pipeline/model/fields';
 import type { Step } from '../../core/pipeline/model/pipeline';
 import { newJobRequest } from '../../core/protocol/pipeline-editor';
 import { Button } from '../controls/button';
 import { MenuButton } from '../controls/menu';
-import { ask } from '../editor/bridge';
-import { carryOut } from '../editor/fixes';
 import { InspectorFrame } from '../editor/inspector-frame';
-import { focusDone, useEditor } from '../editor/store';
+import { focusDone, showRefusal, useEditor, useStore } from '../editor/store';
 import { useDocumentHost, useFocusPath, type EditedFile } from '../inspector/document-host';
 import { Form } from '../inspector/form/form';
 import { useForm } from '../inspector/form/host';
@@ -17,25 +14,20 @@ import { NameBox } from '../inspector/form/name-box';
 import { problemsAt, type Slot } from '../inspector/form/slot';
 import { ValueControl } from '../inspector/form/value-control';
 import { withTypedParams } from '../inspector/settings-fields';
-import { showRefusal } from '../run/run-store';
 import { hasFile, LAYER_TITLES, lookOf, openStep, stepMenu } from './actions';
-import { edit, typeInto, usePipeline } from './document';
 import { NotebookControl, ParamLinesControl, VersionControl } from './notebook-controls';
 import { NextTimes } from './schedule';
-
-export const applyFix = (fix: Fix): void => carryOut(fix, edit);
+import { usePipeline, type PipelineState } from './store';
 
 const PIPELINE_FILE: EditedFile = {
   listKey: 'steps',
   ownKeys: ['$schema', 'version', 'steps'],
-  edit,
-  typeInto,
-  applyFix,
 };
 
 /** The form of the selected step, or the pipeline's settings where none is selected. */
 export function StepInspector(): ReactElement {
-  const id = useEditor(({ selection }) => selection[0]);
+  const store = useStore<PipelineState>();
+  const id = useEditor(({ selection }) => selection.nodes[0]);
   const step = usePipeline(({ document }) => document.pipeline.steps.find((other) => other.id === id));
   if (!step) {
     return (
@@ -50,7 +42,7 @@ export function StepInspector(): ReactElement {
       icon={icon}
       tone={`step-${step.type}`}
       title={`${title} in ${LAYER_TITLES[step.layer]}`}
-      buttons={<MenuButton label="More actions" items={stepMenu(step)} />}
+      buttons={<MenuButton label="More actions" items={stepMenu(store, step)} />}
     >
       <StepForm key={step.index} step={step} />
     </InspectorFrame>
@@ -58,6 +50,7 @@ export function StepInspector(): ReactElement {
 }
 
 function StepForm({ step }: { step: Step }): ReactElement {
+  const store = useStore<PipelineState>();
   const parsed = usePipeline((state) => state.document);
   const host = useDocumentHost(PIPELINE_FILE, parsed, step, ['file']);
   const controls: Record<string, (slot: Slot) => ReactNode> = { id: () => <IdBox step={step} /> };
@@ -78,13 +71,14 @@ function StepForm({ step }: { step: Step }): ReactElement {
         hiddenKeys={['layer', ...(Object.hasOwn(STEP_TYPES, step.type) ? ['type'] : [])].filter(isRight)}
         customControls={controls}
         focusPath={useFocusPath(step.id)}
-        onFocused={focusDone}
+        onFocused={() => focusDone(store)}
       />
     </div>
   );
 }
 
 function IdBox({ step }: { step: Step }): ReactElement {
+  const store = useStore<PipelineState>();
   const { host } = useForm();
   const steps = usePipeline(({ document }) => document.pipeline.steps);
   const refusalOf = (id: string): string | undefined => {
@@ -99,29 +93,35 @@ function IdBox({ step }: { step: Step }): ReactElement {
       label="Id"
       problems={problemsAt(host, ['id'])}
       refusalOf={refusalOf}
-      onRename={(to) => typeInto(`id of step ${step.index}`, to, ...renamingStep(steps, step, to))}
+      onRename={(to) => store.typeInto(`id of step ${step.index}`, to, ...renamingStep(steps, step, to))}
     />
   );
 }
 
 function JobControl({ slot, step }: { slot: Slot; step: Step }): ReactElement {
+  const store = useStore<PipelineState>();
   const { host } = useForm();
   const makeJob = async (): Promise<void> => {
-    const file = await ask(newJobRequest, { name: step.id });
+    const file = await store.host.ask(newJobRequest, { name: step.id });
     if (file === null) return;
     host.send(slot.write(file));
-    openStep(step);
+    openStep(store, step);
   };
   return (
     <>
       <ValueControl slot={slot} />
       <div className="step-links">
         {hasFile(step) && (
-          <Button look="link" icon="go-to-file" onClick={() => openStep(step)}>
+          <Button look="link" icon="go-to-file" onClick={() => openStep(store, step)}>
             Open the job
           </Button>
         )}
-        <Button look="link" icon="new-file" disabled={host.readOnly} onClick={() => makeJob().catch(showRefusal)}>
+        <Button
+          look="link"
+          icon="new-file"
+          disabled={host.readOnly}
+          onClick={() => makeJob().catch((error) => showRefusal(store, error))}
+        >
           New job…
         </Button>
       </div>
@@ -130,6 +130,7 @@ function JobControl({ slot, step }: { slot: Slot; step: Step }): ReactElement {
 }
 
 function SettingsForm(): ReactElement {
+  const store = useStore<PipelineState>();
   const parsed = usePipeline((state) => state.document);
   const schedule = (slot: Slot): ReactElement => (
     <>
@@ -145,7 +146,7 @@ function SettingsForm(): ReactElement {
         hiddenKeys={PIPELINE_FILE.ownKeys}
         customControls={{ schedule }}
         focusPath={useFocusPath(undefined)}
-        onFocused={focusDone}
+        onFocused={() => focusDone(store)}
       />
     </div>
   );

@@ -3,8 +3,9 @@ import type { RunRecord, StepRecord } from '../../core/run/record';
 import { brokenRules, counted, durationText, rowsText, STATUS_LOOKS } from '../../core/run/wording';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
-import { reveal } from '../editor/store';
+import { reveal, useStore } from '../editor/store';
 import { StatusIcon } from '../run/run-result';
+import type { PipelineState } from './store';
 
 /** The record calls a step skipped until it has started. */
 function isQueued(step: StepRecord, { status, steps }: RunRecord): boolean {
@@ -32,6 +33,7 @@ export function StepStatusIcon({ step, record }: { step: StepRecord; record: Run
 }
 
 export function StepResults({ record }: { record: RunRecord }): ReactElement | null {
+  const store = useStore<PipelineState>();
   if (record.steps.length === 0) return null;
   return (
     <table className="step-results" aria-label="Steps">
@@ -48,7 +50,7 @@ export function StepResults({ record }: { record: RunRecord }): ReactElement | n
             <tr key={step.id}>
               <th scope="row">
                 <StepStatusIcon step={step} record={record} />
-                <Button look="link" title="Show the step" onClick={() => reveal(step.id)}>
+                <Button look="link" title="Show the step" onClick={() => reveal(store, step.id)}>
                   {step.id}
                 </Button>
               </th>

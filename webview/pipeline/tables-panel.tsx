@@ -1,44 +1,43 @@
 import type { ReactElement } from 'react';
-import { create } from 'zustand';
 import { previewTableRequest } from '../../core/protocol/pipeline-editor';
 import { cancelPreviewRequest } from '../../core/protocol/run-canvas';
 import { failureOf } from '../../core/run/failure';
 import { DEFAULT_PREVIEW_ROWS, type PreviewOutcome } from '../../core/run/preview';
 import { counted } from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
-import { ask } from '../editor/bridge';
+import { update, useStore, type Store } from '../editor/store';
 import { DataGrid } from '../run/data-grid';
 import { FailureNotice, Spinner } from '../run/notices';
-import { useRun } from '../run/run-store';
 import { copyRows } from '../run/value-pane';
-import { usePipeline } from './document';
+import { usePipeline, type PipelineState } from './store';
 
-/** With a `table` and no `outcome`, it is being read. */
-const useShown = create<{ serial: number; table?: string; outcome?: PreviewOutcome }>(() => ({ serial: 0 }));
+const clear = (store: Store<PipelineState>): void =>
+  store.set({ tablePreview: { serial: store.state.tablePreview.serial + 1 } });
 
-const clear = (): void => useShown.setState(({ serial }) => ({ serial: serial + 1 }), true);
-
-async function show(table: string): Promise<void> {
-  const serial = useShown.getState().serial + 1;
-  useShown.setState({ serial, table }, true);
-  const limit = useRun.getState().setup?.previewRows ?? DEFAULT_PREVIEW_ROWS;
-  const outcome = await ask(previewTableRequest, { table, limit }).catch((error: Error): PreviewOutcome => ({
+async function show(store: Store<PipelineState>, table: string): Promise<void> {
+  const serial = store.state.tablePreview.serial + 1;
+  store.set({ tablePreview: { serial, table } });
+  const limit = store.state.run.setup?.previewRows ?? DEFAULT_PREVIEW_ROWS;
+  const outcome = await store.host.ask(previewTableRequest, { table, limit }).catch((error: Error): PreviewOutcome => ({
     status: 'failed',
     error: { ...failureOf(error), kind: 'job' },
   }));
-  if (useShown.getState().serial !== serial) return;
-  if (outcome.status === 'cancelled') clear();
-  else useShown.setState({ outcome });
+  if (store.state.tablePreview.serial !== serial) return;
+  if (outcome.status === 'cancelled') clear(store);
+  else update(store, 'tablePreview', { outcome });
 }
 
-// A run changes the tables, and rows from before it must not pass for its result.
-useRun.subscribe(({ busy }, before) => busy !== before.busy && clear());
+/** A run changes the tables, and rows from before it must not pass for its result. */
+export function followTableChanges(store: Store<PipelineState>): void {
+  store.subscribe((now, last) => now.run.busy !== last.run.busy && clear(store));
+}
 
 /** The rows of the warehouse's tables, as they are now. */
 export function TablesPanel(): ReactElement {
+  const store = useStore<PipelineState>();
   const steps = usePipeline((state) => state.tables);
   const tables = [...new Set(steps.flatMap(({ reads, writes }) => [...reads, ...writes]))];
-  const { serial, table, outcome } = useShown();
+  const { serial, table, outcome } = usePipeline((state) => state.tablePreview);
   const data = outcome?.status === 'succeeded' ? outcome.preview : undefined;
   return (
     <div className="preview-panel">
@@ -49,7 +48,7 @@ export function TablesPanel(): ReactElement {
             look={name === table ? 'primary' : 'secondary'}
             icon="table"
             aria-pressed={name === table}
-            onClick={() => void show(name)}
+            onClick={() => void show(store, name)}
           >
             {name}
           </Button>
@@ -57,7 +56,7 @@ export function TablesPanel(): ReactElement {
         {table && !outcome && (
           <>
             <Spinner />
-            <Button look="link" onClick={() => void ask(cancelPreviewRequest, {})}>
+            <Button look="link" onClick={() => void store.host.ask(cancelPreviewRequest, {})}>
               Cancel
             </Button>
           </>
@@ -69,7 +68,11 @@ export function TablesPanel(): ReactElement {
               {counted(data.rows.length, 'row')}
             </span>
             <span className="run-gap" />
-            <IconButton icon="copy" label="Copy all rows" onClick={() => copyRows(data.rows, data.columns, true)} />
+            <IconButton
+              icon="copy"
+              label="Copy all rows"
+              onClick={() => copyRows(store, data.rows, data.columns, true)}
+            />
           </>
         )}
       </div>

@@ -1,10 +1,20 @@
 import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual';
-import { useCallback, useEffect, useId, useMemo, useRef, useState } from 'react';
-import type { ComponentProps, KeyboardEvent, ReactElement } from 'react';
-import type { Json } from '../../core/syntax/json';
+import {
+  useCallback,
+  useEffect,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactElement,
+} from 'react';
 import type { ColumnInfo, Table } from '../../core/run/events';
 import type { ColumnProfile } from '../../core/run/preview';
+import type { Json } from '../../core/syntax/json';
 import { Icon } from '../controls/icon';
+import { useStore } from '../editor/store';
 import { cellText, isNumeric, sortedRows, type Row, type Sorting } from './cells';
 import { countsText, ProfileSketch, profileText } from './column-profile';
 import './data-grid.css';
@@ -28,6 +38,7 @@ interface DataGridProps {
 
 /** Draws only the cells in sight. Give it a new `key` with a new table. */
 export function DataGrid({ label, table, profile }: DataGridProps): ReactElement {
+  const store = useStore();
   const { columns } = table;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -77,6 +88,7 @@ export function DataGrid({ label, table, profile }: DataGridProps): ReactElement
     // A header alone stands for its whole column.
     const copied = area.bottom < 0 ? rows : rows.slice(Math.max(0, area.top), area.bottom + 1);
     copyRows(
+      store,
       copied.map((row) => row.slice(from, to)),
       columns.slice(from, to),
       area.top < 0,

@@ -1,30 +1,31 @@
 import type { ReactElement } from 'react';
-import { showRunPanelNotice, toggleRunPanelNotice } from '../../core/protocol/run-canvas';
 import { Button } from '../controls/button';
 import { togglePanel } from '../editor/bottom-panel';
-import { listen } from '../editor/bridge';
 import type { Feature } from '../editor/feature';
-import { openPanel, useEditor } from '../editor/store';
+import { useEditor, useStore } from '../editor/store';
 import { NodeBadge } from './node-badge';
 import { Spinner } from './notices';
 import { PreviewPanel } from './preview-panel';
-import { canPreview, preview, usePreview } from './preview-store';
+import { canPreview, followPreviews, preview, usePreview, type PreviewState } from './preview-store';
 import { RunPanel } from './run-panel';
 import { StatusIcon } from './run-result';
-import { useRun } from './run-store';
+import { followRuns, useRun } from './run-store';
 
-export const runFeature: Feature = {
+export const runFeature: Feature<PreviewState> = {
+  follow(store) {
+    followRuns(store);
+    followPreviews(store);
+  },
   panels: [
     { id: 'preview', title: 'Preview', View: PreviewPanel, Badge: PreviewBadge },
     { id: 'run', title: 'Run', View: RunPanel, Badge: RunBadge },
   ],
-  nodeActions: [{ title: 'Preview', icon: 'table', appliesTo: canPreview, run: (node) => void preview({ node }) }],
+  nodeActions: [
+    { title: 'Preview', icon: 'table', appliesTo: canPreview, run: (store, node) => void preview(store, { node }) },
+  ],
   NodeBadge,
   ToolbarItems: RunButton,
 };
-
-listen(showRunPanelNotice, () => openPanel('run'));
-listen(toggleRunPanelNotice, () => togglePanel('run'));
 
 function PreviewBadge(): ReactElement | null {
   return usePreview(({ pending }) => pending !== undefined) ? <Spinner /> : null;
@@ -37,13 +38,14 @@ export function RunBadge(): ReactElement | null {
 
 /** It only opens the panel, so that nobody writes to a cluster that they have not seen named. */
 export function RunButton(): ReactElement {
+  const store = useStore();
   const isOpen = useEditor(({ panel }) => panel === 'run');
   return (
     <Button
       look={isOpen ? 'secondary' : 'primary'}
       icon="play"
       aria-expanded={isOpen}
-      onClick={() => togglePanel('run')}
+      onClick={() => togglePanel(store, 'run')}
     >
       Run…
     </Button>

@@ -4,9 +4,9 @@ import type { RunFailure } from '../../core/run/failure';
 import { remediesFor, TRUST_REMEDY, type Remedy } from '../../core/run/remedies';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
-import { openPanel, reveal } from '../editor/store';
-import { useJob } from '../job-state/store';
-import { askForRemedy } from './run-store';
+import { openPanel, reveal, useStore } from '../editor/store';
+import type { JobState } from '../job-state/store';
+import { askForRemedy, type RunPanelState } from './run-store';
 
 interface NoticeProps {
   severity: 'error' | 'warning' | 'info';
@@ -25,8 +25,9 @@ export function Notice({ severity, children, actions }: NoticeProps): ReactEleme
 }
 
 export function UntrustedNotice(): ReactElement {
+  const store = useStore<RunPanelState>();
   const manage = (
-    <Button look="link" onClick={() => askForRemedy(TRUST_REMEDY)}>
+    <Button look="link" onClick={() => askForRemedy(store, TRUST_REMEDY)}>
       {TRUST_REMEDY.title}
     </Button>
   );
@@ -44,12 +45,13 @@ interface FailureProps {
 }
 
 export function FailureNotice({ failure, ofPipeline, onForce }: FailureProps): ReactElement {
+  const store = useStore<RunPanelState>();
   const { location, message } = failure;
   const apply = (remedy: Remedy): void => {
-    if (remedy.action === 'reveal') reveal(location?.node, location?.path.length ? location.path : undefined);
-    else if (remedy.action === 'problems') openPanel('issues');
+    if (remedy.action === 'reveal') reveal(store, location?.node, location?.path.length ? location.path : undefined);
+    else if (remedy.action === 'problems') openPanel(store, 'issues');
     else if (remedy.action === 'force') onForce?.();
-    else askForRemedy(remedy);
+    else askForRemedy(store, remedy);
   };
   const actions = remediesFor(failure, ofPipeline).map((remedy) => (
     <Button key={remedy.action} look="link" onClick={() => apply(remedy)}>
@@ -69,12 +71,14 @@ export function Spinner(): ReactElement {
 }
 
 export function NodeLink({ node }: { node: string }): ReactElement {
+  // A pipeline's page has no graph.
+  const store = useStore<RunPanelState & Partial<Pick<JobState, 'graph'>>>();
   // An included transform's id starts with that of its include node.
   return (
     <Button
       look="link"
       title="Show it on the canvas"
-      onClick={() => reveal(useJob.getState().graph.node(node)?.id ?? node.split('/')[0])}
+      onClick={() => reveal(store, store.state.graph?.node(node)?.id ?? node.split('/')[0])}
     >
       {node}
     </Button>

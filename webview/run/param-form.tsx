@@ -2,7 +2,8 @@ import { useId, type ReactElement } from 'react';
 import { enteredFor, PARAM_EXAMPLES, whyRefused, type ParamField } from '../../core/params/param-fields';
 import { IconButton } from '../controls/button';
 import { Select, TextInput } from '../controls/inputs';
-import { enterParam } from './run-store';
+import { useStore } from '../editor/store';
+import { enterParam, type RunPanelState } from './run-store';
 
 interface ParamInputProps {
   field: ParamField;
@@ -12,6 +13,7 @@ interface ParamInputProps {
 }
 
 export function ParamInput({ field, entered, tried }: ParamInputProps): ReactElement {
+  const store = useStore<RunPanelState>();
   const { name, type, description, fallback, used, secret } = field;
   const id = useId();
   const typed = Object.hasOwn(entered, name) ? entered[name] : undefined;
@@ -26,7 +28,7 @@ export function ParamInput({ field, entered, tried }: ParamInputProps): ReactEle
     'aria-invalid': refusal !== undefined,
     'aria-describedby': note ? `${id}note` : undefined,
     onChange: ({ target }: { target: { value: string } }) =>
-      enterParam(name, target.value === fallback ? undefined : target.value),
+      enterParam(store, name, target.value === fallback ? undefined : target.value),
   };
   return (
     <div className="param">
@@ -38,7 +40,7 @@ export function ParamInput({ field, entered, tried }: ParamInputProps): ReactEle
             icon="discard"
             label={fallback === undefined ? `Clear ${name}` : `Reset ${name} to its default`}
             onClick={() => {
-              enterParam(name, undefined);
+              enterParam(store, name, undefined);
               document.getElementById(id)?.focus();
             }}
           />

@@ -1,32 +1,40 @@
 import { useEffect, useMemo, useState, type ReactElement } from 'react';
-import { dataFingerprintRequest, makeTestRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
 import { paramFields, valuesToSend } from '../../core/params/param-fields';
+import { dataFingerprintRequest, makeTestRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
 import { MAX_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
 import { counted, durationText } from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
-import { ask, remember, remembered } from '../editor/bridge';
-import { useEditor } from '../editor/store';
-import { edit } from '../job-state/document';
+import { showRefusal, useEditor, useRemembered, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
 import { schemaText } from './cells';
 import { DataGrid } from './data-grid';
 import { FailureNotice, NodeLink, Notice, Spinner, UntrustedNotice } from './notices';
-import { cancelPreview, canPreview, followSelection, preview, usePreview, type PreviewOrder } from './preview-store';
-import { clusterParamsOf, showRefusal, useRun } from './run-store';
+import {
+  cancelPreview,
+  followSelection,
+  preview,
+  previewableSelection,
+  usePreview,
+  type PreviewOrder,
+  type PreviewState,
+} from './preview-store';
+import { clusterParamsOf, useRun } from './run-store';
 import './run.css';
 import { copyRows } from './value-pane';
 
 const MORE_ROWS_FACTOR = 5;
 
 export function PreviewPanel(): ReactElement {
+  const store = useStore<PreviewState>();
   const { pending, shown, followsSelection } = usePreview();
   const trusted = useRun(({ setup }) => setup?.trusted !== false);
-  const selected = useEditor(({ selection }) => (selection.length === 1 ? selection.find(canPreview) : undefined));
-  const [showsProfile, setShowsProfile] = useState(remembered<boolean>('showsProfile') ?? true);
+  const selected = useJob(previewableSelection);
+  const [showsProfile, setShowsProfile] = useRemembered('showsProfile', true);
   const isStale = useIsStale(shown?.order.node, shown?.basis);
   const data = shown?.outcome.status === 'succeeded' ? shown.outcome.preview : undefined;
-  const again = (changes: Partial<PreviewOrder> = {}): void => void (shown && preview({ ...shown.order, ...changes }));
+  const again = (changes: Partial<PreviewOrder> = {}): void =>
+    void (shown && preview(store, { ...shown.order, ...changes }));
   if (!trusted) {
     return (
       <div className="preview-message">
@@ -44,7 +52,7 @@ export function PreviewPanel(): ReactElement {
             <span className="run-facts">
               Previewing {pending.node} <span className="dim">{pending.activity}</span>
             </span>
-            <Button look="link" onClick={cancelPreview}>
+            <Button look="link" onClick={() => cancelPreview(store)}>
               Cancel
             </Button>
           </>
@@ -84,7 +92,7 @@ export function PreviewPanel(): ReactElement {
             look={shown ? 'secondary' : 'primary'}
             icon="table"
             data-first-focus
-            onClick={() => void preview({ node: selected })}
+            onClick={() => void preview(store, { node: selected })}
           >
             Preview {selected}
           </Button>
@@ -93,13 +101,19 @@ export function PreviewPanel(): ReactElement {
         {data && !isStale && <PinSchema data={data} />}
         {shown && <IconButton icon="refresh" label="Refresh the preview" onClick={() => again()} />}
         {data && (
-          <IconButton icon="copy" label="Copy all rows" onClick={() => copyRows(data.rows, data.columns, true)} />
+          <IconButton
+            icon="copy"
+            label="Copy all rows"
+            onClick={() => copyRows(store, data.rows, data.columns, true)}
+          />
         )}
         {data && (
           <IconButton
             icon="beaker"
             label="Make a Test"
-            onClick={() => ask(makeTestRequest, { node: data.node }).catch(showRefusal)}
+            onClick={() =>
+              store.host.ask(makeTestRequest, { node: data.node }).catch((error) => showRefusal(store, error))
+            }
           />
         )}
         {data && (
@@ -107,17 +121,14 @@ export function PreviewPanel(): ReactElement {
             icon="graph"
             label="Column profiles"
             aria-pressed={showsProfile}
-            onClick={() => {
-              remember('showsProfile', !showsProfile);
-              setShowsProfile(!showsProfile);
-            }}
+            onClick={() => setShowsProfile(!showsProfile)}
           />
         )}
         <IconButton
           icon="target"
           label="Preview each node as it is selected"
           aria-pressed={followsSelection}
-          onClick={() => followSelection(!followsSelection)}
+          onClick={() => followSelection(store, !followsSelection)}
         />
       </div>
       {data && data.sampled.length > 0 && (
@@ -183,15 +194,16 @@ function SourceWarnings({ warnings }: Pick<Preview, 'warnings'>): ReactElement |
 }
 
 function PinSchema({ data }: { data: Preview }): ReactElement | null {
+  const store = useStore<PreviewState>();
   const isUnpinned = useJob(
     ({ graph }) => graph.node(data.node)?.type === 'source' && !graph.node(data.node)?.values.schema,
   );
   const readOnly = useEditor((state) => state.readOnly);
   if (!isUnpinned || readOnly || data.columns.length === 0) return null;
   const pin = (): void => {
-    const isPinned = edit({ kind: 'set', node: data.node, path: ['schema'], value: schemaText(data.columns) });
+    const isPinned = store.edit({ kind: 'set', node: data.node, path: ['schema'], value: schemaText(data.columns) });
     // Reading the rows again proves the schema.
-    if (isPinned) void preview({ node: data.node });
+    if (isPinned) void preview(store, { node: data.node });
   };
   return (
     <Button look="link" icon="pin" title="Write these columns and types into the source’s schema" onClick={pin}>
@@ -202,6 +214,7 @@ function PinSchema({ data }: { data: Preview }): ReactElement | null {
 
 /** Whether the same preview, asked for now, would start from something else. */
 function useIsStale(node: string | undefined, basis: PreviewAnswer['basis']): boolean {
+  const store = useStore<PreviewState>();
   const setup = useRun((state) => state.setup);
   const busy = useRun((state) => state.busy);
   const job = useJob((state) => state.document.job);
@@ -213,16 +226,16 @@ function useIsStale(node: string | undefined, basis: PreviewAnswer['basis']): bo
     if (node === undefined || !basis) return;
     let isLatest = true;
     const compare = (): void =>
-      void ask(dataFingerprintRequest, { node }).then(
-        (fingerprint) => isLatest && setOutdated(fingerprint === basis.fingerprint ? undefined : basis),
-      );
+      void store.host
+        .ask(dataFingerprintRequest, { node })
+        .then((fingerprint) => isLatest && setOutdated(fingerprint === basis.fingerprint ? undefined : basis));
     compare();
     window.addEventListener('focus', compare);
     return () => {
       isLatest = false;
       window.removeEventListener('focus', compare);
     };
-  }, [node, basis, analysis, busy]);
+  }, [store, node, basis, analysis, busy]);
 
   return useMemo(() => {
     if (!basis || !setup) return false;

@@ -1,4 +1,3 @@
-import { create } from 'zustand';
 import { entryOf } from '../../core/catalog/catalog';
 import {
   cancelPreviewRequest,
@@ -10,10 +9,9 @@ import {
 import { failureOf } from '../../core/run/failure';
 import { DEFAULT_PREVIEW_ROWS } from '../../core/run/preview';
 import { counted } from '../../core/run/wording';
-import { ask, listen } from '../editor/bridge';
-import { announce, openPanel, reveal, useEditor } from '../editor/store';
-import { useJob } from '../job-state/store';
-import { useRun } from './run-store';
+import { announce, openPanel, reveal, selectorHook, update, type Store } from '../editor/store';
+import type { JobState } from '../job-state/store';
+import type { RunPanelState } from './run-store';
 
 export interface PreviewOrder {
   node: string;
@@ -22,73 +20,86 @@ export interface PreviewOrder {
   force: boolean;
 }
 
-interface PreviewStore {
+interface Previewing {
   pending: (PreviewOrder & { activity: string }) | undefined;
   /** The last preview that was not cancelled. It stays while a newer one is made. */
   shown: (PreviewAnswer & { order: PreviewOrder; serial: number }) | undefined;
   /** Never remembered, since opening a file must start nothing. */
   followsSelection: boolean;
+  /** Counts the previews that were asked for. */
+  serial: number;
 }
 
-export const usePreview = create<PreviewStore>(() => ({
-  pending: undefined,
-  shown: undefined,
-  followsSelection: false,
-}));
+export interface PreviewState extends JobState, RunPanelState {
+  preview: Previewing;
+}
 
-let lastSerial = 0;
+export const NO_PREVIEW: Previewing = { pending: undefined, shown: undefined, followsSelection: false, serial: 0 };
 
-export function canPreview(nodeId: string | undefined): nodeId is string {
-  const entry = entryOf(useJob.getState().graph.node(nodeId)?.type ?? '');
+export const usePreview = selectorHook((state: PreviewState) => state.preview);
+
+export function canPreview({ graph }: JobState, nodeId: string): boolean {
+  const entry = entryOf(graph.node(nodeId)?.type ?? '');
   return entry !== undefined && (entry.hasOutput || entry.inputs.length > 0);
 }
 
-export async function preview(wish: Pick<PreviewOrder, 'node'> & Partial<PreviewOrder>): Promise<void> {
-  const limit = useRun.getState().setup?.previewRows ?? DEFAULT_PREVIEW_ROWS;
+/** The one selected node, if it has rows to show. */
+export function previewableSelection(state: JobState): string | undefined {
+  const { nodes } = state.selection;
+  return nodes.length === 1 ? nodes.find((id) => canPreview(state, id)) : undefined;
+}
+
+export async function preview(
+  store: Store<PreviewState>,
+  wish: Pick<PreviewOrder, 'node'> & Partial<PreviewOrder>,
+): Promise<void> {
+  const limit = store.state.run.setup?.previewRows ?? DEFAULT_PREVIEW_ROWS;
   const order = { limit, sample: true, force: false, ...wish };
-  const serial = ++lastSerial;
-  usePreview.setState({ pending: { ...order, activity: '' } });
-  openPanel('preview');
-  const answer = await ask(previewRequest, order).catch((error: Error): PreviewAnswer => ({
+  const serial = store.state.preview.serial + 1;
+  update(store, 'preview', { serial, pending: { ...order, activity: '' } });
+  openPanel(store, 'preview');
+  const answer = await store.host.ask(previewRequest, order).catch((error: Error): PreviewAnswer => ({
     outcome: { status: 'failed', error: { ...failureOf(error), kind: 'job' } },
   }));
-  if (serial !== lastSerial) return;
+  if (serial !== store.state.preview.serial) return;
   const { outcome } = answer;
-  usePreview.setState({
+  update(store, 'preview', {
     pending: undefined,
     ...(outcome.status !== 'cancelled' && { shown: { ...answer, order, serial } }),
   });
   if (outcome.status === 'succeeded')
-    announce(`Preview of ${order.node}: ${counted(outcome.preview.rows.length, 'row')}.`);
-  if (outcome.status === 'failed') announce(`The preview of ${order.node} failed: ${outcome.error.message}`);
+    announce(store, `Preview of ${order.node}: ${counted(outcome.preview.rows.length, 'row')}.`);
+  if (outcome.status === 'failed') announce(store, `The preview of ${order.node} failed: ${outcome.error.message}`);
 }
 
-export function cancelPreview(): void {
-  void ask(cancelPreviewRequest, {});
+export function cancelPreview(store: Store<PreviewState>): void {
+  void store.host.ask(cancelPreviewRequest, {});
 }
 
-export function followSelection(followsSelection: boolean): void {
-  usePreview.setState({ followsSelection });
-  previewSelectionIfFollowing();
+export function followSelection(store: Store<PreviewState>, followsSelection: boolean): void {
+  update(store, 'preview', { followsSelection });
+  previewSelectionIfFollowing(store);
 }
 
-function previewSelectionIfFollowing(): void {
-  const { selection, panel } = useEditor.getState();
-  const { followsSelection, pending, shown } = usePreview.getState();
-  const [node] = selection;
-  if (!followsSelection || panel !== 'preview' || selection.length !== 1 || !canPreview(node)) return;
-  if (node !== (pending ?? shown?.order)?.node) void preview({ node });
+function previewSelectionIfFollowing(store: Store<PreviewState>): void {
+  const { followsSelection, pending, shown } = store.state.preview;
+  const node = previewableSelection(store.state);
+  if (!followsSelection || store.state.panel !== 'preview' || node === undefined) return;
+  if (node !== (pending ?? shown?.order)?.node) void preview(store, { node });
 }
 
-useEditor.subscribe(({ selection }, before) => selection !== before.selection && previewSelectionIfFollowing());
+export function followPreviews(store: Store<PreviewState>): void {
+  store.subscribe(({ selection }, before) => selection !== before.selection && previewSelectionIfFollowing(store));
 
-listen(previewActivityNotice, ({ activity }) => {
-  usePreview.setState(({ pending }) => ({ pending: pending && { ...pending, activity } }));
-});
+  store.host.listen(previewActivityNotice, ({ activity }) => {
+    const { pending } = store.state.preview;
+    update(store, 'preview', { pending: pending && { ...pending, activity } });
+  });
 
-listen(previewNodeNotice, ({ node: named }) => {
-  const node = named ?? useEditor.getState().selection.find(canPreview);
-  if (node === undefined) return announce('Select a node to preview.', { visible: true });
-  void preview({ node });
-  if (named !== undefined) reveal(named);
-});
+  store.host.listen(previewNodeNotice, ({ node: named }) => {
+    const node = named ?? store.state.selection.nodes.find((id) => canPreview(store.state, id));
+    if (node === undefined) return announce(store, 'Select a node to preview.', { visible: true });
+    void preview(store, { node });
+    if (named !== undefined) reveal(store, named);
+  });
+}

@@ -1,31 +1,32 @@
 import { useMemo, useRef, useState, type ReactElement, type ReactNode } from 'react';
-import { cancelRunRequest, chooseClusterRequest, openRequest, type RunSetup } from '../../core/protocol/run-canvas';
 import { enteredFor, paramFields, whyRefused, type ParamField } from '../../core/params/param-fields';
+import { cancelRunRequest, chooseClusterRequest, openRequest, type RunSetup } from '../../core/protocol/run-canvas';
 import { Button, IconButton } from '../controls/button';
 import { Select } from '../controls/inputs';
-import { ask } from '../editor/bridge';
+import { showRefusal, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
 import { FailureNotice, UntrustedNotice } from './notices';
 import { ParamInput } from './param-form';
 import { RunResultView } from './run-result';
-import { askForRemedy, clusterParamsOf, showRefusal, startRun, useRun } from './run-store';
+import { askForRemedy, clusterParamsOf, startRun, useRun, type RunPanelState } from './run-store';
 import './run.css';
 
 export function RunPanel(): ReactElement {
+  const store = useStore<RunPanelState>();
   const setup = useRun((state) => state.setup);
   const job = useJob((state) => state.document.job);
   const fields = useMemo(() => paramFields(job, clusterParamsOf(setup)), [job, setup]);
   return (
     <RunFrame
       fields={fields}
-      onRun={() => startRun()}
+      onRun={() => startRun(store)}
       hint="Run writes to the job’s destinations, once every rule has been decided. Check has Spark analyse the whole job, and writes nothing."
       actions={(attempt, canStart) => (
         <Button
           icon="checklist"
           title="Have Spark analyse everything, and write nothing"
           aria-disabled={!canStart}
-          onClick={() => attempt(() => startRun({ check: true }))}
+          onClick={() => attempt(() => startRun(store, { check: true }))}
         >
           Check
         </Button>
@@ -60,6 +61,7 @@ function takePanelFocus(button: HTMLElement | null): void {
 
 /** The Run panel of a job or a pipeline. */
 export function RunFrame(props: RunFrameProps): ReactElement {
+  const store = useStore<RunPanelState>();
   const { fields, onRun, runTitle = 'Run', hint, actions, more, fixedCluster, children } = props;
   const { setup, busy, shown } = useRun();
   const [tried, setTried] = useState(false);
@@ -91,7 +93,7 @@ export function RunFrame(props: RunFrameProps): ReactElement {
         </Button>
         {actions(attempt, canStart)}
         {busy && (
-          <Button icon="debug-stop" onClick={() => void ask(cancelRunRequest, {})}>
+          <Button icon="debug-stop" onClick={() => void store.host.ask(cancelRunRequest, {})}>
             Cancel
           </Button>
         )}
@@ -104,7 +106,7 @@ export function RunFrame(props: RunFrameProps): ReactElement {
         <IconButton
           icon="history"
           label="Show past runs"
-          onClick={() => ask(openRequest, { what: 'history' }).catch(showRefusal)}
+          onClick={() => store.host.ask(openRequest, { what: 'history' }).catch((error) => showRefusal(store, error))}
         />
       </div>
       {more}
@@ -142,6 +144,7 @@ export function RunFrame(props: RunFrameProps): ReactElement {
 }
 
 function ClusterPicker({ setup: { clusters, cluster } }: { setup: RunSetup }): ReactElement {
+  const store = useStore<RunPanelState>();
   const names = new Set([...clusters.all.map(({ name }) => name), cluster]);
   return (
     <>
@@ -150,14 +153,20 @@ function ClusterPicker({ setup: { clusters, cluster } }: { setup: RunSetup }): R
         <Select
           value={cluster}
           aria-invalid={!clusters.all.some(({ name }) => name === cluster)}
-          onChange={({ target }) => ask(chooseClusterRequest, { name: target.value }).catch(showRefusal)}
+          onChange={({ target }) =>
+            store.host.ask(chooseClusterRequest, { name: target.value }).catch((error) => showRefusal(store, error))
+          }
         >
           {[...names].map((name) => (
             <option key={name}>{name}</option>
           ))}
         </Select>
       </label>
-      <IconButton icon="gear" label="Manage clusters" onClick={() => askForRemedy({ action: 'clusters', title: '' })} />
+      <IconButton
+        icon="gear"
+        label="Manage clusters"
+        onClick={() => askForRemedy(store, { action: 'clusters', title: '' })}
+      />
     </>
   );
 }

@@ -1,20 +1,22 @@
 import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
-import { dismissRunRequest, openRequest, SHOWN_LOG_LINES, type ShownRun } from '../../core/protocol/run-canvas';
 import { paramText } from '../../core/params/param-fields';
+import { dismissRunRequest, openRequest, SHOWN_LOG_LINES, type ShownRun } from '../../core/protocol/run-canvas';
 import type { RunRecord } from '../../core/run/record';
 import type { ResultStatus } from '../../core/run/result';
 import { brokenRules, counted, durationText, outcomeText, STATUS_LOOKS, writtenText } from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
-import { ask } from '../editor/bridge';
+import { showRefusal, useStore } from '../editor/store';
 import { FailureNotice, NodeLink, Notice, Spinner } from './notices';
 import { RuleResults } from './rule-results';
-import { showRefusal, startRun } from './run-store';
+import { startRun, type RunPanelState } from './run-store';
 
 export function RunResultView({ run, children }: { run: ShownRun; children?: ReactNode }): ReactElement {
+  const store = useStore<RunPanelState>();
   const { record, activity, log } = run;
   const { status, kind, error, reason, warning, warnings, read, written, debug } = record;
-  const open = (what: 'log' | 'sparkUi'): void => void ask(openRequest, { what }).catch(showRefusal);
+  const open = (what: 'log' | 'sparkUi'): void =>
+    void store.host.ask(openRequest, { what }).catch((error) => showRefusal(store, error));
   const isOver = status !== 'running';
   return (
     <>
@@ -30,14 +32,18 @@ export function RunResultView({ run, children }: { run: ShownRun; children?: Rea
           </Button>
         )}
         {(isOver || record.id) && (
-          <IconButton icon="clear-all" label="Clear the result" onClick={() => void ask(dismissRunRequest, {})} />
+          <IconButton
+            icon="clear-all"
+            label="Clear the result"
+            onClick={() => void store.host.ask(dismissRunRequest, {})}
+          />
         )}
       </header>
       {error && status !== 'cancelled' && (
         <FailureNotice
           failure={error}
           ofPipeline={kind === 'pipeline'}
-          onForce={() => startRun({ check: kind === 'check', force: true })}
+          onForce={() => startRun(store, { check: kind === 'check', force: true })}
         />
       )}
       {status === 'interrupted' && <Notice severity="warning">{outcomeText(record)}</Notice>}

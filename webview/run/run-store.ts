@@ -1,4 +1,3 @@
-import { create } from 'zustand';
 import { fingerprints } from '../../core/analysis/columns/fingerprints';
 import type { Job } from '../../core/model/job';
 import {
@@ -6,49 +5,55 @@ import {
   remedyRequest,
   runStateNotice,
   setupNotice,
+  showRunPanelNotice,
   startRunRequest,
+  toggleRunPanelNotice,
   type RunSetup,
   type RunState,
 } from '../../core/protocol/run-canvas';
 import type { ParamValues } from '../../core/run/record';
 import type { Remedy } from '../../core/run/remedies';
 import { outcomeText } from '../../core/run/wording';
-import { ask, listen } from '../editor/bridge';
-import { announce } from '../editor/store';
+import { togglePanel } from '../editor/bottom-panel';
+import { announce, openPanel, selectorHook, showRefusal, update, type EditorState, type Store } from '../editor/store';
 
-interface RunStore extends RunState {
-  /** Undefined until the host has sent it. */
-  setup: RunSetup | undefined;
+export interface RunPanelState extends EditorState {
+  run: RunState & {
+    /** Undefined until the host has sent it. */
+    setup: RunSetup | undefined;
+  };
 }
 
-export const useRun = create<RunStore>(() => ({ setup: undefined, busy: false, shown: undefined }));
+export const NO_RUN: RunPanelState['run'] = { setup: undefined, busy: false, shown: undefined };
 
-listen(setupNotice, (setup) => useRun.setState({ setup }));
-listen(runStateNotice, ({ busy, shown }) => {
-  if (useRun.getState().busy && !busy && shown) announce(outcomeText(shown.record));
-  useRun.setState({ busy, shown });
-});
+export const useRun = selectorHook((state: RunPanelState) => state.run);
 
-export function showRefusal(error: Error): void {
-  announce(error.message, { visible: true });
+export function followRuns(store: Store<RunPanelState>): void {
+  store.host.listen(setupNotice, (setup) => update(store, 'run', { setup }));
+  store.host.listen(runStateNotice, ({ busy, shown }) => {
+    if (store.state.run.busy && !busy && shown) announce(store, outcomeText(shown.record));
+    update(store, 'run', { busy, shown });
+  });
+  store.host.listen(showRunPanelNotice, () => openPanel(store, 'run'));
+  store.host.listen(toggleRunPanelNotice, () => togglePanel(store, 'run'));
 }
 
-export function startRun({ check = false, force = false } = {}): void {
-  ask(startRunRequest, { check, force }).catch(showRefusal);
+export function startRun(store: Store<RunPanelState>, { check = false, force = false } = {}): void {
+  store.host.ask(startRunRequest, { check, force }).catch((error) => showRefusal(store, error));
 }
 
-export function askForRemedy(remedy: Remedy): void {
-  ask(remedyRequest, remedy).catch(showRefusal);
+export function askForRemedy(store: Store<RunPanelState>, remedy: Remedy): void {
+  store.host.ask(remedyRequest, remedy).catch((error) => showRefusal(store, error));
 }
 
 /** Without a text, the parameter takes its default again. */
-export function enterParam(name: string, text: string | undefined): void {
-  const { setup } = useRun.getState();
+export function enterParam(store: Store<RunPanelState>, name: string, text: string | undefined): void {
+  const { setup } = store.state.run;
   if (!setup) return;
   const others = Object.entries(setup.entered).filter(([other]) => other !== name);
   const entered = Object.fromEntries(text === undefined ? others : [...others, [name, text]]);
-  useRun.setState({ setup: { ...setup, entered } });
-  void ask(enterParamRequest, { name, text });
+  update(store, 'run', { setup: { ...setup, entered } });
+  void store.host.ask(enterParamRequest, { name, text });
 }
 
 export function clusterParamsOf(setup: RunSetup | undefined): ParamValues | undefined {

@@ -1,20 +1,26 @@
 import type { ReactElement } from 'react';
-import type { Json } from '../../core/syntax/json';
 import { copyRequest } from '../../core/protocol/run-canvas';
 import type { ColumnInfo } from '../../core/run/events';
 import { counted } from '../../core/run/wording';
+import type { Json } from '../../core/syntax/json';
 import { IconButton } from '../controls/button';
-import { ask } from '../editor/bridge';
-import { announce } from '../editor/store';
+import { announce, showRefusal, useStore, type Store } from '../editor/store';
 import { tableText, valueText, type Row } from './cells';
-import { showRefusal } from './run-store';
 
-export function copyText(text: string, what: string): void {
-  ask(copyRequest, { text }).then(() => announce(`Copied ${what}.`), showRefusal);
+export function copyText(store: Store, text: string, what: string): void {
+  store.host.ask(copyRequest, { text }).then(
+    () => announce(store, `Copied ${what}.`),
+    (error) => showRefusal(store, error),
+  );
 }
 
-export function copyRows(rows: readonly Row[], columns: readonly ColumnInfo[], withHeader: boolean): void {
-  copyText(tableText(rows, columns, withHeader), counted(rows.length, 'row'));
+export function copyRows(
+  store: Store,
+  rows: readonly Row[],
+  columns: readonly ColumnInfo[],
+  withHeader: boolean,
+): void {
+  copyText(store, tableText(rows, columns, withHeader), counted(rows.length, 'row'));
 }
 
 interface ValuePaneProps {
@@ -25,6 +31,7 @@ interface ValuePaneProps {
 
 /** The whole of the active cell, with nested values laid out. */
 export function ValuePane({ column, value, onClose }: ValuePaneProps): ReactElement {
+  const store = useStore();
   const text = value === null || value === undefined ? '' : valueText(value, 2);
   return (
     <section className="value-pane" aria-label="Value">
@@ -34,7 +41,7 @@ export function ValuePane({ column, value, onClose }: ValuePaneProps): ReactElem
           icon="copy"
           label="Copy the exact value"
           disabled={!text}
-          onClick={() => copyText(text, 'the value')}
+          onClick={() => copyText(store, text, 'the value')}
         />
         <IconButton icon="close" label="Close the value" onClick={onClose} />
       </header>

@@ -3,7 +3,16 @@ import { expect, test } from 'vitest';
 import { Graph } from '../../../core/model/graph';
 import { readJob, type JobNode } from '../../../core/model/job';
 import type { Problem } from '../../../core/diagnostics/framework/problem';
-import { flowId, flowLinks, flowNodes, type Picture } from '../../../webview/job-state/elements';
+import { NO_SELECTION } from '../../../webview/editor/selection';
+import {
+  flowId,
+  flowLinks,
+  flowNodes,
+  linkEndOf,
+  linkId,
+  nodeIdOf,
+  type Picture,
+} from '../../../webview/job-state/elements';
 
 const NODES = readJob({
   nodes: [
@@ -15,7 +24,16 @@ const NODES = readJob({
 
 function pictureOf(nodes: JobNode[], changes: Partial<Picture> = {}): Picture {
   const positions = new Map(nodes.map(({ id }, index) => [id, [index, 0] as const]));
-  return { graph: new Graph(nodes), positions, selection: [], problems: [], lit: undefined, ...changes };
+  return {
+    graph: new Graph(nodes),
+    positions,
+    selection: NO_SELECTION,
+    problems: [],
+    lit: undefined,
+    sizes: new Map(),
+    dragged: new Map(),
+    ...changes,
+  };
 }
 
 function redrawn(last: Picture, next: Picture): string[] {
@@ -41,26 +59,29 @@ test('only the elements that a change affects are drawn again', () => {
   const plain = pictureOf(NODES);
   const faulty = pictureOf(NODES, { problems: [problemAt('c')] });
   expect(redrawn(plain, pictureOf(typed))).toEqual(['b']);
-  expect(redrawn(plain, pictureOf(NODES, { selection: ['a'] }))).toEqual(['a']);
+  expect(redrawn(plain, pictureOf(NODES, { selection: { nodes: ['a'], links: [] } }))).toEqual(['a']);
+  expect(redrawn(plain, pictureOf(NODES, { selection: { nodes: [], links: ['c:input'] } }))).toEqual(['c:input']);
   expect(redrawn(plain, pictureOf(NODES, { lit: new Set(['a', 'b']) }))).toEqual(['a', 'b', 'b:input']);
   expect(redrawn(plain, faulty)).toEqual(['c']);
   expect(redrawn(faulty, pictureOf(NODES, { problems: [problemAt('c')] }))).toEqual([]);
 });
 
 test('a node that is being dragged stays under the pointer when the document changes', () => {
-  const dragged = flowNodes([], pictureOf(NODES)).map((node) => ({
-    ...node,
-    dragging: true,
-    position: { x: 9, y: 9 },
-  }));
-  expect(flowNodes(dragged, pictureOf(NODES, { selection: ['a'] }))[0]?.position).toEqual({ x: 9, y: 9 });
+  const dragged = new Map([['a', { x: 9, y: 9 }]]);
+  const during = flowNodes([], pictureOf(NODES, { dragged }));
+  expect(flowNodes(during, pictureOf(NODES.toReversed(), { dragged })).at(-1)?.position).toEqual({ x: 9, y: 9 });
+  expect(flowNodes(during, pictureOf(NODES))[0]?.position).toEqual({ x: 0, y: 0 });
 });
 
-test('any ids give distinct element ids that are safe in a selector', () => {
+test('any ids give distinct element ids that are safe in a selector, and lead back', () => {
   const ids = fc.uniqueArray(fc.string({ unit: fc.constantFrom(...'a1%."\\: é😀'), maxLength: 4 }));
   const property = fc.property(ids, (distinct) => {
     expect(new Set(distinct.map(flowId)).size).toBe(distinct.length);
-    for (const id of distinct) expect(flowId(id)).toMatch(/^[\w%.-]+$/);
+    for (const id of distinct) {
+      expect(flowId(id)).toMatch(/^[\w%.-]+$/);
+      expect(nodeIdOf(flowId(id))).toBe(id);
+      expect(linkEndOf(linkId({ to: id, handle: 'with' }))).toEqual({ to: id, handle: 'with' });
+    }
   });
   fc.assert(property, { seed: 5 });
 });

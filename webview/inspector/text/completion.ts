@@ -102,10 +102,10 @@ function iconFor({ type }: Completion): HTMLElement {
   return icon;
 }
 
-let layer: HTMLElement | undefined;
-
 /** Outside the inspector, which would clip them. */
 function tooltipLayer(): HTMLElement {
-  layer ??= document.body.appendChild(Object.assign(document.createElement('div'), { className: 'tooltip-layer' }));
-  return layer;
+  const layer = document.querySelector<HTMLElement>('.tooltip-layer');
+  return (
+    layer ?? document.body.appendChild(Object.assign(document.createElement('div'), { className: 'tooltip-layer' }))
+  );
 }

@@ -1,14 +1,15 @@
 /** What can be done to the selection: one list for its toolbar, its menus and the command palette. */
 import { HANDLES } from '../../../core/model/intent';
 import type { JobNode } from '../../../core/model/job';
-import { treeAt } from '../../../core/syntax/json-document';
 import { openAsTextRequest } from '../../../core/protocol/canvas';
+import { treeAt } from '../../../core/syntax/json-document';
 import type { MenuItem } from '../../controls/menu';
-import { ask } from '../../editor/bridge';
 import { keyLabel } from '../../editor/keys';
-import { useEditor } from '../../editor/store';
+import { useEditor, useStore, type Store } from '../../editor/store';
+import { hasOutput, type LinkEnd } from '../../job-state/placing';
+import { useJob } from '../../job-state/store';
 import { copySelection } from './clipboard';
-import { FEATURES } from './features';
+import { FEATURES, type JobEditorState } from './features';
 import {
   deleteSelection,
   disconnect,
@@ -18,68 +19,68 @@ import {
   toggleMute,
 } from './graph-edits';
 import { pickLinkTarget, pickNodeToAdd } from './pickers';
-import { hasOutput, type LinkEnd } from '../../job-state/placing';
-import { useJob } from '../../job-state/store';
 
 export interface Action extends MenuItem {
   inToolbar?: boolean;
 }
 
 export function useSelectionActions(): Action[] {
+  const store = useStore<JobEditorState>();
   useEditor((state) => state.selection);
   useEditor((state) => state.readOnly);
   useJob((state) => state.graph);
-  return selectionActions();
+  return selectionActions(store);
 }
 
-export function selectionActions(): Action[] {
-  const nodes = selectedNodes();
+export function selectionActions(store: Store<JobEditorState>): Action[] {
+  const nodes = selectedNodes(store);
   if (nodes.length === 0) return [];
   const only = nodes.length === 1 ? nodes[0] : undefined;
-  const reading: Action[] = [{ title: 'Copy', icon: 'copy', group: 'read', run: copySelection }];
-  if (only) reading.push({ title: 'Show in Text', icon: 'go-to-file', group: 'read', run: () => showInText(only) });
-  const ofFeatures = only ? featureActions(only) : [];
-  if (useEditor.getState().readOnly) return reading;
+  const reading: Action[] = [{ title: 'Copy', icon: 'copy', group: 'read', run: () => copySelection(store) }];
+  if (only)
+    reading.push({ title: 'Show in Text', icon: 'go-to-file', group: 'read', run: () => showInText(store, only) });
+  const ofFeatures = only ? featureActions(store, only) : [];
+  if (store.state.readOnly) return reading;
   return [
     ...ofFeatures,
-    ...(only ? linkingActions(only) : []),
-    ...editingActions(),
+    ...(only ? linkingActions(store, only) : []),
+    ...editingActions(store),
     ...reading,
-    ...deletingActions(nodes),
+    ...deletingActions(store, nodes),
   ];
 }
 
-export function linkActions(link: LinkEnd): Action[] {
+export function linkActions(store: Store<JobEditorState>, link: LinkEnd): Action[] {
   return [
-    { title: 'Insert a Step…', icon: 'add', run: () => pickNodeToAdd({ kind: 'into', link }) },
-    { title: 'Remove the Link', icon: 'trash', detail: keyLabel('delete'), run: () => disconnect([link]) },
+    { title: 'Insert a Step…', icon: 'add', run: () => pickNodeToAdd(store, { kind: 'into', link }) },
+    { title: 'Remove the Link', icon: 'trash', detail: keyLabel('delete'), run: () => disconnect(store, [link]) },
   ];
 }
 
-function featureActions({ id }: JobNode): Action[] {
+function featureActions(store: Store<JobEditorState>, { id }: JobNode): Action[] {
   return FEATURES.flatMap(({ nodeActions = [] }) => nodeActions)
-    .filter((action) => action.appliesTo(id))
-    .map(({ title, icon, run }) => ({ title, icon, group: 'features', inToolbar: true, run: () => run(id) }));
+    .filter((action) => action.appliesTo(store.state, id))
+    .map(({ title, icon, run }) => ({ title, icon, group: 'features', inToolbar: true, run: () => run(store, id) }));
 }
 
-function linkingActions(node: JobNode): Action[] {
+function linkingActions(store: Store<JobEditorState>, node: JobNode): Action[] {
   const addAfter: Action = {
     title: 'Insert After…',
     icon: 'add',
     inToolbar: true,
-    run: () => pickNodeToAdd({ kind: 'after', node: node.id }),
+    run: () => pickNodeToAdd(store, { kind: 'after', node: node.id }),
   };
   const connect: Action = {
     title: 'Connect to…',
     icon: 'plug',
     detail: keyLabel('connect'),
     inToolbar: true,
-    run: () => pickLinkTarget(node.id),
+    run: () => pickLinkTarget(store, node.id),
   };
   const disconnects = HANDLES.filter((handle) => node[handle] !== undefined).map((handle) => ({
     title: `Disconnect from ${node[handle]}`,
     icon: 'debug-disconnect',
-    run: () => disconnect([{ to: node.id, handle }]),
+    run: () => disconnect(store, [{ to: node.id, handle }]),
   }));
   return [...(hasOutput(node.type) ? [addAfter, connect] : []), ...disconnects].map((action) => ({
     ...action,
@@ -87,27 +88,27 @@ function linkingActions(node: JobNode): Action[] {
   }));
 }
 
-function editingActions(): Action[] {
-  const mutable = mutableSelection();
+function editingActions(store: Store<JobEditorState>): Action[] {
+  const mutable = mutableSelection(store);
   const look = mutable.every(({ muted }) => muted)
     ? { title: 'Unmute', icon: 'eye-closed' }
     : { title: 'Mute', icon: 'eye' };
   return [
-    ...(mutable.length > 0 ? [{ ...look, run: toggleMute }] : []),
-    { title: 'Duplicate', icon: 'files', detail: keyLabel('duplicate'), run: duplicateSelection },
+    ...(mutable.length > 0 ? [{ ...look, run: () => toggleMute(store) }] : []),
+    { title: 'Duplicate', icon: 'files', detail: keyLabel('duplicate'), run: () => duplicateSelection(store) },
   ].map((action) => ({ ...action, group: 'edit', inToolbar: true }));
 }
 
-function deletingActions(nodes: readonly JobNode[]): Action[] {
-  const { graph } = useJob.getState();
+function deletingActions(store: Store<JobEditorState>, nodes: readonly JobNode[]): Action[] {
+  const { graph } = store.state;
   const inChain = nodes.some((node) => node.input !== undefined && graph.consumersOf(node).length > 0);
-  const heal = { title: 'Delete and Close the Gap', icon: 'fold', run: () => deleteSelection({ heal: true }) };
+  const heal = { title: 'Delete and Close the Gap', icon: 'fold', run: () => deleteSelection(store, { heal: true }) };
   return [
-    { title: 'Delete', icon: 'trash', detail: keyLabel('delete'), inToolbar: true, run: () => deleteSelection() },
+    { title: 'Delete', icon: 'trash', detail: keyLabel('delete'), inToolbar: true, run: () => deleteSelection(store) },
     ...(inChain ? [heal] : []),
   ].map((action) => ({ ...action, group: 'delete' }));
 }
 
-function showInText({ index }: JobNode): void {
-  void ask(openAsTextRequest, { offset: treeAt(useJob.getState().document.tree, ['nodes', index])?.offset });
+function showInText(store: Store<JobEditorState>, { index }: JobNode): void {
+  void store.host.ask(openAsTextRequest, { offset: treeAt(store.state.document.tree, ['nodes', index])?.offset });
 }

@@ -1,58 +1,42 @@
 /** A link while it is being drawn, by mouse or by keyboard. */
 import type { XYPosition } from '@xyflow/react';
-import { create } from 'zustand';
 import { entryOf } from '../../../core/catalog/catalog';
-import { HANDLES, type Handle } from '../../../core/model/intent';
 import { linkRefusal } from '../../../core/edit/links';
-import type { JobNode } from '../../../core/model/job';
 import { NODE_HEIGHT, NODE_WIDTH } from '../../../core/layout/spots';
-import { announce, focusNode, select, useEditor } from '../../editor/store';
-import { editGraph } from './graph-edits';
+import { HANDLES, type Handle } from '../../../core/model/intent';
+import type { JobNode } from '../../../core/model/job';
+import { announce, focusNode, select, update, type Store } from '../../editor/store';
+import { nodeAround } from '../../job-state/hit-testing';
 import { freeHandle, hasOutput, inputCount, type LinkEnd } from '../../job-state/placing';
-import { useJob } from '../../job-state/store';
-import { nodeAround } from '../../job-state/flow-store';
-
-export interface Proposal extends LinkEnd {
-  from: string;
-  /** The node that the user points at, which is `from` for a link drawn backwards. */
-  over: string;
-  refusal: string | undefined;
-}
-
-interface LinkingState {
-  /** The node that a link by keyboard starts from. */
-  start: string | undefined;
-  proposal: Proposal | undefined;
-}
+import type { JobState, LinkProposal } from '../../job-state/store';
+import { editGraph } from './graph-edits';
 
 /** How far outside a card the pointer still counts as on it, so that its handles do. */
 const HANDLE_REACH = 18;
 
-export const useLinking = create<LinkingState>(() => ({ start: undefined, proposal: undefined }));
-
-export function propose(from: string, end: LinkEnd, over = end.to): Proposal {
-  return { from, ...end, over, refusal: linkRefusal(useJob.getState().graph, from, end.to, end.handle) };
+export function propose(store: Store<JobState>, from: string, end: LinkEnd, over = end.to): LinkProposal {
+  return { from, ...end, over, refusal: linkRefusal(store.state.graph, from, end.to, end.handle) };
 }
 
-export function showProposal(proposal: Proposal | undefined): void {
-  if (JSON.stringify(proposal) !== JSON.stringify(useLinking.getState().proposal)) useLinking.setState({ proposal });
+export function showProposal(store: Store<JobState>, proposal: LinkProposal | undefined): void {
+  if (JSON.stringify(proposal) !== JSON.stringify(store.state.linking.proposal)) update(store, 'linking', { proposal });
 }
 
-export function link({ from, to, handle, refusal }: Proposal): boolean {
-  if (refusal) announce(refusal, { visible: true });
-  if (refusal || !editGraph({ kind: 'connect', from, to, handle })) return false;
-  announce(`Linked ${from} to ${nameOfEnd({ to, handle })}.`);
+export function link(store: Store<JobState>, { from, to, handle, refusal }: LinkProposal): boolean {
+  if (refusal) announce(store, refusal, { visible: true });
+  if (refusal || !editGraph(store, { kind: 'connect', from, to, handle })) return false;
+  announce(store, `Linked ${from} to ${nameOfEnd(store, { to, handle })}.`);
   return true;
 }
 
-export function nameOfEnd({ to, handle }: LinkEnd): string {
-  const labels = entryOf(useJob.getState().graph.node(to)?.type ?? '')?.inputs ?? [];
+export function nameOfEnd(store: Store<JobState>, { to, handle }: LinkEnd): string {
+  const labels = entryOf(store.state.graph.node(to)?.type ?? '')?.inputs ?? [];
   return labels.length > 1 ? `${to} (${labels[HANDLES.indexOf(handle)]})` : to;
 }
 
 /** Every place where a link from this node could be aimed, starting with the node that follows it in the file. */
-export function endsAfter(from: string): LinkEnd[] {
-  const { graph } = useJob.getState();
+export function endsAfter(store: Store<JobState>, from: string): LinkEnd[] {
+  const { graph } = store.state;
   const nodes = graph.nodes.filter((node) => graph.node(node.id) === node);
   const start = nodes.findIndex(({ id }) => id === from);
   return [...nodes.slice(start + 1), ...nodes.slice(0, start)].flatMap((node) =>
@@ -61,8 +45,13 @@ export function endsAfter(from: string): LinkEnd[] {
 }
 
 /** A whole card takes a link, at a free input unless the pointer is by one. `handle` is set for a drag from an input. */
-export function proposalAt(start: string, handle: Handle | undefined, point: XYPosition): Proposal | undefined {
-  const { graph, positions } = useJob.getState();
+export function proposalAt(
+  store: Store<JobState>,
+  start: string,
+  handle: Handle | undefined,
+  point: XYPosition,
+): LinkProposal | undefined {
+  const { graph, positions } = store.state;
   const under = [...positions].findLast(([id, [x, y]]) => {
     // The handle that the drag began at is not yet a link to its own node.
     const reach = id === start ? -HANDLE_REACH : HANDLE_REACH;
@@ -71,64 +60,64 @@ export function proposalAt(start: string, handle: Handle | undefined, point: XYP
   });
   const node = graph.node(under?.[0]);
   if (!under || !node) return undefined;
-  if (handle) return propose(node.id, { to: start, handle }, node.id);
+  if (handle) return propose(store, node.id, { to: start, handle }, node.id);
   const [left, top] = under[1];
   const bySecond = inputCount(node.type) > 1 && point.y > top + NODE_HEIGHT - HANDLE_REACH;
   const nearest = bySecond ? 'with' : point.x < left + HANDLE_REACH ? 'input' : undefined;
-  return propose(start, { to: node.id, handle: nearest ?? freeHandle(node) ?? 'input' });
+  return propose(store, start, { to: node.id, handle: nearest ?? freeHandle(node) ?? 'input' });
 }
 
 /** The C key: starts a link at the focused node, or ends it there. */
-export function startOrFinishLink(): void {
-  const { start, proposal } = useLinking.getState();
-  if (start === undefined) return startLink();
-  if (!link(proposal ?? propose(start, { to: start, handle: 'input' })) || !proposal) return;
-  stopLinking();
-  select([proposal.to]);
+export function startOrFinishLink(store: Store<JobState>): void {
+  const { start, proposal } = store.state.linking;
+  if (start === undefined) return startLink(store);
+  if (!link(store, proposal ?? propose(store, start, { to: start, handle: 'input' })) || !proposal) return;
+  stopLinking(store);
+  select(store, [proposal.to]);
 }
 
-export function aimAtNext(delta: 1 | -1): void {
-  const { start, proposal } = useLinking.getState();
+export function aimAtNext(store: Store<JobState>, delta: 1 | -1): void {
+  const { start, proposal } = store.state.linking;
   if (start === undefined) return;
-  const ends = endsAfter(start);
+  const ends = endsAfter(store, start);
   const current = ends.findIndex(({ to, handle }) => to === proposal?.to && handle === proposal.handle);
   const end = ends.at(delta === 1 ? (current + 1) % ends.length : Math.max(current, 0) - 1);
-  if (end) aim(start, end);
+  if (end) aim(store, start, end);
 }
 
 /** Follows the focus, wherever the arrows or a click put it. */
-export function aimAtNode(node: JobNode): void {
-  const { start, proposal } = useLinking.getState();
+export function aimAtNode(store: Store<JobState>, node: JobNode): void {
+  const { start, proposal } = store.state.linking;
   if (start === undefined || proposal?.to === node.id) return;
-  if (start === node.id) showProposal(undefined);
-  else aim(start, { to: node.id, handle: freeHandle(node) ?? 'input' });
+  if (start === node.id) showProposal(store, undefined);
+  else aim(store, start, { to: node.id, handle: freeHandle(node) ?? 'input' });
 }
 
-export function stopLinking(): void {
-  useLinking.setState({ start: undefined, proposal: undefined });
+export function stopLinking(store: Store<JobState>): void {
+  update(store, 'linking', { start: undefined, proposal: undefined });
 }
 
-export function cancelLink(): void {
-  const { start } = useLinking.getState();
-  stopLinking();
-  if (start !== undefined) focusNode(start);
-  announce('The link was cancelled.');
+export function cancelLink(store: Store<JobState>): void {
+  const { start } = store.state.linking;
+  stopLinking(store);
+  if (start !== undefined) focusNode(store, start);
+  announce(store, 'The link was cancelled.');
 }
 
-function startLink(): void {
-  const { selection, readOnly } = useEditor.getState();
-  const node = useJob.getState().graph.node(nodeAround(document.activeElement) ?? selection[0]);
+function startLink(store: Store<JobState>): void {
+  const { selection, readOnly } = store.state;
+  const node = store.state.graph.node(nodeAround(document.activeElement) ?? selection.nodes[0]);
   if (readOnly) return;
-  if (!node) return announce('Focus the node that the link starts from, then press C.', { visible: true });
-  if (!hasOutput(node.type)) return announce(`"${node.id}" has no output.`, { visible: true });
-  useLinking.setState({ start: node.id, proposal: undefined });
-  focusNode(node.id);
-  announce(`Linking from ${node.id}. Tab to the target, then press C. Escape cancels.`);
+  if (!node) return announce(store, 'Focus the node that the link starts from, then press C.', { visible: true });
+  if (!hasOutput(node.type)) return announce(store, `"${node.id}" has no output.`, { visible: true });
+  update(store, 'linking', { start: node.id, proposal: undefined });
+  focusNode(store, node.id);
+  announce(store, `Linking from ${node.id}. Tab to the target, then press C. Escape cancels.`);
 }
 
-function aim(start: string, end: LinkEnd): void {
-  const proposal = propose(start, end);
-  showProposal(proposal);
-  focusNode(end.to);
-  announce(proposal.refusal ?? `Press C to link to ${nameOfEnd(end)}.`);
+function aim(store: Store<JobState>, start: string, end: LinkEnd): void {
+  const proposal = propose(store, start, end);
+  showProposal(store, proposal);
+  focusNode(store, end.to);
+  announce(store, proposal.refusal ?? `Press C to link to ${nameOfEnd(store, end)}.`);
 }

@@ -2,15 +2,15 @@ import { Handle, Position as Side, useUpdateNodeInternals, type NodeProps } from
 import { memo, useEffect, useRef, type ReactElement } from 'react';
 import { entryOf } from '../../../core/catalog/catalog';
 import { HANDLES } from '../../../core/model/intent';
+import { showProblem } from '../../editor/fixes';
 import { NodeCard } from '../../editor/node-card';
 import { worstFirst } from '../../editor/severity';
-import { openPanel, useEditor } from '../../editor/store';
-import { FEATURES } from '../editing/features';
-import { showProblem } from '../../editor/fixes';
+import { openPanel, scrollDone, useStore, type Store } from '../../editor/store';
+import { flowId, type FlowNode } from '../../job-state/elements';
 import { hasOutput, inputCount } from '../../job-state/placing';
-import { useJob } from '../../job-state/store';
-import type { FlowNode } from '../../job-state/elements';
-import { useLinking } from '../editing/linking';
+import { useJob, useLinking, type JobState } from '../../job-state/store';
+import { scrollTo } from '../../job-state/viewport';
+import { FEATURES } from '../editing/features';
 
 /** Where it is drawn is no concern of a card's, so a drag does not redraw it. */
 export const JobNodeView = memo(
@@ -19,6 +19,7 @@ export const JobNodeView = memo(
 );
 
 function JobNodeCard({ id, data: { node, face }, isConnectable }: NodeProps<FlowNode>): ReactElement {
+  const store = useStore<JobState>();
   const proposal = useLinking((state) => (state.proposal?.over === node.id ? state.proposal : undefined));
   // A link that the file has is drawn even where the node's type takes none, so that it can be seen and removed.
   const feeds = useJob(
@@ -27,9 +28,10 @@ function JobNodeCard({ id, data: { node, face }, isConnectable }: NodeProps<Flow
   const inputs = HANDLES.slice(0, node.with ? 2 : Math.max(inputCount(node.type), node.input ? 1 : 0));
   const labels = entryOf(node.type)?.inputs ?? [];
   useHandlesMeasured(id, `${inputs.length} ${feeds}`);
+  useScrollRequest(id);
 
   return (
-    <NodeCard face={face} onShowIssues={() => showIssuesOf(node.id)}>
+    <NodeCard face={face} onShowIssues={() => showIssuesOf(store, node.id)}>
       {inputs.map((handle, index) => (
         <Handle
           key={handle}
@@ -52,6 +54,21 @@ function JobNodeCard({ id, data: { node, face }, isConnectable }: NodeProps<Flow
   );
 }
 
+/** The card answers, since only it knows when React Flow has drawn it. */
+function useScrollRequest(id: string): void {
+  const store = useStore<JobState>();
+  const request = useJob(({ flow, scrollRequest }) =>
+    flow && scrollRequest && flowId(scrollRequest.node) === id ? scrollRequest : undefined,
+  );
+  useEffect(() => {
+    if (!request) return;
+    scrollDone(store);
+    scrollTo(store, request.node, request);
+    if (request.focus)
+      document.querySelector<HTMLElement>(`.surface [data-id="${id}"]`)?.focus({ preventScroll: true });
+  }, [store, id, request]);
+}
+
 /** React Flow measures a node's handles again only when its size changes. */
 function useHandlesMeasured(id: string, handles: string): void {
   const measure = useUpdateNodeInternals();
@@ -62,8 +79,8 @@ function useHandlesMeasured(id: string, handles: string): void {
   }, [id, handles, measure]);
 }
 
-function showIssuesOf(id: string): void {
-  const [worst] = worstFirst(useEditor.getState().problems.filter(({ node }) => node === id));
-  openPanel('issues');
-  if (worst) showProblem(worst);
+function showIssuesOf(store: Store<JobState>, id: string): void {
+  const [worst] = worstFirst(store.state.problems.filter(({ node }) => node === id));
+  openPanel(store, 'issues');
+  if (worst) showProblem(store, worst);
 }

@@ -7,16 +7,17 @@ import {
 } from '@xyflow/react';
 import { memo, useEffect, type ReactElement } from 'react';
 import { HANDLES } from '../../../core/model/intent';
+import { useStore } from '../../editor/store';
 import type { FlowLink, FlowNode } from '../../job-state/elements';
-import { useFlow } from '../../job-state/flow-store';
-import { proposalAt, showProposal, useLinking } from '../editing/linking';
 import { detourPath, laneBack } from '../../job-state/routing';
+import { useJob, useLinking, type JobState } from '../../job-state/store';
+import { proposalAt, showProposal } from '../editing/linking';
 
 /** Wide enough to drop a node on. */
 const HIT_WIDTH = 36;
 
 export const Link = memo(function Link(props: EdgeProps<FlowLink>) {
-  const isDropTarget = useFlow((state) => state.dropLink === props.id);
+  const isDropTarget = useJob((state) => state.dropLink === props.id);
   const fromBelow = props.targetHandleId === 'with';
   const detour = props.data?.detour ? detourPath(props, fromBelow) : undefined;
   const path = detour ?? (props.targetX < props.sourceX && !fromBelow ? backwardPath(props) : getBezierPath(props)[0]);
@@ -29,11 +30,15 @@ function backwardPath(props: EdgeProps<FlowLink>): string {
 }
 
 export function DrawnLink(props: ConnectionLineComponentProps<FlowNode>): ReactElement {
+  const store = useStore<JobState>();
   const { fromNode, fromHandle, fromX, fromY, fromPosition, toX, toY, toPosition } = props;
   const refused = useLinking((state) => state.proposal?.refusal !== undefined);
   const start = fromNode.data.node.id;
   const handle = HANDLES.find((name) => name === fromHandle.id);
-  useEffect(() => showProposal(proposalAt(start, handle, { x: toX, y: toY })), [start, handle, toX, toY]);
+  useEffect(
+    () => showProposal(store, proposalAt(store, start, handle, { x: toX, y: toY })),
+    [store, start, handle, toX, toY],
+  );
   const [path] = getBezierPath({
     sourceX: fromX,
     sourceY: fromY,

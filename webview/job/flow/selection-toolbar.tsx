@@ -4,21 +4,22 @@ import { NODE_HEIGHT, NODE_WIDTH } from '../../../core/layout/spots';
 import { IconButton } from '../../controls/button';
 import type { MenuItem } from '../../controls/menu';
 import { roveFocus } from '../../editor/roving-focus';
-import { useEditor } from '../../editor/store';
+import { useEditor, useStore } from '../../editor/store';
+import { flowId, linkId } from '../../job-state/elements';
+import type { LinkEnd } from '../../job-state/placing';
+import { selectedLinks, useJob, useLinking } from '../../job-state/store';
 import { linkActions, useSelectionActions } from '../editing/actions';
-import { useJob } from '../../job-state/store';
-import { flowId, type FlowLink } from '../../job-state/elements';
-import { useFlow } from '../../job-state/flow-store';
-import { useLinking } from '../editing/linking';
+import type { JobEditorState } from '../editing/features';
 
 /** The actions over the selected nodes, or over the selected link. */
 export function SelectionToolbar(): ReactElement | undefined {
   const selection = useEditor((state) => state.selection);
-  const link = useFlow(({ links }) => links.find(({ selected }) => selected));
-  const dragging = useFlow((state) => state.dragging);
+  const graph = useJob((state) => state.graph);
+  const [link] = selectedLinks({ selection, graph });
+  const dragging = useJob(({ dragged }) => dragged.size > 0);
   const linking = useLinking(({ start, proposal }) => start !== undefined || proposal !== undefined);
   if (dragging || linking) return undefined;
-  return selection.length > 0 ? <OverNodes selection={selection} /> : link && <OverLink link={link} />;
+  return selection.nodes.length > 0 ? <OverNodes selection={selection.nodes} /> : link && <OverLink end={link} />;
 }
 
 function OverNodes({ selection }: { selection: readonly string[] }): ReactElement {
@@ -30,17 +31,18 @@ function OverNodes({ selection }: { selection: readonly string[] }): ReactElemen
   );
 }
 
-function OverLink({ link }: { link: FlowLink }): ReactElement | undefined {
-  const { graph, positions } = useJob();
+function OverLink({ end }: { end: LinkEnd }): ReactElement | undefined {
+  const store = useStore<JobEditorState>();
+  const graph = useJob((state) => state.graph);
+  const positions = useJob((state) => state.positions);
   const readOnly = useEditor((state) => state.readOnly);
-  if (!link.data || readOnly) return undefined;
-  const { end } = link.data;
+  if (readOnly) return undefined;
   const [fromX = 0, fromY = 0] = positions.get(graph.node(end.to)?.[end.handle] ?? '') ?? [];
   const [toX = 0, toY = 0] = positions.get(end.to) ?? [];
   const middle = { x: (fromX + NODE_WIDTH + toX) / 2, y: (fromY + toY + NODE_HEIGHT) / 2 - 12 };
   return (
-    <EdgeToolbar edgeId={link.id} {...middle} alignY="bottom" isVisible>
-      <Actions label="Selected link" actions={linkActions(end)} />
+    <EdgeToolbar edgeId={linkId(end)} {...middle} alignY="bottom" isVisible>
+      <Actions label="Selected link" actions={linkActions(store, end)} />
     </EdgeToolbar>
   );
 }

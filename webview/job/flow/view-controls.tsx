@@ -1,36 +1,31 @@
 import { MiniMap, MiniMapNode, Panel, useReactFlow } from '@xyflow/react';
-import { memo, useState, type ReactElement } from 'react';
+import { memo, useMemo, type ReactElement } from 'react';
 import { IconButton } from '../../controls/button';
-import { remember, remembered } from '../../editor/bridge';
-import { useJob } from '../../job-state/store';
+import { useRemembered, useStore } from '../../editor/store';
 import type { FlowNode } from '../../job-state/elements';
-import { useFlow } from '../../job-state/flow-store';
+import { useJob, type JobState } from '../../job-state/store';
 import { fitView, zoomIn, zoomOut } from '../../job-state/viewport';
 
 const toneOf = ({ data }: FlowNode): string => `tone-${data.face.tone}`;
 
-/** Moving one block would repaint them all on every frame, so the minimap catches up when a drag ends. */
-const MinimapBlock = memo(MiniMapNode, () => useFlow.getState().dragging);
-
 export function ViewControls(): ReactElement | undefined {
+  const store = useStore<JobState>();
   const flow = useReactFlow();
   const isEmpty = useJob(({ graph }) => graph.nodes.length === 0);
-  const [minimap, setMinimap] = useState(() => remembered<boolean>('minimap') ?? true);
+  const [minimap, setMinimap] = useRemembered('minimap', true);
+  // Moving one block would repaint them all on every frame, so the minimap catches up when a drag ends.
+  const MinimapBlock = useMemo(() => memo(MiniMapNode, () => store.state.dragged.size > 0), [store]);
   if (isEmpty) return undefined;
-  const toggleMinimap = (): void => {
-    remember('minimap', !minimap);
-    setMinimap(!minimap);
-  };
   return (
     <>
       <Panel position="bottom-left" className="floating-toolbar" role="group" aria-label="View">
-        <IconButton icon="zoom-out" label="Zoom out" onClick={zoomOut} />
-        <IconButton icon="zoom-in" label="Zoom in" onClick={zoomIn} />
-        <IconButton icon="screen-full" label="Fit to view" onClick={fitView} />
+        <IconButton icon="zoom-out" label="Zoom out" onClick={() => zoomOut(store)} />
+        <IconButton icon="zoom-in" label="Zoom in" onClick={() => zoomIn(store)} />
+        <IconButton icon="screen-full" label="Fit to view" onClick={() => fitView(store)} />
         <IconButton
           icon={minimap ? 'map-filled' : 'map'}
           label={`${minimap ? 'Hide' : 'Show'} the minimap`}
-          onClick={toggleMinimap}
+          onClick={() => setMinimap(!minimap)}
         />
       </Panel>
       {minimap && (
