@@ -1,6 +1,7 @@
 import type { FormatEntry } from '../metamodel/entry';
 import { READ_AT_START } from '../clusters/start-configs';
 import type { Job, JobNode } from '../model/job';
+import { secretParamsOf } from '../params/secret-params';
 import { findPlaceholders, splitPlaceholders } from '../syntax/placeholders';
 import { Names } from './names';
 import type { ValueWriter } from '../metamodel/node-writer';
@@ -24,7 +25,7 @@ export interface CompileOptions {
 /** Compiles a job that has no errors, with its includes expanded. Throws a `CompileError` where it still cannot. */
 export function compileToPySpark(job: Job, options: CompileOptions = {}): Script {
   const names = new Names();
-  const values = new ScriptValues(names, options.standIns?.target);
+  const values = new ScriptValues(names, secretParamsOf(job), options.standIns?.target);
   const writer = new BuildWriter(job, new Plan(job.nodes, options.inspect?.nodes), values, names, options);
   for (const statement of options.setUp?.(values) ?? []) writer.block.add(statement);
   writer.write();
@@ -81,12 +82,14 @@ function describeJob(
     key,
     configPython(String(value), values),
   ]);
+  const isSecret = secretParamsOf(job);
   const declared = new Map(job.params.map((param) => [param.name, param]));
   const params = [...new Set([...declared.keys(), ...values.params.keys()])].map((name) => {
     const { type, default: fallback, optional } = declared.get(name) ?? {};
     return call('jg.Param', [quote(name), ...(type ? [quote(type)] : [])], {
       default: fallback === undefined ? undefined : literal(fallback),
       required: fallback === undefined && (optional || !values.params.has(name)) ? 'False' : undefined,
+      secret: isSecret(name) ? 'True' : undefined,
       in_path: values.paramsInPaths.has(name) ? 'True' : undefined,
     });
   });

@@ -17,6 +17,8 @@ interface ListItems {
 export function fillSql(sql: string, valueOf: ValueOf): TextPart[] {
   const tokens = tokenize(sql);
   const replaced = fillLists(tokens, (token) => valueOf(placeholderIn(token)));
+  for (const token of countsIn(tokens))
+    replaced.set(token, [{ code: `jg.sql_count(${valueOf(placeholderIn(token))})` }]);
   const parts: TextPart[] = [];
   let position = 0;
   for (const token of tokens) {
@@ -35,6 +37,19 @@ export function fillSql(sql: string, valueOf: ValueOf): TextPart[] {
 }
 
 const placeholderIn = (token: Token): Placeholder => splitPlaceholders(token.text)[0] as Placeholder;
+
+/** The placeholders that stand where SQL takes a number, and converts no text to one. */
+function countsIn(all: Token[]): Token[] {
+  const tokens = all.filter(({ kind }) => kind !== 'comment');
+  const key = (at: number): string => tokens[at]?.key ?? '';
+  return tokens.filter(
+    ({ kind }, at) =>
+      kind === 'placeholder' &&
+      (['LIMIT', 'OFFSET'].includes(key(at - 1)) ||
+        ['PRECEDING', 'FOLLOWING', 'PERCENT', 'ROWS'].includes(key(at + 1)) ||
+        (key(at - 1) === '(' && ['NTILE', 'REPEATABLE', 'RAND', 'RANDN'].includes(key(at - 2)))),
+  );
+}
 
 function fillToken(token: Token, valueOf: ValueOf): TextPart[] {
   if (token.kind === 'comment') return [token.text];

@@ -7,15 +7,7 @@ import type { JobNode } from '../model/job';
 import { asText } from '../syntax/json';
 import { placeholderNames } from '../syntax/placeholders';
 import { unmute } from '../model/unmute';
-
-// Functions and clauses whose result may differ from one evaluation to the next.
-const UNREPEATABLE_SQL = new RegExp(
-  String.raw`\b(rand|randn|random|randstr|uniform|uuid|shuffle|monotonically_increasing_id|spark_partition_id|now|curdate|` +
-    String.raw`first|first_value|last|last_value|any_value|nth_value|collect_list|collect_set|array_agg|listagg|string_agg|` +
-    String.raw`mode|max_by|min_by|row_number|ntile|lag|lead|reflect|java_method|aes_encrypt)\s*\(|unix_timestamp\s*\(\s*\)|` +
-    String.raw`\b(current_timestamp|current_date|current_time|localtimestamp|limit|offset|tablesample)\b`,
-  'i',
-);
+import { isRepeatable } from './repeatability';
 
 export class Plan {
   /** Of the nodes in `order` alone. */
@@ -94,7 +86,7 @@ export function mayNotRepeat(node: JobNode): boolean {
   if (entryOf(node.type)?.inspectsRows || node.type === 'debug') return false;
   return shapedValues(fieldsOf(node.values), node.values).some(
     ({ shape, value, path }) =>
-      shape.kind === 'sql' && path[0] !== 'skip_if_false' && UNREPEATABLE_SQL.test(asText(value)),
+      shape.kind === 'sql' && path[0] !== 'skip_if_false' && !isRepeatable(asText(value), shape.grammar),
   );
 }
 

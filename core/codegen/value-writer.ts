@@ -2,6 +2,7 @@ import type { FormatEntry } from '../metamodel/entry';
 import { formatOf } from '../catalog/formats/formats';
 import { isObject, type Json, type JsonObject } from '../syntax/json';
 import { solePlaceholder, splitPlaceholders, type Placeholder } from '../syntax/placeholders';
+import { withSecretsUnnamed, withSecretUnnamed } from '../syntax/sql/name-items';
 import { quoteName } from '../syntax/sql/quote';
 import { CompileError } from './compile-error';
 import { fillForeignSql, fillSql } from './fill-sql';
@@ -21,6 +22,7 @@ export class ScriptValues implements ValueWriter {
 
   constructor(
     private readonly names: Names,
+    private readonly isSecretParam: (name: string) => boolean,
     private readonly onlyTarget?: string,
   ) {}
 
@@ -37,7 +39,12 @@ export class ScriptValues implements ValueWriter {
     return variable;
   };
 
-  readonly sql = (sql: string): Python => text(fillSql(sql, this.codeOf));
+  private readonly isSecret = ({ kind, name }: Placeholder): boolean =>
+    kind === 'env' || (kind === 'param' && this.isSecretParam(name));
+
+  readonly sql = (sql: string): Python => text(fillSql(withSecretsUnnamed(sql, this.isSecret), this.codeOf));
+
+  readonly selection = (sql: string): Python => text(fillSql(withSecretUnnamed(sql, this.isSecret), this.codeOf));
 
   readonly column = (name: string): string => `F.col(${quote(quoteName(name))})`;
 

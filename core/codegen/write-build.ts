@@ -9,7 +9,7 @@ import { batchEdits, type ColumnEdit } from '../metamodel/column-edits';
 import type { CompileOptions } from './compile';
 import { CompileError } from './compile-error';
 import type { Names } from './names';
-import { nodePython, type NodeWriter } from '../metamodel/node-writer';
+import type { NodeWriter } from '../metamodel/node-writer';
 import { isConditional, mayNotRepeat, type Plan } from './plan';
 import { call, chain, dictionary, literal, quote, type Python } from '../syntax/python';
 import type { Inspection } from './script';
@@ -105,7 +105,7 @@ export class BuildWriter {
       }
     } else {
       const own = (member: JobNode): NodeWriter =>
-        member === node ? writer : { ...writer, ...fields.writerFor(nodePython(member.id)) };
+        member === node ? writer : { ...writer, ...fields.writerFor(`node.member(${quote(member.id)})`) };
       this.writeTransforms(
         run.map((member) => [member.values, own(member)]),
         writer,
@@ -162,8 +162,8 @@ export class BuildWriter {
       .filter(Boolean)
       .join('\n');
     const statement = (code: Python): void => {
-      const tryOn = fields.count > 1 ? input.name : undefined;
-      this.block.add(code, { id: node.id, input: tryOn }, guards, words);
+      const readsColumns = fields.count > 0 && input.name !== '';
+      this.block.add(code, { id: node.id, input: readsColumns ? input.name : undefined }, guards, words);
       words = '';
     };
     const writer: NodeWriter = {

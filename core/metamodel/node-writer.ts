@@ -9,6 +9,8 @@ export const nodePython = (id: string): string => `run.node(${quote(id)})`;
 export interface ValueWriter {
   /** A string of Spark SQL. */
   sql(text: string): Python;
+  /** The same for an entry of a SELECT list, which gets an alias if Spark would name it after a secret. */
+  selection(text: string): Python;
   /** A Column, from its exact name. */
   column(name: string): string;
   text(text: string): Python;

@@ -8,7 +8,7 @@ import { asText } from '../syntax/json';
 import { isDay } from '../model/param-text';
 import { quoteName } from '../syntax/sql/quote';
 import { WRITER_TYPES, type LoadedStep } from './model/load-step';
-import { alsoReadBy, readsOwnTable } from './model/own-table';
+import { alsoReadBy } from './model/own-table';
 import type { Period } from './model/pipeline';
 
 const USES_INTERVAL = /run_interval_(start|end)/i;
@@ -30,7 +30,8 @@ export function inPeriod(column: string, { from, to }: Period): string {
 /** Why the step cannot be reprocessed safely, if it cannot. */
 export function reprocessRefusal(step: LoadedStep): string | undefined {
   if (step.job) return jobRefusal(step.job.job, step.periodColumn !== undefined);
-  if (readsOwnTable(step)) return `It ${OWN_TABLE}`;
+  // What else a notebook's Python reads is judged as it runs.
+  if (step.reads.includes(step.table ?? '')) return `It ${OWN_TABLE}`;
   if (step.periodColumn) return undefined;
   const cells = step.notebook?.cells;
   const remedy = 'Give the step a "period_column".';

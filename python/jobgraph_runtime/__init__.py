@@ -31,6 +31,7 @@ from .engine.literals import (
     database_text,
     database_value,
     sql_backticked,
+    sql_count,
     sql_in_list,
     sql_items,
     sql_text,
@@ -53,8 +54,17 @@ from .readers.tables import read_delta, read_view
 from .stores.warehouse import attach_warehouse, load_table
 from .transforms.control import branch_has_rows, checkpoint_rows, collect_values, sql_holds, stop_if_empty
 from .transforms.debug import debug_rows
+from .transforms.join import join_on_condition, join_on_keys
 from .transforms.query import run_query
-from .transforms.rows import explode_items, fill_each, fill_nulls, keep_latest_rows, row_limit, unpivot_columns
+from .transforms.rows import (
+    distinct_rows,
+    explode_items,
+    fill_each,
+    fill_nulls,
+    keep_latest_rows,
+    row_limit,
+    unpivot_columns,
+)
 from .transforms.union import union_by_name, union_by_position
 from .version import __version__, require_version
 from .writers.connectors import ConnectorTarget

@@ -59,7 +59,7 @@ describe('cells', () => {
     ['files = !ls', 'line 1: !ls'],
     ['%%bash\nls', 'line 1: %%bash'],
     ['s = """\n"""\n%pip install x', 'line 3: %pip'],
-    ['# note\n%%sql\nSELECT 1', 'line 2: %%sql'],
+    ['x = 1\n%%sql\nSELECT 1', 'line 2: %%sql'],
   ])('%j is refused', (source, place) => {
     expect(() => runnableCells(notebook('# Title.', source))).toThrow(`Cell 2, ${place} works only`);
   });
@@ -141,16 +141,12 @@ describe('a reprocess', () => {
     },
   );
 
+  // What Python reads under a name that is not written out is judged as it runs.
   test.each([
-    [['spark.table(TABELA_ALVO).createTempView("v")', '%%sql\nSELECT * FROM v'], true],
-    [['last = spark.sql(f"SELECT max(id) FROM {TARGET_TABLE}")', '%%sql\nSELECT 1'], true],
-    [['spark.sql("SELECT * FROM bronze.o ANTI JOIN silver.n USING (id)").write.saveAsTable(TABELA_ALVO)'], true],
-    [['spark.sql("""SELECT *\n  from N""").write.saveAsTable(TABELA_ALVO)'], true],
-    [['print(TABELA_ALVO)\n# silver.n', '%%sql\nSELECT 1', 'spark.table(TABELA_ALVO).show()'], false],
-    [['spark.table(f"{CAMADA}.n").write.saveAsTable(TABELA_ALVO)'], true],
-    [['df.createTempView("n")  # feeds silver.n\nspark.sql("SELECT * FROM n").write.saveAsTable(TABELA_ALVO)'], false],
-    [['spark.sql("WITH n AS (SELECT 1) SELECT * FROM n").write.saveAsTable(TABELA_ALVO)'], false],
-    [['from n.tidy import x\nspark.table("silver.names").write.saveAsTable(TABELA_ALVO)'], false],
+    [['%%sql\nSELECT * FROM silver.n'], true],
+    [['spark.table("silver.n").write.saveAsTable(TABELA_ALVO)'], true],
+    [['"""Makes silver.n"""\nprint(TABELA_ALVO)', '%%sql\nSELECT 1', 'spark.table(TABELA_ALVO).show()'], false],
+    [['spark.table("silver.names").write.saveAsTable(TABELA_ALVO)'], false],
   ])('of the notebook %j, as one that builds on its own table, is refused: %s', async (cells, isRefused) => {
     const own = scratchFolder({ 'n.ipynb': notebook(...cells) });
     await publishNotebook(`${own}/n.ipynb`);

@@ -9,5 +9,5 @@ export const distinct: NodeEntry = {
   help: 'Keeps one copy of rows that are the same in every column.',
   fields: () => ({}),
   summary: () => 'all columns',
-  python: (_, writer) => writer.assign(`${writer.input}.distinct()`),
+  python: (_, writer) => writer.assign(`jg.distinct_rows(${writer.input})`),
 };

@@ -14,6 +14,6 @@ export const dropDuplicates: NodeEntry = {
   mayNotRepeat: (values) => !isBlank(values.columns),
   python(values, writer) {
     const key = isBlank(values.columns) ? [] : [literal(asTexts(values.columns))];
-    writer.assign(call(`${writer.input}.dropDuplicates`, key));
+    writer.assign(call('jg.distinct_rows', [writer.input, ...key]));
   },
 };

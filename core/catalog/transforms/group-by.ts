@@ -45,7 +45,7 @@ export const groupBy: NodeEntry = {
       literal(quoteName(pivotColumn)),
       ...(pivotValues.length > 0 ? [writer.items(pivotValues)] : []),
     ]);
-    const aggregates = [writer.expressions(['agg'], asTexts(values.agg).map(writer.sql))];
+    const aggregates = [writer.expressions(['agg'], asTexts(values.agg).map(writer.selection))];
     writer.assign(chain(call(`${writer.input}.groupBy`, groups), pivotColumn ? pivot : '', call('.agg', aggregates)));
   },
 };

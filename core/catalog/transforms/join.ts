@@ -74,8 +74,10 @@ export const join: NodeEntry = {
     const right = `${writer.second}${hinted === 'right' ? '.hint("broadcast")' : ''}.alias("r")`;
     if (isBlank(values.on)) return writer.assign(call(`${left}.crossJoin`, [right]));
     const keys = joinKeys(values);
-    const on = keys ? literal(keys) : writer.expression(['on'], writer.sql(asText(values.on)));
+    const on = keys ? literal(keys) : writer.sql(asText(values.on));
     const how = joinKind(values) === 'cross' ? 'inner' : joinKind(values);
-    writer.assign(call(`${left}.join`, [right, on, literal(how)]));
+    writer.assign(
+      call(keys ? 'jg.join_on_keys' : 'jg.join_on_condition', [writer.node, left, right, on, literal(how)]),
+    );
   },
 };

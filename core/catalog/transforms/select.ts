@@ -21,7 +21,7 @@ export const select: NodeEntry = {
   summary: (values) => asTexts(values.columns).join(', '),
   columns: (values) => [{ kind: 'select', items: itemPaths(values, 'columns') }],
   python(values, writer) {
-    const columns = writer.expressions(['columns'], asTexts(values.columns).map(writer.sql));
+    const columns = writer.expressions(['columns'], asTexts(values.columns).map(writer.selection));
     writer.assign(call(`${writer.input}.select`, [columns]));
   },
 };

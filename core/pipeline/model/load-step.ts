@@ -68,7 +68,7 @@ export async function loadStep(step: Step, files: JobFiles): Promise<LoadedStep>
   return { ...plain, ...use, notebook, reads, isOpaque: use.isOpaque || python.length > 0 };
 }
 
-export function viewsMadeIn(cells: Cell[]): string[] {
+function viewsMadeIn(cells: Cell[]): string[] {
   return cells
     .flatMap(({ source }) => [...source.matchAll(/(?:\bVIEW\s+`?|TempView\(\s*['"])(\w+)/gi)])
     .map(([, name = '']) => name.toLowerCase());

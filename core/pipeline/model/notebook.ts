@@ -3,6 +3,7 @@ import { asList, asObject, asText, asTexts, type Json, type JsonObject } from '.
 import { lineAt } from '../../syntax/json-document';
 import { codeOnly } from '../../syntax/python-code';
 import { splitStatements, tokenize } from '../../syntax/sql/lexer';
+import { unwrapCell } from './cell-magics';
 
 /** Its message names the cause and the remedy. */
 export class NotebookError extends Error {}
@@ -11,7 +12,7 @@ export interface Cell {
   /** From 1, counting text cells too. */
   number: number;
   language: 'python' | 'sql';
-  /** `%%sql` is blanked, so that lines keep their numbers. */
+  /** A magic such as `%%sql` is blanked, so that lines keep their numbers. */
   source: string;
 }
 
@@ -49,10 +50,17 @@ export function runnableCells(notebook: JsonObject): Cell[] {
     .flatMap((cell, index): Cell[] => {
       const number = index + 1;
       const written = sourceOf(cell);
-      const language = languageOf(cell, notebook);
       if (cell.cell_type !== 'code' || written.trim() === '') return [];
-      const source = written.replace(/^(\s*)%%sql\b/i, '$1');
-      if (source !== written || language.includes('sql')) {
+      const unwrapped = unwrapCell(written, languageOf(cell, notebook));
+      if (!unwrapped) {
+        throw new NotebookError(
+          `Cell ${number} holds a magic that was turned into comments, and would not run. ` +
+            'Give it a cell of its own that starts with %%sql, or remove it.',
+        );
+      }
+      const { language, source } = unwrapped;
+      if (language === 'markdown') return [];
+      if (language.includes('sql')) {
         return splitStatements(source).length > 0 ? [{ number, language: 'sql', source }] : [];
       }
       if (!/^(i?python|pyspark)/.test(language)) {

@@ -20,12 +20,19 @@ export type Expression =
   | { kind: 'cast'; operand: Expression; type: DataType }
   /** A run of operators of one precedence is one flat operation, so that a long one nests no deeper. */
   | { kind: 'operation'; operators: string[]; operands: Expression[] }
-  | { kind: 'predicate'; operands: Expression[] }
-  | { kind: 'case'; tests: Expression[]; results: Expression[] }
+  | { kind: 'predicate'; operands: Expression[]; comparison?: Comparison }
+  /** It has a `comparison` where a value follows CASE. */
+  | { kind: 'case'; tests: Expression[]; results: Expression[]; comparison?: Comparison }
   | { kind: 'struct'; items: Item[] }
   | { kind: 'lambda'; parameters: Name[]; body: Expression }
   | { kind: 'subquery'; query: Query }
   | Call;
+
+/** An operator such as `<=`, or the word IN, IS or CASE, with where each of its operands lies. */
+export interface Comparison {
+  operator: string;
+  operands: Range[];
+}
 
 export interface Star {
   kind: 'star';
@@ -43,6 +50,10 @@ export interface Call {
   /** Whether it is only a name and positional arguments. */
   plain: boolean;
   hasNamedArguments?: boolean;
+  /** Whether it has OVER. */
+  isWindow?: boolean;
+  /** The offset after its last clause. */
+  end: number;
 }
 
 /** An entry of a SELECT list. A generator may have several aliases. */

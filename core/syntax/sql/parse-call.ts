@@ -34,12 +34,14 @@ export function parseCall(stream: TokenStream, name: Name[]): Expression {
     stream.closeList();
     return { kind: 'struct', items };
   }
-  const call: Call = { kind: 'call', name, arguments: [], clauses: [], plain: true };
+  const call: Call = { kind: 'call', name, arguments: [], clauses: [], plain: true, end: 0 };
+  stream.calls.push(call);
   if (!stream.at(')')) parseArguments(stream, call, key);
   stream.closeList();
   // A function whose name is computed.
   if (key === 'IDENTIFIER' && stream.at('(')) stream.giveUp();
   parseClauses(stream, call);
+  call.end = stream.peek(-1).end;
   return call;
 }
 
@@ -93,7 +95,10 @@ function parseClauses(stream: TokenStream, call: Call): void {
     stream.expect(')');
   }
   if (stream.peek(1).key === 'NULLS' && stream.acceptAny('IGNORE', 'RESPECT')) stream.next();
-  if (!stream.endsItem(1) && stream.accept('OVER')) call.clauses = [...call.clauses, ...parseWindow(stream)];
+  if (!stream.endsItem(1) && stream.accept('OVER')) {
+    call.isWindow = true;
+    call.clauses = [...call.clauses, ...parseWindow(stream)];
+  }
   if (stream.peek() !== end) call.plain = false;
 }
 

@@ -1,4 +1,5 @@
 import type { Expression, Item, Name, Star } from './ast';
+import type { Range } from './lexer';
 import { parseCall } from './parse-call';
 import { isText, parseLiteral } from './parse-literal';
 import { parseQuery, startsClause, startsQuery } from './parse-query';
@@ -86,15 +87,25 @@ function isColumnNamedNot(stream: TokenStream): boolean {
 }
 
 function parsePredicate(stream: TokenStream): Expression {
-  const value = parseValue(stream);
+  const ranges: Range[] = [];
+  const value = ranged(stream, ranges, parseValue);
   const negation = stream.at('NOT') || stream.at('!') ? 1 : 0;
   // With nothing after it, the word is an alias.
-  const rest = stream.endsItem(negation + 1) && !negation ? undefined : parseTest(stream, negation);
-  return rest ? { kind: 'predicate', operands: [value, ...rest] } : value;
+  const { key: operator } = stream.peek(negation);
+  const rest = stream.endsItem(negation + 1) && !negation ? undefined : parseTest(stream, negation, ranges);
+  return rest ? { kind: 'predicate', operands: [value, ...rest], comparison: { operator, operands: ranges } } : value;
+}
+
+/** Parses an operand, and adds where it lies to `ranges`. */
+function ranged(stream: TokenStream, ranges: Range[], parse: (stream: TokenStream) => Expression): Expression {
+  const { start } = stream.peek();
+  const operand = parse(stream);
+  ranges.push({ start, end: stream.peek(-1).end });
+  return operand;
 }
 
 /** The operands of the IS, IN, BETWEEN or LIKE that comes next, if one does. */
-function parseTest(stream: TokenStream, negation: number): Expression[] | undefined {
+function parseTest(stream: TokenStream, negation: number, ranges: Range[]): Expression[] | undefined {
   const { key } = stream.peek(negation);
   const isTest = key === 'IS' ? !negation : key === 'IN' ? negation || stream.peek(1).key === '(' : isMatch(key);
   if (!isTest) return undefined;
@@ -102,7 +113,7 @@ function parseTest(stream: TokenStream, negation: number): Expression[] | undefi
   stream.next();
   if (key === 'IS') {
     stream.acceptAny('NOT', '!');
-    if (stream.accept('DISTINCT', 'FROM')) return [parseValue(stream)];
+    if (stream.accept('DISTINCT', 'FROM')) return [ranged(stream, ranges, parseValue)];
     if (!stream.acceptAny('NULL', 'TRUE', 'FALSE', 'UNKNOWN')) stream.expected('NULL, TRUE, FALSE or DISTINCT FROM');
     return [];
   }
@@ -113,7 +124,7 @@ function parseTest(stream: TokenStream, negation: number): Expression[] | undefi
   }
   if (key === 'IN' && startsQuery(stream, 1)) return [parseSubquery(stream)];
   if (key === 'IN' || (stream.peek(1).key === '(' && stream.acceptAny('ANY', 'SOME', 'ALL'))) {
-    return stream.bracketed(() => parseExpression(stream));
+    return stream.bracketed(() => ranged(stream, ranges, parseExpression));
   }
   const pattern = parseValue(stream);
   if (stream.at('ESCAPE') && isText(stream.peek(1)) && stream.accept('ESCAPE')) stream.next();
@@ -124,17 +135,21 @@ const isMatch = (key: string): boolean => ['BETWEEN', 'LIKE', 'ILIKE', 'RLIKE', 
 
 /** An expression with no NOT, AND, OR or test outside brackets. */
 export function parseValue(stream: TokenStream, loosest = COMPARISON): Expression {
+  const { start } = stream.peek();
   let value = parseSigned(stream);
   for (let level = levelAt(stream); level >= loosest; level = levelAt(stream)) {
     const operators: string[] = [];
     const operands = [value];
+    const ranges = [{ start, end: stream.peek(-1).end }];
     while (levelAt(stream) === level) {
       if (stream.at('&', '&'))
         stream.fail('Spark SQL has no &&. Write AND.', { ...stream.peek(), end: stream.peek(1).end });
       operators.push(stream.next().key);
-      operands.push(parseValue(stream, level + 1));
+      operands.push(ranged(stream, ranges, () => parseValue(stream, level + 1)));
     }
-    value = level === COMPARISON ? { kind: 'predicate', operands } : { kind: 'operation', operators, operands };
+    const comparison = { operator: operators.join(' '), operands: ranges };
+    value =
+      level === COMPARISON ? { kind: 'predicate', operands, comparison } : { kind: 'operation', operators, operands };
   }
   return value;
 }
@@ -261,15 +276,17 @@ function parseLambda(stream: TokenStream, parameters: Name[]): Expression {
 
 function parseCase(stream: TokenStream): Expression {
   stream.next();
-  const tests = stream.at('WHEN') ? [] : [parseExpression(stream)];
+  const ranges: Range[] = [];
+  const tests = stream.at('WHEN') ? [] : [ranged(stream, ranges, parseExpression)];
+  const comparison = tests.length > 0 ? { operator: 'CASE', operands: ranges } : undefined;
   const results: Expression[] = [];
   if (!stream.at('WHEN')) stream.expected('WHEN');
   while (stream.accept('WHEN')) {
-    tests.push(parseExpression(stream));
+    tests.push(ranged(stream, ranges, parseExpression));
     stream.expect('THEN');
     results.push(parseExpression(stream));
   }
   if (stream.accept('ELSE')) results.push(parseExpression(stream));
   stream.expect('END');
-  return { kind: 'case', tests, results };
+  return { kind: 'case', tests, results, comparison };
 }

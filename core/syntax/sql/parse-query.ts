@@ -104,7 +104,7 @@ function parseSelect(stream: TokenStream, leading: FromItem[] | undefined): Sele
   if (startsValue(stream, 1) || stream.peek(1).key === '*') stream.acceptAny('DISTINCT', 'ALL');
   if (stream.at('TOP') && stream.peek(1).kind === 'number')
     stream.fail('Spark SQL has no TOP. End the query with LIMIT.');
-  const items = stream.list(() => parseItem(stream));
+  const items = stream.list(() => parseSelected(stream));
   const from = leading
     ? [...leading, ...parseLateralViews(stream)]
     : stream.accept('FROM')
@@ -116,6 +116,13 @@ function parseSelect(stream: TokenStream, leading: FromItem[] | undefined): Sele
   // QUALIFY is not in every Spark, but Databricks has it.
   const after = [...clause('HAVING'), ...clause('QUALIFY'), ...parseWindows(stream), ...clause('QUALIFY')];
   return { kind: 'select', items, from, where, groups, after };
+}
+
+function parseSelected(stream: TokenStream): Item {
+  const { start } = stream.peek();
+  const item = parseItem(stream);
+  stream.selected.push({ start, end: stream.peek(-1).end });
+  return item;
 }
 
 function parseGroups(stream: TokenStream): Expression[] {

@@ -1,5 +1,6 @@
 /** The ways into the parser. Each takes any text, and gives as much of a tree as it can with the first problem. */
-import type { Expression, Item, Query } from './ast';
+import type { Call, Expression, Item, Query } from './ast';
+import type { Range } from './lexer';
 import { UNKNOWN, type DataType } from './data-type';
 import { OPERATOR_WORDS, parseExpression, parseItem } from './parse-expression';
 import { parseQuery } from './parse-query';
@@ -13,6 +14,10 @@ export interface Parsed<T> {
   whole: boolean;
   /** What each name was taken for, by the offset at which it starts. */
   roles: ReadonlyMap<number, NameRole>;
+  /** Every call of a function in it. */
+  calls: readonly Call[];
+  /** Where each entry of its SELECT lists lies. */
+  selected: readonly Range[];
 }
 
 /** The first words of the statements that are not queries. */
@@ -87,7 +92,8 @@ function parseAll<T>(stream: TokenStream, production: (stream: TokenStream) => T
   const tree = production(stream);
   if (stream.peek().kind !== 'end') refuseRest(stream);
   const problem = stream.unsupported ? undefined : stream.problem;
-  return { tree, problem, whole: !stream.unsupported && !stream.hasComputedName && !problem, roles: stream.roles };
+  const { roles, calls, selected } = stream;
+  return { tree, problem, whole: !stream.unsupported && !stream.hasComputedName && !problem, roles, calls, selected };
 }
 
 function refuseRest(stream: TokenStream): void {

@@ -1,4 +1,4 @@
-import type { Name } from './ast';
+import type { Call, Name } from './ast';
 import { nameOf, tokenize, type Range, type Token } from './lexer';
 
 export const MAX_SQL_NESTING = 200;
@@ -22,6 +22,8 @@ export class TokenStream {
   readonly tokens: Token[];
   /** By the offset at which a name starts. */
   readonly roles = new Map<number, NameRole>();
+  readonly calls: Call[] = [];
+  readonly selected: Range[] = [];
   /** The tables that the text reads, and the names that WITH clauses define at this point. */
   readonly tables: Name[][] = [];
   readonly definedTables: string[] = [];

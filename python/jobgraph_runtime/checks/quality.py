@@ -64,6 +64,7 @@ class RulesCheck(Check):
             measurement.measure()
             outcomes = evaluate_rules(measurement)
         if self.valid and self.valid in run.plan.outputs:
+            self._refuse_unmarked_failures(outcomes)
             valid_rows = measurement.flagged.filter(f"NOT {measurement.breaks(rules)}")
             analyse_output(run, self.valid, measurement.without_flags(valid_rows))
         if run.plan.main and run.plan.main.df is measurement.df:
@@ -71,6 +72,17 @@ class RulesCheck(Check):
         if self.report:
             analyse_output(run, self.report, report_rows(run, outcomes, run.plan.rows_read()))
         return rules_failure(outcomes, "no destination was written") if self.blocks else None
+
+    def _refuse_unmarked_failures(self, outcomes: Mapping[Rule, RuleResult]) -> None:
+        """A query's rows cannot be traced back to the input's, so they would stay among the valid ones."""
+        for rule, spec in self.measurement.specs.items():
+            if spec.failing_rows is not None and outcomes[rule].failed_count and not self.blocks:
+                raise JobError(
+                    "The rows that failed_rows found would be written among the valid rows, so nothing was written. "
+                    "Write the check as an expression rule, which marks the rows that break it.",
+                    node=rule.node,
+                    field="failed_rows",
+                )
 
     def invalid_rows(self, invalid: InvalidRows, flagged: DataFrame) -> DataFrame:
         measurement = self.measurement

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pyspark.sql import DataFrame
 
+from ..engine.equality import comparable_sql
 from ..engine.errors import JobError
 from ..engine.plan import Output
 from ..engine.run import Run
@@ -86,8 +87,7 @@ class Rule:
             if self.column_names
             else [find_column(df, name, self.node, "columns") for name in df.columns]
         )
-        # Spark cannot compare maps, so they are compared as their text.
-        values = [f"to_json({column.sql})" if "map<" in column.kind else column.sql for column in columns]
+        values = [comparable_sql(column.sql, column.type) for column in columns]
         return f"struct({', '.join(f'{value} AS key_{index}' for index, value in enumerate(values))})"
 
 

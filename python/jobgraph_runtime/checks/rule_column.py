@@ -9,11 +9,12 @@ from typing import Any
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
-from pyspark.sql.types import DataType, NumericType
+from pyspark.sql.types import DataType, FractionalType, NumericType
 
 from ..engine.errors import JobError
 from ..engine.identifiers import backticked
 from ..engine.literals import sql_value
+from ..engine.values import plain_text
 
 NUMBER_PATTERN = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
@@ -39,6 +40,8 @@ class RuleColumn:
 
     @property
     def text(self) -> str:
+        if isinstance(self.type, FractionalType):
+            return without_exponent(f"CAST({self.sql} AS STRING)")
         return self.sql if self.kind == "string" else f"CAST({self.sql} AS STRING)"
 
     @property
@@ -62,11 +65,13 @@ class RuleColumn:
 
     def has_shape(self, pattern: str) -> str:
         """Whether the whole text matches. `$` would let a final line break through."""
-        return self.matches(rf"^(?:{pattern})\z")
+        # Among fractions, 10 is stored as 10.0.
+        ending = r"(?:\.0+)?" if isinstance(self.type, FractionalType) else ""
+        return self.matches(rf"^(?:{pattern}){ending}\z")
 
     def is_one_of(self, values: Sequence[Any]) -> str:
         """Compares as text, and in a column of numbers also as numbers, so that 1 is found among 1.0 and 2.0."""
-        texts = [str(value).lower() if isinstance(value, bool) else str(value) for value in values if value is not None]
+        texts = [plain_text(value) for value in values if value is not None]
         if not texts:
             return "false"
         as_text = f"{self.text} IN ({', '.join(map(sql_value, texts))})"
@@ -96,6 +101,16 @@ class RuleColumn:
 
     def _number_literal(self, digits: str) -> str:
         return f"CAST({digits} AS FLOAT)" if self.kind == "float" else digits
+
+
+def without_exponent(text: str) -> str:
+    """SQL for a number's text in plain digits. Spark writes 0.0005 as 5.0E-4, and 12345678.9 as 1.23456789E7."""
+    digits = f"regexp_replace({text}, '^-|([.]0)?E.*|[.]', '')"
+    power = f"CAST(substring_index({text}, 'E', -1) AS INT)"
+    small = f"concat('0.', repeat('0', -{power} - 1), {digits})"
+    large = f"overlay(rpad({digits}, greatest(length({digits}), {power} + 2), '0'), '.', {power} + 2, 0)"
+    plain = f"concat(IF(startswith({text}, '-'), '-', ''), IF({power} < 0, {small}, {large}))"
+    return f"IF(contains({text}, 'E'), {plain}, {text})"
 
 
 def find_column(df: DataFrame, name: str, node: str, field: str) -> RuleColumn:

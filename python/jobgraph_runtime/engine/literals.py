@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -21,6 +22,12 @@ class TypedValue:
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass
+class CollectedTime(TypedValue):
+    on_machine: Callable[[], Mapping[str, datetime]]
+    """Gives each collected time in the zone of Spark's machine. Only a database's query needs to ask."""
 
 
 @dataclass
@@ -59,6 +66,12 @@ def sql_value(value: Any) -> str:
     return f"'{sql_text(value)}'"
 
 
+def sql_count(value: Any) -> str:
+    """For where SQL takes a number and no text, as after LIMIT. A notebook's parameters are all text."""
+    is_digits = isinstance(value, str) and re.fullmatch(r" *[0-9]+(\.[0-9]+)? *", value)
+    return value.strip() if is_digits else sql_value(value)
+
+
 def sql_items(*values: Any, before: str = "", after: str = "") -> str:
     """Items of a SQL list, with the commas that join them to its other items. Empty lists leave nothing."""
     items = ", ".join(sql_value(value) for value in values if value != [])
@@ -72,6 +85,12 @@ def sql_in_list(*values: Any) -> str:
 
 def database_text(value: Any, database: str) -> str:
     """For use between single quotes in a query that a database runs."""
+    if isinstance(value, list):
+        return ",".join(database_text(item, database) for item in value)
+    if isinstance(value, CollectedTime):
+        # A column with no zone ignores the offset, and its driver read it in the machine's zone.
+        time = value.on_machine()[value.text]
+        return (time.replace(tzinfo=None) if database in ("mysql", "mariadb") else time).isoformat(" ", "microseconds")
     text = plain_text(value)
     if database in ("mysql", "mariadb", "snowflake", "redshift", "bigquery"):
         text = text.replace("\\", "\\\\")
@@ -85,4 +104,5 @@ def database_value(value: Any, database: str, *, may_be_name: bool = True) -> st
     if value is None or isinstance(value, (int, Decimal)):
         return sql_value(value)
     text = plain_text(value)
-    return text if may_be_name and re.fullmatch(r"[A-Za-z_]\w*(\.\w+)*", text) else f"'{database_text(text, database)}'"
+    is_name = may_be_name and re.fullmatch(r"[A-Za-z_]\w*(\.\w+)*", text)
+    return text if is_name else f"'{database_text(value, database)}'"

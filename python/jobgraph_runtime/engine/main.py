@@ -59,6 +59,7 @@ def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None
     with ExitStack() as session:
         try:
             run.params = read_params(job.params, options.param, params_in(options.params))
+            run.mask_secret_params()
             attach_spark(run, session)
             if options.base_path is None and is_driver_remote(run):
                 paths.base = ""  # The script is a copy, in a folder that goes when the application ends.

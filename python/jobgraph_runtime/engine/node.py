@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from .coercion import exact_comparisons
 from .errors import JobError
 from .source_map import FieldPath, as_path
 
@@ -47,11 +49,27 @@ class Node:
         return self.run.source_map.add_sql(self.id, field, text)
 
     def expr(self, field: FieldPath, text: str) -> Column:
+        """A value of each of the node's rows."""
+        if (rows := self._rows) is not None:
+            # A sort, like a filter, may still use a column that was dropped.
+            (text,) = exact_comparisons(self.run.spark, [text], lambda sql: rows.orderBy(F.expr(sql[0])))
         return F.expr(self.sql(field, text))
 
     def exprs(self, field: FieldPath, texts: Sequence[str]) -> list[Column]:
-        """The items of a field that is a list."""
-        return [self.expr((*as_path(field), index), text) for index, text in enumerate(texts)]
+        """The items of a field that is a SELECT list."""
+        rows = self._rows
+        exact = texts if rows is None else exact_comparisons(self.run.spark, texts, lambda sql: rows.selectExpr(*sql))
+        columns = [F.expr(self.sql((*as_path(field), index), text)) for index, text in enumerate(exact)]
+        for index, text in enumerate(texts):
+            if rows is not None and exact[index] != text:
+                with suppress(AnalysisException):  # An item that needs the others has an alias.
+                    if (name := names_of(rows, [text])) != names_of(rows, [exact[index]]):
+                        columns[index] = columns[index].alias(*name)  # Spark would name it after its guard.
+        return columns
+
+    def member(self, id: str) -> Node:
+        """An earlier node whose edits of columns are made in this one's statement."""
+        return Node(self.run, id, self._rows)
 
     def error(self, message: str, field: str | None = None) -> JobError:
         return JobError(message, node=self.id, field=field)
@@ -64,3 +82,7 @@ class Node:
         with self.run.node(self.id):
             yield
         self.run.events.node_state(self.id, "done")
+
+
+def names_of(df: DataFrame, items: Sequence[str]) -> list[str]:
+    return df.selectExpr(*items).columns

@@ -22,6 +22,7 @@ class Param:
     required: bool = True
     in_path: bool = False
     """Whether it is part of a destination's path."""
+    secret: bool = False
 
 
 def read_params(declared: Sequence[Param], texts: Sequence[str], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -18,6 +18,10 @@ from .secrets import Secrets
 from .settings import Settings
 from .source_map import SourceMap
 from .target import Target
+from .values import plain_text
+
+# To mask every 1 would garble the messages, and give the value away.
+SHORTEST_SECRET_PARAM = 4
 
 
 class Run:
@@ -51,11 +55,17 @@ class Run:
         return ".connect." in type(self.spark).__module__
 
     def node(self, id: str, *, input: DataFrame | None = None) -> Node:
-        """With `input`, a failure can be traced to one of several expressions by trying each on those rows."""
+        """`input` is what its SQL reads: it gives the operands' types, and rows on which to trace a failure."""
         return Node(self, id, input)
 
     def env(self, name: str) -> str:
         return self.secrets.from_environment(name)
+
+    def mask_secret_params(self) -> None:
+        for param in self.job.params:
+            value = self.params[param.name]
+            if param.secret and value is not None and len(plain_text(value)) >= SHORTEST_SECRET_PARAM:
+                self.secrets.add(plain_text(value))
 
     def write(self, df: DataFrame, target: Target, role: Role = "destination") -> Output:
         return self.plan.add_output(df, target, role)

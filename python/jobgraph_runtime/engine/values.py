@@ -9,6 +9,8 @@ from typing import Any
 
 from .errors import JobError
 
+MOST_DECIMAL_DIGITS = 38
+
 
 def plain_text(value: Any) -> str:
     """A value as it reads in a path, an option or between quotes."""
@@ -18,6 +20,8 @@ def plain_text(value: Any) -> str:
         return ",".join(map(plain_text, value))
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, (float, Decimal)) and abs(Decimal(str(value)).adjusted()) < MOST_DECIMAL_DIGITS:
+        return format(Decimal(str(value)), "f")  # Python would write 0.00005 as 5e-05.
     return value.isoformat() if type(value) is date else str(value)
 
 

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame
 
+from ..engine.coercion import exact_comparisons
 from ..engine.errors import JobError, RunSkipped
 from ..engine.execution import execute
 from ..engine.run import Run
@@ -21,6 +23,7 @@ from ..engine.values import plain_text
 from ..stores.warehouse import Warehouse, load_table
 from .commits import finish_own_writes, start_period_table, undo_marked_commits, version_of
 from .isolation import isolate_session
+from .read_guard import ReadGuard
 from .write_guard import WriteGuard
 
 
@@ -69,7 +72,9 @@ def run_notebook(
     writes_itself = len(compiled) == len(cells)
     table = start_period_table(run, target.path) if writes_itself and target.replace_where else target.path
     guard.read_only = target.path if table != target.path else None
+    reads = ReadGuard(run, warehouse.root, None)
     if run.params["run_interval_start"] is not None:
+        reads.table = target.path
         guard.made_anew = {table} - {target.path}
     version_before = version_of(run, target.path) if writes_itself else -1
 
@@ -79,12 +84,14 @@ def run_notebook(
     for cell in cells:
         run.cancellation.raise_if_requested()
         with blaming_cell(run, cell):
-            with guard.watching():
+            source = cell.source if isinstance(cell, PythonCell) else exact_statement(run, cell)
+            with reads.watching(), guard.watching():
                 if isinstance(cell, PythonCell):
                     exec(compiled[cell.number], variables)
                     continue
-                rows = run.spark.sql(cell.source)
+                rows = run.spark.sql(source)
             if cell.is_query:
+                rows = rows if source == cell.source else rows.toDF(*run.spark.sql(cell.source).columns)
                 _ = rows.schema
                 variables["_sqldf"] = rows
             if cell.is_target:
@@ -93,11 +100,24 @@ def run_notebook(
                 execute(run)
                 run.plan.outputs, run.cancellation.deferred = [], False
                 guard.emptied.discard(target.path)
+                reads.table = None
     if writes_itself:
         # A write of no rows empties the period, and no write at all must leave it alone.
         exists = table != target.path and run.spark.catalog.tableExists(table)
         is_written = exists and (table in guard.written or not run.spark.table(table).isEmpty())
         finish_own_writes(run, target, table if is_written else None, version_before, mark)
+
+
+def exact_statement(run: Run, statement: SqlStatement) -> str:
+    """Guards its comparisons of text with numbers. Spark runs any statement but a query as soon as it is given it."""
+
+    def analyse(sql: list[str]) -> DataFrame | str:
+        if statement.is_query:
+            return run.spark.sql(sql[0])
+        plan = run.spark.sql(f"EXPLAIN {sql[0]}").collect()
+        return "".join(row[0] for row in plan) if plan[0][0].startswith("Error") else ""
+
+    return exact_comparisons(run.spark, [statement.source], analyse)[0]
 
 
 def notebook_variables(run: Run, table: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from ..engine.errors import JobError
 from ..engine.paths import is_absolute, relative_parts
 from ..engine.run import Run
 from ..stores.warehouse import WAREHOUSE_LAYERS
+from .wrapping import Wrapper, wrapping
 
 SQL_NAME = r"((?:`[^`]+`|\w+)(?:\s*\.\s*(?:`[^`]+`|\w+))*)"
 SQL_COMMENT_OR_TEXT = re.compile(r"""(`[^`]*`)|--[^\n]*|/\*.*?\*/|(['"])((?:\\.|[^\\])*?)\2""", re.DOTALL)
@@ -41,7 +42,7 @@ class WriteGuard:
         session = self.run.spark
         frame = session.range(0)
         writer = type(frame.write)
-        wrappers: list[tuple[type, str, Callable[..., Any]]] = [
+        wrappers: list[Wrapper] = [
             (type(session), "sql", self._sql),
             (type(session), "stop", lambda *_: None),
             *((type(frame), name, self._checkpoint) for name in ("checkpoint", "localCheckpoint")),
@@ -54,11 +55,7 @@ class WriteGuard:
             *((writer, name, partial(self._save, name)) for name in ("save", "csv", "json", "orc", "parquet", "text")),
             (writer, "xml", partial(self._save, "xml")),
         ]
-        with ExitStack() as restoring:
-            for owner, name, wrapper in wrappers:
-                if hasattr(owner, name):
-                    restoring.callback(setattr, owner, name, getattr(owner, name))
-                    setattr(owner, name, wrapped_method(wrapper, getattr(owner, name)))
+        with wrapping(wrappers):
             yield
 
     def _checkpoint(self, original: Callable[..., Any], *args: Any, **named: Any) -> Any:
@@ -183,7 +180,3 @@ class WriteGuard:
             creating = r"(?im)^\s*CREATE\s+TABLE(\s+IF\s+NOT\s+EXISTS)?"
             return re.sub(creating, "CREATE OR REPLACE TABLE", statement, count=1)
         return statement
-
-
-def wrapped_method(wrapper: Callable[..., Any], original: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *args, **named: wrapper(original, *args, **named)

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta, timezone
+from functools import cache, partial
 from typing import Any
 
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import AtomicType, BinaryType, BooleanType, IntegralType, StringType, TimestampType
 
 from ..engine.checkpoints import materialize, release_at_end
+from ..engine.coercion import exact_comparisons
 from ..engine.errors import RunSkipped
 from ..engine.identifiers import backticked
-from ..engine.literals import TypedValue
+from ..engine.literals import CollectedTime, TypedValue
 from ..engine.node import Node
 
 MAX_COLLECTED_VALUES = 10_000
@@ -41,11 +44,27 @@ def collect_values(node: Node, df: DataFrame, column: str) -> list[Any]:
             raise node.error(message, "column")
     if as_is:
         return [bytes(value) if isinstance(value, bytearray) else value for value in found]
+    if isinstance(kind, TimestampType):
+        on_machine = cache(partial(machine_times, node.run.spark, found))
+        return [CollectedTime(kind.simpleString(), value, on_machine) for value in found]
     return [TypedValue(kind.simpleString(), value) for value in found]
 
 
+def machine_times(spark: SparkSession, times: Sequence[str]) -> dict[str, datetime]:
+    """Each time in the zone of Spark's JVM, in which a JDBC driver reads and writes times that have none."""
+    rows = spark.range(1).select(F.explode(F.split(F.lit(",".join(times)), ",")).alias("text"))
+    shifted = "from_utc_timestamp(timestamp(text), java_method('java.time.ZoneId', 'systemDefault'))"
+    offsets = rows.selectExpr("text", f"unix_seconds({shifted}) - unix_seconds(timestamp(text))").collect()
+    return {
+        text: datetime.fromisoformat(text.replace("Z", "+00:00")).astimezone(timezone(timedelta(seconds=offset)))
+        for text, offset in offsets
+    }
+
+
 def sql_holds(node: Node, condition: str) -> bool:
-    answer = node.run.spark.range(1).select(F.expr(condition))
+    one_row = node.run.spark.range(1)
+    (exact,) = exact_comparisons(node.run.spark, [condition], lambda sql: one_row.selectExpr(*sql))
+    answer = one_row.select(F.expr(exact))
     kind = answer.schema[0].dataType
     if not isinstance(kind, BooleanType):
         message = f"This gives {kind.simpleString()}, and must give true or false. Compare it with something."

@@ -9,6 +9,7 @@ from functools import partial
 
 from pyspark.sql import DataFrame
 
+from ..engine.coercion import exact_comparisons
 from ..engine.identifiers import backticked
 from ..engine.run import Run
 
@@ -24,4 +25,10 @@ def run_query(run: Run, query: str, views: Mapping[str, DataFrame]) -> DataFrame
         aliases.append(f"{backticked(name)} AS (SELECT * FROM {view})")
     body = re.sub(r";\s*(--[^\n'\"]*\s*)?$", "", query)
     # No line comes before the body, since the source map goes by its lines.
-    return run.spark.sql(f"WITH {', '.join(aliases)} ({body}\n)" if aliases else f"({body}\n)")
+    return exact_query(run, f"WITH {', '.join(aliases)} ({body}\n)" if aliases else f"({body}\n)")
+
+
+def exact_query(run: Run, query: str) -> DataFrame:
+    """A query whose comparisons of text with numbers are guarded, under the names that its columns would have had."""
+    (exact,) = exact_comparisons(run.spark, [query], lambda sql: run.spark.sql(sql[0]))
+    return run.spark.sql(query) if exact == query else run.spark.sql(exact).toDF(*run.spark.sql(query).columns)

@@ -10,6 +10,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 from pyspark.sql.types import FractionalType, IntegralType, MapType
 
+from ..engine.equality import comparable_columns, is_comparable
 from ..engine.identifiers import backticked
 from ..engine.node import Node
 
@@ -68,5 +69,14 @@ def unpivot_columns(node: Node, df: DataFrame, columns: Sequence[str], name: str
 
 def keep_latest_rows(df: DataFrame, *, keys: Sequence[str], order_by: Sequence[str]) -> DataFrame:
     newest_first = [F.col(backticked(column)).desc_nulls_last() for column in order_by]
-    rank = F.row_number().over(Window.partitionBy(*map(backticked, keys)).orderBy(*newest_first))
+    rank = F.row_number().over(Window.partitionBy(*comparable_columns(df, keys)).orderBy(*newest_first))
+    return df.withColumn("_jobgraph_rank", rank).filter("_jobgraph_rank = 1").drop("_jobgraph_rank")
+
+
+def distinct_rows(df: DataFrame, keys: Sequence[str] = ()) -> DataFrame:
+    """As `dropDuplicates`, which refuses to compare maps and variants."""
+    if all(is_comparable(column.dataType) for column in df.schema):
+        return df.dropDuplicates(list(keys)) if keys else df.distinct()
+    key = F.struct(*comparable_columns(df, keys or df.columns))
+    rank = F.row_number().over(Window.partitionBy(key).orderBy(F.lit(0)))
     return df.withColumn("_jobgraph_rank", rank).filter("_jobgraph_rank = 1").drop("_jobgraph_rank")

@@ -17,7 +17,7 @@ from ..engine.spark_errors import condition_of
 from ..engine.target import Written
 from ..stores.file_system import files_under, input_files, is_spark_output
 from ..stores.warehouse import WAREHOUSE_LAYERS
-from .merging import merge_into, refuse_unfit_rows
+from .merging import merge_into, refuse_repeating_keys, refuse_unfit_rows
 from .table import TableTarget
 
 DELTA_LAST_COMMIT = "spark.databricks.delta.lastCommitVersionInSession"
@@ -45,6 +45,7 @@ class DeltaTarget(TableTarget):
             return super().stage(run, df)
         df, self.rows = checkpoint_and_count(run, df)
         refuse_unfit_rows(self, df)
+        refuse_repeating_keys(self, df, self.table)
         return df
 
     def commit(self, run: Run, df: DataFrame) -> Written:

@@ -18,7 +18,7 @@ from ..engine.run import Run
 from ..engine.target import Written
 from ..stores.file_system import files_under
 from ..stores.iceberg import iceberg_table, open_iceberg
-from .merging import merge_into, refuse_unfit_rows
+from .merging import merge_into, refuse_repeating_keys, refuse_unfit_rows
 from .table import TableTarget
 
 
@@ -36,6 +36,7 @@ class IcebergTarget(TableTarget):
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
         df, self.rows = checkpoint_and_count(run, df)
         refuse_unfit_rows(self, df)
+        refuse_repeating_keys(self, df, self.table)
         return df
 
     def commit(self, run: Run, df: DataFrame) -> Written:

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+import re
 import uuid
+from functools import partial
 
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
+from ..engine.coercion import Analyse, inexact_comparison
 from ..engine.identifiers import backticked
 from ..engine.run import Run
+from ..engine.sql_operands import conjuncts_of
 from ..engine.target import Target, resolve_columns
+
+# An equality of a column of each side, such as `T.day = S.day`, makes it part of the key.
+FURTHER_KEY = re.compile(r"(?i)([ST])\.(?:\w+|`[^`]+`) *(?:==?|<=>) *(?!\1)[ST]\.(?:\w+|`[^`]+`)")
+
+
+def key_matches(target: Target) -> list[str]:
+    return [f"T.{backticked(key)} <=> S.{backticked(key)}" for key in target.merge_keys]
 
 
 def merge_match(target: Target) -> str:
     """The condition under which a source row `S` matches a row `T` of the table. NULL keys match each other."""
-    keys = [f"T.{backticked(key)} <=> S.{backticked(key)}" for key in target.merge_keys]
+    keys = key_matches(target)
     return " AND ".join([*keys, f"({target.merge_condition}\n)"] if target.merge_condition else keys)
 
 
@@ -24,11 +35,45 @@ def analyse_conditions(target: Target, df: DataFrame, table: DataFrame | None) -
         if not target.merge_keys:
             raise target.error("A merge needs merge_keys: the columns that identify a row.", "merge_keys")
         target.merge_keys = resolve_columns(target, df, "merge_keys")
-        _ = (df if table is None else table).alias("T").join(df.alias("S"), F.expr(merge_match(target))).schema
+        stored, incoming = (df if table is None else table).alias("T"), df.alias("S")
+        _ = stored.join(incoming, F.expr(merge_match(target))).schema
+        refuse_conversion(target, df, "merge_condition", lambda sql: stored.join(incoming, F.expr(sql[0])))
     if target.replace_where is not None:
         if target.mode != "overwrite":
             raise target.error("replace_where only goes with the mode overwrite.", "replace_where")
         _ = df.filter(target.replace_where).schema
+        for rows in (df, df if table is None else table):
+            refuse_conversion(target, df, "replace_where", partial(filtered, rows))
+
+
+def filtered(df: DataFrame, conditions: list[str]) -> DataFrame:
+    return df.filter(conditions[0])
+
+
+def refuse_conversion(target: Target, df: DataFrame, field: str, analyse: Analyse) -> None:
+    """The table evaluates these conditions itself, and takes no guard in them."""
+    if mixed := inexact_comparison(df.sparkSession, getattr(target, field) or "", analyse):
+        raise target.error(f"{mixed} Put a number in quotes to compare it as text, or cast the text.", field)
+
+
+def refuse_repeating_keys(target: Target, df: DataFrame, table: DataFrame | None) -> None:
+    """A row that merge_condition keeps from matching is not left out, but inserted beside the row with its key."""
+    if target.mode != "merge" or not target.merge_condition or table is None:
+        return
+    stored = table.alias("T")
+    unmatched = df.alias("S").join(stored, F.expr(merge_match(target)), "anti")
+    same_key = [*key_matches(target), *filter(FURTHER_KEY.fullmatch, conjuncts_of(target.merge_condition))]
+    keys = [F.col(backticked(key)).cast("string") for key in target.merge_keys]
+    if row := unmatched.join(stored, F.expr(" AND ".join(same_key)), "semi").select(keys).first():
+        raise target.error(
+            f"The table has the key {key_text(target, row)}, but merge_condition does not hold for it, so the merge "
+            "would insert that key a second time. To keep a late row from replacing a newer one, use sequence_by.",
+            "merge_condition",
+        )
+
+
+def key_text(target: Target, row: Row) -> str:
+    return ", ".join(f"{name} = {'NULL' if value is None else value}" for name, value in zip(target.merge_keys, row))
 
 
 def refuse_unfit_rows(target: Target, df: DataFrame) -> None:
@@ -37,10 +82,8 @@ def refuse_unfit_rows(target: Target, df: DataFrame) -> None:
         keys = [F.col(backticked(key)).alias(f"key_{index}") for index, key in enumerate(target.merge_keys)]
         repeated = df.groupBy(*keys).count().filter("count > 1")
         if row := repeated.select([F.col(name).cast("string") for name in repeated.columns]).first():
-            values = ["NULL" if value is None else value for value in row]
-            key = ", ".join(f"{name} = {value}" for name, value in zip(target.merge_keys, values))
             raise target.error(
-                f"{row[-1]} rows have the same key, {key}, so the merge cannot tell which to keep. "
+                f"{row[-1]} rows have the same key, {key_text(target, row)}, so the merge cannot tell which to keep. "
                 "Add a keep_latest step before it, or more merge_keys.",
                 "merge_keys",
             )

@@ -129,3 +129,30 @@ test.concurrent.each(ENGINES)('on %s Spark, writes outside the warehouse are ref
   expect(existsSync(outside)).toBe(false);
   expect(await tableLines(on, 'silver.guarded')).toEqual([['0']]);
 });
+
+test.concurrent.each(ENGINES)('on %s Spark, a reprocess refuses any read of the notebook’s own table', async (on) => {
+  const project = await pipelineProject(on);
+  const attempts = [
+    'spark.table(CAMADA + ".gr" + "own")',
+    'spark.read.format("delta").load(PARAMS["folder"])',
+    'spark.sql(f"SELECT 1 WHERE EXISTS (SELECT 1 FROM {TABELA_ALVO})")',
+    "spark.sql(\"CREATE TEMP VIEW v AS SELECT * FROM IDENTIFIER('gr' || 'own')\")",
+    'spark.sql("SELECT * FROM delta.`" + PARAMS["folder"] + "`")',
+  ];
+  await project.publish(
+    'grown',
+    `for attempt in ${JSON.stringify(attempts)} if RUN_INTERVAL_START else []:\n    try:\n        eval(attempt)\n        print("allowed:", attempt)\n    except Exception as error:\n        print("refused" if "its own table" in str(error) else f"failed: {attempt} {error}")`,
+    "%%sql\nCREATE TEMP VIEW codes AS SELECT * FROM VALUES ('7'), ({code}) AS t(code) WHERE code = 7",
+    "# DBTITLE 1,The last\n# MAGIC %sql\n# MAGIC SELECT 'silver.grown' AS name, DATE '2026-01-01' AS day FROM codes LIMIT {top}",
+    'print("rows:", spark.table(TABELA_ALVO).count())',
+  );
+  const params = { top: '1', code: '7', folder: `${project.warehouse}/silver/grown` };
+  project.write([notebookStep('grown', { period_column: 'day', params })]);
+  expect((await project.run({ paramTexts: { code: '007' } })).error?.message).toContain('code is text');
+  expect((await project.run()).error).toBeNull();
+  const again = await project.run({ period: { from: '2026-01-01', to: '2026-01-01' } });
+  expect(again).toMatchObject({ error: null, log: expect.stringContaining('rows: 1') });
+  expect(again.log.split('\n').filter((line) => /^(allowed|refused|failed)/.test(line))).toEqual(
+    attempts.map(() => 'refused'),
+  );
+});

@@ -29,7 +29,7 @@ describeOnEngines('a Delta table', (on) => {
       'in.json': lines([...rows, row(1, 'b', 'new'), row(null, 'b', 'new'), row(2, 'b', 'new')]),
     });
     const merge = { mode: 'merge', merge_keys: ['ID'] };
-    const second = delta('second', { ...merge, merge_condition: 'S.day > T.day', columns: ['v', 'day', 'id'] });
+    const second = delta('second', { ...merge, merge_condition: "T.day = 'a'", columns: ['v', 'day', 'id'] });
     const nodes = [source(SCHEMA), only('a', "day = 'a'"), delta('first', merge), only('b', "day = 'b'"), second];
     const result = await runJob(folder, job(nodes), { on });
     expect(ending(result)).toBe('succeeded');

@@ -1,0 +1,40 @@
+"""Joins in which text never matches a number that it does not spell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from ..engine.coercion import exact_comparisons, exact_text, is_ansi, kind_of, when_inexact
+from ..engine.equality import is_comparable
+from ..engine.identifiers import backticked
+from ..engine.node import Node
+
+
+def join_on_keys(node: Node, left: DataFrame, right: DataFrame, keys: Sequence[str], how: str) -> DataFrame:
+    return guard_keys(node, left, right, keys).join(guard_keys(node, right, left, keys), list(keys), how)
+
+
+def join_on_condition(node: Node, left: DataFrame, right: DataFrame, condition: str, how: str) -> DataFrame:
+    (exact,) = exact_comparisons(node.run.spark, [condition], lambda sql: left.join(right, F.expr(sql[0])))
+    return left.join(right, F.expr(node.sql("on", exact)), how)
+
+
+def guard_keys(node: Node, df: DataFrame, other: DataFrame, keys: Sequence[str]) -> DataFrame:
+    """Fails on a row whose key is text that is not exactly a number, where the other input's key is a number."""
+    own, others = ({column.name.lower(): column.dataType for column in side.schema} for side in (df, other))
+    for key in keys:
+        if key.lower() not in own.keys() & others.keys():
+            continue  # The join says so itself.
+        if not is_comparable(own[key.lower()]):
+            kind = own[key.lower()].simpleString()
+            raise node.error(f"The key {key} is {kind}, which a join cannot compare. Join on a value in it.", "on")
+        other_kind = kind_of(others[key.lower()].simpleString())
+        if kind_of(own[key.lower()].simpleString()) == "t" and other_kind in "wf":
+            pattern = exact_text("equality", has_fraction=other_kind == "f")
+            number = f"{key} of the other input"
+            failure = when_inexact(backticked(key), key, number, pattern, is_ansi=is_ansi(node.run.spark))
+            df = df.filter(f"CASE {failure} ELSE true END")
+    return df
