@@ -1,8 +1,11 @@
+import { loadSourceColumns, type SourceCache } from '../analysis/sources/source-columns';
+import { Graph } from '../model/graph';
 import type { JobFiles } from '../model/files';
-import { parseJob } from '../model/job';
+import { parseJob, type JobNode } from '../model/job';
 import { lintJob, type LintOptions } from '../diagnostics/lint-job';
 import type { Draft, DraftLint } from '../protocol/language';
 import { shownColumns } from '../service/job/canvas-answers';
+import { doubtfulHeaders } from './doubtful-headers';
 import { readableFiles } from './readable-files';
 
 /** Lints a text so that all of the result may go to a model. */
@@ -14,12 +17,20 @@ export async function lintDraft(
   const { job } = parseJob(text);
   // A pivot, here or in an included file, makes columns of the data's values, and Spark's answer names them.
   const mayPivot = /pivot|"include"/i.test(text);
-  const isSafe = (id: string): boolean =>
-    !mayPivot || job.nodes.some((node) => node.id === id && node.type === 'source');
   const ownJob = parseJob(own).job;
-  const linted = await lintJob(text, readableFiles(files, job, ownJob, named), {
+  const readable = readableFiles(files, job, ownJob, named);
+  const sourceCache: SourceCache = new Map();
+  const doubtful = doubtfulHeaders(job, ownJob, await loadSourceColumns(job, readable, sourceCache), learned);
+  const graph = new Graph(job.nodes);
+  const isSafe = (node: JobNode | undefined): boolean =>
+    node !== undefined &&
+    (!mayPivot || node.type === 'source') &&
+    !graph.upstreamOf([node]).some((input) => doubtful.includes(input));
+  const linted = await lintJob(text, readable, {
     folder,
-    learned: new Map([...(learned ?? [])].filter(([id]) => isSafe(id))),
+    sourceCache,
+    unread: doubtful.map(({ id }) => id),
+    learned: new Map([...(learned ?? [])].filter(([id]) => isSafe(graph.node(id)))),
   });
   // An include that the model chose was not read, which is no fault of the job's.
   const wasRead = (id: string | undefined): boolean => {

@@ -18,6 +18,8 @@ export interface LintOptions {
   sourceCache?: SourceCache;
   /** The job's folder, which lets a relative path be compared with an absolute one. */
   folder?: string;
+  /** The sources whose files' columns are to count as unknown. */
+  unread?: readonly string[];
 }
 
 export interface LintedJob {
@@ -39,7 +41,8 @@ export async function lintJob(text: string, files: JobFiles, options: LintOption
   const refusedWithIncludes = refuse(json, job.nodes.length);
   if (refusedWithIncludes) return refusedWithIncludes;
 
-  const sources = await loadSourceColumns(job, files, options.sourceCache);
+  const read = await loadSourceColumns(job, files, options.sourceCache);
+  const sources = new Map([...read].filter(([id]) => !options.unread?.includes(id)));
   const columns = analyseColumns(job, sources, options.learned);
   const pathSuggestions = await suggestPaths(job, files);
   const context = new JobContext(json, job, sources, pathSuggestions, columns, faults, options.folder);

@@ -20,6 +20,8 @@ export interface ScriptOptions {
   /** Where the script is taken to lie, and so where its relative paths start unless the cluster has a base path. */
   folder?: string;
   params?: ParamValues;
+  /** The secret parameters that were given a value, here or in `args`. */
+  secretParams?: string[];
   jobSettings?: JobSettings;
   /** More of the script's options, such as `--check`. */
   args?: string[];
@@ -73,7 +75,7 @@ export class Lease {
       await (this.started ??= this.ephemeral?.start(observer));
       const onLine = (line: string): void => onUpdate(parseLine(line));
       const { name = 'Jobgraph', folder = '/', params = {}, jobSettings = NO_JOB_SETTINGS } = options;
-      const request = { script, name, folder, args, params, jobSettings };
+      const request = { script, name, folder, args, params, jobSettings, secretParams: options.secretParams };
       end = await this.executor.execute({ ...request, cluster, secrets, settings, observer, onLine });
     } catch (error) {
       const cancelled = observer.signal?.aborted || (error instanceof Error && error.name === 'AbortError');

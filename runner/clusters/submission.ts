@@ -29,6 +29,7 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
   const { cluster, script, secrets, settings, observer } = execution;
   const master = secrets.expand(profile.master);
   const driverIsHere = profile.deploy_mode !== 'cluster';
+  if (!driverIsHere) refuseSecretParams(execution);
   const allHere = isOnThisMachine(master);
   const ownTool = profile.spark_submit && locate(profile.spark_submit, cluster.folder);
   await requireReachable(cluster, master, observer.signal);
@@ -80,6 +81,16 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
     secretConfigs: withRedaction(secretConfigs, configs),
     driverIsHere,
   };
+}
+
+/** In cluster mode the parameters are uploaded with the script, to a folder that outlasts the run. */
+function refuseSecretParams({ secretParams: [name] = [] }: Execution): void {
+  if (name === undefined) return;
+  const remedy = 'Write ${env:NAME} in its place, and set that variable where the driver runs.';
+  throw new PlainError(
+    'config',
+    `In cluster mode the secret parameter "${name}" would be uploaded in a file. ${remedy}`,
+  );
 }
 
 /** A path starts at the folder of `jobgraph.json`, and a bare name is looked up in PATH. */

@@ -71,7 +71,8 @@ export class Secrets {
   }
 
   hide(text: string): string {
-    return this.hidden.reduce((result, secret) => result.replaceAll(secret, HIDDEN), text);
+    const whole = this.hidden.reduce((result, secret) => result.replaceAll(secret, HIDDEN), text);
+    return /\.\.\.|…/.test(whole) ? this.hidden.reduce(withoutCutEnds, whole) : whole;
   }
 
   /** A copy of plain data with `hide` applied to its texts. */
@@ -89,6 +90,20 @@ export class Secrets {
     };
     return copy(data, false) as T;
   }
+}
+
+/** Spark's own log cuts long SQL and values short, which leaves a secret's start before dots, or its end after them. */
+function withoutCutEnds(text: string, secret: string): string {
+  const pieces = text.split(/(\.\.\.|…)/);
+  const hide = (piece: string, at: number): string => {
+    let rest = piece;
+    for (let length = Math.min(secret.length, piece.length); length >= SHORTEST_HIDDEN; length--) {
+      if (at < pieces.length - 1 && rest.endsWith(secret.slice(0, length))) rest = rest.slice(0, -length) + HIDDEN;
+      if (at > 0 && rest.startsWith(secret.slice(-length))) rest = HIDDEN + rest.slice(length);
+    }
+    return rest;
+  };
+  return pieces.map(hide).join('');
 }
 
 export function secretNamesIn(text: string): string[] {

@@ -26,6 +26,8 @@ export interface Execution {
   /** All of the script's options but `--params`, whose file each kind of cluster places for itself. */
   args: string[];
   params: ParamValues;
+  /** The secret parameters that were given a value, here or in `args`. */
+  secretParams?: string[];
   jobSettings: JobSettings;
   secrets: Secrets;
   settings: Settings;

@@ -33,7 +33,11 @@ export async function runJobScript(
   );
   const name = job.appName || job.name || undefined;
   const jobSettings = jobSettingsOf(job, { ...params, ...paramTexts });
-  const result = await lease.run(script, { name, folder, params, jobSettings, args: [...args, ...typed] }, observer);
+  const secretParams = Object.keys({ ...params, ...paramTexts }).filter((key) => known.has(key) && isSecret(key));
+  // One that the script does not use need not travel with it.
+  const used = Object.fromEntries(Object.entries(params).filter(([key]) => known.has(key) || !isSecret(key)));
+  const options = { name, folder, params: used, secretParams, jobSettings, args: [...args, ...typed] };
+  const result = await lease.run(script, options, observer);
   if (result.error?.kind !== 'job') return result;
   const location = locateError(job, result.error);
   return { ...result, error: { ...result.error, node: location?.node ?? result.error.node, location } };

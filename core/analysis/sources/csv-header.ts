@@ -72,11 +72,21 @@ export function csvColumns(
     hasHeader && filled(header) < header.length - 1 && rows.some((row) => filled(row) > filled(header) + 1);
   return {
     fields,
+    isHeaderEvident: standsAboveFigures(header, rows),
     complete: isPlain && isSettled && !hasTitleShape && (fields.length === names.length || table.isAll),
   };
 }
 
 const filled = (record: string[]): number => record.filter((cell) => cell.trim() !== '').length;
+
+const NAME = /^\s*(?:(?!(?:n\/?a|nan|null|none|unknown)\s*$)[\p{L}_#][^@]*)?$/iu;
+const FIGURE = /^\s*(?:[-+]?\d[\d\s.,:/TZ+-]*)?$/;
+
+function standsAboveFigures(header: string[], rows: string[][]): boolean {
+  const holdsFigures = (at: number): boolean =>
+    rows.some((row) => row[at]?.trim()) && rows.every((row) => FIGURE.test(row[at] ?? ''));
+  return header.every((cell) => NAME.test(cell)) && header.some((cell, at) => cell.trim() && holdsFigures(at));
+}
 
 /** The first full record, if it holds distinct words, has a few emptier ones above it, and heads an even table. */
 function headerBelowTitle(records: string[][]): string[] | undefined {

@@ -124,7 +124,9 @@ describe('rows', () => {
     'jobs/kinds.json': [{ type: SECRET }],
     'jobs/.env': `${SECRET}\n`,
     'jobs/notes.txt': `${SECRET}\n`,
-    'outside.csv': `${SECRET}\n`,
+    'outside.csv': `${SECRET}\n1\n`,
+    'jobs/headless.csv': `${SECRET},1\nb,2\n`,
+    'jobs/words.csv': `${SECRET},city\nb,c\n`,
   });
   const files = diskFiles(`${folder}/jobs`);
   const columnsOf = async (path: string, named: string[] = [], more: JsonObject = {}): Promise<string> =>
@@ -158,7 +160,21 @@ describe('rows', () => {
   test('cannot be made a header by skipping lines, unless the user’s own job does so', async () => {
     expect(await columnsOf('data/ok.csv', [], { skip_rows: 1 })).not.toContain(SECRET);
     expect(await columnsOf('./data', [], { options: { comment: 'i' } })).not.toContain(SECRET);
-    const text = flow({ source: { format: 'csv', path: 'data/ok.csv', schema: undefined, skip_rows: 1 } });
+    const source = { format: 'csv', path: 'data/ok.csv', schema: undefined, skip_rows: 1, options: { header: true } };
+    const text = flow({ source });
+    expect(columnsAnswer('src', await lintDraft({ text, own: text, named: [] }, files))).toContain(SECRET);
+  });
+
+  test('give no first line that may be a row, until the user’s own job uses one of its names', async () => {
+    for (const path of ['headless.csv', 'words.csv']) {
+      const text = flow({ source: { format: 'csv', path, schema: undefined } });
+      const fingerprint = fingerprints(parseJob(text).job).get('out')!;
+      const learned = new Map([['out', { fingerprint, columns: [{ name: SECRET, type: 'string' }] }]]);
+      expect(JSON.stringify(await lintDraft({ text, own: text, named: [] }, files, { learned }))).not.toContain(SECRET);
+      expect(await columnsOf(path, [], { options: { header: true } })).not.toContain(SECRET);
+    }
+    const source = { format: 'csv', path: 'words.csv', schema: undefined };
+    const text = flow({ source, transforms: [{ type: 'sort', columns: ['city'] }] });
     expect(columnsAnswer('src', await lintDraft({ text, own: text, named: [] }, files))).toContain(SECRET);
   });
 

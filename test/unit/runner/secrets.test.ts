@@ -36,3 +36,9 @@ test('a secret that happens to be one of our words leaves an event whole', () =>
     rows: [[{ status: '***' }]],
   });
 });
+
+test('what is left of a secret in a line that Spark cut short is hidden', () => {
+  const secrets = new Secrets({ KEY: 'correct-horse-battery' });
+  secrets.learnFrom('${env:KEY}');
+  expect(secrets.hide("...e-battery' = 'correct-h... correct")).toBe("...***' = '***... correct");
+});

@@ -53,6 +53,15 @@ async function runWith(profile: object, tools: Record<string, string>, cancelAt?
   return { ...record, folder, request, calls, programs: calls.map((call) => call.split(' ')[0]) };
 }
 
+test('a secret parameter is never uploaded to a cluster, though a driver on this machine may have it', async () => {
+  const job = { ...JOB, params: { password: {} }, nodes: [{ ...JOB.nodes[0], path: 'in/{password}' }, JOB.nodes[1]] };
+  const profile = { params: { password: 'hunter22' } };
+  const refused = await runWith(profile, { submit: ON_YARN }, undefined, job);
+  expect(refused).toMatchObject({ calls: [], error: { message: expect.stringContaining('"password"') } });
+  const here = await runWith({ ...profile, deploy_mode: 'client' }, { submit: finished('succeeded') }, undefined, job);
+  expect(here.status).toBe('succeeded');
+});
+
 describe('the outcome of a submitted job', () => {
   test("comes from the driver's log, and YARN tries it only once", async () => {
     const run = await runWith(
