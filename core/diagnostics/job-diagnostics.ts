@@ -9,17 +9,22 @@ import { cycle } from './handlers/cycle';
 import { datePattern } from './handlers/date-pattern';
 import { debugNode } from './handlers/debug-node';
 import { differentColumns } from './handlers/different-columns';
+import { duplicateAggregate } from './handlers/duplicate-aggregate';
 import { duplicateId } from './handlers/duplicate-id';
 import { duplicateKey } from './handlers/duplicate-key';
 import { duplicatePath } from './handlers/duplicate-path';
 import { duplicateQualityDestination } from './handlers/duplicate-quality-destination';
 import { forkWithoutCheckpoint } from './handlers/fork-without-checkpoint';
+import { invalidBounds } from './handlers/invalid-bounds';
 import { invalidInclude } from './handlers/invalid-include';
 import { invalidLink } from './handlers/invalid-link';
 import { invalidParam } from './handlers/invalid-param';
+import { invalidPattern } from './handlers/invalid-pattern';
 import { invalidValue } from './handlers/invalid-value';
+import { mergeConditionOrder } from './handlers/merge-condition-order';
 import { mergeFormat } from './handlers/merge-format';
 import { mergeKeys } from './handlers/merge-keys';
+import { misplacedFunction } from './handlers/misplaced-function';
 import { misplacedPlaceholder } from './handlers/misplaced-placeholder';
 import { missingSecondInput } from './handlers/missing-second-input';
 import { misspelledOption } from './handlers/misspelled-option';
@@ -31,12 +36,14 @@ import { noDestination } from './handlers/no-destination';
 import { noSource } from './handlers/no-source';
 import { noValidations } from './handlers/no-validations';
 import { notAJob } from './handlers/not-a-job';
+import { notAggregated } from './handlers/not-aggregated';
 import { nullComparison } from './handlers/null-comparison';
 import { orphan } from './handlers/orphan';
 import { overwritesSource } from './handlers/overwrites-source';
 import { placeholderSpelling } from './handlers/placeholder-spelling';
 import { plainSecret } from './handlers/plain-secret';
 import { positionalUnion } from './handlers/positional-union';
+import { qualifyClause } from './handlers/qualify-clause';
 import { qualityDestinationWithoutRules } from './handlers/quality-destination-without-rules';
 import { quotedColumn } from './handlers/quoted-column';
 import { readOnlyFormat } from './handlers/read-only-format';
@@ -44,6 +51,7 @@ import { requiredField } from './handlers/required-field';
 import { rulePlacement } from './handlers/rule-placement';
 import { sqlSyntax } from './handlers/sql-syntax';
 import { syntax } from './handlers/syntax';
+import { textMeetsNumber } from './handlers/text-meets-number';
 import { tooLarge } from './handlers/too-large';
 import { undeclaredParam } from './handlers/undeclared-param';
 import { unionSideChain } from './handlers/union-side-chain';
@@ -53,6 +61,8 @@ import { unknownFunction } from './handlers/unknown-function';
 import { unknownInput } from './handlers/unknown-input';
 import { unknownRuleCode } from './handlers/unknown-rule-code';
 import { unknownType } from './handlers/unknown-type';
+import { unknownView } from './handlers/unknown-view';
+import { unmarkedRows } from './handlers/unmarked-rows';
 import { unpublishedVariable } from './handlers/unpublished-variable';
 import { unsupportedMode } from './handlers/unsupported-mode';
 import { unusedField } from './handlers/unused-field';
@@ -77,6 +87,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   mergeFormat,
   mergeKeys,
   unsupportedMode,
+  invalidBounds,
   invalidValue,
   requiredField,
   invalidParam,
@@ -104,6 +115,15 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   quotedColumn,
   nullComparison,
   datePattern,
+  invalidPattern,
+  unknownView,
+  misplacedFunction,
+  notAggregated,
+  duplicateAggregate,
+  mergeConditionOrder,
+  unmarkedRows,
+  qualifyClause,
+  textMeetsNumber,
   undeclaredParam,
   unpublishedVariable,
   collectWithoutCheckpoint,

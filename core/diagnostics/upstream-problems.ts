@@ -14,6 +14,8 @@ const NOT_FOR_PREVIEWS = new Set([
   'union-side-chain',
   'merge-keys',
   'merge-format',
+  'merge-condition-order',
+  'unmarked-rows',
   'read-only-format',
   'overwrites-source',
 ]);

@@ -1,4 +1,5 @@
 import { asList, asText, type Json, type JsonObject, type JsonPath } from '../syntax/json';
+import { listed, quoted } from '../text/spelling';
 import type { FieldFault, NodeEntry } from './entry';
 import type { Shape, SqlGrammar } from './field';
 
@@ -58,8 +59,10 @@ export function numberFaults(values: JsonObject, ...keys: string[]): FieldFault[
     .map((key) => invalid([key], `"${key}" takes a number, or a parameter such as "{${key}}".`));
 }
 
-export function boundFaults(values: JsonObject, low: string, high: string): FieldFault[] {
-  const [from, to] = [values[low], values[high]];
-  const reversed = typeof from === 'number' && typeof to === 'number' && from > to;
-  return reversed ? [invalid([high], `"${high}" is below "${low}", so nothing could pass. Swap them.`)] : [];
+/** For a rule that checks nothing unless one of these fields is filled in. */
+export function oneOfFaults(values: JsonObject, keys: [string, ...string[]]): FieldFault[] {
+  const choices = listed(keys.map(quoted), 'or');
+  return keys.every((key) => isBlank(values[key]))
+    ? [missing([keys[0]], `This rule checks nothing. Give ${choices}.`)]
+    : [];
 }

@@ -9,6 +9,8 @@ import { datePattern } from '../diagnostics/handlers/date-pattern';
 import { duplicateKey } from '../diagnostics/handlers/duplicate-key';
 import { invalidParam } from '../diagnostics/handlers/invalid-param';
 import { invalidValue } from '../diagnostics/handlers/invalid-value';
+import { invalidPattern } from '../diagnostics/handlers/invalid-pattern';
+import { qualifyClause } from '../diagnostics/handlers/qualify-clause';
 import { nullComparison } from '../diagnostics/handlers/null-comparison';
 import { quotedColumn } from '../diagnostics/handlers/quoted-column';
 import { requiredField } from '../diagnostics/handlers/required-field';
@@ -73,6 +75,8 @@ export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   querySyntax,
   quotedColumn,
   nullComparison,
+  invalidPattern,
+  qualifyClause,
   datePattern,
   missingParam,
   duplicateTable,

@@ -33,7 +33,9 @@ export function analyseColumns(job: Job, sources?: SourceColumns, learned?: Lear
   const graph = new Graph(job.nodes);
   const variables = job.nodes.filter((node) => node.type === 'collect').map((node) => asText(node.values.as));
   const placeholders = new Set([...job.params.map((param) => param.name), ...variables]);
-  const collector: Collector = { findings: [], references: [], placeholders };
+  const numbers = job.params.filter(({ type, default: value }) => /integer|number/.test(type ?? typeof value));
+  const numberParams = new Set(numbers.map(({ name }) => name));
+  const collector: Collector = { findings: [], references: [], placeholders, numberParams };
   const current = learned?.size ? fingerprints(job) : undefined;
   const hasOtherRules = NAME_SETTINGS.some((name) => String(job.configs[name] ?? false).toLowerCase() !== 'false');
   const boundNodes = new Map<JobNode, BoundNode>();

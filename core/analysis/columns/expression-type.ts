@@ -1,5 +1,6 @@
 import type { Call, Expression, Item } from '../../syntax/sql/ast';
 import { BOOLEAN, commonType, UNKNOWN, type DataType, type StructField } from '../../syntax/sql/data-type';
+import { checkComparison } from './comparisons';
 import { callType, itemType, operationType, parameterTypes } from './function-types';
 import { queryColumns } from './query-columns';
 import type { Resolver } from './resolver';
@@ -35,10 +36,10 @@ export function typeOf(expression: Expression, scope: Scope, resolver: Resolver)
     case 'operation':
       return operationType(expression.operators, expression.operands.map(of));
     case 'predicate':
-      expression.operands.forEach(of);
+      checkComparison(expression.comparison, expression.operands.map(of), resolver);
       return BOOLEAN;
     case 'case':
-      expression.tests.forEach(of);
+      checkComparison(expression.comparison, expression.tests.map(of), resolver);
       return commonType(expression.results.map(of));
     case 'struct':
       return structType(expression.items, scope, resolver);

@@ -45,7 +45,7 @@ export interface NodeColumns {
 }
 
 export interface Finding extends WordPlace {
-  code: 'sql-syntax' | 'unknown-column' | 'ambiguous-column' | 'unknown-function';
+  code: 'sql-syntax' | 'unknown-column' | 'ambiguous-column' | 'unknown-function' | 'text-meets-number';
   /** The cause and the remedy. It has no "did you mean". */
   message: string;
   /** False where the columns may be stale, or where the field lets an unknown name pass: then it is only a warning. */
@@ -100,6 +100,8 @@ export interface FileColumns {
   complete: boolean;
   /** Of a CSV file with a title that is not yet skipped. */
   linesAboveHeader?: number;
+  /** Of a CSV file whose first line holds names alone, one of them above a column of numbers or dates. */
+  isHeaderEvident?: boolean;
 }
 
 /** By the source's id. */

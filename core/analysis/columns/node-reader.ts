@@ -188,7 +188,7 @@ function tableWith(scope: Scope, name: string): Table {
 }
 
 /** The name under which the query at `path` reads the transform's input. */
-export function viewName({ values }: BoundNode, path: JsonPath): string {
+export function viewName({ values }: Pick<BoundNode, 'values'>, path: JsonPath): string {
   for (let length = path.length - 1; length >= 0; length--) {
     const name = asText(valueAt(values, [...path.slice(0, length), 'view_name']));
     if (name) return name;

@@ -1,5 +1,5 @@
 import type { Name } from '../../syntax/sql/ast';
-import { typeText, UNKNOWN, type DataType, type StructField } from '../../syntax/sql/data-type';
+import { simpleType, typeText, UNKNOWN, type DataType, type StructField } from '../../syntax/sql/data-type';
 import { SQL_FUNCTIONS, type SqlFunction } from '../../syntax/sql/functions';
 import type { Range } from '../../syntax/sql/lexer';
 import { quoteName } from '../../syntax/sql/quote';
@@ -13,6 +13,8 @@ export interface Collector {
   references: Reference[];
   /** The names of the job's parameters and variables. */
   placeholders: ReadonlySet<string>;
+  /** The parameters whose values are numbers. */
+  numberParams?: ReadonlySet<string>;
 }
 
 /** Completion's spy on the name that starts at `offset`: it learns what the name would be looked up in. */
@@ -163,6 +165,10 @@ export class Resolver {
       this.report('unknown-function', name, message, false, FUNCTION_NAMES);
     }
     return known;
+  }
+
+  paramType(name: string): DataType {
+    return this.collector.numberParams?.has(name) ? simpleType('decimal') : UNKNOWN;
   }
 
   /** Known names in angle brackets are the linter's to correct. */

@@ -46,7 +46,7 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
     },
     merge_condition: {
       label: 'Merge condition',
-      help: 'A further condition for two rows to match. T is the table and S the incoming rows.',
+      help: 'A further condition for two rows to match. T is the table and S the incoming rows. Only an equality of two columns lets a key be inserted again.',
       shape: sql('merge-condition'),
       example: 'T.day = S.day',
       inactive: mode !== 'merge',

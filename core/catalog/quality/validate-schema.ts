@@ -2,17 +2,7 @@ import { asList, asObject, asText, type JsonObject } from '../../syntax/json';
 import { call, list, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
-import {
-  BOOLEAN,
-  boundFaults,
-  choiceOf,
-  COLUMN_OR_FIELD,
-  COUNT,
-  faultsUnder,
-  listOf,
-  NUMBER,
-  TRANSFORM,
-} from '../../metamodel/shapes';
+import { BOOLEAN, choiceOf, COLUMN_OR_FIELD, COUNT, listOf, NUMBER, TRANSFORM } from '../../metamodel/shapes';
 
 const TYPE: Shape = {
   kind: 'choice',
@@ -71,10 +61,6 @@ export const validateSchema: NodeEntry = {
     ]
       .filter(Boolean)
       .join(': '),
-  validate: (values) =>
-    rulesIn(values).flatMap((rule, index) =>
-      faultsUnder(['rules', index], boundFaults(rule, 'min_value', 'max_value')),
-    ),
   python(values, writer) {
     const rules = rulesIn(values).map(({ field, type, ...limits }) => {
       const given = Object.fromEntries(Object.entries(limits).map(([key, value]) => [key, literal(value)]));

@@ -2,7 +2,6 @@ import { asText, type JsonObject } from '../../syntax/json';
 import type { RuleEntry } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
 import {
-  boundFaults,
   COUNT,
   either,
   FILLED_TEXT,
@@ -103,7 +102,6 @@ function invalidMetric(rule: string, title: string, help: string, example: strin
     validate: (values) => [
       ...(metric.validate?.(values) ?? []),
       ...numberFaults(values, 'valid_min', 'valid_max'),
-      ...boundFaults(values, 'valid_min', 'valid_max'),
       ...(Object.keys(VALIDITY).some((key) => !isBlank(values[key]))
         ? []
         : [missing(['valid_values'], 'Say what is valid: values, a format, a pattern, bounds or a length.')]),

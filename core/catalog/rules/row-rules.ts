@@ -1,6 +1,6 @@
 import { asText, type Json } from '../../syntax/json';
 import type { RuleEntry } from '../../metamodel/entry';
-import { boundFaults, either, FILLED_TEXT, NUMBER } from '../../metamodel/shapes';
+import { either, FILLED_TEXT, NUMBER, oneOfFaults } from '../../metamodel/shapes';
 import { codeWithColumns, columnFaults, ONE_COLUMN, ruleColumns, severalColumns } from './rule-columns';
 
 export const notNull: RuleEntry = {
@@ -41,7 +41,7 @@ export const range: RuleEntry = {
     ruleColumns(values)
       .map((name) => `${name}: ${boundText(values.min)} to ${boundText(values.max)}`)
       .join(),
-  validate: (values) => [...columnFaults(values, 'column'), ...boundFaults(values, 'min', 'max')],
+  validate: (values) => [...columnFaults(values, 'column'), ...oneOfFaults(values, ['min', 'max'])],
   defaultCode: (values) => `range(${ruleColumns(values).join()},${boundText(values.min)},${boundText(values.max)})`,
 };
 

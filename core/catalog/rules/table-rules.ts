@@ -2,7 +2,6 @@ import { asObject, asText, asTexts } from '../../syntax/json';
 import { destinationFaults, destinationFields } from '../io/destination';
 import type { RuleEntry } from '../../metamodel/entry';
 import {
-  boundFaults,
   COUNT,
   either,
   faultsUnder,
@@ -14,6 +13,7 @@ import {
   mapOf,
   missing,
   numberFaults,
+  oneOfFaults,
   sql,
   TEXT,
 } from '../../metamodel/shapes';
@@ -37,7 +37,7 @@ export const rowCount: RuleEntry = {
       .join(', '),
   validate: (values) => [
     ...numberFaults(values, 'min', 'max'),
-    ...boundFaults(values, 'min', 'max'),
+    ...oneOfFaults(values, ['min', 'max', 'must_be', 'warn']),
     ...thresholdFaults(values),
   ],
   defaultCode: () => 'row_count',
@@ -107,5 +107,6 @@ export const schemaRule: RuleEntry = {
       ...new Set([...asTexts(values.required_columns), ...Object.keys(asObject(values.column_types))]),
       ...asTexts(values.forbidden_columns).map((name) => `no ${name}`),
     ].join(', '),
+  validate: (values) => oneOfFaults(values, ['required_columns', 'forbidden_columns', 'column_types']),
   defaultCode: () => 'schema',
 };

@@ -45,6 +45,10 @@ const FORCEABLE_CODES = new Set([
   'ambiguous-column',
   'quoted-column',
   'null-comparison',
+  'invalid-pattern',
+  'unknown-view',
+  'misplaced-function',
+  'not-aggregated',
   'date-pattern',
 ]);
 

@@ -1,10 +1,11 @@
 import type { JsonPath } from '../../syntax/json';
 import { treeAt, type JsonDocument, type Word } from '../../syntax/json-document';
 import { endOf, locate } from '../../syntax/locate';
-import type { Fix, Problem } from './problem';
+import type { Fix, Problem, Severity } from './problem';
 import type { Owner, Report, Diagnostic } from './diagnostic';
 
 export const MAX_PROBLEMS_PER_DIAGNOSTIC = 200;
+const MORE = 'There are more problems of this kind. Fix those shown to see the rest.';
 
 export interface LintedFile {
   json: JsonDocument;
@@ -26,13 +27,16 @@ export function runDiagnostics<Context extends LintedFile>(
   const problems: Problem[] = [];
   for (const diagnostic of diagnostics.filter(({ isLocal }) => isLocal || !isBroken)) {
     const accepted: Report[] = [];
+    // Each severity has a limit of its own, so that warnings never crowd out an error.
+    const counts = new Map<Severity, number>();
     for (const report of diagnostic.diagnose(context)) {
       if (claims.cover(report) || (isBroken && !report.span && !isIntact(context, report.owner))) continue;
-      if (accepted.length === MAX_PROBLEMS_PER_DIAGNOSTIC) {
-        accepted.push({ path: [], message: 'There are more problems of this kind. Fix those shown to see the rest.' });
-        break;
-      }
-      accepted.push(report);
+      const severity = report.severity ?? diagnostic.severity;
+      const count = counts.get(severity) ?? 0;
+      counts.set(severity, count + 1);
+      if (count < MAX_PROBLEMS_PER_DIAGNOSTIC) accepted.push(report);
+      if (count === MAX_PROBLEMS_PER_DIAGNOSTIC) accepted.push({ path: [], severity, message: MORE });
+      if (count === MAX_PROBLEMS_PER_DIAGNOSTIC && severity === 'error') break;
     }
     for (const report of accepted) {
       if ((report.severity ?? diagnostic.severity) === 'error') claims.add(report);

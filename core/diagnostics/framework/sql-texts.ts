@@ -1,3 +1,4 @@
+import type { SqlGrammar } from '../../metamodel/field';
 import type { JsonPath } from '../../syntax/json';
 import { tokenize, type Token } from '../../syntax/sql/lexer';
 import { MAX_SQL_CHARACTERS } from '../../syntax/sql/token-stream';
@@ -8,6 +9,7 @@ export interface SqlText<Who> {
   owner: Who | undefined;
   path: JsonPath;
   text: string;
+  grammar: SqlGrammar;
   /** Without comments. */
   tokens: Token[];
 }
@@ -18,7 +20,13 @@ export function* sqlTexts<Who extends Owner>(subjects: readonly Subject<Who>[], 
     for (const { path, shape, value: text } of shaped) {
       if (shape.kind !== 'sql' || shape.grammar === 'type' || shape.grammar === 'schema') continue;
       if (typeof text !== 'string' || text.length > MAX_SQL_CHARACTERS || !hint.test(text)) continue;
-      yield { owner, path, text, tokens: tokenize(text).filter(({ kind }) => kind !== 'comment') };
+      yield {
+        owner,
+        path,
+        text,
+        grammar: shape.grammar,
+        tokens: tokenize(text).filter(({ kind }) => kind !== 'comment'),
+      };
     }
   }
 }

@@ -13,6 +13,7 @@ import { CASE_FILES, FIELD_CASES } from './field-cases';
 import { GRAPH_CASES } from './graph-cases';
 import { PIPELINE_CASES } from './pipeline-cases';
 import { SQL_CASES } from './sql-cases';
+import { VALUE_CASES } from './value-cases';
 
 const OF_JOBS: readonly Diagnostic<never>[] = [...FATAL_DIAGNOSTICS, ...JOB_DIAGNOSTICS];
 const OF_PIPELINES: readonly Diagnostic<never>[] = [unreadablePipeline, ...PIPELINE_DIAGNOSTICS];
@@ -23,7 +24,12 @@ const jobService = (text: string) => serviceOf(text, caseFiles);
 const onOneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
 describe.each([
-  { kind: 'job', diagnostics: OF_JOBS, cases: { ...FIELD_CASES, ...GRAPH_CASES, ...SQL_CASES }, open: jobService },
+  {
+    kind: 'job',
+    diagnostics: OF_JOBS,
+    cases: { ...FIELD_CASES, ...GRAPH_CASES, ...SQL_CASES, ...VALUE_CASES },
+    open: jobService,
+  },
   { kind: 'pipeline', diagnostics: OF_PIPELINES, cases: PIPELINE_CASES, open: pipelineService },
 ])('in a $kind', ({ diagnostics, cases, open }) => {
   describe.each(diagnostics)('$code', ({ code, severity, fixHelp }) => {

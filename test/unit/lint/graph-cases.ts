@@ -207,7 +207,7 @@ export const GRAPH_CASES: DiagnosticCases = {
       { text: narrowed('not_nul(id)'), at: '"not_nul(id)"', fixedHas: '["not_null(id)"]' },
       { text: narrowed('s1'), at: '"s1"', fixedHas: '["not_null(id)"]' },
       {
-        text: narrowed('row_count', { type: 'rule', rule: 'row_count' }),
+        text: narrowed('row_count', { type: 'rule', rule: 'row_count', min: 1 }),
         at: '"row_count"',
         says: 'marks no rows',
         fixedHas: '"rules": []',

@@ -89,6 +89,24 @@ test('a flood of one problem is cut short, and still blocks every preview', asyn
   expect(blockingProblems(upstreamProblems(checked, 'src'))).toHaveLength(1);
 });
 
+test('a flood of warnings blocks nothing, and hides no error of the same kind', async () => {
+  const drop = { type: 'drop', columns: Array.from({ length: 300 }, (_, index) => `gone${index}`) };
+  expect(blockingProblems(await problemsIn(flow({ transforms: [drop] })))).toEqual([]);
+  const problems = await problemsIn(flow({ transforms: [drop, filter('nope > 0')] }));
+  expect(problems).toHaveLength(MAX_PROBLEMS_PER_DIAGNOSTIC + 2);
+  expect(blockingProblems(problems)).toMatchObject([{ node: 's2' }]);
+});
+
+test.each([
+  [{ rule: 'range', column: 'qty' }, { min: 0 }],
+  [{ rule: 'row_count' }, { warn: '> 0' }],
+  [{ rule: 'schema', required_columns: [] }, { forbidden_columns: ['ssn'] }],
+])('the rule %j checks nothing until it has %j', async (values, more) => {
+  const lint = (rule: object) => problemsIn(flow({ transforms: [{ type: 'rule', ...rule }] }));
+  expect(await lint(values)).toMatchObject([{ code: 'required-field', message: expect.stringContaining('nothing') }]);
+  expect(await lint({ ...values, ...more })).toEqual([]);
+});
+
 describe('a preview', () => {
   const blockers = async (text: string, id: string): Promise<(string | undefined)[]> =>
     blockingProblems(upstreamProblems(await lintJob(text, NO_FILES), id)).map(({ node }) => node);

@@ -122,6 +122,18 @@ export const PIPELINE_CASES: DiagnosticCases = {
     ],
     silent: [SOUND],
   },
+  'invalid-pattern': {
+    fires: [
+      { text: clean({ query: "SELECT id FROM bronze.orders WHERE id RLIKE '[0-9'" }), at: '[', fixedHas: '\\[0-9' },
+    ],
+    silent: [SOUND],
+  },
+  'qualify-clause': {
+    fires: [
+      { text: clean({ query: 'SELECT id FROM bronze.orders QUALIFY rank() OVER (ORDER BY id) = 1' }), at: 'QUALIFY' },
+    ],
+    silent: [SOUND],
+  },
   'date-pattern': {
     fires: [
       {
