@@ -5,15 +5,17 @@ import { FORMATS } from '../catalog/formats/formats';
 import { RULES } from '../catalog/rules/rules';
 import { JOB_VERSION } from '../model/job';
 import { listed } from '../text/spelling';
+import type { NodeEntry } from '../metamodel/entry';
 
 const ALWAYS_DETAILED = ['csv', 'json', 'parquet', 'delta'];
 const MAX_DEPTH = 3;
 
 const GRAPH_INSTRUCTIONS = `A job is a JSON file, { "version": ${JOB_VERSION}, "name": …, "nodes": […] }, that describes an Apache Spark batch job as a graph.
-- Every node has a unique "id" and a "type". "input" is the id of the node whose rows it takes; join, union and concat also take "with", the id of a second input. Any node may have "label" and "comment". A step may have "muted" and "skip_if_false".
-- Following "input" up from every destination must end at one and the same source. Other sources enter through "with". Every node's rows must reach a destination. A node may feed several.
-- "rule" nodes are linked like steps, in one unbroken run, before any fork. They only check. To drop bad rows use validate_schema or filter; to check inside a branch use quality_gate.
-- report, quarantine_valid and quarantine_invalid take no links, come at most once each, and need a rule node.
+- Every node has a unique "id" and a "type". "input" is the link to the rows that it takes; join, union and concat also take "with", the link to a second input. Any node may have "label" and "comment". A step may have "muted" and "skip_if_false".
+- A link is a node's id, or id.port for one of its ports below, such as "ok.invalid". A job is any graph without cycles, with any number of sources and destinations. Every node's rows must reach a destination. A node may feed several.
+- A "rule" node reports, a "check" routes and a "quality_gate" blocks; each goes anywhere. To set bad rows aside and go on with the good ones, use a check, and link a destination to its port "invalid".
+- report, quarantine_valid and quarantine_invalid take no links, and come at most once each. A quarantine only copies rows, and needs the job's rule nodes in one unbroken run.
+- A query sees only its input and the views in its "inputs".
 - Expressions are Spark SQL in ANSI mode, with text in single quotes and odd names in backticks.
 - {name} is a parameter, declared in "params". {{name}} is the list of values that an earlier collect published. Both are filled in as values: write day >= {day} and id IN ({{ids}}).
 - A password or token is written \${env:NAME}, never in plain text. Relative paths start at the job file's folder.
@@ -29,9 +31,9 @@ export function catalogGuide(mentions: string): string {
     fieldLines(JOB_FIELDS),
     '## Node types',
     ...ENTRIES.map((entry) =>
-      `### ${entry.type}\n${entry.help}\n${fieldLines(entry.fields({ type: entry.type }))}`.trim(),
+      `### ${entry.type}\n${entry.help}${portLines(entry)}\n${fieldLines(entry.fields({ type: entry.type }))}`.trim(),
     ),
-    '## Rules\nThe "rule" of a rule node, or of an entry of a quality_gate, with the fields that it adds.',
+    '## Rules\nThe "rule" of a rule node, or of an entry of a check or a quality_gate, with the fields that it adds.',
     ...RULES.map(({ rule, help, fields }) => `- ${rule}: ${help} ${inline(fields, 1)}`),
     '## Formats',
     ...FORMATS.map(({ format, help, modes, pathExample, readOptions, writeOptions }) => {
@@ -43,6 +45,9 @@ export function catalogGuide(mentions: string): string {
     }),
   ].join('\n\n');
 }
+
+const portLines = ({ outputs }: NodeEntry): string =>
+  outputs.map(({ port, help }) => (port ? `\nPort ${port}: ${help}` : '')).join('');
 
 const optionNames = (options: Fields): string => Object.keys(options).join(', ') || 'none';
 

@@ -1,6 +1,7 @@
 /** A change as the model writes it, applied to a job's values, and the edits of the text that come of it. */
 import { JOB_FIELDS } from '../catalog/catalog';
-import { HANDLES, type Intent } from '../model/intent';
+import type { Intent } from '../model/intent';
+import { linked, mainLinkOf, readLinks, rewriteLinks, splitLink } from '../model/links';
 import { asList, asObject, asText, isObject, type Json, type JsonObject, type JsonPath } from '../syntax/json';
 import { parseJson } from '../syntax/json-document';
 import { BadReply } from './reply';
@@ -51,23 +52,18 @@ export function applyChange(job: JsonObject, { nodes = [], remove = [], ...rest 
   return patched(job, { ...settings, nodes: result });
 }
 
-/** What a removed node fed is fed by that node's own input. */
+/** What a removed node fed is fed by that node's own input. Its named ports feed nothing. */
 function withoutNodes(nodes: readonly Json[], removed: ReadonlySet<string>): Json[] {
-  const inputs = new Map(nodes.map((node) => [idOf(node), asText(asObject(node).input)]));
-  const survivor = (id: string): string | null => {
-    let above = id;
-    for (let hops = 0; removed.has(above) && hops <= removed.size; hops++) above = inputs.get(above) ?? '';
-    return above === '' || removed.has(above) ? null : above;
+  const inputs = new Map(nodes.map((node) => [idOf(node), mainLinkOf(linked(readLinks(asObject(node))))?.from]));
+  const survivor = (link: string): string | undefined => {
+    let above: string | undefined = link;
+    for (let hops = 0; above !== undefined && removed.has(above) && hops <= removed.size; hops++)
+      above = inputs.get(above);
+    return above === undefined || removed.has(splitLink(above, inputs).id) ? undefined : above;
   };
   return nodes
     .filter((node) => !removed.has(idOf(node)))
-    .map((node) => {
-      const broken = HANDLES.filter((handle) => removed.has(asText(asObject(node)[handle])));
-      return broken.reduce(
-        (healed, handle) => patched(asObject(healed), { [handle]: survivor(asText(asObject(node)[handle])) }),
-        node,
-      );
-    });
+    .map((node) => (isObject(node) ? rewriteLinks(node, ({ from }) => survivor(from)) : node));
 }
 
 /** Touches only the values that differ, so that comments and the order of keys stay. */

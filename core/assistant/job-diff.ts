@@ -1,6 +1,6 @@
 import { JOB_FIELDS } from '../catalog/catalog';
-import { HANDLES, type Handle } from '../model/intent';
-import { Graph } from '../model/graph';
+import type { Handle } from '../model/links';
+import { Graph, type Edge } from '../model/graph';
 import type { JobDocument, JobNode } from '../model/job';
 import { asObject, type Json, type JsonObject } from '../syntax/json';
 import { changedKeys } from './change';
@@ -22,6 +22,7 @@ export interface NodeDiff {
 
 export interface LinkDiff {
   from: string;
+  port: string | undefined;
   to: string;
   handle: Handle;
   difference: Exclude<Difference, 'changed'>;
@@ -45,14 +46,25 @@ export function diffJobs(before: JobDocument, after: JobDocument): JobDiff {
       ? [{ node, fields, difference: !was ? 'added' : !is ? 'removed' : fields.length > 0 ? 'changed' : 'same' }]
       : [];
   });
-  const links = ids.flatMap((to) =>
-    HANDLES.flatMap((handle): LinkDiff[] => {
-      const [was, is] = [old, fresh].map((graph) => graph.node(graph.node(to)?.[handle])?.id);
-      const link = (from: string | undefined, difference: LinkDiff['difference']): LinkDiff[] =>
-        from === undefined ? [] : [{ from, to, handle, difference }];
-      return was === is ? link(is, 'same') : [...link(was, 'removed'), ...link(is, 'added')];
-    }),
-  );
+  const links = ids.flatMap((to) => {
+    const [was = [], is = []] = [old, fresh].map((graph) => {
+      const node = graph.node(to);
+      return node ? graph.edgesInto(node) : [];
+    });
+    const isIn = (edges: readonly Edge[], edge: Edge): boolean =>
+      edges.some(({ handle, from }) => handle === edge.handle && from === edge.from);
+    const link = ({ source, handle }: Edge, difference: LinkDiff['difference']): LinkDiff => ({
+      from: source.node.id,
+      port: source.port,
+      to,
+      handle,
+      difference,
+    });
+    return [
+      ...was.filter((edge) => !isIn(is, edge)).map((edge) => link(edge, 'removed')),
+      ...is.map((edge) => link(edge, isIn(was, edge) ? 'same' : 'added')),
+    ];
+  });
   const settings = fieldDiffs(asObject(before.value), asObject(after.value)).filter(({ key }) => key in JOB_FIELDS);
   return { nodes, links, settings };
 }

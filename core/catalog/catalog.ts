@@ -8,15 +8,17 @@ import { quarantineInvalid, quarantineValid, report } from './quality/quality-de
 import { rule } from './quality/rule';
 import { validateSchema } from './quality/validate-schema';
 import { ruleOf, RULES } from './rules/rules';
-import { BOOLEAN, either, PROSE, sql, TEXT } from '../metamodel/shapes';
+import { BOOLEAN, either, LINK, PROSE, sql, TEXT } from '../metamodel/shapes';
 import { source } from './io/source';
 import { TRANSFORMS } from './transforms/transforms';
+import { check } from './quality/check';
 
 export { JOB_FIELDS } from './job-fields';
 
 export const ENTRIES: readonly NodeEntry[] = [
   source,
   ...TRANSFORMS,
+  check,
   validateSchema,
   qualityGate,
   rule,
@@ -52,8 +54,12 @@ const IDENTITY: Fields = {
   id: { label: 'Id', help: 'Names the node in links, in runs and in the script.', shape: NODE_ID, required: true },
   type: { label: 'Type', help: 'What the node does.', shape: TYPE, required: true },
 };
-const INPUT: Fields = { input: { label: 'Input', help: 'The node whose rows it takes.', shape: NODE_ID } };
-const WITH: Fields = { with: { label: 'With', help: 'The node that gives its second input.', shape: NODE_ID } };
+const INPUT: Fields = {
+  input: { label: 'Input', help: 'The node whose rows it takes: its id, or id.port.', shape: LINK },
+};
+const WITH: Fields = {
+  with: { label: 'With', help: 'The node that gives its second input: its id, or id.port.', shape: LINK },
+};
 const SKIP: Fields = {
   skip_if_false: {
     label: 'Run only if',
@@ -85,10 +91,11 @@ export function canBeMuted(entry: NodeEntry): boolean {
 export function fieldsOf(values: JsonObject): Fields {
   const entry = entryOf(asText(values.type));
   if (!entry) return { ...IDENTITY, ...INPUT, ...WITH, ...WORDS };
+  const handles = entry.inputs(values).map(({ handle }) => handle);
   return {
     ...IDENTITY,
-    ...(entry.inputs.length > 0 && INPUT),
-    ...(entry.inputs.length > 1 && WITH),
+    ...(handles.includes('input') && INPUT),
+    ...((handles.includes('with') || handles.includes('with.0')) && WITH),
     ...entry.fields(values),
     ...(entry.section === 'transformations' && SKIP),
     ...(canBeMuted(entry) && MUTED),

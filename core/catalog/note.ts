@@ -8,8 +8,8 @@ export const note: NodeEntry = {
   section: 'note',
   icon: 'note',
   help: 'Words on the canvas. A note does nothing in a run.',
-  inputs: [],
-  hasOutput: false,
+  inputs: () => [],
+  outputs: [],
   fields: () => ({ text: { label: 'Text', help: 'What the note says.', shape: PROSE } }),
   summary: (values) => asText(values.text),
 };

@@ -7,46 +7,64 @@ import type { JobNode } from '../model/job';
 import { asText } from '../syntax/json';
 import { placeholderNames } from '../syntax/placeholders';
 import { unmute } from '../model/unmute';
+import { linkTo, mainLinkOf } from '../model/links';
+import { ruleRuns } from '../model/rule-runs';
 import { isRepeatable } from './repeatability';
 
 export class Plan {
   /** Of the nodes in `order` alone. */
   readonly graph: Graph;
   readonly order: JobNode[];
-  /** For each inspected id, the node that gives its rows: itself, or what a muted node passes on. */
-  readonly inspected = new Map<string, JobNode>();
+  /** For each inspected link, the one that gives its rows: itself, or what a muted node passes on. */
+  readonly inspected = new Map<string, string>();
   readonly mainSource: JobNode | undefined;
-  readonly rules: JobNode[];
+  /** For each rule box, those that are measured together with it. */
+  readonly ruleRuns = new Map<JobNode, JobNode[]>();
   private variables: Set<string> | undefined;
   private readonly switches = new Map<JobNode, JobNode[]>();
 
   constructor(nodes: readonly JobNode[], inspect: readonly string[] | undefined) {
     const { active, standIn } = unmute(nodes);
     const whole = new Graph(active);
-    for (const id of inspect ?? []) {
-      const node = whole.node(standIn(id));
-      if (node) this.inspected.set(id, node);
+    for (const link of inspect ?? []) {
+      const shown = standIn(link);
+      if (shown !== undefined && whole.from(shown)) this.inspected.set(link, shown);
     }
-    const needed = new Set(
-      inspect ? withCollects(whole, [...this.inspected.values()]) : whole.upstreamOf(whole.destinations),
-    );
+    const targets = [...this.inspected.values()].flatMap((link) => whole.from(link) ?? []);
+    const needed = new Set(inspect ? withCollects(whole, targets) : whole.upstreamOf(whole.destinations));
     this.order = whole.order.filter((node) => needed.has(node));
     this.graph = new Graph(this.order);
     this.mainSource = this.graph.destinations[0] && this.graph.mainChain(this.graph.destinations[0])[0];
-    this.rules = this.order.filter((node) => node.type === 'rule');
-    this.findSwitches();
+    this.findSwitches(new Set(targets));
+    for (const run of ruleRuns(this.order, (last, next) => this.runTogether(last, next))) {
+      for (const box of run) this.ruleRuns.set(box, run);
+    }
   }
 
-  /** The transforms whose `skip_if_false` also skips this node, because it feeds nothing but their second input. */
+  /** The transforms whose `skip_if_false` also skips this node, because it feeds nothing but their other inputs. */
   switchesOf(node: JobNode): JobNode[] {
     return this.switches.get(node) ?? [];
   }
 
-  /** Whether more than one action reads this node's rows. */
+  /** Whether more than one action reads the rows that go on from this node. */
   isReadTwice(node: JobNode): boolean {
-    const [first, second] = this.graph.consumersOf(node);
+    const [first, second] = this.graph.edgesFrom(node).filter(({ source }) => source.port === undefined);
     return (
-      first !== undefined && (second !== undefined || first.input === first.with || !!entryOf(first.type)?.inspectsRows)
+      first !== undefined && (second !== undefined || !!entryOf(first.to.type)?.inspectsRows || this.splits(first.to))
+    );
+  }
+
+  usesPort(node: JobNode, port: string): boolean {
+    const link = linkTo(node.id, port);
+    const isUsed =
+      this.graph.edgesFrom(node).some(({ from }) => from === link) || [...this.inspected.values()].includes(link);
+    return isUsed && this.graph.node(link) === undefined;
+  }
+
+  /** Whether rows leave it by a named port too. */
+  splits(node: JobNode): boolean {
+    return (
+      !node.muted && !!entryOf(node.type)?.outputs.some(({ port }) => port !== undefined && this.usesPort(node, port))
     );
   }
 
@@ -61,14 +79,26 @@ export class Plan {
     return this.graph.destinations.filter((destination) => reached.has(destination));
   }
 
-  private findSwitches(): void {
-    const inspected = new Set(this.inspected.values());
+  /** One statement cannot hold two boxes of which a run may skip only one. */
+  private runTogether(last: JobNode, next: JobNode): boolean {
+    const stops = (node: JobNode): number =>
+      this.graph.upstreamOf([node]).filter(({ type }) => type === 'stop_if_empty').length;
+    const isSwitchedAlike = this.switchesOf(last).length === this.switchesOf(next).length;
+    return (
+      isSwitchedAlike &&
+      !isConditional(last) &&
+      !isConditional(next) &&
+      (next.links.length < 2 || stops(last) === stops(next))
+    );
+  }
+
+  private findSwitches(inspected: Set<JobNode>): void {
     for (const node of this.order.toReversed()) {
       const [first = [], ...others] = this.graph
-        .consumersOf(node)
-        .map((consumer) => [
-          ...this.switchesOf(consumer),
-          ...(consumer.input !== node.id && isConditional(consumer) ? [consumer] : []),
+        .edgesFrom(node)
+        .map(({ to, handle }) => [
+          ...this.switchesOf(to),
+          ...(handle !== mainLinkOf(to)?.handle && isConditional(to) ? [to] : []),
         ]);
       if (!inspected.has(node))
         this.switches.set(
@@ -79,7 +109,7 @@ export class Plan {
   }
 }
 
-export const isConditional = (node: JobNode): boolean => !isBlank(node.values.skip_if_false);
+export const isConditional = (node: JobNode): boolean => !node.muted && !isBlank(node.values.skip_if_false);
 
 export function mayNotRepeat(node: JobNode): boolean {
   if (entryOf(node.type)?.mayNotRepeat?.(node.values)) return true;
@@ -95,7 +125,7 @@ function withCollects(graph: Graph, targets: JobNode[]): JobNode[] {
   const needed = new Set(targets);
   const wanted = new Set<string>();
   for (const node of graph.order.toReversed()) {
-    if (node.type === 'collect' && wanted.has(asText(node.values.as))) {
+    if (node.type === 'collect' && !node.muted && wanted.has(asText(node.values.as))) {
       needed.add(node);
       if (!isConditional(node)) wanted.delete(asText(node.values.as));
     }
@@ -106,6 +136,7 @@ function withCollects(graph: Graph, targets: JobNode[]): JobNode[] {
   return [...needed];
 }
 
-function variablesIn({ values }: JobNode): string[] {
+function variablesIn({ values, muted }: JobNode): string[] {
+  if (muted) return [];
   return shapedValues(fieldsOf(values), values).flatMap(({ value }) => placeholderNames(asText(value), 'variable'));
 }

@@ -24,10 +24,10 @@ export interface ErrorLocation {
 
 /** Makes a script that looks at some nodes' rows, writes nothing, and is stopped by no rule. */
 export interface Inspection {
-  /** Only what feeds these is compiled. */
+  /** Links. Only what feeds them is compiled. */
   nodes: readonly string[];
   /** What to do with one of them: a call of the runtime. `frame` is its DataFrame's variable. */
-  statement(node: string, frame: string): Python;
+  statement(link: string, frame: string): Python;
   /** Wraps or replaces the call that reads a source. */
   source?(node: JobNode, read: Python): Python;
 }

@@ -11,11 +11,14 @@ import { CompileError } from './compile-error';
 import type { Names } from './names';
 import type { NodeWriter } from '../metamodel/node-writer';
 import { isConditional, mayNotRepeat, type Plan } from './plan';
+import { isRepeatable } from './repeatability';
 import { call, chain, dictionary, literal, quote, type Python } from '../syntax/python';
 import type { Inspection } from './script';
 import { SqlFields } from './sql-fields';
 import type { ScriptValues } from './value-writer';
 import { checkRulesPython } from '../catalog/quality/write-rules';
+import { targetPython } from '../catalog/io/destination';
+import { linkTo, mainLinkOf, type Handle } from '../model/links';
 
 /** Shorter runs of column transforms keep a DataFrame each, which reads better and costs Spark nothing. */
 const SHORTEST_COLLAPSED_RUN = 4;
@@ -28,12 +31,24 @@ interface Frame {
   mayNotRepeat: boolean;
 }
 
+/** Where in the script a node is written. */
+interface Place {
+  outer: string[];
+  /** `outer`, and then the node's own condition, if it has one. */
+  guards: string[];
+  fields: SqlFields;
+  ports: Map<string, Frame>;
+  inputs: Map<Handle, string>;
+}
+
+const namesOf = (frames: Map<Handle, Frame>): Map<Handle, string> =>
+  new Map([...frames].map(([handle, { name }]) => [handle, name]));
+
 export class BuildWriter {
   readonly block = new Block();
+  /** By link. */
   private readonly frames = new Map<string | undefined, Frame>();
   private readonly enabledFlags = new Map<JobNode, string>();
-  /** The input of each SQL transform so far, by its view's name in lower case. */
-  private readonly views = new Map<string, { name: string; frame: Frame; guards: string[] }>();
 
   constructor(
     private readonly job: Job,
@@ -62,13 +77,12 @@ export class BuildWriter {
     }
   }
 
-  /** The nodes that become one statement with this one: all the rules, or a long run of column transforms. */
+  /** The nodes that become one statement with this one: a long run of column transforms. */
   private runFrom(first: JobNode): JobNode[] {
-    if (first.type === 'rule' && !this.inspection) return this.plan.rules;
     const collapses = (node: JobNode): boolean => !!entryOf(node.type)?.edits && !isConditional(node);
     const inspected = new Set(this.plan.inspected.values());
     const run = [first];
-    for (let last = first; collapses(last) && !inspected.has(last);) {
+    for (let last = first; collapses(last) && !inspected.has(last.id);) {
       const [next, other] = this.plan.graph.consumersOf(last);
       if (!next || other || !collapses(next)) break;
       run.push((last = next));
@@ -78,22 +92,28 @@ export class BuildWriter {
 
   private writeRun(first: JobNode, run: JobNode[]): void {
     const node = run.at(-1) ?? first;
-    const input = this.frames.get(first.input);
-    const inputs = [input, this.frames.get(first.with)].filter((frame) => frame !== undefined);
+    const inputs = this.framesInto(first);
+    const input = inputs.get(mainLinkOf(first)?.handle ?? '');
+    // A node that splits its rows fixes their ways by itself.
+    const isUnrepeatable = !node.muted && !this.plan.splits(node) && run.some(mayNotRepeat);
     const frame: Frame = {
       name: input?.name ?? '',
-      stops: [...new Set(inputs.flatMap(({ stops }) => stops))],
-      mayNotRepeat: inputs.some((each) => each.mayNotRepeat) || run.some(mayNotRepeat),
+      stops: [...new Set([...inputs.values()].flatMap(({ stops }) => stops))],
+      mayNotRepeat: isUnrepeatable || [...inputs.values()].some((each) => each.mayNotRepeat),
     };
     const outer = [...frame.stops];
     for (const transform of this.plan.switchesOf(node)) outer.push(this.enabledFlag(transform));
     const enabled = isConditional(node) && node.type !== 'include' ? this.enabledFlag(node) : undefined;
     const guards = enabled ? [...outer, enabled] : outer;
     const fields = new SqlFields();
-    const writer = this.writerFor(node, run, frame, guards, outer, fields);
+    const boxes = this.inspection ? undefined : this.plan.ruleRuns.get(node);
+    const ports = this.portsOf(node, frame);
+    const writer = this.writerFor(node, boxes ?? run, frame, { guards, outer, fields, ports, inputs: namesOf(inputs) });
+    const idle = node.muted || node.type === 'include' || enabled;
+    if (idle) this.writeEmptyPorts(node, ports, writer.input, outer);
 
-    if (first.type === 'rule' && !this.inspection) {
-      writer.assign(checkRulesPython(this.job, run, writer.input, (each) => ({ ...writer, id: quote(each.id) })));
+    if (boxes) {
+      if (node === boxes.at(-1)) this.writeRuleBoxes(boxes, writer);
     } else if (node.type === 'destination' && this.inspection) {
       if (Array.isArray(node.values.columns) && node.values.columns.length > 0) {
         writer.assign(
@@ -103,7 +123,7 @@ export class BuildWriter {
           ),
         );
       }
-    } else {
+    } else if (!node.muted) {
       const own = (member: JobNode): NodeWriter =>
         member === node ? writer : { ...writer, ...fields.writerFor(`node.member(${quote(member.id)})`) };
       this.writeTransforms(
@@ -113,7 +133,51 @@ export class BuildWriter {
       );
     }
     if (node.type === 'checkpoint' && !enabled) frame.mayNotRepeat = false;
-    this.finish(node, frame, [...new Set([...outer, ...frame.stops])]);
+    this.finish(node, frame, ports, [...new Set([...outer, ...frame.stops])]);
+  }
+
+  private framesInto({ links }: JobNode): Map<Handle, Frame> {
+    return new Map(
+      links.flatMap(({ handle, from }): [Handle, Frame][] => {
+        const frame = this.frames.get(from);
+        return frame ? [[handle, frame]] : [];
+      }),
+    );
+  }
+
+  /** The named ports whose rows the script needs. */
+  private portsOf(node: JobNode, { stops }: Frame): Map<string, Frame> {
+    const used = (entryOf(node.type)?.outputs ?? []).flatMap(({ port }) =>
+      port && this.plan.usesPort(node, port) ? [port] : [],
+    );
+    return new Map(
+      used.map((port) => [port, { name: this.names.fresh(`${node.id}_${port}`, 'rows'), stops, mayNotRepeat: false }]),
+    );
+  }
+
+  /** A node that does nothing passes every row on, which leaves none for its named ports. */
+  private writeEmptyPorts(node: JobNode, ports: Map<string, Frame>, input: string, guards: string[]): void {
+    for (const { port = '', adds } of entryOf(node.type)?.outputs ?? []) {
+      const added = (adds?.(node.values) ?? []).map(({ name, type }): [string, Python] => [name, literal(type)]);
+      const rows = call('jg.no_rows', [input, ...(added.length > 0 ? [dictionary(added)] : [])]);
+      if (ports.has(port)) this.block.add(chain(`${ports.get(port)?.name} = `, rows), { id: node.id }, guards);
+    }
+  }
+
+  /** They are written where the last of them is, as only then are all their links known. */
+  private writeRuleBoxes(boxes: JobNode[], writer: NodeWriter): void {
+    const hasQuarantine = this.job.nodes.some(({ type }) => type.startsWith('quarantine_'));
+    if (hasQuarantine && boxes.length < this.plan.ruleRuns.size) {
+      throw new CompileError(
+        'A quarantine needs all the rules in one run, of which none can be skipped alone. Use a check.',
+      );
+    }
+    const writerOf = (node: JobNode): NodeWriter => ({
+      ...writer,
+      id: quote(node.id),
+      inputs: namesOf(this.framesInto(node)),
+    });
+    writer.assign(checkRulesPython(this.job, boxes, writer, writerOf));
   }
 
   /** One node, or a run of column transforms. `current` names the DataFrame that the last assignment made. */
@@ -127,11 +191,18 @@ export class BuildWriter {
     for (const calls of batchEdits(edits)) writer.assign(chain(current(), calls));
   }
 
-  private finish(node: JobNode, frame: Frame, guards: string[]): void {
+  private finish(node: JobNode, frame: Frame, ports: Map<string, Frame>, guards: string[]): void {
     const add = (code: Python): void => this.block.add(code, { id: node.id }, guards);
-    this.frames.set(node.id, frame);
+    const outputs = new Map([
+      [node.id, frame],
+      ...[...ports].map(([port, rows]) => [linkTo(node.id, port), rows] as const),
+    ]);
+    for (const [link, rows] of outputs) this.frames.set(link, rows);
     if (this.inspection) {
-      for (const [id, shown] of this.plan.inspected) if (shown === node) add(this.inspection.statement(id, frame.name));
+      for (const [asked, link] of this.plan.inspected) {
+        const shown = outputs.get(link);
+        if (shown) add(this.inspection.statement(asked, shown.name));
+      }
       return;
     }
     if (node === this.plan.mainSource) {
@@ -147,15 +218,8 @@ export class BuildWriter {
     }
   }
 
-  /** `guards` are `outer` and then the node's own condition, if it has one. */
-  private writerFor(
-    node: JobNode,
-    run: JobNode[],
-    frame: Frame,
-    guards: string[],
-    outer: string[],
-    fields: SqlFields,
-  ): NodeWriter {
+  private writerFor(node: JobNode, run: JobNode[], frame: Frame, place: Place): NodeWriter {
+    const { guards, outer, fields, ports, inputs } = place;
     const input = { ...frame };
     let words = run
       .flatMap(({ values }) => [asText(values.label), asText(values.comment)])
@@ -166,22 +230,38 @@ export class BuildWriter {
       this.block.add(code, { id: node.id, input: readsColumns ? input.name : undefined }, guards, words);
       words = '';
     };
+    const ownName = (): string => {
+      if (frame.name === input.name) {
+        frame.name = this.names.fresh(node.id, 'rows');
+        if (guards.length > outer.length) this.block.add(`${frame.name} = ${input.name}`, undefined, outer);
+      }
+      return frame.name;
+    };
     const writer: NodeWriter = {
       ...this.values,
       ...fields.writerFor('node'),
       id: quote(node.id),
       input: input.name,
-      second: this.frames.get(node.with)?.name ?? '',
+      second: inputs.get('with') ?? '',
+      inputs,
       isInspecting: this.inspection !== undefined,
       statement,
       assign: (code) => {
-        if (frame.name === input.name) {
-          frame.name = this.names.fresh(node.id, 'rows');
-          if (guards.length > outer.length) this.block.add(`${frame.name} = ${input.name}`, undefined, outer);
-        }
         const replaced =
           node.type === 'source' ? (this.options.standIns ?? this.inspection)?.source?.(node, code) : undefined;
-        statement(chain(`${frame.name} = node.output = `, replaced ?? code));
+        statement(chain(`${ownName()} = node.output = `, replaced ?? code));
+      },
+      assignPorts: (code) => {
+        const names = (entryOf(node.type)?.outputs ?? []).map(({ port }) =>
+          port ? (ports.get(port)?.name ?? '_') : ownName(),
+        );
+        statement(chain(`${names.join(', ')} = `, code));
+      },
+      usesPort: (port) => ports.has(port),
+      repeatable: (condition) => (this.inspection || isRepeatable(condition, 'condition') ? undefined : 'False'),
+      report: () => {
+        const report = this.job.nodes.find(({ type }) => type === 'report');
+        return report && targetPython(report.values, { ...writer, id: quote(report.id) });
       },
       publish: (variable, code) => {
         if (!this.plan.usesVariable(variable)) return statement(code);
@@ -202,31 +282,19 @@ export class BuildWriter {
         statement(chain(`${flag} = `, call('jg.branch_has_rows', place, { destinations: literal(stopped), message })));
         frame.stops = [flag];
       },
-      views: (name, query) => this.viewsFor(name, query, input, outer),
       aside: (path, transforms) => {
         const shown = transforms.length > 0 ? this.names.fresh(`${node.id}_shown`, 'rows') : input.name;
         let current = input.name;
         const assign = (code: Python): void => statement(chain(`${(current = shown)} = node.output = `, code));
         for (const [index, transform] of transforms.entries()) {
-          const views = (name: string): Python => dictionary([[name, current]]);
-          const own = { ...writer, ...fields.writerFor('node', [...path, index]), input: current, assign, views };
+          const alone = { input: current, inputs: new Map([['input', current]]), usesPort: () => false };
+          const own = { ...writer, ...fields.writerFor('node', [...path, index]), ...alone, assign };
           this.writeTransforms([[transform, own]], own, () => current);
         }
         return shown;
       },
     };
     return writer;
-  }
-
-  private viewsFor(name: string, query: string, frame: Frame, guards: string[]): Python {
-    const own = name.toLowerCase();
-    const words = new Set(query.toLowerCase().split(/\W+/));
-    const earlier = [...this.views]
-      // An input that was made under another guard may not exist here.
-      .filter(([key, view]) => key !== own && words.has(key) && view.guards.every((guard) => guards.includes(guard)))
-      .map(([, view]) => view);
-    this.views.set(own, { name, frame, guards });
-    return dictionary([...earlier, { name, frame }].map((view) => [view.name, view.frame.name]));
   }
 
   /** The variable that says whether a transform with `skip_if_false` runs, set where it is first needed. */
@@ -237,7 +305,7 @@ export class BuildWriter {
       const conditions = [node.includeCondition, node.values.skip_if_false].filter((each) => each !== undefined);
       // Where the transform cannot be reached, a variable in its condition may have no value.
       const reached = [
-        ...(this.frames.get(node.input)?.stops ?? []),
+        ...(this.frames.get(mainLinkOf(node)?.from)?.stops ?? []),
         ...this.plan.switchesOf(node).map((transform) => this.enabledFlag(transform)),
       ];
       const all = [...reached, ...conditions.map((condition) => this.conditionPython(node, condition))];

@@ -29,7 +29,6 @@ import { misplacedPlaceholder } from './handlers/misplaced-placeholder';
 import { missingSecondInput } from './handlers/missing-second-input';
 import { misspelledOption } from './handlers/misspelled-option';
 import { misspelledPath } from './handlers/misspelled-path';
-import { multipleFlows } from './handlers/multiple-flows';
 import { multipleInputs } from './handlers/multiple-inputs';
 import { newerVersion } from './handlers/newer-version';
 import { noDestination } from './handlers/no-destination';
@@ -54,6 +53,7 @@ import { syntax } from './handlers/syntax';
 import { textMeetsNumber } from './handlers/text-meets-number';
 import { tooLarge } from './handlers/too-large';
 import { undeclaredParam } from './handlers/undeclared-param';
+import { undrawnView } from './handlers/undrawn-view';
 import { unionSideChain } from './handlers/union-side-chain';
 import { unknownColumn } from './handlers/unknown-column';
 import { unknownField } from './handlers/unknown-field';
@@ -99,7 +99,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   missingSecondInput,
   cycle,
   orphan,
-  multipleFlows,
+  undrawnView,
   unionSideChain,
   rulePlacement,
   duplicateQualityDestination,

@@ -5,11 +5,11 @@ import type { LintedJob } from './lint-job';
 import { isMuted } from '../analysis/muted';
 import type { Problem } from './framework/problem';
 import { Variables } from '../analysis/variables';
+import { mainLinkOf } from '../model/links';
 
 /** These say that the job is unfinished or cannot write, which no preview minds. */
 const NOT_FOR_PREVIEWS = new Set([
   'no-destination',
-  'multiple-flows',
   'rule-placement',
   'union-side-chain',
   'merge-keys',
@@ -20,15 +20,15 @@ const NOT_FOR_PREVIEWS = new Set([
   'overwrites-source',
 ]);
 
-/** The problems that matter to a preview of one node: the file's own, and those of the nodes that feed it. */
-export function upstreamProblems({ job, problems }: LintedJob, nodeId: string): Problem[] {
+/** The problems that matter to a preview of one output: the file's own, and those of the nodes that feed it. */
+export function upstreamProblems({ job, problems }: LintedJob, link: string): Problem[] {
   const graph = new Graph(job.nodes);
   const variables = new Variables(graph);
-  const feeding = new Set<JobNode>(job.nodes.filter(({ id }) => id === nodeId));
+  const feeding = new Set<JobNode>(job.nodes.filter(({ id }) => id === graph.from(link)?.id));
   // The set grows while it is walked.
   for (const node of feeding) {
     const inputs = isMuted(node)
-      ? [graph.node(node.input)]
+      ? [graph.from(mainLinkOf(node)?.from)]
       : [...graph.inputsOf(node), ...collectorsUsedBy(node, variables)];
     for (const input of inputs) if (input) feeding.add(input);
   }

@@ -1,11 +1,12 @@
 import { layOut } from '../layout/lay-out';
 import { parseJob, type Job, type JobDocument, type Param, type Position } from '../model/job';
-import { withoutUndefined, type JsonObject } from '../syntax/json';
+import type { JsonObject } from '../syntax/json';
 import { parseJson } from '../syntax/json-document';
 import { findPlaceholders } from '../syntax/placeholders';
 import { excerptsOf } from './excerpt';
 import { freshId } from '../model/ids';
-import { HANDLES, type NewNode } from '../model/intent';
+import type { NewNode } from '../model/intent';
+import { linkTo, rewriteLinks, splitLink } from '../model/links';
 import { JsonDraft } from './json-draft';
 
 /** The chosen nodes as a small job of their own, with their positions and the parameters that they use. */
@@ -61,10 +62,13 @@ export function copiesOf(originals: readonly NewNode[], taken: Iterable<string>,
     if (!newIds.has(values.id)) newIds.set(values.id, id);
     return { values: Object.assign({ id }, values, { id }) as JsonObject, position };
   });
-  return renamed.map(({ values, position }) => {
-    for (const handle of HANDLES.filter((name) => name in values)) {
-      values[handle] = newIds.get(values[handle]) ?? (keepOuterLinks ? values[handle] : undefined);
-    }
-    return { values: withoutUndefined(values), position };
-  });
+  const known = { has: (id: string) => newIds.has(id) || (keepOuterLinks && used.has(id)) };
+  return renamed.map(({ values, position }) => ({
+    position,
+    values: rewriteLinks(values, ({ from }) => {
+      const { id, port } = splitLink(from, known);
+      const copy = newIds.get(id);
+      return copy === undefined ? (keepOuterLinks ? from : undefined) : linkTo(copy, port);
+    }),
+  }));
 }

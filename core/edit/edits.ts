@@ -3,8 +3,21 @@ import { JobDraft } from './job-draft';
 import type { TextEdit } from './pieces';
 import { orRefusal, type OrRefusal } from './refusal';
 import { applyValueIntent } from './value-edits';
+import { routeRules } from './route-rules';
 
 export type EditResult = OrRefusal<{ edits: TextEdit[]; addedIds: string[] }>;
+
+const CHANGES_LINKS: readonly Intent['kind'][] = [
+  'add',
+  'delete',
+  'connect',
+  'disconnect',
+  'splice',
+  'rename',
+  'mute',
+  'duplicate',
+  'routeRules',
+];
 
 /**
  * The edits to `text` that carry out all the intents, each on the result of the last, or the reason to make none.
@@ -13,6 +26,7 @@ export type EditResult = OrRefusal<{ edits: TextEdit[]; addedIds: string[] }>;
 export function editsFor(text: string, intents: readonly Intent[], name = 'job'): EditResult {
   return orRefusal(() => {
     const draft = new JobDraft(text, name);
+    if (intents.some(({ kind }) => CHANGES_LINKS.includes(kind))) draft.writeImpliedLinks();
     for (const intent of intents) apply(draft, intent);
     return { edits: intents.length > 0 ? draft.json.edits() : [], addedIds: draft.addedIds };
   });
@@ -27,7 +41,7 @@ function apply(draft: JobDraft, intent: Intent): void {
     case 'connect':
       return draft.connect(intent.from, intent.to, intent.handle);
     case 'disconnect':
-      return draft.json.remove([...draft.pathOf(intent.to), intent.handle]);
+      return draft.disconnect(intent.to, intent.handle);
     case 'splice':
       return draft.splice(intent.id, intent.to, intent.handle);
     case 'move':
@@ -40,6 +54,8 @@ function apply(draft: JobDraft, intent: Intent): void {
       return draft.duplicate(intent.ids);
     case 'paste':
       return draft.paste(intent.text, intent.at);
+    case 'routeRules':
+      return routeRules(draft);
     default:
       return applyValueIntent(draft.json, intent.node === undefined ? [] : draft.pathOf(intent.node), intent);
   }

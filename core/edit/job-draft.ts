@@ -13,10 +13,21 @@ import { asList, asObject, asText, type JsonPath } from '../syntax/json';
 import { freeShift } from '../layout/spots';
 import { copiesOf, positionsOf, readClipboard } from './clipboard';
 import { excerptsOf, type Excerpt } from './excerpt';
-import { idRefusal } from '../model/ids';
-import { HANDLES, type Handle, type NewNode } from '../model/intent';
+import { freshId, idRefusal } from '../model/ids';
+import type { NewNode } from '../model/intent';
+import {
+  linkAt,
+  linkTo,
+  mainLinkOf,
+  nameOfHandle,
+  pathOfHandle,
+  rewriteLinks,
+  splitLink,
+  type Handle,
+  type Relink,
+} from '../model/links';
 import { JsonDraft } from './json-draft';
-import { linkRefusal } from './links';
+import { captureRefusal, linkRefusal } from './links';
 import { Refusal } from './refusal';
 
 /** A job file while its graph is being changed. */
@@ -45,7 +56,7 @@ export class JobDraft {
       const id = asText(values.id);
       refuseIf(idRefusal(id, taken));
       const follows = values.type !== 'destination' && nodes.length === 1 && values.input;
-      const index = (follows && ids.indexOf(asText(follows)) + 1) || ids.length;
+      const index = (follows && ids.indexOf(splitLink(asText(follows), taken).id) + 1) || ids.length;
       this.json.insert(['nodes', index], values);
       const excerpt = excerpts[place];
       if (excerpt) {
@@ -63,18 +74,20 @@ export class JobDraft {
   delete(ids: readonly string[], heal: boolean): void {
     const graph = this.graph();
     const doomed = new Set(ids);
-    const survivors = new Map<JobNode | undefined, JobNode | undefined>();
+    const passedOn = new Map<string, string | undefined>();
+    const survivor = (link: string | undefined): string | undefined => {
+      const source = graph.from(link);
+      return source && doomed.has(source.id) ? passedOn.get(link ?? '') : link;
+    };
     for (const node of graph.order) {
-      survivors.set(node, doomed.has(node.id) ? survivors.get(graph.node(node.input)) : node);
+      const main = mainLinkOf(node)?.from;
+      if (heal && doomed.has(node.id) && graph.from(main)) passedOn.set(node.id, survivor(main));
     }
-    for (const node of graph.nodes.filter(({ id }) => !doomed.has(id))) {
-      for (const handle of HANDLES) {
-        const input = graph.node(node[handle]);
-        if (!input || !doomed.has(input.id)) continue;
-        const survivor = heal ? survivors.get(input) : undefined;
-        if (survivor && survivor !== node) this.link(survivor.id, node, handle);
-        else this.json.remove([...pathOf(node), handle]);
-      }
+    for (const node of graph.nodes) {
+      if (doomed.has(node.id) || !graph.inputsOf(node).some(({ id }) => doomed.has(id))) continue;
+      this.relink(node, ({ from }) =>
+        survivor(from) !== from && graph.from(survivor(from)) === node ? undefined : survivor(from),
+      );
     }
     for (const node of graph.nodes.toReversed()) if (doomed.has(node.id)) this.json.remove(pathOf(node));
     for (const id of doomed) this.json.remove(['layout', id]);
@@ -86,17 +99,20 @@ export class JobDraft {
     this.link(from, nodeOf(graph, to), handle);
   }
 
+  disconnect(to: string, handle: Handle): void {
+    const node = nodeOf(this.graph(), to);
+    this.relink(node, (link) => (link.handle === handle ? undefined : link.from));
+  }
+
   /** A node that is taken out of another chain leaves that chain whole. */
   splice(id: string, to: string, handle: Handle): void {
     const graph = this.graph();
     const node = nodeOf(graph, id);
-    const from = nodeOf(graph, to)[handle];
+    const from = linkAt(nodeOf(graph, to), handle);
     if (from === undefined) throw new Refusal(`Nothing is linked to "${to}" there.`);
-    if (from === id) return;
+    if (graph.from(from) === node) return;
     if (node.input !== undefined && node.input !== from) {
-      for (const consumer of graph.consumersOf(node)) {
-        for (const used of HANDLES) if (consumer[used] === id) this.link(node.input, consumer, used);
-      }
+      for (const edge of graph.edgesFrom(node)) if (edge.from === id) this.link(node.input, edge.to, edge.handle);
     }
     this.connect(from, id, 'input');
     this.connect(id, to, handle);
@@ -111,10 +127,15 @@ export class JobDraft {
     const graph = this.graph();
     const renamed = nodeOf(graph, id);
     if (id === to) return;
-    refuseIf(idRefusal(to, new Set(graph.nodes.map((node) => node.id))));
+    refuseIf(idRefusal(to, new Set(graph.nodes.map((node) => node.id))) ?? captureRefusal(graph, to));
     this.json.set([...pathOf(renamed), 'id'], to);
-    for (const node of graph.consumersOf(renamed)) {
-      for (const handle of HANDLES) if (node[handle] === id) this.link(to, node, handle);
+    for (const { source, to: consumer, handle, implied } of graph.edgesFrom(renamed)) {
+      const link = linkTo(to, source.port);
+      if (graph.node(link))
+        throw new Refusal(
+          `The link to its port would be "${link}", which is another node’s id. Choose a different one.`,
+        );
+      if (!implied) this.link(link, consumer, handle);
     }
     this.json.remove(['layout', to]);
     if (this.json.get(['layout', id]) !== undefined) this.json.renameKey(['layout', id], to);
@@ -169,25 +190,66 @@ export class JobDraft {
     );
   }
 
+  /** An implied link rests on the order of evaluation, which an edit may change. */
+  writeImpliedLinks(): void {
+    const graph = this.graph();
+    // A view may come from an included file, which is not read here.
+    const firstInclude = graph.order.findIndex(({ type }) => type === 'include');
+    for (const node of firstInclude < 0 ? graph.order : graph.order.slice(0, firstInclude)) {
+      for (const { from, handle, implied } of node.links) if (implied) this.link(from, node, handle);
+    }
+  }
+
+  /** Changes or removes each written link of a node. */
+  relink(node: JobNode, relink: Relink): void {
+    const before = asObject(this.json.get(pathOf(node)));
+    const after = rewriteLinks(before, relink);
+    for (const key of Object.keys(before).filter((name) => before[name] !== after[name])) {
+      const value = after[key];
+      if (value === undefined) this.json.remove([...pathOf(node), key]);
+      else this.json.set([...pathOf(node), key], value);
+    }
+  }
+
+  graph(): Graph {
+    return new Graph(readJob({ nodes: this.json.get(['nodes']) }).nodes);
+  }
+
+  job(): Job {
+    return readJob(asObject(this.json.get([])));
+  }
+
   private link(from: string, to: JobNode, handle: Handle): void {
-    const followsInput = handle === 'with' && this.json.get([...pathOf(to), 'input']) !== undefined;
-    this.json.set([...pathOf(to), handle], from, followsInput ? 'input' : 'type');
+    const values = asObject(this.json.get(pathOf(to)));
+    const path = handle === 'inputs' ? ['inputs', inputName(from, to)] : pathOfHandle(handle);
+    const [key = ''] = path;
+    const after = key !== 'input' && values.input !== undefined ? 'input' : 'type';
+    if (key === 'with' && path.length > 1 && !Array.isArray(values.with))
+      this.json.set([...pathOf(to), key], [asText(values.with)]);
+    if (key === 'inputs' && values.inputs === undefined) this.json.set([...pathOf(to), key], {}, after);
+    this.json.set([...pathOf(to), ...path], from, key === 'input' || key === 'with' ? after : undefined);
   }
 
   private place(id: string, [x, y]: Position): void {
     this.json.set(['layout', id], [Math.round(x) || 0, Math.round(y) || 0]);
   }
-
-  private job(): Job {
-    return readJob(asObject(this.json.get([])));
-  }
-
-  private graph(): Graph {
-    return new Graph(readJob({ nodes: this.json.get(['nodes']) }).nodes);
-  }
 }
 
 const pathOf = (node: JobNode): JsonPath => ['nodes', node.index];
+
+/** A name that SQL and Python both take, and that none of the node's inputs has. */
+function inputName(link: string, { values, links }: JobNode): string {
+  const names = [
+    ...Object.keys(asObject(values.inputs)),
+    ...links.flatMap(({ handle }) => nameOfHandle(handle) ?? []),
+    asText(values.view_name),
+  ];
+  const stem = link
+    .toLowerCase()
+    .replace(/\W+/g, '_')
+    .replace(/^(?=\d)/, '_');
+  return freshId(stem, new Set(names.map((name) => name.toLowerCase())));
+}
 
 function nodeOf(graph: Graph, id: string): JobNode {
   const node = graph.node(id);

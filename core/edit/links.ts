@@ -1,18 +1,30 @@
 import { entryOf } from '../catalog/catalog';
 import type { Graph } from '../model/graph';
-import type { Handle } from '../model/intent';
+import { hasOutput, hasPort, inputPortsOf } from '../catalog/ports';
+import type { Handle } from '../model/links';
 
-/** Why `from` cannot feed `handle` of `to`, or undefined if it can. A node of an unknown type takes any link. */
+/** Why the link `from` cannot feed `handle` of `to`, or undefined if it can. A node of an unknown type takes any link. */
 export function linkRefusal(graph: Graph, from: string, to: string, handle: Handle): string | undefined {
-  const source = graph.node(from);
+  const output = graph.output(from);
   const target = graph.node(to);
-  if (!source || !target) return `There is no node "${source ? to : from}".`;
+  if (!output || !target) return `There is no node "${output ? to : from}".`;
+  const { node: source, port } = output;
   if (source === target) return 'A node cannot feed itself.';
-  if (entryOf(source.type)?.hasOutput === false) return `"${from}" has no output.`;
+  if (!hasOutput(source.type)) return `"${source.id}" has no output.`;
+  if (!hasPort(source.type, port)) return `"${source.id}" has no port "${port}".`;
   if (target.type === 'source') return 'A source reads its own data, so it takes no input.';
-  const inputs = entryOf(target.type)?.inputs.length ?? 2;
-  if (inputs === 0) return `"${to}" belongs to the whole job, so it takes no link.`;
-  if (inputs === 1 && handle === 'with') return `"${to}" has no second input.`;
-  if (graph.upstreamOf([source]).includes(target)) return `That would close a cycle: "${to}" already feeds "${from}".`;
+  const ports = inputPortsOf(target).filter(({ need }) => need !== 'stray');
+  if (ports.length === 0) return `"${to}" belongs to the whole job, so it takes no link.`;
+  if (entryOf(target.type) && !ports.some((each) => each.handle === handle))
+    return `"${to}" has no ${handle === 'with' ? 'second input' : `input "${handle}"`}.`;
+  if (graph.upstreamOf([source]).includes(target))
+    return `That would close a cycle: "${to}" already feeds "${source.id}".`;
   return undefined;
+}
+
+/** Why a node cannot have this id: a link to a port would lead to it, as a whole id wins. */
+export function captureRefusal(graph: Graph, id: string): string | undefined {
+  const output = graph.output(id);
+  const isLinked = output?.port !== undefined && graph.edgesFrom(output.node).some(({ from }) => from === id);
+  return isLinked ? `"${id}" is the link to a port of "${output.node.id}". Choose a different id.` : undefined;
 }

@@ -3,6 +3,8 @@ import { readNode, type Job, type JobNode } from '../model/job';
 import { asText } from '../syntax/json';
 import { lineAt, MAX_FILE_CHARACTERS, parseJson } from '../syntax/json-document';
 import { ImportError, NodeImporter } from './node-importer';
+import { withImpliedViews } from '../model/implied-views';
+import { relinked } from '../model/links';
 
 export interface Expansion {
   /** Each `include` follows the transforms that it brought in, and passes their rows on. */
@@ -26,7 +28,7 @@ export async function expandIncludes(job: Job, files: JobFiles): Promise<Expansi
       nodes.push(node);
     }
   }
-  return { job: { ...job, nodes }, faults };
+  return { job: { ...job, nodes: nodes.length > job.nodes.length ? withImpliedViews(nodes) : nodes }, faults };
 }
 
 async function transformsOf(include: JobNode, files: JobFiles, ids: Set<string>): Promise<JobNode[]> {
@@ -59,5 +61,5 @@ async function transformsOf(include: JobNode, files: JobFiles, ids: Set<string>)
     const node = readNode(inherits ? { ...values, skip_if_false: own ?? condition } : values, include.index);
     return { ...node, includedBy: include.id, includeCondition: own === undefined ? undefined : condition };
   });
-  return [...transforms, { ...include, input: last }];
+  return [...transforms, relinked(include, ({ handle, from }) => (handle === 'input' ? last : from))];
 }

@@ -78,7 +78,7 @@ export class NodeImporter {
     if (entry?.section !== 'transformations' || entry.type === 'include') {
       throw new ImportError(`${where}: there is no transformation "${asText(values.type)}". Correct its "type".`);
     }
-    let second = entry.inputs.length > 1 ? this.source(side, `${where}.with`) : undefined;
+    let second = 'with' in fieldsOf(values) ? this.source(side, `${where}.with`) : undefined;
     if (entry.type === 'union' && asList(sideTransforms).length > 0) {
       this.noteAbout(where)(
         'Sparquet ignores a union’s "with_transformations", so they were dropped. A concat takes them.',

@@ -14,9 +14,12 @@ import type { JobTest } from './test-file';
 
 /** With `nodes`, the script only looks at those. Otherwise it is a whole run, with its rules. */
 export function compileTest(job: Job, sources: JobTest['sources'], nodes?: string[]): Script {
-  const graph = new Graph(unmute(job.nodes).active);
-  for (const node of graph.upstreamOf(nodes ? nodes.flatMap((id) => graph.node(id) ?? []) : graph.destinations))
-    refuseRealTables(node);
+  const { active, standIn } = unmute(job.nodes);
+  const graph = new Graph(active);
+  for (const node of graph.upstreamOf(
+    nodes ? nodes.flatMap((id) => graph.from(standIn(id)) ?? []) : graph.destinations,
+  ))
+    if (!node.muted) refuseRealTables(node);
   const source = (node: JobNode): Python => {
     const given = Object.hasOwn(sources, node.id) ? sources[node.id] : undefined;
     if (!given) throw new CompileError(`The test gives no rows for the source "${node.id}". Add it to "sources".`);

@@ -30,7 +30,7 @@ const expectation = z.strictObject({
     .int()
     .min(0)
     .optional()
-    .describe('Of a rule or a gate: its failed count. Of validate_schema: its offending rows.'),
+    .describe('Of a rule, a check or a gate: its failed count. Of validate_schema: its offending rows.'),
 });
 
 const jobTest = z.strictObject({
@@ -42,7 +42,7 @@ const jobTest = z.strictObject({
   expect: z
     .record(z.string(), z.union([rows, expectation]))
     .optional()
-    .describe('What must come out of nodes, by their ids. No real destination is written.'),
+    .describe('What must come out of nodes, by their ids or by id.port. No real destination is written.'),
   status: z.enum(['succeeded', 'failed', 'skipped']).optional().describe('How the whole run must end.'),
   error: z.string().optional().describe('Text that the error of a failed run must contain.'),
 });

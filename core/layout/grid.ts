@@ -1,6 +1,7 @@
 import type { Graph } from '../model/graph';
 import type { JobNode, Position } from '../model/job';
 import { COLUMN_PITCH, ROW_PITCH } from './spots';
+import { mainLinkOf } from '../model/links';
 
 const QUALITY_TYPES = new Set(['report', 'quarantine_valid', 'quarantine_invalid']);
 const BOXES_IN_A_ROW = 4;
@@ -58,7 +59,8 @@ function chainsOf(graph: Graph, flow: readonly JobNode[]): Chain[] {
   for (const node of flow.toReversed()) {
     const consumers = graph.consumersOf(node);
     for (const consumer of consumers) {
-      if (consumer.input === node.id && meritOf(consumer) > meritOf(next.get(node))) next.set(node, consumer);
+      if (graph.from(mainLinkOf(consumer)?.from) === node && meritOf(consumer) > meritOf(next.get(node)))
+        next.set(node, consumer);
     }
     const endMerit = node.type === 'destination' ? 2 * flow.length : consumers.length === 0 ? flow.length : 0;
     merits.set(node, next.has(node) ? meritOf(next.get(node)) + 1 : endMerit);
@@ -107,11 +109,11 @@ function reachOf(graph: Graph, chain: Chain, columns: Map<JobNode, number>): [le
   let [left, right] = [Infinity, 0];
   for (const node of chain) {
     const column = columns.get(node) ?? 0;
-    const input = graph.node(node.input);
+    const input = graph.from(mainLinkOf(node)?.from);
     left = Math.min(left, column, input ? (columns.get(input) ?? 0) + 1 : column);
     right = Math.max(right, column);
-    for (const next of graph.consumersOf(node)) {
-      if (next.with === node.id) right = Math.max(right, (columns.get(next) ?? 0) - 1);
+    for (const { to: next, handle } of graph.edgesFrom(node)) {
+      if (handle !== mainLinkOf(next)?.handle) right = Math.max(right, (columns.get(next) ?? 0) - 1);
     }
   }
   return [left, right];

@@ -2,6 +2,7 @@ import type { JsonObject, JsonPath } from '../syntax/json';
 import type { ColumnEdit } from './column-edits';
 import type { NodeWriter } from './node-writer';
 import type { Fields } from './field';
+import type { Handle } from '../model/links';
 
 export type Section = 'sources' | 'transformations' | 'rules' | 'quality' | 'destinations' | 'note';
 
@@ -13,9 +14,10 @@ export interface NodeEntry {
   /** A codicon's name. */
   icon: string;
   help: string;
-  /** The labels of its input handles: `input`, then `with`. */
-  inputs: readonly string[];
-  hasOutput: boolean;
+  /** Where it takes links. */
+  inputs(values: JsonObject): readonly InputSlot[];
+  /** Where rows leave it, starting with those that go on. */
+  outputs: readonly OutputSlot[];
   /** Its own fields. `fieldsOf` adds those that nodes share. */
   fields(values: JsonObject): Fields;
   /** The line under its title on the canvas. */
@@ -32,6 +34,22 @@ export interface NodeEntry {
   edits?(values: JsonObject, writer: NodeWriter): ColumnEdit[];
   /** Writes its part of the PySpark script. Called only for values that passed lint. */
   python?(values: JsonObject, writer: NodeWriter): void;
+}
+
+export interface InputSlot {
+  handle: Handle;
+  label: string;
+  /** Without one it must be linked. A link to a `spare` slot adds an input. */
+  need?: 'optional' | 'spare';
+}
+
+export interface OutputSlot {
+  /** What follows the dot in a link. The rows that go on have none. */
+  port?: string;
+  label: string;
+  help?: string;
+  /** What a named port adds to the input's columns. */
+  adds?(values: JsonObject): { name: string; type: string; at: JsonPath }[];
 }
 
 export interface FieldFault {
@@ -53,7 +71,7 @@ export type ColumnEffect =
   /** Spark's join of the two inputs, on `keys` or else on a condition. */
   | { kind: 'join'; keys: string[] | undefined; leftOnly: boolean }
   | { kind: 'stack'; by: 'name' | 'position'; allowMissing: boolean }
-  | { kind: 'query'; query: JsonPath; view: string }
+  | { kind: 'query'; query: JsonPath }
   /** Adds columns that only a run can tell, such as those of a pivot. */
   | { kind: 'open' };
 

@@ -6,9 +6,9 @@ export type Shape =
   | { kind: 'text'; role?: TextRole; fills?: boolean; secret?: boolean }
   /**
    * The exact name of an input column. Where `lenient`, a name that does not exist is no error. Where `orField`, it
-   * may be the path to a struct's field, such as `address.city`.
+   * may be the path to a struct's field, such as `address.city`. With `of`, it is a column of the link in that field.
    */
-  | { kind: 'column'; lenient?: boolean; orField?: boolean }
+  | { kind: 'column'; lenient?: boolean; orField?: boolean; of?: string }
   /** Spark SQL, with parameters and variables filled in as values. */
   | { kind: 'sql'; grammar: SqlGrammar }
   | { kind: 'number'; integer?: boolean; min?: number }
@@ -24,7 +24,17 @@ export type Shape =
   | { kind: 'either'; shapes: Shape[] };
 
 export type TextRole =
-  'prose' | 'path' | 'node-id' | 'new-column' | 'variable' | 'view' | 'regex' | 'threshold' | 'rule-code';
+  | 'prose'
+  | 'path'
+  | 'node-id'
+  | 'link'
+  | 'input-name'
+  | 'new-column'
+  | 'variable'
+  | 'view'
+  | 'regex'
+  | 'threshold'
+  | 'rule-code';
 
 export type SqlGrammar =
   /** A boolean expression over the input. In a join it may use both sides, as `l.` and `r.`. */

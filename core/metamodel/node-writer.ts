@@ -1,6 +1,7 @@
 import type { FormatEntry } from './entry';
 import type { Json, JsonObject, JsonPath } from '../syntax/json';
 import { quote, type Python } from '../syntax/python';
+import type { Handle } from '../model/links';
 
 /** The runtime's object for any node. */
 export const nodePython = (id: string): string => `run.node(${quote(id)})`;
@@ -33,9 +34,11 @@ export interface NodeWriter extends ValueWriter {
   readonly id: string;
   /** The runtime's object for the node. */
   readonly node: string;
-  /** The variables that hold the DataFrames of `input` and `with`. */
+  /** The variables that hold the DataFrames of its main link, which is empty where it has none, and of `with`. */
   readonly input: string;
   readonly second: string;
+  /** The variable of each of its links. */
+  readonly inputs: ReadonlyMap<Handle, string>;
   /** The script looks at rows, for a preview or a test: checks must not stop it. */
   readonly isInspecting: boolean;
   /** A Column, from the SQL of the field at `path`, to which any failure of it will lead. */
@@ -45,12 +48,18 @@ export interface NodeWriter extends ValueWriter {
   /** The same for a whole query, which stays text. */
   query(path: JsonPath, sql: Python): Python;
   assign(dataFrame: Python): void;
+  /** Like `assign`, for a call that gives a DataFrame for each of the entry's outputs. */
+  assignPorts(dataFrames: Python): void;
+  /** Whether the script needs the rows of a named port. One that is not assigned has none. */
+  usesPort(port: string): boolean;
+  /** `False` for a condition whose verdict on each row must be kept, as it might differ the next time. */
+  repeatable(condition: string): Python | undefined;
+  /** The target of the job's report, if it has one. */
+  report(): Python | undefined;
   statement(code: Python): void;
   /** Makes `{{variable}}` visible to the nodes that follow. */
   publish(variable: string, values: Python): void;
   stopIfEmpty(message: Python | undefined): void;
-  /** The views for a query: the input as `name`, and those of earlier SQL transforms that the query mentions. */
-  views(name: string, query: string): Python;
   /** Applies transforms to a copy of the input, and gives that copy's variable. */
   aside(path: JsonPath, transforms: JsonObject[]): string;
 }

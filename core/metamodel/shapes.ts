@@ -1,12 +1,14 @@
-import { asList, asText, type Json, type JsonObject, type JsonPath } from '../syntax/json';
 import { listed, quoted } from '../text/spelling';
-import type { FieldFault, NodeEntry } from './entry';
+import { asList, asObject, asText, type Json, type JsonObject, type JsonPath } from '../syntax/json';
+import type { FieldFault, InputSlot, NodeEntry } from './entry';
 import type { Shape, SqlGrammar } from './field';
+import { namedHandle } from '../model/links';
 
 export const TEXT: Shape = { kind: 'text' };
 export const PROSE: Shape = { kind: 'text', role: 'prose' };
 export const FILLED_TEXT: Shape = { kind: 'text', fills: true };
 export const NEW_COLUMN: Shape = { kind: 'text', role: 'new-column' };
+export const LINK: Shape = { kind: 'text', role: 'link' };
 export const COLUMN: Shape = { kind: 'column' };
 export const LENIENT_COLUMN: Shape = { kind: 'column', lenient: true };
 export const COLUMN_OR_FIELD: Shape = { kind: 'column', orField: true };
@@ -22,11 +24,30 @@ export const either = (...shapes: Shape[]): Shape => ({ kind: 'either', shapes }
 export const COLUMNS = listOf(COLUMN);
 export const SCALAR = either(FILLED_TEXT, NUMBER, BOOLEAN);
 
+export const ONE_INPUT: NodeEntry['inputs'] = () => [{ handle: 'input', label: 'Input' }];
+export const ONE_OUTPUT: NodeEntry['outputs'] = [{ label: 'Output' }];
+
+export const twoInputs =
+  (first: string, second: string): NodeEntry['inputs'] =>
+  () => [
+    { handle: 'input', label: first },
+    { handle: 'with', label: second },
+  ];
+
+/** The shape of the field `inputs`: a name for each link. */
+export const NAMED_INPUTS = mapOf({ kind: 'text', role: 'input-name' }, LINK);
+
+/** A slot for each key of `inputs`, and one that adds another. */
+export const namedInputs = (values: JsonObject): InputSlot[] => [
+  ...Object.keys(asObject(values.inputs)).map((name) => ({ handle: namedHandle(name), label: name })),
+  { handle: 'inputs', label: 'Another input', need: 'spare' },
+];
+
 /** What every transform with one input shares. */
 export const TRANSFORM = {
   section: 'transformations',
-  inputs: ['Input'],
-  hasOutput: true,
+  inputs: ONE_INPUT,
+  outputs: ONE_OUTPUT,
 } satisfies Partial<NodeEntry>;
 
 /** The value of a choice that a text stands for, if any. */

@@ -9,7 +9,7 @@ const id = z.string();
 const ids = z.array(id).readonly();
 const index = z.int().nonnegative();
 const position = z.tuple([z.number(), z.number()]).readonly();
-const handle = z.enum(['input', 'with']);
+const handle = z.string().regex(/^(input|inputs(\.[^]*)?|with(\.\d+)?|(rules\.\d+\.)?in)$/);
 
 /** A path starts at the node with the id `node`, or without one at the top of the file. */
 const place = { node: id.optional(), path: z.array(z.union([z.string(), index])).readonly() };
@@ -33,9 +33,11 @@ export type NewNode = z.infer<typeof NewNode>;
 export const Intent = z.discriminatedUnion('kind', [
   ...ValueIntent.options,
   z.object({ kind: z.literal('add'), nodes: z.array(NewNode).readonly() }),
-  /** With `heal`, what a deleted node fed is fed by that node's own input. */
+  /** With `heal`, what a deleted node fed is fed by that node's own input. Its named ports feed nothing. */
   z.object({ kind: z.literal('delete'), ids, heal: z.boolean() }),
+  /** `from` is a link. The handle `inputs` adds a named input, called after it. */
   z.object({ kind: z.literal('connect'), from: id, to: id, handle }),
+  /** The later items of a list move up. */
   z.object({ kind: z.literal('disconnect'), to: id, handle }),
   /** Puts the node `id` into the link that ends at `handle` of `to`. */
   z.object({ kind: z.literal('splice'), id, to: id, handle }),
@@ -43,10 +45,9 @@ export const Intent = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('rename'), id, to: id }),
   z.object({ kind: z.literal('mute'), ids, muted: z.boolean() }),
   z.object({ kind: z.literal('duplicate'), ids }),
+  /** Turns the rule boxes into checks, and the quarantines into destinations of their ports. */
+  z.object({ kind: z.literal('routeRules') }),
   /** `text` comes from `clipboardText`, or is nodes copied from a file. `at` is their top left corner. */
   z.object({ kind: z.literal('paste'), text: z.string(), at: position.optional() }),
 ]);
 export type Intent = z.infer<typeof Intent>;
-
-export type Handle = z.infer<typeof handle>;
-export const HANDLES = handle.options;

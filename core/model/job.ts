@@ -1,5 +1,7 @@
 import { asList, asObject, asText, isObject, type Json, type JsonObject } from '../syntax/json';
 import { parseJson, type JsonDocument } from '../syntax/json-document';
+import { withImpliedViews } from './implied-views';
+import { linked, readLinks, type Linked } from './links';
 
 export const JOB_VERSION = 1;
 export const JOB_SUFFIX = '.job.json';
@@ -19,13 +21,11 @@ export interface Param {
   optional?: boolean;
 }
 
-export interface JobNode {
+export interface JobNode extends Linked {
   /** Its place in the file's `nodes`. A transform from an included file has the place of the `include`. */
   index: number;
   id: string;
   type: string;
-  input: string | undefined;
-  with: string | undefined;
   muted: boolean;
   /** The node's whole object, as written. */
   values: JsonObject;
@@ -70,7 +70,9 @@ export function readJob(root: JsonObject): Job {
     onFailure: ON_FAILURE.find((choice) => choice === asText(root.on_failure).toLowerCase()) ?? 'fail',
     appName: asText(spark.app_name),
     configs: asObject(spark.configs),
-    nodes: asList(root.nodes).flatMap((values, index) => (isObject(values) ? [readNode(values, index)] : [])),
+    nodes: withImpliedViews(
+      asList(root.nodes).flatMap((values, index) => (isObject(values) ? [readNode(values, index)] : [])),
+    ),
     layout: new Map(Object.entries(asObject(root.layout)).filter(isPlaced)),
   };
 }
@@ -80,8 +82,7 @@ export function readNode(values: JsonObject, index: number): JobNode {
     index,
     id: asText(values.id),
     type: asText(values.type),
-    input: asText(values.input) || undefined,
-    with: asText(values.with) || undefined,
+    ...linked(readLinks(values)),
     muted: values.muted === true,
     values,
   };

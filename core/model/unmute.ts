@@ -1,20 +1,20 @@
 import { Graph } from './graph';
 import type { JobNode } from './job';
+import { mainLinkOf, relinked } from './links';
 
 export interface Unmuted {
-  /** The nodes that are not muted, linked past those that are. */
+  /** The nodes, linked past those that are muted. A muted node feeds only by its named ports, which are empty. */
   active: JobNode[];
-  /** The id of the node whose rows come out of this one. */
-  standIn(id: string | undefined): string | undefined;
+  /** The link that gives the rows of this one. */
+  standIn(link: string | undefined): string | undefined;
 }
 
 export function unmute(nodes: readonly JobNode[]): Unmuted {
-  const graph = new Graph(nodes);
   const passedOn = new Map<string | undefined, string | undefined>();
-  const standIn = (id: string | undefined): string | undefined => (passedOn.has(id) ? passedOn.get(id) : id);
-  for (const node of graph.order) if (node.muted) passedOn.set(node.id, standIn(node.input));
-  const active = nodes
-    .filter((node) => !node.muted)
-    .map((node) => ({ ...node, input: standIn(node.input), with: standIn(node.with) }));
+  const standIn = (link: string | undefined): string | undefined => (passedOn.has(link) ? passedOn.get(link) : link);
+  for (const node of new Graph(nodes).order) if (node.muted) passedOn.set(node.id, standIn(mainLinkOf(node)?.from));
+  const active = nodes.map((node) =>
+    relinked(node, (link) => (node.muted && link !== mainLinkOf(node) ? undefined : standIn(link.from))),
+  );
   return { active, standIn };
 }

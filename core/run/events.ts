@@ -28,6 +28,8 @@ export const runEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started'), sparkVersion: z.string(), sparkUi: z.string().nullish() }),
   z.object({ type: z.literal('node'), node: z.string(), state: z.enum(['running', 'done', 'skipped']) }),
   z.object({ type: z.literal('read'), node: z.string(), rows: z.number() }),
+  /** How many rows left a node that splits them, by one port. The rows that go on have no `port`. */
+  z.object({ type: z.literal('port'), node: z.string(), port: z.string().nullish(), rows: z.number() }),
   z.object({ type: z.literal('schema'), node: z.string(), columns: z.array(columnInfo) }),
   z.object({
     type: z.literal('rule'),

@@ -29,6 +29,7 @@ export const runResult = z.object({
   sparkUi: z.string().nullable(),
   nodes: z.record(z.string(), z.enum(['running', 'done', 'skipped'])),
   read: eventsOf('read'),
+  ports: eventsOf('port').default([]),
   rules: eventsOf('rule'),
   failingRows: eventsOf('failing-rows'),
   offenders: eventsOf('offenders'),
@@ -49,6 +50,7 @@ export const NEW_RESULT: RunResult = {
   sparkUi: null,
   nodes: {},
   read: [],
+  ports: [],
   rules: [],
   failingRows: [],
   offenders: [],
@@ -65,6 +67,8 @@ export function withUpdate<Result extends RunResult>(result: Result, update: Run
       return { ...result, nodes: { ...result.nodes, [update.node]: update.state } };
     case 'read':
       return { ...result, read: [...result.read, update] };
+    case 'port':
+      return { ...result, ports: [...result.ports, update] };
     case 'rule':
       return { ...result, rules: [...result.rules, update] };
     case 'failing-rows':

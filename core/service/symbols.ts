@@ -8,6 +8,7 @@ import { endOf, locate, spanOfWord } from '../syntax/locate';
 import { takesParams } from '../analysis/placeholder-places';
 import type { Occurrences } from './features';
 import type { FileModel, Item } from './file-model';
+import { splitLink } from '../model/links';
 
 /** One place where an item's id, a parameter or a variable is named. */
 export interface Mention {
@@ -27,6 +28,7 @@ type Named = Pick<Mention, 'kind' | 'name' | 'declares'> & { start: number };
 export function mentionsIn(model: FileModel): Mention[] {
   const { json, listKey, items } = model;
   const find = treeFinder();
+  const ids = new Set(items.flatMap(({ id, includedBy }) => (includedBy ? [] : [id])));
   const settings = { ...asObject(json.value), [listKey]: undefined, layout: undefined };
   const mentions = [undefined, ...items].flatMap((owner) => {
     const root = owner ? treeAt(json.tree, [listKey, owner.index]) : json.tree;
@@ -34,7 +36,7 @@ export function mentionsIn(model: FileModel): Mention[] {
       ? shapedValues(model.fieldsOf(owner.values), owner.values)
       : shapedValues(model.fileFields, settings);
     return shaped.flatMap((text) =>
-      namesIn(text).flatMap(({ start, ...named }): Mention[] => {
+      namesIn(text, ids).flatMap(({ start, ...named }): Mention[] => {
         if (owner?.includedBy) {
           // An include's condition is copied onto its transforms, but is written in the job.
           const isCopy =
@@ -84,12 +86,13 @@ function treeFinder(): (root: Node | undefined, place: ShapedValue) => Node | un
   };
 }
 
-function namesIn({ path, shape, value: name, isKey }: ShapedValue): Named[] {
+function namesIn({ path, shape, value: name, isKey }: ShapedValue, ids: Set<string>): Named[] {
   if (typeof name !== 'string' || name === '') return [];
   if (isKey)
     return path.length === 2 && path[0] === 'params' ? [{ kind: 'param', name, declares: true, start: 0 }] : [];
   const role = shape.kind === 'text' ? shape.role : undefined;
   if (role === 'node-id') return [{ kind: 'item', name, declares: path[0] === 'id', start: 0 }];
+  if (role === 'link') return [{ kind: 'item', name: splitLink(name, ids).id, declares: false, start: 0 }];
   if (role === 'variable') return [{ kind: 'variable', name, declares: true, start: 0 }];
   return (takesParams(shape) ? findPlaceholders(name) : []).flatMap(({ kind, start, ...found }) =>
     kind === 'env' ? [] : [{ kind, name: found.name, declares: false, start: start + (kind === 'variable' ? 2 : 1) }],

@@ -39,7 +39,7 @@ class Exporter {
 
   export(): Exported {
     const { job, graph } = this;
-    const [source, ...trunk] = graph.trunk;
+    const [source, ...trunk] = trunkOf(graph);
     const rules = trunk.filter(({ type }) => type === 'rule');
     const shared = rules[0] ? trunk.slice(0, trunk.indexOf(rules[0])) : trunk;
     const spark = withoutUndefined({
@@ -174,6 +174,12 @@ class Exporter {
   private note(node: JobNode, message: string): void {
     this.notes.add(`${node.id}: ${message}`);
   }
+}
+
+/** From the first source on, the nodes that lie on the main chain of every destination. */
+function trunkOf(graph: Graph): JobNode[] {
+  const [first = [], ...others] = graph.destinations.map((destination) => graph.mainChain(destination).slice(0, -1));
+  return first.filter((node, depth) => others.every((chain) => chain[depth] === node));
 }
 
 /** Sparquet always needs `on`, and takes it for a condition only if it has a space. */

@@ -21,9 +21,10 @@ from .checks.metric_rules import (
 )
 from .checks.quality import InvalidRows, check_rules
 from .checks.quality_gate import quality_gate
-from .checks.row_rules import NotNull, Range, Regex, Unique
+from .checks.routing import check_rows, no_rows, split_rows
+from .checks.row_rules import Expression, NotNull, Range, References, Regex, Unique
 from .checks.table_rules import Schema, Sql
-from .checks.validate_schema import FieldRule, keep_valid_rows, validate_schema
+from .checks.validate_schema import FieldRule, validate_schema
 from .engine.checkpoints import materialize
 from .engine.job import Job, packages_for
 from .engine.literals import (

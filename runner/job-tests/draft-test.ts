@@ -35,7 +35,7 @@ export async function draftTest(runner: Runner, request: DraftRequest, observer:
     const prepared = await prepareJob(request);
     const { active, standIn } = unmute(prepared.job.nodes);
     const graph = new Graph(active);
-    const node = graph.node(standIn(request.node));
+    const node = graph.from(standIn(request.node));
     const sources: JobTest['sources'] = {};
     for (const { id } of graph.upstreamOf(node ? [node] : []).filter(({ type }) => type === 'source')) {
       const outcome = await runner.preview({ ...request, node: id, limit: ROWS_OF_A_SOURCE }, observer);

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { entryOf } from '../../core/catalog/catalog';
+import { hasOutput, hasPort } from '../../core/catalog/ports';
 import { lineAt } from '../../core/syntax/json-document';
 import { compareRows } from '../../core/job-tests/compare-rows';
 import type { TestFailure, TestResult } from '../../core/job-tests/results';
@@ -17,6 +17,7 @@ import { readDocumentText } from '../system/read-text';
 import type { Runner } from '../runner';
 import type { Observer } from '../system/observer';
 import { executeTest, testLease, type Executed } from './execute-test';
+import { Graph } from '../../core/model/graph';
 
 export interface TestsRequest {
   /** A `*.job.test.json`. */
@@ -76,8 +77,12 @@ async function runTest(
 ): Promise<Omit<TestResult, 'index' | 'name'>> {
   const job = withPipelineParams(linted.job);
   const expectations = expectationsOf(test);
-  const typeOf = (id: string): string | undefined => job.nodes.find((node) => node.id === id)?.type;
-  const isWritten = (id: string): boolean => entryOf(typeOf(id) ?? '')?.hasOutput === false;
+  const graph = new Graph(job.nodes);
+  const typeOf = (link: string): string | undefined => {
+    const { node, port } = graph.output(link) ?? {};
+    return node && (port === undefined || hasPort(node.type, port)) ? node.type : undefined;
+  };
+  const isWritten = (id: string): boolean => !hasOutput(typeOf(id) ?? '');
   const inspected = expectations.flatMap(([id, { rows }]) => (rows && !isWritten(id) ? [id] : []));
   const status = test.status ?? (test.error === undefined ? undefined : 'failed');
   const needsRun =
@@ -89,7 +94,10 @@ async function runTest(
       ...Object.keys(test.sources).filter((id) => typeOf(id) !== 'source'),
     ];
     if (stray.length > 0)
-      throw new PlainError('config', `The job has no such node or source: ${stray.join(', ')}. Correct the test.`);
+      throw new PlainError(
+        'config',
+        `The job has no such node, port or source: ${stray.join(', ')}. Correct the test.`,
+      );
     if (!needsRun && inspected.length === 0)
       throw new PlainError('config', 'The test expects nothing. Give it "expect" or "status".');
     refuseUnknownParams(Object.keys(test.params ?? {}), paramNamesOf(job));

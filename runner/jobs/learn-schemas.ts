@@ -11,6 +11,7 @@ import type { Observer } from '../system/observer';
 import { inspectJob, reportSchema } from './inspect-job';
 import { prepareJob, type JobRequest, type PreparedJob } from './prepare';
 import { failedResult } from './run-script';
+import { startsFlow } from '../../core/catalog/ports';
 
 const MAX_FAILING_NODES = 5;
 
@@ -40,7 +41,7 @@ async function analyseNodes(lease: Lease, job: PreparedJob, observer: Observer):
   const graph = new Graph(job.job.nodes);
   let waiting = graph.order.filter(
     (node) =>
-      graph.mainChain(node)[0]?.type === 'source' &&
+      startsFlow(graph.mainChain(node)[0] ?? node) &&
       blockingProblems(upstreamProblems(job, node.id), { force: true }).length === 0,
   );
   let firstError: RunFailure | null = null;

@@ -18,6 +18,7 @@ import type { Observer } from '../system/observer';
 import { inspectJob, reportSchema } from './inspect-job';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
 import { failedResult } from './run-script';
+import { hasPort, outputPortsOf, startsFlow } from '../../core/catalog/ports';
 
 const SAMPLE_ROWS = 10_000;
 
@@ -41,6 +42,7 @@ const WORTH_LEARNING = new Set(['source', 'sql', 'group_by']);
 const sampledRows = z.object({ sampled: z.number() });
 
 export interface PreviewRequest extends JobRequest {
+  /** A link: a node's id, or `id.port`. */
   node: string;
   limit?: number;
   /** Where the node needs all of a large source, as a total does, reads only its first rows. The preview says so. */
@@ -92,24 +94,28 @@ async function planPreview(
   limit: number,
 ): Promise<Inspection> {
   const graph = new Graph(job.job.nodes);
-  const node = graph.node(id);
+  const { node, port } = graph.output(id) ?? {};
   refuseProblems(job, upstreamProblems(job, id), force);
   if (!node) {
     const ids = job.document.job.nodes.slice(0, 30).map((other) => other.id);
     throw new PlainError('config', `${path.basename(job.file)} has no node "${id}". Use one of: ${ids.join(', ')}.`);
   }
+  if (port !== undefined && !hasPort(node.type, port)) {
+    const links = outputPortsOf(node).map(({ link }) => link);
+    throw new PlainError('config', `${node.id} has no port "${port}". Use one of: ${links.join(', ') || node.id}.`);
+  }
   const [source, ...transforms] = graph.mainChain(node);
-  if (source?.type !== 'source') {
+  if (!source || !startsFlow(source)) {
     throw new PlainError('job', `No source feeds ${id}, so it has no rows to show. Preview a node that one feeds.`, {
       node: id,
     });
   }
-  // Only the main source is cut: a join with part of its other side would show matches as missing.
+  // Only the source of its main chain is cut: a join with part of its other side would show matches as missing.
   const needsAll = transforms.some((transform) => !transform.muted && READS_EVERYTHING.has(transform.type));
   const feedsOtherSide = graph
-    .upstreamOf(transforms.flatMap((transform) => graph.node(transform.with) ?? []))
+    .upstreamOf(transforms.flatMap((transform) => graph.inputsOf(transform).slice(1)))
     .includes(source);
-  const cut = sample && needsAll && !feedsOtherSide && !(await isSmall(source, job.folder));
+  const cut = sample && source.type === 'source' && needsAll && !feedsOtherSide && !(await isSmall(source, job.folder));
   const learned = graph.upstreamOf([node]).filter((other) => other !== node && WORTH_LEARNING.has(other.type));
   return {
     nodes: [...learned.map((other) => other.id), id],

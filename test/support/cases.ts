@@ -20,7 +20,7 @@ export interface Case {
 
 const read = (...place: string[]): string => readFileSync(path.join(...place), 'utf8');
 
-export const CASE_KINDS = ['language', 'safety', 'faults'] as const;
+export const CASE_KINDS = ['language', 'safety', 'faults', 'graph'] as const;
 
 export function casesOf(kind: (typeof CASE_KINDS)[number]): Case[] {
   return readdirSync(path.join('test/cases', kind)).map((name) => {

@@ -16,7 +16,6 @@ import type { Difference, JobDiff } from '../../core/assistant/job-diff';
 import type { Problem } from '../../core/diagnostics/framework/problem';
 import { layOut } from '../../core/layout/lay-out';
 import { NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
-import { HANDLES } from '../../core/model/intent';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { NodeCard, type CardFace } from '../editor/node-card';
@@ -135,7 +134,7 @@ function pictureOf(
     type: 'diff',
     source: flowId(from),
     target: flowId(to),
-    targetHandle: handle,
+    targetHandle: handle === 'input' ? handle : 'with',
     className: `link-${difference}`,
     ariaLabel: `${DIFFERENCE_WORDS[difference]} link from ${from} to ${to}`.trim(),
     data: { detour: hasCardBetween(spotOf(from), spotOf(to), positions.values()) },
@@ -154,7 +153,7 @@ function DiffCard({ data: { face, difference } }: NodeProps<DiffNode>): ReactEle
   return (
     <div className="proposal-node" data-difference={difference}>
       <NodeCard face={face} onShowIssues={() => openPanel(store, 'assistant')}>
-        {HANDLES.map((handle) => (
+        {['input', 'with'].map((handle) => (
           <Handle
             key={handle}
             id={handle}

@@ -1,5 +1,5 @@
 import { useEffect, useState, type KeyboardEvent, type ReactElement } from 'react';
-import { entryOf } from '../../core/catalog/catalog';
+import { hasRows, inputPortsOf, outputPortsOf } from '../../core/catalog/ports';
 import type { JobNode } from '../../core/model/job';
 import { lineageRequest } from '../../core/protocol/fields';
 import type { ShownColumn } from '../../core/protocol/language';
@@ -12,17 +12,20 @@ import { Fold } from './form/fold';
 const FILTER_FROM = 12;
 const MOST_SHOWN = 200;
 
-/** A list of columns, and the node that they leave. */
+/** A list of columns, and the link that they leave by. */
 interface Side {
   title: string;
   from: string | undefined;
 }
 
 function sidesOf(node: JobNode): Side[] {
-  const entry = entryOf(node.type);
-  const inputs = (entry?.inputs ?? []).map((title, index) => ({ title, from: index === 0 ? node.input : node.with }));
-  if (!entry?.hasOutput && inputs.length === 0) return [];
-  return [...inputs, { title: entry?.hasOutput ? 'Output' : 'Written', from: node.id }];
+  if (!hasRows(node.type)) return [];
+  const inputs = inputPortsOf(node).filter(({ need, link }) => need === 'required' || link !== undefined);
+  const outputs = outputPortsOf(node).map(({ port, label, link }) => ({ title: port ? label : 'Output', from: link }));
+  return [
+    ...inputs.map(({ label, link }) => ({ title: label, from: link })),
+    ...(outputs.length > 0 ? outputs : [{ title: 'Written', from: node.id }]),
+  ];
 }
 
 /** The columns that enter and leave a node. Choosing one lights up its lineage on the canvas. */
@@ -30,7 +33,7 @@ export function Columns({ node }: { node: JobNode }): ReactElement | null {
   const sides = sidesOf(node);
   const [open, setOpen] = useRemembered('columnsOpen', true);
   const [title, setTitle] = useState<string>();
-  const side = sides.find((other) => other.title === title) ?? sides.at(-1);
+  const side = sides.find((other) => other.title === title) ?? sides.findLast(({ from }) => from === node.id);
   const count = useJob((state) => columnsAt(state, side?.from)?.columns.length);
   if (!side) return null;
   return (
@@ -107,7 +110,7 @@ function ColumnList({ node, side }: { node: JobNode; side: Side }): ReactElement
 }
 
 function whyIncomplete(node: JobNode, side: Side, count: number): string {
-  if (node.type !== 'source' && (side.from === node.id ? node.input : side.from) === undefined) {
+  if (node.type !== 'source' && (side.from === node.id ? node.links[0] : side.from) === undefined) {
     return 'Link an input to see its columns.';
   }
   return `${count > 0 ? 'There may be more.' : 'Not known yet.'} Preview the node, or give the source a schema.`;

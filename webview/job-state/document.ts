@@ -38,7 +38,9 @@ function shareUnchangedNodes(last: JobDocument, next: JobDocument): void {
   const lastById = new Map(last.job.nodes.map((node) => [node.id, node]));
   next.job.nodes = next.job.nodes.map((node) => {
     const old = lastById.get(node.id);
-    if (!old || before(old.index) !== after(node.index)) return node;
-    return old.index === node.index ? old : { ...node, values: old.values };
+    // An implied link can change while the node's text does not.
+    if (!old || before(old.index) !== after(node.index) || JSON.stringify(old.links) !== JSON.stringify(node.links))
+      return node;
+    return old.index === node.index ? old : { ...node, values: old.values, links: old.links };
   });
 }

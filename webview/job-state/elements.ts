@@ -3,7 +3,6 @@ import type { Dimensions, Edge, Node, XYPosition } from '@xyflow/react';
 import { titleOf } from '../../core/catalog/catalog';
 import type { Problem } from '../../core/diagnostics/framework/problem';
 import { NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
-import { HANDLES } from '../../core/model/intent';
 import type { JobNode, Position } from '../../core/model/job';
 import type { CardFace } from '../editor/node-card';
 import { areSame, type Selection } from '../editor/selection';
@@ -37,11 +36,11 @@ export function nodeIdOf(id: string): string {
     .replace(/%(\d+)\./g, (_, code: string) => String.fromCharCode(Number(code)));
 }
 
-export const linkId = ({ to, handle }: LinkEnd): string => `${flowId(to)}:${handle}`;
+export const linkId = ({ to, handle }: LinkEnd): string => `${flowId(to)}:${flowId(handle)}`;
 
 export const linkEndOf = (id: string): LinkEnd => ({
   to: nodeIdOf(id),
-  handle: id.endsWith(':with') ? 'with' : 'input',
+  handle: nodeIdOf(id.slice(id.indexOf(':') + 1)),
 });
 
 export function flowNodes(last: FlowNode[], picture: Picture): FlowNode[] {
@@ -63,7 +62,12 @@ export function flowNodes(last: FlowNode[], picture: Picture): FlowNode[] {
     const sameBox = old?.position.x === position.x && old.position.y === position.y && old.measured === measured;
     const problems = problemsAt.get(node.id) ?? [];
     const problemsKey = problems.map(({ severity, message }) => severity + message).join();
-    const data = old?.data.node.values === node.values && old.data.problemsKey === problemsKey ? old.data : undefined;
+    const data =
+      old?.data.node.values === node.values &&
+      old.data.node.links === node.links &&
+      old.data.problemsKey === problemsKey
+        ? old.data
+        : undefined;
     const selected = !repeats && selection.has(node.id);
     const className = picture.lit?.has(node.id) ? 'lit' : undefined;
     if (sameBox && data && old.selected === selected && old.className === className) return old;
@@ -94,9 +98,8 @@ export function flowLinks(
   const lastById = new Map(last.map((link) => [link.id, link]));
   const spotOf = ({ id }: JobNode): Position => positions.get(id) ?? [0, 0];
   const links = graph.nodes.flatMap((node) =>
-    HANDLES.flatMap((handle): FlowLink[] => {
-      const from = graph.node(node[handle]);
-      if (!from || graph.node(node.id) !== node) return [];
+    graph.edgesInto(node).flatMap(({ handle, source: { node: from } }): FlowLink[] => {
+      if (graph.node(node.id) !== node) return [];
       const end = { to: node.id, handle };
       const old = lastById.get(linkId(end));
       const className = lit?.has(from.id) && lit.has(node.id) ? 'lit' : undefined;
@@ -122,8 +125,8 @@ export function flowLink(from: string, end: LinkEnd, detour = false): FlowLink {
   };
 }
 
-function spokenName({ id, input, values, with: second, muted }: JobNode, face: CardFace): string {
-  const inputs = [input, second].filter(Boolean).join(' and ');
+function spokenName({ id, links, values, muted }: JobNode, face: CardFace): string {
+  const inputs = links.map(({ from }) => from).join(' and ');
   return [
     `${id}, ${[...new Set([face.title, titleOf(values)])].join(', ')}`,
     face.summary,

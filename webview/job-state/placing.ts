@@ -1,8 +1,9 @@
 /** Where a new node goes, and what it is linked to. */
-import { entryOf } from '../../core/catalog/catalog';
+import { hasOutput, inputPortsOf, takesInput } from '../../core/catalog/ports';
 import type { PaletteItem } from '../../core/metamodel/entry';
 import { freshId } from '../../core/model/ids';
-import { HANDLES, type Handle, type Intent } from '../../core/model/intent';
+import type { Intent } from '../../core/model/intent';
+import { linkAt, type Handle } from '../../core/model/links';
 import type { Graph } from '../../core/model/graph';
 import type { JobNode, Position } from '../../core/model/job';
 import { withoutUndefined } from '../../core/syntax/json';
@@ -26,20 +27,18 @@ export type Placement =
   | { kind: 'at'; position: Position; input?: string }
   | { kind: 'into'; link: LinkEnd };
 
-export const inputCount = (type: string): number => entryOf(type)?.inputs.length ?? 1;
-export const hasOutput = (type: string): boolean => entryOf(type)?.hasOutput ?? true;
-export const canSplice = (type: string): boolean => inputCount(type) > 0 && hasOutput(type);
+export const canSplice = (type: string): boolean => takesInput(type) && hasOutput(type);
 
 export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placement): Intent[] {
   const id = freshId(item.idStem, new Set(scene.graph.nodes.map((node) => node.id)));
   const { type, ...fields } = item.values;
   const add = (position: Position, input?: string): Intent => {
-    const values = withoutUndefined({ id, type, input: inputCount(type) > 0 ? input : undefined, ...fields });
+    const values = withoutUndefined({ id, type, input: takesInput(type) ? input : undefined, ...fields });
     return { kind: 'add', nodes: [{ values, position }] };
   };
-  const insert = (from: JobNode, links: LinkEnd[]): Intent[] => {
+  const insert = (from: JobNode, links: LinkEnd[], input = from.id): Intent[] => {
     const { room, spot } = roomAfter(scene, from, links);
-    return [room, add(spot, from.id), ...links.map((link): Intent => ({ kind: 'connect', from: id, ...link }))];
+    return [room, add(spot, input), ...links.map((link): Intent => ({ kind: 'connect', from: id, ...link }))];
   };
 
   if (placement.kind === 'at') {
@@ -47,25 +46,25 @@ export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placeme
   }
   if (placement.kind === 'into') {
     const from = sourceOf(scene.graph, placement.link);
-    return from ? insert(from, [placement.link]) : [];
+    return from ? insert(from, [placement.link], linkEndingAt(scene.graph, placement.link)) : [];
   }
 
   const selected = scene.graph.node(placement.kind === 'after' ? placement.node : placement.selected);
-  if (inputCount(type) === 0) {
+  if (!takesInput(type)) {
     const handle = selected && hasOutput(type) ? freeHandle(selected) : undefined;
     if (!selected || !handle) return [add(spotAfter(scene.positions, undefined))];
     const [x, y] = positionOf(scene, selected);
-    const spot = freeSpot(scene.positions.values(), [x - COLUMN_PITCH, handle === 'with' ? y + ROW_PITCH : y]);
+    const spot = freeSpot(scene.positions.values(), [x - COLUMN_PITCH, handle === 'input' ? y : y + ROW_PITCH]);
     return [add(spot), { kind: 'connect', from: id, to: selected.id, handle }];
   }
 
   const selectedEnd = selected?.type === 'destination' ? selected : undefined;
   const leads = selected && (placement.kind === 'after' || endsChain(scene.graph, selected));
-  const chosen = selectedEnd ? scene.graph.node(selectedEnd.input) : leads ? selected : undefined;
+  const chosen = selectedEnd ? scene.graph.from(selectedEnd.input) : leads ? selected : undefined;
   const from = chosen ?? scene.graph.nodes.findLast((node) => endsChain(scene.graph, node));
   if (!from || !hasOutput(type)) return [add(spotAfter(scene.positions, from?.id), from?.id)];
-  const links = linksFrom(scene.graph, from);
-  return insert(from, selectedEnd?.input === from.id ? links.filter(({ to }) => to === selectedEnd.id) : links);
+  if (selectedEnd && chosen) return insert(from, [{ to: selectedEnd.id, handle: 'input' }], selectedEnd.input);
+  return insert(from, linksFrom(scene.graph, from));
 }
 
 /** Moves a node that is on the canvas already into a link. */
@@ -78,7 +77,7 @@ export function intentsToSplice(scene: Scene, id: string, link: LinkEnd): Intent
 }
 
 export function freeHandle(node: JobNode): Handle | undefined {
-  return HANDLES.slice(0, inputCount(node.type)).find((handle) => node[handle] === undefined);
+  return inputPortsOf(node).find(({ link, need }) => link === undefined && need !== 'spare')?.handle;
 }
 
 /** Pushes what the links lead to, and all beyond it, far enough right for one more node. */
@@ -99,10 +98,18 @@ const freeSpot = (taken: Iterable<Position>, wanted: Position): Position => new 
 
 const positionOf = ({ positions }: Scene, { id }: JobNode): Position => positions.get(id) ?? [0, 0];
 
-const sourceOf = (graph: Graph, { to, handle }: LinkEnd): JobNode | undefined => graph.node(graph.node(to)?.[handle]);
+function linkEndingAt(graph: Graph, { to, handle }: LinkEnd): string | undefined {
+  const node = graph.node(to);
+  return node && linkAt(node, handle);
+}
+
+export const sourceOf = (graph: Graph, end: LinkEnd): JobNode | undefined => graph.from(linkEndingAt(graph, end));
 
 function endsChain(graph: Graph, node: JobNode): boolean {
-  return hasOutput(node.type) && graph.consumersOf(node).every(({ type }) => type === 'destination');
+  return (
+    hasOutput(node.type) &&
+    graph.edgesFrom(node).every(({ to, source }) => to.type === 'destination' || source.port !== undefined)
+  );
 }
 
 /** The node that feeds nothing yet, and has this spot just to its right. */
@@ -116,6 +123,6 @@ function looseEndBefore(scene: Scene, [x, y]: Position): JobNode | undefined {
 
 function linksFrom(graph: Graph, from: JobNode): LinkEnd[] {
   return graph
-    .consumersOf(from)
-    .flatMap((node) => HANDLES.filter((handle) => node[handle] === from.id).map((handle) => ({ to: node.id, handle })));
+    .edgesFrom(from)
+    .flatMap(({ to, handle, source }) => (source.port === undefined ? [{ to: to.id, handle }] : []));
 }

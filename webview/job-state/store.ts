@@ -6,7 +6,7 @@ import type { JobAnalysis, ShownColumns } from '../../core/protocol/language';
 import type { Bridge } from '../editor/bridge';
 import { initialEditorState, selectorHook, type EditorState, type Store } from '../editor/store';
 import { linkEndOf, type FlowLink, type FlowNode } from './elements';
-import type { LinkEnd } from './placing';
+import { sourceOf, type LinkEnd } from './placing';
 
 export interface LinkProposal extends LinkEnd {
   from: string;
@@ -75,5 +75,5 @@ export function showLineage(store: Store<JobState>, lineage: JobState['lineage']
 
 /** Those of the selected links that the job still has. */
 export function selectedLinks({ selection, graph }: Pick<JobState, 'selection' | 'graph'>): LinkEnd[] {
-  return selection.links.map(linkEndOf).filter(({ to, handle }) => graph.node(graph.node(to)?.[handle]));
+  return selection.links.map(linkEndOf).filter((end) => sourceOf(graph, end));
 }

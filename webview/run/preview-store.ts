@@ -1,4 +1,4 @@
-import { entryOf } from '../../core/catalog/catalog';
+import { hasRows } from '../../core/catalog/ports';
 import {
   cancelPreviewRequest,
   previewActivityNotice,
@@ -39,8 +39,7 @@ export const NO_PREVIEW: Previewing = { pending: undefined, shown: undefined, fo
 export const usePreview = selectorHook((state: PreviewState) => state.preview);
 
 export function canPreview({ graph }: JobState, nodeId: string): boolean {
-  const entry = entryOf(graph.node(nodeId)?.type ?? '');
-  return entry !== undefined && (entry.hasOutput || entry.inputs.length > 0);
+  return hasRows(graph.from(nodeId)?.type ?? '');
 }
 
 /** The one selected node, if it has rows to show. */

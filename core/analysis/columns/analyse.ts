@@ -1,11 +1,10 @@
-import { entryOf } from '../../catalog/catalog';
 import { isBlank } from '../../metamodel/shapes';
 import { Graph } from '../../model/graph';
 import type { Job, JobNode } from '../../model/job';
 import { asText } from '../../syntax/json';
 import { typeFromSpark } from '../../syntax/sql/parse';
 import { eitherTable } from './combine';
-import { applyEffects } from './effects';
+import { applyEffects, portTables } from './effects';
 import { fingerprints } from './fingerprints';
 import type {
   Column,
@@ -20,6 +19,8 @@ import type { Collector } from './resolver';
 import type { BoundNode } from './node-reader';
 import { suggest } from './suggest';
 import { newColumn, tableOf, UNKNOWN_TABLE, type Table } from './table';
+import { linkTo, mainLinkOf } from '../../model/links';
+import { liveRuleRuns } from '../../model/rule-runs';
 
 /** With one of these on, Spark reads names by other rules than ours. */
 const NAME_SETTINGS = [
@@ -39,18 +40,25 @@ export function analyseColumns(job: Job, sources?: SourceColumns, learned?: Lear
   const current = learned?.size ? fingerprints(job) : undefined;
   const hasOtherRules = NAME_SETTINGS.some((name) => String(job.configs[name] ?? false).toLowerCase() !== 'false');
   const boundNodes = new Map<JobNode, BoundNode>();
-  const outputs = new Map<JobNode | undefined, Table>();
+  const outputs = new Map<string | undefined, Table>();
   const nodes = new Map<JobNode, NodeColumns>();
-  const outputOf = (id: string | undefined): Table => outputs.get(graph.node(id)) ?? UNKNOWN_TABLE;
+  const outputOf = (link: string | undefined): Table => outputs.get(link) ?? UNKNOWN_TABLE;
   // The quarantine has no link: it takes the rows that the rules check.
-  const checked = (): Table => ({
-    ...outputOf(graph.trunk.findLast((node) => node.type === 'rule')?.id),
-    complete: false,
-  });
+  const checked = (): Table => ({ ...outputOf(liveRuleRuns(job.nodes).at(-1)?.at(-1)?.id), complete: false });
 
   for (const node of graph.order) {
-    const input = node.type.startsWith('quarantine_') ? checked() : outputOf(node.input);
-    const bound: BoundNode = { node, path: [], values: node.values, input, second: outputOf(node.with) };
+    const input = node.type.startsWith('quarantine_') ? checked() : outputOf(mainLinkOf(node)?.from);
+    const linked = new Map(node.links.map(({ handle, from }) => [handle, outputOf(from)]));
+    const splits = graph.edgesFrom(node).some(({ source }) => source.port !== undefined);
+    const bound: BoundNode = {
+      node,
+      path: [],
+      values: node.values,
+      input,
+      second: outputOf(node.with),
+      linked,
+      splits,
+    };
     const applied = applyEffects(bound, sources?.get(node.id), node.muted ? { ...collector, findings: [] } : collector);
     // An include that does not follow transforms of its own could not be read.
     const isUnread = node.type === 'include' && graph.node(node.input)?.includedBy !== node.id;
@@ -58,10 +66,14 @@ export function analyseColumns(job: Job, sources?: SourceColumns, learned?: Lear
     const schema = learned?.get(node.id);
     if (schema && schema.fingerprint === current?.get(node.id)) output = withLearned(output, schema, bound);
     if (hasOtherRules) output = { ...output, complete: false };
-    const hasSecond = (entryOf(node.type)?.inputs.length ?? 0) > 1;
+    const ports = portTables(bound);
     boundNodes.set(node, bound);
-    outputs.set(node, output);
-    nodes.set(node, { input, second: hasSecond ? bound.second : undefined, output });
+    if (graph.node(node.id) === node) outputs.set(node.id, output);
+    for (const [port, table] of ports) {
+      if (graph.from(linkTo(node.id, port)) === node)
+        outputs.set(linkTo(node.id, port), isUnread ? UNKNOWN_TABLE : table);
+    }
+    nodes.set(node, { input, second: linked.get('with'), linked, ports, output });
   }
 
   return {

@@ -44,11 +44,38 @@ export function applyEffects(
   return entry.type === 'checkpoint' ? { ...table, joinKeys: [], dropped: undefined } : table;
 }
 
+/** The columns of each named port. */
+export function portTables({ node, values, input }: BoundNode): Map<string, Table> {
+  const tables = new Map<string, Table>();
+  for (const { port, adds } of entryOf(node.type)?.outputs ?? []) {
+    const added = (adds?.(values) ?? []).map(({ name, type, at }) =>
+      newColumn(name, parseSqlType(type).tree, { node, path: at }),
+    );
+    if (port !== undefined)
+      tables.set(
+        port,
+        added.reduce((table, column) => setColumn(table, column), input),
+      );
+  }
+  return tables;
+}
+
+function stackedOn({ values, linked, second }: BoundNode): Table[] {
+  return Array.isArray(values.with)
+    ? values.with.map((_, index) => linked.get(`with.${index}`) ?? UNKNOWN_TABLE)
+    : [second];
+}
+
 function analyseShownTransforms(bound: BoundNode, collector: Collector, listener: ScopeListener | undefined): void {
   let { input } = bound;
   asList(bound.values.transformations).forEach((values, index) => {
     if (!isObject(values) || values.type === 'debug') return;
-    input = applyEffects({ ...bound, path: ['transformations', index], values, input }, undefined, collector, listener);
+    input = applyEffects(
+      { ...bound, path: ['transformations', index], values, input, splits: false },
+      undefined,
+      collector,
+      listener,
+    );
   });
 }
 
@@ -87,7 +114,10 @@ function applyEffect(effect: ColumnEffect, table: Table, reader: NodeReader, fil
       return values.on || kind === 'cross' ? joined : { ...joined, complete: false };
     }
     case 'stack':
-      return stackTables(table, second, effect.by, effect.allowMissing);
+      return stackedOn(reader.bound).reduce(
+        (first, next) => stackTables(first, next, effect.by, effect.allowMissing),
+        table,
+      );
     case 'query':
       return reader.query(effect.query);
     case 'open':

@@ -1,5 +1,6 @@
 import { Graph } from '../../model/graph';
 import type { Job, JobNode } from '../../model/job';
+import { rewriteLinks } from '../../model/links';
 
 /** For each node id, a short text that changes with whatever could change the node's columns. */
 export function fingerprints(job: Job): Map<string, string> {
@@ -9,8 +10,8 @@ export function fingerprints(job: Job): Map<string, string> {
   );
   const byNode = new Map<JobNode, string>();
   for (const node of graph.order) {
-    const { id, input, with: second, label, comment, ...logic } = node.values;
-    const inputs = [node.input, node.with].map((link) => graph.node(link)).map((from) => from && byNode.get(from));
+    const { id, label, comment, ...logic } = rewriteLinks(node.values, () => undefined);
+    const inputs = graph.edgesInto(node).map(({ handle, source }) => [handle, byNode.get(source.node), source.port]);
     byNode.set(node, hash(JSON.stringify([settings, inputs, logic])));
   }
   return new Map(job.nodes.toReversed().map((node) => [node.id, byNode.get(node) ?? '']));

@@ -1,15 +1,16 @@
-import { Graph } from '../../model/graph';
+import { Graph, type Output } from '../../model/graph';
 import type { JobNode } from '../../model/job';
 import type { Column, ColumnAnalysis, ColumnSet } from './model';
 
 /**
  * The ids of the nodes that a column comes from and goes on to, under any name and inside any expression.
- * `index` is its place among the columns that leave the node `id`.
+ * `index` is its place among the columns that leave by `link`.
  */
-export function lineageOf(analysis: ColumnAnalysis, id: string, index: number): string[] {
+export function lineageOf(analysis: ColumnAnalysis, link: string, index: number): string[] {
   const graph = new Graph([...analysis.nodes.keys()]);
-  const start = graph.nodes.findLast((node) => node.includedBy === id) ?? graph.node(id);
-  const column = start && analysis.nodes.get(start)?.output.columns[index];
+  const { node: named, port } = graph.output(link) ?? {};
+  const start = graph.nodes.findLast((node) => node.includedBy === link) ?? named;
+  const column = start && columnsLeaving(analysis, { node: start, port })?.columns[index];
   if (!start || !column) return [];
   const feedersOf = feederFinder(analysis, graph);
 
@@ -33,13 +34,18 @@ export function lineageOf(analysis: ColumnAnalysis, id: string, index: number): 
   return [...new Set(lit.map((node) => node.includedBy ?? node.id))];
 }
 
+function columnsLeaving(analysis: ColumnAnalysis, { node, port }: Output): ColumnSet | undefined {
+  const columns = analysis.nodes.get(node);
+  return port === undefined ? columns?.output : columns?.ports.get(port);
+}
+
 type Feeder = [input: JobNode, column: Column];
 
 /** Finds the columns of a node's inputs that one of its own columns is, or is computed from. */
 function feederFinder(analysis: ColumnAnalysis, graph: Graph): (node: JobNode, column: Column) => Feeder[] {
   const indexes = new Map<ColumnSet, Map<string, Column>>();
-  const findIn = (input: JobNode, column: Column): Column | undefined => {
-    const set = analysis.nodes.get(input)?.output;
+  const findIn = (input: Output, column: Column): Column | undefined => {
+    const set = columnsLeaving(analysis, input);
     if (!set) return undefined;
     if (!indexes.has(set)) indexes.set(set, new Map(set.columns.map((own) => [identityOf(own), own])));
     return indexes.get(set)?.get(identityOf(column));
@@ -49,12 +55,12 @@ function feederFinder(analysis: ColumnAnalysis, graph: Graph): (node: JobNode, c
     const candidates = new Set([column]);
     for (const candidate of candidates) {
       const before = feeders.length;
-      for (const input of graph.inputsOf(node)) {
-        const found = findIn(input, candidate);
-        if (found) feeders.push([input, found]);
+      for (const { source } of graph.edgesInto(node)) {
+        const found = findIn(source, candidate);
+        if (found) feeders.push([source.node, found]);
       }
       // A transform that stacks or joins keeps one side's column, and names the other side's among its parents.
-      if (feeders.length === before || node.with !== undefined) {
+      if (feeders.length === before || node.links.length > 1) {
         for (const parent of candidate.parents)
           if (feeders.length === before || candidate === column) candidates.add(parent);
       }

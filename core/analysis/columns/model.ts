@@ -4,6 +4,7 @@ import type { ColumnInfo } from '../../run/events';
 import type { DataType, StructField } from '../../syntax/sql/data-type';
 import type { SqlFunction } from '../../syntax/sql/functions';
 import type { Range } from '../../syntax/sql/lexer';
+import type { Handle } from '../../model/links';
 
 /** A value in a node, or with `onKey` the key that holds it. The path starts at the node. */
 export interface FieldPlace {
@@ -38,9 +39,14 @@ export interface ColumnSet {
 }
 
 export interface NodeColumns {
+  /** Of its main link. */
   input: ColumnSet;
   /** The columns of `with`, on a node that has a second input. */
   second: ColumnSet | undefined;
+  /** Of each of its links. */
+  linked: ReadonlyMap<Handle, ColumnSet>;
+  /** Of each named port. */
+  ports: ReadonlyMap<string, ColumnSet>;
   output: ColumnSet;
 }
 

@@ -22,14 +22,20 @@ import { queryColumns } from './query-columns';
 import { Resolver, type Collector } from './resolver';
 import { SelectList } from './select-list';
 import { aliased, columnsNamed, newColumn, tableOf, UNKNOWN_TABLE, type Scope, type Table } from './table';
+import { nameOfHandle, type Handle } from '../../model/links';
 
 /** A node, or a transform nested in one at `path`, and what flows into it. */
 export interface BoundNode {
   node: JobNode;
   path: JsonPath;
   values: JsonObject;
+  /** Of its main link. */
   input: Table;
   second: Table;
+  /** Of each of its links. */
+  linked: ReadonlyMap<Handle, Table>;
+  /** Whether something links to a named port. */
+  splits?: boolean;
 }
 
 export interface Computed {
@@ -95,9 +101,12 @@ export class NodeReader {
   query(path: JsonPath): Table {
     const read = this.parse(path, parseSqlQuery);
     if (!read) return UNKNOWN_TABLE;
-    read.resolver.addView(viewName(this.bound, path), this.bound.input);
+    for (const [name, table] of viewsAt(this.bound, path)) read.resolver.addView(name, table);
     const table = queryColumns(read.tree, undefined, read.resolver);
-    return { ...(read.whole ? table : UNKNOWN_TABLE), staleTypes: this.bound.input.staleTypes };
+    return {
+      ...(read.whole ? table : UNKNOWN_TABLE),
+      staleTypes: viewsAt(this.bound, path).some(([, view]) => view.staleTypes),
+    };
   }
 
   column(path: JsonPath, onKey: boolean, table: Table, side?: string): Column | undefined {
@@ -167,15 +176,19 @@ export function isJoinKey({ values }: BoundNode, path: JsonPath): boolean {
 }
 
 /** What a value sees, unless one of the transform's effects reads it. */
-export function scopeOf({ values, input, second }: BoundNode, path: JsonPath, shape: Shape): Scope {
+export function scopeOf({ values, input, second, linked, splits }: BoundNode, path: JsonPath, shape: Shape): Scope {
   const grammar = shape.kind === 'sql' ? shape.grammar : undefined;
   const unknown: Scope = { table: UNKNOWN_TABLE, kind: 'columns' };
+  if (shape.kind === 'column' && shape.of) {
+    const handle = [...(path[0] === 'rules' ? path.slice(0, 2) : []), shape.of].join('.');
+    return { table: linked.get(handle) ?? UNKNOWN_TABLE, kind: 'columns' };
+  }
   if (grammar === 'constant') return { table: tableOf([]), kind: 'columns' };
   // A rule's `output` takes the rows of its query, not those of its input.
   if (path.slice(0, -1).includes('output') && values.type !== 'struct') return unknown;
   if (grammar === 'merge-condition') return { table: aliased(input, 'S'), kind: 'columns', owns: 's', next: unknown };
   if (values.type === 'join') return { table: sideBySide(aliased(input, 'l'), aliased(second, 'r')), kind: 'columns' };
-  const fallsBack = values.type === 'filter' || values.type === 'sort';
+  const fallsBack = (values.type === 'filter' && !splits) || values.type === 'sort';
   return { table: input, kind: 'columns', next: fallsBack ? input.dropped : undefined };
 }
 
@@ -185,6 +198,13 @@ function tableWith(scope: Scope, name: string): Table {
     if (!level.table.complete || columnsNamed(level.table.columns, name).length > 0) return level.table;
   }
   return scope.table;
+}
+
+/** The views that the query at `path` can read. */
+export function viewsAt(bound: BoundNode, path: JsonPath): [name: string, table: Table][] {
+  const isOwnQuery = bound.values.type === 'sql' && bound.path.length === 0 && bound.linked.size > 0;
+  if (!isOwnQuery) return [[viewName(bound, path), bound.input]];
+  return [...bound.linked].map(([handle, table]) => [nameOfHandle(handle) ?? viewName(bound, path), table]);
 }
 
 /** The name under which the query at `path` reads the transform's input. */

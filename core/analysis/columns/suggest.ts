@@ -16,7 +16,7 @@ import type { Column, FieldPlace, Suggestion, Suggestions } from './model';
 import { queryColumns } from './query-columns';
 import { Resolver, type Collector, type CompletionProbe } from './resolver';
 import { columnsUnder, levelsOf } from './scope';
-import { isJoinKey, scopeOf, viewName, type BoundNode } from './node-reader';
+import { isJoinKey, scopeOf, viewsAt, type BoundNode } from './node-reader';
 import { columnsNamed, type Scope } from './table';
 
 const BEFORE_VALUE = ['CASE', 'NOT', 'NULL', 'TRUE', 'FALSE', 'INTERVAL'];
@@ -107,7 +107,7 @@ function suggestSql(bound: BoundNode, place: FieldPlace, at: SqlPlace): Suggesti
   // A neutral name in place of the half-typed one lets the parser say what is due there.
   const probe: CompletionProbe = { offset: word.start };
   const resolver = new Resolver(place, noNotes(), true, probe);
-  resolver.addView(viewName(bound, place.path), bound.input);
+  for (const [name, table] of viewsAt(bound, place.path)) resolver.addView(name, table);
   const role = probeRoles(
     `${text.slice(0, word.start)}x ${text.slice(word.end).replace(/^\(/, ' + (')}`,
     at,

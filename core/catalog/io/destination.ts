@@ -5,7 +5,7 @@ import type { FieldFault, NodeEntry, WriteMode } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
 import { formatOf } from '../formats/formats';
 import { locationFields, locationSummary } from './location-fields';
-import { choiceOf, COLUMN, invalid, isBlank, listOf, sql } from '../../metamodel/shapes';
+import { choiceOf, COLUMN, invalid, isBlank, listOf, sql, ONE_INPUT } from '../../metamodel/shapes';
 
 const MODE_HELP: Record<Exclude<WriteMode, 'errorifexists'>, string> = {
   overwrite: 'Replace what is there. With partitions, only those that the run writes.',
@@ -123,8 +123,8 @@ export const destination: NodeEntry = {
   section: 'destinations',
   icon: 'save',
   help: 'Writes its input to files, a table or a topic. Nothing changes until every check of the run has passed.',
-  inputs: ['Input'],
-  hasOutput: false,
+  inputs: ONE_INPUT,
+  outputs: [],
   fields: (values) => destinationFields(values, COLUMN),
   summary: destinationSummary,
   validate: destinationFaults,

@@ -3,7 +3,7 @@ import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import { formatOf } from '../formats/formats';
 import { locationFields, locationSummary } from './location-fields';
-import { BOOLEAN, COUNT, sql } from '../../metamodel/shapes';
+import { BOOLEAN, COUNT, sql, ONE_OUTPUT } from '../../metamodel/shapes';
 
 const hasLines = (values: JsonObject): boolean =>
   ['csv', 'txt'].includes(formatOf(asText(values.format))?.format ?? '');
@@ -14,8 +14,8 @@ export const source: NodeEntry = {
   section: 'sources',
   icon: 'database',
   help: 'Reads files, a table or a topic.',
-  inputs: [],
-  hasOutput: true,
+  inputs: () => [],
+  outputs: ONE_OUTPUT,
   fields: (values) => ({
     ...locationFields(values, 'read'),
     schema: {

@@ -3,17 +3,16 @@ import type { NodeEntry } from '../../metamodel/entry';
 import { LENIENT_COLUMN, listOf, NEW_COLUMN } from '../../metamodel/shapes';
 
 const COPIES =
-  'It copies and does not divert: the job’s destinations still get every row. ' +
-  'To route rows, use Validate schema or a filter.';
+  'It copies and does not divert: the job’s destinations still get every row. ' + 'To route rows, use a Check.';
 
 export const report: NodeEntry = {
   type: 'report',
   title: 'Quality report',
   section: 'quality',
   icon: 'output',
-  help: 'Writes one row for each of the job’s rules. It takes no links.',
-  inputs: [],
-  hasOutput: false,
+  help: 'Writes one row for each rule of the job’s rule boxes and checks. It takes no links.',
+  inputs: () => [],
+  outputs: [],
   fields: (values) => destinationFields(values, LENIENT_COLUMN),
   summary: destinationSummary,
   validate: destinationFaults,

@@ -1,11 +1,8 @@
-import { asList, asObject, type JsonObject } from '../../syntax/json';
-import { call, list } from '../../syntax/python';
-import { rulesPython } from './write-rules';
+import { call } from '../../syntax/python';
+import { ruleListPython } from './write-rules';
 import type { NodeEntry } from '../../metamodel/entry';
-import { expandRule, ruleFaults, ruleFields } from '../rules/rules';
+import { expandRule, inputsOfRules, ruleFaults, ruleFields, rulesIn } from '../rules/rules';
 import { faultsUnder, listOf, TRANSFORM } from '../../metamodel/shapes';
-
-const rulesIn = (values: JsonObject): JsonObject[] => asList(values.rules).map(asObject);
 
 export const qualityGate: NodeEntry = {
   ...TRANSFORM,
@@ -13,6 +10,7 @@ export const qualityGate: NodeEntry = {
   title: 'Quality gate',
   icon: 'shield',
   help: 'Passes the whole batch or fails the run before anything is written. It drops no row, and goes anywhere.',
+  inputs: inputsOfRules,
   inspectsRows: true,
   fields: () => ({
     rules: {
@@ -30,7 +28,6 @@ export const qualityGate: NodeEntry = {
   validate: (values) => rulesIn(values).flatMap((rule, index) => faultsUnder(['rules', index], ruleFaults(rule))),
   python(values, writer) {
     if (writer.isInspecting) return;
-    const rules = rulesIn(values).flatMap((rule) => rulesPython(rule, writer));
-    writer.assign(call('jg.quality_gate', [writer.node, writer.input, list(rules)]));
+    writer.assign(call('jg.quality_gate', [writer.node, writer.input, ruleListPython(values, writer)]));
   },
 };

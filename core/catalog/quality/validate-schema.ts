@@ -42,6 +42,7 @@ export const validateSchema: NodeEntry = {
   title: 'Validate schema',
   icon: 'verified',
   help: 'Checks each row’s types, required values and limits, and counts the rows that break them. It goes anywhere.',
+  outputs: [{ label: 'Output' }, { port: 'invalid', label: 'Invalid', help: 'The rows that break a rule.' }],
   inspectsRows: true,
   fields: () => ({
     rules: {
@@ -66,12 +67,12 @@ export const validateSchema: NodeEntry = {
       const given = Object.fromEntries(Object.entries(limits).map(([key, value]) => [key, literal(value)]));
       return call('jg.FieldRule', [literal(field)], { type: literal(choiceOf(TYPE, type)), ...given });
     });
-    if (!writer.isInspecting) {
-      writer.assign(
-        call('jg.validate_schema', [writer.node, writer.input, list(rules)], { on_error: literal(onError(values)) }),
-      );
-    } else if (onError(values) === 'drop') {
-      writer.assign(call('jg.keep_valid_rows', [writer.node, writer.input, list(rules)]));
-    }
+    if (writer.isInspecting && onError(values) !== 'drop' && !writer.usesPort('invalid')) return;
+    writer.assignPorts(
+      call('jg.validate_schema', [writer.node, writer.input, list(rules)], {
+        on_error: literal(onError(values)),
+        counted: writer.isInspecting ? 'False' : undefined,
+      }),
+    );
   },
 };

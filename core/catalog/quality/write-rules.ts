@@ -1,24 +1,30 @@
 import { targetPython } from '../io/destination';
 import type { Shape } from '../../metamodel/field';
 import { ruleColumns } from '../rules/rule-columns';
-import { expandRule } from '../rules/rules';
+import { expandRule, rulesIn } from '../rules/rules';
 import { choiceOf, isBlank, SCALAR } from '../../metamodel/shapes';
 import { shapeFor } from '../../metamodel/walk';
 import type { Job, JobNode } from '../../model/job';
-import { asObject, asText, type Json, type JsonObject } from '../../syntax/json';
+import { asObject, asText, valueAt, type Json, type JsonObject, type JsonPath } from '../../syntax/json';
 import type { NodeWriter } from '../../metamodel/node-writer';
 import { call, list, literal, type Python } from '../../syntax/python';
 
-/** The objects for one rule, which with `targets` are several. */
-export function rulesPython(rule: JsonObject, writer: NodeWriter): Python[] {
-  return expandRule(rule).map(({ entry, values, code }) => {
+/** The objects for one rule, which with `targets` are several. `at` leads from the node to the rule. */
+export function rulesPython(rule: JsonObject, writer: NodeWriter, at: JsonPath = []): Python[] {
+  return expandRule(rule).map(({ entry, values, code, path }) => {
     const named: Record<string, Python | undefined> = { code: literal(code) };
     if (values.name) named.name = literal(values.name);
     if (ruleColumns(values).length > 0) named.columns = literal(ruleColumns(values));
     for (const [key, { shape }] of Object.entries(entry.fields)) {
       const value = values[key];
-      if (key !== 'column' && key !== 'columns' && value !== undefined && !isBlank(value))
+      if (!['column', 'columns', 'in'].includes(key) && value !== undefined && !isBlank(value))
         named[key] = fieldPython(shape, value, writer);
+    }
+    if (entry.fields.in) named.known = writer.inputs.get([...at, 'in'].join('.'));
+    if (entry.fields.condition) {
+      const own = valueAt(rule, [...path, 'condition']) === undefined ? [] : path;
+      if (at.length + own.length > 0) named.at = call('', [...at, ...own].map(literal));
+      named.repeatable = writer.repeatable(asText(values.condition));
     }
     const className = entry.rule.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
     return call(`jg.${className}`, [writer.id], named);
@@ -36,24 +42,28 @@ function fieldPython(declared: Shape, value: Json, writer: NodeWriter): Python {
   return shape?.kind === 'text' && shape.fills ? writer.text(asText(value)) : literal(value);
 }
 
-/** All the job's rules, with its report and quarantines, as one call. */
+/** The rules of a check or a gate. */
+export const ruleListPython = (values: JsonObject, writer: NodeWriter): Python =>
+  list(rulesIn(values).flatMap((rule, index) => rulesPython(rule, writer, ['rules', index])));
+
+/** A run of rule boxes, with the job's report and quarantines, as one call. */
 export function checkRulesPython(
   job: Job,
   rules: JobNode[],
-  input: string,
+  writer: NodeWriter,
   writerFor: (node: JobNode) => NodeWriter,
 ): Python {
-  const [report, valid, invalid] = ['report', 'quarantine_valid', 'quarantine_invalid'].map((type) =>
+  const [valid, invalid] = ['quarantine_valid', 'quarantine_invalid'].map((type) =>
     job.nodes.find((node) => node.type === type),
   );
   const target = (node: JobNode): Python => targetPython(node.values, writerFor(node));
   const given = (value: Json | undefined): Python | undefined => (isBlank(value) ? undefined : literal(value));
   return call(
     'jg.check_rules',
-    ['run', input, list(rules.flatMap((node) => rulesPython(node.values, writerFor(node))))],
+    ['run', writer.input, list(rules.flatMap((node) => rulesPython(node.values, writerFor(node))))],
     {
       on_failure: literal(job.onFailure === 'fail' ? 'fail' : 'warn'),
-      report: report && target(report),
+      report: writer.report(),
       valid: valid && target(valid),
       invalid:
         invalid &&

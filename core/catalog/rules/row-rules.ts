@@ -1,6 +1,6 @@
-import { asText, type Json } from '../../syntax/json';
+import { asList, asText, type Json } from '../../syntax/json';
 import type { RuleEntry } from '../../metamodel/entry';
-import { either, FILLED_TEXT, NUMBER, oneOfFaults } from '../../metamodel/shapes';
+import { either, FILLED_TEXT, invalid, LINK, listOf, NUMBER, oneOfFaults, sql } from '../../metamodel/shapes';
 import { codeWithColumns, columnFaults, ONE_COLUMN, ruleColumns, severalColumns } from './rule-columns';
 
 export const notNull: RuleEntry = {
@@ -63,4 +63,45 @@ export const regex: RuleEntry = {
   summary: (values) => [...ruleColumns(values), asText(values.pattern)].filter(Boolean).join(' ~ '),
   validate: (values) => columnFaults(values, 'column'),
   defaultCode: (values) => `regex(${ruleColumns(values).join()},${asText(values.pattern)})`,
+};
+
+export const expression: RuleEntry = {
+  rule: 'expression',
+  title: 'Expression',
+  help: 'A condition holds for every row. NULL passes.',
+  marksRows: true,
+  fields: {
+    condition: {
+      label: 'Condition',
+      help: 'A row for which it is false breaks the rule.',
+      shape: sql('condition'),
+      example: 'shipped >= ordered',
+      required: true,
+    },
+  },
+  summary: (values) => asText(values.condition),
+  defaultCode: (values) => `expression(${asText(values.condition).trim().replace(/\s+/g, ' ')})`,
+};
+
+export const references: RuleEntry = {
+  rule: 'references',
+  title: 'Foreign key',
+  help: 'Every key is among those of another input. A key with a NULL in it passes.',
+  marksRows: true,
+  fields: {
+    ...severalColumns('Together they are the key.'),
+    in: { label: 'In', help: 'The link to the rows that hold the known keys.', shape: LINK },
+    keys: {
+      label: 'Keys',
+      help: 'The columns of those rows, in the same order. By default they have the same names.',
+      shape: listOf({ kind: 'column', orField: true, of: 'in' }),
+    },
+  },
+  summary: (values) => [ruleColumns(values).join(', '), asText(values.in)].filter(Boolean).join(' in '),
+  validate(values) {
+    const [columns, keys] = [ruleColumns(values).length, asList(values.keys).length];
+    if (columns === 0 || keys === 0 || keys === columns) return columnFaults(values, 'columns');
+    return [invalid(['keys'], `Name one key for each column: ${columns}, not ${keys}.`)];
+  },
+  defaultCode: codeWithColumns,
 };

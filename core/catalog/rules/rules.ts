@@ -1,12 +1,25 @@
 import { asList, asObject, asText, type JsonObject, type JsonPath } from '../../syntax/json';
-import type { FieldFault, RuleEntry } from '../../metamodel/entry';
+import type { FieldFault, InputSlot, RuleEntry } from '../../metamodel/entry';
 import type { Field, Fields, Shape } from '../../metamodel/field';
-import { choiceOf, invalid, isBlank, listOf, missing, TEXT } from '../../metamodel/shapes';
+import { choiceOf, invalid, isBlank, listOf, missing, ONE_INPUT, TEXT } from '../../metamodel/shapes';
 import { METRICS } from './metrics';
-import { notNull, range, regex, unique } from './row-rules';
+import { expression, notNull, range, references, regex, unique } from './row-rules';
 import { rowCount, schemaRule, sqlRule } from './table-rules';
+import type { Handle } from '../../model/links';
+import { ruleColumns } from './rule-columns';
 
-export const RULES: readonly RuleEntry[] = [notNull, unique, range, regex, rowCount, schemaRule, sqlRule, ...METRICS];
+export const RULES: readonly RuleEntry[] = [
+  notNull,
+  unique,
+  range,
+  regex,
+  expression,
+  references,
+  rowCount,
+  schemaRule,
+  sqlRule,
+  ...METRICS,
+];
 
 const RULE: Shape = { kind: 'choice', values: Object.fromEntries(RULES.map(({ rule, help }) => [rule, help])) };
 
@@ -33,7 +46,8 @@ const optional = (fields: Fields): Fields =>
 /** The fields of a rule node, or of one rule in a quality gate. */
 export function ruleFields(values: JsonObject): Fields {
   const own = ruleOf(values)?.fields ?? {};
-  const perTarget = { ...optional(own), ...NAMING };
+  // The targets of a rule share its link.
+  const { in: _link, ...perTarget } = { ...optional(own), ...NAMING };
   return {
     rule: { label: 'Rule', help: 'What it checks.', shape: RULE, required: true },
     // A target may supply a required field, so `ruleFaults` looks for it there.
@@ -47,6 +61,20 @@ export function ruleFields(values: JsonObject): Fields {
     },
   };
 }
+
+/** Where a rule takes a link. `handle` is that of its field `in`. */
+export function ruleInputs(values: JsonObject, handle: Handle): InputSlot[] {
+  const columns = ruleColumns(values).join(', ');
+  return ruleOf(values)?.fields.in ? [{ handle, label: columns ? `Known ${columns}` : 'Known keys' }] : [];
+}
+
+/** The rules of a check or a gate. */
+export const rulesIn = (values: JsonObject): JsonObject[] => asList(values.rules).map(asObject);
+
+export const inputsOfRules = (values: JsonObject): InputSlot[] => [
+  ...ONE_INPUT(values),
+  ...rulesIn(values).flatMap((rule, index) => ruleInputs(rule, `rules.${index}.in`)),
+];
 
 export interface ExpandedRule {
   entry: RuleEntry;

@@ -26,10 +26,11 @@ const TRANSFORM_TYPE: Shape = {
 const transformOf = (values: JsonObject): NodeEntry | undefined =>
   ROW_TRANSFORMS.find(({ type }) => type === values.type);
 
-const displayTransformFields = (values: JsonObject): Fields => ({
-  type: { label: 'Step', help: 'What it does.', shape: TRANSFORM_TYPE, required: true },
-  ...transformOf(values)?.fields(values),
-});
+function displayTransformFields(values: JsonObject): Fields {
+  // It has the debug node's rows, and no links of its own.
+  const { inputs, ...own } = transformOf(values)?.fields(values) ?? {};
+  return { type: { label: 'Step', help: 'What it does.', shape: TRANSFORM_TYPE, required: true }, ...own };
+}
 
 export const debug: NodeEntry = {
   ...TRANSFORM,

@@ -2,7 +2,7 @@ import { asText, asTexts, type JsonObject } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Shape } from '../../metamodel/field';
-import { BOOLEAN, choiceOf, COLUMNS, either, isBlank, sql, TRANSFORM } from '../../metamodel/shapes';
+import { BOOLEAN, choiceOf, COLUMNS, either, isBlank, sql, TRANSFORM, twoInputs } from '../../metamodel/shapes';
 
 const spellings = (how: string, ...others: string[]): [string, string][] =>
   others.flatMap((other) => [other, other.replace('_', '')]).map((other) => [other, how]);
@@ -43,7 +43,7 @@ export const join: NodeEntry = {
   title: 'Join',
   icon: 'git-merge',
   help: 'Matches the rows of two inputs.',
-  inputs: ['Left', 'Right'],
+  inputs: twoInputs('Left', 'Right'),
   fields: (values) => ({
     on: {
       label: 'On',

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../syntax/json';
 import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Shape } from '../../metamodel/field';
-import { choiceOf, invalid } from '../../metamodel/shapes';
+import { choiceOf, invalid, twoInputs } from '../../metamodel/shapes';
 import { ALLOW_MISSING_COLUMNS, concat, unionByName } from './concat';
 
 const BY: Shape = {
@@ -21,7 +21,7 @@ export const union: NodeEntry = {
   title: 'Union',
   icon: 'layers',
   help: 'Adds the rows of a second source, keeping duplicates. To add rows that went through steps, use Concat.',
-  inputs: ['Input', 'Source'],
+  inputs: twoInputs('Input', 'Source'),
   fields: (values) => ({
     by: { label: 'Match columns by', help: 'How the two inputs’ columns pair up.', shape: BY, default: 'name' },
     allow_missing_columns: { ...ALLOW_MISSING_COLUMNS, inactive: isPositional(values) },

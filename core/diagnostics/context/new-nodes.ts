@@ -1,5 +1,6 @@
 import { freshId } from '../../model/ids';
-import { HANDLES, type Intent, type NewNode } from '../../model/intent';
+import type { Intent, NewNode } from '../../model/intent';
+import { pathOfHandle } from '../../model/links';
 import type { Job, JobNode } from '../../model/job';
 import type { JsonObject } from '../../syntax/json';
 import { spotAfter } from '../../layout/spots';
@@ -27,16 +28,18 @@ export function addDestination(job: Job, after: JobNode): Fix {
   };
 }
 
-/** Puts a checkpoint between a node and all that it feeds. */
-export function insertCheckpoint(job: Job, after: JobNode): Fix {
-  const node = newNode(job, 'checkpoint', { type: 'checkpoint', input: after.id }, after);
+/** Puts a checkpoint between an output of a node and all that it feeds. */
+export function insertCheckpoint(job: Job, after: JobNode, link = after.id): Fix {
+  const node = newNode(job, 'checkpoint', { type: 'checkpoint', input: link }, after);
   const relinks = job.nodes.flatMap((consumer) =>
-    HANDLES.filter((handle) => consumer[handle] === after.id).map((handle): Intent => ({
-      kind: 'set',
-      node: consumer.id,
-      path: [handle],
-      value: node.values.id,
-    })),
+    consumer.links
+      .filter(({ from, implied }) => from === link && !implied)
+      .map(({ handle }): Intent => ({
+        kind: 'set',
+        node: consumer.id,
+        path: pathOfHandle(handle),
+        value: node.values.id,
+      })),
   );
-  return { title: `Insert a checkpoint after "${after.id}"`, intents: [{ kind: 'add', nodes: [node] }, ...relinks] };
+  return { title: `Insert a checkpoint after "${link}"`, intents: [{ kind: 'add', nodes: [node] }, ...relinks] };
 }

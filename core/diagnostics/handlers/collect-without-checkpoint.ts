@@ -3,6 +3,7 @@ import type { JobContext } from '../context/job-context';
 import { isMuted } from '../../analysis/muted';
 import { insertCheckpoint } from '../context/new-nodes';
 import type { Diagnostic } from '../framework/diagnostic';
+import { mainLinkOf } from '../../model/links';
 
 export const collectWithoutCheckpoint: Diagnostic<JobContext> = {
   code: 'collect-without-checkpoint',
@@ -15,12 +16,14 @@ export const collectWithoutCheckpoint: Diagnostic<JobContext> = {
     for (const owner of graph.order) {
       const type = isMuted(owner) ? undefined : owner.type;
       // One checkpoint before the first collect of a chain settles the later ones too.
-      if (type === 'checkpoint' || type === 'collect' || afterCheckpoint.has(graph.node(owner.input)))
+      if (type === 'checkpoint' || type === 'collect' || afterCheckpoint.has(graph.from(mainLinkOf(owner)?.from)))
         afterCheckpoint.add(owner);
-      if (type !== 'collect' || owner.input === undefined || afterCheckpoint.has(graph.node(owner.input))) continue;
-      const input = written.node(written.node(owner.includedBy ?? owner.id)?.input);
+      if (type !== 'collect' || owner.input === undefined || afterCheckpoint.has(graph.from(mainLinkOf(owner)?.from)))
+        continue;
+      const link = written.node(owner.includedBy ?? owner.id)?.input;
+      const input = written.from(link);
       const message = 'No checkpoint comes before this collect, so its input is computed twice.';
-      yield { owner, path: ['type'], message, fixes: input ? [insertCheckpoint(json.job, input)] : [] };
+      yield { owner, path: ['type'], message, fixes: input ? [insertCheckpoint(json.job, input, link)] : [] };
     }
   },
 };

@@ -1,7 +1,7 @@
 import type { JobNode } from '../../model/job';
 import { removeValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import { hasOutput, linksOf, type Link } from '../context/links';
+import { givesRows, linksOf, type Link } from '../context/links';
 import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
 
@@ -12,7 +12,7 @@ export const cycle: Diagnostic<JobContext> = {
   fixHelp: 'Removes the link that closes the cycle.',
   *diagnose({ written }) {
     const turn = new Map(written.order.map((node, index) => [node, index]));
-    const links = linksOf(written).filter(({ from }) => from && hasOutput(from));
+    const links = linksOf(written).filter(({ from }) => from && givesRows(from));
     const blamed = new Set<JobNode>();
     // Evaluation order puts every input first, except across a link that closes a cycle.
     for (const closing of links.filter(({ owner, from }) => from && (turn.get(from) ?? 0) >= (turn.get(owner) ?? 0))) {
@@ -24,8 +24,8 @@ export const cycle: Diagnostic<JobContext> = {
       // People write from the top down, so the link that points down the file is the likely slip.
       const pointsDown = ({ owner, from }: Link): boolean =>
         !!from && members.has(owner) && members.has(from) && from.index >= owner.index;
-      const { owner, handle, from } = links.find(pointsDown) ?? closing;
-      const place = { owner, path: [handle] };
+      const { owner, path, from } = links.find(pointsDown) ?? closing;
+      const place = { owner, path };
       const message =
         from === owner
           ? 'A node cannot be its own input.'

@@ -3,8 +3,10 @@ import { isPositional } from '../../catalog/transforms/union';
 import type { ColumnSet } from '../../analysis/columns/model';
 import { setValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import type { Diagnostic } from '../framework/diagnostic';
+import type { Diagnostic, Report } from '../framework/diagnostic';
 import { listed, quoted } from '../../text/spelling';
+import type { JobNode } from '../../model/job';
+import { pathOfHandle } from '../../model/links';
 
 const MAX_NAMED = 5;
 
@@ -17,34 +19,43 @@ export const differentColumns: Diagnostic<JobContext> = {
     for (const owner of context
       .active('union', 'concat')
       .filter(({ values }) => values.allow_missing_columns !== true)) {
-      const { input, second } = context.columns.nodes.get(owner) ?? {};
-      if (!input?.complete || !second?.complete) continue;
-      const isSure = !input.stale && !second.stale && isBlank(owner.values.skip_if_false);
-      const place = { owner, path: ['with'], severity: isSure ? undefined : ('warning' as const) };
-      if (isPositional(owner.values)) {
-        const [first, other] = [input.columns.length, second.columns.length];
-        if (first !== other)
-          yield {
-            ...place,
-            message: `The first input has ${first} columns and the second ${other}. Give them the same.`,
-          };
-        continue;
+      const { input, linked = [] } = context.columns.nodes.get(owner) ?? {};
+      for (const [index, [handle, other]] of [...linked].filter(([name]) => name !== 'input').entries()) {
+        const report = input?.complete && other.complete && differences(owner, input, other, index);
+        if (!report) continue;
+        const isSure = !input.stale && !other.stale && isBlank(owner.values.skip_if_false);
+        yield { owner, path: pathOfHandle(handle), severity: isSure ? undefined : 'warning', ...report };
       }
-      const gaps = [onlyIn('first', input, second), onlyIn('second', second, input)].filter(Boolean);
-      const fix = setValue('Fill the missing columns with NULL', { owner, path: ['allow_missing_columns'] }, true);
-      if (gaps.length > 0)
-        yield {
-          ...place,
-          message: `${gaps.join(' ')} Give them the same columns, or allow missing ones.`,
-          fixes: [fix],
-        };
     }
   },
 };
+
+/** `index` is the other input's place in `with`. */
+function differences(
+  owner: JobNode,
+  input: ColumnSet,
+  other: ColumnSet,
+  index: number,
+): Pick<Report, 'message' | 'fixes'> | undefined {
+  if (isPositional(owner.values)) {
+    const [first, second] = [input.columns.length, other.columns.length];
+    return first === second
+      ? undefined
+      : { message: `The first input has ${first} columns and the second ${second}. Give them the same.` };
+  }
+  const gaps = [
+    onlyIn('the first input', input, other),
+    onlyIn(index === 0 ? 'the second input' : `input ${index + 2}`, other, input),
+  ].filter(Boolean);
+  const fix = setValue('Fill the missing columns with NULL', { owner, path: ['allow_missing_columns'] }, true);
+  return gaps.length > 0
+    ? { message: `${gaps.join(' ')} Give them the same columns, or allow missing ones.`, fixes: [fix] }
+    : undefined;
+}
 
 function onlyIn(which: string, own: ColumnSet, other: ColumnSet): string {
   const shared = new Set(other.columns.map(({ name }) => name.toLowerCase()));
   const names = own.columns.filter(({ name }) => !shared.has(name.toLowerCase())).map(({ name }) => quoted(name));
   const shown = names.length > MAX_NAMED ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
-  return names.length === 0 ? '' : `Only the ${which} input has ${listed(shown, 'and')}.`;
+  return names.length === 0 ? '' : `Only ${which} has ${listed(shown, 'and')}.`;
 }

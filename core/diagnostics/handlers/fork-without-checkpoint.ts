@@ -5,6 +5,7 @@ import { isMuted } from '../../analysis/muted';
 import { insertCheckpoint } from '../context/new-nodes';
 import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
+import { mainLinkOf } from '../../model/links';
 
 /** The transforms that always shuffle. */
 const COSTLY = new Set(['join', 'group_by', 'sort', 'distinct', 'drop_duplicates']);
@@ -22,13 +23,21 @@ export const forkWithoutCheckpoint: Diagnostic<JobContext> = {
       const type = isMuted(node) ? '' : node.type;
       // The compiler keeps by itself the rows of a transform that may not repeat.
       if (type === 'checkpoint' || entryOf(type)?.mayNotRepeat?.(node.values)) continue;
-      const costly = COSTLY.has(type) ? node : costlyAbove.get(graph.node(node.input));
+      const costly = COSTLY.has(type) ? node : costlyAbove.get(graph.from(mainLinkOf(node)?.from));
       const branches = graph.consumersOf(node).filter((consumer) => isLive.has(consumer)).length;
       const owner = written.node(node.includedBy ?? node.id);
       if (branches < 2) costlyAbove.set(node, costly);
       else if (costly && owner) {
         const message = `The flow forks here, and each of its ${branches} branches repeats the work of ${quoted(costly.includedBy ?? costly.id)}. A checkpoint would do it once.`;
-        yield { owner, path: [], message, fixes: [insertCheckpoint(json.job, owner)] };
+        // The ports of a node share the work above it.
+        const splits = graph.edgesFrom(node).some(({ source }) => source.port !== undefined);
+        const before = splits ? written.from(owner.input) : undefined;
+        yield {
+          owner,
+          path: [],
+          message,
+          fixes: [before ? insertCheckpoint(json.job, before, owner.input) : insertCheckpoint(json.job, owner)],
+        };
       }
     }
   },

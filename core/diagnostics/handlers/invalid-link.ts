@@ -1,11 +1,11 @@
-import { entryOf, titleOf } from '../../catalog/catalog';
-import { HANDLES } from '../../model/intent';
+import { entryOf, fieldsOf, titleOf } from '../../catalog/catalog';
 import { removeValue, setValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import { hasOutput, linksOf } from '../context/links';
+import { givesRows, linksOf } from '../context/links';
 import { isMuted } from '../../analysis/muted';
 import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
+import { takesInput } from '../../catalog/ports';
 
 export const invalidLink: Diagnostic<JobContext> = {
   code: 'invalid-link',
@@ -15,12 +15,12 @@ export const invalidLink: Diagnostic<JobContext> = {
   *diagnose({ written }) {
     for (const owner of written.nodes.filter((node) => !isMuted(node))) {
       const entry = entryOf(owner.type);
-      for (const handle of HANDLES.slice(entry?.inputs.length ?? HANDLES.length).filter((key) => key in owner.values)) {
+      for (const handle of ['input', 'with'].filter((key) => key in owner.values && !(key in fieldsOf(owner.values)))) {
         const place = { owner, path: [handle], inKey: true };
         const reason =
           entry?.section === 'quality'
             ? 'takes no link: the job’s rules feed it, wherever it is drawn'
-            : entry?.inputs.length
+            : takesInput(owner.type)
               ? 'has no second input'
               : 'takes no input';
         yield {
@@ -30,9 +30,9 @@ export const invalidLink: Diagnostic<JobContext> = {
         };
       }
     }
-    for (const { owner, handle, from } of linksOf(written)) {
-      if (!from || hasOutput(from)) continue;
-      const place = { owner, path: [handle] };
+    for (const { owner, path, from } of linksOf(written)) {
+      if (!from || givesRows(from)) continue;
+      const place = { owner, path };
       const fixes = from.input ? [setValue(`Take the rows of "${from.input}"`, place, from.input)] : [];
       yield {
         ...place,

@@ -41,6 +41,6 @@ function isLogic({ shape, path, owner }: JobText): boolean {
   if (!owner) return path[0] === 'spark';
   return (
     !(shape.kind === 'text' && shape.role === 'prose') &&
-    !['label', 'name', 'code', 'id', 'input', 'with'].includes(String(path.at(-1)))
+    !['label', 'name', 'code', 'id', 'input', 'with', 'in'].includes(String(path.at(-1)))
   );
 }

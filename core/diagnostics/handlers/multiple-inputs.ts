@@ -1,4 +1,4 @@
-import { entryOf } from '../../catalog/catalog';
+import { fieldsOf } from '../../catalog/catalog';
 import { asTexts } from '../../syntax/json';
 import { setValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
@@ -12,7 +12,7 @@ const ADVICE = 'To bring two flows together, use a join or a concat, with "input
 export const multipleInputs: Diagnostic<JobContext> = {
   code: 'multiple-inputs',
   severity: 'error',
-  help: '`input` or `with` is a list, or is written twice. Each takes one node.',
+  help: '`input` or `with` is a list, or is written twice. Each takes one node, but for the `with` of a `concat`.',
   fixHelp: 'Keeps one of them; on a node with two inputs, makes the second one `with`.',
   *diagnose(context) {
     for (const { key, ...repeat } of context.isWhole ? [] : repeatedKeys(context)) {
@@ -20,12 +20,12 @@ export const multipleInputs: Diagnostic<JobContext> = {
       if (isLink) yield { ...repeat, message: `This node has "${key}" twice, and takes only one. ${ADVICE}` };
     }
     for (const { owner, handle } of linksOf(context.written)) {
-      if (!Array.isArray(owner.values[handle])) continue;
+      if (!Array.isArray(owner.values[handle]) || (owner.type === 'concat' && handle === 'with')) continue;
       const place = { owner, path: [handle] };
       const ids = asTexts(owner.values[handle]);
       const fixes = ids.slice(0, 5).map((id) => setValue(`Keep only "${id}"`, place, id));
       const [first = '', second] = ids;
-      if (second && ids.length === 2 && entryOf(owner.type)?.inputs.length === 2 && !('with' in owner.values)) {
+      if (second && ids.length === 2 && 'with' in fieldsOf(owner.values) && !('with' in owner.values)) {
         fixes.unshift(splitInTwo(owner.id, first, second));
       }
       yield {

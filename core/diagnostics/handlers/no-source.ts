@@ -4,6 +4,7 @@ import type { JobContext } from '../context/job-context';
 import { linksOf } from '../context/links';
 import { newNode } from '../context/new-nodes';
 import type { Diagnostic } from '../framework/diagnostic';
+import { startsFlow } from '../../catalog/ports';
 
 export const noSource: Diagnostic<JobContext> = {
   code: 'no-source',
@@ -11,7 +12,7 @@ export const noSource: Diagnostic<JobContext> = {
   help: 'The job reads nothing. This is all that is reported of an empty file.',
   fixHelp: 'Adds a source and takes you to its path.',
   *diagnose({ written, json }) {
-    if (written.nodes.some(({ type }) => type === 'source' || !entryOf(type))) return;
+    if (written.nodes.some((node) => startsFlow(node) || !entryOf(node.type))) return;
     const source = newNode(json.job, 'source', { type: 'source', format: 'csv', path: '' });
     const { id } = source.values;
     const first = linksOf(written).find(({ handle, from }) => handle === 'input' && !from)?.owner;

@@ -2,11 +2,13 @@ import type { Graph } from '../../model/graph';
 import type { JobNode } from '../../model/job';
 import { removeNode } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import { connectFixes, hasOutput, linksOf } from '../context/links';
+import { connectFixes, givesRows, linksOf } from '../context/links';
 import { isMuted } from '../../analysis/muted';
 import { addDestination } from '../context/new-nodes';
 import type { Diagnostic } from '../framework/diagnostic';
 import { quoted } from '../../text/spelling';
+import { mainLinkOf } from '../../model/links';
+import { startsFlow } from '../../catalog/ports';
 
 export const orphan: Diagnostic<JobContext> = {
   code: 'orphan',
@@ -14,7 +16,7 @@ export const orphan: Diagnostic<JobContext> = {
   help: 'A node has no input, or its rows reach no destination. Of a chain that leads nowhere, the last node is reported.',
   fixHelp: 'Connects a node that feeds nothing yet, adds a destination, or removes the node.',
   *diagnose({ written, isWhole, json }) {
-    if (!written.nodes.some(({ type }) => type === 'source')) return;
+    if (!written.nodes.some(startsFlow)) return;
     const unfed = linksOf(written).filter(({ owner, handle }) => handle === 'input' && owner.input === undefined);
     for (const link of unfed) {
       const { owner } = link;
@@ -32,12 +34,17 @@ export const orphan: Diagnostic<JobContext> = {
 function deadEnds(graph: Graph): JobNode[] {
   const accountedFor = new Set(graph.upstreamOf(graph.destinations));
   const ends: JobNode[] = [];
-  for (const node of graph.order.toReversed().filter(hasOutput)) {
+  for (const node of graph.order.toReversed().filter(givesRows)) {
     const isEnd = !accountedFor.has(node) && !isMuted(node);
     if (isEnd) ends.push(node);
-    // What feeds only a muted node's second input waits for that node to be unmuted.
-    const waiting = isEnd || accountedFor.has(node) ? graph.inputsOf(node) : [graph.node(node.with)];
-    for (const input of waiting) if (input) accountedFor.add(input);
+    // What feeds only a muted node's other inputs waits for that node to be unmuted.
+    const waiting =
+      isEnd || accountedFor.has(node)
+        ? graph.inputsOf(node)
+        : graph
+            .edgesInto(node)
+            .flatMap(({ handle, source }) => (handle === mainLinkOf(node)?.handle ? [] : [source.node]));
+    for (const input of waiting) accountedFor.add(input);
   }
   return ends;
 }

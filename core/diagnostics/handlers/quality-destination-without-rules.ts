@@ -7,7 +7,7 @@ import type { Diagnostic } from '../framework/diagnostic';
 export const qualityDestinationWithoutRules: Diagnostic<JobContext> = {
   code: 'quality-destination-without-rules',
   severity: 'error',
-  help: 'A report or a quarantine is fed by the job’s `rule` nodes, and there are none. Gates and `validate_schema` do not feed it.',
+  help: 'A quarantine is fed by the job’s `rule` nodes, and a report by those and its checks, and there are none. Gates and `validate_schema` feed neither.',
   fixHelp: 'Unmutes the rules, or removes the destination.',
   *diagnose(context) {
     const { nodes } = context.written;
@@ -17,6 +17,7 @@ export const qualityDestinationWithoutRules: Diagnostic<JobContext> = {
       ids.length > 0 ? [{ title: 'Unmute the rules', intents: [{ kind: 'mute', ids, muted: false }] }] : [];
     const message = `No rule feeds this destination${ids.length > 0 ? ': all are muted' : ''}. Add a rule to the flow, or remove it.`;
     for (const owner of nodes.filter(({ type }) => entryOf(type)?.section === 'quality')) {
+      if (owner.type === 'report' && context.active('check').length > 0) continue;
       yield { owner, path: ['type'], message, fixes: [...unmute, removeNode(owner)] };
     }
   },

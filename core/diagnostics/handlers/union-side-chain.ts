@@ -13,7 +13,7 @@ export const unionSideChain: Diagnostic<JobContext> = {
   *diagnose(context) {
     const { written } = context;
     for (const owner of context.active('union')) {
-      const second = written.node(owner.with);
+      const second = written.from(owner.with);
       const transform = second && written.mainChain(second).findLast((node) => !isMuted(node));
       if (!transform || transform.type === 'source') continue;
       const fix: Fix = {

@@ -8,14 +8,24 @@ import { CompileError } from '../../codegen/compile-error';
 import type { ErrorLocation } from '../../codegen/script';
 import { exportJob } from '../../sparquet/export';
 import { typeText } from '../../syntax/sql/data-type';
+import { Graph } from '../../model/graph';
+import { linkTo } from '../../model/links';
 
-/** The columns that leave each node, as plain data. */
+/** The columns that leave by each link, as plain data. */
 export function shownColumns({ job, columns }: LintedJob): Pick<JobAnalysis, 'columnLists' | 'columnsAt'> {
+  const graph = new Graph(job.nodes);
   const indexes = new Map<ColumnSet, number>();
   const entries = job.nodes.toReversed().flatMap((node) => {
-    const set = node.includedBy ? undefined : columns.nodes.get(node)?.output;
-    if (set && !indexes.has(set)) indexes.set(set, indexes.size);
-    return set ? [[node.id, indexes.get(set) ?? 0] as const] : [];
+    const own = node.includedBy ? undefined : columns.nodes.get(node);
+    if (!own) return [];
+    const ports = [...own.ports].map(([port, set]): [string, ColumnSet] => {
+      const whole = graph.node(linkTo(node.id, port));
+      return [linkTo(node.id, port), (whole && columns.nodes.get(whole)?.output) ?? set];
+    });
+    return [...ports, [node.id, own.output] as const].map(([link, set]) => {
+      if (!indexes.has(set)) indexes.set(set, indexes.size);
+      return [link, indexes.get(set) ?? 0] as const;
+    });
   });
   const columnLists = [...indexes.keys()].map((set): ShownColumns => ({
     complete: set.complete,

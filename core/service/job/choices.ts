@@ -5,9 +5,10 @@ import { Graph } from '../../model/graph';
 import type { Job, JobNode } from '../../model/job';
 import { asObject, asText, valueAt, type JsonObject } from '../../syntax/json';
 import type { LintedJob } from '../../diagnostics/lint-job';
-import { hasOutput } from '../../diagnostics/context/links';
+import { givesRows } from '../../diagnostics/context/links';
 import { ruleCodes } from '../../analysis/rule-codes';
 import type { Choice, TypedText } from '../file-model';
+import { outputPortsOf } from '../../catalog/ports';
 
 export function jobChoices(
   { job, document: parsed }: LintedJob,
@@ -26,7 +27,8 @@ export function jobChoices(
     );
   }
   const role = shape.kind === 'text' ? shape.role : undefined;
-  if (role === 'node-id') return key === 'id' ? [] : possibleInputs(parsed.job, item);
+  if (role === 'node-id') return [];
+  if (role === 'link') return possibleInputs(parsed.job, item);
   if (role !== 'rule-code') return undefined;
   return ruleCodes(job).flatMap(({ code, node, marksRows }) => (marksRows ? [{ label: code, detail: node.id }] : []));
 }
@@ -37,19 +39,21 @@ function suits(key: string, choice: string, siblings: JsonObject): boolean {
   return key !== 'mode' || (formatOf(asText(siblings.format))?.modes.some((mode) => mode === choice) ?? true);
 }
 
-/** The nodes that could feed this one without a cycle, those written nearest above it first. */
+/** The outputs that could feed this one without a cycle, those written nearest above it first. */
 function possibleInputs(job: Job, typedIn: JobNode): Choice[] {
   const graph = new Graph(job.nodes);
   const below = new Set(job.nodes.filter(({ index }) => index === typedIn.index));
   for (const node of below) for (const consumer of graph.consumersOf(node)) below.add(consumer);
   const distance = ({ index }: JobNode): number => (index < typedIn.index ? typedIn.index - index : index);
   return job.nodes
-    .filter((node) => node.id !== '' && hasOutput(node) && !below.has(node))
+    .filter((node) => node.id !== '' && givesRows(node) && !below.has(node))
     .sort((first, second) => distance(first) - distance(second))
-    .map(({ id, type, values }) => ({
-      label: id,
-      kind: 'node',
-      detail: titleOf(values),
-      help: entryOf(type)?.summary(values),
-    }));
+    .flatMap((node) =>
+      outputPortsOf(node).map(({ link, port, label, help }): Choice => ({
+        label: link,
+        kind: 'node',
+        detail: titleOf(node.values) + (port ? `: ${label}` : ''),
+        help: help ?? entryOf(node.type)?.summary(node.values),
+      })),
+    );
 }

@@ -5,14 +5,9 @@ import { asText } from '../../syntax/json';
 import { variableOf } from '../../analysis/variables';
 import { typeText } from '../../syntax/sql/data-type';
 import { codeBlock, itemName, paragraphs, plain } from '../markdown';
+import { hasRows } from '../../catalog/ports';
 
 const MAX_COLUMNS_SHOWN = 60;
-
-/** Notes and quality destinations lie outside the flow. */
-export function hasRows({ type }: JobNode): boolean {
-  const entry = entryOf(type);
-  return entry !== undefined && (entry.hasOutput || entry.inputs.length > 0);
-}
 
 export function describeNode(node: JobNode, columns: ColumnAnalysis): string | undefined {
   const entry = entryOf(node.type);
@@ -22,7 +17,7 @@ export function describeNode(node: JobNode, columns: ColumnAnalysis): string | u
     paragraphs(
       title,
       plain(entry.summary(node.values)),
-      hasRows(node) && describeColumns(columns.nodes.get(node)?.output),
+      hasRows(node.type) && describeColumns(columns.nodes.get(node)?.output),
     )
   );
 }

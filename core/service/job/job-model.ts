@@ -17,8 +17,10 @@ import type { Lens } from '../features';
 import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
 import { referenceAt, suggestionsAt } from '../sql-at';
 import { jobChoices } from './choices';
-import { describeCollected, describeNode, hasRows } from './descriptions';
+import { describeCollected, describeNode } from './descriptions';
 import { nodeSnippets } from './node-snippets';
+import { hasRows } from '../../catalog/ports';
+import { linkTo } from '../../model/links';
 
 const BLANK_JOB: Snippet = {
   label: 'job',
@@ -97,10 +99,17 @@ function originOf({ document: json, job, columns }: LintedJob, typed: TypedText<
 
 function lensesOf({ document: { tree }, job }: LintedJob): Lens[] {
   if (!tree || job.nodes.length === 0) return [];
+  const graph = new Graph(job.nodes);
   const previews = job.nodes.flatMap((node): Lens[] => {
     const offset = node.includedBy ? undefined : treeAt(tree, ['nodes', node.index])?.offset;
-    if (offset === undefined || node.id === '' || !hasRows(node)) return [];
-    return [{ span: { offset, length: 1 }, title: 'Preview', command: 'jobgraph.previewNode', args: [node.id] }];
+    if (offset === undefined || node.id === '' || !hasRows(node.type)) return [];
+    const linkedPorts = new Set(graph.edgesFrom(node).flatMap(({ source }) => source.port ?? []));
+    return [undefined, ...linkedPorts].map((port) => ({
+      span: { offset, length: 1 },
+      title: port ? `Preview ${port}` : 'Preview',
+      command: 'jobgraph.previewNode',
+      args: [linkTo(node.id, port)],
+    }));
   });
   return [
     { span: { offset: tree.offset, length: 1 }, title: '$(play) Run', command: 'jobgraph.runJob', args: [] },

@@ -10,6 +10,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from ..engine.checkpoints import materialize
 from ..engine.errors import JobError
 from ..engine.execution import analyse_output, stage_output
 from ..engine.literals import sql_value
@@ -17,6 +18,9 @@ from ..engine.observing import observe
 from ..engine.plan import Output
 from ..engine.run import Run
 from .rule import MetricSpec, Rule, RuleMetrics
+
+Select = Callable[[DataFrame], DataFrame]
+"""Makes rows to write out of flagged rows."""
 
 
 class Measurement:
@@ -35,7 +39,11 @@ class Measurement:
         self._distinct: dict[str, int] = {}
         self._values: dict[str, Any] = {}
         self.flagged = df.selectExpr("*", *(f"{condition} AS {flag}" for condition, flag in self._flags.items()))
-        self._row_flagged = self.flagged  # Without the joins that flag repeated keys.
+        if not all(spec.repeatable for spec in self.specs.values()):
+            self.flagged = materialize(run, self.flagged)
+        self._row_flagged = self.flagged  # Without the joins that `count_keys` adds.
+        self._routes: list[tuple[DataFrame, Select]] = [(df, self.without_flags)]
+        self._row_counts: list[str] = []
 
     @property
     def rows(self) -> int:
@@ -46,6 +54,36 @@ class Measurement:
         """The rows that break any rule but `unique`."""
         return int(self._values[self._count_of(list(self._flags.values()))])
 
+    def rows_breaking(self, rules: Sequence[Rule]) -> int:
+        """Of one rule, or of all. Known only after `flag_every_row`."""
+        return int(self._values[self._count_of([self.breaks(rules)])])
+
+    def flag_every_row(self) -> None:
+        """Settles each row's flags before anything is counted, so that the rows can be routed by them."""
+        for key in dict.fromkeys(spec.key for spec in self.specs.values() if spec.key and spec.repeats_are_violations):
+            self._flag_repeats(key)
+        self._row_flagged = self.flagged
+        groups = [list(self.specs), *([rule] for rule in self.specs)]
+        self._row_counts = [self._count_of([self.breaks(rules)]) for rules in groups]
+
+    def route(self, rows: DataFrame, select: Select) -> DataFrame:
+        """Lets a destination of these rows carry the measuring. `select` makes them in a way that can be observed."""
+        self._routes.append((rows, select))
+        return rows
+
+    def passing_rows(self) -> DataFrame:
+        passes = f"NOT {self.breaks(list(self.specs))}"
+        rows = self.without_flags(self.flagged.filter(passes))
+        return self.route(rows, lambda flagged: self.without_flags(opaque_filter(flagged, passes)))
+
+    def offending(self, finish: Select = lambda rows: rows) -> DataFrame:
+        """The rows that break a rule. `finish` still sees their flags."""
+
+        def select(flagged: DataFrame) -> DataFrame:
+            return self.without_flags(finish(self.offenders(flagged, list(self.specs))))
+
+        return self.route(select(self.flagged), select)
+
     def breaks(self, rules: Sequence[Rule]) -> str:
         """A condition on `flagged`: whether the row breaks any of these rules."""
         flags = [self._flags[condition] for rule in rules for condition in self.specs[rule].violations]
@@ -53,13 +91,8 @@ class Measurement:
         return any_of(flags + [self._repeat_flags[key] for key in keys if key in self._repeat_flags])
 
     def offenders(self, flagged: DataFrame, rules: Sequence[Rule]) -> DataFrame:
-        """The rows that break any of these rules.
-
-        The last test is never true, but keeps Spark's optimiser from reasoning about the filter. It would restate it
-        for every subset of the flags, which takes hours for twenty rules; and on proving that no row passes it would
-        drop the whole plan, with the metrics being observed.
-        """
-        return flagged.filter(f"{self.breaks(rules)} OR spark_partition_id() < 0")
+        """The rows that break any of these rules."""
+        return opaque_filter(flagged, self.breaks(rules))
 
     def codes_broken(self, rules: Sequence[Rule]) -> str:
         """An expression on `flagged`: the codes of the rules that the row breaks, in order."""
@@ -92,7 +125,7 @@ class Measurement:
             if key and self._distinct[key] < rows:
                 self._flag_repeats(key)
 
-    def quarantine(self, output: Output, select: Callable[[DataFrame], DataFrame]) -> None:
+    def quarantine(self, output: Output, select: Select) -> None:
         """Gives the output the offending rows that `select` picks from `flagged`, and measures as they are staged."""
         if not self._can_observe(output):
             analyse_output(self.run, output, select(self.flagged))
@@ -104,10 +137,10 @@ class Measurement:
             self._stage_observing(output, self.flagged, self._aggregates(), select)
 
     def measure(self) -> None:
-        """Measures what is still unknown: while a destination of these very rows is staged, or else in one pass."""
+        """Measures what is still unknown: while a destination of a route is staged, or else in one pass."""
         unknown = [aggregate for aggregate in self._aggregates() if aggregate not in self._values]
         if unknown and (carrier := self._carrier()):
-            self._stage_observing(carrier, self._row_flagged, unknown, self.without_flags)
+            self._stage_observing(carrier[0], self._row_flagged, unknown, carrier[1])
         elif unknown:
             self._values |= zip(unknown, self._row_flagged.selectExpr(*unknown).collect()[0])
 
@@ -123,13 +156,12 @@ class Measurement:
     def _can_observe(self, output: Output) -> bool:
         return output.target.stages_by_writing(self.run) and not output.target.ignored
 
-    def _carrier(self) -> Output | None:
+    def _carrier(self) -> tuple[Output, Select] | None:
         waiting = [output for output in self.run.plan.outputs if output.role == "destination" and not output.staged]
-        return next((output for output in waiting if output.declared is self.df and self._can_observe(output)), None)
+        routed = ((output, select) for rows, select in self._routes for output in waiting if output.declared is rows)
+        return next((carrier for carrier in routed if self._can_observe(carrier[0])), None)
 
-    def _stage_observing(
-        self, output: Output, df: DataFrame, aggregates: list[str], select: Callable[[DataFrame], DataFrame]
-    ) -> None:
+    def _stage_observing(self, output: Output, df: DataFrame, aggregates: list[str], select: Select) -> None:
         observed, values = observe(df, aggregates)
         analyse_output(self.run, output, select(observed))
         stage_output(self.run, output)
@@ -141,7 +173,7 @@ class Measurement:
 
     def _aggregates(self) -> list[str]:
         asked = [aggregate for spec in self.specs.values() for aggregate in spec.aggregates]
-        return list(dict.fromkeys(["count(1)", *self._violation_counts(), *asked]))
+        return list(dict.fromkeys(["count(1)", *self._violation_counts(), *self._row_counts, *asked]))
 
     def _count_of(self, flags: Sequence[str]) -> str:
         return f"count(IF({any_of(flags)}, 1, NULL))"
@@ -173,6 +205,15 @@ class Measurement:
                 if fault_in([pattern]):
                     field = "pattern" if rule.kind == "regex" else "valid_regex"
                     raise JobError(f"{pattern} is not a valid Java regular expression.", node=rule.node, field=field)
+
+
+def opaque_filter(df: DataFrame, condition: str) -> DataFrame:
+    """A filter with one more test, which is never true, but keeps Spark's optimiser from reasoning about it.
+
+    It would restate the filter for every subset of the flags, which takes hours for twenty rules; and on proving that
+    no row passes it would drop the whole plan, with the metrics being observed.
+    """
+    return df.filter(f"{condition} OR spark_partition_id() < 0")
 
 
 def any_of(conditions: Sequence[str]) -> str:

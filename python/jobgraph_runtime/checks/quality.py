@@ -1,29 +1,22 @@
-"""A job's rules, with their report and quarantines."""
+"""A run of rule boxes, with the job's quarantines."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
 
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from ..engine.errors import JobError
 from ..engine.execution import analyse_output
 from ..engine.identifiers import backticked
-from ..engine.plan import Check
 from ..engine.run import Run
 from ..engine.target import Target
 from .measurement import Measurement
+from .report import ReportedCheck
 from .rule import Rule, RuleResult
 from .verdicts import evaluate_rules, rules_failure
-
-REPORT_COLUMNS = (
-    "pipeline STRING, rule_type STRING, check_name STRING, target STRING, rule_params STRING, severity STRING, "
-    "passed BOOLEAN, failed_count BIGINT, rows_read BIGINT, metric_value DOUBLE, message STRING"
-)
 
 
 @dataclass
@@ -37,7 +30,7 @@ class InvalidRows:
     """The name of a column to add, which lists the codes that each row broke."""
 
 
-class RulesCheck(Check):
+class RulesCheck(ReportedCheck):
     def __init__(
         self,
         measurement: Measurement,
@@ -46,16 +39,15 @@ class RulesCheck(Check):
         valid: Target | None,
         invalid: InvalidRows | None,
     ) -> None:
+        super().__init__(measurement, report)
         run, flagged = measurement.run, measurement.flagged
-        self.measurement, self.blocks, self.quarantine = measurement, blocks, invalid
+        self.blocks, self.quarantine = blocks, invalid
         # These rows stand in, for the sake of their columns, until the rules have been measured.
-        self.report = report and run.write(report_rows(run, {}, None), report, "evidence")
         self.valid = valid and run.write(measurement.df, valid, "valid rows")
         self.invalid = invalid and run.write(self.invalid_rows(invalid, flagged), invalid.target, "evidence")
-        saved = [spec.output for spec in measurement.specs.values()]
-        self.evidence = [output for output in (self.report, self.invalid, *saved) if output]
+        self.evidence = [*self.evidence, *([self.invalid] if self.invalid else [])]
 
-    def decide(self, run: Run) -> JobError | None:
+    def judge(self, run: Run) -> dict[Rule, RuleResult]:
         measurement, rules = self.measurement, list(self.measurement.specs)
         with measurement.in_progress():
             measurement.count_keys()
@@ -69,8 +61,9 @@ class RulesCheck(Check):
             analyse_output(run, self.valid, measurement.without_flags(valid_rows))
         if run.plan.main and run.plan.main.df is measurement.df:
             run.plan.main.rows = measurement.rows
-        if self.report:
-            analyse_output(run, self.report, report_rows(run, outcomes, run.plan.rows_read()))
+        return outcomes
+
+    def failure(self, outcomes: Mapping[Rule, RuleResult]) -> JobError | None:
         return rules_failure(outcomes, "no destination was written") if self.blocks else None
 
     def _refuse_unmarked_failures(self, outcomes: Mapping[Rule, RuleResult]) -> None:
@@ -116,36 +109,3 @@ def check_rules(
             run.events.warn(f"No rule has the code {code}, so it selects no rows.", invalid.target.node)
     run.plan.checks.append(RulesCheck(Measurement(run, df, rules), on_failure == "fail", report, valid, invalid))
     return df
-
-
-def report_rows(run: Run, outcomes: Mapping[Rule, RuleResult], rows_read: int | None) -> DataFrame:
-    lines = [
-        {
-            "pipeline": run.job.name,
-            "rule_type": rule.kind,
-            "check_name": rule.name,
-            "target": ", ".join(rule.column_names),
-            "rule_params": settings_of(rule),
-            "severity": outcome.severity,
-            "passed": outcome.severity != "fail",
-            "failed_count": outcome.failed_count,
-            "rows_read": rows_read,
-            "metric_value": outcome.metric,
-            "message": outcome.message,
-        }
-        for rule, outcome in outcomes.items()
-    ]
-    # As one literal: createDataFrame would start Python on the executors.
-    parsed = F.from_json(F.lit(json.dumps(run.secrets.mask(lines))), f"ARRAY<STRUCT<{REPORT_COLUMNS}>>")
-    return run.spark.range(1, numPartitions=1).select(F.inline(parsed), F.current_timestamp().alias("validated_at"))
-
-
-def settings_of(rule: Rule) -> str:
-    """The rule's own fields that are set, as JSON."""
-    left_out = ("node", "name", "column", "columns", "output")
-    values = {
-        field.name: getattr(rule, field.name) for field in fields(rule) if field.init and field.name not in left_out
-    }
-    defaults = {field.name: field.default for field in fields(rule)}
-    changed = {name: value for name, value in values.items() if value != defaults[name] and value != {}}
-    return json.dumps(changed, ensure_ascii=False, default=str)

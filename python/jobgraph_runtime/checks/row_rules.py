@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.types import BooleanType, IntegralType, NullType
 
+from ..engine.coercion import exact_comparisons
+from ..engine.errors import JobError
+from ..engine.literals import sql_value
 from ..engine.run import Run
+from ..transforms.query import temporary_view
 from .rule import MetricSpec, Rule, RuleMetrics, RuleResult, none_allowed
+from .rule_column import RuleColumn, find_column
+
+PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?"
 
 
 class NotNull(Rule):
@@ -51,3 +61,60 @@ class Regex(Rule):
 
     def evaluate(self, run: Run, measured: RuleMetrics) -> RuleResult:
         return none_allowed(measured.violations, "value", f"of {self.column_names[0]} not matching {self.pattern}")
+
+
+@dataclass(eq=False)
+class Expression(Rule):
+    condition: str = "true"
+    at: tuple[str | int, ...] = ()
+    """The way from the node to the rule."""
+    repeatable: bool = True
+    null_passes: bool = True
+
+    def metric_spec(self, run: Run, df: DataFrame) -> MetricSpec:
+        (exact,) = exact_comparisons(run.spark, [self.condition], lambda sql: df.selectExpr(*sql))
+        condition = run.node(self.node).sql((*self.at, "condition"), exact)
+        kind = df.select(F.expr(condition)).schema[0].dataType
+        if not isinstance(kind, (BooleanType, NullType)):
+            message = f"This gives {kind.simpleString()}, and must give true or false: {self.condition}"
+            raise JobError(message, node=self.node, field="rules" if self.at[:1] == ("rules",) else "condition")
+        violation = f"(NOT coalesce(({condition}\n), {sql_value(self.null_passes)}))"
+        return MetricSpec([violation], repeatable=self.repeatable)
+
+    def evaluate(self, run: Run, measured: RuleMetrics) -> RuleResult:
+        return none_allowed(measured.violations, "row", f"for which {' '.join(self.condition.split())} is false")
+
+
+@dataclass(eq=False)
+class References(Rule):
+    known: DataFrame | None = None
+    keys: Sequence[str] = ()
+
+    def metric_spec(self, run: Run, df: DataFrame) -> MetricSpec:
+        if self.known is None:
+            raise JobError("The references rule needs the rows that hold the known keys.", node=self.node, field="in")
+        own = self.find_columns(df)
+        keys = [find_column(self.known, name, self.node, "keys") for name in self.keys or self.column_names]
+        named = [f"{as_key(key, column)} AS _known_{index}" for index, (key, column) in enumerate(zip(keys, own))]
+        view = temporary_view(run, self.known.selectExpr(*named))
+        matches = [f"_known_{index} = {as_key(column, key)}" for index, (key, column) in enumerate(zip(keys, own))]
+        is_set = [f"{column.sql} IS NOT NULL" for column in own]
+        # Unlike a join, this cannot multiply a row, whatever the keys.
+        is_known = f"EXISTS (SELECT 1 FROM {view} WHERE {' AND '.join(matches)})"
+        return MetricSpec([f"({' AND '.join(is_set)} AND NOT {is_known})"])
+
+    def evaluate(self, run: Run, measured: RuleMetrics) -> RuleResult:
+        return none_allowed(measured.violations, "unknown key", f"in {', '.join(self.column_names)}")
+
+
+def as_key(column: RuleColumn, other: RuleColumn) -> str:
+    """The column, to be compared with the other. Text never fails to convert, and 007 is not the number 7."""
+    if column.kind != "string":
+        return column.text if isinstance(column.type, IntegralType) and other.kind == "string" else column.sql
+    if other.kind == "string" or isinstance(other.type, IntegralType):
+        return column.sql
+    if not other.is_number:
+        return f"try_cast({column.sql} AS {other.kind})"
+    # A decimal's own scale would round the text to a match.
+    kind = "DECIMAL(38, 18)" if other.kind.startswith("decimal") else other.kind
+    return f"IF({column.has_shape(PLAIN_NUMBER)}, try_cast({column.sql} AS {kind}), NULL)"

@@ -32,6 +32,8 @@ class MetricSpec:
     failing_rows: DataFrame | None = None
     """Of a rule that finds them by itself."""
     output: Output | None = None
+    repeatable: bool = True
+    """Whether the conditions give a row the same verdict each time."""
 
 
 @dataclass

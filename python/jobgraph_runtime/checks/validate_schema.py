@@ -16,7 +16,7 @@ from .measurement import Measurement, any_of
 from .rule import MetricSpec, Rule, counted
 from .rule_column import find_column
 from .value_formats import UUID_SHAPE
-from .verdicts import send_failing_rows
+from .verdicts import report_ports, send_failing_rows
 
 
 @dataclass
@@ -57,37 +57,41 @@ class FieldOffence(Rule):
 
 @dataclass
 class FieldsCheck(Check):
-    node: str
+    node: Node
     measurement: Measurement
-    blocks: bool
+    on_error: str
 
     def decide(self, run: Run) -> JobError | None:
         measurement = self.measurement
         with measurement.in_progress():
             measurement.measure()
             counts = {rule.code: measurement.measured(rule).violations for rule in measurement.specs}
-            run.events.emit("offenders", node=self.node, fields=counts, rows=measurement.offending_rows)
+            run.events.emit("offenders", node=self.node.id, fields=counts, rows=measurement.offending_rows)
             send_failing_rows(measurement, [rule for rule in measurement.specs if counts[rule.code]])
-        if not (self.blocks and measurement.offending_rows):
+        dropped = measurement.offending_rows if self.on_error == "drop" else 0
+        report_ports(self.node, measurement.rows - dropped, "invalid", measurement.offending_rows)
+        if not (self.on_error == "fail" and measurement.offending_rows):
             return None
         by_field = ", ".join(f"{field} ({count:,})" for field, count in counts.items() if count)
         return JobError(
             f"{counted(measurement.offending_rows, 'row')} broke the schema, in {by_field}, so nothing was written. "
             "Correct the data, or set on_error to drop.",
-            node=self.node,
+            node=self.node.id,
         )
 
 
-def keep_valid_rows(node: Node, df: DataFrame, rules: Sequence[FieldRule]) -> DataFrame:
-    return df.filter(f"NOT {any_of([rule.violation(node.id, df) for rule in rules])}")
-
-
-def validate_schema(node: Node, df: DataFrame, rules: Sequence[FieldRule], on_error: str = "drop") -> DataFrame:
+def validate_schema(
+    node: Node, df: DataFrame, rules: Sequence[FieldRule], *, on_error: str = "drop", counted: bool = True
+) -> tuple[DataFrame, DataFrame]:
+    """The rows that go on, and those that break a rule."""
     by_field: dict[str, list[str]] = {}
     for rule in rules:
         by_field.setdefault(rule.field, []).append(rule.violation(node.id, df))
     offences = [
         FieldOffence(node.id, code=field, condition=any_of(conditions)) for field, conditions in by_field.items()
     ]
-    node.run.plan.checks.append(FieldsCheck(node.id, Measurement(node.run, df, offences), blocks=on_error == "fail"))
-    return keep_valid_rows(node, df, rules) if on_error == "drop" else df
+    measurement = Measurement(node.run, df, offences)
+    if counted:
+        node.run.plan.checks.append(FieldsCheck(node, measurement, on_error))
+    node.output = rows = measurement.passing_rows() if on_error == "drop" else df
+    return rows, measurement.offending()

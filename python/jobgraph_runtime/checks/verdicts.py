@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ..engine.errors import JobError
 from ..engine.json_rows import table_of
 from ..engine.literals import sql_value
+from ..engine.node import Node
 from .measurement import Measurement
 from .rule import Rule, RuleResult
 
 SAMPLE_ROWS = 10
 
 
-def evaluate_rules(measurement: Measurement) -> dict[Rule, RuleResult]:
+def evaluate_rules(
+    measurement: Measurement, judge: Callable[[Rule], RuleResult] | None = None
+) -> dict[Rule, RuleResult]:
+    """Without `judge`, each rule judges itself."""
     run, outcomes = measurement.run, {}
     for rule in measurement.specs:
         run.current_node = rule.node
-        outcome = outcomes[rule] = rule.evaluate(run, measurement.measured(rule))
+        outcome = outcomes[rule] = judge(rule) if judge else rule.evaluate(run, measurement.measured(rule))
         run.events.emit(
             "rule",
             node=rule.node,
@@ -67,3 +71,9 @@ def send_failing_rows(measurement: Measurement, broken: Sequence[Rule]) -> None:
         if run.wants_samples and own_rows is not None:
             table = table_of(own_rows.selectExpr("*", f"array({sql_value(rule.code)}) AS broken_rules"), SAMPLE_ROWS)
             run.events.emit("failing-rows", node=rule.node, sample=table)
+
+
+def report_ports(node: Node, rows: int, port: str, port_rows: int) -> None:
+    """Tells how many rows went on, and how many left by the named port."""
+    node.run.events.emit("port", node=node.id, rows=rows)
+    node.run.events.emit("port", node=node.id, port=port, rows=port_rows)

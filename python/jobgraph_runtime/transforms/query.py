@@ -14,15 +14,18 @@ from ..engine.identifiers import backticked
 from ..engine.run import Run
 
 
+def temporary_view(run: Run, df: DataFrame) -> str:
+    """The name of a view of the rows, which lasts as long as the run."""
+    # Spark Connect looks a view up only when rows are needed, so no name may ever be used twice.
+    view = f"_jobgraph_{uuid.uuid4().hex}"
+    df.createTempView(view)
+    run.cleanup.defer(partial(run.spark.catalog.dropTempView, view))
+    return view
+
+
 def run_query(run: Run, query: str, views: Mapping[str, DataFrame]) -> DataFrame:
     """Runs one query, in which each name in `views` stands for its DataFrame and for nothing outside the query."""
-    aliases = []
-    for name, df in views.items():
-        # Spark Connect looks a view up only when rows are needed, so no name may ever be used twice.
-        view = f"_jobgraph_{uuid.uuid4().hex}"
-        df.createTempView(view)
-        run.cleanup.defer(partial(run.spark.catalog.dropTempView, view))
-        aliases.append(f"{backticked(name)} AS (SELECT * FROM {view})")
+    aliases = [f"{backticked(name)} AS (SELECT * FROM {temporary_view(run, df)})" for name, df in views.items()]
     body = re.sub(r";\s*(--[^\n'\"]*\s*)?$", "", query)
     # No line comes before the body, since the source map goes by its lines.
     return exact_query(run, f"WITH {', '.join(aliases)} ({body}\n)" if aliases else f"({body}\n)")

@@ -1,4 +1,4 @@
-"""Unions of two inputs that change no value."""
+"""Unions that change no value."""
 
 from __future__ import annotations
 
@@ -12,11 +12,20 @@ from ..engine.identifiers import backticked
 from ..engine.node import Node
 
 
-def union_by_name(node: Node, first: DataFrame, second: DataFrame, *, allow_missing_columns: bool = False) -> DataFrame:
+def union_by_name(node: Node, first: DataFrame, *others: DataFrame, allow_missing_columns: bool = False) -> DataFrame:
+    for number, other in enumerate(others, 2):
+        place = "the second input" if number == 2 else f"input {number}"
+        first = stack_by_name(node, first, other, place, allow_missing_columns=allow_missing_columns)
+    return first
+
+
+def stack_by_name(
+    node: Node, first: DataFrame, second: DataFrame, place: str, *, allow_missing_columns: bool
+) -> DataFrame:
     left, right = ({column.name.lower(): column for column in df.schema} for df in (first, second))
     lacking = [
-        f"the {side} input lacks {', '.join(column.name for key, column in other.items() if key not in own)}"
-        for side, own, other in (("first", left, right), ("second", right, left))
+        f"{side} lacks {', '.join(column.name for key, column in other.items() if key not in own)}"
+        for side, own, other in (("the first input", left, right), (place, right, left))
         if other.keys() - own.keys()
     ]
     if lacking and not allow_missing_columns:

@@ -245,7 +245,7 @@ describe('the prompt', () => {
       { role: 'assistant' as const, text: 'x'.repeat(age === 'old' ? 30_000 : 9) },
     ]);
     const { all } = await exchange(JOB, ['Yes.'], { history, selection: ['s1'], around: { maxInputTokens: 14_000 } });
-    expect(all).toMatch(/recent question[^]*src, s1, out: id int[^]*selected: s1/);
+    expect(all).toMatch(/recent question[^]*src, s1, s1.rest, out: id int[^]*selected: s1/);
     expect(all).not.toContain('old question');
     await expect(exchange(JOB, [], { around: { maxInputTokens: 2_000 } })).rejects.toThrow('too large');
   });

@@ -6,7 +6,8 @@ import { applyTextEdits } from '../../../core/edit/pieces';
 import { Graph } from '../../../core/model/graph';
 import { parseJob } from '../../../core/model/job';
 import { COLUMN_PITCH, Occupancy, ROW_PITCH } from '../../../core/layout/spots';
-import { hasOutput, intentsToAdd, type Placement, type Scene } from '../../../webview/job-state/placing';
+import { hasOutput } from '../../../core/catalog/ports';
+import { intentsToAdd, type Placement, type Scene } from '../../../webview/job-state/placing';
 
 function sceneOf(text: string): Scene {
   const { nodes, layout } = parseJob(text).job;

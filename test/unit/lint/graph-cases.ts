@@ -4,6 +4,11 @@ import { CHECKPOINT, COLLECT, filter, NOT_NULL, output, transforms, type Diagnos
 
 const JOIN = { type: 'join', with: 'side', on: ['id'], how: 'semi' };
 const REPORT = { id: 'report', type: 'report', format: 'json', path: 'out/report' };
+const QUARANTINE = { id: 'bad', type: 'quarantine_invalid', format: 'json', path: 'out/bad' };
+const CHECK = { type: 'check', rules: [{ rule: 'not_null', columns: ['id'] }] };
+const KNOWN = { rule: 'references', columns: ['id'] };
+const FIRST_QUERY = { type: 'sql', view_name: 'raw', query: 'SELECT id FROM raw' };
+const LATER_QUERY = { type: 'sql', query: 'SELECT * FROM _df JOIN raw USING (id)' };
 const SMALL = { schema: SIDE.schema };
 const sideStep = (more: JsonObject = {}) => ({ id: 'few', input: 'side', ...filter('id > 0'), ...more });
 const second = (input: string) => ({ ...OUTPUT, id: 'second', path: 'lake/second', input });
@@ -20,8 +25,25 @@ export const GRAPH_CASES: DiagnosticCases = {
       { text: output({ input: 'SRC' }), at: '"SRC"', fixedHas: '"input": "src"' },
       { text: output({ input: 'elsewhere' }), at: '"elsewhere"', fixedHas: '"input": "src"' },
       { text: transforms({ type: 'distinct', muted: true, input: 'scr' }), at: '"scr"', fixedHas: '"input": "src"' },
+      {
+        text: flow({ transforms: [CHECK], output: { input: 's1.invlid' } }),
+        at: '"s1.invlid"',
+        says: 'no port',
+        fixedHas: '"s1.invalid"',
+      },
+      {
+        text: flow({ transforms: [CHECK], output: { input: 's.invalid' } }),
+        at: '"s.invalid"',
+        fixedHas: '"s1.invalid"',
+      },
+      { text: output({ input: 'src.rest' }), at: '"src.rest"', says: 'no port', fixedHas: '"input": "src"' },
+      { text: transforms({ type: 'check', rules: [{ ...KNOWN, in: 'scr' }] }), at: '"scr"', fixedHas: '"in": "src"' },
     ],
-    silent: [transforms({ ...JOIN, muted: true })],
+    silent: [
+      transforms({ ...JOIN, muted: true }),
+      flow({ transforms: [CHECK], beside: [second('s1.invalid')] }),
+      transforms({ type: 'distinct', id: 'src.rest' }),
+    ],
   },
   'multiple-inputs': {
     fires: [
@@ -43,7 +65,7 @@ export const GRAPH_CASES: DiagnosticCases = {
         leaves: ['orphan'],
       },
     ],
-    silent: [transforms({ ...JOIN, with: 'src' })],
+    silent: [transforms({ ...JOIN, with: 'src' }), transforms({ type: 'concat', with: ['src', 'src'] })],
   },
   'invalid-link': {
     fires: [
@@ -66,11 +88,32 @@ export const GRAPH_CASES: DiagnosticCases = {
         at: '"s1"',
         fixedHas: '"with": "side"',
       },
+      {
+        text: flow({ transforms: [{ type: 'rule', ...KNOWN }], beside: [SIDE] }),
+        at: '"s1"',
+        fixedHas: '"in": "side"',
+      },
+      {
+        text: flow({ transforms: [{ type: 'check', rules: [KNOWN] }], beside: [SIDE] }),
+        at: '{',
+        fixedHas: '"in": "side"',
+      },
+      {
+        text: flow({ transforms: [{ ...LATER_QUERY, inputs: { raw: '' } }], beside: [SIDE] }),
+        at: '""',
+        fixedHas: '"raw": "side"',
+      },
     ],
     silent: [transforms({ ...JOIN, with: undefined, muted: true })],
   },
   cycle: {
     fires: [
+      {
+        text: transforms({ type: 'check', rules: [{ ...KNOWN, in: 's1.invalid' }] }),
+        at: '"s1.invalid"',
+        fixedHas: '["id"] }',
+        leaves: ['missing-second-input'],
+      },
       { text: transforms({ type: 'distinct', input: 's1' }), at: '"s1"', fixedHas: '"distinct" }', leaves: ['orphan'] },
       {
         text: transforms({ type: 'distinct', input: 's3' }, { type: 'distinct' }, { type: 'distinct' }),
@@ -91,6 +134,8 @@ export const GRAPH_CASES: DiagnosticCases = {
     silent: [
       flow({ beside: [{ id: 'n', type: 'note' }, sideStep({ input: undefined, muted: true })] }),
       flow({ transforms: [{ ...JOIN, muted: true }], beside: [SIDE] }),
+      flow({ beside: [SIDE, second('side')] }),
+      transforms({ ...LATER_QUERY, input: undefined, inputs: { _df: 'src', raw: 'src' } }),
     ],
   },
   'no-source': {
@@ -110,9 +155,18 @@ export const GRAPH_CASES: DiagnosticCases = {
     ],
     silent: [flow()],
   },
-  'multiple-flows': {
-    fires: [{ text: flow({ transforms: [NOT_NULL], beside: [SIDE, second('side')] }), at: '"side"' }],
-    silent: [flow({ transforms: [JOIN], beside: [SIDE, second('src')] })],
+  'undrawn-view': {
+    fires: [
+      {
+        text: transforms(FIRST_QUERY, LATER_QUERY),
+        at: `"${LATER_QUERY.query}"`,
+        fixedHas: '"inputs": { "raw": "src" }',
+      },
+    ],
+    silent: [
+      transforms(FIRST_QUERY, { ...LATER_QUERY, inputs: { raw: 'src' } }),
+      transforms(FIRST_QUERY, { ...LATER_QUERY, query: 'SELECT id AS raw FROM _df' }),
+    ],
   },
   'union-side-chain': {
     fires: [
@@ -156,25 +210,22 @@ export const GRAPH_CASES: DiagnosticCases = {
   'rule-placement': {
     fires: [
       {
-        text: transforms(NOT_NULL, filter('id > 0'), NOT_NULL),
-        at: '"s3"',
-        fixedHas: '"id": "s3", "type": "rule", "input": "s1"',
-      },
-      {
-        text: flow({ transforms: [NOT_NULL], beside: [second('src')] }),
-        at: '"s1"',
-        fixedHas: '"lake/second", "input": "s1"',
-      },
-      {
-        text: flow({
-          transforms: [{ ...JOIN, with: 'few' }],
-          beside: [SIDE, { id: 'few', input: 'side', ...NOT_NULL }],
-        }),
-        at: '"few"',
-        fixedHas: '"with": "side"',
+        text: flow({ transforms: [NOT_NULL, filter('id > 0'), NOT_NULL], beside: [QUARANTINE] }),
+        at: '"quarantine_invalid"',
+        fixedHas: '"input": "check.invalid", "with": ["check_2.invalid"]',
       },
     ],
-    silent: [transforms(NOT_NULL, { ...filter('id > 0'), muted: true }, NOT_NULL, filter('id > 0'))],
+    silent: [
+      flow({
+        transforms: [NOT_NULL, { ...filter('id > 0'), muted: true }, NOT_NULL],
+        beside: [QUARANTINE, second('src')],
+      }),
+      flow({ transforms: [NOT_NULL, filter('id > 0'), NOT_NULL], beside: [REPORT] }),
+      flow({
+        transforms: [{ ...JOIN, with: 'few' }],
+        beside: [SIDE, { id: 'few', input: 'side', ...NOT_NULL }, QUARANTINE],
+      }),
+    ],
   },
   'duplicate-quality-destination': {
     fires: [
@@ -200,7 +251,7 @@ export const GRAPH_CASES: DiagnosticCases = {
         fixedHas: '["id"] }',
       },
     ],
-    silent: [flow({ transforms: [NOT_NULL], beside: [REPORT] })],
+    silent: [flow({ transforms: [NOT_NULL], beside: [REPORT] }), flow({ transforms: [CHECK], beside: [REPORT] })],
   },
   'unknown-rule-code': {
     fires: [

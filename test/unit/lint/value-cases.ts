@@ -105,16 +105,19 @@ export const VALUE_CASES: DiagnosticCases = {
     fires: [
       { text: query('SELECT * FROM df'), at: 'df', fixedHas: 'FROM _df' },
       { text: query('SELECT * FROM src'), at: 'src', severity: 'warning', fixedHas: 'FROM _df' },
+      {
+        text: transforms({ type: 'sql', inputs: { rates: 'src' }, query: 'SELECT 1 FROM _df, ratse' }),
+        at: 'ratse',
+        severity: 'warning',
+        fixedHas: '_df, rates',
+      },
       { text: rule({ rule: 'sql', query: 'SELECT count(*) FROM _df' }), at: '_df', fixedHas: 'FROM _validation_df' },
     ],
     silent: [
       query('WITH df AS (SELECT 1 AS id) SELECT * FROM df'),
       query('SELECT * FROM _df JOIN df USING (id)'),
       query('SELECT * FROM orders'),
-      transforms(
-        { type: 'sql', query: 'SELECT * FROM _df' },
-        { type: 'sql', view_name: 'b', query: 'SELECT * FROM _df' },
-      ),
+      transforms({ type: 'sql', inputs: { df: 'src' }, query: 'SELECT * FROM df' }),
     ],
   },
   'merge-condition-order': {

@@ -1,12 +1,12 @@
 /** What can be done to the selection: one list for its toolbar, its menus and the command palette. */
-import { HANDLES } from '../../../core/model/intent';
+import { hasOutput } from '../../../core/catalog/ports';
 import type { JobNode } from '../../../core/model/job';
 import { openAsTextRequest } from '../../../core/protocol/canvas';
 import { treeAt } from '../../../core/syntax/json-document';
 import type { MenuItem } from '../../controls/menu';
 import { keyLabel } from '../../editor/keys';
 import { useEditor, useStore, type Store } from '../../editor/store';
-import { hasOutput, type LinkEnd } from '../../job-state/placing';
+import type { LinkEnd } from '../../job-state/placing';
 import { useJob } from '../../job-state/store';
 import { copySelection } from './clipboard';
 import { FEATURES, type JobEditorState } from './features';
@@ -77,8 +77,8 @@ function linkingActions(store: Store<JobEditorState>, node: JobNode): Action[] {
     inToolbar: true,
     run: () => pickLinkTarget(store, node.id),
   };
-  const disconnects = HANDLES.filter((handle) => node[handle] !== undefined).map((handle) => ({
-    title: `Disconnect from ${node[handle]}`,
+  const disconnects = node.links.map(({ handle, from }) => ({
+    title: `Disconnect from ${from}`,
     icon: 'debug-disconnect',
     run: () => disconnect(store, [{ to: node.id, handle }]),
   }));

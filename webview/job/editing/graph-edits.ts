@@ -62,7 +62,10 @@ export function deleteSelection(store: Store<JobState>, { heal = false } = {}): 
 }
 
 export function disconnect(store: Store<JobState>, links: readonly LinkEnd[]): void {
-  if (links.length === 0 || !editGraph(store, ...links.map((link): Intent => ({ kind: 'disconnect', ...link }))))
+  if (
+    links.length === 0 ||
+    !editGraph(store, ...links.toReversed().map((link): Intent => ({ kind: 'disconnect', ...link })))
+  )
     return;
   focusSurface(store);
   announce(store, links.length === 1 ? 'Removed the link.' : `Removed ${links.length} links.`);

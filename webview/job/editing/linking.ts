@@ -1,13 +1,13 @@
 /** A link while it is being drawn, by mouse or by keyboard. */
 import type { XYPosition } from '@xyflow/react';
-import { entryOf } from '../../../core/catalog/catalog';
+import { hasOutput, inputPortsOf, takesInput } from '../../../core/catalog/ports';
 import { linkRefusal } from '../../../core/edit/links';
 import { NODE_HEIGHT, NODE_WIDTH } from '../../../core/layout/spots';
-import { HANDLES, type Handle } from '../../../core/model/intent';
+import type { Handle } from '../../../core/model/links';
 import type { JobNode } from '../../../core/model/job';
 import { announce, focusNode, select, update, type Store } from '../../editor/store';
 import { nodeAround } from '../../job-state/hit-testing';
-import { freeHandle, hasOutput, inputCount, type LinkEnd } from '../../job-state/placing';
+import { freeHandle, type LinkEnd } from '../../job-state/placing';
 import type { JobState, LinkProposal } from '../../job-state/store';
 import { editGraph } from './graph-edits';
 
@@ -30,8 +30,9 @@ export function link(store: Store<JobState>, { from, to, handle, refusal }: Link
 }
 
 export function nameOfEnd(store: Store<JobState>, { to, handle }: LinkEnd): string {
-  const labels = entryOf(store.state.graph.node(to)?.type ?? '')?.inputs ?? [];
-  return labels.length > 1 ? `${to} (${labels[HANDLES.indexOf(handle)]})` : to;
+  const node = store.state.graph.node(to);
+  const ports = node ? inputPortsOf(node) : [];
+  return ports.length > 1 ? `${to} (${ports.find((port) => port.handle === handle)?.label})` : to;
 }
 
 /** Every place where a link from this node could be aimed, starting with the node that follows it in the file. */
@@ -40,7 +41,7 @@ export function endsAfter(store: Store<JobState>, from: string): LinkEnd[] {
   const nodes = graph.nodes.filter((node) => graph.node(node.id) === node);
   const start = nodes.findIndex(({ id }) => id === from);
   return [...nodes.slice(start + 1), ...nodes.slice(0, start)].flatMap((node) =>
-    HANDLES.slice(0, Math.max(1, inputCount(node.type))).map((handle) => ({ to: node.id, handle })),
+    (takesInput(node.type) ? inputPortsOf(node) : [{ handle: 'input' }]).map(({ handle }) => ({ to: node.id, handle })),
   );
 }
 
@@ -62,8 +63,8 @@ export function proposalAt(
   if (!under || !node) return undefined;
   if (handle) return propose(store, node.id, { to: start, handle }, node.id);
   const [left, top] = under[1];
-  const bySecond = inputCount(node.type) > 1 && point.y > top + NODE_HEIGHT - HANDLE_REACH;
-  const nearest = bySecond ? 'with' : point.x < left + HANDLE_REACH ? 'input' : undefined;
+  const second = point.y > top + NODE_HEIGHT - HANDLE_REACH ? inputPortsOf(node)[1]?.handle : undefined;
+  const nearest = second ?? (point.x < left + HANDLE_REACH ? 'input' : undefined);
   return propose(store, start, { to: node.id, handle: nearest ?? freeHandle(node) ?? 'input' });
 }
 

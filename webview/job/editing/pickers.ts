@@ -1,9 +1,11 @@
 import { PALETTE, SECTIONS } from '../../../core/catalog/catalog';
+import { takesInput } from '../../../core/catalog/ports';
 import type { PaletteItem } from '../../../core/metamodel/entry';
+import { linkAt } from '../../../core/model/links';
 import { pick, type Choice } from '../../editor/picker';
 import { announce, reveal, type Store } from '../../editor/store';
 import { faceOf } from '../../job-state/face';
-import { canSplice, inputCount, type Placement } from '../../job-state/placing';
+import { canSplice, type Placement } from '../../job-state/placing';
 import type { JobState } from '../../job-state/store';
 import { addNode } from './graph-edits';
 import { endsAfter, link, nameOfEnd, propose } from './linking';
@@ -19,7 +21,7 @@ export function pickNodeToAdd(store: Store<JobState>, placement?: Placement, at?
   const fits = ({ values: { type } }: PaletteItem): boolean => {
     if (placement?.kind === 'into') return canSplice(type);
     const isFed = placement?.kind === 'after' || (placement?.kind === 'at' && placement.input !== undefined);
-    return !isFed || inputCount(type) > 0;
+    return !isFed || takesInput(type);
   };
   pick(store, {
     label: 'Add a node',
@@ -33,9 +35,10 @@ export function pickLinkTarget(store: Store<JobState>, from: string): void {
   const choices = endsAfter(store, from).flatMap((end): Choice[] => {
     const proposal = propose(store, from, end);
     const node = graph.node(end.to);
-    if (proposal.refusal || !node || node[end.handle] === from) return [];
+    if (proposal.refusal || !node || linkAt(node, end.handle) === from) return [];
     const { icon, title, summary } = faceOf(node);
-    const help = node[end.handle] === undefined ? undefined : `Replaces the link from ${node[end.handle]}.`;
+    const help =
+      linkAt(node, end.handle) === undefined ? undefined : `Replaces the link from ${linkAt(node, end.handle)}.`;
     return [
       {
         title: nameOfEnd(store, end),

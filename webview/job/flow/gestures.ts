@@ -2,7 +2,6 @@
 import type { NodeChangeset, OnConnectEnd, ReactFlowProps } from '@xyflow/react';
 import type { MouseEvent as ReactMouseEvent } from 'react';
 import { NODE_HEIGHT } from '../../../core/layout/spots';
-import { HANDLES } from '../../../core/model/intent';
 import { selecting } from '../../editor/selection';
 import { closeInspector, inspect, reveal, select, type Store } from '../../editor/store';
 import { linkEndOf, linkId, nodeIdOf, type FlowLink, type FlowNode } from '../../job-state/elements';
@@ -75,7 +74,7 @@ function dropLink(
   stopLinking(store);
   if (!fromNode || !to) return;
   const start = nodeIdOf(fromNode.id);
-  const handle = HANDLES.find((name) => name === fromHandle?.id);
+  const handle = fromHandle?.type === 'target' ? (fromHandle.id ?? undefined) : undefined;
   const proposal = proposalAt(store, start, handle, to);
   if (proposal) link(store, proposal);
   else if (!handle && isOnPane(event)) {

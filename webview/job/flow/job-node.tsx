@@ -1,13 +1,11 @@
 import { Handle, Position as Side, useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
 import { memo, useEffect, useRef, type ReactElement } from 'react';
-import { entryOf } from '../../../core/catalog/catalog';
-import { HANDLES } from '../../../core/model/intent';
+import { hasOutput, inputPortsOf } from '../../../core/catalog/ports';
 import { showProblem } from '../../editor/fixes';
 import { NodeCard } from '../../editor/node-card';
 import { worstFirst } from '../../editor/severity';
 import { openPanel, scrollDone, useStore, type Store } from '../../editor/store';
 import { flowId, type FlowNode } from '../../job-state/elements';
-import { hasOutput, inputCount } from '../../job-state/placing';
 import { useJob, useLinking, type JobState } from '../../job-state/store';
 import { scrollTo } from '../../job-state/viewport';
 import { FEATURES } from '../editing/features';
@@ -25,24 +23,24 @@ function JobNodeCard({ id, data: { node, face }, isConnectable }: NodeProps<Flow
   const feeds = useJob(
     ({ graph }) => hasOutput(node.type) || graph.consumersOf(graph.node(node.id) ?? node).length > 0,
   );
-  const inputs = HANDLES.slice(0, node.with ? 2 : Math.max(inputCount(node.type), node.input ? 1 : 0));
-  const labels = entryOf(node.type)?.inputs ?? [];
-  useHandlesMeasured(id, `${inputs.length} ${feeds}`);
+  const inputs = inputPortsOf(node);
+  useHandlesMeasured(id, `${inputs.map(({ handle }) => handle).join()} ${feeds}`);
   useScrollRequest(id);
 
   return (
     <NodeCard face={face} onShowIssues={() => showIssuesOf(store, node.id)}>
-      {inputs.map((handle, index) => (
+      {inputs.map(({ handle, label }, index) => (
         <Handle
           key={handle}
           id={handle}
           type="target"
           position={handle === 'input' ? Side.Left : Side.Bottom}
           isConnectable={isConnectable}
-          className={`port port-${handle}`}
+          className={handle === 'input' ? 'port port-input' : 'port port-with'}
+          style={index > 1 ? { left: `${(100 * (index - 1)) / (inputs.length - 1) + 10}%` } : undefined}
           data-aimed={proposal?.to === node.id && proposal.handle === handle && !proposal.refusal}
         >
-          {inputs.length > 1 && <span className="port-label">{labels[index]}</span>}
+          {inputs.length > 1 && <span className="port-label">{label}</span>}
         </Handle>
       ))}
       {feeds && <Handle type="source" position={Side.Right} isConnectable={isConnectable} className="port" />}

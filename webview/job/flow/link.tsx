@@ -6,7 +6,6 @@ import {
   type EdgeProps,
 } from '@xyflow/react';
 import { memo, useEffect, type ReactElement } from 'react';
-import { HANDLES } from '../../../core/model/intent';
 import { useStore } from '../../editor/store';
 import type { FlowLink, FlowNode } from '../../job-state/elements';
 import { detourPath, laneBack } from '../../job-state/routing';
@@ -18,7 +17,7 @@ const HIT_WIDTH = 36;
 
 export const Link = memo(function Link(props: EdgeProps<FlowLink>) {
   const isDropTarget = useJob((state) => state.dropLink === props.id);
-  const fromBelow = props.targetHandleId === 'with';
+  const fromBelow = props.targetHandleId !== 'input';
   const detour = props.data?.detour ? detourPath(props, fromBelow) : undefined;
   const path = detour ?? (props.targetX < props.sourceX && !fromBelow ? backwardPath(props) : getBezierPath(props)[0]);
   return <BaseEdge path={path} interactionWidth={HIT_WIDTH} className={isDropTarget ? 'drop-target' : undefined} />;
@@ -34,7 +33,7 @@ export function DrawnLink(props: ConnectionLineComponentProps<FlowNode>): ReactE
   const { fromNode, fromHandle, fromX, fromY, fromPosition, toX, toY, toPosition } = props;
   const refused = useLinking((state) => state.proposal?.refusal !== undefined);
   const start = fromNode.data.node.id;
-  const handle = HANDLES.find((name) => name === fromHandle.id);
+  const handle = fromHandle.type === 'target' ? (fromHandle.id ?? undefined) : undefined;
   useEffect(
     () => showProposal(store, proposalAt(store, start, handle, { x: toX, y: toY })),
     [store, start, handle, toX, toY],

@@ -6,7 +6,7 @@ import type { MenuItem } from '../../controls/menu';
 import { roveFocus } from '../../editor/roving-focus';
 import { useEditor, useStore } from '../../editor/store';
 import { flowId, linkId } from '../../job-state/elements';
-import type { LinkEnd } from '../../job-state/placing';
+import { sourceOf, type LinkEnd } from '../../job-state/placing';
 import { selectedLinks, useJob, useLinking } from '../../job-state/store';
 import { linkActions, useSelectionActions } from '../editing/actions';
 import type { JobEditorState } from '../editing/features';
@@ -37,7 +37,7 @@ function OverLink({ end }: { end: LinkEnd }): ReactElement | undefined {
   const positions = useJob((state) => state.positions);
   const readOnly = useEditor((state) => state.readOnly);
   if (readOnly) return undefined;
-  const [fromX = 0, fromY = 0] = positions.get(graph.node(end.to)?.[end.handle] ?? '') ?? [];
+  const [fromX = 0, fromY = 0] = positions.get(sourceOf(graph, end)?.id ?? '') ?? [];
   const [toX = 0, toY = 0] = positions.get(end.to) ?? [];
   const middle = { x: (fromX + NODE_WIDTH + toX) / 2, y: (fromY + toY + NODE_HEIGHT) / 2 - 12 };
   return (
