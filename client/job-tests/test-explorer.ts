@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Span } from '../../core/syntax/json-document';
 import type { TestResult } from '../../core/job-tests/results';
-import { parseTests, TEST_SUFFIX } from '../../core/job-tests/test-file';
+import { parseTests, TEST_SUFFIX, testFileOf, testIds } from '../../core/job-tests/test-file';
 import type { RunUpdate } from '../../core/run/result';
 import { folderOf } from '../workbench/active-files';
 import { isTrusted, type Spark } from '../spark/spark';
@@ -38,9 +38,18 @@ export class TestExplorer {
       watcher.onDidChange((uri) => this.load(uri)),
       watcher.onDidDelete((uri) => controller.items.delete(uri.toString())),
       vscode.workspace.onDidOpenTextDocument(showIfTests),
-      vscode.workspace.onDidChangeTextDocument(({ document }) => showIfTests(document)),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        showIfTests(document);
+        if (contentChanges.length > 0) this.outdate(document.uri);
+      }),
     );
     vscode.workspace.textDocuments.forEach(showIfTests);
+  }
+
+  /** A result holds for the job and the tests as they were. */
+  private outdate(edited: vscode.Uri): void {
+    const file = this.controller.items.get(testFileOf(edited.toString()));
+    if (file) this.controller.invalidateTestResults(file);
   }
 
   private async discover(): Promise<void> {
@@ -64,9 +73,10 @@ export class TestExplorer {
       this.controller.createTestItem(uri.toString(), vscode.workspace.asRelativePath(uri), uri);
     const { tests, fault, spanOf } = parseTests(document.getText());
     file.error = fault?.message;
+    const ids = testIds(tests);
     file.children.replace(
       tests.map(({ name }, index) => {
-        const item = this.controller.createTestItem(String(index), name, uri);
+        const item = this.controller.createTestItem(ids[index] as string, name, uri);
         item.range = rangeOf(document, spanOf(['tests', index]));
         return item;
       }),
@@ -103,7 +113,11 @@ export class TestExplorer {
       );
       for (const line of lines) run.appendOutput(`${line.replace(/\p{Cc}/gu, ' ')}\r\n`);
     };
-    const params = { uri: document.uri.toString(), text: document.getText(), only: [Number(item.id)] };
+    const text = document.getText();
+    const { tests, fault } = parseTests(text);
+    const index = testIds(tests).indexOf(item.id);
+    if (index < 0 && !fault) return run.skipped(item);
+    const params = { uri: document.uri.toString(), text, only: [index] };
     const [result] = await this.spark.start('jobgraph/runTests', folderOf(document.uri), params, { token, onUpdates });
     if (!result || result.status === 'cancelled') return run.skipped(item);
     if (result.status === 'passed') return run.passed(item, result.seconds * 1000);

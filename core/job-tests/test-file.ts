@@ -1,5 +1,7 @@
 /** A `*.job.test.json` file: the tests of the `*.job.json` of the same name. */
 import { z } from 'zod';
+import { hash } from '../analysis/columns/fingerprints';
+import { freshId } from '../model/ids';
 import { JOB_SUFFIX } from '../model/job';
 import { keyTreeAt, parseJson, treeAt, type Span } from '../syntax/json-document';
 import type { JsonPath } from '../syntax/json';
@@ -89,6 +91,17 @@ export function parseTests(text: string): ParsedTests {
       ? 'Give a list of rows, or an object with "rows" and its other fields.'
       : issue.message;
   return { tests: [], fault: { ...spanOf(path), message: `${path.join('.') || 'The file'}: ${message}` }, spanOf };
+}
+
+/** Ids that stay with their tests as others come and go. Tests of one name are told apart by what they say. */
+export function testIds(tests: readonly JobTest[]): string[] {
+  const taken = new Set<string>();
+  return tests.map((test) => {
+    const isShared = tests.some((other) => other !== test && other.name === test.name);
+    const id = freshId(hash(JSON.stringify(isShared ? test : test.name)), taken);
+    taken.add(id);
+    return id;
+  });
 }
 
 export function expectationsOf(test: JobTest): [string, Expectation][] {

@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
 import { editsFor } from '../../core/edit/edits';
 import { freshId } from '../../core/model/ids';
 import { applyTextEdits } from '../../core/edit/pieces';
@@ -6,20 +8,25 @@ import { Graph } from '../../core/model/graph';
 import { withoutUndefined, type Json, type JsonObject } from '../../core/syntax/json';
 import { guessValue } from '../../core/model/param-text';
 import { unmute } from '../../core/model/unmute';
+import { binaryLiteral } from '../../core/job-tests/compare-rows';
 import type { DraftedTest } from '../../core/job-tests/results';
 import { parseTests, TEST_FILE_VERSION, type JobTest, type Rows } from '../../core/job-tests/test-file';
 import { withPipelineParams } from '../../core/pipeline/compile-step';
-import type { Table } from '../../core/run/events';
+import { table, type Table } from '../../core/run/events';
 import { failureOf, PlainError } from '../../core/run/failure';
 import { paramNamesOf } from '../../core/params/job-params';
 import { secretParamsOf } from '../../core/params/secret-params';
-import { quoteName } from '../../core/syntax/sql/quote';
-import { prepareJob, type JobRequest, type PreparedJob } from '../jobs/prepare';
+import { nodePython } from '../../core/metamodel/node-writer';
+import { call, type Python } from '../../core/syntax/python';
+import { inspectJob } from '../jobs/inspect-job';
+import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from '../jobs/prepare';
 import type { Runner } from '../runner';
 import type { Observer } from '../system/observer';
 import { executeTest, testLease } from './execute-test';
 
 const ROWS_OF_A_SOURCE = 20;
+
+const sourceSample = table.extend({ schema: z.string() });
 
 export interface DraftRequest extends JobRequest {
   node: string;
@@ -38,10 +45,10 @@ export async function draftTest(runner: Runner, request: DraftRequest, observer:
     const node = graph.from(standIn(request.node));
     const sources: JobTest['sources'] = {};
     for (const { id } of graph.upstreamOf(node ? [node] : []).filter(({ type }) => type === 'source')) {
-      const outcome = await runner.preview({ ...request, node: id, limit: ROWS_OF_A_SOURCE }, observer);
-      if (outcome.status !== 'succeeded') return outcome;
-      const schema = outcome.preview.columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join(', ');
-      sources[id] = { schema, rows: rowsOf(outcome.preview) };
+      refuseProblems(prepared, upstreamProblems(prepared, id), request.force);
+      const sample = await sampleOf(runner, prepared, id, request, observer);
+      if (!sample) return { status: 'cancelled' };
+      sources[id] = { schema: sample.schema, rows: rowsOf(sample) };
     }
 
     const params = paramsOf(prepared);
@@ -70,8 +77,33 @@ export async function draftTest(runner: Runner, request: DraftRequest, observer:
   }
 }
 
-const rowsOf = ({ columns, rows }: Table): Rows =>
-  rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, row[index] ?? null])));
+/** Undefined if it was cancelled. */
+async function sampleOf(
+  runner: Runner,
+  job: PreparedJob,
+  source: string,
+  { secrets }: JobRequest,
+  observer: Observer,
+): Promise<z.infer<typeof sourceSample> | undefined> {
+  const lease = runner.lease(job.cluster, { secrets });
+  const statement = (id: string, frame: string): Python =>
+    call('jg.report_sample_of', [nodePython(id), frame, String(ROWS_OF_A_SOURCE)]);
+  const { result, values } = await inspectJob(lease, job, { nodes: [source], statement }, observer);
+  const error = (await lease.release(observer)).error ?? result.error;
+  if (error) throw new PlainError(error.kind, error.message, error);
+  if (result.status === 'cancelled') return undefined;
+  if (!values.has(source))
+    throw new PlainError('job', `${source} has no rows: a skip_if_false leaves it out. Change the parameters.`);
+  return sourceSample.parse(values.get(source));
+}
+
+function rowsOf({ columns, rows }: Table): Rows {
+  const written = (value: Json, type: string): Json =>
+    type === 'binary' && typeof value === 'string' ? binaryLiteral(value) : value;
+  return rows.map((row) =>
+    Object.fromEntries(columns.map(({ name, type }, index) => [name, written(row[index] ?? null, type)])),
+  ) as Rows;
+}
 
 /** The values that the preview ran with, but for secrets: a test file goes into git. */
 function paramsOf({ job, params, paramTexts }: PreparedJob): NonNullable<JobTest['params']> {

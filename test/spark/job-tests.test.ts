@@ -1,10 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { parseTests } from '../../core/job-tests/test-file';
 import type { JsonObject } from '../../core/syntax/json';
 import { draftTest } from '../../runner/job-tests/draft-test';
 import { runJobTests } from '../../runner/job-tests/run-tests';
 import { linked } from '../support/jobs';
-import { scratchFolder, testRunner } from '../support/spark';
+import { python, scratchFolder, testRunner } from '../support/spark';
 
 test('the example’s test passes, and so does one that is made from its rows', async () => {
   const folder = scratchFolder();
@@ -30,6 +31,43 @@ test('the example’s test passes, and so does one that is made from its rows', 
     { name: 'priced', failures: [], status: 'passed' },
   ]);
   expect(existsSync(`${folder}/out`)).toBe(false);
+});
+
+test('a test that is made from awkward values reads back the same values', async () => {
+  const columns = `X'00FF10' AS bytes, 9007199254740993 AS big, repeat('x', 10001) || 'y' AS long_text,
+    named_struct('unit price', 1.2345678901234567E19D, 'a:b', array(-9007199254740993), 'raw', X'01') AS \`my struct\`,
+    map('k', 9007199254740995) AS counts, array(TIMESTAMP '2026-01-02 03:04:05.678') AS times,
+    12345678901234567890.12BD AS exact, CAST('NaN' AS DOUBLE) AS nan`;
+  const seen = `SELECT bytes, hex(bytes) AS hex, string(big) AS big, right(long_text, 1) AS last, string(exact) AS exact,
+    string(\`my struct\`.\`a:b\`) AS nested, hex(\`my struct\`.raw) AS raw, string(counts) AS counts,
+    \`my struct\`.\`unit price\` = 1.2345678901234567E19D AS price, string(times) AS times, isnan(nan) AS nan FROM _df`;
+  const nodes = linked(
+    { id: 'in', type: 'source', format: 'parquet', path: 'in' },
+    { id: 'seen', type: 'sql', query: seen },
+  );
+  const folder = scratchFolder({ 'a.job.json': { version: 1, nodes } });
+  await python('spark.sql(args[0]).write.parquet(args[1])', { args: [`SELECT ${columns}`, `${folder}/in`] });
+  const drafted = await draftTest(testRunner, { file: `${folder}/a.job.json`, node: 'seen', testsText: '' }, {});
+  expect(drafted).toMatchObject({ status: 'succeeded' });
+  const text = drafted.status === 'succeeded' ? drafted.text : '';
+  expect(parseTests(text).tests[0]?.expect?.seen).toEqual([
+    {
+      bytes: "X'00FF10'",
+      hex: '00FF10',
+      big: '9007199254740993',
+      last: 'y',
+      exact: '12345678901234567890.12',
+      nested: '[-9007199254740993]',
+      raw: '01',
+      counts: '{k -> 9007199254740995}',
+      price: true,
+      times: '[2026-01-02 03:04:05.678]',
+      nan: true,
+    },
+  ]);
+  expect(await runJobTests(testRunner, { file: `${folder}/a.job.test.json`, text })).toMatchObject([
+    { status: 'passed' },
+  ]);
 });
 
 test('a test touches no real store, and says what differs', async () => {

@@ -18,7 +18,7 @@ export function fingerprints(job: Job): Map<string, string> {
 }
 
 /** Two 32-bit multiplicative hashes. The platform's digests are asynchronous, and this needs no strength. */
-function hash(text: string): string {
+export function hash(text: string): string {
   let first = 0x811c9dc5;
   let second = 0x9e3779b9;
   for (let index = 0; index < text.length; index++) {

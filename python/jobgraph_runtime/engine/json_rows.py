@@ -16,29 +16,29 @@ def columns_of(df: DataFrame) -> list[dict[str, str]]:
     return [{"name": column.name, "type": column.dataType.simpleString()} for column in df.schema]
 
 
-def table_of(df: DataFrame, limit: int) -> dict[str, Any]:
+def table_of(df: DataFrame, limit: int, *, longest: int = LONGEST_SHOWN_TEXT) -> dict[str, Any]:
     """At most `limit` rows, each as a list in the order of the columns, whose names may repeat."""
     types = [column.dataType for column in df.schema]
     names = [f"c{index}" for index in range(len(types))]
-    shown = [shown_as(name, data_type) for name, data_type in zip(names, types)]
+    shown = [shown_as(name, data_type, longest) for name, data_type in zip(names, types)]
     plain = df if shown == names else df.toDF(*names).selectExpr(*shown)
-    rows = [list(map(shown_value, row, types)) for row in plain.limit(limit).collect()]
+    rows = [[shown_value(*cell, longest) for cell in zip(row, types)] for row in plain.limit(limit).collect()]
     return {"columns": columns_of(df), "rows": rows}
 
 
-def shown_as(name: str, data_type: DataType) -> str:
+def shown_as(name: str, data_type: DataType, longest: int) -> str:
     """Spark prints what Python would change: it moves times to its own zone, and cannot hold every date."""
     if isinstance(data_type, (StructType, ArrayType, MapType)):
         time = "'yyyy-MM-dd HH:mm:ss.SSSSSS'"
         options = f"map('ignoreNullFields', 'false', 'timestampFormat', {time}, 'timestampNTZFormat', {time})"
         return f"to_json({name}, {options})"
     if data_type.typeName() == "binary":
-        return f"hex(substring({name}, 1, {LONGEST_SHOWN_TEXT}))"
+        return f"hex(substring({name}, 1, {longest}))"
     exact = ("string", "boolean", "byte", "short", "integer", "long", "double")
     return name if data_type.typeName() in exact else f"CAST({name} AS STRING)"
 
 
-def shown_value(value: Any, data_type: DataType) -> Any:
+def shown_value(value: Any, data_type: DataType, longest: int) -> Any:
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int):
@@ -46,8 +46,8 @@ def shown_value(value: Any, data_type: DataType) -> Any:
     if data_type.typeName() in ("float", "double"):
         number = float(value)
         return number if math.isfinite(number) else json.dumps(number)
-    if len(value) > LONGEST_SHOWN_TEXT:
-        return f"{value[:LONGEST_SHOWN_TEXT]}…"
+    if len(value) > longest:
+        return f"{value[:longest]}…"
     if isinstance(data_type, (StructType, ArrayType, MapType)):
         return json.loads(value, parse_int=exact_integer, parse_float=exact_fraction)
     return value

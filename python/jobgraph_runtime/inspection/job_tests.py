@@ -16,8 +16,10 @@ from ..engine.node import Node
 from ..engine.run import Run
 from ..engine.target import Target, Written
 from ..writers.merging import analyse_conditions, refuse_unfit_rows
+from .spelling import fields_sql, spark_json
 
 MOST_TEST_ROWS = 10_000
+WHOLE_VALUES = 2**31 - 1
 
 
 def given_rows(node: Node, rows: str, *, schema: str | None = None) -> DataFrame:
@@ -26,8 +28,11 @@ def given_rows(node: Node, rows: str, *, schema: str | None = None) -> DataFrame
     if not names and schema is None:
         raise node.error(f'With no rows, "{node.id}" has no columns. Give it {{"schema": "…", "rows": []}}.')
     kind = F.schema_of_json(rows) if schema is None else F.lit(f"ARRAY<STRUCT<{schema}>>")
-    items = F.from_json(F.lit(rows), kind, {"mode": "FAILFAST"})
-    df = node.run.spark.range(1, numPartitions=1).select(F.inline(items))
+    one_row = node.run.spark.range(1, numPartitions=1)
+    if schema is not None:
+        rows_type = one_row.select(F.from_json(F.lit("[]"), kind)).schema[0].dataType
+        rows = json.dumps(spark_json(json.loads(rows), rows_type))
+    df = one_row.select(F.inline(F.from_json(F.lit(rows), kind, {"mode": "FAILFAST"})))
     for name in names:
         if name not in df.columns:
             raise node.error(f'The test gives "{node.id}" a column {name}, which its schema lacks. Correct it.')
@@ -51,10 +56,17 @@ def first_misfit(run: Run, rows: str, schema: str) -> str | None:
 
 
 def report_rows_of(node: Node, df: DataFrame) -> None:
-    table = table_of(df, MOST_TEST_ROWS + 1)
+    table = table_of(df, MOST_TEST_ROWS + 1, longest=WHOLE_VALUES)
     if len(table["rows"]) > MOST_TEST_ROWS:
         raise node.error(f"A test compares up to {MOST_TEST_ROWS:,} rows, and this node has more.")
     node.run.events.emit("result", node=node.id, value=table)
+
+
+def report_sample_of(node: Node, df: DataFrame, rows: int) -> None:
+    """A source's first rows, for a new test."""
+    with node.running():
+        sample = {**table_of(df, rows, longest=WHOLE_VALUES), "schema": fields_sql(df.schema)}
+    node.run.events.emit("result", node=node.id, value=sample)
 
 
 @dataclass(eq=False)
