@@ -33,6 +33,7 @@ export function explainConnectFailure(message: string, address: string, secret: 
       : new PlainError('config', `${address} wants a token. Add "token": "\${env:SPARK_TOKEN}" to the cluster.`);
   }
   if (/UNAVAILABLE|UNIMPLEMENTED|RETRIES_EXCEEDED/.test(message)) {
+    if (secret && !/^sc:\/\/localhost(:|$)/.test(address)) return explainTokenWithoutTls(address);
     const remedy = 'Check the port in "url", and whether it needs ;use_ssl=true.';
     return new PlainError('cluster', `${address} is open but does not answer as a Spark Connect server. ${remedy}`);
   }
@@ -42,6 +43,19 @@ export function explainConnectFailure(message: string, address: string, secret: 
   }
   const cause = sentence(message.trim().split('\n')[0] ?? '');
   return new PlainError('config', `${address} refused the session: ${cause} Correct the cluster in jobgraph.json.`);
+}
+
+/** Spark's client sends a token in the clear only to the name `localhost`. */
+function explainTokenWithoutTls(address: string): PlainError {
+  const byName = address.replace(/^sc:\/\/(127\.0\.0\.1|\[::1\])(?=:|$)/, 'sc://localhost');
+  const remedy =
+    byName === address
+      ? 'Give the server a certificate that this machine trusts, or reach it through a tunnel at sc://localhost.'
+      : `If the server has no TLS, write ${byName} in "url".`;
+  return new PlainError(
+    'config',
+    `A token needs TLS, and no Spark Connect server answers over TLS at ${address}. ${remedy}`,
+  );
 }
 
 export function explainLostSpark(lines: readonly string[], address: string | undefined): PlainError {

@@ -45,12 +45,8 @@ export function basePathOf({ profile, folder }: Cluster, secrets: Secrets): stri
 
 /** Spark's clients try a dead address for minutes, so we knock first. */
 export async function requireReachable(cluster: Cluster, url: string, signal?: AbortSignal): Promise<void> {
-  const addresses = addressesOf(url);
-  // gRPC goes through a proxy where one is set, so a direct connection would prove nothing.
-  const proxied = ['grpc_proxy', 'https_proxy', 'http_proxy'].some((name) => process.env[name]);
-  if (addresses.length === 0 || (proxied && url.startsWith('sc:') && !isOnThisMachine(url))) return;
   try {
-    await Promise.any(addresses.map((address) => knock(address, signal)));
+    await knockAt(url, signal);
   } catch (error) {
     signal?.throwIfAborted();
     const code = ((error as AggregateError).errors[0] as NodeJS.ErrnoException).code ?? '';
@@ -62,6 +58,21 @@ export async function requireReachable(cluster: Cluster, url: string, signal?: A
     const remedy = 'Check that it is up, its address in jobgraph.json, and your network or VPN.';
     throw new PlainError('cluster', `${what}: ${causes[code] ?? 'it does not answer'}. ${remedy}`);
   }
+}
+
+export function isListening(url: string): Promise<boolean> {
+  return knockAt(url, undefined).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function knockAt(url: string, signal: AbortSignal | undefined): Promise<void> {
+  const addresses = addressesOf(url);
+  // gRPC goes through a proxy where one is set, so a direct connection would prove nothing.
+  const proxied = ['grpc_proxy', 'https_proxy', 'http_proxy'].some((name) => process.env[name]);
+  if (addresses.length === 0 || (proxied && url.startsWith('sc:') && !isOnThisMachine(url))) return;
+  await Promise.any(addresses.map((address) => knock(address, signal)));
 }
 
 function knock({ host, port }: Address, signal: AbortSignal | undefined): Promise<void> {

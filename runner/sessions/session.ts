@@ -4,7 +4,7 @@ import { explainLostSpark } from '../../core/clusters/explain';
 import { connectorsOf, mergeNeeds, newCatalogs, satisfies } from '../../core/clusters/start-configs';
 import { PlainError } from '../../core/run/failure';
 import type { SessionInfo } from '../../core/run/sessions';
-import { addressText, requireReachable } from '../config/addresses';
+import { addressText, isListening, requireReachable } from '../config/addresses';
 import { cancelDeadline } from '../execution/cancel-deadline';
 import type { Execution, ExecutionEnd } from '../execution/execution';
 import { withJars } from '../setup/jars';
@@ -15,6 +15,7 @@ import { planSession, type LocalStart } from './session-plan';
 import { startSession, type LiveSession } from './start-session';
 
 const PING_MS = 20_000;
+const LIVENESS_MS = 10_000;
 /** How long a start, or an install, goes on with nobody waiting for it. */
 const UNWANTED_START_MS = 2_000;
 
@@ -27,6 +28,7 @@ export class Session {
   private preparing = false;
   private wasCancelled = false;
   private idleTimer: NodeJS.Timeout | undefined;
+  private livenessTimer: NodeJS.Timeout | undefined;
   private stopping = new AbortController();
 
   constructor(
@@ -90,6 +92,8 @@ export class Session {
   private enter(state: SessionInfo['state'] | undefined): void {
     if (state === this.state) return;
     this.state = state;
+    clearInterval(this.livenessTimer);
+    if (state === 'idle') this.livenessTimer = setInterval(() => this.checkLiveness(), LIVENESS_MS).unref();
     this.onChange();
   }
 
@@ -98,6 +102,19 @@ export class Session {
     this.live = undefined;
     await host?.stop();
     this.enter(undefined);
+  }
+
+  /** A Spark that has gone while idle must not pass for warm. */
+  private checkLiveness(): void {
+    const { live } = this;
+    if (!live || this.waiting > 0) return;
+    const { url } = live.plan;
+    // A request to a server would keep it from shutting down when idle, so we only knock.
+    const alive = url ? isListening(url) : this.turns.then(() => answers(live.host, 'ping'));
+    const retireIfGone = async (): Promise<void> => {
+      if (!(await alive) && this.live === live) await this.retire();
+    };
+    this.turns = this.turns.then(retireIfGone);
   }
 
   /** Some tasks ignore a cancellation. They would hold the cores for as long as Spark lives. */
@@ -120,7 +137,8 @@ export class Session {
         Object.assign(known, plan.catalogs);
         return before;
       }
-      if (!fits) plan.needs = mergeNeeds(connectorsOf(before.plan.needs), plan.needs);
+      if (fits) await this.retire();
+      else plan.needs = mergeNeeds(connectorsOf(before.plan.needs), plan.needs);
     }
     // What can be refused is refused before a good session is given up for it.
     const { cluster, settings, observer } = execution;

@@ -25,6 +25,8 @@ import { copyRows } from './value-pane';
 
 const MORE_ROWS_FACTOR = 5;
 
+const COMPARE_FILES_MS = 3_000;
+
 export function PreviewPanel(): ReactElement {
   const store = useStore<PreviewState>();
   const { pending, shown, followsSelection } = usePreview();
@@ -230,9 +232,12 @@ function useIsStale(node: string | undefined, basis: PreviewAnswer['basis']): bo
         .ask(dataFingerprintRequest, { node })
         .then((fingerprint) => isLatest && setOutdated(fingerprint === basis.fingerprint ? undefined : basis));
     compare();
+    // No event tells of a file that changes in a source's folder.
+    const timer = setInterval(() => document.hidden || compare(), COMPARE_FILES_MS);
     window.addEventListener('focus', compare);
     return () => {
       isLatest = false;
+      clearInterval(timer);
       window.removeEventListener('focus', compare);
     };
   }, [store, node, basis, analysis, busy]);

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pyspark.sql import SparkSession
 
 from .cleanup import Cleanup
@@ -17,6 +20,16 @@ class Settings:
         before = self._conf.get(key, None)
         self._put(key, value)
         self._cleanup.defer(lambda: self._put(key, before))
+
+    @contextmanager
+    def within(self, key: str, value: str) -> Iterator[None]:
+        """Changes a setting for one block."""
+        before = self._conf.get(key, None)
+        self._put(key, value)
+        try:
+            yield
+        finally:
+            self._put(key, before)
 
     def _put(self, key: str, value: str | None) -> None:
         if value is None:

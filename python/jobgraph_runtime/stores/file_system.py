@@ -14,6 +14,8 @@ from ..engine.paths import escape_glob
 from ..engine.run import Run
 from ..engine.spark_errors import condition_of
 
+IGNORE_STREAM_METADATA = "spark.sql.streaming.fileStreamSink.ignoreMetadata"
+
 
 class HadoopFiles:
     """The file system that holds a path. Classic Spark only: Connect gives no access to it."""
@@ -94,10 +96,12 @@ class HadoopFiles:
 
 
 def input_files(run: Run, pattern: str, options: Mapping[str, Any] | None = None) -> list[str] | None:
-    """The files that Spark would read at or under a path or pattern, as full paths. None if nothing is there."""
+    """The visible files at or under a path or pattern, as full paths. None if nothing is there."""
     reader = run.spark.read.format("binaryFile").options(**(options or {})).option("recursiveFileLookup", True)
     try:
-        return sorted(unquote(uri) for uri in reader.load(pattern).inputFiles())
+        # Spark would first ask whether a stream wrote there, and log a stack trace for a pattern or a new path.
+        with run.settings.within(IGNORE_STREAM_METADATA, "true"):
+            return sorted(unquote(uri) for uri in reader.load(pattern).inputFiles())
     except AnalysisException as error:
         if condition_of(error) == "PATH_NOT_FOUND":
             return None

@@ -15,6 +15,7 @@ test.concurrent.each(ENGINES)('the example runs on %s Spark, and a reprocess rep
   expect(statusesOf(first)).toEqual({ ingest: 'succeeded', clean: 'succeeded', revenue: 'succeeded' });
   expect(first.steps.map(({ written }) => written[0]?.rows)).toEqual([6, 5, 3]);
   expect(first.log).toContain('Writing gold.daily_revenue, from orders of at least 10.0');
+  expect(first.log).not.toMatch(/Exception|^\s+at /m);
 
   // Day 1 has changed too, and day 3 is gone, but only day 2 is asked for.
   writeFiles(project.folder, {

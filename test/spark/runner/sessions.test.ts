@@ -206,11 +206,13 @@ describe('a Spark Connect cluster', () => {
   test('that is unreachable, is something else, or refuses the token, says so', async () => {
     const { url } = await connectProfile();
     const token = '${env:JOBGRAPH_OTHER_TOKEN}';
+    const byAddress = url.replace('localhost', '127.0.0.1');
     const other = await listen((socket) => socket.end('HTTP/1.1 400 Bad Request\r\n\r\n'));
     const failures = await Promise.all([
       failureOn({ type: 'connect', url: `sc://127.0.0.1:${await freePort()}` }),
       failureOn({ type: 'connect', url: other.url }),
       failureOn({ type: 'connect', url }),
+      failureOn({ type: 'connect', url: byAddress, token }, { JOBGRAPH_OTHER_TOKEN: 'hunter22' }),
       failureOn({ type: 'connect', url, token }),
       failureOn({ type: 'connect', url, token }, { JOBGRAPH_OTHER_TOKEN: 'hunter22' }),
     ]);
@@ -218,6 +220,7 @@ describe('a Spark Connect cluster', () => {
       { kind: 'cluster', message: expect.stringMatching(/cannot be reached at sc:.*nothing listens there. Check/) },
       { kind: 'cluster', message: expect.stringContaining('does not answer as a Spark Connect server') },
       { kind: 'config', message: expect.stringContaining('wants a token') },
+      { kind: 'config', message: expect.stringContaining(`If the server has no TLS, write ${url} in "url".`) },
       { kind: 'secret', secret: 'JOBGRAPH_OTHER_TOKEN', message: expect.stringContaining('has no value') },
       {
         kind: 'secret',
