@@ -24,7 +24,7 @@ const LAYERS = {
   'core/catalog': ['formats', 'io', 'rules', 'transforms', 'quality', '.'],
   'core/analysis': ['.', 'columns', 'sources'],
   'core/diagnostics': ['framework', 'context', 'handlers', '.'],
-  'core/pipeline': ['model', 'edit', 'diagnostics', '.'],
+  'core/pipeline': ['model', 'edit', 'diagnostics', 'retry', '.'],
   'core/service': ['.', 'job', 'pipeline'],
   'runner': [
     'system', 'config', 'history', 'setup', 'execution', 'sessions', 'clusters', 'jobs', 'pipelines', '.', 'job-tests',

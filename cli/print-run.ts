@@ -3,7 +3,7 @@ import { eventText } from '../core/run/event-text';
 import type { RunFailure } from '../core/run/failure';
 import type { RunRecord, StepRecord } from '../core/run/record';
 import type { ResultStatus, RunUpdate } from '../core/run/result';
-import { brokenRules, counted, durationText } from '../core/run/wording';
+import { brokenRules, counted, timeText } from '../core/run/wording';
 import { printable } from './terminal';
 
 const ENDINGS: Record<ResultStatus, string> = {
@@ -23,7 +23,7 @@ export function describeEvent(update: RunUpdate): string | undefined {
 
 export function describeOutcome(file: string, record: RunRecord): string {
   const { kind, status, cluster, seconds, cost, error, reason, warning } = record;
-  const where = seconds > 0 ? ` on ${cluster} in ${durationText(seconds)}` : '';
+  const where = seconds > 0 ? ` on ${cluster} in ${timeText(record)}` : '';
   const summary = `${kind === 'check' ? `The check of ${file}` : file} ${ENDINGS[status]}${where}.`;
   const broken = brokenRules(record).length;
   const details = [
@@ -36,8 +36,9 @@ export function describeOutcome(file: string, record: RunRecord): string {
   return [summary, ...details.flatMap((detail) => (detail ? [indented(detail)] : []))].join('\n');
 }
 
-export function describeStep({ id, status, cluster, seconds, cost, reason, error }: StepRecord): string {
-  const time = seconds > 0 ? ` on ${cluster} in ${durationText(seconds)}` : '';
+export function describeStep(step: StepRecord): string {
+  const { id, status, cluster, seconds, cost, reason, error } = step;
+  const time = seconds > 0 ? ` on ${cluster} in ${timeText(step)}` : '';
   const details = [reason ?? error?.message, cost !== null && `It cost ${cost.toFixed(2)}.`];
   return printable([`Step ${id} ${ENDINGS[status]}${time}.`, ...details.filter(Boolean)].join(' '));
 }
@@ -57,7 +58,7 @@ export function describeFailure(file: string, { problems, canForce, location, no
 
 /** The record, with `error` as text and its parts under `failure`. */
 export function recordAsJson(file: string, record: RunRecord): object {
-  const { status, error, seconds, file: _, nodes, sparkUi, ...rest } = record;
+  const { status, error, seconds, file: _, stateFolder, nodes, fingerprints, journal, sparkUi, ...rest } = record;
   return { file, status, error: error && describeFailure(file, error), seconds, failure: error, ...rest };
 }
 

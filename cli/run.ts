@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { PlainError } from '../core/run/failure';
@@ -31,7 +32,7 @@ export function registerRun(program: Command): void {
     .option('--layer <layer>', 'run one layer of a pipeline')
     .option('--from <date>', 'reprocess a pipeline from this day')
     .option('--to <date>', 'reprocess a pipeline up to and including this day')
-    .option('--retry', "go on with a pipeline's last run, from the steps that did not succeed")
+    .option('--retry', "finish a pipeline's unfinished run, as the pipeline now stands")
     .action(run);
 }
 
@@ -102,5 +103,5 @@ function report(file: string, record: RunRecord, json: boolean | undefined): voi
   if (json) return console.log(JSON.stringify(recordAsJson(file, record)));
   (wentWell(record.status) ? console.log : console.error)(describeOutcome(file, record));
   const reachedSpark = record.error && !['lint', 'config', 'secret'].includes(record.error.kind);
-  if (reachedSpark) console.error(`  The log is in ${logFileOf(record)}`);
+  if (reachedSpark && existsSync(logFileOf(record))) console.error(`  The log is in ${logFileOf(record)}`);
 }

@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { PlainError } from '../core/run/failure';
-import type { RunRecord } from '../core/run/record';
+import type { ParamValues, RunRecord } from '../core/run/record';
 import type { RunResult } from '../core/run/result';
-import { rowsText } from '../core/run/wording';
+import { elapsedOf, paramsOf, rowsText } from '../core/run/wording';
 import { listRuns, readRunLog } from '../runner/history/history';
 import { wholeNumber } from './job-options';
 import { describeEvent, describeOutcome, describeStep, recordAsJson } from './print-run';
@@ -51,12 +51,12 @@ async function runs(what: string, { limit, json, log }: RunsOptions): Promise<vo
 }
 
 function cellsOf(record: RunRecord): string[] {
-  const { id, kind, status, seconds, cluster } = record;
+  const { id, kind, status, cluster } = record;
   return [
     id,
     startOf(record),
     kind === 'check' ? `check ${status}` : status,
-    seconds.toFixed(1),
+    elapsedOf(record).toFixed(1),
     rowsText(record),
     cluster,
     shownPath(record),
@@ -66,11 +66,19 @@ function cellsOf(record: RunRecord): string[] {
 function describeRun(record: RunRecord): string {
   return [
     `Run ${record.id}, started ${startOf(record)}`,
-    ...Object.entries(record.params).map(([name, value]) => printable(`  ${name} = ${JSON.stringify(value)}`)),
-    ...record.steps.flatMap((step) => [describeStep(step), ...describeEvents(step)]),
+    ...describeParams(paramsOf(record)),
+    ...record.steps.flatMap((step) => [
+      describeStep(step),
+      ...describeParams(step.params ?? {}),
+      ...describeEvents(step),
+    ]),
     ...describeEvents(record),
     describeOutcome(shownPath(record), record),
   ].join('\n');
+}
+
+function describeParams(params: ParamValues): string[] {
+  return Object.entries(params).map(([name, value]) => printable(`  ${name} = ${JSON.stringify(value)}`));
 }
 
 function describeEvents({ read, warnings, rules, offenders, debug, written }: RunResult): string[] {

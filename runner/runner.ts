@@ -20,6 +20,7 @@ import type { LocalStart } from './sessions/session-plan';
 import { withDefaults, type RunnerSettings, type Settings } from './config/settings';
 import { runDoctor } from './setup/doctor';
 import { eitherSignal, type Observer } from './system/observer';
+import { SHUTDOWN } from './system/shutdown';
 
 export interface RunnerOptions extends RunnerSettings {
   local?: LocalStart;
@@ -109,9 +110,9 @@ export class Runner {
     return this.pool.stop();
   }
 
-  /** Cancels all work, waits for it to be recorded and its clusters stopped, and ends every session. */
+  /** Interrupts all work, waits for it to be recorded and its clusters stopped, and ends every session. */
   async dispose(): Promise<void> {
-    this.closing.abort();
+    this.closing.abort(SHUTDOWN);
     await Promise.allSettled(this.working);
     await this.pool.stop();
   }

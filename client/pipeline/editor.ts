@@ -7,7 +7,6 @@ import { printJob } from '../../core/syntax/print-json';
 import { JOB_VERSION } from '../../core/model/job';
 import { asText } from '../../core/syntax/json';
 import { parsePipeline, PIPELINE_SUFFIX, type Step } from '../../core/pipeline/model/pipeline';
-import { versionPath } from '../../core/pipeline/model/published';
 import { fileStem } from '../../core/protocol/canvas';
 import {
   newJobRequest,
@@ -19,6 +18,7 @@ import { CanvasEditor } from '../canvas/canvas-editor';
 import type { EditsFor } from '../canvas/edit-queue';
 import { askForJobFile, createFile } from '../files/new-job';
 import { exists, folderOf, jobName } from '../workbench/active-files';
+import { compareWithDraft } from './compare-notebooks';
 
 /** Registers the editor of `*.pipeline.json` files. */
 export function pipelineEditor(context: vscode.ExtensionContext, client: BaseLanguageClient): CanvasEditor {
@@ -30,10 +30,7 @@ export function pipelineEditor(context: vscode.ExtensionContext, client: BaseLan
     const file = step && fileOfStep(canvas.document.uri, step);
     if (!file || !(await exists(file))) throw new Error(`The file of "${id}" is not there. Choose one in its form.`);
     if (show === 'file') return void (await vscode.commands.executeCommand('vscode.open', file, { preview: false }));
-    const version = Number(step.values.version);
-    const published = file.with({ path: versionPath(file.path, version) });
-    const title = `${path.posix.basename(file.path)} (version ${version} ↔ draft)`;
-    await vscode.commands.executeCommand('vscode.diff', published, file, title);
+    await compareWithDraft(file, Number(step.values.version));
   });
   editor.handle(newJobRequest, async ({ name }, { document }) => {
     const file = await askForJobFile('New Job', folderOf(document.uri), name);

@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
 import { parsePipeline, type Pipeline } from '../../core/pipeline/model/pipeline';
+import { addedTo } from '../../core/pipeline/retry/journal';
 import { fileStem } from '../../core/protocol/canvas';
 import { PIPELINE_PROGRESS, type PipelineProgress, type PipelineScope } from '../../core/protocol/pipeline';
+import { chooseScopeRequest, scopeNotice, type ChosenScope } from '../../core/protocol/pipeline-editor';
 import { showRunPanelNotice } from '../../core/protocol/run-canvas';
 import { pipelineParamFields } from '../../core/pipeline/model/pipeline-params';
 import type { RunRecord } from '../../core/run/record';
@@ -20,6 +22,8 @@ import { fileOfStep } from './editor';
 export class PipelineLauncher {
   /** By the run's id. */
   private readonly scopes = new Map<string, PipelineScope>();
+  /** By the pipeline's URI. */
+  private readonly chosen = new Map<string, ChosenScope>();
 
   constructor(
     context: vscode.ExtensionContext,
@@ -32,12 +36,23 @@ export class PipelineLauncher {
       client.onNotification(PIPELINE_PROGRESS, ({ uri, record }: PipelineProgress) =>
         services.runs.replaceRecord(vscode.Uri.parse(uri), record),
       ),
+      editors.onDidLoad((editor) => editor.notify(scopeNotice, this.chosenScope(editor.document))),
     );
+    editors.handle(chooseScopeRequest, (scope, editor) => {
+      this.chosen.set(editor.document.uri.toString(), scope);
+      for (const other of editors.showing(editor.document.uri)) if (other !== editor) other.notify(scopeNotice, scope);
+    });
+  }
+
+  /** What the pipeline's Run panel is set to. */
+  chosenScope({ uri }: vscode.TextDocument): ChosenScope {
+    return this.chosen.get(uri.toString()) ?? {};
   }
 
   /** The outcome is also a notification where the pipeline's editor is not in front by then. */
-  async launch(document: vscode.TextDocument, scope: PipelineScope): Promise<RunRecord | undefined> {
-    const record = await this.run(document, scope, false);
+  async launch(document: vscode.TextDocument, asked: PipelineScope): Promise<RunRecord | undefined> {
+    const scope = await this.confirm(document, asked);
+    const record = scope && (await this.run(document, scope, false));
     if (record && this.editors.active?.document !== document) void this.report(document, record);
     return record;
   }
@@ -64,6 +79,18 @@ export class PipelineLauncher {
     }
   }
 
+  /** Offers a retry in place of a run that would add an unfinished run's rows again. */
+  private async confirm({ uri }: vscode.TextDocument, scope: PipelineScope): Promise<PipelineScope | undefined> {
+    if (scope.retry || scope.period || uri.scheme !== 'file' || !vscode.workspace.isTrusted) return scope;
+    const run = await this.services.runs.findUnfinished(uri);
+    const places = addedTo(run?.journal?.filter(({ layer }) => layer === (scope.layer ?? layer)) ?? []);
+    if (!run || run.status === 'running' || places.length === 0) return scope;
+    const detail = `It has written to ${places.join(', ')}, where a new run could add the same rows again. Retry finishes it, and adds no row twice.`;
+    const message = `A run of ${run.name} is unfinished.`;
+    const choice = await vscode.window.showWarningMessage(message, { modal: true, detail }, 'Retry', 'Start a New Run');
+    return choice && (choice === 'Retry' ? { retry: true } : scope);
+  }
+
   private async run(
     document: vscode.TextDocument,
     scope: PipelineScope,
@@ -81,12 +108,12 @@ export class PipelineLauncher {
     const { clusters, name } = await choice.in(folderOf(uri));
     const cluster = pipeline.cluster ?? name;
     const fields = pipelineParamFields(pipeline, clusters.all.find((other) => other.name === cluster)?.params);
-    // A retry keeps the cluster and the values of its run. The history holds no secrets, so those are given again.
-    const values = await parameters.valuesOf(uri, fields, { onlySecrets: Boolean(scope.retry) });
+    const values = await parameters.valuesOf(uri, fields);
     if (!values) return undefined;
     const { texts: paramTexts, shown } = values;
 
-    const params = { uri: uri.toString(), cluster: scope.retry ? undefined : cluster, paramTexts, force, ...scope };
+    const restated = fields.map(({ name }) => name);
+    const params = { uri: uri.toString(), cluster, paramTexts, restated, force, ...scope };
     const heading = { kind: 'pipeline', name: pipeline.name || fileStem(uri.toString()), cluster } as const;
     const begun = begunRun(uri, heading, shown);
     const record = await runs.track(uri, begun, ({ token, onUpdates }) =>

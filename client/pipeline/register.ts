@@ -11,6 +11,7 @@ import { registerCommands } from '../workbench/commands';
 import { askForJobFile, createFile } from '../files/new-job';
 import { activeFile, pickFile, requireFolder, type JobArgument } from '../workbench/active-files';
 import { serveRunPanel, type RunServices } from '../run/run-panel';
+import { provideCellTexts } from './compare-notebooks';
 import { PipelineLauncher } from './launcher';
 import { Notebooks } from './notebooks';
 import { serveTables } from './tables';
@@ -25,6 +26,7 @@ export function registerPipelines(
   const launcher = new PipelineLauncher(context, client, services, editors);
   const notebooks = new Notebooks(context, services.spark, editors);
   serveRunPanel(context, { ...services, canvases: editors, launcher });
+  provideCellTexts(context);
   serveTables(services, editors);
   editors.handle(runPipelineRequest, async (scope, { document }) => void (await launcher.launch(document, scope)));
 
@@ -36,7 +38,7 @@ export function registerPipelines(
       if (!uri) return undefined;
       const editor = await editors.open(uri);
       editor.notify(showRunPanelNotice, {});
-      return launcher.launch(editor.document, {});
+      return launcher.launch(editor.document, launcher.chosenScope(editor.document));
     },
 
     async newPipeline(folder?: vscode.Uri) {

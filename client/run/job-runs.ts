@@ -26,6 +26,7 @@ interface LiveRun {
 export class JobRuns {
   private readonly live = new Map<string, LiveRun>();
   private readonly ended = new Map<string, ShownRun>();
+  private readonly unfinished = new Map<string, RunRecord>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
 
   readonly onDidChange = this.changed.event;
@@ -34,7 +35,28 @@ export class JobRuns {
 
   stateOf(job: vscode.Uri): RunState {
     const live = this.live.get(job.toString());
-    return { busy: live !== undefined, shown: this.ended.get(job.toString()) ?? live?.shown };
+    const run = live ? undefined : this.unfinished.get(job.toString());
+    return {
+      busy: live !== undefined,
+      shown: this.ended.get(job.toString()) ?? live?.shown,
+      unfinished: run && { id: run.id, status: run.status, startedAt: run.startedAt },
+    };
+  }
+
+  /** Asks the history for an unfinished run, which shows once: if none is shown, or in place of an older one. */
+  async findUnfinished(file: vscode.Uri, { showsNewer = false } = {}): Promise<RunRecord | undefined> {
+    const uri = file.toString();
+    const found = (await this.spark.ask('jobgraph/unfinishedRun', { file: file.fsPath })) ?? undefined;
+    if (this.live.has(uri)) return undefined;
+    const known = this.unfinished.get(uri);
+    if (found && found.status !== 'running') this.unfinished.set(uri, found);
+    else this.unfinished.delete(uri);
+    this.changed.fire(file);
+    const isNews = this.unfinished.has(uri) && (known?.id !== found?.id || known?.retriedAt !== found?.retriedAt);
+    const shown = this.ended.get(uri)?.record;
+    const isNewer = found && (shown?.endedAt ?? '') < (found.retriedAt ?? found.startedAt);
+    if (found && isNews && (!shown || (showsNewer && isNewer))) await this.reopen(found);
+    return found;
   }
 
   get running(): vscode.Uri[] {
@@ -56,7 +78,12 @@ export class JobRuns {
     );
     const start = (own: TaskObserver): Promise<RunRecord> =>
       this.spark.start('jobgraph/run', folderOf(uri), { uri: uri.toString(), ...spec }, own);
-    return this.track(uri, { ...begun, fingerprints: [...fingerprints(job)] }, start, observer);
+    return this.track(
+      uri,
+      { ...begun, record: { ...begun.record, fingerprints: [...fingerprints(job)] } },
+      start,
+      observer,
+    );
   }
 
   /** Keeps the run of a job or a pipeline from its start to its end. */
@@ -83,7 +110,9 @@ export class JobRuns {
     );
     cancelling?.dispose();
     this.live.delete(uri);
+    this.unfinished.delete(uri);
     this.show(file, { ...run.shown, record, activity: '' });
+    await this.findUnfinished(file).catch(() => undefined);
     return record;
   }
 
@@ -107,7 +136,7 @@ export class JobRuns {
   async reopen(record: RunRecord): Promise<void> {
     const job = vscode.Uri.file(record.file);
     if (record.status === 'running' && this.live.has(job.toString())) return this.show(job, undefined);
-    const { text } = await this.spark.ask('jobgraph/runLog', { file: record.file, id: record.id });
+    const { text } = await this.spark.ask('jobgraph/runLog', { stateFolder: record.stateFolder, id: record.id });
     const log = text.split('\n').filter(Boolean).slice(-SHOWN_LOG_LINES);
     this.show(job, { record, activity: 'It was started elsewhere. Open it again to see how far it has come.', log });
   }
@@ -130,6 +159,7 @@ export function begunRun(
     ...heading,
     id: '',
     file: file.fsPath,
+    stateFolder: '',
     params: shownParams,
     startedAt: new Date().toISOString(),
     endedAt: null,

@@ -98,11 +98,10 @@ export class Parameters {
 
   async valuesOf(
     file: vscode.Uri,
-    offered: readonly ParamField[],
-    { all = false, onlySecrets = false } = {},
+    fields: readonly ParamField[],
+    { all = false } = {},
   ): Promise<RunParams | undefined> {
     const isSecret = await this.refreshSecrets(file);
-    const fields = offered.filter(({ name }) => !onlySecrets || isSecret(name));
     // A value may have become a secret since it was stored.
     this.store(file, isSecret);
     const current = (field: ParamField): string | undefined => enteredFor(field, this.entered(file));

@@ -5,6 +5,7 @@ import type { Canvases } from '../canvas/canvas';
 import type { ClusterChoice } from '../spark/cluster-choice';
 import { registerCommands } from '../workbench/commands';
 import { exists, jobFor, jobName, type JobArgument } from '../workbench/active-files';
+import { fileOfRun, followHistory } from './history';
 import { JobRuns } from './job-runs';
 import { Launcher, type LaunchOptions } from './launcher';
 import { Parameters } from './parameters';
@@ -27,6 +28,7 @@ export function registerRunning(
   const view = new RunsView(context, spark);
   const services = { spark, canvases, choice, parameters, runs, launcher };
   serveRunPanel(context, services);
+  followHistory(context, spark, runs, [canvases, pipelines]);
   servePreviews(context, spark, canvases, launcher);
 
   let running = 0;
@@ -44,8 +46,8 @@ export function registerRunning(
       return job && launcher.runWithProgress(job, { ...options, force: given?.force === true });
     };
 
-  const showRunLog = async ({ record: { file, id } }: RunItem): Promise<void> => {
-    const log = vscode.Uri.file((await spark.ask('jobgraph/runLog', { file, id })).path);
+  const showRunLog = async ({ record: { stateFolder, id } }: RunItem): Promise<void> => {
+    const log = vscode.Uri.file((await spark.ask('jobgraph/runLog', { stateFolder, id })).path);
     if (!(await exists(log))) throw new Error('This run has no log in the history.');
     await vscode.window.showTextDocument(log);
   };
@@ -71,9 +73,13 @@ export function registerRunning(
     },
 
     async openRun(item: RunItem) {
-      const job = vscode.Uri.file(item.record.file);
-      if (!(await exists(job))) return showRunLog(item);
-      await runs.reopen(item.record);
+      // Its record moves with its file.
+      const latest = async (): Promise<RunRecord> =>
+        (await view.records()).find(({ id }) => id === item.record.id) ?? item.record;
+      const job = await fileOfRun(spark, await latest());
+      if (job === 'log') await showRunLog(item);
+      if (job === 'log' || !job) return;
+      await runs.reopen(await latest());
       const editors = item.record.kind === 'pipeline' ? pipelines : canvases;
       (await editors.open(job)).notify(showRunPanelNotice, {});
     },

@@ -1,15 +1,16 @@
 import * as vscode from 'vscode';
 import { paramText } from '../../core/params/param-fields';
-import type { RunRecord, StepRecord } from '../../core/run/record';
-import { brokenRules, counted, durationText, outcomeText, rowsText, STATUS_LOOKS } from '../../core/run/wording';
+import { STATE_FOLDER, type RunRecord, type StepRecord } from '../../core/run/record';
+import { brokenRules, counted, outcomeText, paramsOf, rowsText, STATUS_LOOKS, timeText } from '../../core/run/wording';
 import type { Spark } from '../spark/spark';
 
 export const RUNS_VIEW = 'jobgraph.runs';
+export const RECORD_FILES = `**/${STATE_FOLDER}/runs/*.json`;
 
 const LISTED_RUNS = 500;
 const SETTLE_MS = 200;
 // A run whose process dies changes no file.
-const POLL_RUNNING_MS = 5_000;
+export const POLL_RUNNING_MS = 5_000;
 
 /** A run, or one step of a run that has several. */
 export interface RunItem {
@@ -28,7 +29,7 @@ export class RunsView implements vscode.TreeDataProvider<RunItem> {
     context: vscode.ExtensionContext,
     private readonly spark: Spark,
   ) {
-    const watcher = vscode.workspace.createFileSystemWatcher('**/.jobgraph/runs/*.json');
+    const watcher = vscode.workspace.createFileSystemWatcher(RECORD_FILES);
     const view = vscode.window.createTreeView(RUNS_VIEW, { treeDataProvider: this });
     const events = [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete, view.onDidChangeVisibility];
     context.subscriptions.push(
@@ -45,10 +46,14 @@ export class RunsView implements vscode.TreeDataProvider<RunItem> {
     this.timer = setTimeout(() => this.changed.fire(), delay);
   }
 
+  records(): Promise<RunRecord[]> {
+    const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+    return this.spark.ask('jobgraph/runs', { folders, limit: LISTED_RUNS });
+  }
+
   async getChildren(parent?: RunItem): Promise<RunItem[]> {
     if (parent) return parent.record.steps.map((step) => ({ record: parent.record, step }));
-    const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-    const records = await this.spark.ask('jobgraph/runs', { folders, limit: LISTED_RUNS });
+    const records = await this.records();
     if (records.some(({ status }) => status === 'running')) this.refresh(POLL_RUNNING_MS);
     return records.map((record) => ({ record }));
   }
@@ -86,7 +91,7 @@ function factsOf(run: RunRecord | StepRecord): string[] {
   return [
     run.status === 'succeeded' ? '' : STATUS_LOOKS[run.status].title.toLowerCase(),
     rowsText(run),
-    run.seconds > 0 ? durationText(run.seconds) : '',
+    timeText(run),
     run.cluster,
     broken > 0 ? `${counted(broken, 'rule')} not passed` : '',
     run.cost === null ? '' : `cost ${run.cost.toFixed(2)}`,
@@ -95,7 +100,7 @@ function factsOf(run: RunRecord | StepRecord): string[] {
 }
 
 function tooltipOf(record: RunRecord): string {
-  const params = Object.entries(record.params).map(([name, value]) => `${name} = ${paramText(value)}`);
+  const params = Object.entries(paramsOf(record)).map(([name, value]) => `${name} = ${paramText(value)}`);
   const started = `${new Date(record.startedAt).toLocaleString(vscode.env.language)} on ${record.cluster}`;
   return [outcomeText(record), record.warning, vscode.workspace.asRelativePath(record.file), started, ...params]
     .filter(Boolean)

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { JOB_SUFFIX } from '../../core/model/job';
+import { STATE_FOLDER } from '../../core/run/record';
 
 /** A menu passes a URI, a code lens its text, and the palette nothing. */
 export type JobArgument = vscode.Uri | string | undefined;
@@ -63,7 +64,10 @@ export function activeFolder(): vscode.Uri | undefined {
   const file = activeFile();
   const counts =
     file?.scheme === 'file' && (file.path.endsWith(JOB_SUFFIX) || vscode.workspace.getWorkspaceFolder(file));
-  return counts ? folderOf(file) : vscode.workspace.workspaceFolders?.[0]?.uri;
+  if (!counts) return vscode.workspace.workspaceFolders?.[0]?.uri;
+  // A run's log counts as a file of its project.
+  const [project = '', state] = file.path.split(`/${STATE_FOLDER}/`);
+  return state === undefined ? folderOf(file) : file.with({ path: project });
 }
 
 export function requireFolder(): vscode.Uri {

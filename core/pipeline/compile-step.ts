@@ -12,7 +12,7 @@ import { isQuery, statementsOf, type Cell } from './model/notebook';
 import { type Period, type Pipeline } from './model/pipeline';
 import { RUN_PARAMS } from '../model/run-params';
 import { inPeriod, limitedToPeriod } from './reprocess';
-import { addingOnce, appendedBefore, writeOnce } from './retry';
+import { addingOnce, appendedBefore, writeOnce } from './retry/write-once';
 
 export interface PipelineEnvironment {
   pipeline: Pipeline;
@@ -23,7 +23,8 @@ export interface PipelineEnvironment {
 }
 
 export interface StepRun extends PipelineEnvironment {
-  runId: string;
+  /** Marks the step's Delta commits. */
+  commitTag: string;
   period: Period | undefined;
   /** How it went the last time, if this is a retry. */
   earlier: RunResult | undefined;
@@ -36,7 +37,7 @@ export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script:
     ? []
     : Object.keys(run.params).map((name): Param => ({ name, type: undefined, default: undefined, description: '' }));
   const job = withPipelineParams(
-    addingOnce(period ? limitedToPeriod(written, period) : written, run.runId, step.id, run.earlier),
+    addingOnce(period ? limitedToPeriod(written, period) : written, run.commitTag, run.earlier),
     run.pipeline,
     given,
   );
@@ -122,11 +123,13 @@ function targetPython(step: LoadedStep, period: string | undefined, options?: Js
 
 function queryPython(step: LoadedStep, run: StepRun, period: string | undefined, values: ValueWriter): Python {
   const rows = call('jg.run_query', ['run', values.sql(asText(step.values.query)), '{}']);
-  return call('jg.load_table', ['run', rows, targetPython(step, period, writeOnce(run.runId, step.id))]);
+  return call('jg.load_table', ['run', rows, targetPython(step, period, writeOnce(run.commitTag))]);
 }
 
 function notebookStep(step: LoadedStep, run: StepRun, period: string | undefined): Python {
-  return call('jg.NotebookStep', [targetPython(step, period)], { is_retry: run.earlier ? 'True' : undefined });
+  return call('jg.NotebookStep', [targetPython(step, period), literal(run.commitTag)], {
+    is_retry: run.earlier ? 'True' : undefined,
+  });
 }
 
 function cellPython(cell: Cell, cells: Cell[], values: ValueWriter): Python[] {

@@ -17,13 +17,20 @@ export const stepTablesRequest = canvasRequest<StepTables[]>()('jobgraph/stepTab
 
 export const notebooksNotice = canvasNotice<{ notebooks: PublishedNotebook[] }>('pipeline/notebooks');
 
+/** What the Run panel is set to run. The extension host keeps it, so that Run Pipeline runs the same. */
+const chosenScope = z.object({
+  layer: z.string().optional(),
+  period: z.object({ from: z.string(), to: z.string() }).optional(),
+});
+
+export type ChosenScope = z.infer<typeof chosenScope>;
+
+export const chooseScopeRequest = canvasRequest()('pipeline/chooseScope', chosenScope);
+export const scopeNotice = canvasNotice<ChosenScope>('pipeline/scope');
+
 export const runPipelineRequest = canvasRequest()(
   'pipeline/run',
-  z.object({
-    layer: z.string().optional(),
-    period: z.object({ from: z.string(), to: z.string() }).optional(),
-    retry: z.boolean().optional(),
-  }),
+  chosenScope.extend({ retry: z.boolean().optional() }),
 );
 
 export const previewTableRequest = canvasRequest<PreviewOutcome>()(

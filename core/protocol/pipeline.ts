@@ -12,7 +12,7 @@ export interface PipelineScope {
 }
 
 export interface PipelineRunRequests {
-  'jobgraph/runPipeline': { params: JobParams & PipelineScope; result: RunRecord };
+  'jobgraph/runPipeline': { params: JobParams & PipelineScope & { restated?: string[] }; result: RunRecord };
   'jobgraph/previewTable': { params: JobParams & { table: string; limit: number }; result: PreviewOutcome };
 }
 
@@ -21,6 +21,8 @@ export interface StepTables {
   id: string;
   reads: string[];
   writes: string[];
+  /** As in the record of a step's run. */
+  definition: string;
 }
 
 export interface PipelineRequests {

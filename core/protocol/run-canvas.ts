@@ -25,14 +25,14 @@ export interface ShownRun {
   activity: string;
   /** The log's last lines. */
   log: string[];
-  /** The nodes' fingerprints when it began. A run reopened from the history has none. */
-  fingerprints?: [node: string, fingerprint: string][];
 }
 
 export interface RunState {
   /** This job is running from this window, whichever run is shown. */
   busy: boolean;
   shown?: ShownRun;
+  /** The run that Retry would finish, or a job's last run if it was cut off. */
+  unfinished?: Pick<RunRecord, 'id' | 'status' | 'startedAt'>;
 }
 
 export const SHOWN_LOG_LINES = 300;

@@ -83,7 +83,10 @@ export interface SparkRequests extends JobTestRequests, PipelineRunRequests {
 export interface WorkspaceRequests extends PipelineRequests {
   'jobgraph/clusters': { params: { folder: string }; result: ClusterList };
   'jobgraph/runs': { params: { folders: string[]; limit: number }; result: RunRecord[] };
-  'jobgraph/runLog': { params: { file: string; id: string }; result: { path: string; text: string } };
+  'jobgraph/runLog': { params: Pick<RunRecord, 'stateFolder' | 'id'>; result: { path: string; text: string } };
+  /** The run that Retry would finish, or a job's last run if it was cut off. It may still be running. */
+  'jobgraph/unfinishedRun': { params: { file: string }; result: RunRecord | null };
+  'jobgraph/moveRuns': { params: { from: string; to: string }; result: null };
   /** A text that changes with the nodes, included transforms and local files behind a node's rows. */
   'jobgraph/dataFingerprint': { params: { uri: string; node: string }; result: string };
   /** The parameters that fill a secret in a job, in what it includes, or in the jobs of a pipeline's steps. */

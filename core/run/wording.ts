@@ -1,8 +1,9 @@
 /** A run in a few words, for the editor's messages, panels and lists. */
-import type { RunRecord } from './record';
+import type { ParamValues, RunRecord } from './record';
 import type { EventOf, ResultStatus, RunResult } from './result';
 
 const MOST_COUNTS_LISTED = 3;
+const NOTABLE_START_SECONDS = 2;
 
 /** `color` is the id of a theme colour. */
 export const STATUS_LOOKS: Record<ResultStatus, { title: string; icon: string; color?: string }> = {
@@ -25,6 +26,21 @@ export function durationText(seconds: number): string {
   if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
   return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
 }
+
+type Timed = Pick<RunRecord, 'seconds' | 'elapsed'>;
+
+export const elapsedOf = ({ elapsed = 0, seconds }: Timed): number => Math.max(elapsed, seconds);
+
+/** By the clock, as a cluster is charged, such as `6 min 15 s (4 min 8 s of work)`. Empty for what took no time. */
+export function timeText(run: Timed): string {
+  const elapsed = elapsedOf(run);
+  const work = run.seconds > 0 && elapsed - run.seconds >= NOTABLE_START_SECONDS;
+  if (elapsed < 0.05) return '';
+  return durationText(elapsed) + (work ? ` (${durationText(run.seconds)} of work)` : '');
+}
+
+/** Every value that a run had, whether given or a default. */
+export const paramsOf = ({ defaults, params }: RunRecord): ParamValues => ({ ...defaults, ...params });
 
 /** Such as `3 rows (1 inserted, 2 updated)`. Empty where the destination could not count them. */
 export function writtenText({ rows, inserted, updated }: EventOf<'written'>): string {
@@ -56,7 +72,8 @@ export function brokenRules(run: Run): EventOf<'rule'>[] {
 
 /** The outcome in a sentence or two. A run that went wrong also says what it had written by then. */
 export function outcomeText(record: RunRecord): string {
-  const { name, kind, status, error, written, seconds } = record;
+  const { name, kind, status, error, written } = record;
+  const seconds = elapsedOf(record);
   const subject = kind === 'check' ? `The check of ${name}` : name;
   const targets = written.map((event) => [writtenText(event), 'to', event.node].filter(Boolean).join(' ')).join(', ');
   const already = written.length > 0 ? ` It had written ${targets}.` : '';
@@ -74,7 +91,7 @@ export function outcomeText(record: RunRecord): string {
     case 'cancelled':
       return `${subject} was cancelled.${already}`;
     case 'interrupted':
-      return `${subject} was interrupted: the process that ran it ended first.${already}`;
+      return `${subject} was interrupted: the window or the process that ran it ended first.${already}`;
     case 'unknown':
       return `The outcome of ${name} is unknown. ${error?.message ?? ''}`.trim() + already;
     case 'failed': {

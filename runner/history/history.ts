@@ -1,11 +1,17 @@
 /** Past runs: `.jobgraph/runs/ID.json` and `ID.log`. */
-import { readdir, readFile, rm, stat } from 'node:fs/promises';
+import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { runRecord, type RunRecord } from '../../core/run/record';
 import type { RunResult } from '../../core/run/result';
-import { stateFolderOf, stateFoldersUnder } from './state-folder';
+import {
+  makeStateFolder,
+  stateFolderOf,
+  stateFoldersAbove,
+  stateFoldersUnder,
+  writeJsonAtomically,
+} from './state-folder';
 
 export const RUNS_FOLDER = 'runs';
 export const KEPT_RUNS = 500;
@@ -15,9 +21,11 @@ export const HEARTBEAT_MS = 15_000;
 const RUN_ID = /^\d{8}-\d{9}-[0-9a-f]{4}/;
 
 /** Its `file` is relative to the project, which may be moved. */
-const storedRun = runRecord.extend({ owner: z.object({ host: z.string(), pid: z.number() }) });
+const storedRun = runRecord
+  .omit({ stateFolder: true })
+  .extend({ owner: z.object({ host: z.string(), pid: z.number() }) });
 
-export type StoredRun = z.infer<typeof storedRun>;
+type StoredRun = z.infer<typeof storedRun>;
 
 export interface RunFilter {
   /** Only the runs of this job or pipeline. */
@@ -32,27 +40,50 @@ export async function listRuns(
   folder: string,
   { file, id = '', limit = Infinity }: RunFilter = {},
 ): Promise<RunRecord[]> {
-  const lists = await Promise.all((await stateFoldersUnder(folder)).map(recordFilesIn));
+  // A project that was made inside another has its older runs there.
+  const [own, outer] = [await stateFoldersUnder(folder), stateFoldersAbove(folder)];
+  const isOfProject = ({ stateFolder, file }: RunRecord): boolean =>
+    !outer.includes(stateFolder) || isWithin(path.dirname(stateFolderOf(folder)), file);
+  const lists = await Promise.all([...own, ...outer].map(recordFilesIn));
   const files = lists.flat().sort((a, b) => path.basename(b).localeCompare(path.basename(a)));
   const records: RunRecord[] = [];
   for (const name of files.filter((name) => path.basename(name).startsWith(id))) {
     if (records.length >= limit) break;
     const record = await readRecord(name);
-    if (record && (file === undefined || record.file === path.resolve(file))) records.push(record);
+    if (record && isOfProject(record) && (file === undefined || record.file === path.resolve(file)))
+      records.push(record);
   }
   return records;
 }
 
-/** A run that was refused has no steps and changed nothing, so it does not count. */
-export async function lastPipelineRun(file: string): Promise<RunRecord | undefined> {
-  return (await listRuns(path.dirname(file), { file })).find(({ steps }) => steps.length > 0);
+export const runsOf = (file: string): Promise<RunRecord[]> => listRuns(path.dirname(file), { file });
+
+/** Gives the past runs of a file that was renamed or moved, or of the files in such a folder, to its new path. */
+export async function moveRuns(from: string, to: string): Promise<void> {
+  for (const record of await listRuns(path.dirname(from))) {
+    if (!isWithin(from, record.file) || record.status === 'running') continue;
+    const file = path.join(to, path.relative(from, record.file));
+    const moved = { ...record, file, stateFolder: stateFolderOf(path.dirname(file)) };
+    await makeStateFolder(moved.stateFolder, RUNS_FOLDER);
+    await writeRecord(moved);
+    if (moved.stateFolder === record.stateFolder) continue;
+    await rename(logFileOf(record), logFileOf(moved)).catch(() => undefined);
+    await rm(fileOf(record, 'json'));
+  }
 }
 
-export function logFileOf({ file, id }: Pick<RunRecord, 'file' | 'id'>): string {
-  return path.join(stateFolderOf(path.dirname(file)), RUNS_FOLDER, `${path.basename(id)}.log`);
+export function writeRecord(run: RunRecord): Promise<void> {
+  const { stateFolder, ...record } = run;
+  const file = path.relative(path.dirname(stateFolder), record.file);
+  const stored: StoredRun = { ...record, file, owner: { host: hostname(), pid: process.pid } };
+  return writeJsonAtomically(fileOf(run, 'json'), stored);
 }
 
-export function readRunLog(record: Pick<RunRecord, 'file' | 'id'>): Promise<string> {
+type RunPlace = Pick<RunRecord, 'stateFolder' | 'id'>;
+
+export const logFileOf = (record: RunPlace): string => fileOf(record, 'log');
+
+export function readRunLog(record: RunPlace): Promise<string> {
   return readFile(logFileOf(record), 'utf8').catch(() => '');
 }
 
@@ -75,6 +106,13 @@ export async function pruneRuns(stateFolder: string): Promise<void> {
   }
 }
 
+function fileOf({ stateFolder, id }: RunPlace, extension: string): string {
+  return path.join(stateFolder, RUNS_FOLDER, `${path.basename(id)}.${extension}`);
+}
+
+const isWithin = (place: string, file: string): boolean =>
+  path.join(file, path.sep).startsWith(path.join(place, path.sep));
+
 async function recordFilesIn(stateFolder: string): Promise<string[]> {
   const folder = path.join(stateFolder, RUNS_FOLDER);
   const names = await readdir(folder).catch(() => []);
@@ -85,10 +123,15 @@ async function readRecord(file: string): Promise<RunRecord | undefined> {
   try {
     const { owner, ...record } = storedRun.parse(JSON.parse(await readFile(file, 'utf8')));
     const died = record.status === 'running' && !isAlive(owner, (await stat(file)).mtimeMs);
-    const project = path.resolve(file, '../../..');
+    const stateFolder = path.resolve(file, '../..');
     const settled = <Part extends RunResult>(part: Part): Part =>
       died && part.status === 'running' ? { ...part, status: 'interrupted' } : part;
-    return { ...settled(record), file: path.resolve(project, record.file), steps: record.steps.map(settled) };
+    return {
+      ...settled(record),
+      stateFolder,
+      file: path.resolve(stateFolder, '..', record.file),
+      steps: record.steps.map(settled),
+    };
   } catch {
     // One record that is damaged, or was pruned just now, must not hide the rest.
     return undefined;

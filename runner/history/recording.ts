@@ -1,28 +1,32 @@
 import { randomBytes } from 'node:crypto';
 import { createWriteStream, type WriteStream } from 'node:fs';
-import { hostname } from 'node:os';
 import path from 'node:path';
 import { PlainError } from '../../core/run/failure';
-import type { RunRecord } from '../../core/run/record';
+import type { ParamValues, RunRecord } from '../../core/run/record';
 import { NEW_RESULT, withUpdate, type RunUpdate } from '../../core/run/result';
 import { HIDDEN } from '../../core/params/secret-params';
 import { isSecretName } from '../../core/secrets/secret-names';
-import { HEARTBEAT_MS, pruneRuns, runIdAt, RUNS_FOLDER, type StoredRun } from './history';
-import { makeStateFolder, stateFolderOf, writeJsonAtomically } from './state-folder';
+import { HEARTBEAT_MS, logFileOf, pruneRuns, runIdAt, RUNS_FOLDER, writeRecord } from './history';
+import { makeStateFolder, stateFolderOf } from './state-folder';
 
 const MAX_LOG_CHARACTERS = 2_000_000;
 const LAST_LOG_LINES = 500;
 
-export type RunHeading = Pick<RunRecord, 'kind' | 'file' | 'name' | 'cluster' | 'params'>;
+export type RunHeading = Pick<RunRecord, 'kind' | 'file' | 'name' | 'cluster' | 'params' | 'defaults'>;
+
+export function withoutSecrets(values: ParamValues, isSecret: (name: string) => boolean): ParamValues {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, isSecret(name) ? HIDDEN : value]));
+}
 
 export function newRecord(heading: RunHeading, isSecret = isSecretName): RunRecord {
   const now = new Date();
-  const params = Object.entries(heading.params).map(([name, value]) => [name, isSecret(name) ? HIDDEN : value]);
   return {
     id: runIdAt(now, randomBytes(2).toString('hex')),
     ...heading,
     ...NEW_RESULT,
-    params: Object.fromEntries(params) as RunRecord['params'],
+    stateFolder: stateFolderOf(path.dirname(heading.file)),
+    params: withoutSecrets(heading.params, isSecret),
+    defaults: withoutSecrets(heading.defaults ?? {}, isSecret),
     startedAt: now.toISOString(),
     endedAt: null,
     cost: null,
@@ -36,24 +40,24 @@ export class Recording {
   private readonly log: WriteStream;
   private readonly heartbeat = setInterval(() => void this.save(), HEARTBEAT_MS).unref();
   private readonly lastLines: string[] = [];
+  /** A retry's time is added to that of its run. */
+  private readonly countedFrom: number;
   private logged = 0;
   private saved: Promise<void> = Promise.resolve();
 
   static async begin(record: RunRecord): Promise<Recording> {
-    const stateFolder = stateFolderOf(path.dirname(record.file));
+    const { stateFolder } = record;
     await makeStateFolder(stateFolder, RUNS_FOLDER).catch((error: NodeJS.ErrnoException) => {
       throw new PlainError('setup', `Runs cannot be recorded in ${stateFolder} (${error.code}). Make it writable.`);
     });
-    const recording = new Recording(record, stateFolder);
+    const recording = new Recording(record);
     await recording.save();
     return recording;
   }
 
-  private constructor(
-    public record: RunRecord,
-    private readonly stateFolder: string,
-  ) {
-    this.log = createWriteStream(this.file('log')).on('error', () => undefined);
+  private constructor(public record: RunRecord) {
+    this.countedFrom = performance.now() - (record.elapsed ?? 0) * 1000;
+    this.log = createWriteStream(logFileOf(record)).on('error', () => undefined);
   }
 
   /** Folds an update into the record, and logs it. */
@@ -74,11 +78,10 @@ export class Recording {
   }
 
   save(changes: Partial<RunRecord> = {}): Promise<void> {
-    this.record = { ...this.record, ...changes };
-    const file = path.relative(path.dirname(this.stateFolder), this.record.file);
-    const stored: StoredRun = { ...this.record, file, owner: { host: hostname(), pid: process.pid } };
+    const record = { ...this.record, ...changes, elapsed: (performance.now() - this.countedFrom) / 1000 };
+    this.record = record;
     // A full disk must not turn a run that has committed into one that failed.
-    this.saved = this.saved.then(() => writeJsonAtomically(this.file('json'), stored)).catch(() => undefined);
+    this.saved = this.saved.then(() => writeRecord(record)).catch(() => undefined);
     return this.saved;
   }
 
@@ -87,11 +90,7 @@ export class Recording {
     const ending = this.lastLines.length > 0 ? `[The log was too long. It ends:]\n${this.lastLines.join('\n')}\n` : '';
     await new Promise((resolve) => this.log.end(ending, () => resolve(undefined)));
     await this.save({ ...changes, endedAt: new Date().toISOString() });
-    await pruneRuns(this.stateFolder).catch(() => undefined);
+    await pruneRuns(this.record.stateFolder).catch(() => undefined);
     return this.record;
-  }
-
-  private file(extension: string): string {
-    return path.join(this.stateFolder, RUNS_FOLDER, `${this.record.id}.${extension}`);
   }
 }

@@ -3,10 +3,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { CONFIG_FILE } from '../../core/clusters/config';
+import { STATE_FOLDER } from '../../core/run/record';
 import { foldersUpFrom } from '../system/find-files';
 import { shortHash } from '../system/short-hash';
-
-const STATE_FOLDER = '.jobgraph';
 
 const SEARCH_DEPTH = 4;
 const SEARCHED_FOLDERS = 2_000;
@@ -38,6 +37,12 @@ export async function stateFoldersUnder(start: string): Promise<string[]> {
     }
   }
   return [...found];
+}
+
+/** Those of the projects around a folder's own. */
+export function stateFoldersAbove(start: string): string[] {
+  const outer = foldersUpFrom(path.dirname(stateFolderOf(start))).slice(1, -1);
+  return outer.map((folder) => path.join(folder, STATE_FOLDER)).filter((folder) => existsSync(folder));
 }
 
 /** Makes a folder inside a `.jobgraph`, which tells git to ignore it. */

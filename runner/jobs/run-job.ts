@@ -1,13 +1,16 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { fingerprints } from '../../core/analysis/columns/fingerprints';
 import type { Cluster } from '../../core/clusters/clusters';
 import { JOB_SUFFIX } from '../../core/model/job';
-import type { RunRecord } from '../../core/run/record';
+import type { ParamValues, RunRecord } from '../../core/run/record';
 import type { RunResult, RunUpdate } from '../../core/run/result';
+import { paramsUsedBy } from '../../core/params/job-params';
 import { secretParamsOf } from '../../core/params/secret-params';
 import type { Lease } from '../clusters/lease';
 import { newRecord, Recording, type RunHeading } from '../history/recording';
 import { notifyLog, type Observer } from '../system/observer';
+import { attributeStop } from '../system/shutdown';
 import { executeJob } from './execute';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
 import { failedResult } from './run-script';
@@ -47,12 +50,9 @@ export async function runJob(
     lease = leaseOf(job.cluster);
     lease.secrets.learnFrom(job.document.text, JSON.stringify(job.cluster.profile));
     const { params } = lease.secrets.hideIn({ params: { ...job.params, ...job.paramTexts } });
-    recording = await Recording.begin(
-      newRecord(
-        { ...heading, name: job.job.name || heading.name, cluster: job.cluster.name, params },
-        secretParamsOf(job.job),
-      ),
-    );
+    const named = { ...heading, name: job.job.name || heading.name, cluster: job.cluster.name };
+    const record = newRecord({ ...named, params, defaults: defaultsOf(job, params) }, secretParamsOf(job.job));
+    recording = await Recording.begin({ ...record, fingerprints: [...fingerprints(job.document.job)] });
   } catch (error) {
     return recordRefusal(heading, error);
   }
@@ -65,12 +65,24 @@ export async function runJob(
   const { cost, error } = await lease.release({ onUpdate });
   if (error) notifyLog({ onUpdate }, error.message);
   // The job's outcome stands, so that nobody repeats an append because its cluster would not stop.
-  return recording.finish({ ...result, cost, warning: error?.message ?? null });
+  return recording.finish({ ...attributeStop(result, observer.signal), cost, warning: error?.message ?? null });
+}
+
+function defaultsOf({ job }: PreparedJob, given: ParamValues): ParamValues {
+  const used = paramsUsedBy(job);
+  const others = job.params.filter(({ name }) => used.has(name) && !Object.hasOwn(given, name));
+  return Object.fromEntries(
+    others.flatMap(({ name, default: value }) => (value === undefined ? [] : [[name, value]])),
+  ) as ParamValues;
+}
+
+export function refusalOf(heading: RunHeading, error: unknown): RunRecord {
+  return { ...newRecord(heading), ...failedResult(error), endedAt: new Date().toISOString() };
 }
 
 /** Records a run that was refused before it could begin. */
 export async function recordRefusal(heading: RunHeading, error: unknown): Promise<RunRecord> {
-  const record = { ...newRecord(heading), ...failedResult(error), endedAt: new Date().toISOString() };
+  const record = refusalOf(heading, error);
   try {
     // A mistyped path must not leave a history folder behind.
     return (await stat(record.file)).isFile() ? await (await Recording.begin(record)).finish({}) : record;

@@ -8,15 +8,18 @@ import { LAYERS } from '../../core/pipeline/model/fields';
 import type { LoadedStep } from '../../core/pipeline/model/load-step';
 import type { Period, Pipeline } from '../../core/pipeline/model/pipeline';
 import { periodFault, reprocessRefusal } from '../../core/pipeline/reprocess';
-import { retryRefusal } from '../../core/pipeline/retry';
+import { planRetry, type RetryPlan } from '../../core/pipeline/retry/plan-retry';
+import { provenanceOf, type Provenance } from '../../core/pipeline/retry/provenance';
+import { unfinishedRun } from '../../core/pipeline/retry/unfinished-run';
+import { retryRefusal } from '../../core/pipeline/retry/write-once';
 import { paramsNeededBy, pipelineParamNames } from '../../core/pipeline/model/step-params';
 import { PlainError } from '../../core/run/failure';
 import { refuseUnknownParams } from '../../core/params/job-params';
 import type { ParamValues, RunRecord, StepRecord } from '../../core/run/record';
-import { HIDDEN } from '../../core/params/secret-params';
+import { HIDDEN, paramsFillingSecrets, secretAmong } from '../../core/params/secret-params';
 import { findClusters } from '../config/find-clusters';
 import { diskFiles } from '../system/disk-files';
-import { lastPipelineRun } from '../history/history';
+import { runsOf } from '../history/history';
 import { refuseProblems, type JobRequest } from '../jobs/prepare';
 import { readDocumentText } from '../system/read-text';
 
@@ -25,8 +28,10 @@ export interface PipelineRequest extends JobRequest {
   layer?: string;
   /** Reprocesses these days. */
   period?: Period;
-  /** Goes on with the pipeline's last run, from the steps that did not succeed. */
+  /** Finishes the pipeline's unfinished run. It keeps that run's values, but for those that are given again. */
   retry?: boolean;
+  /** The parameters for which a retry takes this request's word, even where that is to leave them their defaults. */
+  restated?: string[];
 }
 
 export interface PlannedStep {
@@ -34,18 +39,24 @@ export interface PlannedStep {
   cluster: Cluster;
   params: ParamValues;
   paramTexts: Record<string, string>;
+  provenance: Provenance;
   /** Its last attempt, where it had one. */
   earlier: StepRecord | undefined;
 }
 
 export interface PlannedRun {
   pipeline: Pipeline;
+  layers: string[];
+  /** Those that are to run. */
   steps: PlannedStep[];
   period: Period | undefined;
-  /** What the run was given, for its record. */
+  /** For its record: the cluster of the steps that name none, the values that it was given, and the others. */
+  cluster: string;
   params: ParamValues;
   typedParams: string[];
-  retried: RunRecord | undefined;
+  defaults: ParamValues;
+  isSecret(name: string): boolean;
+  retry: (RetryPlan<PlannedStep> & { run: RunRecord }) | undefined;
 }
 
 export async function planRun(file: string, request: PipelineRequest): Promise<PlannedRun> {
@@ -56,74 +67,94 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
   const linted = await lintPipeline(text, diskFiles(folder), clusters);
   const { pipeline } = linted.document;
   const retried = await retriedRun(file, request);
-  const chosen = chooseSteps(linted.steps, request.layer, retried);
+  const asked = layersOf(request.layer);
   const isForced = (id: string | undefined): boolean =>
     blockingProblems(linted.steps.find((step) => step.id === id)?.job?.problems ?? [], request).length === 0;
+  // The schedule says when to run, which is settled by now.
+  const problems = linted.problems.filter(({ node, path }) => node !== undefined || path[0] !== 'schedule');
   refuseProblems(
     linted,
-    linted.problems.filter(({ code, node }) => code !== 'broken-job' || !isForced(node)),
+    problems.filter(({ code, node }) => code !== 'broken-job' || !isForced(node)),
     request.force,
   );
-  if (chosen.length === 0) refuse(`There is no step to run${request.layer ? ` in ${request.layer}` : ''}. Add one.`);
 
-  const kept = Object.entries(retried?.params ?? {}).filter(([, value]) => !JSON.stringify(value).includes(HIDDEN));
+  const { given, texts, period } = valuesOf(request, retried);
+  refuseUnknownParams(Object.keys(request.paramTexts ?? {}), pipelineParamNames(pipeline, linted.steps));
+  const isSecret = secretAmong(linted.steps.flatMap(({ job }) => (job ? paramsFillingSecrets(job.job) : [])));
+  const declared = pipeline.params.flatMap(({ name, default: value }) => (value === undefined ? [] : [[name, value]]));
+  const defaultsOn = ({ profile }: Cluster): ParamValues => ({ ...Object.fromEntries(declared), ...profile.params });
+  const clusterOf = (step?: LoadedStep): Cluster =>
+    pickCluster(clusters, step?.cluster ?? request.cluster ?? retried?.cluster ?? pipeline.cluster);
+  const all = linted.steps.map((step): PlannedStep => {
+    const cluster = clusterOf(step);
+    const params = { ...defaultsOn(cluster), ...step.params, ...given, ...texts } as ParamValues;
+    const roots = [pipeline.warehouse, (cluster.profile.type !== 'local' && cluster.profile.base_path) || ''];
+    const provenance = provenanceOf(step, { params, isSecret, roots, period });
+    return { step, cluster, params, paramTexts: texts, provenance, earlier: undefined };
+  });
+
+  const retry = retried && { ...planRetry(all, retried), run: retried };
+  const layers = retry?.layers ?? asked;
+  const chosen = all.filter(({ step }) => layers.includes(step.layer));
+  if (chosen.length === 0) refuse(`There is no step to run${layers.length === 1 ? ` in ${layers[0]}` : ''}. Add one.`);
+  const steps =
+    retry?.steps
+      .filter(({ isDone }) => !isDone)
+      .map(({ current, earlier, hasRun }) => ({ ...current, earlier: hasRun ? earlier : undefined })) ?? chosen;
+  for (const planned of steps) refuseStep(planned, period);
+
+  const [cluster, params] = [clusterOf(), { ...given, ...texts }];
+  const isLeftOut = (name: string): boolean =>
+    !Object.hasOwn(params, name) && pipeline.params.some((param) => param.name === name);
+  const defaults = Object.fromEntries(Object.entries(defaultsOn(cluster)).filter(([name]) => isLeftOut(name)));
+  const heading = { cluster: cluster.name, params, typedParams: Object.keys(texts), defaults };
+  return { ...heading, pipeline, layers, steps, period, isSecret, retry };
+}
+
+/** A retry's own values lie over those of its run. The history holds no secrets, so those must be given again. */
+function valuesOf(
+  request: PipelineRequest,
+  retried: RunRecord | undefined,
+): { given: ParamValues; texts: Record<string, string>; period: Period | undefined } {
+  const kept = Object.entries(retried?.params ?? {}).filter(
+    ([name, value]) => !request.restated?.includes(name) && !JSON.stringify(value).includes(HIDDEN),
+  );
   const interval = request.period && { run_interval_start: request.period.from, run_interval_end: request.period.to };
   const given: ParamValues = { ...Object.fromEntries(kept), ...request.params, ...interval };
   const [from, to] = [asText(given.run_interval_start), asText(given.run_interval_end)];
   const period = (request.period ?? (from || to)) ? { from, to } : undefined;
   const fault = period && periodFault(period);
   if (fault) refuse(fault);
-
   const typedBefore = kept.filter(
     ([name]) => retried?.typedParams?.includes(name) && !(name in (request.params ?? {})),
   );
-  const texts = {
-    ...Object.fromEntries(typedBefore.map(([name, text]) => [name, String(text)])),
-    ...request.paramTexts,
-  };
-  refuseUnknownParams(Object.keys(texts), pipelineParamNames(pipeline, linted.steps));
-  const defaults = pipeline.params.flatMap(({ name, default: value }) => (value === undefined ? [] : [[name, value]]));
-  const steps = chosen.map((step): PlannedStep => {
-    const cluster = pickCluster(clusters, step.cluster ?? request.cluster ?? retried?.cluster ?? pipeline.cluster);
-    const params = {
-      ...Object.fromEntries(defaults),
-      ...cluster.profile.params,
-      ...step.params,
-      ...given,
-      ...texts,
-    } as ParamValues;
-    const earlier = retried?.steps.find(
-      ({ id, status, sparkVersion }) => id === step.id && (status !== 'skipped' || sparkVersion),
-    );
-    const lacking = paramsNeededBy(step).find((name) => !Object.hasOwn(params, name));
-    const refusal =
-      (lacking && `The parameter "${lacking}" has no value. Give it one, or declare a default.`) ??
-      (period
-        ? prefixed('It cannot be reprocessed safely.', reprocessRefusal(step))
-        : step.job && retryRefusal(step.job.job, earlier));
-    if (refusal) throw new PlainError('job', refusal, { node: step.id, location: { node: step.id, path: [] } });
-    return { step, cluster, params, paramTexts: texts, earlier };
-  });
-  return { pipeline, steps, period, params: { ...given, ...texts }, typedParams: Object.keys(texts), retried };
+  const texts = Object.fromEntries(typedBefore.map(([name, text]) => [name, String(text)]));
+  return { given, texts: { ...texts, ...request.paramTexts }, period };
+}
+
+function refuseStep({ step, params, earlier }: PlannedStep, period: Period | undefined): void {
+  const lacking = paramsNeededBy(step).find((name) => !Object.hasOwn(params, name));
+  const refusal =
+    (lacking && `The parameter "${lacking}" has no value. Give it one, or declare a default.`) ??
+    (period
+      ? prefixed('It cannot be reprocessed safely.', reprocessRefusal(step))
+      : step.job && retryRefusal(step.job.job, earlier));
+  if (refusal) throw new PlainError('job', refusal, { node: step.id, location: { node: step.id, path: [] } });
 }
 
 async function retriedRun(file: string, { retry, layer, period }: PipelineRequest): Promise<RunRecord | undefined> {
   if (!retry) return undefined;
   if (layer ?? period) refuse('A retry keeps the layer and the period of its run. Leave them out.');
-  const last = await lastPipelineRun(file);
-  if (!last) return refuse('The pipeline has no run to retry. Run it.');
-  return last.status === 'succeeded'
-    ? refuse('The pipeline’s last run succeeded, so there is nothing to retry.')
-    : last;
+  const runs = await runsOf(file);
+  if (!runs.some(({ steps }) => steps.length > 0)) refuse('The pipeline has no run to retry. Run it.');
+  return unfinishedRun(runs) ?? refuse('The pipeline’s last run succeeded, so there is nothing to retry.');
 }
 
-function chooseSteps(steps: LoadedStep[], layer: string | undefined, retried: RunRecord | undefined): LoadedStep[] {
-  if (retried)
-    return steps.filter((step) => retried.steps.some(({ id, status }) => id === step.id && status !== 'succeeded'));
-  if (layer === undefined) return steps;
+function layersOf(layer: string | undefined): string[] {
+  if (layer === undefined) return [...LAYERS];
   if (!LAYERS.some((name) => name === layer.toLowerCase()))
     refuse(`There is no layer "${layer}". Choose one of ${LAYERS.join(', ')}.`);
-  return steps.filter((step) => step.layer === layer.toLowerCase());
+  return [layer.toLowerCase()];
 }
 
 const prefixed = (lead: string, reason: string | undefined): string | undefined => reason && `${lead} ${reason}`;

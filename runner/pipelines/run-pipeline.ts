@@ -1,14 +1,17 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { readJob } from '../../core/model/job';
+import { isRunParam } from '../../core/model/run-params';
 import { dependsOn } from '../../core/pipeline/model/order';
 import { PIPELINE_SUFFIX } from '../../core/pipeline/model/pipeline';
+import { entriesOf, leftovers } from '../../core/pipeline/retry/journal';
+import { definitionOf } from '../../core/pipeline/retry/provenance';
+import { isInDoubt } from '../../core/pipeline/retry/write-once';
 import type { RunRecord, StepRecord } from '../../core/run/record';
 import { NEW_RESULT, wentWell, withUpdate, type RunUpdate } from '../../core/run/result';
-import { secretParamsOf } from '../../core/params/secret-params';
-import { readRunLog } from '../history/history';
-import { newRecord, Recording } from '../history/recording';
-import { recordRefusal, type RunObserver } from '../jobs/run-job';
+import { withoutSecrets, type Recording } from '../history/recording';
+import { recordRefusal, refusalOf, type RunObserver } from '../jobs/run-job';
+import { attributeStop, isShutdown } from '../system/shutdown';
+import { beginRecording } from './begin-recording';
 import { withPipelineLock } from './pipeline-lock';
 import { planRun, type PipelineRequest, type PlannedRun, type PlannedStep } from './plan-run';
 import { runStep } from './run-step';
@@ -21,7 +24,6 @@ export interface PipelineObserver extends RunObserver {
   onStep?: (step: StepRecord, record: RunRecord) => void;
 }
 
-const NOT_STARTED = 'It has not started.';
 const OVERLAP = 'This pipeline is already running. Wait for that run to end, or cancel it.';
 
 /** Runs a pipeline, from linting it to recording the result. It never rejects. */
@@ -40,46 +42,16 @@ export async function runPipeline(
   } as const;
   const run = async (): Promise<RunRecord> => {
     const plan = await planRun(file, request);
-    const main = plan.steps.find(({ step }) => !step.cluster)?.cluster.name ?? plan.pipeline.cluster ?? 'local';
-    const judges = plan.steps.map(({ step }) => secretParamsOf(step.job?.job ?? readJob({})));
-    const fresh = newRecord(
-      {
-        ...heading,
-        name: plan.pipeline.name || heading.name,
-        cluster: main,
-        params: plan.params,
-      },
-      (name) => judges.some((isSecret) => isSecret(name)),
-    );
-    return new PipelineRun(
-      plan,
-      await begin({ ...fresh, typedParams: plan.typedParams }, plan),
-      new StepClusters(leaseFactory, startsPaidBy(plan)),
-      observer,
-    ).run();
+    const recording = await beginRecording({ ...heading, name: plan.pipeline.name || heading.name }, plan);
+    return new PipelineRun(plan, recording, new StepClusters(leaseFactory, startsPaidBy(plan)), observer).run();
   };
   try {
     // A mistyped path must not leave a history folder behind.
     return await (statSync(file, { throwIfNoEntry: false })?.isFile() ? withPipelineLock(file, OVERLAP, run) : run());
   } catch (error) {
-    return recordRefusal(heading, error);
+    // A retry belongs to the record of its run, which a refusal leaves as it is.
+    return request.retry ? refusalOf(heading, error) : recordRefusal(heading, error);
   }
-}
-
-/** A retry goes on in the record of its run: the steps that succeeded stay, with their cost, and the others start anew. */
-async function begin(fresh: RunRecord, { steps, retried }: PlannedRun): Promise<Recording> {
-  const waiting = steps.map(({ step, cluster, earlier }): StepRecord =>
-    // What an attempt wrote must stay on record until another has taken its place.
-    earlier
-      ? { ...earlier, status: earlier.status === 'running' ? 'interrupted' : earlier.status }
-      : { ...NEW_RESULT, id: step.id, cluster: cluster.name, cost: null, status: 'skipped', reason: NOT_STARTED },
-  );
-  if (!retried) return Recording.begin({ ...fresh, steps: waiting });
-  const log = await readRunLog(retried);
-  const all = retried.steps.map((step) => waiting.find(({ id }) => id === step.id) ?? step);
-  const recording = await Recording.begin({ ...fresh, id: retried.id, startedAt: retried.startedAt, steps: all });
-  recording.writeLog(`${log}Retrying.`);
-  return recording;
 }
 
 class PipelineRun {
@@ -99,13 +71,13 @@ class PipelineRun {
     for (const [index, planned] of steps.entries()) {
       const blocker = stopped.find(({ step }) => dependsOn(planned.step, step));
       const reason = this.observer.signal?.aborted
-        ? 'The run was cancelled.'
+        ? `The run was ${isShutdown(this.observer.signal) ? 'interrupted' : 'cancelled'} first.`
         : blocker && `It needs ${blocker.step.id}, which did not succeed.`;
       if (reason) await this.change(planned.step.id, planned.earlier ? { reason } : { status: 'skipped', reason });
       if (reason || !wentWell((await this.attempt(planned)).status)) stopped.push(planned);
       await this.release(this.observer.signal?.aborted ? [] : steps.slice(index + 1));
     }
-    return this.recording.finish(this.outcome(stopped));
+    return this.recording.finish(attributeStop(this.outcome(stopped), this.observer.signal));
   }
 
   private async attempt(planned: PlannedStep): Promise<StepRecord> {
@@ -113,23 +85,42 @@ class PipelineRun {
     const { record } = this.recording;
     const carried = planned.earlier?.written ?? [];
     this.notify({ type: 'log', text: `== ${id} (${layer})` });
-    await this.change(id, { ...NEW_RESULT, cluster: planned.cluster.name, cost: null, written: carried });
+    const { subject, fingerprint, params, outputs } = planned.provenance;
+    const begun: StepRecord = {
+      ...this.step(id),
+      ...NEW_RESULT,
+      cluster: planned.cluster.name,
+      cost: null,
+      elapsed: 0,
+      inDoubt: true,
+      subject,
+      fingerprint,
+      definition: definitionOf(planned.step),
+    };
+    const journalWith = (step: StepRecord): Partial<RunRecord> => ({
+      journal: [...(record.journal ?? []), ...entriesOf(step, outputs)],
+    });
+    await this.change(id, { ...begun, written: carried }, journalWith(begun));
     const onUpdate = (update: RunUpdate): void => {
       this.notify(update);
       // Whoever retries a run that was killed needs to know what it had committed.
       if (update.type === 'written') void this.change(id, withUpdate(this.step(id), update));
       if (update.type === 'phase') void this.change(id, { reason: update.phase === 'running' ? null : update.message });
     };
-    const run = { ...this.plan, file: record.file, runId: record.id };
-    const result = await this.clusters.use(planned, (lease) =>
-      runStep(lease, planned, run, { signal: this.observer.signal, onUpdate }),
-    );
+    const run = { ...this.plan, file: record.file, runId: record.id, commitTag: begun.commitTag ?? '' };
+    const used = Object.fromEntries(Object.entries(params).filter(([name]) => !isRunParam(name)));
+    const started = performance.now();
+    const result = await this.clusters.use(planned, async (lease) => ({
+      ...(await runStep(lease, planned, run, { signal: this.observer.signal, onUpdate })),
+      ...lease.secrets.hideIn({ params: withoutSecrets(used, this.plan.isSecret) }),
+    }));
+    const ended = { ...begun, ...result, inDoubt: isInDoubt(result), elapsed: (performance.now() - started) / 1000 };
     // Delta reports no rows for an append that it had already committed.
     const fresh = result.written.filter(
       ({ node, rows }) => rows !== 0 || !carried.some((event) => event.node === node),
     );
     const written = [...carried.filter(({ node }) => !fresh.some((event) => event.node === node)), ...fresh];
-    return this.change(id, { ...result, written });
+    return this.change(id, attributeStop({ ...ended, written }, this.observer.signal), journalWith(ended));
   }
 
   private async release(remaining: PlannedStep[]): Promise<void> {
@@ -142,7 +133,8 @@ class PipelineRun {
   }
 
   private outcome(stopped: PlannedStep[]): Partial<RunRecord> {
-    const { steps } = this.recording.record;
+    const { steps, journal = [] } = this.recording.record;
+    const left = leftovers(journal).join(', ');
     const first = stopped[0] && this.step(stopped[0].step.id);
     const where = first?.error?.node ? `${first.error.node}: ` : '';
     const charged = steps.flatMap(({ cost }) => cost ?? []);
@@ -156,6 +148,7 @@ class PipelineRun {
             location: { node: first.id, path: [] },
           }
         : null,
+      reason: !first && left ? `What an earlier attempt wrote to ${left} is still there.` : null,
       seconds: steps.reduce((sum, { seconds }) => sum + seconds, 0),
       cost: charged.length > 0 ? charged.reduce((sum, cost) => sum + cost) : null,
       warning: this.warnings.join('\n') || null,
@@ -172,9 +165,10 @@ class PipelineRun {
     return this.recording.record.steps.find((step) => step.id === id) as StepRecord;
   }
 
-  private async change(id: string, changes: Partial<StepRecord>): Promise<StepRecord> {
+  private async change(id: string, changes: Partial<StepRecord>, ofRun: Partial<RunRecord> = {}): Promise<StepRecord> {
     const changed = { ...this.step(id), ...changes };
     const saved = this.recording.save({
+      ...ofRun,
       steps: this.recording.record.steps.map((step) => (step.id === id ? changed : step)),
     });
     this.observer.onStep?.(changed, this.recording.record);

@@ -11,7 +11,7 @@ import type { PlannedRun, PlannedStep } from './plan-run';
 export async function runStep(
   lease: Lease,
   { step, params: given, paramTexts, earlier }: PlannedStep,
-  { pipeline, period, file, runId }: PlannedRun & { file: string; runId: string },
+  { pipeline, period, file, runId, commitTag }: PlannedRun & { file: string; runId: string; commitTag: string },
   observer: Observer,
 ): Promise<RunResult> {
   const folder = path.dirname(file);
@@ -19,7 +19,7 @@ export async function runStep(
   const stepFolder = ownFile ? path.dirname(path.resolve(folder, ownFile)) : folder;
   const params = { ...given, run_id: runId };
   try {
-    const { job, script } = compileStep(step, { pipeline, folder, runId, period, params, earlier });
+    const { job, script } = compileStep(step, { pipeline, folder, commitTag, period, params, earlier });
     lease.secrets.learnFrom(step.job?.document.text ?? '', JSON.stringify(lease.cluster.profile));
     // A notebook gets its parameters as text, untouched by the command line's guess at their types.
     const result = await runJobScript(

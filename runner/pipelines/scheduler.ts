@@ -5,9 +5,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { parsePipeline, PIPELINE_SUFFIX, type Schedule } from '../../core/pipeline/model/pipeline';
 import { nextTimes, scheduleFault, scheduleInWords } from '../../core/pipeline/model/schedule';
+import { unfinishedRun } from '../../core/pipeline/retry/unfinished-run';
 import type { RunRecord } from '../../core/run/record';
 import { findFiles } from '../system/find-files';
-import { lastPipelineRun } from '../history/history';
+import { runsOf } from '../history/history';
 import { makeStateFolder, stateFolderOf, stateKeyOf, writeJsonAtomically } from '../history/state-folder';
 import { readDocumentText } from '../system/read-text';
 import { withPipelineLock } from './pipeline-lock';
@@ -82,7 +83,7 @@ async function tend(file: string, schedule: Schedule, { run, signal }: Scheduler
   if (state?.schedule !== key) state = save({ ...state, schedule: key, doneUntil: new Date().toISOString() });
 
   if (state.running !== undefined) {
-    const last = await lastPipelineRun(file);
+    const last = unfinishedRun(await runsOf(file));
     if (last?.id === state.running && ['interrupted', 'cancelled'].includes(last.status))
       await run(file, true, () => undefined);
     if (!signal.aborted) state = save({ ...state, running: undefined });

@@ -21,8 +21,8 @@ function useOf({ step, cluster }: PlannedStep): 'per-run' | 'running' {
 const keyOf = (planned: PlannedStep): string => `${useOf(planned)} ${planned.cluster.name}`;
 
 /** A cluster's start is in the charge of its first step. A retry replaces that charge only if it repeats the step. */
-export function startsPaidBy({ retried, steps }: PlannedRun): Set<string> {
-  const charged = retried?.steps.filter(({ cost }) => cost !== null) ?? [];
+export function startsPaidBy({ retry, steps }: PlannedRun): Set<string> {
+  const charged = (retry?.steps ?? []).flatMap(({ earlier }) => (earlier && earlier.cost !== null ? [earlier] : []));
   const firsts = charged.filter((step) => step === charged.find(({ cluster }) => cluster === step.cluster));
   return new Set(firsts.filter(({ id }) => !steps.some(({ step }) => step.id === id)).map(({ cluster }) => cluster));
 }

@@ -7,9 +7,11 @@ import type { SecretParams, WorkspaceRequests } from '../../core/protocol/run';
 import { readJob, type Job } from '../../core/model/job';
 import { asText } from '../../core/syntax/json';
 import { paramsFillingSecrets } from '../../core/params/secret-params';
+import { definitionOf } from '../../core/pipeline/retry/provenance';
 import { importJob } from '../../core/sparquet/import';
 import { diskFiles } from '../../runner/system/disk-files';
-import { listRuns, logFileOf, readRunLog } from '../../runner/history/history';
+import { listRuns, logFileOf, moveRuns, readRunLog } from '../../runner/history/history';
+import { findUnfinishedRun } from '../../runner/history/unfinished';
 import { publishNotebook } from '../../runner/pipelines/publish';
 import type { Runner } from '../../runner/runner';
 import type { ServerContext } from '../documents/context';
@@ -38,6 +40,8 @@ export function serveWorkspaceRequests(context: ServerContext, runner: Runner): 
   );
   serve('jobgraph/stopSpark', () => runner.stopSessions().then(() => null));
   serve('jobgraph/runLog', async (run) => ({ path: logFileOf(run), text: await readRunLog(run) }));
+  serve('jobgraph/unfinishedRun', async ({ file }) => (await findUnfinishedRun(file)) ?? null);
+  serve('jobgraph/moveRuns', ({ from, to }) => moveRuns(from, to).then(() => null));
   serve('jobgraph/import', async ({ text, folder }) => {
     const { job, notes } = await importJob(text, diskFiles(folder)).catch(refuse);
     return { text: printJob(job), notes };
@@ -61,10 +65,11 @@ export function serveWorkspaceRequests(context: ServerContext, runner: Runner): 
     return { names: ofSteps.flatMap(({ names }) => names), files: ofSteps.flatMap(({ files }) => files) };
   });
   serve('jobgraph/stepTables', async ({ uri }) => {
-    return (await stepsOf(uri)).map(({ id, reads, writes }) => ({
-      id,
-      reads: [...new Set(reads)],
-      writes: [...new Set(writes.map(({ table }) => table))],
+    return (await stepsOf(uri)).map((step) => ({
+      id: step.id,
+      reads: [...new Set(step.reads)],
+      writes: [...new Set(step.writes.map(({ table }) => table))],
+      definition: definitionOf(step),
     }));
   });
   serve('jobgraph/publishNotebook', ({ file }) => publishNotebook(file).catch(refuse));

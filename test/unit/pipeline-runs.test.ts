@@ -3,9 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readJob } from '../../core/model/job';
 import type { JsonObject } from '../../core/syntax/json';
-import { runnableCells } from '../../core/pipeline/model/notebook';
-import { appendedBefore, retryRefusal } from '../../core/pipeline/retry';
-import { nextTimes, scheduleInWords } from '../../core/pipeline/model/schedule';
+import { cellsText, parseNotebook, runnableCells } from '../../core/pipeline/model/notebook';
+import { appendedBefore, retryRefusal } from '../../core/pipeline/retry/write-once';
+import { nextTimes, scheduleFault, scheduleInWords } from '../../core/pipeline/model/schedule';
 import { NEW_RESULT, type RunResult } from '../../core/run/result';
 import { planRun, type PipelineRequest } from '../../runner/pipelines/plan-run';
 import { publishNotebook } from '../../runner/pipelines/publish';
@@ -233,6 +233,30 @@ test('a schedule keeps its local time across a change of the clocks', () => {
     '2026-03-29T02:00:00.000Z',
   ]);
   expect(scheduleInWords(schedule)).toBe('At 03:00, every day (Europe/Lisbon)');
+});
+
+test('a step of a cron may start at a number, as in Quartz', () => {
+  const schedule = { cron: '5/20 * * * *', timezone: 'UTC' };
+  expect(nextTimes(schedule, new Date('2026-01-01T00:00Z'), 4).map((time) => time.getUTCMinutes())).toEqual([
+    5, 25, 45, 5,
+  ]);
+  expect(scheduleFault({ ...schedule, cron: '0/15 * * * *' })).toBeUndefined();
+});
+
+test.each<JsonObject>([{ timezone: 'Europe/Lisbon' }, { cron: '' }, { cron: 'nightly' }])(
+  'the schedule %j does not keep a pipeline from being run by hand',
+  async (schedule) => {
+    const file = `${scratchFolder()}/p.pipeline.json`;
+    const text = JSON.stringify({ version: 1, warehouse: 'lake', schedule, steps: [sqlStep('t', 'SELECT 1')] });
+    expect((await planRun(file, { file, text })).steps).toHaveLength(1);
+  },
+);
+
+test('a notebook is compared by its cells alone', async () => {
+  const draft = notebook('# Title.', 'x = 1');
+  const { file } = await publishNotebook(`${scratchFolder({ 'n.ipynb': draft })}/n.ipynb`);
+  expect(cellsText(parseNotebook(readFileSync(file, 'utf8')))).toBe(cellsText(draft));
+  expect(cellsText(notebook('x = 2'))).toBe('# %% python\nx = 2\n');
 });
 
 test('a notebook’s short table names are those of its layer, but for its own views', async () => {

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { commandNotice, fileStem, historyRequest, openPanelNotice, revealNotice } from '../../core/protocol/canvas';
-import { notebooksNotice, stepTablesRequest } from '../../core/protocol/pipeline-editor';
+import { notebooksNotice, scopeNotice, stepTablesRequest } from '../../core/protocol/pipeline-editor';
 import { IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { followAnalysis } from '../editor/analysis';
@@ -23,6 +23,7 @@ import { ScheduleButton } from './schedule';
 import { StepInspector } from './step-inspector';
 import { initialPipelineState, PIPELINE_LANGUAGE, selectedStep, usePipeline, type PipelineState } from './store';
 import { followTableChanges, TablesPanel } from './tables-panel';
+import { UnfinishedBanner } from './unfinished-banner';
 
 const PANELS: Panel[] = [
   ISSUES_PANEL,
@@ -47,6 +48,7 @@ export function createPipelineStore(host: Bridge): Store<PipelineState> {
   host.listen(openPanelNotice, ({ panel }) => focusPanel(store, panel));
   host.listen(revealNotice, ({ node, path }) => reveal(store, node, path));
   host.listen(notebooksNotice, ({ notebooks }) => store.set({ notebooks }));
+  host.listen(scopeNotice, (scope) => store.set({ scope }));
   catchStrayFocus();
   followRuns(store);
   followTableChanges(store);
@@ -68,7 +70,7 @@ export function PipelineEditor(): ReactElement | undefined {
   return (
     <div className="editor">
       <Toolbar />
-      {broken && <BrokenBanner {...broken} />}
+      {broken ? <BrokenBanner {...broken} /> : <UnfinishedBanner />}
       <Lanes />
       {inspectorOpen && <StepInspector />}
       <BottomPanel panels={PANELS} />

@@ -4,18 +4,20 @@ import type { Period } from '../../core/pipeline/model/pipeline';
 import { pipelineParamFields } from '../../core/pipeline/model/pipeline-params';
 import { periodFault } from '../../core/pipeline/reprocess';
 import type { PipelineScope } from '../../core/protocol/pipeline';
-import { runPipelineRequest } from '../../core/protocol/pipeline-editor';
+import { chooseScopeRequest, runPipelineRequest, type ChosenScope } from '../../core/protocol/pipeline-editor';
 import { Button } from '../controls/button';
 import { Checkbox, Select, TextInput } from '../controls/inputs';
 import { showRefusal, update, useStore, type Store } from '../editor/store';
-import { RunFrame } from '../run/run-panel';
+import { RunFrame, type Attempt } from '../run/run-panel';
 import { useRun } from '../run/run-store';
 import { LAYER_TITLES } from './actions';
 import { StepResults } from './step-run';
 import { usePipeline, type PipelineState } from './store';
 
-const choosePeriod = (store: Store<PipelineState>, period: Period | undefined): void =>
-  update(store, 'scope', { period });
+function choose(store: Store<PipelineState>, changes: ChosenScope): void {
+  update(store, 'scope', changes);
+  void store.host.ask(chooseScopeRequest, store.state.scope);
+}
 
 function start(store: Store<PipelineState>, scope: PipelineScope): void {
   store.host.ask(runPipelineRequest, scope).catch((error) => showRefusal(store, error));
@@ -26,17 +28,29 @@ export function PipelineRunPanel(): ReactElement {
   const { pipeline } = usePipeline((state) => state.document);
   const setup = useRun((state) => state.setup);
   const record = useRun(({ shown }) => shown?.record);
+  const isUnfinished = useRun(({ unfinished }) => unfinished !== undefined);
   const { layer, period } = usePipeline((state) => state.scope);
   const [tried, setTried] = useState(false);
   const fault = period && (period.from && period.to ? periodFault(period) : 'Give the first and the last day.');
   const cluster = setup?.clusters.all.find(({ name }) => name === (pipeline.cluster ?? setup.cluster));
+  const run = {
+    title: period ? 'Reprocess' : 'Run',
+    icon: 'play',
+    start: () => (fault ? setTried(true) : start(store, { layer, period })),
+  };
+  const retry = { title: 'Retry', icon: 'debug-rerun', start: () => start(store, { retry: true }) };
+  // A new run would append again what the unfinished one has.
+  const [first, second] = isUnfinished && !layer && !period ? [retry, run] : [run, retry];
 
-  const actions = (_: unknown, canStart: boolean): ReactElement => (
+  const actions = (attempt: Attempt, canStart: boolean): ReactElement => (
     <>
+      <Button icon={second.icon} aria-disabled={!canStart} onClick={() => attempt(second.start)}>
+        {second.title}
+      </Button>
       <Select
         aria-label="Layers to run"
-        value={layer}
-        onChange={({ target }) => update(store, 'scope', { layer: target.value })}
+        value={layer ?? ''}
+        onChange={({ target }) => choose(store, { layer: target.value || undefined })}
       >
         <option value="">All layers</option>
         {LAYERS.map((name) => (
@@ -45,17 +59,9 @@ export function PipelineRunPanel(): ReactElement {
           </option>
         ))}
       </Select>
-      <Button
-        icon="debug-rerun"
-        title="Go on with the last run, from the steps that did not succeed"
-        aria-disabled={!canStart}
-        onClick={() => canStart && start(store, { retry: true })}
-      >
-        Retry
-      </Button>
       <Checkbox
         checked={period !== undefined}
-        onChange={() => choosePeriod(store, period ? undefined : { from: '', to: '' })}
+        onChange={() => choose(store, { period: period ? undefined : { from: '', to: '' } })}
       >
         Reprocess a period
       </Checkbox>
@@ -66,16 +72,17 @@ export function PipelineRunPanel(): ReactElement {
     <RunFrame
       fields={pipelineParamFields(pipeline, cluster?.params)}
       fixedCluster={pipeline.cluster}
-      runTitle={period && 'Reprocess'}
-      onRun={() => (fault ? setTried(true) : start(store, { layer: layer || undefined, period }))}
-      hint="Run goes through Bronze, Silver and Gold. Retry goes on from a failed step, and a reprocess replaces the rows of some days."
+      runTitle={first.title}
+      runIcon={first.icon}
+      onRun={first.start}
+      hint="Run goes through Bronze, Silver and Gold. Retry finishes an unfinished run, and a reprocess replaces the rows of some days."
       actions={actions}
       more={
         period && (
           <PeriodInputs
             period={period}
             fault={tried ? fault : undefined}
-            onChange={(period) => choosePeriod(store, period)}
+            onChange={(period) => choose(store, { period })}
           />
         )
       }

@@ -9,7 +9,7 @@ import { worstFirst } from '../editor/severity';
 import { inspect, reveal, scrollDone, select, useEditor, useStore } from '../editor/store';
 import { useRun } from '../run/run-store';
 import { hasFile, lookOf, moveStep, moveToLayer, openStep, stepMenu } from './actions';
-import { factsOf, StepStatusIcon } from './step-run';
+import { factsOf, isEditedSince, StepStatusIcon } from './step-run';
 import { usePipeline, type PipelineState } from './store';
 
 function summaryOf({ type, values }: Step): string {
@@ -27,7 +27,7 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
   const problems = worstFirst(useEditor((state) => state.problems).filter(({ node }) => node === id));
   const tables = usePipeline((state) => state.tables.find((own) => own.id === id));
   const record = useRun(({ shown }) => shown?.record);
-  const ran = record?.steps.find((own) => own.id === id);
+  const ran = record?.steps.find((own) => own.id === id && !isEditedSince(own, tables));
   const { title, icon } = lookOf(step);
   const [worst] = problems;
 

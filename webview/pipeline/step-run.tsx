@@ -1,16 +1,21 @@
 import type { ReactElement } from 'react';
+import type { StepTables } from '../../core/protocol/pipeline';
 import type { RunRecord, StepRecord } from '../../core/run/record';
-import { brokenRules, counted, durationText, rowsText, STATUS_LOOKS } from '../../core/run/wording';
+import { brokenRules, counted, paramsOf, rowsText, STATUS_LOOKS, timeText } from '../../core/run/wording';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { reveal, useStore } from '../editor/store';
-import { StatusIcon } from '../run/run-result';
-import type { PipelineState } from './store';
+import { paramTexts, StatusIcon } from '../run/run-result';
+import { usePipeline, type PipelineState } from './store';
 
 /** The record calls a step skipped until it has started. */
 function isQueued(step: StepRecord, { status, steps }: RunRecord): boolean {
   const fromHere = steps.slice(steps.indexOf(step));
   return status === 'running' && fromHere.every((other) => other.status === 'skipped' && other.seconds === 0);
+}
+
+export function isEditedSince({ definition }: StepRecord, now: StepTables | undefined): boolean {
+  return definition !== undefined && now !== undefined && definition !== now.definition;
 }
 
 /** What a step's part of a run came to. A fact that it does not have is empty. */
@@ -22,7 +27,7 @@ export function factsOf(
   return {
     status: isQueued(step, record) ? 'Queued' : STATUS_LOOKS[step.status].title,
     rows: rowsText(step),
-    time: step.seconds > 0 ? durationText(step.seconds) : '',
+    time: step.status === 'running' ? '' : timeText(step),
     cost: step.cost === null ? '' : `cost ${step.cost.toFixed(2)}`,
     rules: broken > 0 ? `${counted(broken, 'rule')} did not pass` : '',
   };
@@ -34,6 +39,8 @@ export function StepStatusIcon({ step, record }: { step: StepRecord; record: Run
 
 export function StepResults({ record }: { record: RunRecord }): ReactElement | null {
   const store = useStore<PipelineState>();
+  const current = usePipeline((state) => state.tables);
+  const ofRun = paramTexts(paramsOf(record));
   if (record.steps.length === 0) return null;
   return (
     <table className="step-results" aria-label="Steps">
@@ -41,10 +48,17 @@ export function StepResults({ record }: { record: RunRecord }): ReactElement | n
         {record.steps.map((step) => {
           const { status, rows, time, cost } = factsOf(step, record);
           const notes = [
+            isEditedSince(
+              step,
+              current.find(({ id }) => id === step.id),
+            ) && 'Edited since.',
             step.error?.message,
             !isQueued(step, record) && step.reason,
             ...brokenRules(step).map(({ node, message }) => `${node}: ${message}`),
             ...step.warnings.map(({ message }) => message),
+            paramTexts(step.params ?? {})
+              .filter((text) => !ofRun.includes(text))
+              .join(', '),
           ];
           return (
             <tr key={step.id}>

@@ -1,8 +1,8 @@
 import { pipelineEditsFor } from '../../core/pipeline/edit/pipeline-edits';
 import { runOrder } from '../../core/pipeline/model/order';
-import { parsePipeline, type Period, type PipelineDocument, type Step } from '../../core/pipeline/model/pipeline';
+import { parsePipeline, type PipelineDocument, type Step } from '../../core/pipeline/model/pipeline';
 import type { StepTables } from '../../core/protocol/pipeline';
-import type { PublishedNotebook } from '../../core/protocol/pipeline-editor';
+import type { ChosenScope, PublishedNotebook } from '../../core/protocol/pipeline-editor';
 import type { PreviewOutcome } from '../../core/run/preview';
 import { whyBroken } from '../editor/breakage';
 import type { Bridge } from '../editor/bridge';
@@ -19,7 +19,7 @@ export interface PipelineState extends RunPanelState {
   /** Undefined until the host has looked. */
   notebooks: readonly PublishedNotebook[] | undefined;
   /** What the next run covers. Kept outside its panel: a look at the issues must not turn a reprocess into a whole run. */
-  scope: { layer: string; period: Period | undefined };
+  scope: ChosenScope;
   /** With a `table` and no `outcome`, it is being read. */
   tablePreview: { serial: number; table?: string; outcome?: PreviewOutcome };
 }
@@ -32,7 +32,7 @@ export function initialPipelineState(host: Bridge): PipelineState {
     steps: [],
     tables: [],
     notebooks: undefined,
-    scope: { layer: '', period: undefined },
+    scope: {},
     tablePreview: { serial: 0 },
   };
 }

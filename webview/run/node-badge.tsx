@@ -3,10 +3,10 @@ import { useShallow } from 'zustand/react/shallow';
 import type { ShownRun } from '../../core/protocol/run-canvas';
 import { counted } from '../../core/run/wording';
 import { Icon } from '../controls/icon';
-import { useJob } from '../job-state/store';
+import { useIsEditedSinceRun } from './edited-since';
 import { usePreview } from './preview-store';
 import { RULE_LOOKS } from './rule-results';
-import { fingerprintsOf, useRun } from './run-store';
+import { useRun } from './run-store';
 
 interface Mark {
   icon: string;
@@ -20,10 +20,9 @@ const done = (text: string): Mark => ({ icon: 'check', className: 'severity-pass
 /** What the shown run did at a node. It goes once that node, or one that feeds it, has been edited. */
 export function NodeBadge({ nodeId }: { nodeId: string }): ReactElement | null {
   const ofRun = useRun(useShallow(({ shown }) => shown && markOf(shown, nodeId)));
-  const then = useRun(({ shown }) => ofRun && shown?.fingerprints?.find(([node]) => node === nodeId)?.[1]);
-  const isEdited = useJob(({ document }) => then !== undefined && then !== fingerprintsOf(document.job).get(nodeId));
+  const isCurrent = useIsEditedSinceRun(nodeId) === false;
   const isPreviewing = usePreview(({ pending }) => pending?.node === nodeId);
-  const mark = isPreviewing ? working('Previewing') : isEdited ? undefined : ofRun;
+  const mark = isPreviewing ? working('Previewing') : isCurrent ? ofRun : undefined;
   if (!mark) return null;
   return (
     <span className="run-badge">

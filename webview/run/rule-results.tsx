@@ -6,6 +6,7 @@ import type { EventOf } from '../../core/run/result';
 import { counted } from '../../core/run/wording';
 import { Icon } from '../controls/icon';
 import { DataGrid, HEADER_HEIGHT, ROW_HEIGHT } from './data-grid';
+import { useIsEditedSinceRun } from './edited-since';
 import { NodeLink } from './notices';
 
 export const RULE_LOOKS = {
@@ -14,6 +15,7 @@ export const RULE_LOOKS = {
   pass: { word: 'Passed', icon: 'pass', className: 'severity-pass' },
 };
 
+const EDITED = { word: 'Edited since', icon: 'edit', className: 'dim' };
 const WORST_FIRST = Object.keys(RULE_LOOKS);
 const ROWS_IN_SIGHT = 6;
 const SCROLLBAR_HEIGHT = 12;
@@ -73,7 +75,9 @@ interface OutcomeProps {
 }
 
 function Outcome({ severity, node, message, code }: OutcomeProps): ReactElement {
-  const { word, icon, className } = RULE_LOOKS[severity];
+  // An included rule's id starts with that of its include node.
+  const isEdited = useIsEditedSinceRun(node.split('/')[0] ?? node);
+  const { word, icon, className } = isEdited ? EDITED : RULE_LOOKS[severity];
   return (
     <tr>
       <th scope="row">

@@ -36,12 +36,13 @@ export function RunPanel(): ReactElement {
 }
 
 /** Calls `start` if a run can start now and every parameter fits. */
-type Attempt = (start: () => void) => void;
+export type Attempt = (start: () => void) => void;
 
 interface RunFrameProps {
   fields: readonly ParamField[];
   onRun(): void;
   runTitle?: string;
+  runIcon?: string;
   /** Shown until there is a result. */
   hint: string;
   /** The other ways to start, after the Run button. */
@@ -62,7 +63,7 @@ function takePanelFocus(button: HTMLElement | null): void {
 /** The Run panel of a job or a pipeline. */
 export function RunFrame(props: RunFrameProps): ReactElement {
   const store = useStore<RunPanelState>();
-  const { fields, onRun, runTitle = 'Run', hint, actions, more, fixedCluster, children } = props;
+  const { fields, onRun, runTitle = 'Run', runIcon = 'play', hint, actions, more, fixedCluster, children } = props;
   const { setup, busy, shown } = useRun();
   const [tried, setTried] = useState(false);
   const form = useRef<HTMLDivElement>(null);
@@ -83,7 +84,7 @@ export function RunFrame(props: RunFrameProps): ReactElement {
         {/* Not `disabled`, which would drop the focus as the run starts. */}
         <Button
           look="primary"
-          icon="play"
+          icon={runIcon}
           aria-disabled={!canStart}
           data-first-focus
           ref={takePanelFocus}

@@ -1,9 +1,18 @@
 import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import { paramText } from '../../core/params/param-fields';
 import { dismissRunRequest, openRequest, SHOWN_LOG_LINES, type ShownRun } from '../../core/protocol/run-canvas';
-import type { RunRecord } from '../../core/run/record';
+import type { ParamValues, RunRecord } from '../../core/run/record';
 import type { ResultStatus } from '../../core/run/result';
-import { brokenRules, counted, durationText, outcomeText, STATUS_LOOKS, writtenText } from '../../core/run/wording';
+import {
+  brokenRules,
+  counted,
+  durationText,
+  outcomeText,
+  paramsOf,
+  STATUS_LOOKS,
+  timeText,
+  writtenText,
+} from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { showRefusal, useStore } from '../editor/store';
@@ -24,7 +33,11 @@ export function RunResultView({ run, children }: { run: ShownRun; children?: Rea
         <StatusIcon status={status} />
         <h3>{titleOf(record)}</h3>
         <span className="run-facts dim">
-          {isOver ? factsOf(record) : <Elapsed since={record.startedAt} activity={activity || record.cluster} />}
+          {isOver ? (
+            factsOf(record)
+          ) : (
+            <Elapsed since={record.retriedAt ?? record.startedAt} activity={activity || record.cluster} />
+          )}
         </span>
         {record.sparkUi && (
           <Button look="link" icon="link-external" onClick={() => open('sparkUi')}>
@@ -104,8 +117,9 @@ export function StatusIcon({ status }: { status: ResultStatus }): ReactElement {
   );
 }
 
-function titleOf({ kind, status, error }: RunRecord): string {
-  if (error?.kind === 'lint') return 'Not started';
+function titleOf({ kind, status, error, steps }: RunRecord): string {
+  const wasRefused = kind === 'pipeline' && status === 'failed' && steps.length === 0;
+  if (error?.kind === 'lint' || wasRefused) return 'Not started';
   const ofCheck: Partial<Record<ResultStatus, string>> = {
     running: 'Checking',
     succeeded: 'Check passed',
@@ -115,25 +129,33 @@ function titleOf({ kind, status, error }: RunRecord): string {
 }
 
 function factsOf(record: RunRecord): string {
-  const { kind, status, seconds, cluster, startedAt, params, cost, warnings } = record;
+  const { kind, status, cluster, cost, warnings } = record;
   const broken = brokenRules(record).length;
   return [
     status === 'succeeded' && broken > 0 && `${counted(broken, 'rule')} did not pass`,
     warnings.length > 0 && counted(warnings.length, 'warning'),
     kind === 'check' && status === 'succeeded' && 'nothing written',
-    seconds > 0 && durationText(seconds),
+    timeText(record),
     cluster,
-    ...Object.entries(params).map(([name, value]) => `${name} = ${paramText(value)}`),
+    ...paramTexts(paramsOf(record)),
     cost !== null && `cost ${cost.toFixed(2)}`,
-    new Date(startedAt).toLocaleString(undefined, {
-      month: 'short',
-      day: 'numeric',
-      hour: 'numeric',
-      minute: '2-digit',
-    }),
+    startText(record),
   ]
     .filter(Boolean)
     .join(' · ');
+}
+
+export function paramTexts(params: ParamValues): string[] {
+  return Object.entries(params).map(([name, value]) => `${name} = ${paramText(value)}`);
+}
+
+export function startText({ startedAt }: Pick<RunRecord, 'startedAt'>): string {
+  return new Date(startedAt).toLocaleString(undefined, {
+    month: 'short',
+    day: 'numeric',
+    hour: 'numeric',
+    minute: '2-digit',
+  });
 }
 
 function Elapsed({ since, activity }: { since: string; activity: string }): string {

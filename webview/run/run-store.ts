@@ -30,9 +30,9 @@ export const useRun = selectorHook((state: RunPanelState) => state.run);
 
 export function followRuns(store: Store<RunPanelState>): void {
   store.host.listen(setupNotice, (setup) => update(store, 'run', { setup }));
-  store.host.listen(runStateNotice, ({ busy, shown }) => {
+  store.host.listen(runStateNotice, ({ busy, shown, unfinished }) => {
     if (store.state.run.busy && !busy && shown) announce(store, outcomeText(shown.record));
-    update(store, 'run', { busy, shown });
+    update(store, 'run', { busy, shown, unfinished });
   });
   store.host.listen(showRunPanelNotice, () => openPanel(store, 'run'));
   store.host.listen(toggleRunPanelNotice, () => togglePanel(store, 'run'));

@@ -45,10 +45,9 @@ const VALUE = either(TEXT, NUMBER, BOOLEAN);
 const SCHEDULE_FIELDS: Fields = {
   cron: {
     label: 'Cron',
-    help: 'Minute, hour, day of month, month, day of week.',
+    help: 'Minute, hour, day of month, month, day of week. Without it, the pipeline runs only when asked.',
     shape: TEXT,
     example: '0 3 * * *',
-    required: true,
   },
   timezone: { label: 'Time zone', help: 'An IANA name.', shape: TEXT, example: 'America/Sao_Paulo', default: 'UTC' },
 };

@@ -43,6 +43,15 @@ export function languageOf(cell: JsonObject, notebook: JsonObject): string {
   return (named.map(asText).find(Boolean) ?? 'python').toLowerCase();
 }
 
+/** What the cells say, with no outputs or metadata: all that a version can differ in. */
+export function cellsText(notebook: JsonObject): string {
+  const kindOf = (cell: JsonObject): string => (cell.cell_type === 'code' ? languageOf(cell, notebook) : 'text');
+  return asList(notebook.cells)
+    .map(asObject)
+    .map((cell) => `# %% ${kindOf(cell)}\n${sourceOf(cell)}\n`)
+    .join('\n');
+}
+
 /** The cells that run, in order. Throws where one cannot run as a job. */
 export function runnableCells(notebook: JsonObject): Cell[] {
   const cells = asList(notebook.cells)

@@ -26,13 +26,14 @@ export function runOrder<S extends Step>(steps: readonly S[]): { order: S[]; cyc
   return { order, cyclic };
 }
 
-/** Whether a step may need what an earlier one makes. In doubt it does. */
+/** Whether a step may need what an earlier one makes, or change what that one reads. In doubt it does. */
 export function dependsOn(step: LoadedStep, earlier: LoadedStep): boolean {
   return (
     step.after.includes(earlier.id) ||
     step.isOpaque ||
     (earlier.isOpaque && step.reads.length > 0) ||
     (step.readsElsewhere && earlier.writesElsewhere) ||
+    earlier.reads.some((table) => writesTable(step, table)) ||
     earlier.writes.some(({ table }) => step.reads.includes(table) || writesTable(step, table))
   );
 }

@@ -23,7 +23,8 @@ export function scheduleFault(schedule: Schedule): { field: keyof Schedule; mess
 }
 
 export function nextTimes({ cron, timezone }: Schedule, after: Date, count: number): Date[] {
-  return new Cron(cron, { timezone }).nextRuns(count, after);
+  // Quartz and Databricks write every 15 minutes as 0/15.
+  return new Cron(cron, { timezone, sloppyRanges: true }).nextRuns(count, after);
 }
 
 export function scheduleInWords({ cron, timezone }: Schedule): string {

@@ -30,6 +30,8 @@ from .write_guard import WriteGuard
 @dataclass
 class NotebookStep:
     target: Target
+    commit_tag: str
+    """Every commit of the step carries it, so that a retry finds what an earlier attempt wrote."""
     is_retry: bool = False
 
 
@@ -62,8 +64,7 @@ def run_notebook(
     if run.dry_run:
         return
 
-    # Every commit of the step carries this mark, by which a retry finds what an earlier attempt wrote.
-    mark = f"jobgraph/{run.params['run_id']}/{target.node}"
+    mark = step.commit_tag
     run.settings.set("spark.databricks.delta.commitInfo.userMetadata", mark)
     run.settings.set("spark.sql.sources.default", "delta")
     guard = WriteGuard(run, warehouse.root, is_retry=step.is_retry)

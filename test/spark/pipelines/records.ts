@@ -6,6 +6,7 @@ import { logFileOf } from '../../../runner/history/history';
 export function forgetCommits(run: RunRecord): void {
   const file = logFileOf(run).replace(/log$/, 'json');
   const stored = JSON.parse(readFileSync(file, 'utf8')) as RunRecord;
-  const steps = stored.steps.map((step) => ({ ...step, status: 'running', written: [] }));
-  writeFileSync(file, JSON.stringify({ ...stored, steps }));
+  const steps = stored.steps.map((step) => ({ ...step, status: 'running', written: [], inDoubt: true }));
+  const journal = stored.journal?.map((entry) => ({ ...entry, certain: false }));
+  writeFileSync(file, JSON.stringify({ ...stored, steps, journal }));
 }

@@ -69,7 +69,7 @@ test('stop runs after a failure, and a retry repeats no append, even one that no
   });
   const steps = [
     { id: 'add', layer: 'bronze', type: 'job', job: 'add.job.json' },
-    sqlStep('log', 'SELECT n, {run_id} AS run FROM bronze.added', { load: 'append' }),
+    sqlStep('log', 'SELECT 1 AS n, {run_id} AS run', { load: 'append' }),
   ];
   project.write([...steps, sqlStep('last', 'SELECT nope FROM silver.log')]);
   const failed = await project.run();

@@ -3,7 +3,17 @@ import { existsSync, readFileSync, renameSync, utimesSync } from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { KEPT_DAYS, KEPT_RUNS, listRuns, logFileOf, readRunLog, runIdAt } from '../../../runner/history/history';
+import { paramsOf } from '../../../core/run/wording';
+import {
+  KEPT_DAYS,
+  KEPT_RUNS,
+  listRuns,
+  logFileOf,
+  moveRuns,
+  readRunLog,
+  runIdAt,
+  runsOf,
+} from '../../../runner/history/history';
 import { newRecord, Recording } from '../../../runner/history/recording';
 import { Runner } from '../../../runner/runner';
 import { scratchFolder, writeFiles } from '../../support/scratch';
@@ -40,6 +50,32 @@ test('a run is listed while it runs and after, is ignored by git, and moves with
   const [record] = await listRuns(path.dirname(moved), { file: `${moved}/jobs/a.job.json` });
   expect(record).toMatchObject({ status: 'succeeded', read: [{ rows: 3 }] });
   expect(await readRunLog(record!)).toBe('hello\n');
+});
+
+test('runs and their logs are found after a nearer project is made, and follow a file that is moved', async () => {
+  const folder = scratchFolder({ 'jobgraph.json': {}, 'jobs/a.job.json': '', 'other/jobgraph.json': {} });
+  for (const file of ['jobs/a.job.json', 'outer.job.json']) {
+    const recording = await Recording.begin(recordFor(`${folder}/${file}`));
+    recording.writeLog(file);
+    await recording.finish({ status: 'succeeded' });
+  }
+  const logsOf = async (file: string) => Promise.all((await runsOf(`${folder}/${file}`)).map(readRunLog));
+  writeFiles(folder, { 'jobs/jobgraph.json': {} });
+  expect(await listRuns(`${folder}/jobs`)).toHaveLength(1);
+  expect(await logsOf('jobs/a.job.json')).toEqual(['jobs/a.job.json\n']);
+
+  await moveRuns(`${folder}/jobs/a.job.json`, `${folder}/jobs/b.job.json`);
+  await moveRuns(`${folder}/jobs`, `${folder}/other/jobs`);
+  expect([await logsOf('jobs/a.job.json'), await logsOf('other/jobs/b.job.json')]).toEqual([[], ['jobs/a.job.json\n']]);
+  expect(await listRuns(folder)).toHaveLength(2);
+});
+
+test('a run’s record has the defaults that it took, but no secret among them', async () => {
+  const params = { day: { default: 'mon' }, zone: { default: 'a' }, api_key: { default: 'hunter22' } };
+  const nodes = [{ id: 'in', type: 'source', format: 'nonsense', path: '{day}/{zone}/{api_key}' }];
+  const folder = scratchFolder({ 'a.job.json': { version: 1, params, nodes } });
+  await new Runner().run({ file: `${folder}/a.job.json`, paramTexts: { zone: 'b' } });
+  expect((await listRuns(folder)).map(paramsOf)).toEqual([{ day: 'mon', zone: 'b', api_key: '***' }]);
 });
 
 test('a run whose process is gone, or silent, is interrupted; a damaged record hides no other', async () => {

@@ -230,6 +230,7 @@ describe('start and stop', () => {
     expect(retried).toMatchObject({ status: 'succeeded', cost: a + b });
     // The price is 1 a second, and a start takes at least one.
     expect([a, a >= 1]).toEqual([failed.steps[0]?.cost, true]);
+    expect(retried.elapsed).toBeGreaterThan(2);
     expect(b).toBeLessThan((performance.now() - began) / 1000 - 1);
   });
 

@@ -1,19 +1,32 @@
 /** A job step that runs again within one run must not add its rows again. */
-import { modeOf } from '../catalog/io/destination';
-import { formatOf } from '../catalog/formats/formats';
-import type { Job, JobNode } from '../model/job';
-import { asObject, asText, type JsonObject } from '../syntax/json';
-import type { RunResult } from '../run/result';
-import { WRITER_TYPES } from './model/load-step';
-import { alsoReadBy } from './model/own-table';
+import { modeOf } from '../../catalog/io/destination';
+import { formatOf } from '../../catalog/formats/formats';
+import type { Job, JobNode } from '../../model/job';
+import { asObject, asText, type JsonObject } from '../../syntax/json';
+import type { RunResult } from '../../run/result';
+import { WRITER_TYPES } from '../model/load-step';
+import { alsoReadBy } from '../model/own-table';
+
+export const commitTagOf = (runId: string, ...step: string[]): string => ['jobgraph', runId, ...step].join('/');
 
 /** With these options Delta ignores a write that it has already committed. */
-export const writeOnce = (runId: string, ...place: string[]): JsonObject => ({
-  txnAppId: ['jobgraph', runId, ...place].join('/'),
-  txnVersion: 1,
-});
+export const writeOnce = (...tags: string[]): JsonObject => ({ txnAppId: tags.join('/'), txnVersion: 1 });
 
-const writesRows = ({ type, muted }: JobNode): boolean => WRITER_TYPES.includes(type) && type !== 'report' && !muted;
+/** Whether an attempt may have written more than it reported. */
+export function isInDoubt({
+  inDoubt,
+  status,
+  error,
+  seconds,
+  sparkVersion,
+}: RunResult & { inDoubt?: boolean }): boolean {
+  // A script that ends by itself tells its time.
+  const wasCutOff = error?.kind === 'cluster' || (status === 'cancelled' && seconds === 0);
+  return inDoubt ?? ((wasCutOff && sparkVersion !== null) || ['running', 'interrupted', 'unknown'].includes(status));
+}
+
+export const writesRows = ({ type, muted }: JobNode): boolean =>
+  WRITER_TYPES.includes(type) && type !== 'report' && !muted;
 const appends = (node: JobNode): boolean => writesRows(node) && modeOf(node.values) === 'append';
 const overwrites = (node: JobNode): boolean => writesRows(node) && modeOf(node.values) === 'overwrite';
 const isDelta = (node: JobNode): boolean => formatOf(asText(node.values.format))?.format === 'delta';
@@ -22,8 +35,7 @@ const wasWritten = (node: JobNode, earlier: RunResult | undefined): boolean =>
 
 export function retryRefusal(job: Job, earlier: RunResult | undefined): string | undefined {
   if (!earlier) return undefined;
-  const lostSpark = earlier.error?.kind === 'cluster' && earlier.sparkVersion !== null;
-  const wasLost = lostSpark || ['running', 'interrupted', 'unknown'].includes(earlier.status);
+  const wasLost = isInDoubt(earlier);
   const writers = job.nodes.filter(writesRows);
   // Only Delta can tell whether an append went through when nobody saw how the attempt ended.
   const doubtful = writers.find(
@@ -45,12 +57,12 @@ export function appendedBefore(job: Job, earlier: RunResult | undefined): string
     .map(({ id }) => id);
 }
 
-export function addingOnce(job: Job, runId: string, stepId: string, earlier: RunResult | undefined): Job {
+export function addingOnce(job: Job, commitTag: string, earlier: RunResult | undefined): Job {
   const isAlsoRead = alsoReadBy(job);
   const nodes = job.nodes.flatMap((node) => {
     if (!appends(node) && !(overwrites(node) && isDelta(node) && isAlsoRead(node))) return [node];
     if (!isDelta(node)) return node.type !== 'destination' && wasWritten(node, earlier) ? [] : [node];
-    const options = { ...writeOnce(runId, stepId, node.id), ...asObject(node.values.options) };
+    const options = { ...writeOnce(commitTag, node.id), ...asObject(node.values.options) };
     return [{ ...node, values: { ...node.values, options } }];
   });
   return { ...job, nodes };
