@@ -16,6 +16,7 @@ import { URI } from 'vscode-uri';
 import { JOB_SUFFIX } from '../core/model/job';
 import { TRIGGER_CHARACTERS } from '../core/service/completions';
 import type { Occurrences, OutlineItem } from '../core/service/features';
+import type { FileLine } from '../core/service/file-model';
 import { foldableSpans } from '../core/service/folding';
 import { formattingEdits } from '../core/service/formatting';
 import { findParamSource } from '../runner/jobs/param-sources';
@@ -85,7 +86,7 @@ export function serveEditorFeatures(connection: Connection, workspace: Workspace
     const { text } = snapshot;
     const targets = Array.isArray(found.to)
       ? found.to.map((span) => ({ uri: text.uri, range: rangeOf(text, span) }))
-      : await fileTarget(snapshot, found.to.file);
+      : await fileTarget(snapshot, found.to);
     if (!client.definitionLinks) return targets;
     const originSelectionRange = rangeOf(text, found.from);
     return targets.map(({ uri, range }) => ({
@@ -168,11 +169,14 @@ function refuseIf(reason: string | undefined): void {
   if (reason !== undefined) throw new ResponseError(LSPErrorCodes.RequestFailed, reason);
 }
 
-async function fileTarget({ text, source }: Snapshot, file: string) {
+async function fileTarget({ source }: Snapshot, { file, line = 0 }: FileLine) {
   const facts = await source.files.stat(file);
   if (!source.folder || !facts || facts.isFolder) return [];
   return [
-    { uri: URI.file(path.resolve(source.folder, file)).toString(), range: rangeOf(text, { offset: 0, length: 0 }) },
+    {
+      uri: URI.file(path.resolve(source.folder, file)).toString(),
+      range: { start: { line, character: 0 }, end: { line, character: 0 } },
+    },
   ];
 }
 

@@ -4,8 +4,10 @@ import {
   fieldCompletionsRequest,
   fieldProblemsRequest,
   lineageRequest,
+  openFunctionRequest,
   pickPathRequest,
 } from '../../core/protocol/fields';
+import { openFunction } from '../workbench/python-functions';
 import type { Canvases } from './canvas';
 
 /** Lets the inspector's fields reach the language server and the file dialog. */
@@ -13,6 +15,7 @@ export function registerFields(canvases: Canvases): void {
   canvases.forward(fieldProblemsRequest);
   canvases.forward(fieldCompletionsRequest);
   canvases.forward(lineageRequest);
+  canvases.handle(openFunctionRequest, ({ file, ...wanted }, { document }) => openFunction(document.uri, file, wanted));
   canvases.handle(pickPathRequest, async ({ kind }, { document }) => {
     const folder = vscode.Uri.joinPath(document.uri, '..');
     const picked = await vscode.window.showOpenDialog({

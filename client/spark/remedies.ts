@@ -4,6 +4,7 @@ import type { RunFailure } from '../../core/run/failure';
 import { remediesFor, type Remedy } from '../../core/run/remedies';
 import type { Outcome } from '../../core/run/sessions';
 import { asPlainText } from '../../core/run/wording';
+import { besideJob, showLine } from '../workbench/python-functions';
 import { folderOf } from '../workbench/active-files';
 
 /** What failed. A failure of no job, such as a cluster's test, has only a folder. */
@@ -18,6 +19,8 @@ export async function applyRemedy(
   { action, secret }: Remedy,
   { job, failure, ...failureContext }: FailureContext = {},
 ): Promise<void> {
+  if (action === 'code' && job && failure?.code)
+    return showLine(besideJob(job, failure.code.file), failure.code.line - 1);
   const folder = job ? folderOf(job) : failureContext.folder;
   const calls: Partial<Record<Remedy['action'], [string, ...unknown[]]>> = {
     reveal: ['jobgraph.reveal', job, failure?.location?.node, failure?.location?.path],

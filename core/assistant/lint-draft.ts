@@ -15,8 +15,8 @@ export async function lintDraft(
   { learned, folder }: LintOptions = {},
 ): Promise<DraftLint> {
   const { job } = parseJob(text);
-  // A pivot, here or in an included file, makes columns of the data's values, and Spark's answer names them.
-  const mayPivot = /pivot|"include"/i.test(text);
+  // A pivot, here, in an included file or in Python, makes columns of the data's values, and Spark's answer names them.
+  const mayPivot = /pivot|"include"|"python"/i.test(text);
   const ownJob = parseJob(own).job;
   const readable = readableFiles(files, job, ownJob, named);
   const sourceCache: SourceCache = new Map();
@@ -32,11 +32,13 @@ export async function lintDraft(
     unread: doubtful.map(({ id }) => id),
     learned: new Map([...(learned ?? [])].filter(([id]) => isSafe(graph.node(id)))),
   });
-  // An include that the model chose was not read, which is no fault of the job's.
+  // Python, and an include that the model chose, were not read, which is no fault of the job's.
   const wasRead = (id: string | undefined): boolean => {
     const path = job.nodes.find((node) => node.id === id)?.values.path;
     return ownJob.nodes.some(({ type, values }) => type === 'include' && values.path === path);
   };
-  const problems = linted.problems.filter(({ code, node }) => code !== 'invalid-include' || wasRead(node));
+  const problems = linted.problems.filter(
+    ({ code, node }) => code !== 'missing-python' && (code !== 'invalid-include' || wasRead(node)),
+  );
   return { problems, ...shownColumns(linted) };
 }

@@ -41,7 +41,13 @@ export function compileToPySpark(job: Job, options: CompileOptions = {}): Script
     ...(writer.block.lines.length > 0 ? writer.block.lines : [`${INDENT}pass`]),
   ].join('\n');
   return {
-    text: scriptText({ job, functions, hasParams: values.params.size > 0, standalone: options.standalone ?? false }),
+    text: scriptText({
+      job,
+      functions,
+      pythonEntries: values.pythonEntries,
+      hasParams: values.params.size > 0,
+      standalone: options.standalone ?? false,
+    }),
     packages,
     startConfigs: { ...startConfigs, ...ownStartConfigs(job, startConfigs) },
     environment: [...values.environment],

@@ -1,6 +1,6 @@
 /** The Python package that every script imports, as the text of its files. */
 import sources from 'folder-text:python/jobgraph_runtime';
-import { INDENT, quote } from '../syntax/python';
+import { sourcesDictionary } from '../syntax/python';
 
 export const RUNTIME_PACKAGE = 'jobgraph_runtime';
 
@@ -15,9 +15,7 @@ export function runtimeFiles({ withHost = false } = {}): Record<string, string> 
 
 /** Python after which the runtime can be imported, though none of its files is on the disk. */
 export function embeddedRuntime(options?: { withHost: boolean }): string {
-  const modules = Object.entries(runtimeFiles(options)).map(
-    ([name, text]) => `${INDENT}${quote(name)}: r'''${text}''',\n`,
-  );
+  const modules = sourcesDictionary(Object.entries(runtimeFiles(options)));
   const importer = (sources['host/embedded.py'] ?? '').replace(/^""".*"""\n+/, '');
-  return `${importer}\n\nRUNTIME_SOURCES = {\n${modules.join('')}}\n\nEmbeddedModules(RUNTIME_SOURCES).install()`;
+  return `${importer}\n\nRUNTIME_SOURCES = ${modules}\n\nEmbeddedModules(RUNTIME_SOURCES).install()`;
 }

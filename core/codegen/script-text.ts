@@ -1,7 +1,9 @@
 /** What surrounds a job's own functions in its script. */
 import type { Job } from '../model/job';
-import { INDENT, quote } from '../syntax/python';
+import { INDENT, quote, sourcesDictionary } from '../syntax/python';
 import { embeddedRuntime, RUNTIME_PACKAGE, RUNTIME_VERSION } from './runtime';
+
+export const PYTHON_FILES = 'PYTHON_FILES';
 
 const IMPORT_RUNTIME = `import ${RUNTIME_PACKAGE} as jg`;
 const ENDING = `if __name__ == "__main__":\n${INDENT}sys.exit(jg.main(describe(), build))\n`;
@@ -10,6 +12,8 @@ interface ScriptParts {
   job: Job;
   /** `describe` and `build`. */
   functions: string;
+  /** The `file` of each `python` node that they call. */
+  pythonEntries: ReadonlySet<string>;
   hasParams: boolean;
   standalone: boolean;
 }
@@ -22,12 +26,20 @@ export function scriptText(parts: ScriptParts): string {
     : ['import sys', ...pyspark, IMPORT_RUNTIME, `jg.require_version(${quote(RUNTIME_VERSION)})`];
   const divider = `# ${RUNTIME_PACKAGE} ${RUNTIME_VERSION}. All that is particular to this job is above.\n# ruff: noqa`;
   const runtime = standalone ? [[divider, embeddedRuntime(), IMPORT_RUNTIME].join('\n\n')] : [];
-  return [[docstring(parts), ...head].join('\n\n'), functions, ...runtime, ENDING].join('\n\n\n');
+  return [[docstring(parts), ...head].join('\n\n'), functions, ...carriedPython(parts), ...runtime, ENDING].join(
+    '\n\n\n',
+  );
 }
 
 /** The version of the runtime that a script asks for, if it is one of ours that needs any. */
 export function requiredVersionOf(script: string): string | undefined {
   return /^jg\.require_version\("([\d.]+)"\)/m.exec(script)?.[1];
+}
+
+function carriedPython({ job, pythonEntries }: ScriptParts): string[] {
+  const sources = new Map([...pythonEntries].flatMap((file) => [...(job.python?.get(file)?.sources ?? [])]));
+  const comment = '# The files that the job calls, as they were when it was compiled.';
+  return pythonEntries.size > 0 ? [`${comment}\n${PYTHON_FILES} = ${sourcesDictionary(sources)}`] : [];
 }
 
 function docstring({ job, hasParams, standalone }: ScriptParts): string {

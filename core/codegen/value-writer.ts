@@ -6,6 +6,7 @@ import { withSecretsUnnamed, withSecretUnnamed } from '../syntax/sql/name-items'
 import { quoteName } from '../syntax/sql/quote';
 import { CompileError } from './compile-error';
 import { fillForeignSql, fillSql } from './fill-sql';
+import { PYTHON_FILES } from './script-text';
 import type { Names } from './names';
 import type { ValueWriter } from '../metamodel/node-writer';
 import { dictionary, list, literal, quote, text, type Python } from '../syntax/python';
@@ -18,6 +19,7 @@ export class ScriptValues implements ValueWriter {
   /** Each collected variable that is visible so far, and the variable of `build` that holds it. */
   readonly variables = new Map<string, string>();
   readonly environment = new Set<string>();
+  readonly pythonEntries = new Set<string>();
   readonly formats = new Set<FormatEntry>();
 
   constructor(
@@ -75,6 +77,19 @@ export class ScriptValues implements ValueWriter {
   readonly typedValue = (value: Json): Python => {
     const sole = typeof value === 'string' ? solePlaceholder(value) : undefined;
     return sole?.kind === 'param' ? `jg.plain_value(${this.codeOf(sole)})` : this.value(value);
+  };
+
+  readonly argument = (value: Json): Python => {
+    if (Array.isArray(value)) return list(value.map(this.argument));
+    if (isObject(value))
+      return dictionary(Object.entries(value).map(([key, item]) => [key, this.argument(item ?? null)]));
+    const sole = typeof value === 'string' ? solePlaceholder(value) : undefined;
+    return sole && sole.kind !== 'env' ? this.codeOf(sole) : this.value(value);
+  };
+
+  readonly pythonFiles = (file: string): Python => {
+    this.pythonEntries.add(file);
+    return PYTHON_FILES;
   };
 
   readonly options = (options: JsonObject, format: FormatEntry): Python | undefined => {

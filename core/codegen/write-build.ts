@@ -4,6 +4,7 @@ import type { NodeEntry } from '../metamodel/entry';
 import type { Job, JobNode } from '../model/job';
 import { asText, type Json, type JsonObject } from '../syntax/json';
 import { solePlaceholder } from '../syntax/placeholders';
+import { startsFlow } from '../catalog/ports';
 import { Block } from './block';
 import { batchEdits, type ColumnEdit } from '../metamodel/column-edits';
 import type { CompileOptions } from './compile';
@@ -247,8 +248,9 @@ export class BuildWriter {
       isInspecting: this.inspection !== undefined,
       statement,
       assign: (code) => {
-        const replaced =
-          node.type === 'source' ? (this.options.standIns ?? this.inspection)?.source?.(node, code) : undefined;
+        const replaced = startsFlow(node)
+          ? (this.options.standIns ?? this.inspection)?.source?.(node, code)
+          : undefined;
         statement(chain(`${ownName()} = node.output = `, replaced ?? code));
       },
       assignPorts: (code) => {

@@ -26,6 +26,8 @@ import { mergeFormat } from './handlers/merge-format';
 import { mergeKeys } from './handlers/merge-keys';
 import { misplacedFunction } from './handlers/misplaced-function';
 import { misplacedPlaceholder } from './handlers/misplaced-placeholder';
+import { missingPython } from './handlers/missing-python';
+import { pythonArguments } from './handlers/python-arguments';
 import { missingSecondInput } from './handlers/missing-second-input';
 import { misspelledOption } from './handlers/misspelled-option';
 import { misspelledPath } from './handlers/misspelled-path';
@@ -93,6 +95,8 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   invalidParam,
   duplicateId,
   invalidInclude,
+  missingPython,
+  pythonArguments,
   noSource,
   noDestination,
   unknownInput,

@@ -5,6 +5,7 @@ import type { JobFiles } from '../model/files';
 import { parseJob, readJob, type Job, type JobDocument } from '../model/job';
 import { asList, asObject, asText } from '../syntax/json';
 import { expandIncludes } from '../includes/expand-includes';
+import { withPythonFiles } from '../includes/python-files';
 import { JobContext } from './context/job-context';
 import { JOB_DIAGNOSTICS, FATAL_DIAGNOSTICS } from './job-diagnostics';
 import { suggestPaths } from '../analysis/sources/path-suggestions';
@@ -37,10 +38,11 @@ export async function lintJob(text: string, files: JobFiles, options: LintOption
   const json = parseJob(text);
   const refusedAsWritten = refuse(json, asList(asObject(json.value).nodes).length);
   if (refusedAsWritten) return refusedAsWritten;
-  const { job, faults } = await expandIncludes(json.job, files);
-  const refusedWithIncludes = refuse(json, job.nodes.length);
+  const { job: expanded, faults } = await expandIncludes(json.job, files);
+  const refusedWithIncludes = refuse(json, expanded.nodes.length);
   if (refusedWithIncludes) return refusedWithIncludes;
 
+  const job = await withPythonFiles(expanded, files);
   const read = await loadSourceColumns(job, files, options.sourceCache);
   const sources = new Map([...read].filter(([id]) => !options.unread?.includes(id)));
   const columns = analyseColumns(job, sources, options.learned);

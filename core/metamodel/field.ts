@@ -29,6 +29,8 @@ export type TextRole =
   | 'node-id'
   | 'link'
   | 'input-name'
+  | 'function'
+  | 'argument'
   | 'new-column'
   | 'variable'
   | 'view'

@@ -22,6 +22,10 @@ export interface ValueWriter {
   items(values: Json[]): Python;
   /** Like `value`, but a text that is exactly one parameter keeps that parameter's type. */
   typedValue(value: Json): Python;
+  /** For a function of the user's: a text that is exactly one placeholder stands for its value, whatever its type. */
+  argument(value: Json): Python;
+  /** The texts of this file and of those that it imports, which the script carries from now on. */
+  pythonFiles(file: string): Python;
   /** Undefined where there are none. */
   options(options: JsonObject, format: FormatEntry): Python | undefined;
   /** The format of that name, whose connector the script needs from now on. */

@@ -46,6 +46,14 @@ export interface Job {
   configs: JsonObject;
   nodes: JobNode[];
   layout: Map<string, Position>;
+  /** By the `file` of its `python` nodes, once those have been read. */
+  python?: ReadonlyMap<string, PythonFiles>;
+}
+
+export interface PythonFiles {
+  /** The text of that file, if it exists, and of those that it imports. */
+  sources: ReadonlyMap<string, string>;
+  isTooLarge: boolean;
 }
 
 export interface JobDocument extends JsonDocument {

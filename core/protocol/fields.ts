@@ -24,3 +24,16 @@ export type PathKind = z.infer<typeof pathKind>;
 
 /** Shows a file dialog. The answer starts at the document's folder where it can, and is null if none was chosen. */
 export const pickPathRequest = canvasRequest<string | null>()('fields/pickPath', z.object({ kind: pathKind }));
+
+const pythonName = z.string().regex(/^[\p{L}\p{N}_]+$/u);
+
+/** Shows a `python` node's function, which is created if it is missing. */
+export const openFunctionRequest = canvasRequest<void>()(
+  'fields/openFunction',
+  z.object({
+    file: z.string().endsWith('.py'),
+    name: pythonName,
+    hasInput: z.boolean(),
+    parameters: z.array(pythonName),
+  }),
+);

@@ -18,6 +18,8 @@ export const runError = z.object({
   field: z.string().nullish(),
   /** From the node down to the SQL on which Spark failed. */
   path: z.array(z.union([z.string(), z.number()])).nullish(),
+  /** The line, from 1, of a `python` node's file. */
+  code: z.object({ file: z.string(), line: z.number() }).nullish(),
   /** The piece of SQL, or the column name, that Spark blames. */
   fragment: z.string().nullish(),
   /** Spark's error condition, such as `CAST_INVALID_INPUT`. */

@@ -3,7 +3,7 @@ import type { RunFailure } from './failure';
 
 /** A next step that the editor offers beside a failure's message. */
 export const remedy = z.object({
-  action: z.enum(['reveal', 'problems', 'force', 'secret', 'config', 'clusters', 'doctor', 'trust']),
+  action: z.enum(['reveal', 'code', 'problems', 'force', 'secret', 'config', 'clusters', 'doctor', 'trust']),
   title: z.string(),
   secret: z.string().optional(),
 });
@@ -14,7 +14,7 @@ export const TRUST_REMEDY: Remedy = { action: 'trust', title: 'Manage Workspace 
 const OPEN_CONFIG: Remedy = { action: 'config', title: 'Open jobgraph.json' };
 const SELECT_CLUSTER: Remedy = { action: 'clusters', title: 'Select Cluster' };
 
-export function remediesFor({ kind, location, canForce, secret }: RunFailure, ofPipeline = false): Remedy[] {
+export function remediesFor({ kind, location, code, canForce, secret }: RunFailure, ofPipeline = false): Remedy[] {
   const title = `Go to ${location?.path.length ? 'Field' : ofPipeline ? 'Step' : 'Node'}`;
   const reveal: Remedy[] = location ? [{ action: 'reveal', title }] : [];
   switch (kind) {
@@ -25,7 +25,7 @@ export function remediesFor({ kind, location, canForce, secret }: RunFailure, of
         ...(canForce ? [{ action: 'force', title: 'Run Anyway' } as const] : []),
       ];
     case 'job':
-      return reveal;
+      return code && !ofPipeline ? [{ action: 'code', title: `Go to Line ${code.line}` }, ...reveal] : reveal;
     case 'secret':
       return secret ? [{ action: 'secret', title: `Set ${secret}`, secret }] : [OPEN_CONFIG];
     case 'config':

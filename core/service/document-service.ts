@@ -6,7 +6,7 @@ import type { Fix, Place, Problem } from '../diagnostics/framework/problem';
 import { caretAt, typedAt } from './caret';
 import { completionsAt } from './completions';
 import type { FixEdits, SignatureHelp } from './features';
-import { declaredAt, type FileModel } from './file-model';
+import { declaredAt, type FileLine, type FileModel } from './file-model';
 import { hoverAt } from './hover';
 import { outlineOf } from './outline';
 import { mentionAt, mentionsIn, occurrencesAt, type Mention } from './symbols';
@@ -48,7 +48,7 @@ export class DocumentService {
   }
 
   /** Places in this file, or a file that it names. */
-  definition(offset: number): { from: Span; to: Span[] | { file: string } } | undefined {
+  definition(offset: number): { from: Span; to: Span[] | FileLine } | undefined {
     const mention = mentionAt(this.mentions(), offset);
     if (mention) {
       const declarations = this.mentions().filter(

@@ -34,6 +34,12 @@ export interface TypedText<Own extends Item = Item> extends ItemPlace<Own> {
 /** A completion that replaces the whole of a value or a name. */
 export type Choice = Pick<FieldCompletion, 'label' | 'detail' | 'help'> & Partial<Pick<FieldCompletion, 'kind'>>;
 
+/** Another file, by its path from this one's folder, and a line of it from 0. */
+export interface FileLine {
+  file: string;
+  line?: number;
+}
+
 export type Snippet = Omit<Completion, 'span'>;
 
 /** What differs between the kinds of file. The editor's features are written once, against this. */
@@ -69,7 +75,7 @@ export interface FileModel<Own extends Item = Item> extends LintedFile {
   describeVariable(name: string, user: Own | undefined): string | undefined;
   describeValue(place: ItemPlace<Own>): string | undefined;
   /** Where the word at the caret was made, if it is not an id, a parameter or a path. */
-  originOf(typed: TypedText<Own>): Span[] | { file: string } | undefined;
+  originOf(typed: TypedText<Own>): Span[] | FileLine | undefined;
   /** The file, if any, that uses this parameter too. */
   fileUsing(param: string): string | undefined;
   lenses(): Lens[];

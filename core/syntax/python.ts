@@ -51,6 +51,15 @@ export function literal(value: Json | undefined): Python {
 
 export const quote = (value: string): string => stringLiteral([value]);
 
+/** A dictionary of files' texts, each line for line where a raw string can hold it. */
+export function sourcesDictionary(sources: Iterable<[file: string, source: string]>): string {
+  const entries = [...sources].map(([file, source]) => {
+    const fitsRaw = !/'{3}|['\\]$|[^\P{C}\n\t]/u.test(source);
+    return `${INDENT}${quote(file)}: ${fitsRaw ? `r'''${source}'''` : quote(source)},\n`;
+  });
+  return `{\n${entries.join('')}}`;
+}
+
 /** Users' words as comment lines, wrapped. */
 export function commentLines(words: string, width: number): string[] {
   const pattern = new RegExp(String.raw`\S.{0,${width - 3}}(?=\s|$)|\S{${width - 2}}`, 'gu');

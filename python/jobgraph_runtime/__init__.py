@@ -55,6 +55,7 @@ from .readers.tables import read_delta, read_view
 from .stores.warehouse import attach_warehouse, load_table
 from .transforms.control import branch_has_rows, checkpoint_rows, collect_values, sql_holds, stop_if_empty
 from .transforms.debug import debug_rows
+from .transforms.function import call_function
 from .transforms.join import join_on_condition, join_on_keys
 from .transforms.query import run_query
 from .transforms.rows import (

@@ -4,6 +4,7 @@ import { editsFor } from '../../core/edit/edits';
 import { freshId } from '../../core/model/ids';
 import { applyTextEdits } from '../../core/edit/pieces';
 import { printJob } from '../../core/syntax/print-json';
+import { startsFlow } from '../../core/catalog/ports';
 import { Graph } from '../../core/model/graph';
 import { withoutUndefined, type Json, type JsonObject } from '../../core/syntax/json';
 import { guessValue } from '../../core/model/param-text';
@@ -44,7 +45,7 @@ export async function draftTest(runner: Runner, request: DraftRequest, observer:
     const graph = new Graph(active);
     const node = graph.from(standIn(request.node));
     const sources: JobTest['sources'] = {};
-    for (const { id } of graph.upstreamOf(node ? [node] : []).filter(({ type }) => type === 'source')) {
+    for (const { id } of graph.upstreamOf(node ? [node] : []).filter(startsFlow)) {
       refuseProblems(prepared, upstreamProblems(prepared, id), request.force);
       const sample = await sampleOf(runner, prepared, id, request, observer);
       if (!sample) return { status: 'cancelled' };

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { hasOutput, hasPort } from '../../core/catalog/ports';
+import { startsFlow, hasOutput, hasPort } from '../../core/catalog/ports';
 import { lineAt } from '../../core/syntax/json-document';
 import { compareRows } from '../../core/job-tests/compare-rows';
 import type { TestFailure, TestResult } from '../../core/job-tests/results';
@@ -82,6 +82,7 @@ async function runTest(
     const { node, port } = graph.output(link) ?? {};
     return node && (port === undefined || hasPort(node.type, port)) ? node.type : undefined;
   };
+  const isSource = (id?: string | null): boolean => job.nodes.some((node) => node.id === id && startsFlow(node));
   const isWritten = (id: string): boolean => !hasOutput(typeOf(id) ?? '');
   const inspected = expectations.flatMap(([id, { rows }]) => (rows && !isWritten(id) ? [id] : []));
   const status = test.status ?? (test.error === undefined ? undefined : 'failed');
@@ -91,7 +92,7 @@ async function runTest(
   try {
     const stray = [
       ...expectations.map(([id]) => id).filter((id) => !typeOf(id)),
-      ...Object.keys(test.sources).filter((id) => typeOf(id) !== 'source'),
+      ...Object.keys(test.sources).filter((id) => !isSource(id)),
     ];
     if (stray.length > 0)
       throw new PlainError(
@@ -114,8 +115,7 @@ async function runTest(
   // A source fails only on the test's own rows, which must not pass for a failure that the test expects.
   const broken = results.find(
     (result) =>
-      result.error &&
-      (result.error.kind !== 'job' || result === looked?.result || typeOf(result.error.node ?? '') === 'source'),
+      result.error && (result.error.kind !== 'job' || result === looked?.result || isSource(result.error.node)),
   );
   if (broken) return { status: 'errored', seconds, failures: [{ message: errorText(broken) }] };
 

@@ -37,7 +37,7 @@ const READS_EVERYTHING = new Set([
 ]);
 
 /** Transforms whose columns cannot be told from the job's text. */
-const WORTH_LEARNING = new Set(['source', 'sql', 'group_by']);
+const WORTH_LEARNING = new Set(['source', 'python', 'sql', 'group_by']);
 
 const sampledRows = z.object({ sampled: z.number() });
 

@@ -12,6 +12,7 @@ import { Form } from './form/form';
 import { useForm } from './form/host';
 import { NameBox } from './form/name-box';
 import { problemsAt, type Slot } from './form/slot';
+import { FunctionControl } from './function-control';
 import './inspector.css';
 import { SelectControl } from './select-control';
 import { withTypedParams } from './settings-fields';
@@ -34,7 +35,7 @@ export function Inspector(): ReactElement {
 /** Spark writes folders. */
 function pathKindsOf({ type }: JobNode): PathKind[] {
   if (type === 'source') return ['file', 'folder'];
-  return type === 'include' ? ['file'] : ['folder'];
+  return type === 'include' || type === 'python' ? ['file'] : ['folder'];
 }
 
 function NodeForm({ node }: { node: JobNode }): ReactElement {
@@ -62,6 +63,7 @@ function NodeForm({ node }: { node: JobNode }): ReactElement {
         customControls={{
           id: () => <IdBox node={node} />,
           ...(node.type === 'select' && { columns: (slot: Slot) => <SelectControl slot={slot} /> }),
+          ...(node.type === 'python' && { function: (slot: Slot) => <FunctionControl slot={slot} node={node} /> }),
           ...(isSort && { columns: (slot: Slot) => <SortControl slot={slot} /> }),
         }}
         focusPath={useFocusPath(node.id)}

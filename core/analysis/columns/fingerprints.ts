@@ -1,6 +1,7 @@
 import { Graph } from '../../model/graph';
 import type { Job, JobNode } from '../../model/job';
 import { rewriteLinks } from '../../model/links';
+import { asText } from '../../syntax/json';
 
 /** For each node id, a short text that changes with whatever could change the node's columns. */
 export function fingerprints(job: Job): Map<string, string> {
@@ -12,7 +13,8 @@ export function fingerprints(job: Job): Map<string, string> {
   for (const node of graph.order) {
     const { id, label, comment, ...logic } = rewriteLinks(node.values, () => undefined);
     const inputs = graph.edgesInto(node).map(({ handle, source }) => [handle, byNode.get(source.node), source.port]);
-    byNode.set(node, hash(JSON.stringify([settings, inputs, logic])));
+    const code = job.python?.get(asText(node.values.file))?.sources ?? [];
+    byNode.set(node, hash(JSON.stringify([settings, inputs, logic, ...code])));
   }
   return new Map(job.nodes.toReversed().map((node) => [node.id, byNode.get(node) ?? '']));
 }

@@ -1,6 +1,7 @@
 /** Reads the files that a step names, and works out which tables it reads and writes. */
 import { modeOf } from '../../catalog/io/destination';
 import { formatOf } from '../../catalog/formats/formats';
+import { startsFlow } from '../../catalog/ports';
 import { queriesIn } from '../../catalog/queries';
 import type { JobFiles } from '../../model/files';
 import type { Job, JobNode } from '../../model/job';
@@ -137,10 +138,11 @@ export function jobUse(
       const table = tableOf(node);
       return table ? [{ table, replaces: modeOf(node.values) === 'overwrite' && !node.values.replace_where }] : [];
     }),
-    readsElsewhere: use.readsElsewhere || sources.some((node) => !tableOf(node)),
+    readsElsewhere: use.readsElsewhere || nodes.filter(startsFlow).some((node) => !tableOf(node)),
     writesElsewhere: writers.some((node) => node.type === 'destination' && !tableOf(node)),
     isOpaque:
       use.isOpaque ||
+      nodes.some(({ type }) => type === 'python') ||
       [...sources, ...writers].some(
         ({ values }) =>
           /^[^/]*\{[^/]*$/.test(asText(values.path)) && formatOf(asText(values.format))?.format === 'delta',

@@ -6,6 +6,8 @@ import type { Job, JobNode } from '../../model/job';
 import { asObject, asText, valueAt, type JsonObject } from '../../syntax/json';
 import type { LintedJob } from '../../diagnostics/lint-job';
 import { givesRows } from '../../diagnostics/context/links';
+import { functionOf, namedParameters, sourceOf } from '../../analysis/python-calls';
+import { functionsIn } from '../../syntax/python-code';
 import { ruleCodes } from '../../analysis/rule-codes';
 import type { Choice, TypedText } from '../file-model';
 import { outputPortsOf } from '../../catalog/ports';
@@ -29,6 +31,12 @@ export function jobChoices(
   const role = shape.kind === 'text' ? shape.role : undefined;
   if (role === 'node-id') return [];
   if (role === 'link') return possibleInputs(parsed.job, item);
+  if (role === 'function') {
+    const offered = functionsIn(sourceOf(job, item) ?? '').filter(({ name }) => !name.startsWith('_'));
+    return offered.map(({ name, signature }) => ({ label: name, kind: 'function', detail: `(${signature})` }));
+  }
+  const called = item.type === 'python' && inKey && path.length === 1 ? functionOf(job, item) : undefined;
+  if (called) return namedParameters(called).map(({ name }) => ({ label: name }));
   if (role !== 'rule-code') return undefined;
   return ruleCodes(job).flatMap(({ code, node, marksRows }) => (marksRows ? [{ label: code, detail: node.id }] : []));
 }

@@ -10,11 +10,12 @@ import { lintJob, type LintedJob, type LintOptions } from '../../diagnostics/lin
 import { FILE_FIELDS } from '../../catalog/file-fields';
 import { locate } from '../../syntax/locate';
 import { takesVariables } from '../../analysis/placeholder-places';
+import { functionOf } from '../../analysis/python-calls';
 import { ruleCodes } from '../../analysis/rule-codes';
 import { variableOf, Variables } from '../../analysis/variables';
 import { withRunParams } from '../../model/run-params';
 import type { Lens } from '../features';
-import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
+import type { Choice, FileLine, FileModel, Snippet, TypedText } from '../file-model';
 import { referenceAt, suggestionsAt } from '../sql-at';
 import { jobChoices } from './choices';
 import { describeCollected, describeNode } from './descriptions';
@@ -85,8 +86,13 @@ function variableChoice(collect: JobNode): Choice {
   };
 }
 
-/** The field that made a column, or the rules that have a code. */
-function originOf({ document: json, job, columns }: LintedJob, typed: TypedText<JobNode>): Span[] | undefined {
+/** The field that made a column, a Python function, or the rules that have a code. */
+function originOf(
+  { document: json, job, columns }: LintedJob,
+  typed: TypedText<JobNode>,
+): Span[] | FileLine | undefined {
+  const called = typed.item && typed.path.join() === 'function' ? functionOf(job, typed.item) : undefined;
+  if (called) return { file: asText(typed.item?.values.file), line: called.line };
   const spanOf = ({ node, path, onKey }: FieldPlace): Span =>
     node.includedBy
       ? locate(json, ['nodes', node.index, 'path'])

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 
+from .errors import PythonLine
 from .paths import overlaps_with
 from .run import Run
 from .signals import tagged, time_limit
@@ -24,6 +25,7 @@ class Blame:
     error: BaseException
     node: str | None
     path: tuple[str | int, ...] = ()
+    code: PythonLine | None = None
 
 
 def blame(run: Run, error: BaseException) -> Blame:
@@ -34,6 +36,8 @@ def blame(run: Run, error: BaseException) -> Blame:
         return Blame(found.error, sql.node, sql.path)
     if source := source_of_file(run, found.error):
         return Blame(found.error, source)
+    if code := run.source_map.python_line_of(error):
+        return Blame(error, code.node, ("function",), code)
     condition = root_condition_of(error)
     if condition and not isinstance(error, AnalysisException) and not run.dry_run:
         return replay(run, condition) or found

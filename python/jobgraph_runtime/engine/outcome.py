@@ -9,7 +9,14 @@ from .blame import Blame, blame
 from .errors import JobError, RunSkipped
 from .plan import Plan
 from .run import Run
-from .spark_errors import condition_of, fragment_of, is_connection_lost, leading_condition_of, spark_message
+from .spark_errors import (
+    condition_of,
+    fragment_of,
+    is_connection_lost,
+    leading_condition_of,
+    spark_message,
+    udf_message,
+)
 
 
 def outcome_of(run: Run, error: BaseException) -> dict[str, Any]:
@@ -44,12 +51,15 @@ def was_cancelled_in_spark(error: BaseException) -> bool:
 
 def describe_failure(run: Run, error: BaseException) -> dict[str, Any]:
     if isinstance(error, JobError):
-        return {"message": str(error), "node": error.node or run.current_node, "field": error.field}
+        node = error.node or run.current_node
+        return {"message": str(error), "node": node, "field": error.field, "code": error.code and vars(error.code)}
     found = Blame(error, run.current_node)
     with suppress(Exception):  # The error itself matters more than its place.
         found = blame(run, error)
+    message = udf_message(found.error) or spark_message(found.error)
     return {
-        "message": spark_message(found.error),
+        "message": f"{found.code}: {message}" if found.code else message,
+        "code": found.code and vars(found.code),
         "node": found.node,
         "path": list(found.path) or None,
         "fragment": fragment_of(found.error),

@@ -1,12 +1,15 @@
-"""Which node made each DataFrame, and which field holds each piece of SQL."""
+"""Which node made each DataFrame, which field holds each piece of SQL, and which node runs each file of Python."""
 
 from __future__ import annotations
 
 import re
+import traceback
 from dataclasses import dataclass
 from typing import Union
 
 from pyspark.sql import DataFrame
+
+from .errors import PythonLine
 
 FieldPath = Union[str, tuple[Union[str, int], ...]]
 """A field's name, or the way from a node down to a value, as in `("columns", "total")`."""
@@ -41,6 +44,7 @@ class SourceMap:
     def __init__(self) -> None:
         self.frames: list[MappedFrame] = []
         self._sql: list[MappedSql] = []
+        self._python: dict[str, tuple[str, str]] = {}
         self._sql_of_next_frame: list[MappedSql] = []
 
     def add_sql(self, node: str, field: FieldPath, text: str) -> str:
@@ -61,6 +65,25 @@ class SourceMap:
 
     def sql_at(self, line: int) -> MappedSql | None:
         return next((mapped for mapped in self._sql if line in mapped.lines), None)
+
+    @property
+    def has_python(self) -> bool:
+        return bool(self._python)
+
+    def add_python(self, node: str, file: str) -> str:
+        """Gives the name to compile the file under, which an executor's traceback repeats."""
+        label = f"{file} in {node}"
+        self._python[label] = node, file
+        return label
+
+    def python_line_of(self, error: BaseException) -> PythonLine | None:
+        """The innermost line of a user's file: in the traceback of a UDF, or else in the driver's."""
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        places += [(label, int(line)) for label, line in re.findall(r'File "(.*)", line (\d+)', str(error))]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno or 1))
+        found = [PythonLine(*self._python[label], line) for label, line in places if label in self._python]
+        return found[-1] if found else None
 
 
 def as_path(field: FieldPath) -> tuple[str | int, ...]:

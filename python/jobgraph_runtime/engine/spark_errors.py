@@ -61,9 +61,19 @@ def spark_message(error: BaseException) -> str:
     return re.sub(r"\n(?:If you did not qualify the name|To tolerate the error on drop).*", "", message).strip()
 
 
+def udf_message(error: BaseException) -> str | None:
+    """The exception that ends the traceback of a Python worker."""
+    endings = re.findall(r'(?m)^  File ".*\n(?:    .*\n)*(\S.*)', str(error))
+    return str(endings[-1]) if endings else None
+
+
 def sql_line_of(error: BaseException) -> int | None:
     place = re.search(r"(?:\(|; )line (\d+),? pos(?:ition)? \d", "\n".join(spark_reasons(error)))
     return int(place[1]) if place else None
+
+
+def is_spark_error(error: BaseException) -> bool:
+    return isinstance(error, PySparkException) or type(error).__module__.startswith("py4j.")
 
 
 def is_connection_lost(error: BaseException) -> bool:

@@ -10,19 +10,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 
 from ..engine.coercion import exact_comparisons
 from ..engine.errors import JobError, RunSkipped
 from ..engine.execution import execute
+from ..engine.isolation import isolate_session
 from ..engine.run import Run
-from ..engine.spark_errors import spark_message
+from ..engine.spark_errors import is_spark_error, spark_message
 from ..engine.target import Target
 from ..engine.values import plain_text
 from ..stores.warehouse import Warehouse, load_table
 from .commits import finish_own_writes, start_period_table, undo_marked_commits, version_of
-from .isolation import isolate_session
 from .read_guard import ReadGuard
 from .write_guard import WriteGuard
 
@@ -149,7 +148,7 @@ def blaming_cell(run: Run, cell: PythonCell | SqlStatement) -> Iterator[None]:
         within = re.search(r"\bline (\d+),? pos", str(error))
         sql_line = cell.line + (int(within[1]) - 1 if within else 0) if isinstance(cell, SqlStatement) else 1
         name, line = in_cells[-1] if in_cells else (f"Cell {cell.number}", sql_line)
-        if isinstance(error, (JobError, PySparkException)) or hasattr(error, "java_exception"):
+        if isinstance(error, JobError) or is_spark_error(error):
             reason = str(error) if isinstance(error, JobError) else spark_message(error)
         else:
             traceback.print_exc()

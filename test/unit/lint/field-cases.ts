@@ -13,6 +13,7 @@ const database = (options: object) =>
 
 /** The files that the cases read. */
 export const CASE_FILES = {
+  'steps.py': 'def scale(df, factor):\n    return df\n',
   'report.csv': 'Sales of May\n\nid;name\n1;a\n',
   'padded.csv': 'sep=,\r\nSales,,\r\nid,name,n\r\n1,a,2\r\n',
   'exports/day_01.csv': 'id\n1\n',

@@ -15,6 +15,8 @@ const second = (input: string) => ({ ...OUTPUT, id: 'second', path: 'lake/second
 const narrowed = (code: string, rule: JsonObject = NOT_NULL) =>
   flow({ transforms: [rule], beside: [{ ...REPORT, type: 'quarantine_invalid', rules: [code] }] });
 
+const SCALING = { type: 'python', file: 'steps.py', function: 'scale', args: { factor: 2 } };
+
 export const GRAPH_CASES: DiagnosticCases = {
   'duplicate-id': {
     fires: [{ text: flow({ beside: [{ id: 'src', type: 'note' }] }), at: '"src"', fixedHas: '"src_2"' }],
@@ -297,6 +299,17 @@ export const GRAPH_CASES: DiagnosticCases = {
   'no-validations': {
     fires: [{ text: transforms({ ...NOT_NULL, muted: true }), at: '"nodes"' }],
     silent: [transforms(NOT_NULL), transforms({ type: 'quality_gate', rules: [{ rule: 'row_count', min: 1 }] })],
+  },
+  'missing-python': {
+    fires: [
+      { text: transforms({ ...SCALING, file: 'gone.py' }), at: '"gone.py"' },
+      { text: transforms({ ...SCALING, function: 'scael' }), at: '"scael"', fixedHas: '"scale"' },
+    ],
+    silent: [transforms(SCALING), transforms({ ...SCALING, file: 'gone.py', muted: true })],
+  },
+  'python-arguments': {
+    fires: [{ text: transforms({ ...SCALING, args: { factr: 2 } }), at: '"factr"', fixedHas: '"factor": 2' }],
+    silent: [transforms({ ...SCALING, args: {}, inputs: { factor: 'src' } })],
   },
   'invalid-include': {
     fires: [

@@ -24,7 +24,9 @@ export function isPicker(shape: Shape): boolean {
   const [first] = alternativesOf(shape);
   if (first?.kind === 'sql') return first.grammar === 'type';
   return (
-    first?.kind === 'column' || first?.kind === 'boolean' || (first?.kind === 'text' && first.role === 'rule-code')
+    first?.kind === 'column' ||
+    first?.kind === 'boolean' ||
+    (first?.kind === 'text' && ['rule-code', 'function', 'argument'].includes(first.role ?? ''))
   );
 }
 

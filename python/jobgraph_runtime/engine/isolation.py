@@ -1,4 +1,4 @@
-"""Keeps what a notebook does to its Spark session from outlasting the run."""
+"""Keeps what a user's own Python does to its Spark session from outlasting the run."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import os
 from functools import partial
 from typing import Any
 
-from ..engine.run import Run
+from .run import Run
 
 
 def isolate_session(run: Run) -> None:
-    """Relative paths start at the notebook's folder, and its views, settings and caches end with the run."""
+    """Relative paths start at the base path, and views, settings and caches end with the run."""
     spark = run.spark
 
     def views() -> set[str]:
