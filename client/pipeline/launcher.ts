@@ -85,7 +85,7 @@ export class PipelineLauncher {
     const run = await this.services.runs.findUnfinished(uri);
     const places = addedTo(run?.journal?.filter(({ layer }) => layer === (scope.layer ?? layer)) ?? []);
     if (!run || run.status === 'running' || places.length === 0) return scope;
-    const detail = `It has written to ${places.join(', ')}, where a new run could add the same rows again. Retry finishes it, and adds no row twice.`;
+    const detail = `It has, or may have, written to ${places.join(', ')}. A new run could add the same rows again; Retry finishes it, and adds no row twice.`;
     const message = `A run of ${run.name} is unfinished.`;
     const choice = await vscode.window.showWarningMessage(message, { modal: true, detail }, 'Retry', 'Start a New Run');
     return choice && (choice === 'Retry' ? { retry: true } : scope);

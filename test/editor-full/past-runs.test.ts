@@ -79,7 +79,7 @@ test('a past run follows its job, and no preview, rule or test claims what is no
   await canvas.node('has_id').getByText('Passed').waitFor();
   const edited = [{ ...source, path: 'in' }, { ...rule, columns: ['of'] }, writing('has_id')];
   await editor.write({ 'jobs/c.job.json': { version: 1, nodes: edited } });
-  await canvas.panel.getByRole('row', { name: /Edited since has_id/ }).waitFor();
+  await canvas.panel.getByRole('row', { name: /Edited has_id/ }).waitFor();
   expect.soft(await editor.webview.getByText('Passed').count()).toBe(0);
   await editor.screenshot('a past run of an edited job');
 

@@ -54,7 +54,7 @@ test('a past run tells its whole time and its defaults, and vouches for no rule 
   await canvas.node('has_id').getByText('Passed').waitFor();
 
   await editor.write({ 'a.job.json': jobWith({ ...rule, columns: ['name'] }) });
-  await panel.getByRole('row', { name: /Edited since has_id/ }).waitFor();
+  await panel.getByRole('row', { name: /Edited has_id/ }).waitFor();
   expect(await editor.webview.getByText('Passed').count()).toBe(0);
 });
 

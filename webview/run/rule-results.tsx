@@ -15,7 +15,7 @@ export const RULE_LOOKS = {
   pass: { word: 'Passed', icon: 'pass', className: 'severity-pass' },
 };
 
-const EDITED = { word: 'Edited since', icon: 'edit', className: 'dim' };
+const EDITED = { word: 'Edited', icon: 'edit', className: 'dim' };
 const WORST_FIRST = Object.keys(RULE_LOOKS);
 const ROWS_IN_SIGHT = 6;
 const SCROLLBAR_HEIGHT = 12;
