@@ -7,12 +7,15 @@ const MINUTE = 60_000;
 // One worker, and modules kept between files, so that a suite shares one warm Spark or one editor.
 const shared = { isolate: false, fileParallelism: false, testTimeout: 5 * MINUTE, hookTimeout: 10 * MINUTE };
 
+const withoutVsCode = { alias: { vscode: path.resolve('test/support/page-vscode.ts') } };
+
 export default defineConfig({
   plugins: [folderTextForVite()],
   test: {
     projects: [
       {
         extends: true,
+        resolve: withoutVsCode,
         test: { name: 'unit', include: ['test/unit/**/*.test.ts'], isolate: false, testTimeout: MINUTE },
       },
       { extends: true, test: { name: 'spark', include: ['test/spark/**/*.test.ts'], ...shared } },
@@ -22,7 +25,7 @@ export default defineConfig({
       },
       {
         extends: true,
-        resolve: { alias: { vscode: path.resolve('test/support/page-vscode.ts') } },
+        resolve: withoutVsCode,
         test: { name: 'page', include: ['test/page/**/*.test.ts'], ...shared },
       },
       { extends: true, test: { name: 'editor', include: ['test/editor/**/*.test.ts'], ...shared } },

@@ -47,11 +47,16 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
         webviewOptions: { retainContextWhenHidden: true },
       }),
       vscode.workspace.onDidChangeTextDocument(({ document }) => this.refresh(document)),
-      vscode.workspace.onDidSaveTextDocument((document) => this.refresh(document)),
+      vscode.workspace.onDidSaveTextDocument((document) => {
+        this.autoSave.didWrite(document);
+        this.refresh(document);
+      }),
       vscode.window.onDidChangeWindowState(({ focused }) => focused || this.active?.flush()),
       vscode.workspace.onWillSaveTextDocument((event) => {
+        const { document, reason } = event;
         // An automatic save must not cut the word that is being typed into two undo steps.
-        if (event.reason !== vscode.TextDocumentSaveReason.AfterDelay) event.waitUntil(this.flush(event.document.uri));
+        const flushed = reason === vscode.TextDocumentSaveReason.AfterDelay ? undefined : this.flush(document.uri);
+        event.waitUntil(Promise.resolve(flushed).then(() => this.autoSave.willWrite(document)));
       }),
     );
     this.handle(editRequest, (edit, tab) => tab.edit(edit));
@@ -167,7 +172,7 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
 
   private showStatus(): void {
     const tab = this.active;
-    if (tab) this.status.show(tab.queue.idle && !tab.document.isDirty);
+    if (tab) this.status.show(tab.queue.idle && this.autoSave.isOnDisk(tab.document));
     else this.status.hide();
   }
 }

@@ -38,23 +38,33 @@ const closed = new Emitter<TextDocument>();
 const never = new Emitter<never>().event;
 const documents = new Map<string, TextDocument>();
 
+/** A text, and the same object again after an undo or redo to it. */
+interface Revision {
+  text: string;
+}
+
+/** Saves as VS Code's text file model does, with the two ways in which that misjudges a change made during a save. */
 export class TextDocument {
   isClosed = false;
+  /** As extensions are told. */
+  isDirty = false;
+  /** As the workbench has it. */
+  hasDirtyTab = false;
+  /** A test may make the disk slow. */
+  whileWriting = (): Promise<void> => Promise.resolve();
   private buffer: Buffer;
-  private savedText: string;
-  private readonly history: Record<'undo' | 'redo', string[]> = { undo: [], redo: [] };
+  private revision: Revision;
+  private savedRevision: Revision;
+  private saving = Promise.resolve();
+  private readonly history: Record<'undo' | 'redo', Revision[]> = { undo: [], redo: [] };
 
   constructor(readonly uri: URI) {
-    this.savedText = readFileSync(uri.fsPath, 'utf8');
-    this.buffer = Buffer.create(uri.toString(), '', 1, this.savedText);
+    this.revision = this.savedRevision = { text: readFileSync(uri.fsPath, 'utf8') };
+    this.buffer = Buffer.create(uri.toString(), '', 1, this.revision.text);
   }
 
   get version(): number {
     return this.buffer.version;
-  }
-
-  get isDirty(): boolean {
-    return this.getText() !== this.savedText;
   }
 
   getText(): string {
@@ -65,28 +75,24 @@ export class TextDocument {
     return this.buffer.positionAt(offset);
   }
 
-  async save(): Promise<boolean> {
-    const awaited: Promise<unknown>[] = [];
-    willSave.fire({ document: this, reason: TextDocumentSaveReason.Manual, waitUntil: (work) => awaited.push(work) });
-    await Promise.all(awaited);
-    writeFileSync(this.uri.fsPath, (this.savedText = this.getText()));
-    saved.fire(this);
+  async save({ force = false } = {}): Promise<boolean> {
+    await (this.saving = this.saving.then(() => (force || this.hasDirtyTab ? this.write() : undefined)));
     return true;
   }
 
   apply(edits: TextEdit[]): void {
-    this.edit(Buffer.applyEdits(this.buffer, edits));
+    this.edit({ text: Buffer.applyEdits(this.buffer, edits) });
   }
 
   reload(): void {
-    this.edit((this.savedText = readFileSync(this.uri.fsPath, 'utf8')));
+    this.edit((this.savedRevision = { text: readFileSync(this.uri.fsPath, 'utf8') }));
   }
 
   travel(action: 'undo' | 'redo'): void {
-    const text = this.history[action].pop();
-    if (text === undefined) return;
-    this.history[action === 'undo' ? 'redo' : 'undo'].push(this.getText());
-    this.show(text);
+    const revision = this.history[action].pop();
+    if (!revision) return;
+    this.history[action === 'undo' ? 'redo' : 'undo'].push(this.revision);
+    this.show(revision);
   }
 
   close(): void {
@@ -95,14 +101,31 @@ export class TextDocument {
     closed.fire(this);
   }
 
-  private edit(text: string): void {
-    this.history.undo.push(this.getText());
-    this.history.redo = [];
-    this.show(text);
+  private async write(): Promise<void> {
+    const awaited: Promise<unknown>[] = [];
+    willSave.fire({ document: this, reason: TextDocumentSaveReason.Manual, waitUntil: (work) => awaited.push(work) });
+    await Promise.all(awaited);
+    const { revision, version } = this;
+    await this.whileWriting();
+    writeFileSync(this.uri.fsPath, revision.text);
+    if (version === this.version) {
+      this.savedRevision = revision;
+      this.hasDirtyTab = false;
+    }
+    this.isDirty = false;
+    saved.fire(this);
   }
 
-  private show(text: string): void {
-    this.buffer = Buffer.create(this.uri.toString(), '', this.version + 1, text);
+  private edit(revision: Revision): void {
+    this.history.undo.push(this.revision);
+    this.history.redo = [];
+    this.show(revision);
+  }
+
+  private show(revision: Revision): void {
+    this.revision = revision;
+    this.isDirty = this.hasDirtyTab = revision !== this.savedRevision;
+    this.buffer = Buffer.create(this.uri.toString(), '', this.version + 1, revision.text);
     changed.fire({ document: this });
   }
 }
@@ -123,6 +146,7 @@ export const workspace = {
     get: (key: string, fallback?: unknown) => SETTINGS[`${section}.${key}`] ?? fallback,
   }),
   getWorkspaceFolder: () => undefined,
+  save: (uri: URI) => documents.get(uri.toString())?.save({ force: true }),
 
   async openTextDocument(uri: URI): Promise<TextDocument> {
     const known = documents.get(uri.toString());
@@ -141,12 +165,18 @@ export const workspace = {
 
 export const customEditors = new Map<string, { resolveCustomTextEditor(document: object, panel: object): void }>();
 
+export const statusItems = new Map<string, { text: string }>();
+
 /** A test answers the dialogs, and reads what was shown, through these mocks. */
 export const window = {
   activeTextEditor: undefined,
   visibleTextEditors: [],
   onDidChangeWindowState: never,
-  createStatusBarItem: () => ({ show: vi.fn(), hide: vi.fn() }),
+  createStatusBarItem(id: string) {
+    const item = { text: '', show: vi.fn(), hide: vi.fn(), dispose: vi.fn() };
+    statusItems.set(id, item);
+    return item;
+  },
   registerCustomEditorProvider: customEditors.set.bind(customEditors),
   showErrorMessage: vi.fn(),
   showOpenDialog: vi.fn(),
