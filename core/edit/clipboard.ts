@@ -1,5 +1,5 @@
 import { layOut } from '../layout/lay-out';
-import { parseJob, type Job, type JobDocument, type Param, type Position } from '../model/job';
+import { parseJob, type Job, type JobDocument, type JobNode, type Param, type Position } from '../model/job';
 import type { JsonObject } from '../syntax/json';
 import { parseJson } from '../syntax/json-document';
 import { findPlaceholders } from '../syntax/placeholders';
@@ -8,12 +8,15 @@ import { freshId } from '../model/ids';
 import type { NewNode } from '../model/intent';
 import { linkTo, rewriteLinks, splitLink } from '../model/links';
 import { JsonDraft } from './json-draft';
+import { relativeInputOf } from './moved-paths';
 
-/** The chosen nodes as a small job of their own, with their positions and the parameters that they use. */
-export function clipboardText(source: JobDocument, ids: readonly string[]): string {
+const ORIGIN = '// Copied from ';
+
+/** The chosen nodes as a small job of their own, with their positions and the parameters that they use. `uri` is their file's. */
+export function clipboardText(source: JobDocument, ids: readonly string[], uri?: string): string {
   const { job } = source;
   const chosen = new Set(ids);
-  const nodes = job.nodes.filter(({ id }) => chosen.has(id));
+  const nodes = nodesNamed(job, ids);
   const placeholders = findPlaceholders(JSON.stringify(nodes.map(({ values }) => values)));
   const used = new Set(placeholders.map(({ kind, name }) => kind === 'param' && name));
   const params = job.params.map(({ name }) => name).filter((name) => used.has(name));
@@ -25,8 +28,25 @@ export function clipboardText(source: JobDocument, ids: readonly string[]): stri
   });
   const excerptAt = excerptsOf(source);
   for (const name of params) draft.spell(['params', name], excerptAt(['params', name]));
-  nodes.forEach(({ index }, place) => draft.spell(['nodes', place], excerptAt(['nodes', index])));
-  return draft.text();
+  const original = new JsonDraft({ ...source, syntaxErrors: [] }, {});
+  for (const [place, { index }] of nodes.entries()) {
+    draft.spell(['nodes', place], excerptAt(['nodes', index]));
+    draft.comment(['nodes'], place, original.commentsOf(['nodes'], index));
+  }
+  const hasPaths = uri !== undefined && nodes.some(({ values }) => relativeInputOf(values) !== undefined);
+  return (hasPaths ? `${ORIGIN}${uri}\n` : '') + draft.text();
+}
+
+/** The URI of the file at whose folder the clipboard's relative paths start. */
+export const originOf = (clipboard: string): string | undefined =>
+  clipboard.startsWith(ORIGIN)
+    ? /^(?:[^\s%]|%[\da-f]{2})+(?=\s)/i.exec(clipboard.slice(ORIGIN.length))?.[0]
+    : undefined;
+
+/** In the order of the file. Of two with one id, only the first can be chosen. */
+export function nodesNamed({ nodes }: Job, ids: readonly string[]): JobNode[] {
+  const wanted = new Set(ids);
+  return nodes.filter(({ id }) => wanted.delete(id));
 }
 
 /** Takes a job, or nodes copied out of a file's text. Undefined where the text holds no nodes. */

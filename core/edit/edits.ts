@@ -2,7 +2,6 @@ import type { Intent } from '../model/intent';
 import { JobDraft } from './job-draft';
 import type { TextEdit } from './pieces';
 import { orRefusal, type OrRefusal } from './refusal';
-import { applyValueIntent } from './value-edits';
 import { routeRules } from './route-rules';
 
 export type EditResult = OrRefusal<{ edits: TextEdit[]; addedIds: string[] }>;
@@ -53,10 +52,10 @@ function apply(draft: JobDraft, intent: Intent): void {
     case 'duplicate':
       return draft.duplicate(intent.ids);
     case 'paste':
-      return draft.paste(intent.text, intent.at);
+      return draft.paste(intent.text, intent.at, intent.uri);
     case 'routeRules':
       return routeRules(draft);
     default:
-      return applyValueIntent(draft.json, intent.node === undefined ? [] : draft.pathOf(intent.node), intent);
+      return draft.change(intent);
   }
 }

@@ -11,10 +11,11 @@ import {
 } from '../model/job';
 import { asList, asObject, asText, type JsonPath } from '../syntax/json';
 import { freeShift } from '../layout/spots';
-import { copiesOf, positionsOf, readClipboard } from './clipboard';
+import { copiesOf, nodesNamed, originOf, positionsOf, readClipboard } from './clipboard';
+import type { OwnComments } from './comments';
 import { excerptsOf, type Excerpt } from './excerpt';
 import { freshId, idRefusal } from '../model/ids';
-import type { NewNode } from '../model/intent';
+import type { NewNode, ValueIntent } from '../model/intent';
 import {
   linkAt,
   linkTo,
@@ -28,7 +29,16 @@ import {
 } from '../model/links';
 import { JsonDraft } from './json-draft';
 import { captureRefusal, linkRefusal } from './links';
+import { movedTo } from './moved-paths';
 import { Refusal } from './refusal';
+import { followRuleCodes } from './rule-codes';
+import { applyValueIntent } from './value-edits';
+
+/** The text of a node that is being copied. */
+interface Original {
+  excerpt: Excerpt;
+  comments: OwnComments;
+}
 
 /** A job file while its graph is being changed. */
 export class JobDraft {
@@ -45,8 +55,16 @@ export class JobDraft {
     return pathOf(nodeOf(this.graph(), id));
   }
 
+  change(intent: ValueIntent): void {
+    if (intent.node === undefined) return applyValueIntent(this.json, [], intent);
+    const path = this.pathOf(intent.node);
+    const before = asObject(this.json.get(path));
+    applyValueIntent(this.json, path, intent);
+    followRuleCodes(this.json, before, asObject(this.json.get(path)));
+  }
+
   /** A transform is written under its input, so that the file reads in order. Destinations keep the order of adding. */
-  add(nodes: readonly NewNode[], excerpts: readonly Excerpt[] = []): void {
+  add(nodes: readonly NewNode[], originals: readonly Original[] = []): void {
     const ids = asList(this.json.get(['nodes'])).map((values) => asText(asObject(values).id));
     if (ids.length + nodes.length > MAX_NODES) {
       throw new Refusal(`A job holds at most ${MAX_NODES.toLocaleString('en')} nodes. Split it into several.`);
@@ -58,11 +76,12 @@ export class JobDraft {
       const follows = values.type !== 'destination' && nodes.length === 1 && values.input;
       const index = (follows && ids.indexOf(splitLink(asText(follows), taken).id) + 1) || ids.length;
       this.json.insert(['nodes', index], values);
-      const excerpt = excerpts[place];
-      if (excerpt) {
+      const original = originals[place];
+      if (original) {
         // A copy has its original's text, but for the id and links in which its values differ.
-        this.json.spell(['nodes', index], excerpt);
+        this.json.spell(['nodes', index], original.excerpt);
         this.json.set(['nodes', index], values);
+        this.json.comment(['nodes'], index, original.comments);
       }
       ids.splice(index, 0, id);
       taken.add(id);
@@ -71,26 +90,30 @@ export class JobDraft {
     for (const { values, position } of nodes) if (position) this.place(asText(values.id), position);
   }
 
+  /** Of two nodes with one id only the first goes. The second then has the id, with its position and the links to it. */
   delete(ids: readonly string[], heal: boolean): void {
     const graph = this.graph();
-    const doomed = new Set(ids);
+    const doomed = new Set(ids.flatMap((id) => graph.node(id) ?? []));
+    const heirs = new Set(graph.nodes.filter((node) => !doomed.has(node)).map(({ id }) => id));
     const passedOn = new Map<string, string | undefined>();
     const survivor = (link: string | undefined): string | undefined => {
       const source = graph.from(link);
-      return source && doomed.has(source.id) ? passedOn.get(link ?? '') : link;
+      return source && doomed.has(source) ? passedOn.get(link ?? '') : link;
     };
     for (const node of graph.order) {
       const main = mainLinkOf(node)?.from;
-      if (heal && doomed.has(node.id) && graph.from(main)) passedOn.set(node.id, survivor(main));
+      if (heal && doomed.has(node) && graph.from(main)) passedOn.set(node.id, survivor(main));
     }
     for (const node of graph.nodes) {
-      if (doomed.has(node.id) || !graph.inputsOf(node).some(({ id }) => doomed.has(id))) continue;
-      this.relink(node, ({ from }) =>
-        survivor(from) !== from && graph.from(survivor(from)) === node ? undefined : survivor(from),
-      );
+      if (doomed.has(node) || !graph.inputsOf(node).some((input) => doomed.has(input))) continue;
+      this.relink(node, ({ from }) => {
+        const { id } = graph.from(from) ?? node;
+        if (heirs.has(id) && id !== node.id) return from;
+        return survivor(from) !== from && graph.from(survivor(from)) === node ? undefined : survivor(from);
+      });
     }
-    for (const node of graph.nodes.toReversed()) if (doomed.has(node.id)) this.json.remove(pathOf(node));
-    for (const id of doomed) this.json.remove(['layout', id]);
+    for (const node of graph.nodes.toReversed()) if (doomed.has(node)) this.json.remove(pathOf(node));
+    for (const id of ids) if (!heirs.has(id)) this.json.remove(['layout', id]);
   }
 
   connect(from: string, to: string, handle: Handle): void {
@@ -152,15 +175,10 @@ export class JobDraft {
 
   duplicate(ids: readonly string[]): void {
     const source = parseJob(this.json.text());
-    const chosen = new Set(ids);
-    this.addCopies(
-      source,
-      source.job.nodes.filter(({ id }) => chosen.has(id)),
-      true,
-    );
+    this.addCopies(source, nodesNamed(source.job, ids), true);
   }
 
-  paste(text: string, at: Position | undefined): void {
+  paste(text: string, at: Position | undefined, uri: string | undefined): void {
     const source = readClipboard(text);
     if (!source) throw new Refusal('The clipboard holds no nodes. Copy some from a canvas or a job file first.');
     const excerptAt = excerptsOf(source);
@@ -170,7 +188,11 @@ export class JobDraft {
       this.json.set(path, null);
       this.json.spell(path, excerptAt(path));
     }
-    this.addCopies(source, source.job.nodes, false, at);
+    const origin = originOf(text);
+    const nodes = source.job.nodes.map((node) =>
+      origin && uri ? { ...node, values: movedTo(node.values, origin, uri) } : node,
+    );
+    this.addCopies(source, nodes, false, at);
   }
 
   private addCopies(source: JobDocument, nodes: readonly JobNode[], keepOuterLinks: boolean, at?: Position): void {
@@ -184,9 +206,13 @@ export class JobDraft {
     });
     const taken = job.nodes.map(({ id }) => id);
     const excerptAt = excerptsOf(source);
+    const sourceJson = new JsonDraft(source, {});
     this.add(
       copiesOf(originals, taken, keepOuterLinks),
-      nodes.map((node) => excerptAt(pathOf(node))),
+      nodes.map((node) => ({
+        excerpt: excerptAt(pathOf(node)),
+        comments: sourceJson.commentsOf(['nodes'], node.index),
+      })),
     );
   }
 

@@ -1,6 +1,7 @@
 import { parseTree } from 'jsonc-parser';
 import { isObject, type Json, type JsonPath } from '../syntax/json';
 import type { JsonDocument } from '../syntax/json-document';
+import { addOwnComments, dropOwnComments, ownComments, type OwnComments } from './comments';
 import type { Excerpt } from './excerpt';
 import { insertInline, insertOnOwnLine, lineIndentAt, moveMember, removeMember } from './members';
 import { applyTextEdits, editsFromPieces, type Piece, type TextEdit } from './pieces';
@@ -87,12 +88,24 @@ export class JsonDraft {
     if (member) member.value = parsed(excerpt(this.style, member.value.indent), member.value.indent);
   }
 
+  commentsOf(list: JsonPath, index: number): OwnComments {
+    return ownComments(containerOf(this.existing([...list, index]).parent), index);
+  }
+
+  comment(list: JsonPath, index: number, comments: OwnComments): void {
+    addOwnComments(containerOf(this.existing([...list, index]).parent), index, comments, this.style);
+  }
+
+  /** An object in a list, such as a node, takes its own comments along: they would seem to describe the next one. */
   remove(path: JsonPath): void {
     const key = path.at(-1);
     const parent = this.find(path.slice(0, -1));
     if (key === undefined || !parent || !memberOf(parent, key)) return;
     const container = containerOf(parent);
-    if (typeof key === 'number') return removeMember(container, key, this.style);
+    if (typeof key === 'number') {
+      if (memberOf(parent, key)?.value.tree.type === 'object') dropOwnComments(container, key, this.style);
+      return removeMember(container, key, this.style);
+    }
     // A key that was written twice would otherwise come back with its earlier value.
     for (const member of container.members.filter(({ name }) => name === key)) {
       removeMember(container, container.members.indexOf(member), this.style);

@@ -1,8 +1,6 @@
 import type { TextStyle } from '../syntax/print-json';
+import { commentsIn, startsLine } from './comments';
 import { indentAfter, NOTHING, type Container, type Member } from './syntax';
-
-const startsLine = (trivia: string): boolean => /^[ \t]*\r?\n/.test(trivia);
-const commentsIn = (trivia: string): string[] => trivia.match(/\/\/[^\r\n]*|\/\*[\s\S]*?\*\//g) ?? [];
 
 /** The indentation of a new member at `index` if it should have a line of its own, as its neighbour has. */
 export function lineIndentAt(container: Container, index: number, inner: string): string | undefined {

@@ -47,7 +47,7 @@ export const Intent = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('duplicate'), ids }),
   /** Turns the rule boxes into checks, and the quarantines into destinations of their ports. */
   z.object({ kind: z.literal('routeRules') }),
-  /** `text` comes from `clipboardText`, or is nodes copied from a file. `at` is their top left corner. */
-  z.object({ kind: z.literal('paste'), text: z.string(), at: position.optional() }),
+  /** `text` comes from `clipboardText`, or is nodes of a file. `at` is their top left corner, and `uri` this file's. */
+  z.object({ kind: z.literal('paste'), text: z.string(), at: position.optional(), uri: z.string().optional() }),
 ]);
 export type Intent = z.infer<typeof Intent>;

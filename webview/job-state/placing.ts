@@ -1,9 +1,11 @@
 /** Where a new node goes, and what it is linked to. */
+import { entryOf } from '../../core/catalog/catalog';
 import { hasOutput, inputPortsOf, takesInput } from '../../core/catalog/ports';
 import type { PaletteItem } from '../../core/metamodel/entry';
 import { freshId } from '../../core/model/ids';
 import type { Intent } from '../../core/model/intent';
 import { linkAt, type Handle } from '../../core/model/links';
+import { liveRuleRuns } from '../../core/model/rule-runs';
 import type { Graph } from '../../core/model/graph';
 import type { JobNode, Position } from '../../core/model/job';
 import { withoutUndefined } from '../../core/syntax/json';
@@ -63,8 +65,34 @@ export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placeme
   const chosen = selectedEnd ? scene.graph.from(selectedEnd.input) : leads ? selected : undefined;
   const from = chosen ?? scene.graph.nodes.findLast((node) => endsChain(scene.graph, node));
   if (!from || !hasOutput(type)) return [add(spotAfter(scene.positions, from?.id), from?.id)];
+  const lastRule = type === 'rule' && placement.kind === 'next' ? lastQuarantinedRule(scene.graph) : undefined;
+  if (lastRule && lastRule !== from) return insert(lastRule, linksFrom(scene.graph, lastRule));
   if (selectedEnd && chosen) return insert(from, [{ to: selectedEnd.id, handle: 'input' }], selectedEnd.input);
-  return insert(from, linksFrom(scene.graph, from));
+  const second = placement.kind === 'next' ? secondHandleOf(item) : undefined;
+  const [main, side] = (second && endsToJoin(scene.graph, from)) || [from];
+  const joining: Intent[] = second && side ? [{ kind: 'connect', from: side.id, to: id, handle: second }] : [];
+  return [...insert(main, linksFrom(scene.graph, main)), ...joining];
+}
+
+/** A quarantine needs the job's rules in one run. */
+function lastQuarantinedRule(graph: Graph): JobNode | undefined {
+  const hasQuarantine = graph.nodes.some(({ type }) => type.startsWith('quarantine_'));
+  return hasQuarantine ? graph.node(liveRuleRuns(graph.nodes).at(-1)?.at(-1)?.id) : undefined;
+}
+
+function secondHandleOf({ values }: PaletteItem): Handle | undefined {
+  return entryOf(values.type)
+    ?.inputs(values)
+    .find(({ handle }) => handle.startsWith('with'))?.handle;
+}
+
+/** `from` and the end of another chain. The second is one that feeds nothing yet, and the later of two such. */
+function endsToJoin(graph: Graph, from: JobNode): [main: JobNode, side: JobNode] | undefined {
+  const isLoose = (node: JobNode): boolean => graph.consumersOf(node).length === 0;
+  const others = graph.nodes.filter((node) => node !== from && graph.node(node.id) === node && endsChain(graph, node));
+  const other = others.findLast(isLoose) ?? (isLoose(from) ? others.at(-1) : undefined);
+  if (!other) return undefined;
+  return isLoose(from) && (!isLoose(other) || other.index < from.index) ? [other, from] : [from, other];
 }
 
 /** Moves a node that is on the canvas already into a link. */

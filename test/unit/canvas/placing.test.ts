@@ -43,6 +43,24 @@ function afterClicks(...clicks: string[]): Record<string, string> {
 }
 
 describe('a click in the palette', () => {
+  test('joins a chain that feeds nothing yet to the one before it', () => {
+    expect(afterClicks('source:csv', 'source:csv', 'join@source_2').join).toBe('source+source_2@1,0');
+    expect(afterClicks('source:csv', 'source:csv', 'concat').concat).toBe('source+source_2@1,0');
+    expect(afterClicks('source:csv', 'destination:json', 'source:csv', 'union@source_2')).toMatchObject({
+      union: 'source+source_2@1,0',
+      destination: 'union@2,0',
+    });
+  });
+
+  test('puts a rule with the others where a quarantine needs that', () => {
+    const clicks = ['source:csv', 'rule:not_null', 'filter', 'destination:json'];
+    expect(afterClicks(...clicks, 'rule:range').range).toBe('filter@3,0');
+    expect(afterClicks(...clicks, 'quarantine_invalid', 'rule:range')).toMatchObject({
+      range: 'not_null@2,0',
+      filter: 'range@3,0',
+    });
+  });
+
   test('puts a step after the last one, and ahead of the destinations', () => {
     expect(afterClicks('source:csv', 'destination:json', 'destination:csv', 'filter')).toEqual({
       source: '@0,0',

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import type { Node } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { clipboardText } from '../../../core/edit/clipboard';
 import { editsFor } from '../../../core/edit/edits';
@@ -106,6 +107,17 @@ function edited(text: string, intents: Intent[]): string | undefined {
 const slice = (text: string, span: Span | undefined): string =>
   span ? text.slice(span.offset, span.offset + span.length) : '';
 
+/** An object in a list, with what lies between it and its neighbours. Any other value, alone. */
+function withOwnComments(text: string, tree: Node | undefined): string {
+  const list = tree?.type === 'object' && tree.parent?.type === 'array' ? tree.parent : undefined;
+  if (!tree || !list?.children) return slice(text, tree);
+  const index = list.children.indexOf(tree);
+  const [previous, next] = [list.children[index - 1], list.children[index + 1]];
+  const start = text.indexOf('\n', previous ? previous.offset + previous.length : list.offset);
+  const [end, lineEnd] = [next?.offset ?? list.offset + list.length, text.indexOf('\n', tree.offset + tree.length)];
+  return text.slice(start < 0 ? tree.offset : Math.min(start, tree.offset), lineEnd < 0 ? end : Math.min(end, lineEnd));
+}
+
 /** The values that an intent may take comments away with. */
 function replacedPaths(current: JsonObject, intent: Intent): JsonPath[] {
   const pathOf = (id: string | undefined): JsonPath => ['nodes', nodesOf(current).findIndex((node) => node.id === id)];
@@ -119,7 +131,9 @@ function expectOnlyIntendedChanges(before: string, after: string, intent: Intent
   expect(now.syntaxErrors).toEqual([]);
   expect(newJob).toEqual(expectedAfter(oldJob, intent));
 
-  const mayGo = replacedPaths(oldJob, intent).flatMap((path) => commentsOf(slice(before, treeAt(old.tree, path))));
+  const mayGo = replacedPaths(oldJob, intent).flatMap((path) =>
+    commentsOf(withOwnComments(before, treeAt(old.tree, path))),
+  );
   const staying = (text: string): string[] => commentsOf(text).filter((comment) => !mayGo.includes(comment));
   if (intent.kind === 'reorder') expect(staying(after).sort()).toEqual(staying(before).sort());
   else expect(staying(after)).toEqual(staying(before));
@@ -183,8 +197,13 @@ test('duplicating and pasting only add text, and copies link to copies', () => {
       const inside = before.nodes.flatMap(({ index }) =>
         commentsOf(slice(text, treeAt(parseJob(text).tree, ['nodes', index]))),
       );
-      expect(commentsOf(result.edits.map(({ content }) => content).join(' '))).toEqual(inside);
-      expect(result.edits.filter(({ length }) => length > 0)).toEqual([]);
+      const around = before.nodes.flatMap(({ index }) =>
+        commentsOf(withOwnComments(text, treeAt(parseJob(text).tree, ['nodes', index]))),
+      );
+      const added = commentsOf(result.edits.map(({ content }) => content).join(' '));
+      expect(added.filter((comment) => inside.includes(comment))).toEqual(inside);
+      expect(around).toEqual(expect.arrayContaining(added));
+      expect(result.edits.filter((edit) => slice(text, edit).trim() !== '')).toEqual([]);
       const copies = asList(asObject(parseJob(applyTextEdits(text, result.edits)).value).nodes).slice(ids.length);
       expect(copies).toEqual(JSON.parse(JSON.stringify(start.nodes).replace(/"(n\d)"/g, '"$1_2"')));
     }),

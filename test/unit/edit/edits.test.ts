@@ -75,12 +75,79 @@ describe('nodes', () => {
     expect(edited('')).toBe('');
   });
 
-  test('deleting heals the chain, and leaves the comments around the node', () => {
+  test('deleting heals the chain, and takes the node’s comments along', () => {
     expect(edited(JOB, { kind: 'delete', ids: ['b'], heal: true })).toBe(
-      JOB.replace(/ {4}\{ "id": "b".*\n/, '')
+      JOB.replace(/ {4}\/\/ Cleaning\n.*\n/, '')
         .replace('"input": "b"', '"input": "a"')
         .replace('"b": [280, 0], ', ''),
     );
+  });
+
+  test('a comment that an empty line sets apart, or on a shared line, is no node’s', () => {
+    const list = (...lines: string[]): string => ['{ "nodes": [', ...lines, '] }'].join('\n');
+    const [a, b] = ['{ "id": "a", "type": "note" }', '{ "id": "b", "type": "note" }'];
+    const remove: Intent = { kind: 'delete', ids: ['a'], heal: false };
+    expect(edited(list('// Notes', '', '/* of\n\na */', `${a}, // too`, b), remove)).toBe(list('// Notes', '', b));
+    expect(edited(list('// Both', `${a}, ${b}`), remove)).toBe(list('// Both', b));
+  });
+
+  test('a node’s comments travel with it, also into a list on one line', () => {
+    const text = clipboardText(parseJob(JOB), ['a', 'b']);
+    for (const into of ['', '{ "nodes": [{ "id": "x", "type": "note" }] }']) {
+      const pasted = edited(into, { kind: 'paste', text });
+      expect(pasted).toMatch(/"id": "a".*, \/\/ the raw rows\n *\/\/ Cleaning\n *\{ "id": "b"/);
+      expect(parseJob(pasted).syntaxErrors).toEqual([]);
+    }
+  });
+
+  test('of two nodes with one id, only the first is deleted or copied', () => {
+    const twins = JOB.replace('{ "id": "c"', '{ "id": "b", "type": "distinct", "input": "b" },\n    $&');
+    const { nodes, layout } = parseJob(edited(twins, { kind: 'delete', ids: ['b'], heal: true })).job;
+    expect(nodes.map(({ id, type, input }) => [id, type, input])).toEqual([
+      ['a', 'source', undefined],
+      ['b', 'distinct', 'a'],
+      ['c', 'destination', 'b'],
+    ]);
+    expect(layout.has('b')).toBe(true);
+    expect(parseJob(clipboardText(parseJob(twins), ['b'])).job.nodes).toHaveLength(1);
+    expect(editsFor(twins, [{ kind: 'duplicate', ids: ['b'] }])).toMatchObject({ addedIds: ['b_2'] });
+  });
+
+  test.each([
+    ['/p/b', 'source', 'csv', 'data/{day}.csv', '../a {!x}/data/{day}.csv'],
+    ['/p', 'source', 'csv', '../in.csv', 'in.csv'],
+    ['/p', 'source', 'delta', '../in.delta', './in.delta'],
+    ['/p/a%20%7Bx%7D/deep', 'source', 'delta', './lake/t', '../lake/t'],
+    ['/p/b', 'include', undefined, 'steps.json', '../a {x}/steps.json'],
+    ['/p/a%20%7Bx%7D', 'source', 'csv', './in.csv', './in.csv'],
+    ['/p/b', 'source', 'delta', 'bronze.orders', 'bronze.orders'],
+    ['/p/b', 'source', 'postgresql', 'orders', 'orders'],
+    ['/p/b', 'source', 'csv', '{root}/in.csv', '{root}/in.csv'],
+    ['/p/b', 'source', 'csv', 's3a://lake/in', 's3a://lake/in'],
+    ['/p/b', 'destination', 'csv', 'out', 'out'],
+  ])('pasted into %s, a %s (%s) of %s has the path %s', (folder, type, format, path, moved) => {
+    const source = parseJob(JSON.stringify({ nodes: [{ id: 'a', type, format, path }] }));
+    const text = clipboardText(source, ['a'], 'file:///p/a%20%7Bx%7D/one.job.json');
+    const pasted = edited('', { kind: 'paste', text, uri: `file://${folder}/two.job.json` });
+    expect(parseJob(pasted).job.nodes[0]?.values.path).toBe(moved);
+  });
+
+  test('a quarantine keeps the rules that it names while they are edited', () => {
+    const range = { type: 'rule', rule: 'range', column: 'qty', min: 0 };
+    const bad = { id: 'bad', type: 'quarantine_invalid', rules: ['range(qty,0,*)', 'other'] };
+    const listedAfter = (nodes: object[], ...values: [string, string | number][]) => {
+      const sets = values.map(([key, value]): Intent => ({ kind: 'set', node: 'r', path: [key], value }));
+      return parseJob(edited(JSON.stringify({ nodes: [bad, ...nodes] }), ...sets)).job.nodes[0]?.values.rules;
+    };
+    const rule = { id: 'r', ...range };
+    expect(listedAfter([rule], ['max', 9], ['column', ''], ['column', 'n'])).toEqual(['range(n,0,9)', 'other']);
+    expect(listedAfter([rule], ['code', 'sane'], ['min', 1])).toEqual(['sane', 'other']);
+    expect(listedAfter([{ ...rule, min: 5 }], ['min', 6])).toEqual(bad.rules);
+    expect(listedAfter([rule, { id: 'copy', ...range }], ['min', 1])).toEqual([
+      'range(qty,0,*)',
+      'range(qty,1,*)',
+      'other',
+    ]);
   });
 
   test('a rename reaches links and positions, and no text that only looks like the id', () => {

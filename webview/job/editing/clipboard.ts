@@ -39,7 +39,7 @@ export function pasteAt(store: Store<JobState>, position: Position): void {
 
 function selectionText(store: Store<JobState>): string | undefined {
   const selection = store.state.selection.nodes;
-  return selection.length > 0 ? clipboardText(store.state.document, selection) : undefined;
+  return selection.length > 0 ? clipboardText(store.state.document, selection, store.state.uri) : undefined;
 }
 
 function spotInView(store: Store<JobState>): Position {

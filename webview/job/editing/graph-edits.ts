@@ -46,7 +46,8 @@ export function duplicateSelection(store: Store<JobState>): void {
 
 export function paste(store: Store<JobState>, text: string, at: Position | undefined): void {
   const differing = paramsDiffering(text, store.state.document.job).map((name) => `{${name}}`);
-  if (addAndSelect(store, [{ kind: 'paste', text, at }]).length === 0 || differing.length === 0) return;
+  if (addAndSelect(store, [{ kind: 'paste', text, at, uri: store.state.uri }]).length === 0 || differing.length === 0)
+    return;
   const names = listed(differing, 'and');
   announce(store, `The pasted nodes now use this job’s own ${names}, with another type or default.`, { visible: true });
 }
