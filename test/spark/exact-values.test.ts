@@ -14,6 +14,7 @@ const CONDITIONS = [
   'nullif(code, n) IS NULL',
   'coalesce(code, 0) > 6',
   'exists(array(code), code -> code = n)',
+  'size(CAST(array(n) AS array<int>)) > n - 7 AND code = n',
   'code = 7.0 -- a fraction',
 ];
 
@@ -22,6 +23,8 @@ const QUERIES = [
   'SELECT n FROM t WHERE n IN (SELECT code FROM t)',
   'SELECT n FROM t WHERE code IN (SELECT n FROM t)',
   'SELECT n FROM t WHERE (n, n) IN (SELECT n, code FROM t)',
+  'SELECT n FROM t UNION SELECT code FROM t WHERE n = 7 ORDER BY 1 LIMIT 5',
+  'WITH u AS (SELECT code, array(n), n FROM t) SELECT n FROM ((SELECT * FROM u) INTERSECT SELECT n, array(7), n FROM t)',
   'SELECT n FROM t a WHERE EXISTS (SELECT 1 FROM t b WHERE b.code = a.n)',
   'WITH u AS (SELECT lower(code) AS code, n FROM t) SELECT n FROM u GROUP BY n HAVING max(code) = n',
   "SELECT n FROM t WHERE current_date - INTERVAL 1 DAY > DATE '2020-01-01' AND code = n",

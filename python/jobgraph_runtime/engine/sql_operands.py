@@ -13,10 +13,11 @@ TOKEN = re.compile(
     re.DOTALL,
 )
 CLOSERS = {"(": ")", "[": "]", "CASE": "END"}
+SET_OPERATORS = ("UNION", "INTERSECT", "EXCEPT", "MINUS")
 # The words that a value may follow, and that are therefore neither a function's name nor an operand.
 KEYWORDS = {
     *("SELECT", "DISTINCT", "FROM", "JOIN", "ON", "USING", "WHERE", "BY", "HAVING", "AS", "AND", "OR", "NOT"),
-    *("WHEN", "THEN", "ELSE", "IN", "IS", "BETWEEN", "LIKE", "ILIKE", "RLIKE", "REGEXP", "UNION", "ALL"),
+    *("WHEN", "THEN", "ELSE", "IN", "IS", "BETWEEN", "LIKE", "ILIKE", "RLIKE", "REGEXP", "ALL", *SET_OPERATORS),
 }
 JOIN_WORDS = {"JOIN", "INNER", "LEFT", "RIGHT", "FULL", "OUTER", "SEMI", "ANTI"}
 ARITHMETIC = {"+", "-", "*", "/", "%", "DIV", "||", "&", "|", "^", "<<", ">>", ">>>", ".", "::", ":", "OVER"}
@@ -147,6 +148,8 @@ class ComparisonFinder:
 
     def _test(self, left: Term, rest: Sequence[Term]) -> Iterator[Comparison]:
         keys = [term.key for term in rest]
+        if left.parts[-1].key in ("ARRAY", "MAP", "STRUCT") and keys[:1] == ["<"]:
+            return  # A type, in angle brackets.
         if keys[1:2] == ["value"] and keys[0] in EQUALITY | ORDER:
             yield from self._compared("order" if keys[0] in ORDER else "equality", [left, rest[1]])
         elif keys[:4] == ["IS", "DISTINCT", "FROM", "value"]:

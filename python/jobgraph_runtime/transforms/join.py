@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from ..engine.coercion import exact_comparisons, exact_text, is_ansi, kind_of, when_inexact
+from ..engine.coercion import exact_comparisons
 from ..engine.equality import is_comparable
+from ..engine.exact_text import exact_pattern, is_ansi, kind_of, when_inexact
 from ..engine.identifiers import backticked
 from ..engine.node import Node
 
@@ -33,7 +34,7 @@ def guard_keys(node: Node, df: DataFrame, other: DataFrame, keys: Sequence[str])
             raise node.error(f"The key {key} is {kind}, which a join cannot compare. Join on a value in it.", "on")
         other_kind = kind_of(others[key.lower()].simpleString())
         if kind_of(own[key.lower()].simpleString()) == "t" and other_kind in "wf":
-            pattern = exact_text("equality", has_fraction=other_kind == "f")
+            pattern = exact_pattern("equality", has_fraction=other_kind == "f")
             number = f"{key} of the other input"
             failure = when_inexact(backticked(key), key, number, pattern, is_ansi=is_ansi(node.run.spark))
             df = df.filter(f"CASE {failure} ELSE true END")

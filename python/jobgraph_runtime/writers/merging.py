@@ -9,10 +9,11 @@ from functools import partial
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
-from ..engine.coercion import Analyse, inexact_comparison
+from ..engine.coercion import inexact_comparison
 from ..engine.identifiers import backticked
 from ..engine.run import Run
 from ..engine.sql_operands import conjuncts_of
+from ..engine.sql_probes import Analyse
 from ..engine.target import Target, resolve_columns
 
 # An equality of a column of each side, such as `T.day = S.day`, makes it part of the key.
