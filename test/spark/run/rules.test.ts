@@ -28,7 +28,6 @@ const OUTCOMES: [Node, string, number, number?][] = [
   [{ rule: 'range', column: 'text', min: 0, max: 20 }, 'fail', 3],
   [{ rule: 'range', column: 'day', min: '2020-01-15' }, 'fail', 1],
   [{ rule: 'range', column: 'price', min: 0.1, max: 0.2 }, 'pass', 0],
-  [{ rule: 'range', column: 'text' }, 'pass', 0],
   [{ rule: 'regex', column: 'text', pattern: "^\\d{2}$|'" }, 'fail', 2],
   [{ rule: 'regex', column: 'key', pattern: 'a' }, 'fail', 2],
   [{ rule: 'row_count', min: 4, max: 4 }, 'pass', 0, 4],
@@ -231,7 +230,7 @@ describe('rules', () => {
     const sure = rules(
       { rule: 'not_null', column: 'one' },
       { rule: 'missing_percent', column: 'one', must_be: '0' },
-      { rule: 'row_count' },
+      { rule: 'row_count', min: 0 },
     );
     for (const [condition, rows] of [
       ['true', 4],
