@@ -9,6 +9,7 @@ import { lintPipeline } from '../core/pipeline/lint-pipeline';
 import { isPipelineFile, PIPELINE_SUFFIX } from '../core/pipeline/model/pipeline';
 import { counted } from '../core/run/wording';
 import { findClusters } from '../runner/config/find-clusters';
+import { ignoredByProject } from '../runner/config/project-lint';
 import { diskFiles } from '../runner/system/disk-files';
 import { findFiles } from '../runner/system/find-files';
 import { readLearnedSchemas } from '../runner/history/learned-schemas';
@@ -55,12 +56,13 @@ async function lintFile(file: string): Promise<LintResult> {
   const text = await readDocumentText(file).catch((error: Error) => error);
   if (typeof text !== 'string') return unreadable(file, `It cannot be read: ${text.message}`);
   const folder = path.dirname(path.resolve(file));
+  const ignored = await ignoredByProject(folder);
   if (isPipelineFile(file)) {
     const clusters = await findClusters(folder).catch(() => undefined);
-    return { file, text, problems: (await lintPipeline(text, diskFiles(folder), clusters)).problems };
+    return { file, text, problems: (await lintPipeline(text, diskFiles(folder), clusters, ignored)).problems };
   }
   const learned = await readLearnedSchemas(path.resolve(file));
-  return { file, text, problems: (await lintJob(text, diskFiles(folder), { folder, learned })).problems };
+  return { file, text, problems: (await lintJob(text, diskFiles(folder), { folder, learned, ignored })).problems };
 }
 
 function unreadable(file: string, message: string): LintResult {

@@ -34,6 +34,8 @@ export function serveCanvasRequests(connection: Connection, workspace: Workspace
     });
   });
 
+  serve('jobgraph/ignoreInProject', ({ uri, code }) => workspace.ignoreInProject(uri, code));
+
   serve('jobgraph/analysis', (_, { text, service: { problems, model } }) => ({
     version: text.version,
     problems: [...problems],

@@ -19,6 +19,8 @@ import type { Snapshot } from './documents/workspace';
 /** Selects a range of a document, for an editor that has no canvas. */
 export const SHOW_RANGE_COMMAND = 'jobgraph.server.showRange';
 
+export const IGNORE_IN_PROJECT_COMMAND = 'jobgraph.server.ignoreInProject';
+
 /** Each fix is worked out on the whole text, and a selection may hold hundreds of problems. */
 const MAX_ACTIONS = 25;
 
@@ -49,7 +51,8 @@ export function codeActions(snapshot: Snapshot, range: Range, client: ClientSupp
   const [start, end] = [text.offsetAt(range.start), text.offsetAt(range.end)];
   const offers = service.problems
     .filter(({ span }) => span.offset <= end && start <= endOf(span))
-    .flatMap((problem) => problem.fixes.map((fix) => ({ problem, fix })));
+    .flatMap((problem) => problem.fixes.map((fix) => ({ problem, fix })))
+    .sort((first, second) => Number('ignores' in first.fix) - Number('ignores' in second.fix));
   return offers.slice(0, MAX_ACTIONS).flatMap(({ problem, fix }) => {
     const done = service.carryOut(fix);
     if (!done) return [];
@@ -57,20 +60,22 @@ export function codeActions(snapshot: Snapshot, range: Range, client: ClientSupp
       title: fix.title,
       kind: CodeActionKind.QuickFix,
       diagnostics: [diagnosticOf(snapshot, problem, client)],
-      isPreferred: fix === problem.fixes[0],
+      isPreferred: fix === problem.fixes[0] && !fix.ignores,
       edit: { changes: { [text.uri]: done.edits.map((edit) => editOf(text, edit)) } },
       command: followUp(text, fix, done, client),
     };
   });
 }
 
-/** Takes the user to the field that a fix leaves to them. */
+/** Does what a fix's edits cannot: changes `jobgraph.json`, or takes the user to the field that is left to them. */
 function followUp(
   text: TextDocument,
-  { goTo }: Fix,
+  { title: fixTitle, goTo, ignores }: Fix,
   { edits, caret }: FixEdits,
   client: ClientSupport,
 ): Command | undefined {
+  if (ignores?.scope === 'project')
+    return { title: fixTitle, command: IGNORE_IN_PROJECT_COMMAND, arguments: [text.uri, ignores.code] };
   if (!goTo || caret === undefined) return undefined;
   const edited = TextDocument.create(text.uri, text.languageId, 0, applyTextEdits(text.getText(), edits));
   const range = rangeOf(edited, { offset: caret, length: 0 });

@@ -5,7 +5,7 @@ import type { LanguageNotifications } from '../core/protocol/language';
 import { serveCanvasRequests } from './canvas-requests';
 import { clientSupportOf } from './client-capabilities';
 import type { ServerContext } from './documents/context';
-import { diagnosticOf, SHOW_RANGE_COMMAND } from './diagnostics';
+import { diagnosticOf, IGNORE_IN_PROJECT_COMMAND, SHOW_RANGE_COMMAND } from './diagnostics';
 import { EDITOR_CAPABILITIES, serveEditorFeatures } from './editor-features';
 import { JobKind } from './documents/job-kind';
 import { pipelineKind } from './documents/pipeline-kind';
@@ -53,6 +53,7 @@ export function startServer(connection: Connection): void {
   serveEditorFeatures(connection, workspace, client);
   serveCanvasRequests(connection, workspace);
   registerRunning(context);
+  context.onCommand(IGNORE_IN_PROJECT_COMMAND, (uri, code) => workspace.ignoreInProject(String(uri), String(code)));
   context.onCommand(SHOW_RANGE_COMMAND, (uri, selection) =>
     connection.window.showDocument({ uri: String(uri), selection: selection as Range, takeFocus: true }),
   );

@@ -8,6 +8,7 @@ import {
   analysisChangedNotice,
   analysisRequest,
   compiledRequest,
+  ignoreInProjectRequest,
   JOB_EDITOR,
   replaceRequest,
 } from '../../core/protocol/job-canvas';
@@ -29,6 +30,7 @@ export function registerCanvas(
   for (const editor of editors) {
     registerFields(editor);
     editor.forward(analysisRequest);
+    editor.forward(ignoreInProjectRequest);
     editor.handle(replaceRequest, async ({ version, replacements }, canvas) => {
       await canvas.flush();
       if (canvas.document.version !== version || !(await applyEdits(canvas.document, replacements))) {

@@ -62,7 +62,7 @@ function fieldLines(fields: Fields): string {
 
 function inline(fields: Fields, depth: number): string {
   const members = Object.entries(fields)
-    .filter(([, field]) => !field.inactive)
+    .filter(([, field]) => !field.inactive && !field.isAlternative)
     .map(
       ([key, { required, shape, example }]) =>
         `${key}${required ? '*' : ''}: ${shapeText(key, shape, depth + 1)}${example ? ` e.g. ${example}` : ''}`,

@@ -1,5 +1,5 @@
 import { PARAM_TYPES, type ParamType } from '../model/job';
-import type { Fields, Shape } from '../metamodel/field';
+import type { Field, Fields, Shape } from '../metamodel/field';
 import { BOOLEAN, either, FILLED_TEXT, listOf, mapOf, NUMBER, PROSE, TEXT } from '../metamodel/shapes';
 
 const PARAM_TYPE_HELP: Record<ParamType, string> = {
@@ -40,6 +40,20 @@ const SPARK_FIELDS: Fields = {
 
 const record = (fields: Fields): Shape => ({ kind: 'record', fields: () => fields });
 
+export const LINT_FIELD: Field = {
+  label: 'Lint',
+  help: 'What lint reports in this file.',
+  shape: record({
+    ignore: {
+      label: 'Turned off',
+      help: 'The codes of the warnings and hints not to report. Errors are always reported.',
+      shape: listOf({ kind: 'text', role: 'diagnostic-code' }),
+      example: 'no-validations',
+    },
+  }),
+  advanced: true,
+};
+
 /** The job's settings: the top level of the file, but for `version`, `nodes` and `layout`. */
 export const JOB_FIELDS: Fields = {
   name: { label: 'Name', help: 'Names the job in runs and reports.', shape: TEXT },
@@ -63,4 +77,5 @@ export const JOB_FIELDS: Fields = {
     },
   },
   spark: { label: 'Spark', help: 'How Spark is set up for this job.', shape: record(SPARK_FIELDS), advanced: true },
+  lint: LINT_FIELD,
 };

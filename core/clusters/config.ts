@@ -103,6 +103,17 @@ export const projectConfig = z.strictObject({
   $schema: z.string().optional(),
   default_cluster: z.string().optional().describe('The cluster to use when none is named. By default, `local`.'),
   clusters: z.record(z.string(), clusterProfile).optional().describe('Clusters by name. `local` is always there.'),
+  lint: z
+    .strictObject({
+      ignore: z
+        .array(z.string())
+        .optional()
+        .describe(
+          'The codes of the warnings and hints not to report in any job or pipeline. Errors are always reported.',
+        ),
+    })
+    .optional()
+    .describe('What lint reports in this project.'),
 });
 
 export type ClusterProfile = z.infer<typeof clusterProfile>;

@@ -58,6 +58,7 @@ import { undeclaredParam } from './handlers/undeclared-param';
 import { undrawnView } from './handlers/undrawn-view';
 import { unionSideChain } from './handlers/union-side-chain';
 import { unknownColumn } from './handlers/unknown-column';
+import { unknownDiagnostic } from './handlers/unknown-diagnostic';
 import { unknownField } from './handlers/unknown-field';
 import { unknownFunction } from './handlers/unknown-function';
 import { unknownInput } from './handlers/unknown-input';
@@ -143,4 +144,5 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   noValidations,
   forkWithoutCheckpoint,
   unusedParam,
+  unknownDiagnostic(() => JOB_DIAGNOSTICS),
 ];

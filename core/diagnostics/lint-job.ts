@@ -11,6 +11,7 @@ import { JOB_DIAGNOSTICS, FATAL_DIAGNOSTICS } from './job-diagnostics';
 import { suggestPaths } from '../analysis/sources/path-suggestions';
 import type { Problem } from './framework/problem';
 import type { Report } from './framework/diagnostic';
+import { withoutIgnored } from './framework/ignoring';
 import { runDiagnostics } from './framework/run-diagnostics';
 
 export interface LintOptions {
@@ -19,6 +20,8 @@ export interface LintOptions {
   sourceCache?: SourceCache;
   /** The job's folder, which lets a relative path be compared with an absolute one. */
   folder?: string;
+  /** The codes that the project turns off. */
+  ignored?: readonly string[];
   /** The sources whose files' columns are to count as unknown. */
   unread?: readonly string[];
 }
@@ -49,7 +52,7 @@ export async function lintJob(text: string, files: JobFiles, options: LintOption
   const pathSuggestions = await suggestPaths(job, files);
   const context = new JobContext(json, job, sources, pathSuggestions, columns, faults, options.folder);
   const problems = runDiagnostics(JOB_DIAGNOSTICS, context, (report) => onItsInclude(report, context));
-  return { document: json, job, columns, problems };
+  return { document: json, job, columns, problems: withoutIgnored(problems, json.value, options.ignored) };
 }
 
 function refuse(json: JobDocument, nodeCount: number): LintedJob | undefined {

@@ -13,13 +13,21 @@ export type Shape =
   | { kind: 'sql'; grammar: SqlGrammar }
   | { kind: 'number'; integer?: boolean; min?: number }
   | { kind: 'boolean' }
-  /** One of `values`, whose entries are each value's help. `choiceOf` also takes other letter case and `aliases`. */
-  | { kind: 'choice'; values: Record<string, string>; aliases?: Record<string, string> }
+  /**
+   * One of `values`, whose entries are each value's help. `choiceOf` also takes other letter case and `aliases`.
+   * Forms show a value by its entry in `titles`, if it has one.
+   */
+  | {
+      kind: 'choice';
+      values: Record<string, string>;
+      aliases?: Record<string, string>;
+      titles?: Record<string, string>;
+    }
   | { kind: 'list'; item: Shape }
   /** Keys of the user's choosing. `known` lists the keys to suggest, with a narrower shape for each. */
   | { kind: 'map'; key: Shape; value: Shape; known?: Fields }
   /** Fixed keys, which may depend on the values: a rule's fields depend on its `rule`. */
-  | { kind: 'record'; fields: (values: JsonObject) => Fields }
+  | { kind: 'record'; fields: FieldsOf }
   /** The first of `shapes` that takes the value's JSON type. */
   | { kind: 'either'; shapes: Shape[] };
 
@@ -36,7 +44,8 @@ export type TextRole =
   | 'view'
   | 'regex'
   | 'threshold'
-  | 'rule-code';
+  | 'rule-code'
+  | 'diagnostic-code';
 
 export type SqlGrammar =
   /** A boolean expression over the input. In a join it may use both sides, as `l.` and `r.`. */
@@ -68,6 +77,10 @@ export interface Field {
   advanced?: boolean;
   /** It has no effect given the other values, such as `merge_keys` on an append. Forms hide it until it has a value. */
   inactive?: boolean;
+  /** It is another way to write a sibling field, as `column` is for `columns`. Forms hide it until it has a value. */
+  isAlternative?: boolean;
 }
 
 export type Fields = Record<string, Field>;
+
+export type FieldsOf = (values: JsonObject) => Fields;

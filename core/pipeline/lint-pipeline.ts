@@ -15,7 +15,9 @@ import { nullComparison } from '../diagnostics/handlers/null-comparison';
 import { quotedColumn } from '../diagnostics/handlers/quoted-column';
 import { requiredField } from '../diagnostics/handlers/required-field';
 import { syntax } from '../diagnostics/handlers/syntax';
+import { unknownDiagnostic } from '../diagnostics/handlers/unknown-diagnostic';
 import { unknownField } from '../diagnostics/handlers/unknown-field';
+import { withoutIgnored } from '../diagnostics/framework/ignoring';
 import { runDiagnostics } from '../diagnostics/framework/run-diagnostics';
 import { subjectOf } from '../diagnostics/framework/subject';
 import type { KnownClusters, PipelineContext } from './model/lint-context';
@@ -83,10 +85,16 @@ export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   readBeforeWrite,
   misspelledTable,
   newerNotebookVersion,
+  unknownDiagnostic(() => PIPELINE_DIAGNOSTICS),
 ];
 
-/** Lints any text, however broken. `files` starts at the pipeline's folder. */
-export async function lintPipeline(text: string, files: JobFiles, clusters?: KnownClusters): Promise<LintedPipeline> {
+/** Lints any text, however broken. `files` starts at the pipeline's folder, and the project turns off `ignored`. */
+export async function lintPipeline(
+  text: string,
+  files: JobFiles,
+  clusters?: KnownClusters,
+  ignored?: readonly string[],
+): Promise<LintedPipeline> {
   const json = parsePipeline(text);
   const refusal = runDiagnostics([unreadablePipeline], { json, listKey: 'steps' });
   if (refusal.length > 0) return { document: json, steps: [], problems: refusal };
@@ -113,5 +121,5 @@ export async function lintPipeline(text: string, files: JobFiles, clusters?: Kno
       })),
     }),
   );
-  return { document: json, steps, problems };
+  return { document: json, steps, problems: withoutIgnored(problems, json.value, ignored) };
 }

@@ -14,6 +14,8 @@ export const compiledRequest = canvasRequest<CompiledJob>()(
   z.object({ to: z.enum(['json', 'pyspark']) }),
 );
 
+export const ignoreInProjectRequest = canvasRequest()('jobgraph/ignoreInProject', z.object({ code: z.string() }));
+
 const offset = z.number().int().min(0);
 
 /** Applies a fix's changes to the text itself. It is refused unless the document is still at `version`. */

@@ -88,6 +88,8 @@ export interface LanguageRequests {
   };
   /** The ids of the nodes that a column comes from and goes on to. `index` is its place in the node's list. */
   'jobgraph/lineage': { params: { uri: string; node: string; index: number }; result: string[] };
+  /** Turns a diagnostic off in the file's `jobgraph.json`. */
+  'jobgraph/ignoreInProject': { params: { uri: string; code: string }; result: void };
   /** The job need not exist. */
   'jobgraph/lintDraft': { params: Draft & { uri: string }; result: DraftLint };
   'jobgraph/compiled': { params: { uri: string; to: 'json' | 'pyspark' }; result: CompiledJob };

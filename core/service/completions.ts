@@ -109,7 +109,7 @@ async function keys(model: FileModel, caret: Caret, around: Neighbours): Promise
   };
   const ofFields = (fields: Fields): Snippet[] =>
     Object.entries(fields)
-      .filter(([, field]) => !field.inactive)
+      .filter(([, field]) => !field.inactive && !field.isAlternative)
       .sort(([, first], [, second]) => Number(second.required ?? false) - Number(first.required ?? false))
       .flatMap(([key, field]) => {
         const value = !item && key === model.listKey ? '[\n\t$1\n]' : valueSnippet(field.shape, 1, field);

@@ -8,7 +8,7 @@ import type { Param } from '../model/job';
 import { asObject, type JsonObject, type JsonPath } from '../syntax/json';
 import type { Span } from '../syntax/json-document';
 import type { Problem, Replacement } from '../diagnostics/framework/problem';
-import type { Owner } from '../diagnostics/framework/diagnostic';
+import type { Diagnostic, Owner } from '../diagnostics/framework/diagnostic';
 import type { LintedFile } from '../diagnostics/framework/run-diagnostics';
 import type { FieldCompletion } from '../protocol/language';
 import type { Completion, Lens } from './features';
@@ -45,6 +45,8 @@ export type Snippet = Omit<Completion, 'span'>;
 /** What differs between the kinds of file. The editor's features are written once, against this. */
 export interface FileModel<Own extends Item = Item> extends LintedFile {
   readonly problems: readonly Problem[];
+  /** All that can be reported in this kind of file. */
+  readonly diagnostics: readonly Diagnostic<never>[];
   readonly files: JobFiles;
   readonly fileFields: Fields;
   /** With those that other files bring in. */

@@ -1,11 +1,10 @@
 import { fieldsOf } from '../catalog/catalog';
-import type { Field, Fields, Shape } from '../metamodel/field';
+import type { Field, Fields, FieldsOf, Shape } from '../metamodel/field';
 import type { Json, JsonObject } from '../syntax/json';
 import { ANY_OBJECT, FILE_FIELDS } from '../catalog/file-fields';
-import { PIPELINE_FILE_FIELDS } from '../pipeline/lint-pipeline';
+import { JOB_DIAGNOSTICS } from '../diagnostics/job-diagnostics';
+import { PIPELINE_DIAGNOSTICS, PIPELINE_FILE_FIELDS } from '../pipeline/lint-pipeline';
 import { stepFields } from '../pipeline/model/fields';
-
-type FieldsOf = (values: JsonObject) => Fields;
 
 /** A schema of at least this many characters is written once, under `definitions`. */
 const SHORTEST_SHARED = 200;
@@ -13,6 +12,12 @@ const SHORTEST_SHARED = 200;
 export const jobSchema = (): JsonObject => jsonSchemaOf('Jobgraph job', FILE_FIELDS, fieldsOf);
 
 export const pipelineSchema = (): JsonObject => jsonSchemaOf('Jobgraph pipeline', PIPELINE_FILE_FIELDS, stepFields);
+
+/** It suggests the warnings and hints. Some errors are warnings where lint is unsure, so it takes any code. */
+export function diagnosticCodeSchema(): JsonObject {
+  const ignorable = [...JOB_DIAGNOSTICS, ...PIPELINE_DIAGNOSTICS].filter(({ severity }) => severity !== 'error');
+  return { type: 'string', examples: [...new Set(ignorable.map(({ code }) => code))].sort() };
+}
 
 /** The shapes of a file as a JSON Schema. It accepts all that the linter does, and knows nothing of links or SQL. */
 function jsonSchemaOf(title: string, fileFields: Fields, itemFields: FieldsOf): JsonObject {
@@ -89,7 +94,7 @@ class SchemaWriter {
       case 'either':
         return { anyOf: shape.shapes.map((option) => this.shape(option)) };
       default:
-        return { type: 'string' };
+        return shape.kind === 'text' && shape.role === 'diagnostic-code' ? diagnosticCodeSchema() : { type: 'string' };
     }
   }
 

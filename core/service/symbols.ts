@@ -3,7 +3,7 @@ import { shapedValues, type ShapedValue } from '../metamodel/walk';
 import { idRefusal } from '../model/ids';
 import { asObject } from '../syntax/json';
 import { treeAt, type Span } from '../syntax/json-document';
-import { findPlaceholders, PLACEHOLDER_NAME } from '../syntax/placeholders';
+import { findPlaceholders, placeholderNameRefusal } from '../syntax/placeholders';
 import { endOf, locate, spanOfWord } from '../syntax/locate';
 import { takesParams } from '../analysis/placeholder-places';
 import type { Occurrences } from './features';
@@ -127,8 +127,7 @@ export function occurrencesAt(model: FileModel, mentions: readonly Mention[], of
       if (newName === current.name) return undefined;
       const taken = new Set(ofKind.filter(({ declares }) => declares).map(({ name }) => name));
       if (current.kind === 'item') return idRefusal(newName, taken);
-      if (!PLACEHOLDER_NAME.test(newName)) return 'Use only letters, digits and _, and do not start with a digit.';
-      return taken.has(newName) ? `The name "${newName}" is taken.` : undefined;
+      return taken.has(newName) ? `The name "${newName}" is taken.` : placeholderNameRefusal(newName);
     },
   };
 }

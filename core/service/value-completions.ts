@@ -22,9 +22,19 @@ export async function valueCompletions(model: FileModel, typed: TypedText): Prom
   if (shape.kind === 'text' && shape.role === 'path') return pathCompletions(model.files, text, caret);
   const known = container?.kind === 'map' ? Object.entries(container.known ?? {}) : [];
   const choices =
-    model.choicesAt(typed, shape) ??
+    (shape.kind === 'text' && shape.role === 'diagnostic-code'
+      ? ignorableCodes(model)
+      : model.choicesAt(typed, shape)) ??
     (inKey ? known.map(([label, { help }]) => ({ label, help })) : plainChoices(typed, shape, declared.field));
   return choices.map((choice) => ({ kind: 'value', ...choice, text: choice.label, start: 0, end: text.length }));
+}
+
+/** The warnings and hints, and the errors that are only warnings in this file. */
+function ignorableCodes({ diagnostics, problems }: FileModel): Choice[] {
+  const reported = new Set(problems.filter(({ severity }) => severity !== 'error').map(({ code }) => code));
+  return diagnostics
+    .filter(({ code, severity }) => severity !== 'error' || reported.has(code))
+    .map(({ code, help }) => ({ label: code, help, detail: reported.has(code) ? 'in this file' : undefined }));
 }
 
 function plainChoices({ path }: TypedText, shape: Shape, field: Field): Choice[] {

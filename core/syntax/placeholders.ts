@@ -8,6 +8,9 @@ export interface Placeholder {
 
 export const PLACEHOLDER_NAME = /^[A-Za-z_]\w*$/;
 
+export const placeholderNameRefusal = (name: string): string | undefined =>
+  PLACEHOLDER_NAME.test(name) ? undefined : 'Use only letters, digits and _, and do not start with a digit.';
+
 // In order: the escape `{!name}`; a regex's `\p{L}` or `\x{FF}`; then the three kinds.
 const PATTERN =
   /\{!(?=!*[A-Za-z_][\w:]*\})|\\[pPxNkb]\{\w+\}|\$\{env:([A-Za-z_]\w*)\}|\{\{([A-Za-z_]\w*)\}\}|\{([A-Za-z_]\w*)\}/g;

@@ -10,6 +10,7 @@ import { jobModel, type JobModel } from '../../core/service/job/job-model';
 import { readLearnedSchemas } from '../../runner/history/learned-schemas';
 import type { ShownFailure } from './context';
 import type { DocumentKind, DocumentSource } from './document-kind';
+import { followProject, ignorableProblems } from './project-lint';
 
 export async function learnedSchemasOf(uri: string): Promise<LearnedSchemas | undefined> {
   const { scheme, fsPath } = URI.parse(uri);
@@ -25,17 +26,18 @@ export class JobKind implements DocumentKind {
   private readonly failures = new Map<string, ShownFailure & { blamed?: string }>();
 
   async lint(source: DocumentSource): Promise<DocumentService> {
-    const model = await this.modelOf(source);
+    const ignored = await followProject(source);
+    const model = await this.modelOf(source, ignored);
     const failure = this.standingFailure(source.uri, model.linted);
     const problems = failure ? [failureProblem(model.linted, 'run-failed', failure.message, failure.location)] : [];
-    return new DocumentService(model, [...problems, ...model.problems]);
+    return new DocumentService(model, [...problems, ...ignorableProblems(model, ignored !== undefined)]);
   }
 
-  async modelOf({ uri, text, files, folder }: DocumentSource): Promise<JobModel> {
+  async modelOf({ uri, text, files, folder }: DocumentSource, ignored?: readonly string[]): Promise<JobModel> {
     const sourceCache: SourceCache = this.sourceCaches.get(uri) ?? new Map();
     this.sourceCaches.set(uri, sourceCache);
     const name = path.posix.basename(URI.parse(uri).path, this.suffix);
-    return jobModel(text, files, name, { folder, sourceCache, learned: await learnedSchemasOf(uri) });
+    return jobModel(text, files, name, { folder, sourceCache, ignored, learned: await learnedSchemasOf(uri) });
   }
 
   setFailure(uri: string, failure: ShownFailure | undefined): void {

@@ -4,6 +4,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { NO_FILES, type JobFiles } from '../../core/model/files';
 import type { DocumentService } from '../../core/service/document-service';
+import { ignoreInProject } from '../../runner/config/project-lint';
 import { diskFiles } from '../../runner/system/disk-files';
 import { readDocumentText } from '../../runner/system/read-text';
 import type { DocumentKind, DocumentSource } from './document-kind';
@@ -95,6 +96,12 @@ export class Workspace {
       if (isItself || [...reads].some((read) => isWithin(read, file) || path.dirname(file) === read))
         this.invalidate(key);
     }
+  }
+
+  /** Turns a diagnostic off in the document's `jobgraph.json`. */
+  async ignoreInProject(uri: string, code: string): Promise<void> {
+    const folder = folderOf(uri);
+    if (folder !== undefined) this.fileChanged(await ignoreInProject(folder, code));
   }
 
   /** Lints a document now, and reports the result unless it changed meanwhile. */

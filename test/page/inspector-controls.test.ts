@@ -58,7 +58,7 @@ test('lists, maps and tables of rules edit the file', async ({ editor }) => {
 
   await show('gate');
   await button('Add to Rules').click();
-  await select('Rules 1: Rule').selectOption('not_null');
+  await select('Rules 1: Rule').selectOption('Not null');
   await type('Add to Rules 1: Columns', 'id');
   await expectFields('gate', { rules: [{ rule: 'not_null', columns: ['id'] }] });
 });

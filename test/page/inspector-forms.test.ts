@@ -14,7 +14,7 @@ test('every item of the palette has a form with all its fields, which fits and p
     await show(values.id);
     const { paths, overflow } = await unfoldNarrow();
     const expected = Object.entries(fieldsOf(values))
-      .filter(([key, { inactive }]) => !inactive && !SHOWN_ELSEWHERE.includes(key))
+      .filter(([key, { inactive, isAlternative }]) => !inactive && !isAlternative && !SHOWN_ELSEWHERE.includes(key))
       .map(([key]) => JSON.stringify([key]));
     const what = JSON.stringify(values);
     expect.soft(paths, what).toEqual(expect.arrayContaining(expected));

@@ -57,3 +57,26 @@ test('choosing a column lights up its lineage', async ({ editor }) => {
   await eventually(names).toEqual(['id', 'customer_id', 'qty', 'price', 'status']);
   await eventually(lit).toEqual([]);
 });
+
+test('a hint is turned off for the job or for the project, and the settings list the codes', async ({ editor }) => {
+  await editor.write({ 'jobgraph.json': '// Ours\n{}' });
+  const { canvas, show, box, button, suggestion, inspector } = await openForms(editor, [
+    { id: 'look', type: 'debug' },
+    { id: 'out', type: 'destination', input: 'look', format: 'json', path: 'out' },
+  ]);
+  const issues = await canvas.openPanel('Issues');
+  await show('look');
+  await issues.getByRole('button', { name: 'Turn off no-validations in this file' }).click();
+  await eventually(async () => JSON.parse(await canvas.text()).lint).toEqual({ ignore: ['no-validations'] });
+  await issues.getByText('Nothing checks').waitFor({ state: 'hidden' });
+  expect(await inspector.getByRole('button', { name: 'Turn off' }).count()).toBe(0);
+  await issues.getByRole('button', { name: 'Turn off debug-node in the project' }).click();
+  await issues.getByText('No issues.').waitFor();
+  expect(await editor.read('jobgraph.json')).toMatch(/^\/\/ Ours[^]*"ignore": \["debug-node"\]/);
+
+  await canvas.openSettings();
+  await button(/^Lint/).waitFor();
+  await box('Add to Lint: Turned off').click();
+  await suggestion('unused-param').click();
+  await eventually(async () => JSON.parse(await canvas.text()).lint.ignore).toEqual(['no-validations', 'unused-param']);
+});

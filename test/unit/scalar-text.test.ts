@@ -9,6 +9,8 @@ test.each([
   ['100', 100],
   ['0.0', 0],
   ['-1.50', -1.5],
+  ['.5', 0.5],
+  ['-.50', -0.5],
   ['true', true],
   ['00123', '00123'],
   ['12345678901234567890', '12345678901234567890'],
@@ -23,6 +25,12 @@ test.each([
 test('a type that the field does not take is never guessed', () => {
   expect(['5', 'true', '"5"'].map((text) => new ScalarText(TEXT).valueOf(text))).toEqual(['5', 'true', '"5"']);
   expect(new ScalarText(NUMBER).valueOf('many')).toBe('many');
+});
+
+test('a field that takes only numbers reads any decimal spelling', () => {
+  expect(['.5', '+5', '5.', '007', '-00.5'].map((text) => new ScalarText(NUMBER).valueOf(text))).toEqual([
+    0.5, 5, 5, 7, -0.5,
+  ]);
 });
 
 test('an option keeps its digits', () => {

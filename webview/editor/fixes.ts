@@ -1,6 +1,6 @@
 import type { Fix, Problem } from '../../core/diagnostics/framework/problem';
 import { openAsTextRequest } from '../../core/protocol/canvas';
-import { replaceRequest } from '../../core/protocol/job-canvas';
+import { ignoreInProjectRequest, replaceRequest } from '../../core/protocol/job-canvas';
 import { announce, reveal, showRefusal, type Store } from './store';
 
 /** Selects the problem's node and focuses its field. A fault in the text itself opens the text. */
@@ -10,8 +10,13 @@ export function showProblem(store: Store, { code, node, path, span }: Problem): 
 }
 
 export function applyFix(store: Store, fix: Fix): void {
-  const { title, intents, replacements, goTo } = fix;
-  if (replacements) {
+  const { title, intents, replacements, goTo, ignores } = fix;
+  if (ignores?.scope === 'project') {
+    store.host.ask(ignoreInProjectRequest, { code: ignores.code }).then(
+      () => announce(store, `Done: ${title}`),
+      (error) => showRefusal(store, error),
+    );
+  } else if (replacements) {
     const version = store.state.lintedVersion;
     store.host.ask(replaceRequest, { version, replacements }).catch((error) => showRefusal(store, error));
   } else if (store.edit(...intents)) {

@@ -21,6 +21,8 @@ import { SortControl } from './sort-control';
 const JOB_FILE: EditedFile = {
   listKey: 'nodes',
   ownKeys: ['$schema', 'version', 'nodes', 'layout'],
+  settingsFields: withTypedParams(JOB_FIELDS),
+  itemFields: fieldsOf,
 };
 
 /** The form of the selected node, or the job's settings where none is selected. */
@@ -58,7 +60,7 @@ function NodeForm({ node }: { node: JobNode }): ReactElement {
       <p className="inspector-help">{help ?? 'Jobgraph does not know this type of node. Its values are kept.'}</p>
       <Form
         host={host}
-        fields={fieldsOf(node.values)}
+        fieldsOf={fieldsOf}
         hiddenKeys={hiddenKeys}
         customControls={{
           id: () => <IdBox node={node} />,
@@ -100,7 +102,7 @@ function SettingsForm(): ReactElement {
     <div className="inspector-body">
       <Form
         host={host}
-        fields={withTypedParams(JOB_FIELDS)}
+        fieldsOf={() => JOB_FILE.settingsFields}
         hiddenKeys={JOB_FILE.ownKeys}
         focusPath={useFocusPath(undefined)}
         onFocused={() => focusDone(store)}

@@ -41,8 +41,8 @@ export function usePaletteDrag(
       add(item, link ? { kind: 'into', link } : { kind: 'at', position });
     },
     onLostPointerCapture: stop,
-    // A click with no count of presses comes from the keyboard.
-    onClick: ({ detail }) => (detail === 0 || !press.current.wasDragged) && add(item),
+    // A click with no count of presses comes from the keyboard. The second of a double click adds nothing.
+    onClick: ({ detail }) => (detail === 0 || (detail === 1 && !press.current.wasDragged)) && add(item),
   });
 }
 

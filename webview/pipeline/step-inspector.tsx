@@ -22,6 +22,8 @@ import { usePipeline, type PipelineState } from './store';
 const PIPELINE_FILE: EditedFile = {
   listKey: 'steps',
   ownKeys: ['$schema', 'version', 'steps'],
+  settingsFields: withTypedParams(PIPELINE_FIELDS),
+  itemFields: stepFields,
 };
 
 /** The form of the selected step, or the pipeline's settings where none is selected. */
@@ -67,7 +69,7 @@ function StepForm({ step }: { step: Step }): ReactElement {
       <p className="inspector-help">{lookOf(step).help}</p>
       <Form
         host={host}
-        fields={stepFields(step.values)}
+        fieldsOf={stepFields}
         hiddenKeys={['layer', ...(Object.hasOwn(STEP_TYPES, step.type) ? ['type'] : [])].filter(isRight)}
         customControls={controls}
         focusPath={useFocusPath(step.id)}
@@ -142,7 +144,7 @@ function SettingsForm(): ReactElement {
     <div className="inspector-body">
       <Form
         host={useDocumentHost(PIPELINE_FILE, parsed, undefined)}
-        fields={withTypedParams(PIPELINE_FIELDS)}
+        fieldsOf={() => PIPELINE_FILE.settingsFields}
         hiddenKeys={PIPELINE_FILE.ownKeys}
         customControls={{ schedule }}
         focusPath={useFocusPath(undefined)}

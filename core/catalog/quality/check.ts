@@ -1,5 +1,5 @@
 import type { FieldFault, NodeEntry } from '../../metamodel/entry';
-import type { Fields, Shape } from '../../metamodel/field';
+import type { Fields } from '../../metamodel/field';
 import {
   COUNT,
   either,
@@ -12,7 +12,7 @@ import {
   TRANSFORM,
 } from '../../metamodel/shapes';
 import { asText, type JsonObject } from '../../syntax/json';
-import { expandRule, inputsOfRules, ruleFaults, ruleFields, ruleOf, RULES, rulesIn } from '../rules/rules';
+import { choiceAmong, expandRule, inputsOfRules, ruleFaults, ruleFields, ruleOf, RULES, rulesIn } from '../rules/rules';
 import { call, literal, type Python } from '../../syntax/python';
 import { ruleListPython } from './write-rules';
 
@@ -20,10 +20,7 @@ const DEFAULT_ANNOTATE = 'errors';
 
 const annotateOf = (values: JsonObject): string => asText(values.annotate) || DEFAULT_ANNOTATE;
 
-const ROW_RULE: Shape = {
-  kind: 'choice',
-  values: Object.fromEntries(RULES.filter(({ marksRows }) => marksRows).map(({ rule, help }) => [rule, help])),
-};
+const ROW_RULE = choiceAmong(RULES.filter(({ marksRows }) => marksRows));
 
 /** A threshold judges the whole batch, which is for `max_invalid`. */
 function withoutThresholds({ must_be, warn, targets, ...fields }: Fields): Fields {

@@ -126,7 +126,7 @@ export const METRICS: readonly RuleEntry[] = [
   columnMetric('min', 'Minimum', 'The lowest number.', '>= 0'),
   columnMetric('max', 'Maximum', 'The highest number.', '<= 1000'),
   columnMetric('avg', 'Average', 'The mean of the numbers.', 'between 10 and 90'),
-  columnMetric('mean', 'Average', 'The same as avg.', 'between 10 and 90'),
+  columnMetric('mean', 'Mean', 'The same as avg.', 'between 10 and 90'),
   columnMetric('sum', 'Sum', 'The total of the numbers.', '> 0'),
   columnMetric('stddev', 'Standard deviation', 'The sample standard deviation of the numbers.', '< 50'),
   columnMetric(

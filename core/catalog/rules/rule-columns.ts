@@ -16,7 +16,7 @@ export const codeWithColumns = (values: JsonObject): string =>
 
 export const severalColumns = (help: string): Fields => ({
   columns: { label: 'Columns', help, shape: ONE_OR_MORE },
-  column: { label: 'Column', help: 'One column, in place of a list.', shape: COLUMN_OR_FIELD, inactive: true },
+  column: { label: 'Column', help: 'One column, in place of a list.', shape: COLUMN_OR_FIELD, isAlternative: true },
 });
 
 export const ONE_COLUMN: Fields = {
@@ -25,7 +25,7 @@ export const ONE_COLUMN: Fields = {
     label: 'Columns',
     help: 'A list of one, in place of the column.',
     shape: ONE_OR_MORE,
-    inactive: true,
+    isAlternative: true,
   },
 };
 

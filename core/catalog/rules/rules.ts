@@ -21,7 +21,13 @@ export const RULES: readonly RuleEntry[] = [
   ...METRICS,
 ];
 
-const RULE: Shape = { kind: 'choice', values: Object.fromEntries(RULES.map(({ rule, help }) => [rule, help])) };
+export const choiceAmong = (rules: readonly RuleEntry[]): Shape => ({
+  kind: 'choice',
+  values: Object.fromEntries(rules.map(({ rule, help }) => [rule, help])),
+  titles: Object.fromEntries(rules.map(({ rule, title }) => [rule, title])),
+});
+
+const RULE = choiceAmong(RULES);
 
 export function ruleOf(values: JsonObject): RuleEntry | undefined {
   const name = choiceOf(RULE, values.rule);

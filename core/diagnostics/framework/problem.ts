@@ -23,6 +23,8 @@ export interface Fix {
   replacements?: Replacement[];
   /** The field that the user must fill in afterwards. */
   goTo?: Place;
+  /** It only turns the diagnostic off. For the project it has no intents: the server changes `jobgraph.json`. */
+  ignores?: { code: string; scope: 'file' | 'project' };
 }
 
 /** Plain data, so that it can be sent to the canvas as it is. */

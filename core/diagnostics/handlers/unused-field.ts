@@ -11,8 +11,7 @@ export const unusedField: Diagnostic<FieldContext> = {
   isLocal: true,
   *diagnose({ subjects }) {
     for (const { owner, fields, values, shaped } of subjects) {
-      // A rule's `column` and `columns` stand in for each other.
-      if (!owner || 'rule' in fields) continue;
+      if (!owner) continue;
       // What has an effect depends on the choices, so they must be valid first.
       if (shaped.some(({ shape, value }) => shape.kind === 'choice' && choiceOf(shape, value) === undefined)) continue;
       for (const [key, field] of Object.entries(fields)) {

@@ -1,7 +1,7 @@
 /** The fields of a pipeline file, from which its forms, diagnostics and completions derive. */
 import type { FieldFault } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
-import { PARAM_FIELDS } from '../../catalog/job-fields';
+import { LINT_FIELD, PARAM_FIELDS } from '../../catalog/job-fields';
 import { BOOLEAN, choiceOf, either, invalid, listOf, mapOf, NUMBER, PROSE, sql, TEXT } from '../../metamodel/shapes';
 import { asText, type JsonObject } from '../../syntax/json';
 
@@ -17,7 +17,11 @@ export const LAYER: Shape = {
   },
 };
 
-export const LOAD: Shape = { kind: 'choice', values: { replace: 'Replace the table.', append: 'Append rows.' } };
+export const LOAD: Shape = {
+  kind: 'choice',
+  values: { replace: 'Each run replaces the table’s rows.', append: 'Each run adds its rows to the table.' },
+  titles: { replace: 'Replace the table', append: 'Append rows' },
+};
 
 export const RUNS_ON: Shape = {
   kind: 'choice',
@@ -26,6 +30,7 @@ export const RUNS_ON: Shape = {
       'A cluster for this run alone: started, used and removed, even after a failure. Its lifetime is charged.',
     running: 'A cluster that is already up. It adds no cost, and the step may have to wait for it.',
   },
+  titles: { 'per-run': 'A cluster for this run', running: 'A running cluster' },
 };
 
 export const STEP_TYPES = {
@@ -79,6 +84,7 @@ export const PIPELINE_FIELDS: Fields = {
     help: 'Values that a run supplies to every step.',
     shape: mapOf(TEXT, { kind: 'record', fields: () => PARAM_FIELDS }),
   },
+  lint: LINT_FIELD,
 };
 
 const TABLE_FIELDS: Fields = {

@@ -6,6 +6,7 @@ import { Graph } from '../../model/graph';
 import { JOB_VERSION, type JobNode } from '../../model/job';
 import { asText } from '../../syntax/json';
 import { treeAt, type Span } from '../../syntax/json-document';
+import { JOB_DIAGNOSTICS } from '../../diagnostics/job-diagnostics';
 import { lintJob, type LintedJob, type LintOptions } from '../../diagnostics/lint-job';
 import { FILE_FIELDS } from '../../catalog/file-fields';
 import { locate } from '../../syntax/locate';
@@ -54,6 +55,7 @@ export async function jobModel(text: string, files: JobFiles, name: string, opti
     files,
     listKey: 'nodes',
     problems: linted.problems,
+    diagnostics: JOB_DIAGNOSTICS,
     fileFields: FILE_FIELDS,
     items: job.nodes,
     params: withRunParams(job.params),

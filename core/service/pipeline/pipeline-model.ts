@@ -5,7 +5,12 @@ import { asText } from '../../syntax/json';
 import type { Span } from '../../syntax/json-document';
 import { locate } from '../../syntax/locate';
 import { listed } from '../../text/spelling';
-import { lintPipeline, PIPELINE_FILE_FIELDS, type LintedPipeline } from '../../pipeline/lint-pipeline';
+import {
+  lintPipeline,
+  PIPELINE_DIAGNOSTICS,
+  PIPELINE_FILE_FIELDS,
+  type LintedPipeline,
+} from '../../pipeline/lint-pipeline';
 import type { KnownClusters } from '../../pipeline/model/lint-context';
 import { LAYERS, STEP_TYPES, stepFields } from '../../pipeline/model/fields';
 import type { LoadedStep } from '../../pipeline/model/load-step';
@@ -32,8 +37,9 @@ export async function pipelineModel(
   text: string,
   files: JobFiles,
   clusters?: KnownClusters,
+  ignored?: readonly string[],
 ): Promise<FileModel<LoadedStep>> {
-  const linted = await lintPipeline(text, files, clusters);
+  const linted = await lintPipeline(text, files, clusters, ignored);
   const { document: json, steps } = linted;
   const { tree, pipeline } = json;
   const isQuery = ({ item, path, inKey }: TypedText): boolean =>
@@ -53,13 +59,14 @@ export async function pipelineModel(
     files,
     listKey: 'steps',
     problems: linted.problems,
+    diagnostics: PIPELINE_DIAGNOSTICS,
     fileFields: PIPELINE_FILE_FIELDS,
     items: steps.toSorted((first, second) => first.index - second.index),
     params: withRunParams([...pipeline.params, ...ofSteps]),
     blankFile: BLANK_PIPELINE,
     fieldsOf: stepFields,
     editsFor: (intents) => pipelineEditsFor(text, intents),
-    relint: (other) => pipelineModel(other, files, clusters),
+    relint: (other) => pipelineModel(other, files, clusters, ignored),
     itemSnippets: (index) => stepSnippets(json, index),
     choicesAt: (typed) => choicesAt(linted, typed, clusters),
     variablesAt: () => [],

@@ -79,12 +79,16 @@ test('the reference lists every diagnostic', async () => {
     return ['| Code | Reported when | Quick fix |', '|---|---|---|', ...rows].join('\n');
   };
   const ofJobs = (severity: string): string => table(OF_JOBS.filter((diagnostic) => diagnostic.severity === severity));
-  const shared = OF_PIPELINES.filter((diagnostic) => OF_JOBS.includes(diagnostic)).map(({ code }) => `\`${code}\``);
+  const isShared = ({ code, help }: Diagnostic<never>) =>
+    OF_JOBS.some((other) => other.code === code && other.help === help);
+  const shared = OF_PIPELINES.filter(isShared).map(({ code }) => `\`${code}\``);
   await expect(`# Diagnostics
 
 <!-- Generated from the diagnostics by test/unit/lint/diagnostics.test.ts. -->
 
 The editor, the canvas and \`jobgraph lint\` report the same problems. Only what is certain is reported, one fault gives one diagnostic, and muted nodes are silent.
+
+A job, a pipeline or the project's \`jobgraph.json\` turns warnings and hints off by their codes: \`"lint": { "ignore": ["no-validations"] }\`. Each has a quick fix that does so. An error is always reported, also where its code is listed.
 
 ## Errors in a job
 
@@ -109,7 +113,7 @@ ${ofJobs('info')}
 A pipeline shares ${shared.join(', ')} with jobs, and adds these.
 
 ${table(
-  OF_PIPELINES.filter((diagnostic) => !OF_JOBS.includes(diagnostic)),
+  OF_PIPELINES.filter((diagnostic) => !isShared(diagnostic)),
   true,
 )}
 `).toMatchFileSnapshot('../../../docs/reference/diagnostics.md');

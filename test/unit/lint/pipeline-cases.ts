@@ -22,6 +22,16 @@ export const PIPELINE_CASES: DiagnosticCases = {
     fires: [{ text: SOUND.replace('"lake"', '“lake”'), at: '“lake”', fixedHas: '"lake"' }],
     silent: [`// Daily\n${SOUND}`],
   },
+  'unknown-diagnostic': {
+    fires: [
+      {
+        text: withTop({ lint: { ignore: ['misspeled-table'] } }),
+        at: '"misspeled-table"',
+        fixedHas: '"misspelled-table"',
+      },
+    ],
+    silent: [withTop({ lint: { ignore: ['misspelled-table'] } })],
+  },
   'duplicate-key': {
     fires: [
       {

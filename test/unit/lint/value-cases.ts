@@ -23,6 +23,12 @@ const quarantined = (onFailure: string, type: string): string =>
   });
 
 export const VALUE_CASES: DiagnosticCases = {
+  'unknown-diagnostic': {
+    fires: [
+      { text: flow({ top: { lint: { ignore: ['debug_node'] } } }), at: '"debug_node"', fixedHas: '"debug-node"' },
+    ],
+    silent: [flow({ transforms: [{ type: 'debug' }], top: { lint: { ignore: ['debug-node', 'unknown-column'] } } })],
+  },
   'invalid-bounds': {
     fires: [
       { text: range({ min: 9, max: 1 }), at: '1', fixedHas: '"min": 1, "max": 9' },

@@ -4,13 +4,19 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { parseClusters, pickCluster } from '../../../core/clusters/clusters';
 import { projectConfig } from '../../../core/clusters/config';
+import { diagnosticCodeSchema } from '../../../core/service/json-schema';
 import { basePathOf } from '../../../runner/config/addresses';
 import { findClusters } from '../../../runner/config/find-clusters';
 import { Secrets } from '../../../runner/config/secrets';
 import { scratchFolder } from '../../support/scratch';
 
 const schema = {
-  ...z.toJSONSchema(projectConfig, { target: 'draft-7' }),
+  ...z.toJSONSchema(projectConfig, {
+    target: 'draft-7',
+    override({ path, jsonSchema }) {
+      if (path.join('/').endsWith('ignore/items')) Object.assign(jsonSchema, diagnosticCodeSchema());
+    },
+  }),
   allowComments: true,
   allowTrailingCommas: true,
 };

@@ -12,6 +12,10 @@ const cwd = scratchFolder({
   'jobs/good.job.json': flow({ transforms: [RULE], source: { options: { password: 'hunter2' } } }),
   'jobs/deep/bad.job.json': flow({ transforms: [RULE, { type: 'filter', condition: 'qtty > 0' }] }),
   'empty/readme.txt': '',
+  'quiet/jobgraph.json': '{ "lint": { "ignore": ["no-validations", "unknown-column"] } }',
+  'quiet/deep/a.job.json': flow({ transforms: [{ type: 'debug' }], top: { lint: { ignore: ['debug-node'] } } }),
+  'quiet/deep/b.job.json': flow({ transforms: [{ type: 'debug' }] }),
+  'quiet/deep/c.job.json': flow({ transforms: [{ type: 'filter', condition: 'qtty > 0' }] }),
 });
 const lint = (...args: string[]) => spawnSync(process.execPath, [cli, 'lint', ...args], { cwd, encoding: 'utf8' });
 const bad = path.join('jobs', 'deep', 'bad.job.json');
@@ -28,6 +32,13 @@ test('prints located problems for a folder, and fails on an error', () => {
 
 test('passes with warnings', () => {
   expect(lint('jobs/good.job.json').status).toBe(0);
+});
+
+test('leaves out what a job or its project turns off, but no error', () => {
+  expect(JSON.parse(lint('quiet', '--json').stdout)).toMatchObject([
+    { file: expect.stringContaining('b.job'), code: 'debug-node' },
+    { file: expect.stringContaining('c.job'), code: 'unknown-column' },
+  ]);
 });
 
 test('prints one JSON array, in which a path with no job is an error', () => {

@@ -1,19 +1,13 @@
 import { useId, type ReactElement } from 'react';
 import type { Shape } from '../../../core/metamodel/field';
 import { choiceOf } from '../../../core/metamodel/shapes';
-import type { ValueIntent } from '../../../core/model/intent';
 import { asList, type Json } from '../../../core/syntax/json';
 import { Checkbox, Select } from '../../controls/inputs';
+import { choosing, useChoosing } from './choosing';
 import { useForm } from './host';
 import { ProblemList } from './problem-list';
 import { alternativesOf } from './scalar-text';
 import { hasError, problemsOf, type Slot } from './slot';
-
-/** The default is written by leaving the value out. */
-function choosing(slot: Slot, value: Json | undefined): ValueIntent {
-  const isDefault = slot.removeIfEmpty && JSON.stringify(value) === JSON.stringify(slot.field.default);
-  return value === undefined || isDefault ? slot.remove : slot.write(value);
-}
 
 /** The values that a shape lists, each with its help. */
 export function listedValues(shape: Shape): [value: string | boolean, help: string][] {
@@ -47,6 +41,9 @@ export function ChoiceControl({ slot }: { slot: Slot }): ReactElement {
   const { host } = useForm();
   const problems = problemsOf(host, slot);
   const problemsId = useId();
+  const choose = useChoosing(slot);
+  const titles = (slot.shape.kind === 'choice' && slot.shape.titles) || {};
+  const titleOf = (value: string): string => (Object.hasOwn(titles, value) && titles[value]) || value;
   const options: [value: Json | undefined, help: string][] = listedValues(slot.shape);
   const written = slot.value ?? slot.field.default;
   const current = alternativesOf(slot.shape).reduce((value, shape) => choiceOf(shape, value) ?? value, written);
@@ -63,11 +60,11 @@ export function ChoiceControl({ slot }: { slot: Slot }): ReactElement {
         aria-required={slot.field.required}
         aria-invalid={hasError(problems)}
         aria-describedby={`${problemsId} ${slot.helpId ?? ''}`}
-        onChange={(event) => host.send(choosing(slot, options[event.target.selectedIndex]?.[0]))}
+        onChange={(event) => choose(options[event.target.selectedIndex]?.[0])}
       >
         {options.map(([value, help]) => (
           <option key={nameOf(value)} value={nameOf(value)} title={help}>
-            {value === undefined ? (mayBeUnset ? 'not set' : 'Choose…') : String(value)}
+            {value === undefined ? (mayBeUnset ? 'not set' : 'Choose…') : titleOf(String(value))}
           </option>
         ))}
       </Select>

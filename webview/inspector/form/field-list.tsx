@@ -7,7 +7,7 @@ import { IconButton } from '../../controls/button';
 import { Fold, useOpen } from './fold';
 import { useForm } from './host';
 import { shapeOfValue, useModes } from './modes';
-import { ProblemList } from './problem-list';
+import { ModeNote, ProblemList } from './problem-list';
 import { childSlot, pathAttribute, problemsAt, problemsOf, startsWith, type Slot } from './slot';
 import { ValueControl } from './value-control';
 
@@ -117,9 +117,9 @@ function FieldRow({ parent, fields, name, field, custom }: FieldRowProps): React
 
   const label = parent.shape.kind === 'record' && parent.label ? `${parent.label}: ${field.label}` : field.label;
   const traits = { shape: field.shape, field, label, helpId: field.help ? id : undefined, removeIfEmpty: true };
-  const { slot, choices } = useModes(childSlot(host, parent, name, traits, after));
+  const { slot, choices, note } = useModes(childSlot(host, parent, name, traits, after));
   const isNeeded = hasFocus || startsWith(wanted, slot.path) || problemsAt(host, slot.path).length > 0;
-  if (field.inactive && slot.value === undefined && !isNeeded) return null;
+  if ((field.inactive || field.isAlternative) && slot.value === undefined && !note && !isNeeded) return null;
 
   const isUnknown = !fieldNamed(fields, name);
   const help = field.help && (
@@ -167,6 +167,7 @@ function FieldRow({ parent, fields, name, field, custom }: FieldRowProps): React
       )}
       {isTall(slot.shape) && help}
       {custom ? custom(slot) : <ValueControl slot={slot} />}
+      <ModeNote note={note} />
       {!isTall(slot.shape) && help}
     </div>
   );

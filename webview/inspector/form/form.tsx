@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
-import type { Fields } from '../../../core/metamodel/field';
+import type { FieldsOf } from '../../../core/metamodel/field';
 import type { JsonPath } from '../../../core/syntax/json';
 import { FieldList } from './field-list';
 import './form.css';
@@ -8,7 +8,7 @@ import { pathAttribute, type Slot } from './slot';
 
 interface FormProps {
   host: FormHost;
-  fields: Fields;
+  fieldsOf: FieldsOf;
   /** Keys that get no control. Their problems are shown at the top. */
   hiddenKeys?: readonly string[];
   /** Controls that take the place of those derived from the fields of these keys. */
@@ -21,7 +21,7 @@ interface FormProps {
 const CONTROL = '.cm-content, select, input';
 
 /** A form for any object that `Fields` describe. Keys that they do not describe are shown too. */
-export function Form({ host, fields, hiddenKeys, customControls, focusPath, onFocused }: FormProps): ReactElement {
+export function Form({ host, fieldsOf, hiddenKeys, customControls, focusPath, onFocused }: FormProps): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   const [ownRequest, focus] = useState<JsonPath>();
   const wanted = focusPath ?? ownRequest;
@@ -35,7 +35,7 @@ export function Form({ host, fields, hiddenKeys, customControls, focusPath, onFo
     if (wanted === focusPath) onFocused?.();
   }, [wanted, focusPath, onFocused]);
 
-  const shape = { kind: 'record', fields: () => fields } as const;
+  const shape = { kind: 'record', fields: fieldsOf } as const;
   const root: Slot = {
     path: [],
     value: host.values,
@@ -47,9 +47,9 @@ export function Form({ host, fields, hiddenKeys, customControls, focusPath, onFo
     removeIfEmpty: false,
   };
   return (
-    <FormContext value={{ host, wanted, focus }}>
+    <FormContext value={{ host, fieldsOf, wanted, focus }}>
       <div ref={element} className="form">
-        <FieldList slot={root} fields={fields} hiddenKeys={hiddenKeys} customControls={customControls} />
+        <FieldList slot={root} fields={fieldsOf(host.values)} hiddenKeys={hiddenKeys} customControls={customControls} />
       </div>
     </FormContext>
   );
@@ -63,7 +63,12 @@ function controlFor(form: HTMLElement, path: JsonPath): HTMLElement | null {
     const control = holder?.querySelector<HTMLElement>(CONTROL) ?? holder?.querySelector('button');
     if (control) return control;
   }
-  // A new node's first empty field that must be filled is the likeliest to be wanted.
-  const needed = form.querySelector('[data-needed]')?.querySelector<HTMLElement>(CONTROL);
-  return needed ?? form.querySelector(`.field:not(.field-id) :is(${CONTROL})`) ?? form.querySelector(CONTROL);
+  // The first empty field that must be filled is the likeliest to be wanted. Typing would change a choice that is made.
+  const likeliest = [
+    `[data-needed] :is(${CONTROL}, .row-add)`,
+    '.field:not(.field-id) .cm-content',
+    '.field:not(.field-id) :is(input, .row-add)',
+    CONTROL,
+  ];
+  return likeliest.map((selector) => form.querySelector<HTMLElement>(selector)).find(Boolean) ?? null;
 }

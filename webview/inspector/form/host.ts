@@ -1,5 +1,6 @@
 import { stripComments, type Node } from 'jsonc-parser';
 import { createContext, useContext } from 'react';
+import type { FieldsOf } from '../../../core/metamodel/field';
 import type { ValueIntent } from '../../../core/model/intent';
 import type { JsonObject, JsonPath } from '../../../core/syntax/json';
 import type { Fix, Problem } from '../../../core/diagnostics/framework/problem';
@@ -17,6 +18,8 @@ export interface FormHost {
   type(box: string, text: string, ...intents: ValueIntent[]): void;
   /** What only the file's text can tell of the list or object at `path`. */
   outlineAt(path: JsonPath): Outline;
+  /** Where the key at `path` is used as the file stands now, if it is. */
+  usesOf?(path: JsonPath): KeyUses | undefined;
   applyFix(fix: Fix): void;
   completions?(path: JsonPath, text: string, caret: number, inKey: boolean): Promise<FieldCompletion[]>;
   /** The problems that the value at `path` would have. */
@@ -24,6 +27,12 @@ export interface FormHost {
   pickPath?(kind: PathKind): Promise<string | null>;
   /** What its paths may name. By default both. */
   pathKinds?: readonly PathKind[];
+}
+
+export interface KeyUses {
+  /** Why they could not follow to this name. */
+  refusalOf(name: string): string | undefined;
+  renamingTo(name: string): ValueIntent[];
 }
 
 export interface Outline {
@@ -45,6 +54,7 @@ export function outlineOf(text: string, tree: Node | undefined): Outline {
 
 export interface FormState {
   host: FormHost;
+  fieldsOf: FieldsOf;
   /** The path that is about to get the focus. Whatever hides it must open. */
   wanted: JsonPath | undefined;
   focus(path: JsonPath): void;

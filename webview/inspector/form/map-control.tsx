@@ -1,13 +1,13 @@
-import { useState, type ReactElement } from 'react';
+import { useRef, useState, type ReactElement } from 'react';
 import type { Fields, Shape } from '../../../core/metamodel/field';
 import { isBlank } from '../../../core/metamodel/shapes';
 import { asObject } from '../../../core/syntax/json';
 import { IconButton } from '../../controls/button';
 import { FieldList } from './field-list';
-import { useForm } from './host';
+import { useForm, type KeyUses } from './host';
 import { blankOf, useModes } from './modes';
 import { NameBox } from './name-box';
-import { ProblemList } from './problem-list';
+import { ModeNote, ProblemList } from './problem-list';
 import { RecordRow } from './record-row';
 import { Row, Rows, type RowActions } from './rows';
 import { isContainer } from './scalar-text';
@@ -83,15 +83,20 @@ function EntryRow({ map, shape, keys, index, onTyping }: EntryRowProps): ReactEl
       hasKeyBox: true,
       isSetting: shape.key.kind === 'text',
     });
-  const { slot, choices } = useModes(key === undefined ? { ...slotOf(''), value: undefined } : slotOf(key));
+  const { slot, choices, note } = useModes(key === undefined ? { ...slotOf(''), value: undefined } : slotOf(key));
   const nextPath = [...map.path, keys[index + 1] ?? keys.length];
+
+  // Found once, as a name that is passed on the way may have uses of its own.
+  const uses = useRef<KeyUses>(undefined);
 
   const rename = (name: string): void => {
     const box = JSON.stringify([...map.path, index]);
-    const isUnused = name === '' && index === keys.length - 1 && isBlank(slot.value);
+    const isUnused = name === '' && index === keys.length - 1 && isBlank(asObject(map.value)[key ?? '']);
     onTyping(name);
     if (key === undefined) host.type(box, name, slotOf(name).write(blankOf(shape.value)));
-    else host.type(box, name, isUnused ? slot.remove : { kind: 'renameKey', path: slot.path, to: name });
+    else if (isUnused) host.type(box, name, slot.remove);
+    else
+      host.type(box, name, ...(uses.current?.renamingTo(name) ?? []), { kind: 'renameKey', path: slot.path, to: name });
   };
 
   const actions: RowActions | undefined =
@@ -125,12 +130,15 @@ function EntryRow({ map, shape, keys, index, onTyping }: EntryRowProps): ReactEl
         problems={
           key === undefined ? [] : problemsAt(host, slot.path).filter((problem) => isInKeyOf(problem, slot.path))
         }
-        refusalOf={(name) => (Object.hasOwn(asObject(map.value), name) ? `"${name}" is here already.` : undefined)}
+        refusalOf={(name) =>
+          Object.hasOwn(asObject(map.value), name) ? `"${name}" is here already.` : uses.current?.refusalOf(name)
+        }
         completions={async (text, caret) => {
           const offered = (await host.completions?.(map.path, text, caret, true)) ?? [];
           return offered.filter((item) => item.text === key || !Object.hasOwn(asObject(map.value), item.text));
         }}
         isPicker={isPicker(shape.key)}
+        onStart={() => (uses.current = key === undefined ? undefined : host.usesOf?.(slot.path))}
         onRename={rename}
         onEnter={(box) =>
           box.closest('.row')?.querySelector<HTMLElement>('.row-key ~ * :is(.cm-content, select)')?.focus()
@@ -162,6 +170,7 @@ function EntryRow({ map, shape, keys, index, onTyping }: EntryRowProps): ReactEl
           onClick={other.choose}
         />
       )}
+      <ModeNote note={note} />
     </Row>
   );
 }

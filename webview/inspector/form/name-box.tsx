@@ -12,16 +12,23 @@ interface NameBoxProps extends Pick<ComponentProps<typeof TextBox>, Passed> {
   problems: readonly Problem[];
   /** Why the name cannot become this, if it cannot. */
   refusalOf(text: string): string | undefined;
+  /** Called before the first of a series of renames. */
+  onStart?(): void;
   onRename(text: string): void;
 }
 
-/** Renames with each keystroke. A name that is taken may be on the way to a free one, so it waits in the box. */
-export function NameBox({ name, problems, refusalOf, onRename, ...box }: NameBoxProps): ReactElement {
+/**
+ * Renames with each keystroke. A name that is refused may be on the way to a good one, so it waits in the box, and
+ * meanwhile the file has the name from before the typing, not the last part of the refused one.
+ */
+export function NameBox({ name, problems, refusalOf, onStart, onRename, ...box }: NameBoxProps): ReactElement {
   const { host } = useForm();
   const problemsId = useId();
-  const [held, setHeld] = useState<{ name: string; message: string }>();
-  if (held && held.name !== name) setHeld(undefined);
-  const shown = held ? [{ severity: 'error' as const, message: held.message, fixes: [] }] : problems;
+  const [typing, setTyping] = useState<{ original: string; applied: string; refusal: string | undefined }>();
+  // An undo, or a change to the text, ends the series.
+  if (typing && typing.applied !== name) setTyping(undefined);
+  const held = typing?.refusal;
+  const shown = held ? [{ severity: 'error' as const, message: held, fixes: [] }] : problems;
   return (
     <>
       <TextBox
@@ -34,11 +41,14 @@ export function NameBox({ name, problems, refusalOf, onRename, ...box }: NameBox
         readOnly={host.readOnly}
         problems={[]}
         onType={(text) => {
-          const message = text === name ? undefined : refusalOf(text);
-          setHeld(message === undefined ? undefined : { name, message });
-          if (message === undefined) onRename(text);
+          if (!typing) onStart?.();
+          const original = typing?.original ?? name;
+          const refusal = text === name || text === original ? undefined : refusalOf(text);
+          const applied = refusal === undefined ? text : original;
+          setTyping({ original, applied, refusal });
+          if (applied !== name) onRename(applied);
         }}
-        onBlur={() => setHeld(undefined)}
+        onBlur={() => setTyping(undefined)}
       />
       <ProblemList id={problemsId} problems={shown} />
     </>

@@ -19,20 +19,27 @@ export function ProblemList({ problems, id }: { problems: readonly Shown[]; id?:
           <div>
             <span className="sr-only">{severity}: </span>
             {message}
-            {fixes.slice(0, host.readOnly ? 0 : MOST_FIXES).map((fix, place) => (
-              <FixButton
-                key={place}
-                title={fix.title}
-                onFix={() => {
-                  host.applyFix(fix);
-                  // The button goes with its problem, and the focus must not go with it.
-                  if (path && !fix.goTo) focus(path);
-                }}
-              />
-            ))}
+            {fixes
+              .filter(({ ignores }) => !ignores)
+              .slice(0, host.readOnly ? 0 : MOST_FIXES)
+              .map((fix, place) => (
+                <FixButton
+                  key={place}
+                  title={fix.title}
+                  onFix={() => {
+                    host.applyFix(fix);
+                    // The button goes with its problem, and the focus must not go with it.
+                    if (path && !fix.goTo) focus(path);
+                  }}
+                />
+              ))}
           </div>
         </div>
       ))}
     </div>
   );
+}
+
+export function ModeNote({ note }: { note: string | undefined }): ReactElement {
+  return <ProblemList problems={note === undefined ? [] : [{ severity: 'info', message: note, fixes: [] }]} />;
 }

@@ -52,6 +52,7 @@ export function RecordRow({ slot, shape, actions, nameBox }: RecordRowProps): Re
       {leading.map(([key, field]) => (
         <Cell
           key={key}
+          hasLabel={leading.length > 1}
           slot={childSlot(host, slot, key, {
             shape: field.shape,
             field,
@@ -71,10 +72,15 @@ export function RecordRow({ slot, shape, actions, nameBox }: RecordRowProps): Re
   );
 }
 
-function Cell({ slot: declared }: { slot: Slot }): ReactElement {
+function Cell({ slot: declared, hasLabel }: { slot: Slot; hasLabel: boolean }): ReactElement {
   const { slot } = useModes(declared);
   return (
-    <div className="row-cell" {...pathAttribute(slot.path)}>
+    <div className={hasLabel ? 'row-labelled' : 'row-cell'} {...pathAttribute(slot.path)}>
+      {hasLabel && (
+        <span className="field-label" title={slot.field.help}>
+          {slot.field.label}
+        </span>
+      )}
       <ValueControl slot={slot} onEnter={() => undefined} />
     </div>
   );

@@ -56,10 +56,18 @@ export class ScalarText {
     return text === '' ? this.options.mayBeEmpty === true : this.valueOf(text) !== text;
   }
 
+  /** Where text will do too, `007` and `+5` are text. */
   private isNumber(text: string): boolean {
-    if (!NUMBER.test(text)) return false;
-    const digits =
-      text.includes('.') && !(this.options.keepsZeros && this.takesText) ? text.replace(/\.?0+$/, '') : text;
-    return String(Number(text)) === digits;
+    const usual = this.takesText
+      ? text
+      : text
+          .replace(/^\+(?!-)/, '')
+          .replace(/^(-?)0+(?=\d)/, '$1')
+          .replace(/(?<=\d)\.$/, '');
+    const keepsSpelling = this.options.keepsZeros && this.takesText;
+    const whole = keepsSpelling ? usual : usual.replace(/^(-?)\./, (_, sign: string) => `${sign}0.`);
+    if (!NUMBER.test(whole)) return false;
+    const digits = whole.includes('.') && !keepsSpelling ? whole.replace(/\.?0+$/, '') : whole;
+    return String(Number(whole)) === digits;
   }
 }

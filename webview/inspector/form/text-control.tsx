@@ -26,7 +26,7 @@ export function isPicker(shape: Shape): boolean {
   return (
     first?.kind === 'column' ||
     first?.kind === 'boolean' ||
-    (first?.kind === 'text' && ['rule-code', 'function', 'argument'].includes(first.role ?? ''))
+    (first?.kind === 'text' && ['rule-code', 'diagnostic-code', 'function', 'argument'].includes(first.role ?? ''))
   );
 }
 

@@ -7,7 +7,7 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from '@codemirror/autocomplete';
-import { Prec, type Extension } from '@codemirror/state';
+import { Compartment, EditorState, Prec, type Extension } from '@codemirror/state';
 import { keymap, tooltips, type EditorView } from '@codemirror/view';
 import type { FieldCompletion } from '../../../core/protocol/language';
 
@@ -32,7 +32,13 @@ const ENDS_IN_NUMBER = /(^|[^\p{L}\p{N}_.])\d[\d.]*$/u;
 // Enough to keep the server's order among equals, and too little to beat a whole match.
 const BOOST_RANGE = 50;
 
+/**
+ * A list that follows the typing has its best match selected. One that is only opened has none, so that Tab and Enter
+ * change nothing until the user has picked something.
+ */
 export function completing(completerOf: () => Completer | undefined): Extension {
+  const mode = new Compartment();
+  const isTyping = (state: EditorState): boolean => mode.get(state) === typing;
   const source = async ({ state, pos, explicit, view }: CompletionContext): Promise<CompletionResult | null> => {
     const text = state.doc.toString();
     const before = text.slice(0, pos);
@@ -43,7 +49,7 @@ export function completing(completerOf: () => Completer | undefined): Extension 
     const from = items.reduce((first, { start }) => Math.min(first, start), pos);
     const typed = text.slice(from, pos);
     // A box that holds a whole name is opened to choose another, so that name must not narrow the list.
-    const showsAll = explicit && items.some((item) => item.text === text);
+    const showsAll = !isTyping(state) && items.some((item) => item.text === text);
     return {
       from,
       options: items.map((item, index) => optionFor(item, index / items.length, text.slice(from, item.start), pos)),
@@ -51,8 +57,9 @@ export function completing(completerOf: () => Completer | undefined): Extension 
       validFor: showsAll ? undefined : (now) => now.startsWith(typed) && /^\w*$/.test(now.slice(typed.length)),
     };
   };
-  return [
+  const listing = (selectOnOpen: boolean): Extension =>
     autocompletion({
+      selectOnOpen,
       override: [source],
       icons: false,
       defaultKeymap: false,
@@ -62,6 +69,17 @@ export function completing(completerOf: () => Completer | undefined): Extension 
       compareCompletions: () => 0,
       tooltipClass: () => 'suggestions',
       addToOptions: [{ position: 20, render: iconFor }],
+    });
+  const [typing, browsing] = [listing(true), listing(false)];
+  return [
+    mode.of(browsing),
+    EditorState.transactionExtender.of((transaction) => {
+      if (!transaction.docChanged && !transaction.selection) return null;
+      const types =
+        transaction.newDoc.length > 0 && ['input', 'delete'].some((event) => transaction.isUserEvent(event));
+      return types === isTyping(transaction.startState)
+        ? null
+        : { effects: mode.reconfigure(types ? typing : browsing) };
     }),
     Prec.highest(keymap.of([{ key: 'Tab', run: accept }, { key: 'Enter', run: accept }, ...completionKeymap])),
     tooltips({ parent: tooltipLayer(), position: 'fixed' }),

@@ -107,8 +107,7 @@ export function TextBox(props: TextBoxProps): ReactElement {
     event.preventDefault();
     if (!view.current) return;
     view.current.focus();
-    view.current.dispatch({ selection: { anchor: view.current.state.doc.length } });
-    if (!closeCompletion(view.current)) startCompletion(view.current);
+    if (!closeCompletion(view.current)) browse(view.current);
   };
 
   return (
@@ -125,11 +124,16 @@ export function TextBox(props: TextBoxProps): ReactElement {
   );
 }
 
+function browse(view: EditorView): boolean {
+  view.dispatch({ selection: { anchor: view.state.doc.length } });
+  return startCompletion(view);
+}
+
 function extensionsFor(props: RefObject<TextBoxProps>): Extension {
   const { kind } = props.current;
   const breakLine = (view: EditorView): boolean => !hasLines(kind) || insertNewlineKeepIndent(view) || true;
   const openList = (view: EditorView): boolean =>
-    props.current.isPicker === true && !view.state.readOnly && !completionStatus(view.state) && startCompletion(view);
+    props.current.isPicker === true && !view.state.readOnly && !completionStatus(view.state) && browse(view);
   const enter = (view: EditorView): boolean => {
     if (!props.current.onEnter) return breakLine(view);
     props.current.onEnter(view.dom);
