@@ -9,7 +9,7 @@ import {
   type JobNode,
   type Position,
 } from '../model/job';
-import { asList, asObject, asText, type JsonPath } from '../syntax/json';
+import { asList, asObject, asText, type JsonObject, type JsonPath } from '../syntax/json';
 import { freeShift } from '../layout/spots';
 import { copiesOf, nodesNamed, originOf, positionsOf, readClipboard } from './clipboard';
 import type { OwnComments } from './comments';
@@ -56,11 +56,13 @@ export class JobDraft {
   }
 
   change(intent: ValueIntent): void {
-    if (intent.node === undefined) return applyValueIntent(this.json, [], intent);
-    const path = this.pathOf(intent.node);
-    const before = asObject(this.json.get(path));
-    applyValueIntent(this.json, path, intent);
-    followRuleCodes(this.json, before, asObject(this.json.get(path)));
+    const base = intent.node === undefined ? [] : this.pathOf(intent.node);
+    const path = [...base, ...intent.path];
+    const nodeValues = (): JsonObject =>
+      path[0] === 'nodes' && path.length > 2 ? asObject(this.json.get(path.slice(0, 2))) : {};
+    const before = nodeValues();
+    applyValueIntent(this.json, base, intent);
+    followRuleCodes(this.json, before, nodeValues());
   }
 
   /** A transform is written under its input, so that the file reads in order. Destinations keep the order of adding. */

@@ -142,6 +142,8 @@ describe('nodes', () => {
     const rule = { id: 'r', ...range };
     expect(listedAfter([rule], ['max', 9], ['column', ''], ['column', 'n'])).toEqual(['range(n,0,9)', 'other']);
     expect(listedAfter([rule], ['code', 'sane'], ['min', 1])).toEqual(['sane', 'other']);
+    const byPlace: Intent = { kind: 'set', path: ['nodes', 1, 'min'], value: '{least}' };
+    expect(edited(JSON.stringify({ nodes: [bad, rule] }), byPlace)).toContain('range(qty,{least},*)');
     expect(listedAfter([{ ...rule, min: 5 }], ['min', 6])).toEqual(bad.rules);
     expect(listedAfter([rule, { id: 'copy', ...range }], ['min', 1])).toEqual([
       'range(qty,0,*)',
