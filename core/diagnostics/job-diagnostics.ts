@@ -4,6 +4,7 @@ import type { Diagnostic } from './framework/diagnostic';
 import type { LintedFile } from './framework/run-diagnostics';
 import { ambiguousColumn } from './handlers/ambiguous-column';
 import { collectWithoutCheckpoint } from './handlers/collect-without-checkpoint';
+import { columnClash } from './handlers/column-clash';
 import { csvTitle } from './handlers/csv-title';
 import { cycle } from './handlers/cycle';
 import { datePattern } from './handlers/date-pattern';
@@ -116,6 +117,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   sqlSyntax,
   unknownColumn,
   ambiguousColumn,
+  columnClash,
   unknownFunction,
   quotedColumn,
   nullComparison,

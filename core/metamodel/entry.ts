@@ -1,4 +1,5 @@
 import type { JsonObject, JsonPath } from '../syntax/json';
+import type { DataType, StructField } from '../syntax/sql/data-type';
 import type { ColumnEdit } from './column-edits';
 import type { NodeWriter } from './node-writer';
 import type { Fields } from './field';
@@ -65,7 +66,18 @@ export type ColumnEffect =
   /** Keeps only these: each path holds a column name or a SQL selection. */
   | { kind: 'select'; items: JsonPath[] }
   /** Replaces a column in place or appends it. `expression` sees the earlier effects; `from` names other parents. */
-  | { kind: 'set'; name: string; at: JsonPath; expression?: JsonPath; type?: string; from?: string[] }
+  | {
+      kind: 'set';
+      name: string;
+      at: JsonPath;
+      expression?: JsonPath;
+      type?: string;
+      from?: string[];
+      /** Its type, from that of the first in `from`. */
+      typeFrom?(first: DataType): DataType;
+    }
+  /** Puts other columns in the place of each, by its name and type. */
+  | { kind: 'reshape'; reshape(input: readonly StructField[]): Reshaped }
   | { kind: 'drop'; names: string[] }
   | { kind: 'rename'; from: string; to: string; at: JsonPath }
   /** Spark's join of the two inputs, on `keys` or else on a condition. */
@@ -74,6 +86,12 @@ export type ColumnEffect =
   | { kind: 'query'; query: JsonPath }
   /** Adds columns that only a run can tell, such as those of a pivot. */
   | { kind: 'open' };
+
+export interface Reshaped {
+  /** What each input column becomes. */
+  columns: StructField[][];
+  complete: boolean;
+}
 
 /** One type of rule: the `rule` of a rule node, or of an entry in a quality gate. */
 export interface RuleEntry {

@@ -15,6 +15,7 @@ export const COLUMN_OR_FIELD: Shape = { kind: 'column', orField: true };
 export const BOOLEAN: Shape = { kind: 'boolean' };
 export const NUMBER: Shape = { kind: 'number' };
 export const COUNT: Shape = { kind: 'number', integer: true, min: 0 };
+export const POSITIVE_COUNT: Shape = { kind: 'number', integer: true, min: 1 };
 
 export const sql = (grammar: SqlGrammar): Shape => ({ kind: 'sql', grammar });
 export const listOf = (item: Shape): Shape => ({ kind: 'list', item });

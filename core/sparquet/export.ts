@@ -16,7 +16,19 @@ export interface Exported {
   notes: string[];
 }
 
-const OUR_TRANSFORMS = ['concat', 'limit', 'explode', 'unpivot', 'keep_latest', 'validate_schema', 'quality_gate'];
+const OUR_TRANSFORMS = [
+  'concat',
+  'limit',
+  'explode',
+  'unpivot',
+  'keep_latest',
+  'window',
+  'flatten',
+  'sample',
+  'clean_names',
+  'validate_schema',
+  'quality_gate',
+];
 const OUR_FIELDS = ['schema', 'skip_rows', 'allow_empty', 'replace_where'];
 
 // The language is a tree, so a node that two others use is written out for each. These keep that finite.
@@ -104,6 +116,7 @@ class Exporter {
     }
     const values: JsonObject = { type: node.type, ...this.ownValues(node) };
     if (OUR_TRANSFORMS.includes(node.type)) this.note(node, `Sparquet would refuse the transformation ${node.type}.`);
+    if (node.type === 'repartition') this.note(node, 'Sparquet has repartition from 0.12, and refuses it before.');
     if (node.includeCondition !== undefined)
       this.note(node, 'It keeps its own "skip_if_false", and loses the include’s.');
     if (values.skip_if_false === false) values.skip_if_false = '';

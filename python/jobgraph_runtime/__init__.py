@@ -57,6 +57,7 @@ from .transforms.control import branch_has_rows, checkpoint_rows, collect_values
 from .transforms.debug import debug_rows
 from .transforms.function import call_function
 from .transforms.join import join_on_condition, join_on_keys
+from .transforms.names import clean_names, flatten_structs
 from .transforms.query import run_query
 from .transforms.rows import (
     distinct_rows,
@@ -64,10 +65,13 @@ from .transforms.rows import (
     fill_each,
     fill_nulls,
     keep_latest_rows,
+    partition_count,
     row_limit,
     unpivot_columns,
 )
+from .transforms.sample import sample_rows
 from .transforms.union import union_by_name, union_by_position
+from .transforms.window import WindowFunction, add_window_columns
 from .version import __version__, require_version
 from .writers.connectors import ConnectorTarget
 from .writers.delta import DeltaTarget

@@ -32,6 +32,9 @@ const READS_EVERYTHING = new Set([
   'distinct',
   'drop_duplicates',
   'keep_latest',
+  'window',
+  'sample',
+  'repartition',
   'sql',
   'checkpoint',
 ]);

@@ -1,6 +1,6 @@
 /** What a transform does to its columns, by the effects that the catalog gives it. */
 import { entryOf } from '../../catalog/catalog';
-import type { ColumnEffect } from '../../metamodel/entry';
+import type { ColumnEffect, Reshaped } from '../../metamodel/entry';
 import { joinKind } from '../../catalog/transforms/join';
 import { asList, asObject, asText, isObject, type JsonObject, type JsonPath } from '../../syntax/json';
 import { UNKNOWN, type DataType, type StructField } from '../../syntax/sql/data-type';
@@ -98,6 +98,8 @@ function applyEffect(effect: ColumnEffect, table: Table, reader: NodeReader, fil
         ? setColumn(table, newColumn(effect.name, type, place, parents))
         : { ...table, complete: false };
     }
+    case 'reshape':
+      return reshaped(table, effect.reshape(table.columns), reader);
     case 'drop':
       return dropColumns(table, effect.names);
     case 'rename': {
@@ -133,11 +135,25 @@ function readColumns(reader: NodeReader, file: FileColumns | undefined): Table {
   return declared || file ? tableOf(columns, complete, !declared) : UNKNOWN_TABLE;
 }
 
+function reshaped(input: Table, { columns, complete }: Reshaped, reader: NodeReader): Table {
+  const place = reader.place(['type']);
+  const output = input.columns.flatMap((old, at) =>
+    (columns[at] ?? []).map(({ name, type }) => (name === old.name ? old : newColumn(name, type, place, [old]))),
+  );
+  // Which columns there are may now follow from the types.
+  const stale = input.stale || input.staleTypes;
+  return afterSelect(input, { ...input, columns: output, complete: input.complete && complete, stale }, false);
+}
+
 function computed(effect: ColumnEffect & { kind: 'set' }, table: Table, reader: NodeReader): Computed {
   const { values, input } = reader.bound;
   if (effect.expression) return reader.expression(effect.expression, { table, kind: 'columns' });
   if (values.type === 'struct') return structOf(reader);
   const parents = (effect.from ?? []).flatMap((name) => columnsNamed(input.columns, name));
+  if (effect.typeFrom) {
+    const [first] = columnsNamed(input.columns, effect.from?.[0] ?? '');
+    return { type: effect.typeFrom(first?.type ?? UNKNOWN), parents };
+  }
   if (values.type === 'explode') return { type: explodedType(parents[0]?.type ?? UNKNOWN), parents };
   const declared = parseSqlType(effect.type ?? '');
   return { type: declared.whole ? declared.tree : UNKNOWN, parents };

@@ -1,9 +1,17 @@
 import { asTexts, type JsonObject } from '../../syntax/json';
 import { call } from '../../syntax/python';
-import type { NodeEntry } from '../../metamodel/entry';
+import type { FieldFault, NodeEntry } from '../../metamodel/entry';
+import type { Field } from '../../metamodel/field';
 import { BOOLEAN, COLUMNS, either, invalid, listOf, TRANSFORM } from '../../metamodel/shapes';
 
-const descends = ({ ascending }: JsonObject, index: number): boolean =>
+export const ASCENDING: Field = {
+  label: 'Ascending',
+  help: 'One direction for all columns, or one for each.',
+  shape: either(BOOLEAN, listOf(BOOLEAN)),
+  default: true,
+};
+
+export const descends = ({ ascending }: JsonObject, index: number): boolean =>
   (Array.isArray(ascending) ? ascending[index] : ascending) === false;
 
 export const sort: NodeEntry = {
@@ -14,21 +22,13 @@ export const sort: NodeEntry = {
   help: 'Orders the rows. NULL sorts lowest.',
   fields: () => ({
     columns: { label: 'Columns', help: 'The first decides first.', shape: COLUMNS, required: true },
-    ascending: {
-      label: 'Ascending',
-      help: 'One direction for all columns, or one for each.',
-      shape: either(BOOLEAN, listOf(BOOLEAN)),
-      default: true,
-    },
+    ascending: ASCENDING,
   }),
   summary: (values) =>
     asTexts(values.columns)
       .map((name, index) => `${name} ${descends(values, index) ? '↓' : '↑'}`)
       .join(', '),
-  validate: ({ ascending, columns }) =>
-    Array.isArray(ascending) && Array.isArray(columns) && ascending.length !== columns.length
-      ? [invalid(['ascending'], `Give one direction for each of the ${columns.length} columns, or one for all.`)]
-      : [],
+  validate: (values) => directionFaults(values, 'columns'),
   python(values, writer) {
     const order = asTexts(values.columns).map(
       (name, index) => writer.column(name) + (descends(values, index) ? '.desc()' : ''),
@@ -36,3 +36,10 @@ export const sort: NodeEntry = {
     writer.assign(call(`${writer.input}.orderBy`, order));
   },
 };
+
+export function directionFaults({ ascending, ...values }: JsonObject, key: string): FieldFault[] {
+  const columns = values[key];
+  return Array.isArray(ascending) && Array.isArray(columns) && ascending.length !== columns.length
+    ? [invalid(['ascending'], `Give one direction for each of the ${columns.length} columns, or one for all.`)]
+    : [];
+}

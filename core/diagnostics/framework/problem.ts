@@ -45,6 +45,7 @@ const FORCEABLE_CODES = new Set([
   'sql-syntax',
   'unknown-column',
   'ambiguous-column',
+  'column-clash',
   'quoted-column',
   'null-comparison',
   'invalid-pattern',

@@ -15,9 +15,15 @@ from ..engine.identifiers import backticked
 from ..engine.node import Node
 
 
-def row_limit(node: Node, text: str) -> int:
+def row_limit(node: Node, text: str, field: str = "count") -> int:
     if not re.fullmatch(r"[0-9]{1,9}", text.strip()):
-        raise node.error(f'The number of rows must be a whole number, not "{text}".', "count")
+        raise node.error(f'The number of rows must be a whole number, not "{text}".', field)
+    return int(text)
+
+
+def partition_count(node: Node, text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", text.strip()):
+        raise node.error(f'The number of partitions must be a whole number from 1, not "{text}".', "num_partitions")
     return int(text)
 
 

@@ -149,6 +149,25 @@ export const SQL_CASES: DiagnosticCases = {
     fires: [{ text: joined("name = 'a'"), at: 'name', fixedHas: "l.name = 'a'" }],
     silent: [joined("r.name = 'a' AND qty > 1")],
   },
+  'column-clash': {
+    fires: [
+      {
+        text: transforms({ type: 'with_column', column: 'address_city', expression: '1' }, { type: 'flatten' }),
+        at: '"flatten"',
+        says: '"address" and "address_city"',
+        fixedHas: '"separator": "__"',
+      },
+      {
+        text: transforms({ type: 'with_column', column: 'Unit-Price', expression: '1' }, { type: 'clean_names' }),
+        at: '"clean_names"',
+        says: '"unit_price"',
+        fixedHas: '"on_clash": "number"',
+      },
+    ],
+    silent: [
+      transforms({ type: 'flatten' }, { type: 'clean_names' }, filter('unit_price > 1 AND address_city IS NULL')),
+    ],
+  },
   'quoted-column': {
     fires: [
       { text: transforms(filter('"unit price" IS NOT NULL')), at: '\\"unit price\\"', fixedHas: '`unit price` IS NOT' },
