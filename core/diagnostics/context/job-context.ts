@@ -54,7 +54,8 @@ export class JobContext implements FieldContext {
     this.variables = new Variables(this.graph);
     this.isWhole = isWhole(this.written) && !hasRepeatedLink(json);
 
-    const nodes = job.nodes.filter((node) => !isMuted(node));
+    // A muted node still needs its id, since links pass through it.
+    const nodes = job.nodes.filter((node) => !isMuted(node) || node.id === '');
     this.subjects = [
       subjectOf<JobNode>(undefined, FILE_FIELDS, asObject(json.value)),
       ...nodes.map((node) =>
