@@ -32,6 +32,7 @@ export function compileToPySpark(job: Job, options: CompileOptions = {}): Script
 
   const formats = [...values.formats];
   const packages = { spark4: packagesOf(formats, 'spark4'), spark3: packagesOf(formats, 'spark3') };
+  const pythonLibraries = [...new Set(formats.flatMap((format) => format.pythonLibraries ?? []))];
   const startConfigs = startConfigsOf(formats);
   const bindings = [...values.params].map(([name, variable]) => `${INDENT}${variable} = run.params[${quote(name)}]`);
   const description = describeJob(job, values, packages, startConfigs);
@@ -45,10 +46,12 @@ export function compileToPySpark(job: Job, options: CompileOptions = {}): Script
       job,
       functions,
       pythonEntries: values.pythonEntries,
+      pythonLibraries,
       hasParams: values.params.size > 0,
       standalone: options.standalone ?? false,
     }),
     packages,
+    pythonLibraries,
     startConfigs: { ...startConfigs, ...ownStartConfigs(job, startConfigs) },
     environment: [...values.environment],
   };

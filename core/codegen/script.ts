@@ -7,6 +7,8 @@ export interface Script {
   text: string;
   /** Maven coordinates of the connectors that it uses, on each line of Spark. */
   packages: { spark4: string[]; spark3: string[] };
+  /** What it imports besides PySpark, as pip names them. Only its own Python needs them, and no executor. */
+  pythonLibraries?: string[];
   /** Settings that Spark must have when it starts. Those that take a comma-separated list are already joined. */
   startConfigs: Record<string, string>;
   /** The names in its `${env:…}` placeholders. */

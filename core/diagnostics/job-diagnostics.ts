@@ -15,6 +15,7 @@ import { duplicateId } from './handlers/duplicate-id';
 import { duplicateKey } from './handlers/duplicate-key';
 import { duplicatePath } from './handlers/duplicate-path';
 import { duplicateQualityDestination } from './handlers/duplicate-quality-destination';
+import { excelTitle } from './handlers/excel-title';
 import { forkWithoutCheckpoint } from './handlers/fork-without-checkpoint';
 import { invalidBounds } from './handlers/invalid-bounds';
 import { invalidInclude } from './handlers/invalid-include';
@@ -64,6 +65,7 @@ import { unknownField } from './handlers/unknown-field';
 import { unknownFunction } from './handlers/unknown-function';
 import { unknownInput } from './handlers/unknown-input';
 import { unknownRuleCode } from './handlers/unknown-rule-code';
+import { unknownSheet } from './handlers/unknown-sheet';
 import { unknownType } from './handlers/unknown-type';
 import { unknownView } from './handlers/unknown-view';
 import { unmarkedRows } from './handlers/unmarked-rows';
@@ -135,6 +137,8 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   unpublishedVariable,
   collectWithoutCheckpoint,
   csvTitle,
+  excelTitle,
+  unknownSheet,
   misspelledPath,
   duplicatePath,
   positionalUnion,

@@ -20,6 +20,7 @@ const FORMATS_BY_EXTENSION: Record<string, string> = {
   jsonl: 'json',
   ndjson: 'json',
   parquet: 'parquet',
+  xlsx: 'excel',
 };
 
 const jobOf = (key: string): JsonObject => JSON.parse(sources[`${key}/${key}.job.json`] ?? '{}') as JsonObject;

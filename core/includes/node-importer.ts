@@ -128,6 +128,7 @@ function stemOfPath(path: Json | undefined): string {
     asText(path)
       .split(/[/\\]/)
       .findLast((part) => /\p{L}/u.test(part) && !part.includes('*')) ?? '';
-  const words = name.replace(/\.(csv|tsv|jsonl?|parquet|orc|avro|xml|txt)(\.gz)?$/i, '').match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words =
+    name.replace(/\.(csv|tsv|jsonl?|parquet|orc|avro|xml|txt|xlsx)(\.gz)?$/i, '').match(/[\p{L}\p{N}]+/gu) ?? [];
   return words.join('_').toLowerCase();
 }

@@ -122,6 +122,8 @@ export interface FormatEntry {
   /** Nothing can be removed from it, so an overwrite adds rows too. */
   onlyAppends?: boolean;
   supportsPartitions: boolean;
+  /** A destination is always one file. */
+  isOneFile?: boolean;
   /** The options worth suggesting. Others go to Spark unchanged. */
   readOptions: Fields;
   writeOptions: Fields;
@@ -129,6 +131,8 @@ export interface FormatEntry {
   validate?(values: JsonObject, use: 'read' | 'write'): FieldFault[];
   /** Maven coordinates of its connector on each line of Spark. */
   packages?: { spark4: string[]; spark3: string[] };
+  /** What the runtime imports for it, as pip names them. Each must be pure Python. */
+  pythonLibraries?: string[];
   /** Settings that Spark must have when it starts. */
   startConfigs?: Record<string, string>;
   /** The function of the runtime that reads it, and the class there that writes it. */

@@ -180,6 +180,8 @@ class Exporter {
 
   private ownValues(node: JobNode): JsonObject {
     const structure = [...STRUCTURE_KEYS, 'label', 'comment', 'muted'];
+    if (asText(node.values.format).toLowerCase() === 'excel')
+      this.note(node, 'Sparquet would refuse the format excel.');
     for (const key of OUR_FIELDS) if (node.values[key] !== undefined) this.note(node, `Sparquet ignores "${key}".`);
     return Object.fromEntries(Object.entries(node.values).filter(([key]) => !structure.includes(key)));
   }

@@ -48,6 +48,7 @@ from .inspection.preview import preview_node, report_schema, sample_source
 from .notebook.cells import NotebookStep, PythonCell, SqlStatement, run_notebook
 from .readers.connectors import read_connector, read_jdbc, read_kafka
 from .readers.csv.reader import read_csv
+from .readers.excel.reader import read_excel
 from .readers.files import read_files, read_txt, read_xml
 from .readers.iceberg import read_iceberg
 from .readers.json import read_json

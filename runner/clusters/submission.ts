@@ -1,6 +1,7 @@
 /** Decides spark-submit's command line and environment. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { SubmitProfile } from '../../core/clusters/config';
 import { withPackages } from '../../core/clusters/start-configs';
 import { PlainError } from '../../core/run/failure';
@@ -10,8 +11,11 @@ import { mirrorEnvironment, sparkEnvironment } from '../config/spark-environment
 import { confArguments, sparkTool, withJars } from '../setup/jars';
 import { findJava, findPython } from '../setup/prerequisites';
 import { pythonPackagesFolder, SPARK_VERSION, sparkPython } from '../setup/python-environment';
+import { libraryArchives, missingLibraries } from '../setup/python-libraries';
 import { isOnThisMachine, requireReachable } from '../config/addresses';
 import { splitSecretConfigs, startNeedsOf, withRedaction, type Execution } from '../execution/execution';
+
+const PY_FILES = 'spark.submit.pyFiles';
 
 export interface Submission {
   /** The Python that watches over spark-submit. */
@@ -55,6 +59,11 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
   const all = ours && driverIsHere ? await withJars(needs, settings, ours.python, observer) : withPackages(needs);
   const { configs, secretConfigs } = splitSecretConfigs(all);
   const names = [...script.environment, ...Object.values(secretConfigs).flatMap(secretNamesIn)];
+
+  const wanted = script.pythonLibraries ?? [];
+  const missing = driverIsHere ? await missingLibraries(driverPython, wanted) : wanted;
+  const archives = (await libraryArchives(settings, python, missing, observer)).map((file) => pathToFileURL(file).href);
+  if (archives.length > 0) configs[PY_FILES] = [configs[PY_FILES], ...archives].filter(Boolean).join(',');
 
   const env = {
     ...(ours

@@ -21,6 +21,8 @@ export interface RunRequest {
   args: string[];
   /** Set while the script runs, and no longer. */
   environment: Record<string, string>;
+  /** Zip files that the script may import from. */
+  libraries: string[];
   configs: Record<string, string>;
 }
 

@@ -11,6 +11,7 @@ import { withJars } from '../setup/jars';
 import { findJava } from '../setup/prerequisites';
 import { eitherSignal, notifyPhase, unlessAborted } from '../system/observer';
 import type { Host } from './host';
+import { libraryArchives, missingLibraries } from '../setup/python-libraries';
 import { planSession, type LocalStart } from './session-plan';
 import { startSession, type LiveSession } from './start-session';
 
@@ -159,6 +160,8 @@ export class Session {
 
   private async run({ host, plan }: LiveSession, execution: Execution): Promise<ExecutionEnd> {
     const { script, secrets, observer } = execution;
+    const missing = await missingLibraries(plan.python, script.pythonLibraries ?? []);
+    const libraries = await libraryArchives(execution.settings, [plan.python], missing, observer);
     const paramsFile = path.join(host.folder, 'params.json');
     await writeFile(paramsFile, JSON.stringify(execution.params));
     observer.signal?.throwIfAborted();
@@ -175,6 +178,7 @@ export class Session {
         folder: execution.folder,
         args: [...execution.args, '--params', paramsFile],
         environment: secrets.environment(script.environment),
+        libraries,
         configs: secrets.expandValues(catalogs),
       },
       (line) => {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { FORMATS } from '../../core/catalog/formats/formats';
 import { SPARK_VERSIONS } from '../../core/catalog/formats/options';
 import { PlainError } from '../../core/run/failure';
 import { IS_WINDOWS, runProcess } from '../system/processes';
@@ -11,7 +12,10 @@ import { workingPythonVersion } from './python-version';
 
 export const SPARK_VERSION = SPARK_VERSIONS.spark4;
 
-const SPARK_REQUIREMENTS = [`pyspark[connect]==${SPARK_VERSION}`];
+const SPARK_REQUIREMENTS = [
+  `pyspark[connect]==${SPARK_VERSION}`,
+  ...FORMATS.flatMap((format) => format.pythonLibraries ?? []),
+];
 
 /** A Python that has PySpark. */
 export interface SparkPython {
@@ -55,7 +59,7 @@ export async function privateEnvironment(folder: string, requirements: string[],
       const remedy = 'On Debian and Ubuntu, run "sudo apt install python3-venv".';
       throw new PlainError('setup', `Python could not make an environment in ${folder}: ${output[0]} ${remedy}`);
     }
-    await pipInstall(python, requirements, [], observer);
+    await pipInstall([python], requirements, [], observer);
   });
   return python;
 }
@@ -69,12 +73,12 @@ export async function pythonPackagesFolder(
 ): Promise<string> {
   const name = shortHash([python, await workingPythonVersion(python), requirements.toSorted()]);
   const folder = path.join(settings.cacheFolder, 'python-packages', name);
-  await installOnce(folder, observer, () => pipInstall(python, requirements, ['--target', folder], observer));
+  await installOnce(folder, observer, () => pipInstall([python], requirements, ['--target', folder], observer));
   return folder;
 }
 
-async function pipInstall(
-  python: string,
+export async function pipInstall(
+  python: string[],
   requirements: string[],
   options: string[],
   observer: Observer,
@@ -82,16 +86,19 @@ async function pipInstall(
   const names = requirements.join(', ');
   notifyPhase(observer, 'installing', `Installing ${names}`);
   const quiet = ['--no-input', '--disable-pip-version-check', '--progress-bar', 'off'];
-  const { code, output } = await runProcess([python, '-m', 'pip', 'install', ...quiet, ...options, ...requirements], {
-    signal: observer.signal,
-    env: { ...process.env, PYTHONUNBUFFERED: '1', PYTHONPATH: undefined, PIP_USER: '0' },
-    onLine(line) {
-      notifyLog(observer, line);
-      const progress =
-        /^\s*(Downloading \S+(?<!metadata) \(.* MB\)|Building wheels|Installing collected packages)/.exec(line);
-      if (progress?.[1]) notifyPhase(observer, 'installing', progress[1].replace(/\S*\//, ''));
+  const { code, output } = await runProcess(
+    [...python, '-m', 'pip', 'install', ...quiet, ...options, ...requirements],
+    {
+      signal: observer.signal,
+      env: { ...process.env, PYTHONUNBUFFERED: '1', PYTHONPATH: undefined, PIP_USER: '0' },
+      onLine(line) {
+        notifyLog(observer, line);
+        const progress =
+          /^\s*(Downloading \S+(?<!metadata) \(.* MB\)|Building wheels|Installing collected packages)/.exec(line);
+        if (progress?.[1]) notifyPhase(observer, 'installing', progress[1].replace(/\S*\//, ''));
+      },
     },
-  });
+  );
   if (code === 0) return;
   const cause = output.findLast((line) => line.startsWith('ERROR:'))?.slice('ERROR: '.length) ?? output.at(-1);
   const remedy = 'Check the names, the network and the free disk space. Behind a mirror, set PIP_INDEX_URL.';

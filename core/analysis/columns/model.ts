@@ -106,6 +106,10 @@ export interface FileColumns {
   complete: boolean;
   /** Of a CSV file with a title that is not yet skipped. */
   linesAboveHeader?: number;
+  /** Of a sheet with a title that is not yet skipped. */
+  headerRow?: number;
+  /** Those of a workbook that lacks the source's sheet. */
+  otherSheets?: string[];
   /** Of a CSV file whose first line holds names alone, one of them above a column of numbers or dates. */
   isHeaderEvident?: boolean;
 }

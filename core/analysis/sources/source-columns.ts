@@ -6,6 +6,7 @@ import { asText, type JsonObject } from '../../syntax/json';
 import { splitPlaceholders } from '../../syntax/placeholders';
 import { commonType, simpleType, STRING, UNKNOWN, type StructField } from '../../syntax/sql/data-type';
 import { csvColumns } from './csv-header';
+import { readExcel } from './excel-header';
 import { findFiles, type DataFile, type Listing } from './find-files';
 import { jsonColumns, type JsonSample } from './json-sample';
 import { parquetFields } from './parquet-footer';
@@ -30,6 +31,7 @@ const BINARY_FIELDS = Object.entries({
 const READERS: Record<string, Reader | undefined> = {
   csv: readCsv,
   json: readJson,
+  excel: readExcel,
   parquet: readParquet,
   txt: () => Promise.resolve({ fields: [{ name: 'value', type: STRING }], complete: true }),
   binary: () => Promise.resolve({ fields: BINARY_FIELDS, complete: true }),

@@ -2,6 +2,7 @@ import type { FormatEntry } from '../../metamodel/entry';
 import { connectors } from './connectors';
 import { csv } from './csv';
 import { databases } from './databases';
+import { excel } from './excel';
 import { avro, binary, orc, parquet, txt, xml } from './files';
 import { json } from './json';
 import { kafka } from './kafka';
@@ -10,6 +11,7 @@ import { delta, iceberg, view } from './tables';
 export const FORMATS: FormatEntry[] = [
   csv,
   json,
+  excel,
   parquet,
   delta,
   iceberg,

@@ -100,6 +100,7 @@ def run_script(request: Message, backend: Backend, cancellation: Cancellation) -
     folder, environment = os.getcwd(), dict(os.environ)
     sys.modules["__main__"], sys.argv = module, [os.path.join(request["folder"], SCRIPT_NAME), *request["args"]]
     os.environ.update(request["environment"])
+    sys.path.extend(request["libraries"])
     try:
         with cancellation.armed():
             backend.tag_jobs(tag)

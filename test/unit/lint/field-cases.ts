@@ -1,6 +1,7 @@
 import { MAX_NODES } from '../../../core/model/job';
 import { MAX_FILE_CHARACTERS, MAX_NESTING } from '../../../core/syntax/json-document';
 import { flow, jobText, OUTPUT, SIDE, SOURCE } from '../../support/lint';
+import { workbook } from '../../support/workbook';
 import { filter, NOT_NULL, output, transforms, type DiagnosticCases } from './diagnostic-case';
 
 const notes = (count: number) => Array.from({ length: count }, (_, index) => ({ id: `n${index}`, type: 'note' }));
@@ -8,6 +9,7 @@ const params = (day: object, name = 'day') =>
   flow({ top: { params: { [name]: { ...day } } }, transforms: [filter('day > {day}')] });
 const merge = { mode: 'merge' };
 const csv = (path: string, source = {}) => flow({ source: { format: 'csv', path, schema: undefined, ...source } });
+const sheet = (options: object) => csv('book.xlsx', { format: 'excel', options });
 const database = (options: object) =>
   flow({ source: { format: 'postgresql', path: 't', options: { host: 'h', ...options } } });
 
@@ -17,6 +19,7 @@ export const CASE_FILES = {
   'report.csv': 'Sales of May\n\nid;name\n1;a\n',
   'padded.csv': 'sep=,\r\nSales,,\r\nid,name,n\r\n1,a,2\r\n',
   'exports/day_01.csv': 'id\n1\n',
+  'book.xlsx': workbook({ Orders: [['Sales of May'], [], ['id', 'name']], Notes: [['id']] }),
   'indexed.csv': ',name,city\nx,y,z\nu,v,w\n',
 };
 
@@ -196,6 +199,14 @@ export const FIELD_CASES: DiagnosticCases = {
       { text: csv('padded.csv'), at: '"padded.csv"', says: 'line 3', fixedHas: '"skip_rows": 2' },
     ],
     silent: [csv('indexed.csv'), csv('report.csv', { options: { header: false } })],
+  },
+  'excel-title': {
+    fires: [{ text: sheet({}), at: '"book.xlsx"', says: 'row 3', fixedHas: '"headerRow": 3' }],
+    silent: [sheet({ sheet: 'notes' }), sheet({ range: 'A3:B' }), sheet({ header: false })],
+  },
+  'unknown-sheet': {
+    fires: [{ text: sheet({ sheet: 'Notse' }), at: '"Notse"', says: '"Orders" and "Notes"', fixedHas: '"Notes"' }],
+    silent: [sheet({ sheet: 'NOTES' }), sheet({ sheet: '${env:SHEET}' })],
   },
   'misspelled-path': {
     fires: [
