@@ -5,7 +5,6 @@ import type { LintedFile } from './framework/run-diagnostics';
 import { ambiguousColumn } from './handlers/ambiguous-column';
 import { collectWithoutCheckpoint } from './handlers/collect-without-checkpoint';
 import { columnClash } from './handlers/column-clash';
-import { csvTitle } from './handlers/csv-title';
 import { cycle } from './handlers/cycle';
 import { datePattern } from './handlers/date-pattern';
 import { debugNode } from './handlers/debug-node';
@@ -136,7 +135,6 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   undeclaredParam,
   unpublishedVariable,
   collectWithoutCheckpoint,
-  csvTitle,
   excelTitle,
   unknownSheet,
   misspelledPath,

@@ -49,10 +49,12 @@ from .notebook.cells import NotebookStep, PythonCell, SqlStatement, run_notebook
 from .readers.connectors import read_connector, read_jdbc, read_kafka
 from .readers.csv.reader import read_csv
 from .readers.excel.reader import read_excel
-from .readers.files import read_files, read_txt, read_xml
 from .readers.iceberg import read_iceberg
-from .readers.json import read_json
+from .readers.json.reader import read_json
 from .readers.tables import read_delta, read_view
+from .readers.txt import read_txt
+from .readers.typed_files import read_files
+from .readers.xml import read_xml
 from .stores.warehouse import attach_warehouse, load_table
 from .transforms.control import branch_has_rows, checkpoint_rows, collect_values, sql_holds, stop_if_empty
 from .transforms.debug import debug_rows

@@ -145,7 +145,7 @@ describe('a source', () => {
       const { output } = analysis.nodes.get(node)!;
       expect
         .soft({ ...node.values, complete: output.complete, wrong: differences(output, columns[node.id]!) })
-        .toEqual({ ...node.values, complete: true, wrong: [] });
+        .toEqual({ ...node.values, complete: node.values.path !== 'excel.csv', wrong: [] });
     }
   });
 });

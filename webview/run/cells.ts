@@ -82,12 +82,3 @@ export function tableText(rows: readonly Row[], columns: readonly ColumnInfo[], 
   const header = withHeader ? [columns.map(({ name }) => guarded(name))] : [];
   return Papa.unparse([...header, ...lines], { delimiter: '\t', newline: '\n', quotes: (value) => value === '' });
 }
-
-/** The `schema` of a source that gives these columns. */
-export function schemaText(columns: readonly ColumnInfo[]): string {
-  const quoted = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replaceAll('`', '``')}\``);
-  // Spark prints the names of a struct's fields bare.
-  return columns
-    .map(({ name, type }) => `${quoted(name)} ${type.replace(/(?<=struct<|,)[^,<>:]+(?=:)/g, quoted)}`)
-    .join(', ');
-}

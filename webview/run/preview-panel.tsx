@@ -7,7 +7,7 @@ import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { showRefusal, useEditor, useRemembered, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
-import { schemaText } from './cells';
+import { pinSchema } from '../../core/edit/pin-schema';
 import { DataGrid } from './data-grid';
 import { FailureNotice, NodeLink, Notice, Spinner, UntrustedNotice } from './notices';
 import {
@@ -197,13 +197,11 @@ function SourceWarnings({ warnings }: Pick<Preview, 'warnings'>): ReactElement |
 
 function PinSchema({ data }: { data: Preview }): ReactElement | null {
   const store = useStore<PreviewState>();
-  const isUnpinned = useJob(
-    ({ graph }) => graph.node(data.node)?.type === 'source' && !graph.node(data.node)?.values.schema,
-  );
+  const node = useJob(({ graph }) => graph.node(data.node));
   const readOnly = useEditor((state) => state.readOnly);
-  if (!isUnpinned || readOnly || data.columns.length === 0) return null;
+  if (node?.type !== 'source' || node.values.schema || readOnly || data.columns.length === 0) return null;
   const pin = (): void => {
-    const isPinned = store.edit({ kind: 'set', node: data.node, path: ['schema'], value: schemaText(data.columns) });
+    const isPinned = store.edit(...pinSchema(node, data.columns));
     // Reading the rows again proves the schema.
     if (isPinned) void preview(store, { node: data.node });
   };

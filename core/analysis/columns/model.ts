@@ -104,8 +104,6 @@ export interface Suggestions extends Range {
 export interface FileColumns {
   fields: readonly StructField[];
   complete: boolean;
-  /** Of a CSV file with a title that is not yet skipped. */
-  linesAboveHeader?: number;
   /** Of a sheet with a title that is not yet skipped. */
   headerRow?: number;
   /** Those of a workbook that lacks the source's sheet. */

@@ -53,9 +53,11 @@ export async function findFiles(files: JobFiles, pattern: string, options: Listi
         .slice(0, at)
         .map((segment) => `${segment}/`)
         .join('');
-    const wanted = globPattern(segments[at] ?? '');
-    for (const name of await visibleNames(files, parent || '.')) {
-      if (!wanted.test(name)) continue;
+    const [segment = '', names] = [segments[at], await visibleNames(files, parent || '.')];
+    // As in a run, a name that exists as it is written is no pattern.
+    const wanted = names.includes(segment) ? undefined : globPattern(segment);
+    for (const name of names) {
+      if (wanted ? !wanted.test(name) : name !== segment) continue;
       if (!mayVisit()) return;
       await expand(at + 1 < segments.length ? `${parent}${name}/` : parent + name, segments.slice(at + 1));
     }

@@ -43,24 +43,18 @@ function fieldsOf(records: Json[], certainty: Certainty, depth: number): StructF
       if (!seen.get(name)?.push(value)) seen.set(name, [value]);
     }
   }
-  return [...seen.keys()].sort().flatMap((name) => {
-    const type = name === '' ? undefined : typeOfValues(seen.get(name) ?? [], certainty, depth + 1);
-    return type ? { name, type } : [];
-  });
+  const names = [...seen.keys()].filter((name) => name !== '').sort();
+  return names.map((name) => ({ name, type: typeOfValues(seen.get(name) ?? [], certainty, depth + 1) }));
 }
 
-/** Undefined where Spark leaves the field out, as it does an object that never has a key. */
-function typeOfValues(all: Json[], certainty: Certainty, depth: number): DataType | undefined {
+function typeOfValues(all: Json[], certainty: Certainty, depth: number): DataType {
   const values = all.filter((value) => value !== null);
   if (values.length === 0 || depth > MAX_DEPTH) return UNKNOWN;
   if (values.every(isObject)) {
     const fields = fieldsOf(values, certainty, depth);
-    return fields.length > 0 ? { kind: 'struct', fields, complete: certainty.complete } : undefined;
+    return fields.length > 0 ? { kind: 'struct', fields, complete: certainty.complete } : UNKNOWN;
   }
-  if (values.every(Array.isArray)) {
-    const element = typeOfValues(values.flat(), certainty, depth + 1);
-    return element && { kind: 'array', element };
-  }
+  if (values.every(Array.isArray)) return { kind: 'array', element: typeOfValues(values.flat(), certainty, depth + 1) };
   if (!certainty.complete || !certainty.hasPlainTypes) return UNKNOWN;
   if (values.every((value) => typeof value === 'boolean')) return BOOLEAN;
   // Parsing has lost the difference between 1 and 1.0, and Spark takes empty text for a missing value.

@@ -14,7 +14,8 @@ import type { FileColumns, SourceColumns } from '../columns/model';
 
 /** The most text read for one source. */
 const SAMPLE_BYTES = 256 * 1024;
-const MAX_FOOTERS = 16;
+/** The most headers or footers read for one source. */
+const MAX_FILES = 16;
 
 /** Keep one for each job, so that only files that changed are read again. */
 export type SourceCache = Map<string, { fingerprint: string; columns: FileColumns | undefined }>;
@@ -118,14 +119,20 @@ async function readText(files: JobFiles, file: DataFile, limit: number, values: 
   return { text, isWhole: file.size <= limit };
 }
 
-/** The reader refuses files whose headers disagree, so the first file stands for all. */
-async function readCsv(
-  files: JobFiles,
-  { files: [first, second], all }: Listing,
-  values: JsonObject,
-): Promise<FileColumns | undefined> {
-  const sample = first && (await readText(files, first, SAMPLE_BYTES, values));
-  return sample && csvColumns(sample.text, sample.isWhole, sample.isWhole && all && !second, values);
+/** The reader matches the files' columns by name, so any file that was not read may hold another. */
+async function readCsv(files: JobFiles, listing: Listing, values: JsonObject): Promise<FileColumns> {
+  const first = listing.files.slice(0, MAX_FILES);
+  const samples = await Promise.all(
+    first.map((file) => readText(files, file, Math.floor(SAMPLE_BYTES / first.length), values)),
+  );
+  const headers = samples.map(({ text, isWhole }) => csvColumns(text, isWhole, values));
+  const all = headers.flatMap((header) => header?.fields ?? []);
+  const fields = new Map(all.toReversed().map((field) => [field.name.toLowerCase(), field]));
+  return {
+    fields: all.filter((field) => fields.get(field.name.toLowerCase()) === field),
+    complete: listing.all && first.length === listing.files.length && headers.every((header) => header?.complete),
+    isHeaderEvident: headers.every((header) => header?.isHeaderEvident),
+  };
 }
 
 async function readJson(files: JobFiles, listing: Listing, values: JsonObject): Promise<FileColumns> {
@@ -143,7 +150,7 @@ async function readJson(files: JobFiles, listing: Listing, values: JsonObject): 
 
 /** The reader merges the files' schemas, so any file that was not read may hold another column. */
 async function readParquet(files: JobFiles, listing: Listing): Promise<FileColumns> {
-  const schemas = await Promise.all(listing.files.slice(0, MAX_FOOTERS).map((file) => parquetFields(files, file)));
+  const schemas = await Promise.all(listing.files.slice(0, MAX_FILES).map((file) => parquetFields(files, file)));
   const merged = new Map<string, StructField>();
   for (const { name, type } of schemas.flat())
     merged.set(name, { name, type: commonType([merged.get(name)?.type ?? type, type]) });

@@ -1,5 +1,5 @@
 import type { FormatEntry } from '../../metamodel/entry';
-import { ENCODING, FILE_FORMAT, LISTING_OPTIONS, TEXT_COMPRESSION } from './files';
+import { ENCODING, EXACT_TYPES, FILE_FORMAT, LISTING_OPTIONS, TEXT_COMPRESSION } from './files';
 import { flagOption, textOption } from './options';
 
 const header = flagOption('Header', 'The first row names the columns.', { default: true });
@@ -63,6 +63,7 @@ export const csv: FormatEntry = {
       'FAILFAST stops at a row with too many or too few values; DROPMALFORMED leaves it out; PERMISSIVE keeps what fits.',
       { default: 'FAILFAST', advanced: true },
     ),
+    ...EXACT_TYPES,
     ...LISTING_OPTIONS,
   },
   writeOptions: {

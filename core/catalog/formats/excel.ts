@@ -2,7 +2,7 @@ import type { FieldFault, FormatEntry } from '../../metamodel/entry';
 import { invalid } from '../../metamodel/shapes';
 import { asText, type JsonObject } from '../../syntax/json';
 import { findPlaceholders } from '../../syntax/placeholders';
-import { FILE_FORMAT, LISTING_OPTIONS } from './files';
+import { EXACT_TYPES, FILE_FORMAT, LISTING_OPTIONS } from './files';
 import { flagOption, numberOption, optionOf, textOption } from './options';
 
 /** Rows count from 1 and columns from 0. The last of each is included. */
@@ -41,6 +41,7 @@ export const excel: FormatEntry = {
       'Leaves out rows that start with Total or the like, and a last row of sums. With false, they are data.',
       { advanced: true },
     ),
+    ...EXACT_TYPES,
     ...LISTING_OPTIONS,
   },
   writeOptions: {},

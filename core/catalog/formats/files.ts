@@ -23,6 +23,14 @@ export const LISTING_OPTIONS: Fields = {
   }),
 };
 
+export const EXACT_TYPES: Fields = {
+  exactTypes: flagOption(
+    'Exact types',
+    'Stops at a value that its type in the schema would change, such as 01067 in an INT. Pin Schema sets it.',
+    { default: false, advanced: true },
+  ),
+};
+
 export const compression = (codecs: string): Fields => ({
   compression: textOption('Compression', `One of ${codecs}.`, { advanced: true }),
 });
@@ -46,7 +54,7 @@ export const parquet: FormatEntry = {
   title: 'Parquet',
   help: 'Compressed, typed, columnar files. The usual choice between jobs.',
   pathExample: 'data/orders',
-  readOptions: { ...MERGE_SCHEMA, ...LISTING_OPTIONS },
+  readOptions: { ...MERGE_SCHEMA, ...EXACT_TYPES, ...LISTING_OPTIONS },
   writeOptions: compression('snappy, zstd, gzip, lz4 or none'),
 };
 
@@ -56,7 +64,7 @@ export const orc: FormatEntry = {
   title: 'ORC',
   help: 'Compressed, typed, columnar files, common around Hive.',
   pathExample: 'data/orders',
-  readOptions: { ...MERGE_SCHEMA, ...LISTING_OPTIONS },
+  readOptions: { ...MERGE_SCHEMA, ...EXACT_TYPES, ...LISTING_OPTIONS },
   writeOptions: compression('zstd, snappy, zlib, lz4 or none'),
 };
 
@@ -68,6 +76,7 @@ export const avro: FormatEntry = {
   pathExample: 'data/orders',
   readOptions: {
     avroSchema: textOption('Avro schema', 'A schema, in JSON, to read the files with.', { advanced: true }),
+    ...EXACT_TYPES,
     ...LISTING_OPTIONS,
   },
   writeOptions: {
@@ -89,6 +98,7 @@ export const xml: FormatEntry = {
     rowTag,
     inferSchema: flagOption('Infer types', 'Finds numbers and booleans where no value changes.', { default: true }),
     ...ENCODING,
+    ...EXACT_TYPES,
     ...LISTING_OPTIONS,
   },
   writeOptions: {
@@ -111,6 +121,7 @@ export const txt: FormatEntry = {
   readOptions: {
     wholetext: flagOption('Whole files', 'One row for each file.', { default: false }),
     ...ENCODING,
+    ...EXACT_TYPES,
     ...LISTING_OPTIONS,
   },
   writeOptions: TEXT_COMPRESSION,

@@ -1,5 +1,5 @@
 import type { FormatEntry } from '../../metamodel/entry';
-import { ENCODING, FILE_FORMAT, LISTING_OPTIONS, TEXT_COMPRESSION } from './files';
+import { ENCODING, EXACT_TYPES, FILE_FORMAT, LISTING_OPTIONS, TEXT_COMPRESSION } from './files';
 import { flagOption, textOption } from './options';
 
 export const json: FormatEntry = {
@@ -29,6 +29,7 @@ export const json: FormatEntry = {
       'FAILFAST stops at a malformed row; DROPMALFORMED leaves it out; PERMISSIVE keeps what fits.',
       { default: 'FAILFAST', advanced: true },
     ),
+    ...EXACT_TYPES,
     ...LISTING_OPTIONS,
   },
   writeOptions: {

@@ -4,6 +4,7 @@ import { call, literal, type Python } from '../../syntax/python';
 import type { FieldFault, NodeEntry, WriteMode } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
 import { formatOf } from '../formats/formats';
+import { locationFaults } from './location-faults';
 import { locationFields, locationSummary } from './location-fields';
 import { choiceOf, COLUMN, invalid, isBlank, listOf, sql, ONE_INPUT } from '../../metamodel/shapes';
 
@@ -74,7 +75,7 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
 export function destinationFaults(values: JsonObject): FieldFault[] {
   const format = formatOf(asText(values.format));
   const mode = modeOf(values);
-  const faults = [...(format?.validate?.(values, 'write') ?? [])];
+  const faults = [...locationFaults(values), ...(format?.validate?.(values, 'write') ?? [])];
   if (!isBlank(values.replace_where)) {
     const everything = asText(values.replace_where).trim().toLowerCase() === 'true';
     if (format?.onlyAppends) {

@@ -2,6 +2,7 @@ import { asObject, asText, type JsonObject } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import { formatOf } from '../formats/formats';
+import { locationFaults } from './location-faults';
 import { locationFields, locationSummary } from './location-fields';
 import { BOOLEAN, COUNT, sql, ONE_OUTPUT } from '../../metamodel/shapes';
 
@@ -41,7 +42,10 @@ export const source: NodeEntry = {
     },
   }),
   summary: locationSummary,
-  validate: (values) => formatOf(asText(values.format))?.validate?.(values, 'read') ?? [],
+  validate: (values) => [
+    ...locationFaults(values),
+    ...(formatOf(asText(values.format))?.validate?.(values, 'read') ?? []),
+  ],
   columns: () => [{ kind: 'read' }],
   mayNotRepeat(values) {
     const format = formatOf(asText(values.format));

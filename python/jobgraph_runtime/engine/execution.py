@@ -10,9 +10,11 @@ from pyspark.sql import DataFrame
 
 from .errors import JobError, RunSkipped
 from .identifiers import backticked
+from .options import Options
 from .plan import Output
 from .run import Run
 from .signals import tagged
+from .streaming_options import refuse_streaming_options
 from .target import resolve_columns
 
 
@@ -22,6 +24,9 @@ def analyse_output(run: Run, output: Output, df: DataFrame) -> None:
     if target.ignored:
         return
     run.current_node = target.node
+    refuse_streaming_options(target.node, Options(target.options))
+    if not df.columns:
+        raise target.error("There are no columns to write. Keep at least one before the destination.")
     if target.columns:
         resolve_columns(target, df, "columns")
         df = df.select([backticked(name) for name in target.columns])

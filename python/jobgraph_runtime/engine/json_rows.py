@@ -9,11 +9,13 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql.types import ArrayType, DataType, MapType, StructType
 
+from .identifiers import type_sql
+
 LONGEST_SHOWN_TEXT = 10_000
 
 
 def columns_of(df: DataFrame) -> list[dict[str, str]]:
-    return [{"name": column.name, "type": column.dataType.simpleString()} for column in df.schema]
+    return [{"name": column.name, "type": type_sql(column.dataType)} for column in df.schema]
 
 
 def table_of(df: DataFrame, limit: int, *, longest: int = LONGEST_SHOWN_TEXT) -> dict[str, Any]:

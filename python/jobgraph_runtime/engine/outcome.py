@@ -50,6 +50,8 @@ def was_cancelled_in_spark(error: BaseException) -> bool:
 
 
 def describe_failure(run: Run, error: BaseException) -> dict[str, Any]:
+    with suppress(Exception):
+        error = run.plan.explained(error)
     if isinstance(error, JobError):
         node = error.node or run.current_node
         return {"message": str(error), "node": node, "field": error.field, "code": error.code and vars(error.code)}

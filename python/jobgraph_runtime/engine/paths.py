@@ -86,6 +86,11 @@ class PathResolver:
 
     def resolve(self, path: str, node: str | None = None) -> str:
         """The full form of a path in the job file."""
+        if re.match(r"(?i)https?://", path):
+            message = (
+                "Spark cannot use a web address as a path. Download the file first, or name its storage, as in s3a://."
+            )
+            raise JobError(message, node=node, field="path")
         if is_absolute(path):
             return path
         if not self.base:

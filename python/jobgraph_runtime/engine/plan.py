@@ -65,6 +65,8 @@ class Plan:
     main: MainSource | None = None
     row_counters: dict[str, Callable[[], int]] = field(default_factory=dict)
     """For each source whose rows can be counted without a pass over them, the way to do it."""
+    explainers: list[Callable[[BaseException], JobError | None]] = field(default_factory=list)
+    """Each knows the cause of some failures that come only once its node's rows are used."""
     outputs: list[Output] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
     skip_reason: str | None = None
@@ -72,6 +74,9 @@ class Plan:
     written: list[Target] = field(default_factory=list)
     written_before: set[str] = field(default_factory=set)
     """The nodes that an earlier attempt at this run has written, and that are not to be written again."""
+
+    def explained(self, error: BaseException) -> BaseException:
+        return next(filter(None, (explain(error) for explain in self.explainers)), error)
 
     def add_output(self, df: DataFrame, target: Target, role: Role) -> Output:
         target.ignored = target.node in self.written_before

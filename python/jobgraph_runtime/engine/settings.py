@@ -22,7 +22,7 @@ class Settings:
         self._cleanup.defer(lambda: self._put(key, before))
 
     @contextmanager
-    def within(self, key: str, value: str) -> Iterator[None]:
+    def within(self, key: str, value: str | None) -> Iterator[None]:
         """Changes a setting for one block."""
         before = self._conf.get(key, None)
         self._put(key, value)

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from urllib.parse import unquote
 
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.types import NumericType, StringType, StructField, StructType
+from pyspark.sql.types import AtomicType, DataType, StructField, StructType
 
 from ..engine.casts import exact_cast
 from ..engine.errors import JobError
+from ..engine.identifiers import backticked
 from ..engine.node import Node
 from ..engine.options import Options
-from ..engine.paths import escape_glob, is_absolute, join_path
 from ..engine.plan import Source
 from ..engine.run import Run
+from ..engine.streaming_options import refuse_streaming_options
+
+MISSES_A_COLUMN = r"UNRESOLVED_COLUMN.WITHOUT_SUGGESTION|UNRESOLVED_USING_COLUMN|no columns to write"
 
 
 @dataclass
@@ -26,6 +28,9 @@ class ReadContext:
     node: Node
     path: str
     options: Options
+
+    def __post_init__(self) -> None:
+        refuse_streaming_options(self.node.id, self.options)
 
     @property
     def run(self) -> Run:
@@ -78,46 +83,36 @@ class ReadContext:
             return df
         declared, names = self.parse_schema(schema), df.columns
         found = zip(self.find_declared(declared, names), declared)
-        place = f"the schema of {self.node.id}"
-        return df.select(*(exact_cast(df.schema[at], to.dataType, place).alias(to.name) for at, to in found))
+        return df.select(*(self._cast(df.schema[at], to.dataType).alias(to.name) for at, to in found))
 
+    def _cast(self, column: StructField, type: DataType) -> Column:
+        cast = exact_cast(column, type, f"the schema of {self.node.id}")
+        if not self.options.flag("exactTypes") or column.dataType == type or not isinstance(type, AtomicType):
+            return cast
+        value = F.col(backticked(column.name))
+        failure = self.changed_value_failure(column.name, value, type)
+        return F.when(cast.cast(column.dataType) != value, failure).otherwise(cast)
 
-def file_pattern(context: ReadContext) -> str:
-    """What to give Spark for the source's path. Only the job's own part of it is a pattern."""
-    run, path = context.run, context.path
-    full = context.register_path()
-    return full if is_absolute(path) else join_path(escape_glob(run.paths.base), path)
+    def changed_value_failure(self, column: str, value: Column, type: DataType) -> Column:
+        before, after = str(self.changed_value_error(column, self.path, "\0", type)).split("\0")
+        return F.raise_error(F.concat(F.lit(f"{before}the value "), value.cast("string"), F.lit(after)))
 
+    def changed_value_error(self, column: str, file: str, value: str, type: DataType) -> JobError:
+        return self.error(
+            f"The column {column} of {file} has {value}, which the type {type.simpleString().upper()} would change. "
+            "Give it another type in the schema, such as STRING; or remove the option exactTypes to allow that.",
+            "schema",
+        )
 
-def load_files(
-    context: ReadContext, pattern: str, format: str, options: Options, schema: StructType | None = None
-) -> DataFrame:
-    """Spark's own reading of files, except that a partition folder such as zip=00123 keeps its value."""
-    reader = context.run.spark.read.format(format).options(**options)
-    try:
-        df = (reader if schema is None else reader.schema(schema)).load(pattern)
-        files = df.inputFiles()
-    except Exception as error:
-        if "PATH_NOT_FOUND" in str(error):
-            raise context.node.error(f"There is no file at {pattern}. Correct the path.", "path") from None
-        if "UNABLE_TO_INFER_SCHEMA" in str(error):
-            raise context.error(f"There are no {format} files in {pattern}. Correct the path.", "path") from None
-        if re.search("Input Pattern .* matches 0 files", str(error)):
-            message = f"Spark cannot find the columns of {format} files whose path holds one of []{{}}*?."
-            raise context.error(f"{message} Declare a schema, or rename the file or folder.", "path") from None
-        raise
-    folders = {folder for file in files for folder in re.findall(r"([^/=]+)=([^/]*)(?=/)", unquote(file))}
-    codes = {name for name, value in folders if not survives_as_number(value) and f"/{name}=" not in pattern}
-    codes &= {column.name for column in df.schema if isinstance(column.dataType, NumericType)}
-    codes -= set(schema.names if schema else [])
-    if not codes:
-        return df
-    columns = [StructField(column.name, StringType()) if column.name in codes else column for column in df.schema]
-    return reader.schema(StructType(columns)).load(pattern)
-
-
-def survives_as_number(value: str) -> bool:
-    """Whether a folder's value stays as it is when Spark reads it as a number, which 00123 and 1.10 do not."""
-    if re.fullmatch(r"-?\d+\.\d+", value):
-        return repr(float(value)) == value
-    return re.fullmatch(r"-?(0|[1-9]\d*)|__HIVE_DEFAULT_PARTITION__", value) is not None
+    def no_rows(self, schema: str | None, reason: str = "is empty") -> DataFrame:
+        """What an empty file holds: no rows, and no columns but the declared ones."""
+        columns = self.parse_schema(schema) if schema else StructType()
+        if not schema:
+            message = f"{self.path} {reason}, so it has no columns. Declare a schema to have them regardless."
+            self.warn(message)
+            # A job may stop at this source's lack of rows, so it is at fault only once a column is missed.
+            self.run.plan.explainers.append(
+                lambda error: self.error(message, "path") if re.search(MISSES_A_COLUMN, str(error)) else None
+            )
+        nothing = self.run.spark.range(0)
+        return nothing.select(*(F.lit(None).cast(column.dataType).alias(column.name) for column in columns))

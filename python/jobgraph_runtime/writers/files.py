@@ -13,10 +13,12 @@ from pyspark.sql.types import ArrayType, MapType, StructField, StructType
 
 from ..engine.checkpoints import checkpoint_and_count
 from ..engine.observing import observe
+from ..engine.options import Options
 from ..engine.paths import covers_pattern, escape_glob, is_table_name, relative_parts
 from ..engine.run import Run
 from ..engine.target import Target, Written, resolve_columns
 from ..stores.file_system import HadoopFiles, files_under, is_spark_output
+from ..stores.xml import invalid_xml_name
 from .partition_folders import refuse_other_folder_names
 from .schema_matching import match_columns
 from .staging import Staging
@@ -151,6 +153,8 @@ class FileTarget(Target):
             raise self.error("Every column is a partition column, so the files would hold nothing.", "partition_by")
         if self.format == "text" and [column.dataType.simpleString() for column in stored] != ["string"]:
             raise self.error("A text file takes exactly one column, of type string. Pick it with `columns`.", "columns")
+        if self.format == "xml" and (name := invalid_xml_name(StructType(stored), Options(self.options))):
+            raise self.error(f"The column {name!r} cannot be a name in XML. Rename it, with letters, digits and _.")
         for column in stored:
             kind = column.dataType.simpleString()
             nested = isinstance(column.dataType, (StructType, ArrayType, MapType))

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { runJob, scratchFolder } from '../../support/spark';
 import { destination, ending, job } from '../run/jobs';
-import { describeReading, type ReadingCase } from './reading';
+import { describeReading, manyLines, type ReadingCase } from './reading';
 
 /** A file with a column for each entry: the values as written, the type, and the values as read if they differ. */
 function typed(separator: string, table: Record<string, [string[], string, unknown[]?]>): ReadingCase {
@@ -36,6 +36,7 @@ describeReading('The types of CSV columns', 'csv', {
       days: [['31/01/2026', '03/02/2026'], 'date', DAYS],
       months: [['1/31/2026', '2/3/2026'], 'date', DAYS],
       named: [['31-Jan-2026', 'February 3, 2026'], 'date', DAYS],
+      old: [['1900-01-01T00:00:00-03:06:28', '1900-01-01 00:00:00'], 'timestamp', ['1900-01-01 03:06:28', '1900-01-01 00:00:00']],
       moment: [['2026-01-31T10:00:00.123456-03:00', '2026/02/03'], 'timestamp', ['2026-01-31 13:00:00.123456', '2026-02-03 00:00:00']],
     }),
     connect: true,
@@ -136,4 +137,51 @@ describeReading('A declared schema', 'csv', {
   'turns no value into NULL': { text: 'id,n\n1,2\n2,12D\n', schema: 'id INT, n DOUBLE', error: /column n of .*in\.csv.*'12D'.*DOUBLE/, connect: true },
   "takes no spreadsheet's serial number for a year": { text: 'day\n45000\n', schema: 'day DATE', error: /'45000'.*DATE/ },
   'does not guess the order of days and months': { text: 'day\n01/02/2026\n', schema: 'day DATE', error: /'01\/02\/2026'.*dateFormat/ },
+  'takes words under the header for data, and sums too': { text: 'who,a,b\nx,absent,exempt\ny,1,2\nz,2,3\n,3,5\n', schema: 'a STRING', count: 4 },
+  'stops at a labelled total, wherever it is': { text: 'item,n\na,1\nSubtotal,1\nb,2\n', schema: 'n INT', error: /in\.csv.*totals: 'Subtotal,1'/ },
+  'stops at a short row, whichever columns it names': { text: 'id,a,b\n1,x,y\n2,x\n', schema: 'id INT', error: /in\.csv.*'2,x'/ },
+  'names a title': { text: 'Sales\nid,n\n1,2\n', schema: 'id INT', error: /title.*skip_rows to 1/ },
+  'leaves out what does not fit, when asked': { text: 'id,n\n1,x\n2,\n3\n', schema: 'n INT', options: { mode: 'DROPMALFORMED' }, rows: [[null]] },
+  'holds late rows to the spelling of the first': { text: `a;b\n${manyLines((id) => `${id};1`)}1;1.234\n`, schema: 'b DOUBLE', error: /'1\.234'.*decimal/ },
+  'finds its columns in each file': {
+    files: { 'day=1/a.csv': 'id\n1\n', 'day=2/a.csv': 'n,id\n0.5,2\n' },
+    schema: 'id INT, n DOUBLE, day INT',
+    rows: [[1, null, 1], [2, 0.5, 2]],
+    warning: /no column n/,
+  },
+});
+
+const pinned = (type: string, value: string): ReadingCase => ({
+  text: `id,v\n1,${value}\n`,
+  schema: `v ${type}`,
+  options: { exactTypes: true },
+  error: new RegExp(`column v of .*in.csv has the value '${value.replace('+', '.')}', which the type .* would change`),
+});
+
+// prettier-ignore
+describeReading('A pinned schema refuses', 'csv', {
+  'leading zeros': { ...pinned('int', '01067'), connect: true },
+  'a plus sign': pinned('bigint', '+5511999'),
+  'more digits than a double keeps': pinned('double', '9007199254740993'),
+  'more places than a decimal has': pinned('decimal(38,2)', '1.005'),
+  'a time of day in a date': pinned('date', '2026-01-31 10:00'),
+  'another word for true': pinned('boolean', 'y'),
+  'nothing that its types keep': {
+    text: 'a,b,c,d,e\n0,0.30000000000000004,1.500,2026-01-31,TRUE\n,,,,false\n',
+    schema: 'a int, b double, c decimal(38,2), d date, e boolean',
+    options: { exactTypes: true },
+    rows: [[0, 0.30000000000000004, '1.50', '2026-01-31', true], [null, null, null, null, false]],
+  },
+});
+
+it('stops at a bad row that a later filter would drop, and logs no warning about its header', async () => {
+  const folder = scratchFolder({ 'in.csv': 'id,country\n1,BR\n2,US\nx,DE\n' });
+  const nodes = [
+    { id: 'in', type: 'source', format: 'csv', path: 'in.csv', schema: 'id INT, country STRING' },
+    { id: 'main', type: 'filter', input: 'in', condition: "country = 'BR' AND id > 0" },
+    { id: 'out', type: 'destination', input: 'main', format: 'json', path: 'out' },
+  ];
+  const { error, log } = await runJob(folder, { version: 1, nodes });
+  expect(error).toMatchObject({ node: 'in', field: 'schema', message: expect.stringMatching(/id of in\.csv.*'x'/) });
+  expect(log).not.toContain('does not conform');
 });

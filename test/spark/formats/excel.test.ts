@@ -140,6 +140,7 @@ describeOnEngines('reading Excel', (on) => {
           [/title. If row 3 is its header, set the option headerRow to 3/, excel('report.xlsx', { sheet: 'Orders' })],
           [/nothing in row 2.*row 3 is the next/, excel('report.xlsx', { sheet: 'Orders', headerRow: 2 })],
           [/totals, in row 6/, excel('report.xlsx', { sheet: 'Orders', headerRow: 3 })],
+          [/CODE .* 00123, .* INT would change/, excel('types.xlsx', { exactTypes: true }, { schema: 'CODE INT' })],
           [/seems to have no header/, excel('report.xlsx', { sheet: 'Bare' })],
           [/formula in B2 .* never computed/, excel('report.xlsx', { sheet: 'Fresh' })],
           [/unpacks to more than 512 MB/, excel('bomb.xlsx')],

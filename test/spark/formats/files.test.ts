@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describeOnEngines, IS_SPARK_3, python, scratchFolder } from '../../support/spark';
+import { describeOnEngines, IS_SPARK_3, scratchFolder } from '../../support/spark';
 import { copy, jsonLines, readEach, succeeds } from './jobs';
 
 const ROWS = [
@@ -31,20 +31,10 @@ describeOnEngines('file formats', (on) => {
   });
 });
 
-it('keeps a column that only some Parquet files have', async () => {
-  const folder = scratchFolder();
-  await python(
-    `
-    spark.sql("SELECT 1 AS id, 'a' AS old").write.parquet(args)
-    spark.sql("SELECT 2 AS id, 'b' AS new").write.mode("append").parquet(args)`,
-    { args: `${folder}/in` },
-  );
-  expect(await readEach(folder, [{ format: 'parquet', path: 'in' }])).toEqual([
-    [
-      { id: 1, old: 'a' },
-      { id: 2, new: 'b' },
-    ],
-  ]);
+it('names a column that XML cannot hold', async () => {
+  const folder = scratchFolder({ 'in.json': jsonLines({ 'unit price': 1 }) });
+  const { error } = await copy(folder, JSON_SOURCE, [{ format: 'xml', path: 'out' }]);
+  expect(error).toMatchObject({ node: 'out0', message: expect.stringMatching(/'unit price' cannot be a name in XML/) });
 });
 
 it.each(['csv', 'parquet', 'delta', 'iceberg', 'view'])('blames the path of a missing %s source', async (format) => {

@@ -28,6 +28,34 @@ describeReading('JSON', 'json', {
   'a schema': { text: ARRAY, schema: 'name STRING, id INT', columns: 'name string, id int', rows: [['pão', 1], [null, 2]] },
   'a value that does not fit the schema': { text: '{"id":1}\n{"id":"x"}\n', schema: 'id INT', error: /in\.json.*schema.*"x"/, connect: true },
   'a schema in another letter case': { text: ARRAY, schema: 'ID INT', error: /ID.*spells it id/ },
+  'keys that differ in letter case, nested and across files': {
+    files: { 'a.json': '{"who":{"email":"a"}}\n', 'b.json': '{"who":{"Email":"b"}}\n' },
+    error: /who\.Email and who\.email/,
+  },
+  'a late key in another case than the schema': { text: `${LONG}{"ID":5}\n`, schema: 'id INT', error: /id and ID/ },
+  'such keys in different objects': { text: '{"id":1,"of":{"ID":2}}\n', schema: 'id INT', rows: [[1]] },
+  'late long numbers, which change only their own column': {
+    text: `${manyLines(() => '{"a":0.5,"b":0.5,"c":[0.5]}')}{"a":0.12345678901234567891,"b":0.30000000000000004,"c":[9007199254740993]}\n`,
+    columns: 'a decimal(38,20), b double, c array<decimal(38,1)>',
+    count: 601,
+  },
+  'numbers that no one type holds': { text: '{"n":9007199254740993}\n{"n":1e300}\n', columns: 'n string', count: 2 },
+  'a pinned double': { text: '{"o":{"n":9007199254740993}}\n', schema: 'o struct<n:double>', options: { exactTypes: true }, error: /o\.n .*DOUBLE would change/ },
+  'a pinned folder': { files: { 'zip=01067/a.json': '{"id":1}\n' }, schema: 'id int, zip int', options: { exactTypes: true }, error: /zip .*INT would change/ },
+  'a pinned decimal': { text: '{"n":1.005}\n', schema: 'n decimal(20,2)', options: { exactTypes: true }, error: /column n .*would change/ },
+  'objects that are always empty': {
+    text: '{"id":1,"tags":{},"o":{"x":1,"list":[{}]}}\n',
+    columns: 'id bigint, o struct<list:array<string>,x:bigint>, tags string',
+    rows: [[1, [['{}'], 1], '{}']],
+    connect: true,
+  },
+  'empty text among other values': {
+    text: '{"a":5,"b":[{"c":1.5}],"d":"x"}\n{"a":"","b":[{"c":""}],"d":""}\n',
+    columns: 'a bigint, b array<struct<c:double>>, d string',
+    rows: [[5, [[1.5]], 'x'], [null, [[null]], '']],
+  },
+  'the schema that Pin Schema writes for odd keys': { text: '{"o":{"dc:title":"x"}}\n', schema: 'o struct<`dc:title`:string>', rows: [[['x']]] },
+  'a document whose name has a colon': { files: { '10:30.json': ARRAY }, ...TABLE },
 });
 
 // prettier-ignore

@@ -8,6 +8,10 @@ export interface Source {
   /** The one file, unless there are `files`, whose whole folder is read. */
   text?: string | Uint8Array;
   files?: Files;
+  /** Within the folder of `files`. */
+  path?: string;
+  /** Queries whose rows Spark writes there, by folder. */
+  written?: Record<string, string>;
   options?: Record<string, string | boolean>;
   schema?: string;
   skip_rows?: number;
@@ -50,19 +54,23 @@ const READ_ALL = `
       run = new_run(source.pop("folder"), lambda event: warnings.append(event["message"]))
       run.settings.set = configure
       try:
+          for folder, query in source.pop("written", {}).items():
+              spark.sql(query).coalesce(1).write.format(source["format"]).save(f"{run.paths.base}/data/{folder}")
           df = reader(run.node("in"), source.pop("path"), **source)
           as_text = ("date", "timestamp", "decimal")
           shown = [F.col(backticked(n)).cast("string") if t.startswith(as_text) else backticked(n) for n, t in df.dtypes]
           rows = df.select(*shown).collect()
           columns = ", ".join(f"{name} {type}" for name, type in df.dtypes)
           return {"columns": columns, "rows": [list(row) for row in rows], "count": len(rows), "warnings": warnings}
-      except Exception as error:
+      except Exception as failure:
+          error = run.plan.explained(failure)
           return {"error": str(error) if isinstance(error, JobError) else f"Unexplained: {error!s:.900}", "warnings": []}
 
   try:
       for key, value in args["configs"].items():
           configure(key, value)
-      with ThreadPoolExecutor(2) as pool:
+      # The other readers change a setting for a moment, which a second thread would see.
+      with ThreadPoolExecutor(2 if args["reader"] == "read_csv" else 1) as pool:
           result = list(pool.map(read, args["sources"]))
   finally:
       shared.cleanup.run_all()
@@ -74,14 +82,17 @@ interface ReadOptions {
 }
 
 export function readSources(format: string, sources: Source[], { on, configs = {} }: ReadOptions = {}) {
-  const placed = sources.map(({ text, files, options, schema, skip_rows }) => {
-    const content = Object.entries(files ?? { [`in.${format}`]: text ?? '' });
+  const reader = formatOf(format)?.reader;
+  const placed = sources.map(({ text, files, path, written, options, schema, skip_rows }) => {
+    const content = Object.entries(files ?? (written && {}) ?? { [`in.${format}`]: text ?? '' });
     // Brackets, which Spark would take for a pattern, are common in the names of people's folders.
     const root = scratchFolder(Object.fromEntries(content.map(([name, data]) => [`job [1]/data/${name}`, data])));
-    return { folder: `${root}/job [1]`, path: files ? 'data' : `data/in.${format}`, options, schema, skip_rows };
+    const place = path ? `data/${path}` : files || written ? 'data' : `data/in.${format}`;
+    const own = reader === 'read_files' ? { format, written } : { skip_rows };
+    return { folder: `${root}/job [1]`, path: place, options, schema, ...own };
   });
   const all = { 'spark.sql.ansi.enabled': 'true', 'spark.sql.session.timeZone': 'UTC', ...configs };
-  return python<Outcome[]>(READ_ALL, { on, args: { reader: formatOf(format)?.reader, sources: placed, configs: all } });
+  return python<Outcome[]>(READ_ALL, { on, args: { reader, sources: placed, configs: all } });
 }
 
 export function describeReading(title: string, format: string, table: Record<string, ReadingCase>, configs = {}): void {

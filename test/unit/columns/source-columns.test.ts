@@ -38,10 +38,12 @@ describe('a source’s columns', () => {
   it.each<[string, Files, JsonObject, string]>([
     ['semicolons and decimal commas', { a: '\uFEFFid;preço\r\n1;2,5\r\n' }, {}, 'id, preço'],
     ['a quoted line break', { a: 'id,"a\nb"\n1,2\n' }, {}, 'id, a\nb'],
-    ['repeated and blank names', { a: 'a,b,A,,\n1,2,3,4,\n' }, {}, 'a0, b, A2, _c3'],
+    ['repeated and blank names', { a: 'a,b,A,,\n1,2,3,4,\n' }, {}, 'b, …'],
+    ['files whose headers differ', { 'a/1.csv': 'id,n\n1,2\n', 'a/2.csv': 'code;ID\nx;1\n' }, {}, 'id, n, code'],
+    ['a name with brackets', { 'a [1]': 'id\n1\n', 'a 1': 'no\n1\n' }, { path: 'a [1]' }, 'id'],
     ['a title', { a: 'Report\nid,name\n1,a\n' }, {}, '…'],
     ['a skipped title', { a: 'Report\n\nid\tname\n1\ta\n' }, { skip_rows: 2 }, 'id, name'],
-    ['two possible separators', { a: 'a,b;c\n1,2;3\n' }, {}, 'a, b;c, …'],
+    ['two possible separators', { a: 'a,b;c\n1,2;3\n' }, {}, '…'],
     [
       'a given separator',
       { a: 'a,b;c\n1,2;3\n' },
@@ -49,7 +51,7 @@ describe('a source’s columns', () => {
       'a,b string, c string',
     ],
     ['a given encoding', { a: Buffer.from('ação\n1\n', 'latin1') }, { options: { encoding: 'windows-1252' } }, 'ação'],
-    ['a wrong encoding', { a: Buffer.from('id,é\n1,2\n', 'latin1') }, {}, 'id, \uFFFD, …'],
+    ['a wrong encoding', { a: Buffer.from('id,é\n1,2\n', 'latin1') }, {}, 'id, …'],
     ['UTF-16', { a: Buffer.from('id,name\n', 'utf16le') }, {}, '…'],
     ['an empty file', { a: '' }, {}, '…'],
     ['no file', {}, {}, '…'],

@@ -16,8 +16,6 @@ const database = (options: object) =>
 /** The files that the cases read. */
 export const CASE_FILES = {
   'steps.py': 'def scale(df, factor):\n    return df\n',
-  'report.csv': 'Sales of May\n\nid;name\n1;a\n',
-  'padded.csv': 'sep=,\r\nSales,,\r\nid,name,n\r\n1,a,2\r\n',
   'exports/day_01.csv': 'id\n1\n',
   'book.xlsx': workbook({ Orders: [['Sales of May'], [], ['id', 'name']], Notes: [['id']] }),
   'indexed.csv': ',name,city\nx,y,z\nu,v,w\n',
@@ -134,6 +132,9 @@ export const FIELD_CASES: DiagnosticCases = {
         at: '"< 5%"',
         says: '_percent',
       },
+      { text: output({ options: { CheckpointLocation: 'marks' } }), at: '"marks"', says: 'incremental' },
+      { text: flow({ source: { options: { maxFilesPerTrigger: 5 } } }), at: '5', says: 'incremental' },
+      { text: flow({ source: { path: 'https://example.com/a' } }), at: '"https://example.com/a"', says: 'Download' },
       { text: output({ mode: 'apend' }), at: '"apend"', fixedHas: '"append"' },
       { text: output({ mode: 'mrege', merge_keys: ['id'] }), at: '"mrege"', fixedHas: '"merge"' },
       { text: output({ mode: null }), at: 'null', fixedHas: '"src" }' },
@@ -192,13 +193,6 @@ export const FIELD_CASES: DiagnosticCases = {
   'unused-field': {
     fires: [{ text: output({ mode: 'append', merge_keys: ['id'] }), at: '"merge_keys"', fixedHas: '"append" }' }],
     silent: [transforms({ type: 'rule', rule: 'not_null', column: 'id' }), flow({ source: { skip_rows: 0 } })],
-  },
-  'csv-title': {
-    fires: [
-      { text: csv('report.csv'), at: '"report.csv"', says: 'line 3', fixedHas: '"skip_rows": 2' },
-      { text: csv('padded.csv'), at: '"padded.csv"', says: 'line 3', fixedHas: '"skip_rows": 2' },
-    ],
-    silent: [csv('indexed.csv'), csv('report.csv', { options: { header: false } })],
   },
   'excel-title': {
     fires: [{ text: sheet({}), at: '"book.xlsx"', says: 'row 3', fixedHas: '"headerRow": 3' }],

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import type { Json } from '../../../core/syntax/json';
-import { cellText, schemaText, sortedRows, tableText } from '../../../webview/run/cells';
+import { cellText, sortedRows, tableText } from '../../../webview/run/cells';
 import { cellAfterKey } from '../../../webview/run/grid-selection';
 
 const SEED = { seed: 6, numRuns: 200 };
@@ -83,14 +83,6 @@ describe('copying', () => {
 
 test('a cell shows the spaces at its ends and its line breaks', () => {
   expect(cellText(' a b\r\nc  ')).toBe('·a b↵c··');
-});
-
-test('a pinned schema quotes the names that need it, at any depth', () => {
-  const columns = [
-    column('decimal(10,2)', 'preço `R$`'),
-    column('array<struct<a:decimal(4,1),b c:map<int,int>>>', 'x'),
-  ];
-  expect(schemaText(columns)).toBe('`preço ``R$``` decimal(10,2), x array<struct<a:decimal(4,1),`b c`:map<int,int>>>');
 });
 
 test('no key leads out of the grid', () => {

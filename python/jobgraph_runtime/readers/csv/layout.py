@@ -6,8 +6,9 @@ import csv
 import io
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from ...engine.errors import JobError
 from ..context import ReadContext
 from ..text.files import TextSample
 from .units import find_csv_units
@@ -70,12 +71,15 @@ class CsvLayout:
     """How many records that are not empty lie above the table."""
     units: list[str] | None
     """The cells of a row of units that is to be left out."""
-    starts_at_top: bool
-    has_line_breaks: bool
+    starts_with_header: bool
+    """Whether a file's first record is the header, with a cell for each of a row's."""
+    has_line_breaks: bool = field(compare=False)
+    first_line: str | None = field(compare=False)
+    """The file's first line, if that is the whole of the first record."""
 
 
-def find_csv_layout(context: ReadContext, sample: TextSample, skip_rows: int) -> CsvLayout | None:
-    """None for a file without a record."""
+def find_csv_layout(context: ReadContext, sample: TextSample, skip_rows: int, declared: list[str]) -> CsvLayout | None:
+    """None for a file without a record. With `declared` columns, nothing is guessed about the rows."""
     options = context.options
     lines = re.split(re.escape(options.find("lineSep") or "") or r"\r\n|\r|\n", sample.text)
     separator = (options.find("sep", "delimiter") or "").replace("\\t", "\t")
@@ -98,9 +102,11 @@ def find_csv_layout(context: ReadContext, sample: TextSample, skip_rows: int) ->
 
     header, widths = records[0].cells, {len(record.cells) for record in records[1:]}
     has_header = options.flag("header", True)
-    if has_header:
+    is_known = bool({name.lower() for name in declared} & {cell.strip().lower() for cell in header})
+    if has_header and not is_known:
         refuse_csv_title(context, sample.file, records)
-    if not options.find("header") and all(re.fullmatch(r" *-?\d[\d.,/: -]*", r.cells[0]) for r in records[:2]):
+    starts_with_numbers = all(re.fullmatch(r" *-?\d[\d.,/: -]*", record.cells[0]) for record in records[:2])
+    if starts_with_numbers and not is_known and not options.find("header"):
         raise context.error(
             f"Line {records[0].line} of {sample.file} starts with {header[0]!r}, which looks like a value rather than "
             "a column's name. Set the option header: false if the file has no header, true if that is it."
@@ -108,15 +114,17 @@ def find_csv_layout(context: ReadContext, sample: TextSample, skip_rows: int) ->
     ends_in_separator = len(records) > 2 and widths == {len(header) + 1} and not any(r.cells[-1] for r in records[1:])
     if len(widths) == 1 and not any(cell.strip() for cell in header[min(widths) :]) and has_header:
         header = header[: min(widths)]
-    titles = dialect.parse(above)[0]
+    titles, header_index = dialect.parse(above)[0], records[0].line - 1
+    may_have_units = has_header and (not declared or options.flag("skipUnits"))
     return CsvLayout(
         dialect,
         header if has_header else [""] * len(header),
         width=len(header) + ends_in_separator,
         titles=len(titles),
-        units=find_csv_units(context, sample.file, [record.cells for record in records[1:]]) if has_header else None,
-        starts_at_top=not any(lines[: records[0].line - 1]),
+        units=find_csv_units(context, sample.file, [row.cells for row in records[1:]]) if may_have_units else None,
+        starts_with_header=not any(lines[:header_index]) and len(records[0].cells) == len(header) + ends_in_separator,
         has_line_breaks=any("\n" in cell for record in titles + records for cell in record.cells),
+        first_line=None if header_index or any("\n" in cell for cell in header) else lines[0],
     )
 
 
@@ -157,6 +165,13 @@ def parse_csv_quotes(
     raise context.error(
         f"Line {faults[0]} of {sample.file} has a quoted value that does not end at a separator. Correct the line; "
         "or set the option quote to empty text if quotes mean nothing in this file."
+    )
+
+
+def quoting_error(context: ReadContext, file: str) -> JobError:
+    return context.error(
+        f"{file} has a quoted value that does not end at a separator. Correct the file; or set the option escape "
+        "to the character that comes before its inner quotes, or quote to empty text if quotes mean nothing in it."
     )
 
 

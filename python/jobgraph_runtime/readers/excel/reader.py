@@ -16,8 +16,11 @@ from ...engine.local_rows import text_rows
 from ...engine.node import Node
 from ...engine.options import GivenOptions, Options
 from ...stores.workbook import MAX_CELLS, MAX_FILE_BYTES, WorkbookError, column_letters, too_large
-from ..context import ReadContext, file_pattern, load_files
-from ..text.files import file_name
+from ..context import ReadContext
+from ..listing import file_name, list_files
+from ..text.declared_types import changes_sql
+from ..text.profiling import TextProfile
+from ..text.type_inference import TextColumn
 from .cell_types import cell_text, column_type, kind_of
 from .layout import SheetTable, cell_at, find_table
 from .sheet import Area, parse_area, read_sheet
@@ -62,7 +65,7 @@ def read_excel(node: Node, path: str, *, options: GivenOptions = None, schema: s
     texts = text_rows(node.run, zip(*(map(cell_text, values) for values in [*columns, *filter(None, [places])])))
     node.run.plan.row_counters[node.id] = lambda: len(columns[0])
     if declared:
-        return texts.select(*(as_declared(at, to.name, to.dataType) for at, to in enumerate(declared)))
+        return texts.select(*(as_declared(context, texts, at, to.name, to.dataType) for at, to in enumerate(declared)))
     types = (inferred_type(context, sheets, name, values) for name, values in zip(names, columns))
     return texts.select(
         *(F.col("cells")[at].cast(type).alias(name) for at, (name, type) in enumerate(zip(names, types)))
@@ -73,9 +76,7 @@ def read_sheets(context: ReadContext) -> Iterator[SourceSheet]:
     options, cells_left, file = context.options, MAX_CELLS, context.path
     try:
         area, header_row = area_of(options)
-        files = load_files(context, file_pattern(context), "binaryFile", options).filter(
-            ~F.col("path").rlike(OWNER_FILE)
-        )
+        files = list_files(context, "xlsx").load("binaryFile", options).filter(~F.col("path").rlike(OWNER_FILE))
         for found in sorted(files.drop("content").collect(), key=lambda row: row["path"]):
             file = file_name(found["path"]).removeprefix(f"{context.run.paths.base.rstrip('/')}/")
             if found["length"] > MAX_FILE_BYTES:
@@ -141,10 +142,14 @@ def inferred_type(context: ReadContext, sheets: list[SourceSheet], name: str, va
     return column_type(present)
 
 
-def as_declared(position: int, name: str, type: DataType) -> Column:
+def as_declared(context: ReadContext, texts: DataFrame, position: int, name: str, type: DataType) -> Column:
     """A value that is not of the type stops the run. The text of a fraction is no whole number, so none is cut."""
     text, place = F.col("cells")[position], F.element_at("cells", -1)
     fits = F.expr(f"try_cast(cells[{position}] AS {type.simpleString()})").isNotNull()
     remedy = f", which is no {type.simpleString().upper()}. Correct the cell or the schema, or set nullValue."
     failure = F.raise_error(F.concat(F.lit(f"The column {name} has '"), text, F.lit("' in "), place, F.lit(remedy)))
-    return F.when(text.isNull() | fits, text.cast(type)).otherwise(failure).alias(name)
+    value = F.when(text.isNull() | fits, text.cast(type)).otherwise(failure)
+    column = TextColumn(context, TextProfile(context, texts, []), position, name, f"cells[{position}]", ",")
+    if context.options.flag("exactTypes") and (changes := changes_sql(column, type)):
+        value = F.when(F.expr(changes), context.changed_value_failure(name, text, type)).otherwise(value)
+    return value.alias(name)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import codecs
-from urllib.parse import unquote
+from copy import copy
+from dataclasses import dataclass
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
-from pyspark.sql.types import StructType
 
 from ...engine.errors import JobError
 from ...engine.options import Options
-from ..context import ReadContext, file_pattern, load_files
+from ..listing import Listing, file_name
 
 SAMPLE_LINES = 500
 SAMPLE_LINE_BYTES = 256 * 1024
@@ -19,9 +19,9 @@ FILE_AND_SPLIT = ("_metadata.file_path AS _file", "_metadata.file_block_start AS
 
 
 class TextFiles:
-    def __init__(self, context: ReadContext) -> None:
-        self.context = context
-        self.pattern = file_pattern(context)
+    def __init__(self, listing: Listing) -> None:
+        self.listing = listing
+        self.context = context = listing.context
         self.encoding = context.options.find("encoding", "charset") or "UTF-8"
         try:
             codec = codecs.lookup(self.encoding).name
@@ -36,12 +36,14 @@ class TextFiles:
         if not self.is_utf8:
             context.run.settings.set("spark.sql.legacy.javaCharsets", "true")
 
-    def load(self, format: str, options: Options, schema: StructType | None = None) -> DataFrame:
-        return load_files(self.context, self.pattern, format, options, schema)
+    def only(self, uris: list[str]) -> TextFiles:
+        narrowed = copy(self)
+        narrowed.listing = self.listing.only(uris)
+        return narrowed
 
     def undecoded(self, **options: object) -> DataFrame:
         given = self.context.options.without("encoding", "charset", "wholetext", "lineSep")
-        return self.load("text", Options(options).over(given))
+        return self.listing.load("text", Options(options).over(given))
 
     def text(self, *, whole_files: bool = False) -> DataFrame:
         """A row for each line or file: `value`, any partition columns, `_file` and `_split`."""
@@ -72,8 +74,8 @@ class TextFiles:
             raise self.encoding_error(file) from None
         if "\0" in text[:2]:
             raise self.encoding_error(file)
-        is_alone = len(lines.inputFiles()) <= 1
-        return TextSample(file, text.removeprefix("\ufeff"), cut is None and len(rows) < SAMPLE_LINES, is_alone)
+        is_whole = cut is None and len(rows) < SAMPLE_LINES
+        return TextSample(file, text.removeprefix("\ufeff"), is_whole, len(self.listing.files) <= 1)
 
     def encoding_error(self, file: str) -> JobError:
         return self.context.error(
@@ -81,31 +83,31 @@ class TextFiles:
             "often windows-1252 for files from Excel, or UTF-16 for its Unicode text."
         )
 
+    def has_bad_bytes(self, text: Column) -> Column:
+        """A regex sees bytes that do not fit the encoding as U+FFFD, which a UTF-8 file may also really hold."""
+        return (F.replace(text, F.lit("\ufffd")) if self.is_utf8 else text).rlike("\ufffd")
+
+    def first_with_bad_bytes(self) -> str | None:
+        found = self.text().filter(self.has_bad_bytes(F.col("value"))).select("_file").take(1)
+        return file_name(found[0][0]) if found else None
+
     def refuse_bad_bytes(self) -> None:
-        """Spark reads bytes that do not fit the encoding as U+FFFD, which a UTF-8 file may also really hold."""
-        value = F.replace(F.col("value"), F.lit("\ufffd")) if self.is_utf8 else F.col("value")
-        for row in self.text().filter(value.rlike("\ufffd")).select("_file").take(1):
-            raise self.encoding_error(file_name(row[0]))
+        if file := self.first_with_bad_bytes():
+            raise self.encoding_error(file)
 
 
+@dataclass
 class TextSample:
-    def __init__(self, file: str, text: str, is_whole: bool, is_alone: bool) -> None:
-        self.file = file
-        self.text = text
-        self.is_whole = is_whole
-        """Whether the text runs to the end of its file."""
-        self.is_alone = is_alone
-        """Whether the source has no other file."""
-        self.is_all = is_whole and is_alone
+    file: str
+    text: str
+    is_whole: bool
+    """Whether the text runs to the end of its file."""
+    is_alone: bool
+    """Whether the source has no other file."""
 
-
-def file_name(uri: str) -> str:
-    return unquote(uri).removeprefix("file://").removeprefix("file:")
-
-
-def excerpt(value: Column) -> Column:
-    """The start of a value, for a message. The regex also turns bad bytes into text that can be collected."""
-    return F.regexp_extract(F.substring(value, 1, 120), "(?s).*", 0)
+    @property
+    def is_all(self) -> bool:
+        return self.is_whole and self.is_alone
 
 
 def number_rows(rows: DataFrame) -> DataFrame:
@@ -118,12 +120,3 @@ def number_rows(rows: DataFrame) -> DataFrame:
 
 def drop_first_rows(rows: DataFrame, count: int) -> DataFrame:
     return number_rows(rows).filter(f"_row IS NULL OR _row > {count:d}").drop("_row") if count else rows
-
-
-def no_rows(context: ReadContext, schema: str | None) -> DataFrame:
-    """What an empty file holds: no rows, and no columns but the declared ones."""
-    nothing = context.run.spark.range(0)
-    if not schema:
-        context.warn(f"{context.path} is empty, so it has no columns. Declare a schema to have them regardless.")
-    columns = context.parse_schema(schema) if schema else StructType()
-    return nothing.select(*(F.lit(None).cast(column.dataType).alias(column.name) for column in columns))

@@ -11,7 +11,8 @@ from pyspark.sql import functions as F
 
 from ...engine.literals import sql_value
 from ..context import ReadContext
-from .files import excerpt, file_name
+from ..listing import file_name
+from ..row_guard import excerpt_sql
 
 THOUSANDS_SPACES = "' \u00a0\u202f"
 MONTH_NAMES = (
@@ -19,7 +20,7 @@ MONTH_NAMES = (
     *("sep(?:t|tember)?", "oct(?:ober)?", "nov(?:ember)?", "dec(?:ember)?"),
 )
 MONTH_REGEX = f"((?i){'|'.join(MONTH_NAMES)})"
-TIME_OF_DAY = r"([ T]\d\d?:\d\d(?::\d\d(?:\.\d{1,6}0{0,3})?(?:Z|[-+]\d\d(?::?\d\d)?)?)?)?"
+TIME_OF_DAY = r"([ T]\d\d?:\d\d(?::\d\d(?:\.\d{1,6}0{0,3})?(?:Z|[-+]\d\d(?::?\d\d){0,2})?)?)?"
 DATE_ORDERS = {
     "year first": (r"(\d{4})[-/](\d\d?)[-/](\d\d?)", "'$1-$2-$3$4'"),
     "dotted": (r"(\d\d?)\.(\d\d?)\.((?:19|20|99)\d\d)", "'$3-$2-$1$4'"),
@@ -47,13 +48,34 @@ def matches_whole(value: str, regex: str) -> str:
     return f"{value} RLIKE " + sql_value(rf"^(?:{regex})\z")
 
 
+def fits_double_sql(number: str) -> str:
+    """SQL for whether a double keeps every digit of a number that is written with a point."""
+
+    def digits(text: str) -> str:
+        return f"btrim(translate(substring_index(upper({text}), 'E', 1), '-+.', ''), '0')"
+
+    return f"(length({number}) < 16 OR {digits(number)} <=> {digits(f'CAST(try_cast({number} AS DOUBLE) AS STRING)')})"
+
+
 def parse_date_sql(value: str, order: str, type: str = "DATE") -> str:
     """SQL that reads a date in one of `DATE_ORDERS`, and gives NULL for anything else."""
     regex, iso = DATE_ORDERS[order]
     months = ", ".join(f"'{name[:3]}'" for name in MONTH_NAMES)
     iso = iso.replace("MONTH", f"array_position(array({months}), lower(regexp_extract({value}, '[A-Za-z]{{3}}', 0)))")
     rewritten = f"regexp_replace({value}, {sql_value(regex + TIME_OF_DAY)}, {iso})"
+    if order == "year first":  # The usual order is spared a second regex.
+        rewritten = f"replace({value}, '/', '-')"
     return f"IF({matches_whole(value, regex + TIME_OF_DAY)}, try_cast({rewritten} AS {type}), NULL)"
+
+
+def shortcuts_sql() -> list[tuple[str, str]]:
+    """The commonest values, which these spare the regexes of all the other patterns."""
+    is_word = "ascii(v) BETWEEN 65 AND 122 AND NOT contains(v, ' ') AND NOT startswith(v, 'R')"
+    return [
+        ("text", f"{is_word} AND lower(v) NOT IN ('true', 'false')"),
+        ("year first", f"substring(v, 5, 1) = '-' AND {parse_date_sql('v', 'year first', 'TIMESTAMP')} IS NOT NULL"),
+        (".", "contains(v, '.') AND " + matches_whole("v", r"-?(?:0|[1-9]\d*)\.(?:\d\d?|\d{4,})")),
+    ]
 
 
 def pattern_sql(context: ReadContext) -> str:
@@ -91,6 +113,7 @@ def pattern_sql(context: ReadContext) -> str:
                 patterns += [(order, dates[order]) for order in orders]
     else:
         patterns += [("day or month first", f"{dates['day first']} AND {dates['month first']}"), *dates.items()]
+        patterns = [*shortcuts_sql(), *patterns]
     return "CASE " + " ".join(f"WHEN {test} THEN '{name}'" for name, test in patterns) + " ELSE 'text' END"
 
 
@@ -99,16 +122,18 @@ class TextProfile:
 
     def __init__(self, context: ReadContext, rows: DataFrame, columns: list[str], *, classify: bool = True) -> None:
         """`columns` are SQL expressions over `rows`, which also have `_file`."""
+        self.columns: dict[int, dict[str, PatternStats]] = defaultdict(dict)
+        if not columns:
+            return
         pattern = pattern_sql(context) if classify else "'text'"
         self.cells = (
             rows.selectExpr("_file", f"posexplode(array({', '.join(columns)})) AS (position, value)")
             .selectExpr("_file", "position", "trim(value) AS v")
             .filter("v <> ''")
-            .selectExpr("*", f"IF(contains(v, '\\uFFFD'), 'damaged', {pattern}) AS pattern")
+            .selectExpr("*", f"{pattern} AS pattern")
         )
         plain = f"translate(v, IF(pattern = '.', ',', '.') || {sql_value(THOUSANDS_SPACES)}, '')"
         number = f"replace({plain}, ',', '.')"
-        survives = f"try_cast(try_cast({number} AS DOUBLE) AS DECIMAL(38, 21)) = try_cast({number} AS DECIMAL(38, 21))"
         measured = self.cells.selectExpr(
             "*",
             "CASE WHEN pattern IN ('.', '.?') THEN length(substring_index(v, '.', -1)) "
@@ -119,15 +144,14 @@ class TextProfile:
             "max(length(v) - scale)",
             "min(scale)",
             "max(scale)",
-            f"bool_and(length(v) < 16 OR (pattern IN ('.', ',') AND scale <= 21 AND ({survives}) <=> true))",
+            f"bool_and(length(v) < 16 OR (pattern IN ('.', ',') AND {fits_double_sql(number)}))",
             "bool_or(contains(v, ':'))",
         ]
-        self.columns: dict[int, dict[str, PatternStats]] = defaultdict(dict)
         for position, name, *found in measured.groupBy("position", "pattern").agg(*map(F.expr, measures)).collect():
             self.columns[position][name] = PatternStats(*found)
 
     def example(self, position: int, *patterns: str) -> tuple[str, str]:
         """A value so spelled, and its file."""
         found = self.cells.filter((F.col("position") == position) & F.col("pattern").isin(*patterns))
-        value, uri = found.select(excerpt(F.col("v")), "_file").take(1)[0]
+        value, uri = found.selectExpr(excerpt_sql("v"), "_file").take(1)[0]
         return value, file_name(uri)

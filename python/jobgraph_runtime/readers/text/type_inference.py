@@ -2,23 +2,9 @@
 
 from __future__ import annotations
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-from pyspark.sql.types import (
-    DataType,
-    DateType,
-    IntegralType,
-    NumericType,
-    StringType,
-    StructField,
-    TimestampNTZType,
-    TimestampType,
-)
-
 from ...engine.literals import sql_value
 from ..context import ReadContext
-from .files import excerpt, file_name
-from .profiling import DATE_ORDERS, THOUSANDS_SPACES, PatternStats, TextProfile, matches_whole
+from .profiling import DATE_ORDERS, THOUSANDS_SPACES, PatternStats, TextProfile
 from .times import parse_times_sql
 
 NUMBER_PATTERNS = {
@@ -107,6 +93,9 @@ class TextColumn:
     def plain_number(self, mark: str) -> str:
         if mark == "." and not set(self.patterns) - {"int", "bigint", ".?", "exponent"}:
             return self.trimmed
+        return self.without_marks(mark)
+
+    def without_marks(self, mark: str) -> str:
         marks = mark + ("," if mark == "." else ".") + THOUSANDS_SPACES
         return f"translate({self.trimmed}, {sql_value(marks)}, '.')"
 
@@ -136,37 +125,6 @@ class TextColumn:
             shown = {order for column in others for order in orders.intersection(column)} or orders
         return None if len(shown) > 1 else [order for order in DATE_ORDERS if order in found | shown]
 
-    def declared(self, type: DataType) -> str:
-        """Gives NULL for a value that is not of the type."""
-        name = type.simpleString()
-        if isinstance(type, StringType):
-            return self.value
-        if isinstance(type, (DateType, TimestampType, TimestampNTZType)):
-            orders = self.date_orders()
-            if orders is None:
-                example = self.describe(*(set(self.patterns) & DATE_PATTERNS))
-                remedy = "Set the option dateFormat or timestampFormat, as in dd/MM/yyyy."
-                raise self.context.error(f"{example}, and does not show whether days or months come first. {remedy}")
-            return parse_times_sql(self.context, self.name, self.trimmed, orders, name)
-        if not isinstance(type, NumericType):
-            return f"try_cast({self.trimmed} AS {name})"
-        mark = self.decimal_mark() or ("," if "," in self.patterns else None)
-        if mark is None:
-            raise self.unclear_number()
-        groups = rf"\d{{1,3}}(?:[{',' if mark == '.' else '.'}{THOUSANDS_SPACES}]\d{{3}})+"
-        number = rf"[-+]?(?:\d*|{groups})(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?|(?i)nan|[-+]?inf(?:inity)?"
-        plain = self.plain_number(mark)
-        if isinstance(type, IntegralType):
-            plain = f"regexp_replace({plain}, '[.]0*$', '')"
-        return f"IF({matches_whole(self.trimmed, number)}, try_cast({plain} AS {name}), NULL)"
-
-    def surely_fits(self, type: DataType) -> bool:
-        """Whether the profile has already shown that every value is of the type."""
-        whole = {"int", "bigint"}
-        fitting = {"int": {"int"}, "bigint": whole, "boolean": {"boolean"}, "date": {"year first"}}
-        fitting |= {"timestamp": {"year first"}, "double": whole | {".", ".?"} if self.decimal_mark() == "." else whole}
-        return isinstance(type, StringType) or set(self.patterns) <= fitting.get(type.simpleString(), set())
-
     def describe(self, *patterns: str) -> str:
         value, file = self.profile.example(self.position, *patterns)
         return f"The column {self.name} of {file} has the value {value!r}"
@@ -184,28 +142,3 @@ def fraction_type(found: dict[str, PatternStats]) -> str | None:
         return None
     scale = max(pattern.scale for pattern in patterns)
     return f"DECIMAL(38, {scale})" if scale + max(pattern.whole_digits for pattern in patterns) <= 38 else None
-
-
-def keep_fitting_rows(
-    context: ReadContext, rows: DataFrame, columns: list[tuple[TextColumn, StructField]]
-) -> DataFrame:
-    """Refuses, or under the mode DROPMALFORMED leaves out, the rows with a value that is not of its declared type."""
-    doubtful = [(column, to.dataType) for column, to in columns if not column.surely_fits(to.dataType)]
-    if not doubtful or context.mode == "PERMISSIVE":
-        return rows
-    cases = [
-        f"WHEN {column.trimmed} IS NOT NULL AND {column.declared(type)} IS NULL THEN array('{index}', {column.value})"
-        for index, (column, type) in enumerate(doubtful)
-    ]
-    misfit = F.expr(f"CASE {' '.join(cases)} END")
-    if not context.is_strict:
-        return rows.filter(misfit.isNull())
-    for index, value, uri in rows.filter(misfit.isNotNull()).select(misfit[0], excerpt(misfit[1]), "_file").take(1):
-        column, type = doubtful[int(index)]
-        raise context.error(
-            f"The column {column.name} of {file_name(uri)} has the value {value!r}, which is not of the type "
-            f"{type.simpleString().upper()}. Correct the value or the schema, or say how such values are written "
-            "with the option nullValue, decimal, dateFormat or timestampFormat.",
-            "schema",
-        )
-    return rows

@@ -1,0 +1,67 @@
+"""Looks through the lines of CSV files, without parsing them, for what decides how they can be parsed."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from pyspark.sql import Column
+from pyspark.sql import functions as F
+
+from ..listing import file_name
+from ..text.files import TextFiles, TextSample, number_rows
+from .layout import CsvDialect, CsvLayout, quoting_error
+
+HEAD_LINES = 30
+"""How much is looked at, below `skip_rows`, of a file whose header is not that of the first."""
+
+
+def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout) -> tuple[bool, list[str], list[str]]:
+    """Whether a quoted value holds a line break; the files that start like the sample; and the others."""
+    if sample.is_all:
+        return layout.has_line_breaks, files.listing.files, []
+    line, place = F.col("value"), F.when(F.col("_split") == 0, F.col("place"))
+    is_odd, opens = odd_quotes(line, layout.dialect)
+    lines = files.text().withColumn("place", F.monotonically_increasing_id())
+    lines = lines.select("*", is_odd.alias("is_odd"), files.has_bad_bytes(line).alias("is_damaged"))
+    found = lines.filter(f"is_odd OR is_damaged OR {'false' if sample.is_alone else '_split = 0'}").groupBy("_file")
+    measures = (
+        F.max("is_damaged"),
+        F.count_if("is_odd"),
+        F.max(F.col("is_odd") & opens),
+        F.min(F.when(line == F.lit(layout.first_line), place)) == F.min(place),
+    )
+    has_line_breaks, is_alike = False, {}
+    for uri, is_damaged, odd_lines, is_opened, starts_alike in found.agg(*measures).collect():
+        if is_damaged:
+            raise files.encoding_error(file_name(uri))
+        if is_opened and odd_lines % 2 and files.context.is_strict:
+            raise quoting_error(files.context, file_name(uri))
+        has_line_breaks |= bool(is_opened)
+        is_alike[uri] = starts_alike
+    if sample.is_alone or (layout.first_line and not files.context.options.flag("header", True)):
+        return has_line_breaks, files.listing.files, []
+    return has_line_breaks, [uri for uri in is_alike if is_alike[uri]], [uri for uri in is_alike if not is_alike[uri]]
+
+
+def odd_quotes(line: Column, dialect: CsvDialect) -> tuple[Column, Column]:
+    """Whether a line opens or closes a quoted value without doing the other, and whether it opens one."""
+    if not dialect.quote:
+        return F.lit(False), F.lit(False)
+    quote, separator = re.escape(dialect.quote), re.escape(dialect.separator)
+    has_quote = line.contains(dialect.quote)
+    if dialect.escape != dialect.quote:
+        line = F.regexp_replace(line, f"{re.escape(dialect.escape)}.", "")
+    is_odd = (F.octet_length(line) - F.octet_length(F.replace(line, F.lit(dialect.quote)))) % 2 == 1
+    opens = line.rlike(f"(?:^|{separator}) *{quote}[^{quote}]*+(?:{quote}{quote}[^{quote}]*+)*+$")
+    return has_quote & is_odd & (opens | line.rlike(f"{quote} *(?:{separator}|$)")), opens
+
+
+def sample_each(files: TextFiles, uris: list[str], skip_rows: int) -> dict[str, TextSample]:
+    if not uris:
+        return {}
+    count, heads = skip_rows + HEAD_LINES, defaultdict(list)
+    first_lines = number_rows(files.only(uris).text().filter("_split = 0")).filter(f"_row <= {count:d}")
+    for uri, _, line in sorted(first_lines.select("_file", "_row", "value").collect()):
+        heads[uri].append(line + (files.context.options.find("lineSep") or "\n"))
+    return {uri: TextSample(file_name(uri), "".join(lines), len(lines) < count, False) for uri, lines in heads.items()}

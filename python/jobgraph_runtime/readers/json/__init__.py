@@ -1,0 +1,1 @@
+"""JSON lines, or one array or object to a file."""
