@@ -17,7 +17,10 @@ export class Plan {
   readonly order: JobNode[];
   /** For each inspected link, the one that gives its rows: itself, or what a muted node passes on. */
   readonly inspected = new Map<string, string>();
-  readonly mainSource: JobNode | undefined;
+  /** For each node, the source that its main links lead to. */
+  private readonly sources = new Map<JobNode | undefined, JobNode>();
+  /** The sources whose rows a run counts: those of the destinations, and of the nodes in the report. */
+  readonly counted: Set<JobNode>;
   /** For each rule box, those that are measured together with it. */
   readonly ruleRuns = new Map<JobNode, JobNode[]>();
   private variables: Set<string> | undefined;
@@ -34,11 +37,18 @@ export class Plan {
     const needed = new Set(inspect ? withCollects(whole, targets) : whole.upstreamOf(whole.destinations));
     this.order = whole.order.filter((node) => needed.has(node));
     this.graph = new Graph(this.order);
-    this.mainSource = this.graph.destinations[0] && this.graph.mainChain(this.graph.destinations[0])[0];
+    for (const node of this.order)
+      this.sources.set(node, this.sources.get(this.graph.from(mainLinkOf(node)?.from)) ?? node);
+    const counting = nodes.some(({ type }) => type === 'report') ? ['destination', 'rule', 'check'] : ['destination'];
+    this.counted = new Set(this.order.filter(({ type }) => counting.includes(type)).map((node) => this.sourceOf(node)));
     this.findSwitches(new Set(targets));
     for (const run of ruleRuns(this.order, (last, next) => this.runTogether(last, next))) {
       for (const box of run) this.ruleRuns.set(box, run);
     }
+  }
+
+  sourceOf(node: JobNode): JobNode {
+    return this.sources.get(node) ?? node;
   }
 
   /** The transforms whose `skip_if_false` also skips this node, because it feeds nothing but their other inputs. */
@@ -109,7 +119,8 @@ export class Plan {
   }
 }
 
-export const isConditional = (node: JobNode): boolean => !node.muted && !isBlank(node.values.skip_if_false);
+export const isConditional = (node: JobNode): boolean =>
+  !node.muted && (!isBlank(node.values.skip_if_false) || node.includeConditions !== undefined);
 
 export function mayNotRepeat(node: JobNode): boolean {
   if (entryOf(node.type)?.mayNotRepeat?.(node.values)) return true;

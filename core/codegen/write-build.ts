@@ -206,9 +206,9 @@ export class BuildWriter {
       }
       return;
     }
-    if (node === this.plan.mainSource) {
+    if (this.plan.counted.has(node)) {
       add(
-        call('jg.main_source', ['node', frame.name], {
+        call('jg.count_source', ['node', frame.name], {
           allow_empty: node.values.allow_empty ? 'True' : undefined,
         }),
       );
@@ -263,7 +263,11 @@ export class BuildWriter {
       repeatable: (condition) => (this.inspection || isRepeatable(condition, 'condition') ? undefined : 'False'),
       report: () => {
         const report = this.job.nodes.find(({ type }) => type === 'report');
-        return report && targetPython(report.values, { ...writer, id: quote(report.id) });
+        if (!report) return {};
+        return {
+          report: targetPython(report.values, { ...writer, id: quote(report.id) }),
+          source: quote(this.plan.sourceOf(node).id),
+        };
       },
       publish: (variable, code) => {
         if (!this.plan.usesVariable(variable)) return statement(code);
@@ -304,7 +308,9 @@ export class BuildWriter {
     let flag = this.enabledFlags.get(node);
     if (flag === undefined) {
       flag = this.names.fresh(`${node.id}_enabled`, 'flag');
-      const conditions = [node.includeCondition, node.values.skip_if_false].filter((each) => each !== undefined);
+      const conditions = [...(node.includeConditions ?? []), node.values.skip_if_false].filter(
+        (each) => each !== undefined,
+      );
       // Where the transform cannot be reached, a variable in its condition may have no value.
       const reached = [
         ...(this.frames.get(mainLinkOf(node)?.from)?.stops ?? []),

@@ -49,6 +49,7 @@ import { qualifyClause } from './handlers/qualify-clause';
 import { qualityDestinationWithoutRules } from './handlers/quality-destination-without-rules';
 import { quotedColumn } from './handlers/quoted-column';
 import { readOnlyFormat } from './handlers/read-only-format';
+import { reasonsColumn } from './handlers/reasons-column';
 import { requiredField } from './handlers/required-field';
 import { rulePlacement } from './handlers/rule-placement';
 import { sqlSyntax } from './handlers/sql-syntax';
@@ -109,6 +110,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   undrawnView,
   unionSideChain,
   rulePlacement,
+  reasonsColumn,
   duplicateQualityDestination,
   qualityDestinationWithoutRules,
   overwritesSource,

@@ -8,6 +8,8 @@ import { liveRuleRuns } from '../model/rule-runs';
 import { asList, asObject, asText, asTexts, withoutUndefined, type JsonObject } from '../syntax/json';
 import type { JobDraft } from './job-draft';
 import { Refusal } from './refusal';
+import { DEFAULT_ANNOTATE } from '../catalog/quality/check';
+import { quoteName } from '../syntax/sql/quote';
 
 export function routeRules(draft: JobDraft): void {
   const { nodes } = draft.job();
@@ -28,11 +30,14 @@ export function routeRules(draft: JobDraft): void {
   if (!invalid) return;
   const [first = '', ...others] = checks.map((id) => linkTo(id, 'invalid'));
   const stack = { type: 'concat', input: first, with: others, allow_missing_columns: true };
-  toDestination(
-    draft,
-    invalid,
-    others.length > 0 ? addAfter(draft, checks.at(-1) ?? '', 'invalid_rows', stack) : first,
-  );
+  let rows = others.length > 0 ? addAfter(draft, checks.at(-1) ?? '', 'invalid_rows', stack) : first;
+  // These formats hold no arrays.
+  if (['csv', 'txt'].includes(asText(invalid.values.format).toLowerCase())) {
+    const column = annotate ?? DEFAULT_ANNOTATE;
+    const asJson = { type: 'with_column', input: rows, column, expression: `to_json(${quoteName(column)})` };
+    rows = addAfter(draft, checks.at(-1) ?? '', 'reasons_as_text', asJson);
+  }
+  toDestination(draft, invalid, rows);
 }
 
 /** It goes after the run, so that the boxes that stay still see every row. */

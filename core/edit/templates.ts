@@ -11,7 +11,7 @@ export interface Template {
   description: string;
 }
 
-const TITLES = { ingest: 'Ingest with quarantine', aggregate: 'Join and aggregate', merge: 'Incremental merge' };
+const TITLES = { ingest: 'Ingest with a check', aggregate: 'Join and aggregate', merge: 'Incremental merge' };
 
 const FORMATS_BY_EXTENSION: Record<string, string> = {
   csv: 'csv',

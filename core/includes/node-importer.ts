@@ -16,8 +16,8 @@ export interface ImportSettings {
   rebase(path: string): string;
   /** Starts every id. */
   idPrefix?: string;
-  /** Keeps the keys that Sparquet would ignore, so that the linter can name them. */
-  keepsUnknownKeys?: boolean;
+  /** An included file may hold what a job's nodes do. Unknown keys stay, so that the linter can name them. */
+  isIncluded?: boolean;
 }
 
 export class NodeImporter {
@@ -71,13 +71,24 @@ export class NodeImporter {
 
   private transform(spec: Json, input: string, where: string): string {
     const { with: side, with_transformations: sideTransforms, ...written } = objectAt(spec, where);
-    if ('$include' in written)
-      return this.add('include', { type: 'include', input, path: this.settings.rebase(asText(written.$include)) });
+    const { isIncluded } = this.settings;
+    if ('$include' in written) {
+      const { $include: path, ...more } = written;
+      return this.add('include', {
+        type: 'include',
+        input,
+        path: this.settings.rebase(asText(path)),
+        ...(isIncluded && more),
+      });
+    }
     const values = normaliseTransform(written, this.noteAbout(where));
     const entry = entryOf(asText(values.type));
-    if (entry?.section !== 'transformations' || entry.type === 'include') {
+    const isStep = entry?.section === 'transformations' && entry.type !== 'include';
+    if (!entry || !(isStep || (isIncluded && ['include', 'rule'].includes(entry.type)))) {
       throw new ImportError(`${where}: there is no transformation "${asText(values.type)}". Correct its "type".`);
     }
+    if (isIncluded && side !== undefined && !isObject(side))
+      return this.add(entry.type, { type: entry.type, input, with: side, ...values });
     let second = 'with' in fieldsOf(values) ? this.source(side, `${where}.with`) : undefined;
     if (entry.type === 'union' && asList(sideTransforms).length > 0) {
       this.noteAbout(where)(
@@ -94,7 +105,7 @@ export class NodeImporter {
     const entries = Object.entries(values).flatMap(([key, value]): [string, Json | undefined][] => {
       const field = fieldNamed(fields, key);
       if (value === null) return [];
-      if (field || this.settings.keepsUnknownKeys) return [[key, (field && choiceOf(field.shape, value)) ?? value]];
+      if (field || this.settings.isIncluded) return [[key, (field && choiceOf(field.shape, value)) ?? value]];
       this.notes.push(`${id}: Sparquet ignores "${key}" here, so it was dropped.`);
       return [];
     });

@@ -58,8 +58,8 @@ export interface NodeWriter extends ValueWriter {
   usesPort(port: string): boolean;
   /** `False` for a condition whose verdict on each row must be kept, as it might differ the next time. */
   repeatable(condition: string): Python | undefined;
-  /** The target of the job's report, if it has one. */
-  report(): Python | undefined;
+  /** The arguments that give the node's rules their lines in the job's report, if it has one. */
+  report(): { report?: Python; source?: Python };
   statement(code: Python): void;
   /** Makes `{{variable}}` visible to the nodes that follow. */
   publish(variable: string, values: Python): void;

@@ -31,8 +31,8 @@ export interface JobNode extends Linked {
   values: JsonObject;
   /** The id of the `include` node that brought this transform in. */
   includedBy?: string;
-  /** That node's `skip_if_false`, where this transform has one of its own too. */
-  includeCondition?: Json;
+  /** The conditions of the includes around it, but for one that became its own `skip_if_false`. */
+  includeConditions?: Json[];
 }
 
 export type Position = readonly [x: number, y: number];

@@ -1,9 +1,12 @@
 import type { RunUpdate } from './result';
 import { counted, writtenText } from './wording';
+import { linkTo } from '../model/links';
 
 /** What a node reported, in words for a terminal or a log. */
 export function eventText(update: RunUpdate): string | undefined {
   switch (update.type) {
+    case 'port':
+      return `${linkTo(update.node, update.port ?? undefined)}: gave ${counted(update.rows, 'row')}`;
     case 'read':
       return `${update.node}: read ${counted(update.rows, 'row')}`;
     case 'rule':

@@ -8,12 +8,14 @@ import { endOf, locate, spanOfWord } from '../syntax/locate';
 import { takesParams } from '../analysis/placeholder-places';
 import type { Occurrences } from './features';
 import type { FileModel, Item } from './file-model';
-import { splitLink } from '../model/links';
+import { linkTo, splitLink } from '../model/links';
 
 /** One place where an item's id, a parameter or a variable is named. */
 export interface Mention {
   kind: 'item' | 'param' | 'variable';
   name: string;
+  /** What follows the id in a link. */
+  port?: string;
   declares: boolean;
   /** The item that it is written in. */
   owner: Item | undefined;
@@ -22,7 +24,7 @@ export interface Mention {
   shownAt?: Span;
 }
 
-type Named = Pick<Mention, 'kind' | 'name' | 'declares'> & { start: number };
+type Named = Pick<Mention, 'kind' | 'name' | 'port' | 'declares'> & { start: number };
 
 /** Muted nodes count, so that a rename leaves them right. */
 export function mentionsIn(model: FileModel): Mention[] {
@@ -92,7 +94,10 @@ function namesIn({ path, shape, value: name, isKey }: ShapedValue, ids: Set<stri
     return path.length === 2 && path[0] === 'params' ? [{ kind: 'param', name, declares: true, start: 0 }] : [];
   const role = shape.kind === 'text' ? shape.role : undefined;
   if (role === 'node-id') return [{ kind: 'item', name, declares: path[0] === 'id', start: 0 }];
-  if (role === 'link') return [{ kind: 'item', name: splitLink(name, ids).id, declares: false, start: 0 }];
+  if (role === 'link') {
+    const { id, port } = splitLink(name, ids);
+    return [{ kind: 'item', name: id, port, declares: false, start: 0 }];
+  }
   if (role === 'variable') return [{ kind: 'variable', name, declares: true, start: 0 }];
   return (takesParams(shape) ? findPlaceholders(name) : []).flatMap(({ kind, start, ...found }) =>
     kind === 'env' ? [] : [{ kind, name: found.name, declares: false, start: start + (kind === 'variable' ? 2 : 1) }],
@@ -126,6 +131,11 @@ export function occurrencesAt(model: FileModel, mentions: readonly Mention[], of
       if (file) return `${file} has this name too, so a rename here would leave it without a value.`;
       if (newName === current.name) return undefined;
       const taken = new Set(ofKind.filter(({ declares }) => declares).map(({ name }) => name));
+      // A node whose id is the whole link wins over a port.
+      const captured = ofKind
+        .flatMap(({ name, port }) => (port === undefined ? [] : [linkTo(name === current.name ? newName : name, port)]))
+        .find((link) => link === newName || taken.has(link));
+      if (captured) return `"${captured}" would be both a node’s id and the link to a port. Choose a different id.`;
       if (current.kind === 'item') return idRefusal(newName, taken);
       return taken.has(newName) ? `The name "${newName}" is taken.` : placeholderNameRefusal(newName);
     },

@@ -9,6 +9,7 @@ import { asObject, asText, isObject, withoutUndefined, type JsonObject } from '.
 import { unmute } from '../model/unmute';
 import { CompileError } from '../codegen/compile-error';
 import { mentionsIngestionTime } from './import';
+import { misfitsOf, trunkOf } from './limits';
 
 export interface Exported {
   spec: JsonObject;
@@ -16,26 +17,17 @@ export interface Exported {
   notes: string[];
 }
 
-const OUR_TRANSFORMS = [
-  'concat',
-  'limit',
-  'explode',
-  'unpivot',
-  'keep_latest',
-  'window',
-  'flatten',
-  'sample',
-  'clean_names',
-  'validate_schema',
-  'quality_gate',
-];
+const SPARQUET_TRANSFORMS = new Set(
+  `cast checkpoint collect debug distinct drop drop_duplicates fill_na filter group_by join rename select sort sql
+  stop_if_empty struct union with_column`.split(/\s+/),
+);
 const OUR_FIELDS = ['schema', 'skip_rows', 'allow_empty', 'replace_where'];
 
 // The language is a tree, so a node that two others use is written out for each. These keep that finite.
 const MAX_EXPORTED_TRANSFORMS = 100_000;
 const MAX_NESTED_JOINS = 50;
 
-/** The job in Sparquet's JSON language. It has no errors, and its includes are expanded. */
+/** The job in Sparquet's JSON language. It has no errors, and its includes are expanded. Throws a `CompileError` where it does not fit. */
 export function exportJob(job: Job): Exported {
   return new Exporter(job).export();
 }
@@ -43,14 +35,31 @@ export function exportJob(job: Job): Exported {
 class Exporter {
   private readonly graph: Graph;
   private readonly notes = new Set<string>();
+  /** The ids of the includes that Sparquet would read as we do. */
+  private readonly plainIncludes: Set<string | undefined>;
   private written = 0;
 
   constructor(private readonly job: Job) {
     this.graph = new Graph(unmute(job.nodes).active);
+    const isPlain = ({ values }: JobNode): boolean =>
+      ['skip_if_false', 'params', 'inputs'].every((key) => values[key] === undefined);
+    const holdingMore = new Set(
+      job.nodes.filter(({ type }) => type === 'include' || type === 'rule').map(({ includedBy }) => includedBy),
+    );
+    const includes = job.nodes.filter(
+      (node) => node.type === 'include' && !node.includedBy && isPlain(node) && !holdingMore.has(node.id),
+    );
+    this.plainIncludes = new Set(includes.map(({ id }) => id));
   }
 
   export(): Exported {
     const { job, graph } = this;
+    const misfits = misfitsOf(graph);
+    if (misfits.length > 0) {
+      throw new CompileError(
+        ['Sparquet’s language cannot hold these nodes. Compile the job to PySpark.', ...misfits].join('\n'),
+      );
+    }
     const [source, ...trunk] = trunkOf(graph);
     const rules = trunk.filter(({ type }) => type === 'rule');
     const shared = rules[0] ? trunk.slice(0, trunk.indexOf(rules[0])) : trunk;
@@ -78,6 +87,9 @@ class Exporter {
         });
       }),
     });
+    const report = job.nodes.find(({ type }) => type === 'report');
+    if (report && graph.nodes.some(({ type, muted }) => type === 'check' && !muted))
+      this.note(report, 'Sparquet’s report has only the rule boxes, and without them it is left out.');
     if (mentionsIngestionTime(spec)) {
       input.keep_ingestion_ts = true;
       this.notes.add('Sparquet would replace the main source’s column ingestion_ts with the time of the run.');
@@ -99,8 +111,7 @@ class Exporter {
 
   /** Only the top-level list may hold an `$include`. Elsewhere the included transforms are written out. */
   private transforms(chain: JobNode[], depth: number, mayInclude: boolean): JsonObject[] | undefined {
-    const staysIncluded = (id: string | undefined): boolean =>
-      mayInclude && id !== undefined && this.graph.node(id)?.values.skip_if_false === undefined;
+    const staysIncluded = (id: string | undefined): boolean => mayInclude && this.plainIncludes.has(id);
     const transforms = chain.flatMap((node) => {
       if (node.type === 'include') return staysIncluded(node.id) ? [{ $include: node.values.path }] : [];
       return node.type === 'rule' || staysIncluded(node.includedBy) ? [] : [this.transform(node, depth)];
@@ -115,13 +126,15 @@ class Exporter {
       );
     }
     const values: JsonObject = { type: node.type, ...this.ownValues(node) };
-    if (OUR_TRANSFORMS.includes(node.type)) this.note(node, `Sparquet would refuse the transformation ${node.type}.`);
     if (node.type === 'repartition') this.note(node, 'Sparquet has repartition from 0.12, and refuses it before.');
-    if (node.includeCondition !== undefined)
+    else if (!SPARQUET_TRANSFORMS.has(node.type))
+      this.note(node, `Sparquet would refuse the transformation ${node.type}.`);
+    if (node.includeConditions !== undefined)
       this.note(node, 'It keeps its own "skip_if_false", and loses the include’s.');
     if (values.skip_if_false === false) values.skip_if_false = '';
     if (values.skip_if_false === true) values.skip_if_false = undefined;
     if (node.type === 'debug') values.label = node.values.label;
+    if (node.type === 'sql') values.inputs = undefined;
     if (node.type === 'group_by') values.by ??= [];
     if (node.type === 'join') Object.assign(values, joinFields(node.values));
     if (node.type === 'union') Object.assign(values, this.unionFields(node));
@@ -154,6 +167,7 @@ class Exporter {
         const { rule, output, ...values } = this.ownValues(node);
         if (rule === 'row_count' && (values.must_be ?? values.warn))
           this.note(node, 'Sparquet ignores "must_be" and "warn" on row_count.');
+        if (rule === 'expression') this.note(node, 'Sparquet would refuse the rule expression.');
         // Sparquet quarantines a metric's rows only if the rule repeats its type.
         const metric = /^(missing|invalid)_/.test(asText(rule)) ? rule : undefined;
         return withoutUndefined({
@@ -189,12 +203,6 @@ class Exporter {
   private note(node: JobNode, message: string): void {
     this.notes.add(`${node.id}: ${message}`);
   }
-}
-
-/** From the first source on, the nodes that lie on the main chain of every destination. */
-function trunkOf(graph: Graph): JobNode[] {
-  const [first = [], ...others] = graph.destinations.map((destination) => graph.mainChain(destination).slice(0, -1));
-  return first.filter((node, depth) => others.every((chain) => chain[depth] === node));
 }
 
 /** Sparquet always needs `on`, and takes it for a condition only if it has a space. */

@@ -10,6 +10,7 @@ import { placeholderNames } from '../syntax/placeholders';
 import { layOut } from '../layout/lay-out';
 import { ImportError, listAt, NodeImporter, objectAt } from '../includes/node-importer';
 import { expandIncludes } from '../includes/expand-includes';
+import { nameOfHandle } from '../model/links';
 
 export { ImportError };
 
@@ -48,7 +49,11 @@ export async function importJob(text: string, files: JobFiles, specFolder = ''):
   const usesIngestionTime = mentionsIngestionTime(expanded.nodes.map(({ values }) => values));
   if (usesIngestionTime && !asObject(spec.input).keep_ingestion_ts) importer = importNodes(spec, rebase, true);
 
-  const { nodes, notes } = importer;
+  const { notes } = importer;
+  const nodes = withViewsListed(
+    importer.nodes,
+    included.some(({ type }) => type === 'sql'),
+  );
   if (!usesIngestionTime)
     notes.push('Sparquet adds a column ingestion_ts. The job does not refer to it, so it is not added.');
   if (specFolder && included.some(({ type }) => type === 'source')) {
@@ -125,6 +130,16 @@ function importNodes(spec: JsonObject, rebase: (path: string) => string, addsIng
   if (validations.cache !== undefined)
     importer.notes.push('"validations.cache" was dropped. Rules share one pass over the rows.');
   return importer;
+}
+
+/** Lists in `inputs` the earlier views that each query reads. Those of included files have no link to list. */
+function withViewsListed(nodes: JsonObject[], includesQueries: boolean): JsonObject[] {
+  return readJob({ nodes }).nodes.map(({ values, links }) => {
+    const views = links.flatMap(({ handle, from, implied }) => (implied ? [[nameOfHandle(handle), from]] : []));
+    return views.length > 0 && !includesQueries
+      ? { ...values, inputs: Object.fromEntries(views) as JsonObject }
+      : values;
+  });
 }
 
 function onFailure(validations: JsonObject, notes: string[]): string | undefined {

@@ -40,7 +40,7 @@ from .engine.literals import (
 )
 from .engine.main import main
 from .engine.params import Param, guess_value
-from .engine.plan import main_source
+from .engine.plan import count_source
 from .engine.run import Run
 from .engine.values import is_on, path_part, plain_items, plain_text, plain_value
 from .inspection.job_tests import ReportedTarget, given_rows, report_rows_of, report_sample_of

@@ -5,7 +5,7 @@ import { diskFiles } from '../../runner/system/disk-files';
 import { runJob, scratchFolder } from '../support/spark';
 
 const ROWS_WRITTEN: Record<string, Record<string, number>> = {
-  ingest: { everything: 8, good: 5, bad: 3, report: 3 },
+  ingest: { good: 5, bad: 3, report: 3 },
   aggregate: { revenue: 3 },
   merge: { products: 3 },
 };

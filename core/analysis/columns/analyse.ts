@@ -61,7 +61,7 @@ export function analyseColumns(job: Job, sources?: SourceColumns, learned?: Lear
     };
     const applied = applyEffects(bound, sources?.get(node.id), node.muted ? { ...collector, findings: [] } : collector);
     // An include that does not follow transforms of its own could not be read.
-    const isUnread = node.type === 'include' && graph.node(node.input)?.includedBy !== node.id;
+    const isUnread = node.type === 'include' && !node.includedBy && graph.node(node.input)?.includedBy !== node.id;
     let output = outputAfter(bound, isUnread ? { ...applied, complete: false } : applied);
     const schema = learned?.get(node.id);
     if (schema && schema.fingerprint === current?.get(node.id)) output = withLearned(output, schema, bound);
@@ -95,7 +95,7 @@ function isInherited({ node, path }: FieldPlace, graph: Graph): boolean {
 function outputAfter({ node, input }: BoundNode, applied: Table): Table {
   const guard = node.values.skip_if_false;
   if (node.muted) return input;
-  return (guard === true || isBlank(guard)) && node.includeCondition === undefined
+  return (guard === true || isBlank(guard)) && node.includeConditions === undefined
     ? applied
     : eitherTable(input, applied);
 }

@@ -16,7 +16,7 @@ import { choiceAmong, expandRule, inputsOfRules, ruleFaults, ruleFields, ruleOf,
 import { call, literal, type Python } from '../../syntax/python';
 import { ruleListPython } from './write-rules';
 
-const DEFAULT_ANNOTATE = 'errors';
+export const DEFAULT_ANNOTATE = 'errors';
 
 const annotateOf = (values: JsonObject): string => asText(values.annotate) || DEFAULT_ANNOTATE;
 
@@ -99,7 +99,7 @@ export const check: NodeEntry = {
     writer.assignPorts(
       call('jg.check_rows', [writer.node, writer.input, ruleListPython(values, writer)], {
         annotate: writer.usesPort('invalid') ? literal(annotateOf(values)) : undefined,
-        ...(writer.isInspecting ? { counted: 'False' } : { max_invalid: limit(), report: writer.report() }),
+        ...(writer.isInspecting ? { counted: 'False' } : { max_invalid: limit(), ...writer.report() }),
       }),
     );
   },

@@ -63,7 +63,7 @@ export function checkRulesPython(
     ['run', writer.input, list(rules.flatMap((node) => rulesPython(node.values, writerFor(node))))],
     {
       on_failure: literal(job.onFailure === 'fail' ? 'fail' : 'warn'),
-      report: writer.report(),
+      ...writer.report(),
       valid: valid && target(valid),
       invalid:
         invalid &&

@@ -123,7 +123,8 @@ function uniqueKeysOf({ type, values }: JobNode): string[][] {
   if (type === 'drop_duplicates') return [asTexts(values.columns)];
   if (type === 'keep_latest') return [asTexts(values.keys)];
   if (type === 'group_by') return [asTexts(values.by)];
-  const rules = type === 'rule' ? [values] : type === 'quality_gate' ? asList(values.rules).map(asObject) : [];
+  const rules =
+    type === 'rule' ? [values] : ['check', 'quality_gate'].includes(type) ? asList(values.rules).map(asObject) : [];
   return rules
     .flatMap(expandRule)
     .filter((rule) => asText(rule.values.rule) === 'unique')

@@ -6,6 +6,7 @@ import { variableOf } from '../../analysis/variables';
 import { typeText } from '../../syntax/sql/data-type';
 import { codeBlock, itemName, paragraphs, plain } from '../markdown';
 import { hasRows } from '../../catalog/ports';
+import { linkTo } from '../../model/links';
 
 const MAX_COLUMNS_SHOWN = 60;
 
@@ -18,6 +19,9 @@ export function describeNode(node: JobNode, columns: ColumnAnalysis): string | u
       title,
       plain(entry.summary(node.values)),
       hasRows(node.type) && describeColumns(columns.nodes.get(node)?.output),
+      ...entry.outputs.map(
+        ({ port, help = '' }) => port !== undefined && `**${plain(linkTo(node.id, port))}**: ${plain(help)}`,
+      ),
     )
   );
 }

@@ -143,6 +143,8 @@ class Measurement:
             self._stage_observing(carrier[0], self._row_flagged, unknown, carrier[1])
         elif unknown:
             self._values |= zip(unknown, self._row_flagged.selectExpr(*unknown).collect()[0])
+        if source := self.run.plan.counted_as(self.df):
+            source.rows = self.rows
 
     def measured(self, rule: Rule) -> RuleMetrics:
         spec = self.specs[rule]

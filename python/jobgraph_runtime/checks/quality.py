@@ -36,10 +36,11 @@ class RulesCheck(ReportedCheck):
         measurement: Measurement,
         blocks: bool,
         report: Target | None,
+        source: str | None,
         valid: Target | None,
         invalid: InvalidRows | None,
     ) -> None:
-        super().__init__(measurement, report)
+        super().__init__(measurement, report, source)
         run, flagged = measurement.run, measurement.flagged
         self.blocks, self.quarantine = blocks, invalid
         # These rows stand in, for the sake of their columns, until the rules have been measured.
@@ -59,8 +60,6 @@ class RulesCheck(ReportedCheck):
             self._refuse_unmarked_failures(outcomes)
             valid_rows = measurement.flagged.filter(f"NOT {measurement.breaks(rules)}")
             analyse_output(run, self.valid, measurement.without_flags(valid_rows))
-        if run.plan.main and run.plan.main.df is measurement.df:
-            run.plan.main.rows = measurement.rows
         return outcomes
 
     def failure(self, outcomes: Mapping[Rule, RuleResult]) -> JobError | None:
@@ -100,6 +99,7 @@ def check_rules(
     *,
     on_failure: str = "fail",
     report: Target | None = None,
+    source: str | None = None,
     valid: Target | None = None,
     invalid: InvalidRows | None = None,
 ) -> DataFrame:
@@ -107,5 +107,7 @@ def check_rules(
     for code in invalid.rules if invalid else ():
         if invalid and all(rule.code != code for rule in rules):
             run.events.warn(f"No rule has the code {code}, so it selects no rows.", invalid.target.node)
-    run.plan.checks.append(RulesCheck(Measurement(run, df, rules), on_failure == "fail", report, valid, invalid))
+    run.plan.checks.append(
+        RulesCheck(Measurement(run, df, rules), on_failure == "fail", report, source, valid, invalid)
+    )
     return df

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
 
-from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -28,9 +27,10 @@ REPORT_COLUMNS = (
 class ReportedCheck(Check):
     """A check whose rules have lines in the report. The last of them writes it, or the first that blocks the run."""
 
-    def __init__(self, measurement: Measurement, report: Target | None) -> None:
+    def __init__(self, measurement: Measurement, report: Target | None, source: str | None) -> None:
+        """`source` is the node whose count is the report's `rows_read`."""
         run = measurement.run
-        self.measurement = measurement
+        self.measurement, self.source = measurement, source
         self.outcomes: Mapping[Rule, RuleResult] | None = None
         self.report: Output | None = next((check.report for check in reported_checks(run) if check.report), None)
         if report and not self.report:
@@ -46,7 +46,7 @@ class ReportedCheck(Check):
         raise NotImplementedError
 
     def rows_read(self, run: Run) -> int | None:
-        return run.plan.rows_read()
+        return None if self.source is None else run.plan.rows_read(self.source)
 
     def decide(self, run: Run) -> JobError | None:
         self.outcomes = self.judge(run)
@@ -54,7 +54,7 @@ class ReportedCheck(Check):
         checks = reported_checks(run)
         if self.report and (failure or self is checks[-1]):
             # The rows that blocked the run may be more than a later node can take. The report then ends there.
-            with suppress(PySparkException, JobError):
+            with suppress(Exception):
                 for later in checks[checks.index(self) + 1 :]:
                     later.outcomes = later.judge(run)
             analyse_output(run, self.report, report_rows(run, checks))

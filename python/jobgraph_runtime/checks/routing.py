@@ -44,8 +44,10 @@ class Limit:
 
 
 class RoutingCheck(ReportedCheck):
-    def __init__(self, node: Node, measurement: Measurement, limit: Limit | None, report: Target | None) -> None:
-        super().__init__(measurement, report)
+    def __init__(
+        self, node: Node, measurement: Measurement, limit: Limit | None, report: Target | None, source: str | None
+    ) -> None:
+        super().__init__(measurement, report, source)
         self.node, self.limit = node, limit
 
     def judge(self, run: Run) -> dict[Rule, RuleResult]:
@@ -98,6 +100,7 @@ def check_rows(
     annotate: str | None = None,
     max_invalid: object = None,
     report: Target | None = None,
+    source: str | None = None,
     counted: bool = True,
 ) -> tuple[DataFrame, DataFrame]:
     """The rows that break no rule; and the others, with the codes of the rules that they break in `annotate`."""
@@ -107,7 +110,7 @@ def check_rows(
     measurement = Measurement(node.run, df, rules)
     measurement.flag_every_row()
     if counted:
-        node.run.plan.checks.append(RoutingCheck(node, measurement, limit, report))
+        node.run.plan.checks.append(RoutingCheck(node, measurement, limit, report, source))
     reasons = [f"{measurement.codes_broken(rules)} AS {backticked(annotate)}"] if annotate else []
     node.output = valid = measurement.passing_rows()
     return valid, measurement.offending(lambda rows: rows.selectExpr("*", *reasons))

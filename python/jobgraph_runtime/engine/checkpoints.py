@@ -27,9 +27,8 @@ def materialize(run: Run, df: DataFrame) -> DataFrame:
     if run.dry_run:
         return df
     checkpointed, rows = checkpoint_and_count(run, df)
-    main = run.plan.main
-    if main and main.df is df:
-        main.df, main.rows = checkpointed, rows
+    if source := run.plan.counted_as(df):
+        source.df, source.rows = checkpointed, rows
     return checkpointed
 
 

@@ -66,36 +66,37 @@ def commit_outputs(run: Run) -> None:
     run.current_node = None
 
 
-def start_counting_source(run: Run) -> None:
-    """Counts the main source from its metadata in the background, while Spark is planning the first write."""
-    if run.plan.main is None or run.plan.main.rows is not None or run.plan.main.node not in run.plan.row_counters:
+def start_counting_sources(run: Run) -> None:
+    """Counts sources from their metadata in the background, while Spark is planning the first write."""
+    counters = run.plan.row_counters
+    waiting = [node for node, source in run.plan.counted.items() if source.rows is None and node in counters]
+    if not waiting:
         return
-    counter = run.plan.row_counters[run.plan.main.node]
 
-    def count() -> int:
+    def count(counter: Callable[[], int]) -> int:
         with tagged(run):
             return counter()
 
     pool = ThreadPoolExecutor(1)
     run.cleanup.defer(pool.shutdown)
-    run.plan.row_counters[run.plan.main.node] = pool.submit(count).result
+    for node in waiting:
+        counters[node] = pool.submit(count, counters[node]).result
 
 
 def report_rows_read(run: Run) -> None:
     """Only where that takes no pass of its own."""
-    if main := run.plan.main:
-        run.current_node = main.node
-        if main.rows is None:
-            main.rows = next(
-                (out.target.rows for out in run.plan.outputs if out.declared is main.df and out.staged), None
-            )
-        if main.rows is not None or main.node in run.plan.row_counters:
-            run.events.emit("read", node=main.node, rows=run.plan.rows_read())
+    for node, source in run.plan.counted.items():
+        run.current_node = node
+        if source.rows is None:
+            staged = (output for output in run.plan.outputs if output.declared is source.df and output.staged)
+            source.rows = next((output.target.rows for output in staged if output.role == "destination"), None)
+        if source.rows is not None or node in run.plan.row_counters:
+            run.events.emit("read", node=node, rows=run.plan.rows_read(node))
 
 
 def refuse_erasing_with_nothing(run: Run) -> None:
     """An empty main source more often means a failed export than that the data is gone."""
-    main = run.plan.main
+    main = next(iter(run.plan.counted.values()), None)
     if main is None:
         return
     replacing = [
@@ -137,7 +138,7 @@ def execute(run: Run, skip_reason: str | None = None) -> None:
         return
     run.cancellation.deferred = True
     if run.plan.outputs:
-        start_counting_source(run)
+        start_counting_sources(run)
     for check in run.plan.checks:
         if failure := check.decide(run):
             run.plan.outputs = [output for output in run.plan.outputs if output in check.evidence]

@@ -29,7 +29,7 @@ class Source:
 
 
 @dataclass
-class MainSource:
+class CountedSource:
     node: str
     df: DataFrame
     allow_empty: bool
@@ -62,7 +62,7 @@ class Check:
 @dataclass
 class Plan:
     sources: list[Source] = field(default_factory=list)
-    main: MainSource | None = None
+    counted: dict[str, CountedSource] = field(default_factory=dict)
     row_counters: dict[str, Callable[[], int]] = field(default_factory=dict)
     """For each source whose rows can be counted without a pass over them, the way to do it."""
     explainers: list[Callable[[BaseException], JobError | None]] = field(default_factory=list)
@@ -83,13 +83,17 @@ class Plan:
         self.outputs.append(Output(target, df, df, role))
         return self.outputs[-1]
 
-    def rows_read(self) -> int | None:
-        """The number of rows in the main source."""
-        if self.main and self.main.rows is None:
-            self.main.rows = self.row_counters.get(self.main.node, self.main.df.count)()
-        return self.main.rows if self.main else None
+    def rows_read(self, node: str) -> int:
+        source = self.counted[node]
+        if source.rows is None:
+            source.rows = self.row_counters.get(node, source.df.count)()
+        return source.rows
+
+    def counted_as(self, df: DataFrame) -> CountedSource | None:
+        """The source that has these very rows."""
+        return next((source for source in self.counted.values() if source.df is df), None)
 
 
-def main_source(node: Node, df: DataFrame, *, allow_empty: bool = False) -> None:
-    """Names the source whose rows are counted, and which may not replace data with nothing."""
-    node.run.plan.main = MainSource(node.id, df, allow_empty)
+def count_source(node: Node, df: DataFrame, *, allow_empty: bool = False) -> None:
+    """Has the run tell how many rows a source gave, and which may not replace data with nothing."""
+    node.run.plan.counted[node.id] = CountedSource(node.id, df, allow_empty)

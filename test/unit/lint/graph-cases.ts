@@ -229,6 +229,16 @@ export const GRAPH_CASES: DiagnosticCases = {
       }),
     ],
   },
+  'reasons-column': {
+    fires: [
+      {
+        text: flow({ transforms: [{ ...CHECK, annotate: 'Name' }], beside: [second('s1.invalid')] }),
+        at: '"Name"',
+        fixedHas: '"name_2"',
+      },
+    ],
+    silent: [transforms({ ...CHECK, annotate: 'name' }), flow({ transforms: [CHECK], beside: [second('s1.invalid')] })],
+  },
   'duplicate-quality-destination': {
     fires: [
       {
