@@ -38,7 +38,7 @@ class Measurement:
         self._repeat_flags: dict[str, str] = {}
         self._distinct: dict[str, int] = {}
         self._values: dict[str, Any] = {}
-        self.flagged = df.selectExpr("*", *(f"{condition} AS {flag}" for condition, flag in self._flags.items()))
+        self.flagged = self._with_flags(df)
         if not all(spec.repeatable for spec in self.specs.values()):
             self.flagged = materialize(run, self.flagged)
         self._row_flagged = self.flagged  # Without the joins that `count_keys` adds.
@@ -154,6 +154,14 @@ class Measurement:
             aggregates=[self._values[aggregate] for aggregate in spec.aggregates],
             distinct=self._distinct.get(spec.key or "", 0),
         )
+
+    def _with_flags(self, df: DataFrame) -> DataFrame:
+        # A subquery would be shorter, but Spark's optimiser fails on one that it moves below a union.
+        lookups = [spec.lookup for spec in self.specs.values() if spec.lookup]
+        for lookup in lookups:
+            df = df.join(lookup.rows, F.expr(lookup.condition), "left")
+        flagged = df.selectExpr("*", *(f"{condition} AS {flag}" for condition, flag in self._flags.items()))
+        return flagged.drop(*(name for lookup in lookups for name in lookup.columns)) if lookups else flagged
 
     def _can_observe(self, output: Output) -> bool:
         return output.target.stages_by_writing(self.run) and not output.target.ignored

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,8 +15,7 @@ from ..engine.coercion import exact_comparisons
 from ..engine.errors import JobError
 from ..engine.literals import sql_value
 from ..engine.run import Run
-from ..transforms.query import temporary_view
-from .rule import MetricSpec, Rule, RuleMetrics, RuleResult, none_allowed
+from .rule import Lookup, MetricSpec, Rule, RuleMetrics, RuleResult, none_allowed
 from .rule_column import RuleColumn, find_column
 
 PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?"
@@ -95,13 +95,15 @@ class References(Rule):
             raise JobError("The references rule needs the rows that hold the known keys.", node=self.node, field="in")
         own = self.find_columns(df)
         keys = [find_column(self.known, name, self.node, "keys") for name in self.keys or self.column_names]
-        named = [f"{as_key(key, column)} AS _known_{index}" for index, (key, column) in enumerate(zip(keys, own))]
-        view = temporary_view(run, self.known.selectExpr(*named))
-        matches = [f"_known_{index} = {as_key(column, key)}" for index, (key, column) in enumerate(zip(keys, own))]
+        values = [as_key(column, key) for column, key in zip(own, keys)]
+        known = self.known.selectExpr(*(as_key(key, column) for column, key in zip(own, keys)))
+        names = [f"_known_{uuid.uuid4().hex}" for _ in keys]
+        # The keys are made distinct in the type in which they are compared, so that no row finds two.
+        types = [column.dataType for column in df.selectExpr(*values).union(known).schema]
+        typed = known.toDF(*names).select([F.col(name).cast(kind).alias(name) for name, kind in zip(names, types)])
+        lookup = Lookup(typed.distinct(), names, " AND ".join(f"{name} = {value}" for name, value in zip(names, values)))
         is_set = [f"{column.sql} IS NOT NULL" for column in own]
-        # Unlike a join, this cannot multiply a row, whatever the keys.
-        is_known = f"EXISTS (SELECT 1 FROM {view} WHERE {' AND '.join(matches)})"
-        return MetricSpec([f"({' AND '.join(is_set)} AND NOT {is_known})"])
+        return MetricSpec([f"({' AND '.join(is_set)} AND {names[0]} IS NULL)"], lookup=lookup)
 
     def evaluate(self, run: Run, measured: RuleMetrics) -> RuleResult:
         return none_allowed(measured.violations, "unknown key", f"in {', '.join(self.column_names)}")

@@ -18,6 +18,15 @@ from .thresholds import parse_threshold
 
 
 @dataclass
+class Lookup:
+    """Rows that lend their columns to a rule's conditions. At most one may match any row."""
+
+    rows: DataFrame
+    columns: Sequence[str]
+    condition: str
+
+
+@dataclass
 class MetricSpec:
     """What a rule needs measured."""
 
@@ -32,6 +41,7 @@ class MetricSpec:
     failing_rows: DataFrame | None = None
     """Of a rule that finds them by itself."""
     output: Output | None = None
+    lookup: Lookup | None = None
     repeatable: bool = True
     """Whether the conditions give a row the same verdict each time."""
 
