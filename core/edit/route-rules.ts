@@ -49,10 +49,6 @@ function addCheck(draft: JobDraft, run: JobNode[], routed: JobNode[], annotate: 
       .map(({ values }) => asText(values.comment))
       .filter(Boolean)
       .join('\n') || undefined;
-  const consumers = draft
-    .graph()
-    .consumersOf(draft.graph().node(last) as JobNode)
-    .map(({ id }) => id);
   const position = draft.job().layout.get(last);
   const id = addAfter(draft, last, 'check', {
     type: 'check',
@@ -61,7 +57,9 @@ function addCheck(draft: JobDraft, run: JobNode[], routed: JobNode[], annotate: 
     annotate,
     comment,
   });
-  for (const node of draft.graph().nodes.filter((each) => consumers.includes(each.id))) {
+  for (const node of draft
+    .graph()
+    .nodes.filter((each) => each.id !== id && each.links.some(({ from }) => from === last))) {
     draft.relink(node, ({ from }) => (from === last ? id : from));
   }
   draft.delete(

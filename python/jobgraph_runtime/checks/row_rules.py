@@ -101,7 +101,9 @@ class References(Rule):
         # The keys are made distinct in the type in which they are compared, so that no row finds two.
         types = [column.dataType for column in df.selectExpr(*values).union(known).schema]
         typed = known.toDF(*names).select([F.col(name).cast(kind).alias(name) for name, kind in zip(names, types)])
-        lookup = Lookup(typed.distinct(), names, " AND ".join(f"{name} = {value}" for name, value in zip(names, values)))
+        lookup = Lookup(
+            typed.distinct(), names, " AND ".join(f"{name} = {value}" for name, value in zip(names, values))
+        )
         is_set = [f"{column.sql} IS NOT NULL" for column in own]
         return MetricSpec([f"({' AND '.join(is_set)} AND {names[0]} IS NULL)"], lookup=lookup)
 

@@ -214,7 +214,7 @@ export const GRAPH_CASES: DiagnosticCases = {
       {
         text: flow({ transforms: [NOT_NULL, filter('id > 0'), NOT_NULL], beside: [QUARANTINE] }),
         at: '"quarantine_invalid"',
-        fixedHas: '"input": "check.invalid", "with": ["check_2.invalid"]',
+        fixedHas: '"lake/out", "input": "check_2"',
       },
     ],
     silent: [
