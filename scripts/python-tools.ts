@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import type { RunUpdate } from '../core/run/result';
 import { withDefaults } from '../runner/config/settings';
 import { installOnce } from '../runner/setup/install-once';
-import { privateEnvironment } from '../runner/setup/python-environment';
+import { privateEnvironment, pythonPackagesFolder } from '../runner/setup/python-environment';
 
 const run = promisify(execFile);
 
@@ -44,4 +44,10 @@ export async function oldestSparkPython(): Promise<string> {
     await run(path.join(made, 'bin/python'), ['-m', 'pip', 'install', '-q', 'pyspark==3.5.10']);
   });
   return path.join(folder, 'bin/python');
+}
+
+/** pytest goes beside that Python and not into it, since users' runs share it. */
+export async function pytestCommand(python: string): Promise<{ command: string[]; env: NodeJS.ProcessEnv }> {
+  const folder = await pythonPackagesFolder(withDefaults(), python, ['pytest==8.4.2'], printPhases);
+  return { command: [python, '-m', 'pytest', '-q'], env: { PYTHONPATH: folder } };
 }

@@ -5,8 +5,8 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { failureOf } from '../core/run/failure';
 import { withDefaults } from '../runner/config/settings';
-import { pythonPackagesFolder, sparkPython } from '../runner/setup/python-environment';
-import { oldestSparkPython, printPhases, pythonWithTools } from './python-tools';
+import { sparkPython } from '../runner/setup/python-environment';
+import { oldestSparkPython, printPhases, pytestCommand, pythonWithTools } from './python-tools';
 
 interface Tally {
   passed: number;
@@ -55,10 +55,9 @@ const LINTERS: Steps = {
 
 const embeddedPython = async (): Promise<string> => (await sparkPython(withDefaults(), printPhases)).python;
 
-/** pytest goes beside that Python and not into it, since users' runs share it. */
 async function pytest(python: string): Promise<Tally> {
-  const folder = await pythonPackagesFolder(withDefaults(), python, ['pytest==8.4.2'], printPhases);
-  return check([python, '-m', 'pytest', '-q'], { PYTHONPATH: folder });
+  const { command, env } = await pytestCommand(python);
+  return check(command, env);
 }
 
 const PYTHON: Steps = {

@@ -9,6 +9,7 @@ import { Block } from './block';
 import { batchEdits, type ColumnEdit } from '../metamodel/column-edits';
 import type { CompileOptions } from './compile';
 import { CompileError } from './compile-error';
+import { dependentsOf } from './dependents';
 import type { Names } from './names';
 import type { NodeWriter } from '../metamodel/node-writer';
 import { isConditional, mayNotRepeat, type Plan } from './plan';
@@ -206,17 +207,28 @@ export class BuildWriter {
       }
       return;
     }
-    if (this.plan.counted.has(node)) {
-      add(
-        call('jg.count_source', ['node', frame.name], {
-          allow_empty: node.values.allow_empty ? 'True' : undefined,
-        }),
-      );
-    }
+    if (this.plan.counted.has(node)) add(call('jg.count_source', ['node', frame.name]));
     if (frame.mayNotRepeat && this.plan.isReadTwice(node)) {
       add(`${frame.name} = node.output = jg.materialize(run, ${frame.name})`);
       frame.mayNotRepeat = false;
     }
+    this.expectRows(node, frame).forEach(add);
+  }
+
+  /** Keeps an empty source, or a batch with no valid row, from replacing data. */
+  private expectRows(node: JobNode, frame: Frame): Python[] {
+    const drops = entryOf(node.type)?.dropsInvalidRows?.(node.values);
+    if (!drops && (node.type !== 'source' || node.values.allow_empty)) return [];
+    const quarantines = this.job.nodes.filter(({ type }) => type === 'quarantine_valid');
+    const { sure, unsure } = dependentsOf(node, this.plan.graph, quarantines);
+    if (sure.length + unsure.length === 0) return [];
+    return [
+      call('jg.expect_rows', ['node', frame.name], {
+        needed_by: sure.length > 0 ? literal(sure) : undefined,
+        may_empty: unsure.length > 0 ? literal(unsure) : undefined,
+        valid_of: drops ? this.frames.get(node.input)?.name : undefined,
+      }),
+    ];
   }
 
   private writerFor(node: JobNode, run: JobNode[], frame: Frame, place: Place): NodeWriter {

@@ -70,6 +70,7 @@ import { unknownType } from './handlers/unknown-type';
 import { unknownView } from './handlers/unknown-view';
 import { unmarkedRows } from './handlers/unmarked-rows';
 import { unpublishedVariable } from './handlers/unpublished-variable';
+import { unsafeOverwrite } from './handlers/unsafe-overwrite';
 import { unsupportedMode } from './handlers/unsupported-mode';
 import { unusedField } from './handlers/unused-field';
 import { unusedParam } from './handlers/unused-param';
@@ -141,6 +142,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   unknownSheet,
   misspelledPath,
   duplicatePath,
+  unsafeOverwrite,
   positionalUnion,
   unknownRuleCode,
   plainSecret,

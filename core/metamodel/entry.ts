@@ -29,6 +29,10 @@ export interface NodeEntry {
   columns?(values: JsonObject): ColumnEffect[];
   /** Whether evaluating it twice may give different rows, whatever its SQL says. */
   mayNotRepeat?(values: JsonObject): boolean;
+  /** Whether it needs rows in its inputs other than `input`. By default that is unknown. */
+  otherInputs?(values: JsonObject): InputNeed;
+  /** Whether it leaves out the rows that it finds invalid. */
+  dropsInvalidRows?(values: JsonObject): boolean;
   /** Whether it reads its input's rows by itself, beside passing them on. */
   inspectsRows?: boolean;
   /** For a transform that only sets, renames or drops columns: its edits, which the compiler batches with its neighbours'. */
@@ -36,6 +40,9 @@ export interface NodeEntry {
   /** Writes its part of the PySpark script. Called only for values that passed lint. */
   python?(values: JsonObject, writer: NodeWriter): void;
 }
+
+/** An `optional` input may well be empty, as a list of exclusions may. */
+export type InputNeed = 'needed' | 'optional' | 'unknown';
 
 export interface InputSlot {
   handle: Handle;
@@ -121,6 +128,8 @@ export interface FormatEntry {
   modes: readonly WriteMode[];
   /** Nothing can be removed from it, so an overwrite adds rows too. */
   onlyAppends?: boolean;
+  /** What its overwrite does that cannot be undone. Such a format has no default mode. */
+  overwriteRisk?: string;
   supportsPartitions: boolean;
   /** A destination is always one file. */
   isOneFile?: boolean;

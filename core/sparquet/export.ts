@@ -21,7 +21,7 @@ const SPARQUET_TRANSFORMS = new Set(
   `cast checkpoint collect debug distinct drop drop_duplicates fill_na filter group_by join rename select sort sql
   stop_if_empty struct union with_column`.split(/\s+/),
 );
-const OUR_FIELDS = ['schema', 'skip_rows', 'allow_empty', 'replace_where'];
+const OUR_FIELDS = ['schema', 'skip_rows', 'allow_empty', 'replace_where', 'allow_unsafe_overwrite'];
 
 // The language is a tree, so a node that two others use is written out for each. These keep that finite.
 const MAX_EXPORTED_TRANSFORMS = 100_000;

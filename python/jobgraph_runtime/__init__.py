@@ -26,6 +26,7 @@ from .checks.row_rules import Expression, NotNull, Range, References, Regex, Uni
 from .checks.table_rules import Schema, Sql
 from .checks.validate_schema import FieldRule, validate_schema
 from .engine.checkpoints import materialize
+from .engine.empty_guard import expect_rows
 from .engine.job import Job, packages_for
 from .engine.literals import (
     NotCollected,

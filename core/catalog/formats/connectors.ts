@@ -1,9 +1,13 @@
 import type { FormatEntry } from '../../metamodel/entry';
 import type { Fields } from '../../metamodel/field';
-import { numberOption, SAVE_MODES, secretOption, textOption } from './options';
+import { invalid } from '../../metamodel/shapes';
+import { asText } from '../../syntax/json';
+import { numberOption, optionOf, SAVE_MODES, secretOption, textOption } from './options';
 
 interface Connector extends Pick<FormatEntry, 'format' | 'title' | 'help' | 'pathLabel' | 'pathExample'> {
   location?: FormatEntry['location'];
+  modes?: FormatEntry['modes'];
+  overwriteRisk?: string;
   options: Fields;
   readOptions?: Fields;
   writeOptions?: Fields;
@@ -15,8 +19,8 @@ interface Connector extends Pick<FormatEntry, 'format' | 'title' | 'help' | 'pat
 /** A store that Spark reaches through its maker's connector, which decides what a write guarantees. */
 const connector = ({ options, spark4, spark3, ...entry }: Connector): FormatEntry => ({
   location: 'name',
-  ...entry,
   modes: SAVE_MODES,
+  ...entry,
   supportsPartitions: false,
   readOptions: { ...options, ...entry.readOptions },
   writeOptions: { ...options, ...entry.writeOptions },
@@ -50,6 +54,13 @@ const hudi: FormatEntry = {
     spark3: 'org.apache.hudi:hudi-spark3.5-bundle_2.12:1.2.0',
   }),
   startConfigs: { 'spark.serializer': 'org.apache.spark.serializer.KryoSerializer' },
+  validate(values, use) {
+    const operation = asText(optionOf(values, 'hoodie.datasource.write.operation'));
+    const overwrites = use === 'write' && /^(overwrite)?$/i.test(asText(values.mode));
+    if (!overwrites || /^$|^insert_overwrite|\{/i.test(operation)) return [];
+    const message = `The operation ${operation} keeps the rows that are there, but the mode is overwrite.`;
+    return [invalid(['mode'], `${message} Set "mode" to append, or remove the operation.`)];
+  },
 };
 
 const bigquery = connector({
@@ -58,6 +69,7 @@ const bigquery = connector({
   help: 'A table of Google BigQuery.',
   pathLabel: 'Table',
   pathExample: 'project.dataset.orders',
+  overwriteRisk: 'may replace the table’s columns and access policies with its rows',
   options: {
     parentProject: textOption('Billing project', 'The project that pays for the work.'),
     credentials: secretOption('Credentials', "A service account's key, in Base64.", '${env:BIGQUERY_KEY}'),
@@ -79,6 +91,7 @@ const snowflake = connector({
   help: 'A table of Snowflake.',
   pathLabel: 'Table',
   pathExample: 'ORDERS',
+  overwriteRisk: 'swaps in a new table, without the old one’s constraints and comments',
   options: {
     sfURL: textOption('Account URL', 'The host of the account.', { example: 'account.snowflakecomputing.com' }),
     sfUser: textOption('User', 'The account to sign in with.'),
@@ -99,6 +112,7 @@ const redshift = connector({
   help: 'A table of Amazon Redshift, moved through S3.',
   pathLabel: 'Table',
   pathExample: 'sales.orders',
+  overwriteRisk: 'drops the table with its keys and grants',
   options: {
     url: textOption('JDBC URL', 'The address of the cluster.', { example: 'jdbc:redshift://host:5439/sales' }),
     user: textOption('User', 'The account to sign in with.'),
@@ -116,6 +130,8 @@ const documents = (format: string, title: string) =>
     help: `A collection of ${title}.`,
     pathLabel: 'Collection',
     pathExample: 'orders',
+    modes: ['append', 'overwrite'],
+    overwriteRisk: 'drops the collection with its indexes before it writes',
     options: {
       'connection.uri': secretOption(
         'Connection URI',
@@ -134,6 +150,7 @@ const dynamodb = connector({
   help: 'A table of Amazon DynamoDB.',
   pathLabel: 'Table',
   pathExample: 'orders',
+  modes: ['append'],
   options: {
     region: textOption('Region', 'The AWS region of the table.', { example: 'sa-east-1' }),
     roleArn: textOption('IAM role', 'A role to assume.', { advanced: true }),
@@ -148,6 +165,8 @@ const cassandra = connector({
   help: 'A table of Apache Cassandra.',
   pathLabel: 'Keyspace and table',
   pathExample: 'sales.orders',
+  modes: ['append', 'overwrite'],
+  overwriteRisk: 'empties the table before it writes',
   options: {
     'spark.cassandra.connection.host': textOption('Hosts', 'Names or addresses, separated by commas.'),
     'spark.cassandra.auth.username': textOption('User', 'The account to sign in with.'),
@@ -165,6 +184,7 @@ const searchIndex = (format: string, title: string, prefix: string, spark3?: str
     help: `An index of ${title}.`,
     pathLabel: 'Index',
     pathExample: 'orders',
+    overwriteRisk: 'deletes every document before it writes',
     options: {
       [`${prefix}.nodes`]: textOption('Hosts', 'Names or addresses, separated by commas.'),
       [`${prefix}.port`]: numberOption('Port', 'The HTTP port.', { default: 9200 }),

@@ -15,6 +15,12 @@ const timestampAsOf = textOption('As of time', 'Reads the table as it was at thi
   example: '2026-01-31 23:59:59',
 });
 
+const overwriteSchema = flagOption(
+  'Replace the schema',
+  'Lets an overwrite with other columns define the table anew, even if that loses NOT NULL.',
+  { advanced: true },
+);
+
 export const delta: FormatEntry = {
   ...TABLE_FORMAT,
   format: 'delta',
@@ -26,7 +32,7 @@ export const delta: FormatEntry = {
   },
   writeOptions: {
     mergeSchema: flagOption('Add new columns', 'Adds columns that the table lacks.', { default: false }),
-    overwriteSchema: flagOption('Replace the schema', 'Lets an overwrite change the columns.', { advanced: true }),
+    overwriteSchema,
   },
   packages: {
     spark4: ['io.delta:delta-spark_4.1_2.13:4.4.0'],
@@ -55,7 +61,7 @@ export const iceberg: FormatEntry = {
     timestampAsOf,
     warehouse,
   },
-  writeOptions: { warehouse },
+  writeOptions: { overwriteSchema, warehouse },
   packages: {
     spark4: ['org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.11.0'],
     spark3: ['org.apache.iceberg:iceberg-spark-runtime-3.5_2.12:1.11.0'],

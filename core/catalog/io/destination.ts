@@ -2,11 +2,11 @@ import { asObject, asText, asTexts, type JsonObject } from '../../syntax/json';
 import type { NodeWriter } from '../../metamodel/node-writer';
 import { call, literal, type Python } from '../../syntax/python';
 import type { FieldFault, NodeEntry, WriteMode } from '../../metamodel/entry';
-import type { Fields, Shape } from '../../metamodel/field';
+import type { Field, Fields, Shape } from '../../metamodel/field';
 import { formatOf } from '../formats/formats';
 import { locationFaults } from './location-faults';
 import { locationFields, locationSummary } from './location-fields';
-import { choiceOf, COLUMN, invalid, isBlank, listOf, sql, ONE_INPUT } from '../../metamodel/shapes';
+import { BOOLEAN, choiceOf, COLUMN, invalid, isBlank, listOf, sql, ONE_INPUT } from '../../metamodel/shapes';
 
 const MODE_HELP: Record<Exclude<WriteMode, 'errorifexists'>, string> = {
   overwrite: 'Replace what is there. With partitions, only those that the run writes.',
@@ -15,7 +15,7 @@ const MODE_HELP: Record<Exclude<WriteMode, 'errorifexists'>, string> = {
   ignore: 'Write nothing if it exists.',
   error: 'Fail if it exists.',
 };
-const MODE: Shape = { kind: 'choice', values: MODE_HELP, aliases: { errorifexists: 'error' } };
+const MODE = { kind: 'choice', values: MODE_HELP, aliases: { errorifexists: 'error' } } satisfies Shape;
 
 export function modeOf(values: JsonObject): WriteMode {
   const mode = (choiceOf(MODE, values.mode) as WriteMode | undefined) ?? 'overwrite';
@@ -25,20 +25,31 @@ export function modeOf(values: JsonObject): WriteMode {
 const usualMode = ({ format }: JsonObject): WriteMode =>
   formatOf(asText(format))?.onlyAppends ? 'append' : 'overwrite';
 
+/** Offers the modes that the format has. The others stay readable, so that lint can say what is wrong with them. */
+function modeField(values: JsonObject): Field {
+  const format = formatOf(asText(values.format));
+  const field = { label: 'Mode', help: 'What happens to the data that is already there.' };
+  if (!format?.modes.length) return { ...field, shape: MODE, default: usualMode(values) };
+  const written = choiceOf(MODE, values.mode);
+  const offered = Object.entries(MODE_HELP).filter(
+    ([mode]) => mode === written || format.modes.includes(mode as WriteMode),
+  );
+  const shape = { ...MODE, values: Object.fromEntries(offered) };
+  if (!format.overwriteRisk) return { ...field, shape, default: usualMode(values) };
+  const risk = `${format.title} has no default, because its overwrite ${format.overwriteRisk}.`;
+  return { ...field, help: `${field.help} ${risk}`, shape, required: true };
+}
+
 /** `column` is the shape of a column's name: only a destination with an input can have its names checked. */
 export function destinationFields(values: JsonObject, column: Shape): Fields {
   const { format, path, options } = locationFields(values, 'write');
   const mode = modeOf(values);
   const names = listOf(column);
+  const entry = formatOf(asText(values.format));
   return {
     format,
     path,
-    mode: {
-      label: 'Mode',
-      help: 'What happens to the data that is already there.',
-      shape: MODE,
-      default: usualMode(values),
-    },
+    mode: modeField(values),
     merge_keys: {
       label: 'Merge keys',
       help: 'The columns that identify a row. NULL keys match each other; a key that repeats in the input is refused.',
@@ -61,12 +72,20 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
       inactive: mode !== 'overwrite',
       advanced: true,
     },
+    allow_unsafe_overwrite: {
+      label: 'Allow an unsafe overwrite',
+      help: 'Replaces plain files in place where they cannot be renamed: on an object store, or over Spark Connect with no shared disk. A crash then loses the old rows.',
+      shape: BOOLEAN,
+      default: false,
+      inactive: mode !== 'overwrite' || (entry !== undefined && entry.location !== 'files'),
+      advanced: true,
+    },
     columns: { label: 'Columns', help: 'The columns to write, in order. By default all.', shape: names },
     partition_by: {
       label: 'Partition by',
       help: 'Stores the rows apart by these columns’ values.',
       shape: names,
-      inactive: formatOf(asText(values.format))?.supportsPartitions === false,
+      inactive: entry?.supportsPartitions === false,
     },
     options,
   };
@@ -107,6 +126,7 @@ export function targetPython(values: JsonObject, writer: NodeWriter): Python {
     merge_keys: mode === 'merge' ? names('merge_keys') : undefined,
     merge_condition: mode === 'merge' ? condition('merge_condition') : undefined,
     replace_where: condition('replace_where'),
+    allow_unsafe_overwrite: format.location === 'files' && values.allow_unsafe_overwrite === true ? 'True' : undefined,
     columns: names('columns'),
     partition_by: names('partition_by'),
     options: writer.options(asObject(values.options), format),

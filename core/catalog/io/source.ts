@@ -35,7 +35,7 @@ export const source: NodeEntry = {
     },
     allow_empty: {
       label: 'Allow empty',
-      help: 'Lets a run in which this main source has no rows replace existing data.',
+      help: 'Lets a run in which this source has no rows replace existing data.',
       shape: BOOLEAN,
       default: false,
       advanced: true,

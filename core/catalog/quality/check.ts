@@ -49,6 +49,7 @@ export const check: NodeEntry = {
   icon: 'git-branch',
   help: 'Sends on the rows that break no rule. The others leave by the port invalid, with the codes of the rules that they break.',
   inputs: inputsOfRules,
+  dropsInvalidRows: () => true,
   outputs: [
     { label: 'Valid' },
     {

@@ -44,6 +44,7 @@ export const validateSchema: NodeEntry = {
   help: 'Checks each row’s types, required values and limits, and counts the rows that break them. It goes anywhere.',
   outputs: [{ label: 'Output' }, { port: 'invalid', label: 'Invalid', help: 'The rows that break a rule.' }],
   inspectsRows: true,
+  dropsInvalidRows: (values) => onError(values) === 'drop',
   fields: () => ({
     rules: {
       label: 'Rules',

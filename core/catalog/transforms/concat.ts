@@ -43,6 +43,7 @@ export const concat: NodeEntry = {
     allow_missing_columns: ALLOW_MISSING_COLUMNS,
   }),
   summary: (values) => (values.allow_missing_columns === true ? 'by name, missing columns NULL' : 'by name'),
+  otherInputs: () => 'needed',
   columns: (values) => [{ kind: 'stack', by: 'name', allowMissing: values.allow_missing_columns === true }],
   python: unionByName,
 };

@@ -65,6 +65,7 @@ export const join: NodeEntry = {
     const on = joinKeys(values)?.join(', ') ?? asText(values.on);
     return on ? `${joinKind(values)} on ${on}` : joinKind(values);
   },
+  otherInputs: (values) => (['anti', 'left'].includes(joinKind(values)) ? 'optional' : 'needed'),
   columns: (values) => [
     { kind: 'join', keys: joinKeys(values), leftOnly: ['semi', 'anti'].includes(joinKind(values)) },
   ],

@@ -31,6 +31,7 @@ export const union: NodeEntry = {
     isPositional(values) && values.allow_missing_columns === true
       ? [invalid(['allow_missing_columns'], 'Missing columns can only be told by name. Remove this, or match by name.')]
       : [],
+  otherInputs: () => 'needed',
   columns: (values) => [
     {
       kind: 'stack',

@@ -10,7 +10,7 @@ export const unsupportedMode: Diagnostic<JobContext> = {
   code: 'unsupported-mode',
   severity: 'error',
   help: 'The format cannot honour the `mode`, as Kafka cannot honour `ignore`.',
-  fixHelp: 'Changes it to a mode that the format has.',
+  fixHelp: 'Changes it to `append`, which every format has.',
   isLocal: true,
   *diagnose({ writers }) {
     for (const { owner, path, values } of writers) {
@@ -19,7 +19,7 @@ export const unsupportedMode: Diagnostic<JobContext> = {
       if (!format?.modes.length || format.modes.includes(mode)) continue;
       const place = { owner, path: [...path, 'mode'] };
       const message = `${format.title} has no mode ${mode}. Use ${listed(format.modes, 'or')}.`;
-      yield { ...place, message, fixes: respell(place, format.modes.slice(0, 1)) };
+      yield { ...place, message, fixes: respell(place, ['append']) };
     }
   },
 };

@@ -11,6 +11,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 from pyspark.sql.types import DataType, FractionalType, NumericType
 
+from ..engine.casts import without_exponent
 from ..engine.errors import JobError
 from ..engine.identifiers import backticked
 from ..engine.literals import sql_value
@@ -101,16 +102,6 @@ class RuleColumn:
 
     def _number_literal(self, digits: str) -> str:
         return f"CAST({digits} AS FLOAT)" if self.kind == "float" else digits
-
-
-def without_exponent(text: str) -> str:
-    """SQL for a number's text in plain digits. Spark writes 0.0005 as 5.0E-4, and 12345678.9 as 1.23456789E7."""
-    digits = f"regexp_replace({text}, '^-|([.]0)?E.*|[.]', '')"
-    power = f"CAST(substring_index({text}, 'E', -1) AS INT)"
-    small = f"concat('0.', repeat('0', -{power} - 1), {digits})"
-    large = f"overlay(rpad({digits}, greatest(length({digits}), {power} + 2), '0'), '.', {power} + 2, 0)"
-    plain = f"concat(IF(startswith({text}, '-'), '-', ''), IF({power} < 0, {small}, {large}))"
-    return f"IF(contains({text}, 'E'), {plain}, {text})"
 
 
 def find_column(df: DataFrame, name: str, node: str, field: str) -> RuleColumn:

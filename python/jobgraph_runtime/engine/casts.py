@@ -27,3 +27,13 @@ def exact_cast(field: StructField, wanted: DataType, place: str) -> Column:
         F.lit(f", which would change as the {new} of {place}. Use another type there, or cast it in a step."),
     )
     return F.when(changes, F.raise_error(message)).otherwise(cast)
+
+
+def without_exponent(text: str) -> str:
+    """SQL for a number's text in plain digits. Spark writes 0.0005 as 5.0E-4, and 12345678.9 as 1.23456789E7."""
+    digits = f"regexp_replace({text}, '^-|([.]0)?E.*|[.]', '')"
+    power = f"CAST(substring_index({text}, 'E', -1) AS INT)"
+    small = f"concat('0.', repeat('0', -{power} - 1), {digits})"
+    large = f"overlay(rpad({digits}, greatest(length({digits}), {power} + 2), '0'), '.', {power} + 2, 0)"
+    plain = f"concat(IF(startswith({text}, '-'), '-', ''), IF({power} < 0, {small}, {large}))"
+    return f"IF(contains({text}, 'E'), {plain}, {text})"

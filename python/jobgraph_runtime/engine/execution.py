@@ -8,7 +8,8 @@ from dataclasses import asdict
 
 from pyspark.sql import DataFrame
 
-from .errors import JobError, RunSkipped
+from .empty_guard import refuse_erasing_with_nothing
+from .errors import RunSkipped
 from .identifiers import backticked
 from .options import Options
 from .plan import Output
@@ -92,29 +93,6 @@ def report_rows_read(run: Run) -> None:
             source.rows = next((output.target.rows for output in staged if output.role == "destination"), None)
         if source.rows is not None or node in run.plan.row_counters:
             run.events.emit("read", node=node, rows=run.plan.rows_read(node))
-
-
-def refuse_erasing_with_nothing(run: Run) -> None:
-    """An empty main source more often means a failed export than that the data is gone."""
-    main = next(iter(run.plan.counted.values()), None)
-    if main is None:
-        return
-    replacing = [
-        output
-        for output in run.plan.outputs
-        if output.role != "evidence" and output.target.mode == "overwrite" and output.target.replace_where is None
-    ]
-    if main.allow_empty or not replacing or (main.rows if main.rows is not None else not main.df.isEmpty()):
-        return
-    for output in replacing:
-        target = output.target
-        if not (target.partition_by and output.df.isEmpty()) and target.holds_rows(run):
-            raise JobError(
-                f"The source {main.node} has no rows, and the run would replace the data in {target.path}. "
-                "If that is meant, set allow_empty on the source.",
-                node=main.node,
-                field="allow_empty",
-            )
 
 
 def build_and_execute(run: Run, build: Callable[[Run], None]) -> None:

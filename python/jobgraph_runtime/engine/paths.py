@@ -16,9 +16,16 @@ def is_absolute(path: str) -> bool:
     return re.match(r"[/\\]|[A-Za-z]:[/\\]|[A-Za-z][\w+.-]+:/", path) is not None
 
 
+def is_on_windows(path: str) -> bool:
+    """Whether it starts with a drive or a network share."""
+    return re.match(r"[A-Za-z]:[/\\]|\\\\|//[^/]", path) is not None
+
+
 def join_path(base: str, relative: str) -> str:
     """`relative` under a folder or URI, with `.` and `..` worked out."""
-    root = re.match(r"([A-Za-z][\w+.-]+://[^/]*)?", base)
+    if is_on_windows(base):
+        base, relative = base.replace("\\", "/"), relative.replace("\\", "/")
+    root = re.match(r"([A-Za-z][\w+.-]+://[^/]*|[A-Za-z]:(?=/)|//[^/]+/[^/]+)?", base)
     start = root.end() if root else 0
     return base[:start] + posixpath.normpath(f"{base[start:].rstrip('/')}/{relative}")
 

@@ -32,8 +32,20 @@ class Source:
 class CountedSource:
     node: str
     df: DataFrame
-    allow_empty: bool
     rows: int | None = None
+
+
+@dataclass
+class ExpectedRows:
+    """Rows without which some outputs may not replace data."""
+
+    node: str
+    df: DataFrame
+    needed_by: Sequence[str] = ()
+    may_empty: Sequence[str] = ()
+    """The outputs whose need only shows when they too have no rows, as with a view that a query reads."""
+    valid_of: DataFrame | None = None
+    """For the rows that a node has let through, those that it judged. None for a source."""
 
 
 @dataclass(eq=False)
@@ -67,6 +79,7 @@ class Plan:
     """For each source whose rows can be counted without a pass over them, the way to do it."""
     explainers: list[Callable[[BaseException], JobError | None]] = field(default_factory=list)
     """Each knows the cause of some failures that come only once its node's rows are used."""
+    expected_rows: list[ExpectedRows] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
     skip_reason: str | None = None
@@ -94,6 +107,6 @@ class Plan:
         return next((source for source in self.counted.values() if source.df is df), None)
 
 
-def count_source(node: Node, df: DataFrame, *, allow_empty: bool = False) -> None:
-    """Has the run tell how many rows a source gave, and which may not replace data with nothing."""
-    node.run.plan.counted[node.id] = CountedSource(node.id, df, allow_empty)
+def count_source(node: Node, df: DataFrame) -> None:
+    """Has the run tell how many rows a source gave."""
+    node.run.plan.counted[node.id] = CountedSource(node.id, df)

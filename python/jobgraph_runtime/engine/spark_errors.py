@@ -82,6 +82,11 @@ def is_connection_lost(error: BaseException) -> bool:
     return isinstance(error, ConnectionError) or is_unanswered
 
 
+def is_disk_full(error: BaseException) -> bool:
+    causes = "No space left on device|Disk quota exceeded|not enough space on the disk"
+    return any(re.search(causes, reason) for reason in spark_reasons(error))
+
+
 def fragment_of(error: BaseException) -> str | None:
     """The name or the piece of SQL that Spark blames."""
     reason = main_reasons(error)[0]

@@ -51,7 +51,7 @@ class Target:
         return df
 
     def holds_rows(self, run: Run) -> bool:
-        """Whether an overwrite would erase any row. Asked only when the main source is empty."""
+        """Whether an overwrite would erase any row. Asked only when rows that it needs are missing."""
         return False
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:

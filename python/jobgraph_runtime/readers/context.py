@@ -17,6 +17,7 @@ from ..engine.options import Options
 from ..engine.plan import Source
 from ..engine.run import Run
 from ..engine.streaming_options import refuse_streaming_options
+from ..stores.commit_lock import settle_before_reading
 
 MISSES_A_COLUMN = r"UNRESOLVED_COLUMN.WITHOUT_SUGGESTION|UNRESOLVED_USING_COLUMN|no columns to write"
 
@@ -40,6 +41,7 @@ class ReadContext:
         """Records that the source reads its path, so that no destination overwrites it, and gives it in full."""
         full = self.run.paths.resolve(self.path, self.node.id)
         self.run.plan.sources.append(Source(self.node.id, full))
+        settle_before_reading(self.run, self.node.id, full)
         return full
 
     @property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, cast
@@ -15,6 +14,8 @@ from ..engine.run import Run
 from ..engine.spark_errors import condition_of
 
 IGNORE_STREAM_METADATA = "spark.sql.streaming.fileStreamSink.ignoreMetadata"
+CONTROL_FOLDER = ".jobgraph-commit"
+"""Where, inside a destination, writers stage their files and keep their lock."""
 
 
 class HadoopFiles:
@@ -22,17 +23,15 @@ class HadoopFiles:
 
     def __init__(self, run: Run, path: str, options: Mapping[str, Any]) -> None:
         self._jvm = cast(Any, run.spark._jvm)
-        self._gateway = cast(Any, run.spark.sparkContext._gateway)
-        self._path = self._jvm.org.apache.hadoop.fs.Path
-        settings = run.spark._jsparkSession.sessionState().newHadoopConf()
+        self.gateway = cast(Any, run.spark.sparkContext._gateway)
+        self.hadoop_fs = self._jvm.org.apache.hadoop.fs
+        self._path = self.hadoop_fs.Path
+        self.settings = settings = run.spark._jsparkSession.sessionState().newHadoopConf()
         for key, value in options.items():
             settings.set(key, str(value))
         self._files = self._path(path).getFileSystem(settings)
         self.root: str = self._files.makeQualified(self._path(path)).toString()
-        """The path in full, and with local links followed, since a rename would move the link and not the data."""
-        if self.root.startswith("file:"):
-            local = self._files.pathToFile(self._path(self.root)).getPath()
-            self.root = self._files.makeQualified(self._path(os.path.realpath(local))).toString()
+        """The path in full."""
 
     def exists(self, path: str) -> bool:
         return bool(self._files.exists(self._path(path)))
@@ -40,14 +39,10 @@ class HadoopFiles:
     def is_folder(self, path: str) -> bool:
         return bool(self._files.isDirectory(self._path(path)))
 
-    def modified(self, path: str) -> float:
-        """In seconds since 1970."""
-        return float(self._files.getFileStatus(self._path(path)).getModificationTime() / 1000)
-
     def names(self, folder: str) -> list[str]:
         found = self._files.listStatus(self._path(folder))
         # S3A gives an array of a subclass, for which Py4J would find no method.
-        statuses = self._gateway.new_array(self._jvm.org.apache.hadoop.fs.FileStatus, len(found))
+        statuses = self.gateway.new_array(self._jvm.org.apache.hadoop.fs.FileStatus, len(found))
         self._jvm.System.arraycopy(found, 0, statuses, 0, len(found))
         paths = self._jvm.org.apache.hadoop.fs.FileUtil.stat2Paths(statuses)
         # One call to the JVM for the whole folder, rather than one for each file.
@@ -57,42 +52,13 @@ class HadoopFiles:
 
     def walk(self, folder: str) -> Iterator[str]:
         """The files under a folder, by their paths from it."""
-        for name in sorted(self.names(folder), key=lambda name: not name.startswith("_")):
+        names = [name for name in self.names(folder) if name != CONTROL_FOLDER]
+        for name in sorted(names, key=lambda name: not name.startswith("_")):
             # Asking about each of Spark's own files would be slow where there are thousands.
             if not re.match(r"part-\d{5}-[\da-f]{8}-", name) and self.is_folder(f"{folder}/{name}"):
                 yield from (f"{name}/{inner}" for inner in self.walk(f"{folder}/{name}"))
             else:
                 yield name
-
-    def make_folder(self, path: str) -> None:
-        if not self._files.mkdirs(self._path(path)):
-            raise OSError(f"Could not create the folder {path}. Check that you may write there.")
-
-    def move(self, source: str, destination: str) -> None:
-        # Hadoop would move the source inside a folder that is already there.
-        if self.exists(destination) or not self._files.rename(self._path(source), self._path(destination)):
-            raise OSError(f"Could not move {source} to {destination}. Check that nothing else is writing there.")
-
-    def delete(self, path: str) -> None:
-        self._files.delete(self._path(path), True)
-
-    def delete_if_empty(self, folder: str) -> None:
-        if self.exists(folder) and not self.names(folder):
-            self._files.delete(self._path(folder), False)
-
-    def read_text(self, path: str) -> str:
-        stream = self._files.open(self._path(path))
-        try:
-            return str(self._jvm.org.apache.commons.io.IOUtils.toString(stream, "UTF-8"))
-        finally:
-            stream.close()
-
-    def write_text(self, path: str, text: str) -> None:
-        stream = self._files.create(self._path(path))
-        try:
-            stream.write(bytearray(text.encode()))
-        finally:
-            stream.close()
 
 
 def input_files(run: Run, pattern: str, options: Mapping[str, Any] | None = None) -> list[str] | None:
@@ -120,7 +86,8 @@ def files_under(run: Run, path: str, options: Mapping[str, Any]) -> Iterator[str
         return None
     in_hidden_folders = input_files(run, f"{escape_glob(path)}/[._]*/*", options) or []
     folder = path.rstrip("/").partition("://")[2] or path.rstrip("/").removeprefix("file:")
-    return (f"{file}/".partition(f"{folder}/")[2].rstrip("/") for file in in_hidden_folders + visible)
+    found = (f"{file}/".partition(f"{folder}/")[2].rstrip("/") for file in in_hidden_folders + visible)
+    return (file for file in found if CONTROL_FOLDER not in file.split("/"))
 
 
 def is_spark_output(file: str) -> bool:
@@ -128,3 +95,8 @@ def is_spark_output(file: str) -> bool:
     *folders, name = file.split("/")
     in_place = all("=" in folder for folder in folders) or file.startswith(("_", "."))
     return in_place and name.startswith(("part-", "_", "."))
+
+
+def is_hidden(file: str) -> bool:
+    """Whether Spark passes over a file, by its path from the folder that is read."""
+    return any(name.startswith(("_", ".")) and "=" not in name for name in file.split("/"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ..engine.errors import JobError
@@ -22,6 +22,23 @@ class SqlDatabase:
     empty: str = "TRUNCATE TABLE {table}"
     """Must be part of the transaction, and not cascade to other tables."""
     transaction: str = "BEGIN; {statements}; COMMIT"
+    cascading_tables: Callable[[str], str] | None = None
+    """Where `empty` cannot help cascading: a query for the other tables that emptying the named one would change."""
+
+
+def oracle_cascading_tables(table: str) -> str:
+    parts = [quoted or bare.upper() for quoted, bare in re.findall(r'"([^"]+)"|([\w$#]+)', table)]
+    *schema, name = ("'" + part.replace("'", "''") + "'" for part in parts)
+    owner = schema[-1] if schema else "SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')"
+    return (
+        "SELECT c.table_name FROM all_constraints c "
+        "JOIN all_constraints p ON p.owner = c.r_owner AND p.constraint_name = c.r_constraint_name "
+        "WHERE c.status = 'ENABLED' AND c.delete_rule IN ('CASCADE', 'SET NULL') "
+        "AND NOT (c.owner = p.owner AND c.table_name = p.table_name) "
+        f"AND (p.owner = {owner} AND p.table_name = {name} OR (p.owner, p.table_name) IN ("
+        "SELECT table_owner, table_name FROM all_synonyms "
+        f"WHERE owner IN ({owner}, 'PUBLIC') AND synonym_name = {name}))"
+    )
 
 
 def sql_database(format: str) -> SqlDatabase:
@@ -56,6 +73,7 @@ def sql_database(format: str) -> SqlDatabase:
             one_row="SELECT 1 AS one FROM DUAL",
             empty="DELETE FROM {table}",
             transaction="BEGIN {statements}; COMMIT; END;",
+            cascading_tables=oracle_cascading_tables,
         ),
     }[format]
 

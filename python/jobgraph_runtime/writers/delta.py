@@ -18,6 +18,8 @@ from ..engine.target import Written
 from ..stores.file_system import files_under, input_files, is_spark_output
 from ..stores.warehouse import WAREHOUSE_LAYERS
 from .merging import merge_into, refuse_repeating_keys, refuse_unfit_rows
+from .partition_folders import refusing_ambiguous_times
+from .schema_change import carry_comments
 from .table import TableTarget
 
 DELTA_LAST_COMMIT = "spark.databricks.delta.lastCommitVersionInSession"
@@ -38,7 +40,10 @@ class DeltaTarget(TableTarget):
                 f"The table {self.path} was made without column mapping, so a name such as {names[0]!r} cannot be "
                 "added to it. Rename the column, or write to a new table."
             )
-        return df
+        if self.ignored or all(type != "timestamp" for _, type in df.dtypes):
+            return df
+        stored_layout = [] if self.table is None or self.partition_by else self._partition_columns(run)
+        return refusing_ambiguous_times(df, self.partition_by or stored_layout)
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
         if self.mode != "merge" and (self.replace_where is None or self._replaces_all):
@@ -121,13 +126,18 @@ class DeltaTarget(TableTarget):
         return run.spark.sql(f"DESCRIBE DETAIL {self._sql_name(run)}").collect()[0]
 
     def _write(self, run: Run, df: DataFrame) -> None:
+        replaces_layout = self._replaces_layout(run, df, self.table)
+        if replaces_layout and self.table is not None:
+            df = carry_comments(df, self.table.schema)
         writer = df.write.format("delta").mode("append" if self.mode == "merge" else self.mode)
         layout = self.partition_by
         if self.table is None and names_to_map(df.schema):
             writer = writer.option(COLUMN_MAPPING, "name")
-        if self._replaces_layout(df, self.table):
+        if replaces_layout:
             writer = writer.option("overwriteSchema", True)
             layout = layout or [name for name in self._partition_columns(run) if name in df.columns]
+        elif self._replaces_all and self.table is not None:
+            writer = writer.option("mergeSchema", True)
         if self._replaces_all:
             writer = writer.option("partitionOverwriteMode", "static")
         elif self.replace_where is not None:

@@ -1,143 +1,193 @@
-"""Plain files: staged beside the destination and swapped in, or, over Spark Connect, written from held rows."""
+"""Plain files: staged inside the destination and moved in, or, where none can be moved, written from held rows."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from urllib.parse import unquote
 
 from pyspark.sql import DataFrame, DataFrameWriter
+from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, MapType, StructField, StructType
 
 from ..engine.checkpoints import checkpoint_and_count
+from ..engine.errors import JobError
 from ..engine.observing import observe
 from ..engine.options import Options
 from ..engine.paths import covers_pattern, escape_glob, is_table_name, relative_parts
 from ..engine.run import Run
+from ..engine.spark_errors import is_connection_lost, is_disk_full
 from ..engine.target import Target, Written, resolve_columns
-from ..stores.file_system import HadoopFiles, files_under, is_spark_output
+from ..stores.atomic_folder import atomic_folder
+from ..stores.commit_lock import CommitLostError, lock_of
+from ..stores.file_system import files_under, is_hidden, is_spark_output
 from ..stores.xml import invalid_xml_name
-from .partition_folders import refuse_other_folder_names
+from .in_place import replaced_partition, unsafe_overwrite_error
+from .partition_folders import refuse_other_folder_names, refusing_ambiguous_times
 from .schema_matching import match_columns
-from .staging import Staging
+from .shared_disk import shares_disk
+from .staging import PLACEHOLDER, Replaces, Staging
+from .text_formats import with_plain_numbers, write_options
 
 
 @dataclass(eq=False)
 class FileTarget(Target):
     """A folder of csv, json, parquet, orc, avro, xml or txt files."""
 
+    allow_unsafe_overwrite: bool = False
     location: str = field(default="", init=False)
     staging: Staging | None = field(default=None, init=False)
-    data_file: str | None = field(default=None, init=False)
-    """One of the files that were there before the run, by its path from the destination."""
+    """None where files cannot be renamed."""
+    known_files: set[str] = field(default_factory=set, init=False)
+    """The data files that were there before the run, by their paths from the destination. An append needs only one."""
     schema: StructType | None = field(default=None, init=False)
+    write_options: Options = field(default_factory=Options, init=False)
 
     def __post_init__(self) -> None:
         self.format = "text" if self.format == "txt" else self.format
-        usual: dict[str, object] = {}
-        if self.format in ("csv", "json", "xml"):
-            # Spark's own formats drop microseconds.
-            usual["timestampNTZFormat"] = "yyyy-MM-dd'T'HH:mm:ss.SSSSSS"
-            usual["timestampFormat"] = "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX"
-        if self.format == "csv":
-            # Left to itself, Spark trims text and escapes quotes in a way that spreadsheets do not read.
-            usual |= {
-                "header": True,
-                "escape": '"',
-                "ignoreLeadingWhiteSpace": False,
-                "ignoreTrailingWhiteSpace": False,
-            }
-        if self.format == "xml":
-            usual["rowTag"] = "ROW"
-        given = {key.lower() for key in self.options}
-        self.options = {**{key: value for key, value in usual.items() if key.lower() not in given}, **self.options}
 
     def analyse(self, run: Run, df: DataFrame) -> DataFrame:
-        self.location = run.paths.resolve(self.path, self.node).rstrip("/")
         self.partition_by = resolve_columns(self, df, "partition_by")
         self._refuse_unwritable(df)
+        self.write_options = write_options(self.format, Options(self.options), len(df.columns) - len(self.partition_by))
         if any(key.lower() in ("encoding", "charset") for key in self.options):
             run.settings.set("spark.sql.legacy.javaCharsets", "true")  # Spark 4 otherwise refuses windows-1252.
-        if not run.on_connect and not self.staging:
-            self.staging = Staging(HadoopFiles(run, self.location, self.options), run.id)
-            if not run.dry_run:
-                self.staging.recover()
-        earlier = self._earlier_on_same_path(run)
-        files = files_under(run, self.location, self.options)
-        if self.mode in ("ignore", "error", "errorifexists"):
-            self.ignored = files is not None or earlier is not None
-            if self.ignored and self.mode != "ignore":
-                raise self.error(f"{self.path} already exists, and the mode is {self.mode}.", "mode")
-            return df
-        if self.mode == "overwrite":
-            self._refuse_overwriting_the_job(run)
-        self._inspect(files or iter(()))
-        if not self._replaces_all:
-            df = self._fit_existing(run, df, earlier)
+        if not self.location:
+            self.location = run.paths.resolve(self.path, self.node).rstrip("/")
+            with self._explaining_faults(run):
+                self._look_at_destination(run)
+        if self._replaces != "all":
+            df = self._fit_existing(run, df, self._earlier_on_same_path(run))
         self.schema = df.schema
-        return df
+        return refusing_ambiguous_times(df, self.partition_by)
 
     def holds_rows(self, run: Run) -> bool:
-        if self.data_file is None:
+        if not self.known_files:
             return False
         if self.format in ("csv", "json", "text", "parquet", "orc", "avro"):
             return not self._read(run, self.location).isEmpty()
         return True
 
     def stages_by_writing(self, run: Run) -> bool:
-        return not run.on_connect
+        return self.staging is not None and not run.on_connect
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
-        if not self.staging:
+        if not self.stages_by_writing(run):
             df, self.rows = checkpoint_and_count(run, df)
+        if not self.staging:
+            may_not_replace = self._replaces == "partitions" and not self.allow_unsafe_overwrite
+            if may_not_replace and (partition := replaced_partition(self, df, self.known_files)):
+                raise unsafe_overwrite_error(run, self, f"{self.path}/{partition}")
             return df
-        self._open_staging(run, self.staging)
-        counted, counts = observe(df, ["count(1)"])
-        self._writer(counted).save(self.staging.new)
-        (self.rows,) = counts()
+        with self._explaining_faults(run):
+            self.staging.open()
+            counted, counts = (df, lambda: [self.rows]) if run.on_connect else observe(df, ["count(1)"])
+            self._writer(counted).save(f"{self.location}/{self.staging.new}")
+            (self.rows,) = counts()
+            if self.partition_by and not self.rows and (self._replaces == "all" or not self.known_files):
+                self._stage_placeholder(df, self.staging)
         return df
 
     def commit(self, run: Run, df: DataFrame) -> Written:
         if not self.staging:
-            self._write_in_place(df)
-        elif self._replaces_all or not self.staging.files.exists(self.staging.files.root):
-            self.staging.replace_all()
-        elif self.mode == "overwrite":
-            self.staging.replace_partitions()
-        else:
-            self.staging.add_files()
+            self._write_in_place(run, df)
+            return Written(self.rows)
+        with self._explaining_faults(run):
+            self.staging.commit(self._replaces, self.known_files)
         return Written(self.rows)
 
     @property
-    def _replaces_all(self) -> bool:
-        return self.mode == "overwrite" and (not self.partition_by or self.replace_where is not None)
+    def _replaces(self) -> Replaces:
+        """A mode that wants an empty place replaces all that it has seen there, and so yields to any other writer."""
+        if self.mode == "overwrite" and self.partition_by and self.replace_where is None:
+            return "partitions"
+        return "nothing" if self.mode == "append" else "all"
 
-    def _writer(self, df: DataFrame) -> DataFrameWriter:
-        writer = df.write.format(self.format).options(**self.options)
-        return writer.partitionBy(*self.partition_by) if self.partition_by else writer
+    def _look_at_destination(self, run: Run) -> None:
+        if self.mode == "overwrite":
+            self._refuse_overwriting_the_job(run)
+        self.staging = self._find_staging(run)
+        if self.staging and not (run.on_connect and run.dry_run):
+            files = iter([""]) if self.staging.folder.is_file() else self.staging.folder.walk()
+        else:
+            files = files_under(run, self.location, self.options) or iter(())
+        earlier = self._earlier_on_same_path(run)
+        if self.mode in ("ignore", "error", "errorifexists"):
+            self.ignored = next(files, None) is not None or earlier is not None
+            if self.ignored and self.mode != "ignore":
+                raise self.error(f"{self.path} already exists, and the mode is {self.mode}.", "mode")
+            return
+        self.known_files = earlier.known_files if earlier else self.known_files
+        self._inspect(files)
+        replaces_data = self._replaces == "all" and self.known_files
+        if replaces_data and not self.staging and not self.allow_unsafe_overwrite:
+            raise unsafe_overwrite_error(run, self, self.path)
+
+    def _find_staging(self, run: Run) -> Staging | None:
+        folder = atomic_folder(run, self.location, self.options)
+        staging = Staging(lock_of(run, folder)) if folder else None
+        if not staging or run.dry_run:
+            return staging
+        run.cleanup.defer(staging.close)
+        if not run.on_connect:
+            staging.recover()
+        elif not shares_disk(run, self.location, staging):
+            staging.close()  # A server that is another user could not write in the folders made here.
+            return None
+        return staging
+
+    @contextmanager
+    def _explaining_faults(self, run: Run) -> Iterator[None]:
+        try:
+            yield
+        except CommitLostError as lost:
+            raise self.error(f"{self.path} was not written, because {lost}. Run the job again.", "path") from None
+        except Exception as error:
+            if isinstance(error, JobError) or is_connection_lost(error):
+                raise
+            if is_disk_full(error):
+                run.cleanup.defer(lambda: close_abandoned_files(run))
+                raise self.error(
+                    f"A disk filled up while {self.path} was being written, and no data was lost. Free some space: "
+                    "the new files need room beside the old.",
+                    "path",
+                ) from None
+            if isinstance(error, OSError):
+                raise self.error(f"{self.path} could not be written: {error}.", "path") from None
+            raise
+
+    def _writer(self, df: DataFrame, *, partitioned: bool = True) -> DataFrameWriter:
+        df = with_plain_numbers(df, self.partition_by) if self.format == "csv" else df
+        writer = df.write.format(self.format).options(**self.write_options)
+        return writer.partitionBy(*self.partition_by) if self.partition_by and partitioned else writer
 
     def _read(self, run: Run, path: str) -> DataFrame:
-        return run.spark.read.format(self.format).options(**self.options).load(escape_glob(path))
+        return run.spark.read.format(self.format).options(**self.write_options).load(escape_glob(path))
 
-    def _write_in_place(self, df: DataFrame) -> None:
-        if self._replaces_all and self.data_file is not None:
+    def _stage_placeholder(self, df: DataFrame, staging: Staging) -> None:
+        """With no partitions Spark writes no file, and the next job would find no columns."""
+        columns = [column for column in df.schema if self.format != "text" or column.name not in self.partition_by]
+        nulls = [F.lit(None).cast(column.dataType).alias(column.name) for column in columns]
+        no_rows, folder = df.sparkSession.range(0).select(nulls), f"{staging.own}/_placeholder"
+        self._writer(no_rows, partitioned=False).save(f"{self.location}/{folder}")
+        for name in [name for name in staging.folder.entries(folder) if not is_hidden(name)][:1]:
+            staging.folder.rename(f"{folder}/{name}", f"{staging.new}/{PLACEHOLDER}.{name.partition('.')[2]}")
+
+    def _write_in_place(self, run: Run, df: DataFrame) -> None:
+        """Only with allow_unsafe_overwrite does Spark delete anything."""
+        if self.mode != "overwrite" or not self.allow_unsafe_overwrite:
+            if self.mode == "overwrite" and (earlier := self._earlier_on_same_path(run)):
+                raise unsafe_overwrite_error(run, self, f"what {earlier.node} has written")
+            self._writer(df).mode("append").save(self.location)
+            return
+        if self._replaces == "all" and self.known_files:
             # Spark deletes the old files before it looks at the options, so try those first, where the overwrite
             # will clear the trial away.
             self._writer(df.limit(100)).mode("overwrite").save(f"{self.location}/_trial")
-        writer = self._writer(df).option("partitionOverwriteMode", "static" if self._replaces_all else "dynamic")
-        writer.mode(self.mode).save(self.location)
-
-    def _open_staging(self, run: Run, staging: Staging) -> None:
-        missing, folder = [], staging.parent
-        while not staging.files.exists(f"{folder}/"):
-            missing.append(folder)
-            folder = folder.rpartition("/")[0]
-        for folder in reversed(missing):
-            run.cleanup.defer(partial(staging.files.delete_if_empty, folder))
-        run.cleanup.defer(staging.close)
-        staging.open()
+        scope = "static" if self._replaces == "all" else "dynamic"
+        self._writer(df).option("partitionOverwriteMode", scope).mode("overwrite").save(self.location)
 
     def _refuse_unwritable(self, df: DataFrame) -> None:
         if self.mode == "merge":
@@ -191,7 +241,7 @@ class FileTarget(Target):
                 )
 
     def _inspect(self, files: Iterator[str]) -> None:
-        """Notes a data file, and refuses a folder whose contents are not this destination's to change."""
+        """Notes the data files, and refuses a folder whose contents are not this destination's to change."""
         for file in files:
             if not file:
                 raise self.error(f"{self.path} is a file, but Spark writes a folder. Choose another path.", "path")
@@ -203,26 +253,26 @@ class FileTarget(Target):
                     "Move it away, or choose another folder.",
                     "path",
                 )
-            hidden = any(name.startswith(("_", ".")) and "=" not in name for name in file.split("/"))
-            if not hidden and is_spark_output(file):
-                self.data_file = self.data_file or file
+            if not is_hidden(file) and is_spark_output(file) and not file.startswith(PLACEHOLDER):
+                self.known_files.add(file)
                 if self.mode != "overwrite":
                     return
 
     def _fit_existing(self, run: Run, df: DataFrame, earlier: FileTarget | None) -> DataFrame:
         """Makes sure that the folder can still be read as one table once these rows are in it."""
-        endings = re.findall(r"\.(csv|json|parquet|orc|avro|xml|txt)\b", (self.data_file or "").rpartition("/")[2])
+        data_file = min(self.known_files, default=None)
+        endings = re.findall(r"\.(csv|json|parquet|orc|avro|xml|txt)\b", (data_file or "").rpartition("/")[2])
         other_format = earlier.format if earlier else next(iter(endings), self.format).replace("txt", "text")
         if other_format != self.format:
             raise self.error(f"{self.path} holds {other_format} files. Use that format, or another folder.", "format")
         if earlier and earlier.schema:
             layout = list(earlier.partition_by)
             stored = [column for column in earlier.schema if column.name not in layout]
-        elif self.data_file is not None:
-            folders = [folder.partition("=") for folder in self.data_file.split("/")[:-1]]
+        elif data_file is not None:
+            folders = [folder.partition("=") for folder in data_file.split("/")[:-1]]
             layout = [unquote(name) for name, _, _ in folders]
             refuse_other_folder_names(self, df, {unquote(name): unquote(value) for name, _, value in folders})
-            stored = self._stored_columns(run, df, f"{self.location}/{self.data_file}")
+            stored = self._stored_columns(run, df, f"{self.location}/{data_file}")
         else:
             return df
         if [name.lower() for name in layout] != [name.lower() for name in self.partition_by]:
@@ -242,7 +292,13 @@ class FileTarget(Target):
     def _stored_columns(self, run: Run, df: DataFrame, file: str) -> list[StructField]:
         if self.format in ("parquet", "orc", "avro"):
             return self._read(run, file).schema.fields
-        if self.format != "csv" or not self.flag("header"):
+        if self.format != "csv" or not self.write_options.flag("header"):
             return []
         own = {column.name.lower(): column for column in df.schema}
         return [own.get(column.name.lower(), column) for column in self._read(run, file).schema]
+
+
+def close_abandoned_files(run: Run) -> None:
+    """A task that finds the disk full cannot close its file, which then keeps its space until Java collects it."""
+    with suppress(Exception):  # Some clusters allow no reflection.
+        run.spark.sql("SELECT reflect('java.lang.System', 'gc')").collect()

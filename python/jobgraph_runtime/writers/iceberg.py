@@ -11,7 +11,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from ..engine.checkpoints import checkpoint_and_count
-from ..engine.identifiers import backticked
+from ..engine.identifiers import backticked, type_sql
 from ..engine.options import Options
 from ..engine.paths import is_table_name
 from ..engine.run import Run
@@ -19,12 +19,13 @@ from ..engine.target import Written
 from ..stores.file_system import files_under
 from ..stores.iceberg import iceberg_table, open_iceberg
 from .merging import merge_into, refuse_repeating_keys, refuse_unfit_rows
+from .schema_change import added_fields, carry_comments
 from .table import TableTarget
 
 
 @dataclass(eq=False)
 class IcebergTarget(TableTarget):
-    """Every mode is one Iceberg commit."""
+    """Every mode changes the rows in one Iceberg commit."""
 
     format: str = "iceberg"
     name: str = field(default="", init=False)
@@ -41,7 +42,8 @@ class IcebergTarget(TableTarget):
 
     def commit(self, run: Run, df: DataFrame) -> Written:
         table = open_iceberg(run, self.name, Options())  # An earlier destination of this run may have made it.
-        if table is None or self._replaces_layout(df, table):
+        if table is None or self._replaces_layout(run, df, table):
+            df = df if table is None else carry_comments(df, table.schema)
             layout = self.partition_by
             if table is not None and not layout:
                 layout = [name for name in self._partition_columns(run) if name in df.columns]
@@ -59,6 +61,7 @@ class IcebergTarget(TableTarget):
         absent = [column for column in table.schema if column.name.lower() not in present]
         df = df.select("*", *(F.lit(None).cast(column.dataType).alias(column.name) for column in absent))
         if self._replaces_all:
+            self._add_columns(run, df, table)
             self._writer(df).overwrite(F.lit(True))
         elif self.replace_where is not None:
             self._replace_matching_rows(run, df)
@@ -69,7 +72,14 @@ class IcebergTarget(TableTarget):
         return Written(self.rows)
 
     def _writer(self, df: DataFrame) -> Any:
-        return df.writeTo(self.name).options(**Options(self.options).without("warehouse"))
+        return df.writeTo(self.name).options(**Options(self.options).without("warehouse", "overwriteSchema"))
+
+    def _add_columns(self, run: Run, df: DataFrame, table: DataFrame) -> None:
+        """A commit of its own, which changes no row."""
+        added = added_fields(table.schema, df.schema) or {}
+        columns = [f"{'.'.join(map(backticked, names))} {type_sql(type)}" for names, type in added.items()]
+        if columns:
+            run.spark.sql(f"ALTER TABLE {self.name} ADD COLUMNS ({', '.join(columns)})").collect()
 
     def _replace_matching_rows(self, run: Run, df: DataFrame) -> None:
         """Iceberg's own overwrite removes only whole files, so this is a merge in which no rows pair up."""

@@ -39,6 +39,8 @@ class JdbcTarget(Target):
         if self.mode in ("error", "errorifexists"):
             raise self.error(f"{self._name} already exists, and the mode is {self.mode}.", "mode")
         self.ignored = self.mode == "ignore"
+        if self.mode == "overwrite":
+            self._refuse_cascade(run)
         spelling = {name.lower(): name for name in self.table.columns}
         extra = [name for name in df.columns if name.lower() not in spelling]
         if extra and not self.ignored:
@@ -98,6 +100,16 @@ class JdbcTarget(Target):
         """Spark runs a session's first statement before it reads, which is its only way to run any SQL there."""
         several = {"allowMultiQueries": "true"} if self.format in ("mysql", "mariadb") else {}
         self._one_row(run, sessionInitStatement=sql, **several).collect()
+
+    def _refuse_cascade(self, run: Run) -> None:
+        query = sql_database(self.format).cascading_tables
+        reader = run.spark.read.format("jdbc").options(**self._connection)
+        for row in reader.option("query", query(self._name)).load().take(1) if query else ():
+            raise self.error(
+                f"Overwriting {self._name} would also change the rows of {row[0]}, whose foreign key has ON DELETE. "
+                "Append, write to another table, or disable that key.",
+                "mode",
+            )
 
     def _fill_copy(self, run: Run, df: DataFrame) -> None:
         schema = re.sub(r'(?:[\w$#]+|"[^"]+"|`[^`]+`|\[[^\]]+\])$', "", self._name)

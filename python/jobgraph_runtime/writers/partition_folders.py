@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
+from ..engine.identifiers import backticked
 from ..engine.target import Target
 
 
@@ -20,6 +23,26 @@ def refuse_other_folder_names(target: Target, df: DataFrame, existing: dict[str,
                 "rows would not replace. Cast it to its earlier type in a step before the destination.",
                 "partition_by",
             )
+
+
+def refusing_ambiguous_times(df: DataFrame, partition_by: Sequence[str]) -> DataFrame:
+    """A folder's name has no offset, so a time in the hour that the clocks repeat would be read back an hour early."""
+    for name, type in df.dtypes:
+        if name.lower() in map(str.lower, partition_by) and type == "timestamp":
+            time = F.col(backticked(name))
+            message = F.concat(
+                F.lit(f"The partition column {name} has the time "),
+                time.cast("string"),
+                F.lit(", which the clocks show twice in "),
+                F.current_timezone(),
+                F.lit(
+                    ", and a folder's name cannot tell the two apart. "
+                    "Set spark.sql.session.timeZone to UTC in spark.configs, or partition by a date."
+                ),
+            )
+            is_ambiguous = time.cast("string").cast("timestamp") != time
+            df = df.withColumn(name, F.when(is_ambiguous, F.raise_error(message)).otherwise(time))
+    return df
 
 
 def is_spelled_otherwise(value: str, type: str) -> bool:

@@ -9,7 +9,8 @@ from pyspark.sql import DataFrame
 from ..engine.run import Run
 from ..engine.target import Target, resolve_columns
 from .merging import analyse_conditions
-from .schema_matching import match_columns, type_shape
+from .schema_change import added_fields, in_stored_types, required_fields
+from .schema_matching import match_columns
 
 
 @dataclass(eq=False)
@@ -30,16 +31,16 @@ class TableTarget(Target):
         if self.mode in ("error", "errorifexists"):
             raise self.error(f"{self.path} already exists, and the mode is {self.mode}.", "mode")
         self.ignored = self.mode == "ignore"
-        if self.ignored or self._replaces_all:
+        if self.ignored:
             return df
-        if self.partition_by and self.mode != "merge":
-            layout = self._partition_columns(run)
-            if [name.lower() for name in layout] != [name.lower() for name in self.partition_by]:
-                raise self.error(
-                    f"{self.path} is partitioned by {', '.join(layout) or 'nothing'}. "
-                    'Match it, or overwrite it all once with replace_where set to "true".',
-                    "partition_by",
-                )
+        if self._replaces_all:
+            return self._fit_replacement(run, df, self.table)
+        if self.mode != "merge" and self._changes_partitions(run):
+            raise self.error(
+                f"{self.path} is partitioned by {', '.join(self._partition_columns(run)) or 'nothing'}. "
+                'Match it, or overwrite it all once with replace_where set to "true".',
+                "partition_by",
+            )
         return match_columns(run, self, df, self.table.schema, fill=True)
 
     def holds_rows(self, run: Run) -> bool:
@@ -51,11 +52,30 @@ class TableTarget(Target):
             return self.replace_where.strip().lower() == "true"
         return self.mode == "overwrite" and not self.partition_by
 
-    def _replaces_layout(self, df: DataFrame, table: DataFrame | None) -> bool:
-        """Whether the write gives an existing table other columns or partitions."""
+    def _changes_partitions(self, run: Run) -> bool:
+        wanted = [name.lower() for name in self.partition_by]
+        return bool(wanted) and wanted != [name.lower() for name in self._partition_columns(run)]
+
+    def _replaces_layout(self, run: Run, df: DataFrame, table: DataFrame | None) -> bool:
+        """Whether the write changes more of an existing table than to add columns, and so must define it anew."""
         if table is None or not self._replaces_all:
             return False
-        return bool(self.partition_by) or type_shape(df.schema) != type_shape(table.schema)
+        added = added_fields(table.schema, df.schema)
+        return added is None or (bool(added) and self.flag("overwriteSchema")) or self._changes_partitions(run)
+
+    def _fit_replacement(self, run: Run, df: DataFrame, table: DataFrame) -> DataFrame:
+        """Spark makes every column of a table that it defines anew nullable."""
+        required = [] if self.flag("overwriteSchema") else required_fields(table.schema, df.schema)
+        if required:
+            df = in_stored_types(run, df, table.schema, self.path)
+            if self._replaces_layout(run, df, table):
+                raise self.error(
+                    f"These rows drop a column of {self.path}, change a type or have other partitions. The table would "
+                    f"be defined anew, and lose NOT NULL on {', '.join(required)}. Give the rows the table's columns, "
+                    "change the table first, or set the option overwriteSchema to accept that.",
+                    "options",
+                )
+        return df
 
     def _open(self, run: Run) -> DataFrame | None:
         """None if there is no such table yet."""

@@ -11,6 +11,9 @@ from jobgraph_runtime.engine.paths import PathResolver, covers_pattern, is_table
     [
         ("/jobs", "data/../out", "/jobs/out"),
         ("s3a://lake/jobs/", "../out", "s3a://lake/out"),
+        ("c:\\proj\\jobs", "../out", "c:/proj/out"),
+        ("C:\\proj\\jobs\\", "..\\..\\..\\out", "C:/out"),
+        ("\\\\server\\share\\jobs", "../../out", "//server/share/out"),
         ("", "/data/in", "/data/in"),
         ("/jobs", "hdfs:/in", "hdfs:/in"),
     ],

@@ -114,6 +114,18 @@ describeOnEngines('file destinations', (on) => {
     expect(ending(await runJob(folder, job([IN, ...harmless, destination('new')]), { on }))).toBe('succeeded');
     expect([ids(folder, 'days'), ids(folder, 'main')]).toEqual([[9], []]);
   });
+
+  it('leaves the columns of an empty partitioned output for the next job, until it has rows', async () => {
+    const folder = scratchFolder(INPUT);
+    const parts = destination('parts', { format: 'parquet', partition_by: ['day'] });
+    const write = (condition: string) =>
+      runJob(folder, job([IN, { id: 'f', type: 'filter', condition }, parts]), { on });
+    const next = [{ id: 'in', type: 'source', format: 'parquet', path: 'out/parts' }, destination('copy')];
+    const copy = async () => [ending(await runJob(folder, job(next), { on })), ids(folder, 'copy')];
+    expect([ending(await write('id > 5')), ...(await copy())]).toEqual(['succeeded', 'succeeded', []]);
+    expect([ending(await write('id = 1')), ...(await copy())]).toEqual(['succeeded', 'succeeded', [1]]);
+    expect(readdirSync(path.join(folder, 'out/parts')).filter((name) => !/^[._]/.test(name))).toEqual(['day=b']);
+  });
 });
 
 describe('file destinations', () => {
@@ -140,6 +152,45 @@ describe('file destinations', () => {
     expect(await append('9007199254740993', 'id BIGINT')).toMatch(/value 9007199254740993, which would change/);
     const asWhole = source('id INT', { format: 'parquet', path: 'out/main' });
     expect(ending(await runJob(folder, job([asWhole, destination('copy')])))).toMatch(/value 1\.5.*int of the schema/);
+  });
+
+  it('writes to CSV plain numbers, an old time to the second, and every row of one column', async () => {
+    const folder = scratchFolder({ 'in.json': lines([{ id: 1, v: 'a' }, { id: 2 }, { id: 3, v: '' }]) });
+    const values = ['12345678.9D AS a', '-0.0005D AS b', '1e21D AS c', '0.0000001BD AS d', '2.5F AS e'];
+    const columns = ['*', ...values, "TIMESTAMP'1900-01-01 12:00:00Z' AS at"];
+    const zone = { spark: { configs: { 'spark.sql.session.timeZone': 'America/Sao_Paulo' } } };
+    const sheets = [destination('all', { format: 'csv' }), destination('one', { format: 'csv', columns: ['v'] })];
+    const nodes = [source('id INT, v STRING'), { id: 'more', type: 'select', columns }, ...sheets];
+    expect(ending(await runJob(folder, job(nodes, zone)))).toBe('succeeded');
+    expect(partTexts(folder, 'all').join('')).toContain(
+      '1,a,12345678.9,-0.0005,1000000000000000000000.0,0.0000001,2.5,1900-01-01T08:53:32.000000-03:06:28\n',
+    );
+    expect(partTexts(folder, 'one')).toEqual(['v\na\n""\n""\n']);
+
+    const back = [
+      { id: 'in', type: 'source', format: 'csv', path: 'out/all' },
+      { id: 'seconds', type: 'select', columns: ['id', 'a', 'b', 'unix_seconds(at) AS at'] },
+      destination('back'),
+    ];
+    expect(ending(await runJob(folder, job(back, zone)))).toBe('succeeded');
+    expect(written(folder, 'back')[0]).toEqual({ id: 1, a: 12345678.9, b: -0.0005, at: -2208945600 });
+  });
+
+  it('refuses a partition in the hour that the clocks repeat, also in a Delta table', async () => {
+    const times = ['2026-10-25T00:30:00Z', '2026-10-25T01:30:00Z'];
+    const folder = scratchFolder({ 'in.json': lines(times.map((at, id) => ({ id, at }))) });
+    const zone = { spark: { configs: { 'spark.sql.session.timeZone': 'Europe/Berlin' } } };
+    const write = async (format: string) =>
+      ending(
+        await runJob(
+          folder,
+          job([source('id INT, at TIMESTAMP'), destination(format, { format, partition_by: ['at'] })], zone),
+        ),
+      );
+    for (const format of ['json', 'delta'])
+      expect(await write(format)).toMatch(
+        /^failed: The partition column at has the time 2026-10-25 02:30:00.*Berlin.*UTC/,
+      );
   });
 
   it('refuses a destination inside one that is overwritten', async () => {

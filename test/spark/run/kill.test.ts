@@ -6,7 +6,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { parseJob } from '../../../core/model/job';
 import { compileToPySpark } from '../../../core/codegen/compile';
 import { python, runJob, scratchFolder, writeFiles } from '../../support/spark';
-import { destination, ending, ids, job, lines, snapshot, source } from './jobs';
+import { destination, ending, ids, job, lines, source } from './jobs';
 
 const OLD = lines([{ id: 9 }]);
 
@@ -27,55 +27,42 @@ it('keeps the old data when the run is killed during an overwrite, and the next 
   // While that run lives, another leaves its staging folder alone.
   const other = job([source('id INT'), destination('main', { mode: 'ignore' })]);
   expect(ending(await runJob(folder, other))).toBe('succeeded');
-  expect(readdirSync(out)).toHaveLength(2);
+  expect(readdirSync(path.join(out, 'main/.jobgraph-commit'))).toHaveLength(1);
 
   child.kill('SIGKILL');
   await once(child, 'exit');
-  expect(snapshot(path.join(out, 'main'))).toEqual({ 'part-0.json': OLD });
+  expect(ids(folder, 'main')).toEqual([9]);
 
   expect(ending(await runJob(folder, job([source('id INT'), destination('main')])))).toBe('succeeded');
-  expect([readdirSync(out), ids(folder, 'main')]).toEqual([['main'], [1]]);
+  expect([staged().filter((file) => file.includes('jobgraph')), ids(folder, 'main')]).toEqual([[], [1]]);
 });
 
-it('puts the old data back after a death at any move of a swap', async () => {
-  const before = { 'main/day=a/part-0.json': 'a', 'main/day=b/part-0.json': 'b', 'main/day=c/part-0.json': 'c' };
-  const swaps = { replace_all: 2, replace_partitions: 5, add_files: 3 };
-  // The first move puts the journal in place, and the last death comes after every move.
-  const deaths = Object.entries(swaps).flatMap(([swap, moves]) =>
-    Array.from({ length: moves + 1 }, (_, index) => ({ swap, after: index + 1, folder: scratchFolder(before) })),
-  );
-  const untouched = snapshot(scratchFolder(before));
-  const died = await python<number>(
-    `
+it('gives a source the old rows whole after a death among the moves', async () => {
+  // Hadoop's FileContext makes the moves here, as it does on HDFS.
+  const folder = scratchFolder({ 'days/day=a/part-0.json': OLD, 'days/day=b/part-0.json': OLD });
+  const code = `
+    from jobgraph_runtime.stores.atomic_folder import HdfsFolder
+    from jobgraph_runtime.stores.commit_lock import CommitLock, Owner
     from jobgraph_runtime.stores.file_system import HadoopFiles
     from jobgraph_runtime.writers.staging import Staging
 
-    class Dying(HadoopFiles):
-        def move(self, source, destination):
-            super().move(source, destination)
-            self.moves_left -= 1
-            if self.moves_left == 0:
+    class Dying(HdfsFolder):
+        def rename(self, source, destination):
+            if destination == "day=b":
                 raise SystemExit
+            super().rename(source, destination)
 
-    run = new_run()
-    result = 0
-    for death in args:
-        files = Dying(run, death["folder"] + "/main", {})
-        files.moves_left = death["after"]
-        staging = Staging(files, "first")
-        staging.open()
-        for day in "bcd":
-            files.write_text(f"{staging.new}/day={day}/part-1.json", "new")
-        try:
-            getattr(staging, death["swap"])()
-        except SystemExit:
-            result += 1
-        Staging(HadoopFiles(run, death["folder"] + "/main", {}), "second").recover()
-    `,
-    { args: deaths },
-  );
-  expect(died).toBe(deaths.length);
-  for (const { folder, ...death } of deaths) expect(snapshot(folder), JSON.stringify(death)).toEqual(untouched);
+    folder = Dying(HadoopFiles(new_run(), args, {}))
+    staging = Staging(CommitLock(folder, Owner(Owner.of_run("").machine, 2**22 + 1, "dead")))
+    staging.open()
+    spark.sql("SELECT 1 AS id, explode(array('a', 'b')) AS day").write.partitionBy("day").json(f"{args}/{staging.new}")
+    try:
+        staging.commit("partitions", set(folder.walk()))
+    except SystemExit:
+        result = [name for name in folder.entries("") if "=" in name]`;
+  expect(await python(code, { args: path.join(folder, 'days') })).toEqual(['day=a']);
+  const reading = job([source('id INT', { path: 'days/day=*' }), destination('main')]);
+  expect([ending(await runJob(folder, reading)), ids(folder, 'main')]).toEqual(['succeeded', [9, 9]]);
 });
 
 it('lists a folder of a file system that, like S3A, has a class of its own for what it finds', async () => {

@@ -40,7 +40,7 @@ function start(cwd: string, ...args: string[]) {
 
 const jobgraph = (cwd: string, ...args: string[]) => start(cwd, ...args).done;
 
-/** A run stages its files beside the destination. */
+/** A run makes the destination’s folder when it stages its files. */
 const isStaging = (folder: string) => readdirSync(folder).length > 4;
 
 function textUnder(folder: string): string {

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { FormatEntry } from '../../../core/metamodel/entry';
 import { FORMATS, formatOf } from '../../../core/catalog/formats/formats';
+import { destinationFields } from '../../../core/catalog/io/destination';
+import { COLUMN } from '../../../core/metamodel/shapes';
 import type { JsonObject } from '../../../core/syntax/json';
 import { runtimeFiles } from '../../../core/codegen/runtime';
 
@@ -47,6 +49,22 @@ describe('the formats', () => {
 
   it('are found in any letter case', () => {
     expect(['PostgreSQL', 'constructor'].map((name) => formatOf(name)?.format)).toEqual(['postgresql', undefined]);
+  });
+
+  it('offer only their own modes, and have no default where an overwrite cannot be undone', () => {
+    const mode = (format: string) => destinationFields({ format }, COLUMN).mode!;
+    const offered = (format: string) => Object.keys((mode(format).shape as { values: object }).values);
+    expect(['mongodb', 'dynamodb'].map(offered)).toEqual([['overwrite', 'append'], ['append']]);
+    expect(FORMATS.map(({ format }) => format).filter((format) => mode(format).required)).toEqual(
+      'bigquery snowflake redshift mongodb documentdb cassandra elasticsearch opensearch'.split(' '),
+    );
+  });
+
+  it("refuse an overwrite that Hudi's operation would not carry out", () => {
+    const faults = (operation: string, mode = 'overwrite') =>
+      formatOf('hudi')!.validate!({ mode, options: { 'hoodie.datasource.write.operation': operation } }, 'write')
+        .length;
+    expect([faults('upsert'), faults('upsert', 'append'), faults('insert_overwrite')]).toEqual([1, 0, 0]);
   });
 
   it.each<[string, JsonObject, string[]]>([

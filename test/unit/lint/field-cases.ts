@@ -306,8 +306,22 @@ export const FIELD_CASES: DiagnosticCases = {
         at: '"ignore"',
         fixedHas: '"append"',
       },
+      { text: output({ format: 'mongodb', mode: 'ignore' }), at: '"ignore"', fixedHas: '"append"' },
+      { text: output({ format: 'dynamodb' }), at: '"out"', fixedHas: '"append"' },
     ],
-    silent: [output({ mode: 'errorifexists' })],
+    silent: [output({ mode: 'errorifexists' }), output({ format: 'mongodb', mode: 'overwrite' })],
+  },
+  'unsafe-overwrite': {
+    fires: [
+      { text: output({ format: 'csv', path: 's3a://lake/out' }), at: '"s3a://lake/out"', fixedHas: '"delta"' },
+      { text: output({ format: 'json', path: 'GS://lake/out' }), at: '"GS://lake/out"', fixedHas: '"delta"' },
+    ],
+    silent: [
+      output({ format: 'csv', path: 's3a://lake/out', allow_unsafe_overwrite: true }),
+      output({ format: 'csv', path: 's3a://lake/out', mode: 'append' }),
+      output({ format: 'csv', path: 'hdfs://lake/out' }),
+      output({ format: 'delta', path: 's3a://lake/out' }),
+    ],
   },
   'read-only-format': {
     fires: [{ text: output({ format: 'binary' }), at: '"binary"', fixedHas: '"parquet"' }],

@@ -1,0 +1,32 @@
+/** Which overwrites must be refused when a node gives no rows. */
+import { entryOf } from '../catalog/catalog';
+import { modeOf } from '../catalog/io/destination';
+import type { InputNeed } from '../metamodel/entry';
+import type { Edge, Graph } from '../model/graph';
+import type { JobNode } from '../model/job';
+
+/** The ids of the outputs that need the node's rows, and of those that may. `quarantines` copy valid rows. */
+export function dependentsOf(node: JobNode, graph: Graph, quarantines: JobNode[]): Record<'sure' | 'unsure', string[]> {
+  const overwrites = (needs: InputNeed[]): string[] => {
+    const reached = new Set([node]);
+    for (const next of reached) {
+      for (const edge of graph.edgesFrom(next)) {
+        const isOtherPort = next === node && edge.source.port !== undefined;
+        if (!isOtherPort && needs.includes(needOf(edge))) reached.add(edge.to);
+      }
+    }
+    const copies = [...reached].some(({ type }) => type === 'rule') ? quarantines : [];
+    return [...graph.destinations.filter((destination) => reached.has(destination)), ...copies]
+      .filter(({ values }) => modeOf(values) === 'overwrite')
+      .map(({ id }) => id);
+  };
+  const sure = overwrites(['needed']);
+  return { sure, unsure: overwrites(['needed', 'unknown']).filter((id) => !sure.includes(id)) };
+}
+
+function needOf({ to, handle }: Edge): InputNeed {
+  const entry = entryOf(to.type);
+  if (handle === 'input') return 'needed';
+  // What a rule looks values up in gives no rows. If it makes every row invalid, that is refused in its turn.
+  return entry?.inspectsRows ? 'optional' : (entry?.otherInputs?.(to.values) ?? 'unknown');
+}

@@ -1,0 +1,74 @@
+"""Keeps a run from replacing data because rows that it depends on are missing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from pyspark.sql import DataFrame
+
+from .errors import JobError
+from .node import Node
+from .plan import ExpectedRows, Output
+from .run import Run
+
+
+def expect_rows(
+    node: Node,
+    df: DataFrame,
+    *,
+    needed_by: Sequence[str] = (),
+    may_empty: Sequence[str] = (),
+    valid_of: DataFrame | None = None,
+) -> None:
+    """Unless `df` has rows, these nodes replace nothing. It is a source's rows, or the valid ones of `valid_of`."""
+    node.run.plan.expected_rows.append(ExpectedRows(node.id, df, needed_by, may_empty, valid_of))
+
+
+def refuse_erasing_with_nothing(run: Run) -> None:
+    """An empty source, or a batch with no valid row, more often means a failed export than that the data is gone."""
+    replacing = [
+        output
+        for output in run.plan.outputs
+        if output.role != "evidence" and output.target.mode == "overwrite" and output.target.replace_where is None
+        if not output.target.ignored
+    ]
+    for expected, output in starved_outputs(run, replacing):
+        target, run.current_node = output.target, output.target.node
+        if (target.partition_by and is_empty(output)) or not target.holds_rows(run):
+            continue
+        effect = f"and the run would replace the data in {target.path}"
+        if expected.valid_of is None:
+            message = (
+                f"The source {expected.node} has no rows, {effect}. If that is meant, set allow_empty on the source."
+            )
+            raise JobError(message, node=expected.node, field="allow_empty")
+        raise JobError(
+            f"No row was valid at {expected.node}, {effect}. "
+            f'Correct the data or the rules. If that is meant, set replace_where to "true" on {target.node}.',
+            node=expected.node,
+        )
+
+
+def starved_outputs(run: Run, outputs: list[Output]) -> Iterator[tuple[ExpectedRows, Output]]:
+    has_rows = partial(frame_has_rows, run)
+    for expected in run.plan.expected_rows:
+        run.current_node = expected.node
+        fed = [output for output in outputs if output.target.node in expected.needed_by]
+        fed += [output for output in outputs if output.target.node in expected.may_empty and is_empty(output)]
+        if fed and not has_rows(expected.df) and (expected.valid_of is None or has_rows(expected.valid_of)):
+            yield from ((expected, output) for output in fed)
+    for output in outputs:
+        if output.role == "valid rows" and is_empty(output) and has_rows(output.declared):
+            yield ExpectedRows(output.target.node, output.df, valid_of=output.declared), output
+
+
+def is_empty(output: Output) -> bool:
+    return output.df.isEmpty() if output.target.rows is None else output.target.rows == 0
+
+
+def frame_has_rows(run: Run, df: DataFrame) -> bool:
+    """Asks Spark only if no destination has staged these very rows."""
+    staged = (output for output in run.plan.outputs if output.role == "destination" and output.declared is df)
+    rows = next((output.target.rows for output in staged if output.target.rows is not None), None)
+    return not df.isEmpty() if rows is None else rows > 0
