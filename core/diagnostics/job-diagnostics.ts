@@ -15,6 +15,7 @@ import { duplicateKey } from './handlers/duplicate-key';
 import { duplicatePath } from './handlers/duplicate-path';
 import { duplicateQualityDestination } from './handlers/duplicate-quality-destination';
 import { excelTitle } from './handlers/excel-title';
+import { folderNamedAsFile } from './handlers/folder-named-as-file';
 import { forkWithoutCheckpoint } from './handlers/fork-without-checkpoint';
 import { invalidBounds } from './handlers/invalid-bounds';
 import { invalidInclude } from './handlers/invalid-include';
@@ -140,6 +141,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   collectWithoutCheckpoint,
   excelTitle,
   unknownSheet,
+  folderNamedAsFile,
   misspelledPath,
   duplicatePath,
   unsafeOverwrite,

@@ -6,9 +6,9 @@ export type Shape =
   | { kind: 'text'; role?: TextRole; fills?: boolean; secret?: boolean }
   /**
    * The exact name of an input column. Where `lenient`, a name that does not exist is no error. Where `orField`, it
-   * may be the path to a struct's field, such as `address.city`. With `of`, it is a column of the link in that field.
+   * may be the path to a struct's field, such as `address.city`. Where `orTransform`, it may be such as `days(at)`. With `of`, it is a column of the link in that field.
    */
-  | { kind: 'column'; lenient?: boolean; orField?: boolean; of?: string }
+  | { kind: 'column'; lenient?: boolean; orField?: boolean; orTransform?: boolean; of?: string }
   /** Spark SQL, with parameters and variables filled in as values. */
   | { kind: 'sql'; grammar: SqlGrammar }
   | { kind: 'number'; integer?: boolean; min?: number }

@@ -1,11 +1,12 @@
 import { STRUCTURE_KEYS } from '../catalog/catalog';
 import { modeOf } from '../catalog/io/destination';
+import { transformedColumn } from '../catalog/formats/partition-transforms';
 import { joinKeys, joinKind } from '../catalog/transforms/join';
 import { isPositional } from '../catalog/transforms/union';
 import { isBlank } from '../metamodel/shapes';
 import { Graph } from '../model/graph';
 import type { Job, JobNode } from '../model/job';
-import { asObject, asText, isObject, withoutUndefined, type JsonObject } from '../syntax/json';
+import { asObject, asText, asTexts, isObject, withoutUndefined, type JsonObject } from '../syntax/json';
 import { unmute } from '../model/unmute';
 import { CompileError } from '../codegen/compile-error';
 import { mentionsIngestionTime } from './import';
@@ -21,7 +22,15 @@ const SPARQUET_TRANSFORMS = new Set(
   `cast checkpoint collect debug distinct drop drop_duplicates fill_na filter group_by join rename select sort sql
   stop_if_empty struct union with_column`.split(/\s+/),
 );
-const OUR_FIELDS = ['schema', 'skip_rows', 'allow_empty', 'replace_where', 'allow_unsafe_overwrite'];
+const OUR_FIELDS = [
+  'schema',
+  'skip_rows',
+  'allow_empty',
+  'replace_where',
+  'allow_unsafe_overwrite',
+  'single_file',
+  'for_spreadsheets',
+];
 
 // The language is a tree, so a node that two others use is written out for each. These keep that finite.
 const MAX_EXPORTED_TRANSFORMS = 100_000;
@@ -184,6 +193,8 @@ class Exporter {
 
   private output(node: JobNode, { merge_keys, merge_condition, ...values }: JsonObject): JsonObject {
     const mode = modeOf(values);
+    if (asTexts(values.partition_by).some(transformedColumn))
+      this.note(node, 'Sparquet partitions by a transform from 0.12, and refuses it before.');
     if (mode === 'merge') this.note(node, 'Sparquet needs the table to exist, and does not match NULL keys.');
     if (mode === 'overwrite' && !isBlank(values.partition_by) && isBlank(values.replace_where)) {
       this.note(node, 'Sparquet would replace every partition, not only those written.');

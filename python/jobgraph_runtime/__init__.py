@@ -79,8 +79,10 @@ from .transforms.window import WindowFunction, add_window_columns
 from .version import __version__, require_version
 from .writers.connectors import ConnectorTarget
 from .writers.delta import DeltaTarget
+from .writers.excel import ExcelTarget
 from .writers.files import FileTarget
 from .writers.iceberg import IcebergTarget
 from .writers.jdbc import JdbcTarget
 from .writers.kafka import KafkaTarget
+from .writers.single_file import SingleFileTarget
 from .writers.view import ViewTarget

@@ -1,6 +1,7 @@
 import { fieldsOf } from '../../catalog/catalog';
 import type { Shape, SqlGrammar } from '../../metamodel/field';
 import { RULE_VIEW } from '../../catalog/rules/table-rules';
+import { transformedColumn } from '../../catalog/formats/partition-transforms';
 import { joinKeys } from '../../catalog/transforms/join';
 import { shapedValues, type ShapedValue } from '../../metamodel/walk';
 import type { JobNode } from '../../model/job';
@@ -114,10 +115,12 @@ export class NodeReader {
     if (value?.shape.kind !== 'column' && !side) return undefined;
     const place = this.place(path, onKey);
     this.listener?.(place, { table, kind: 'columns' });
-    const { lenient = false, orField = false } = value?.shape.kind === 'column' ? value.shape : {};
+    const { lenient = false, orField = false, orTransform = false } = value?.shape.kind === 'column' ? value.shape : {};
     // A forbidden column is meant to be missing.
     const resolver = new Resolver(place, this.collector, path.includes('forbidden_columns'));
     const name = asText(value?.value);
+    const inner = orTransform && columnsNamed(table.columns, name).length === 0 ? transformedColumn(name) : undefined;
+    if (inner) return resolver.exactName(inner.text, table, lenient, side, inner);
     return orField ? resolver.nameOrPath(name, table) : resolver.exactName(name, table, lenient, side);
   }
 

@@ -85,8 +85,8 @@ export class Resolver {
   }
 
   /** A field that holds a column's exact name. `side` names the input in which a join's key is looked for. */
-  exactName(name: string, table: Table, lenient: boolean, side?: string): Column | undefined {
-    const whole: Name = { text: name, start: 0, end: name.length };
+  exactName(name: string, table: Table, lenient: boolean, side?: string, at?: Range): Column | undefined {
+    const whole: Name = { text: name, start: at?.start ?? 0, end: at?.end ?? name.length };
     const columns = columnsNamed(table.columns, name);
     const [column] = columns;
     if (column) this.refer(whole, column);

@@ -3,7 +3,7 @@ import { invalid } from '../../metamodel/shapes';
 import { asText, type JsonObject } from '../../syntax/json';
 import { findPlaceholders } from '../../syntax/placeholders';
 import { EXACT_TYPES, FILE_FORMAT, LISTING_OPTIONS } from './files';
-import { flagOption, numberOption, optionOf, textOption } from './options';
+import { flagOption, numberOption, optionOf, SAVE_MODES, textOption } from './options';
 
 /** Rows count from 1 and columns from 0. The last of each is included. */
 export interface CellArea {
@@ -19,10 +19,11 @@ export const excel: FormatEntry = {
   ...FILE_FORMAT,
   format: 'excel',
   title: 'Excel',
-  help: 'One sheet of an .xlsx workbook. Cells keep their types. Read only.',
+  help: 'One sheet of an .xlsx workbook. Cells keep their types. A destination is one file.',
   pathExample: 'data/orders.xlsx',
-  modes: [],
+  modes: SAVE_MODES.filter((mode) => mode !== 'append'),
   supportsPartitions: false,
+  isOneFile: true,
   readOptions: {
     sheet: textOption('Sheet', 'Its name. By default the first that is not hidden.', { example: 'Orders' }),
     headerRow: numberOption('Header row', 'The number of the row that names the columns. Those above are left out.', {
@@ -44,11 +45,11 @@ export const excel: FormatEntry = {
     ...EXACT_TYPES,
     ...LISTING_OPTIONS,
   },
-  writeOptions: {},
-  validate: (values, use) => (use === 'read' ? readFaults(values) : []),
+  writeOptions: { sheet: textOption('Sheet', 'Its name.', { default: 'Sheet1' }), header },
+  validate: (values, use) => (use === 'read' ? readFaults(values) : writeFaults(values)),
   pythonLibraries: ['openpyxl==3.1.5'],
   reader: 'read_excel',
-  target: undefined,
+  target: 'ExcelTarget',
 };
 
 /** B3:F20, B3:F or B:F. */
@@ -77,5 +78,11 @@ function readFaults(values: JsonObject): FieldFault[] {
   if (!area) return [invalid(['options'], 'Write the range as B3:F20, or as B3:F to read to the last row.')];
   return headerRow && !(Number(headerRow) >= area.top && Number(headerRow) <= area.bottom)
     ? [invalid(['options'], `headerRow is a row’s number, from ${area.top}${range ? ` and within ${range}` : ''}.`)]
+    : [];
+}
+
+function writeFaults(values: JsonObject): FieldFault[] {
+  return /[\\/?*[\]:]|^'|'$|.{32}/.test(fixedOption(values, 'sheet'))
+    ? [invalid(['options'], 'A sheet’s name has at most 31 characters, none of \\/?*[]:, and no apostrophe at an end.')]
     : [];
 }

@@ -1,4 +1,5 @@
 import type { FormatEntry } from '../../metamodel/entry';
+import { bucketFaults } from './partition-transforms';
 import { exclusiveOptions, flagOption, numberOption, SAVE_MODES, textOption } from './options';
 
 const TABLE_FORMAT = {
@@ -66,6 +67,7 @@ export const iceberg: FormatEntry = {
     spark4: ['org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.11.0'],
     spark3: ['org.apache.iceberg:iceberg-spark-runtime-3.5_2.12:1.11.0'],
   },
+  validate: (values) => [...TABLE_FORMAT.validate(values), ...bucketFaults(values)],
   reader: 'read_iceberg',
   target: 'IcebergTarget',
 };

@@ -6,6 +6,7 @@ import type { Field, Fields, Shape } from '../../metamodel/field';
 import { formatOf } from '../formats/formats';
 import { locationFaults } from './location-faults';
 import { locationFields, locationSummary } from './location-fields';
+import { isForSpreadsheets, isOneFile, oneFileFaults, oneFileFields } from './single-file';
 import { BOOLEAN, choiceOf, COLUMN, invalid, isBlank, listOf, sql, ONE_INPUT } from '../../metamodel/shapes';
 
 const MODE_HELP: Record<Exclude<WriteMode, 'errorifexists'>, string> = {
@@ -49,6 +50,7 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
   return {
     format,
     path,
+    ...oneFileFields(values),
     mode: modeField(values),
     merge_keys: {
       label: 'Merge keys',
@@ -77,15 +79,15 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
       help: 'Replaces plain files in place where they cannot be renamed: on an object store, or over Spark Connect with no shared disk. A crash then loses the old rows.',
       shape: BOOLEAN,
       default: false,
-      inactive: mode !== 'overwrite' || (entry !== undefined && entry.location !== 'files'),
+      inactive: mode !== 'overwrite' || (entry !== undefined && entry.location !== 'files') || isOneFile(values),
       advanced: true,
     },
     columns: { label: 'Columns', help: 'The columns to write, in order. By default all.', shape: names },
     partition_by: {
       label: 'Partition by',
-      help: 'Stores the rows apart by these columns’ values.',
-      shape: names,
-      inactive: entry?.supportsPartitions === false,
+      help: 'Stores the rows apart by these columns’ values. Iceberg also takes years(at), months(at), days(at), hours(at) and bucket(16, id).',
+      shape: column.kind === 'column' && entry?.format === 'iceberg' ? listOf({ ...column, orTransform: true }) : names,
+      inactive: entry?.supportsPartitions === false || isOneFile(values),
     },
     options,
   };
@@ -94,7 +96,7 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
 export function destinationFaults(values: JsonObject): FieldFault[] {
   const format = formatOf(asText(values.format));
   const mode = modeOf(values);
-  const faults = [...locationFaults(values), ...(format?.validate?.(values, 'write') ?? [])];
+  const faults = [...locationFaults(values), ...(format?.validate?.(values, 'write') ?? []), ...oneFileFaults(values)];
   if (!isBlank(values.replace_where)) {
     const everything = asText(values.replace_where).trim().toLowerCase() === 'true';
     if (format?.onlyAppends) {
@@ -115,7 +117,7 @@ export function destinationFaults(values: JsonObject): FieldFault[] {
 /** The object in the script that writes to this place. */
 export function targetPython(values: JsonObject, writer: NodeWriter): Python {
   const format = writer.format(asText(values.format));
-  const target = format.target ?? '';
+  const target = format.target === 'FileTarget' && isOneFile(values) ? 'SingleFileTarget' : (format.target ?? '');
   const mode = modeOf(values);
   const names = (key: string): Python | undefined => (isBlank(values[key]) ? undefined : literal(asTexts(values[key])));
   const condition = (key: string): Python | undefined =>
@@ -127,6 +129,7 @@ export function targetPython(values: JsonObject, writer: NodeWriter): Python {
     merge_condition: mode === 'merge' ? condition('merge_condition') : undefined,
     replace_where: condition('replace_where'),
     allow_unsafe_overwrite: format.location === 'files' && values.allow_unsafe_overwrite === true ? 'True' : undefined,
+    for_spreadsheets: target === 'SingleFileTarget' && isForSpreadsheets(values) ? 'True' : undefined,
     columns: names('columns'),
     partition_by: names('partition_by'),
     options: writer.options(asObject(values.options), format),

@@ -2,6 +2,7 @@ import { asText, type JsonObject } from '../../syntax/json';
 import type { Fields, Shape } from '../../metamodel/field';
 import { formatOf, FORMATS } from '../formats/formats';
 import { SCALAR, TEXT } from '../../metamodel/shapes';
+import { isOneFile } from './single-file';
 
 const FORMAT: Shape = { kind: 'choice', values: Object.fromEntries(FORMATS.map(({ format, help }) => [format, help])) };
 
@@ -10,6 +11,12 @@ const OUTPUT_FOLDER = {
   help: 'Spark writes its part files into it. A relative path starts at the job file’s folder.',
   example: 'out/orders',
 };
+
+const outputFile = (format: string) => ({
+  label: 'File',
+  help: 'A run replaces it whole. A relative path starts at the job file’s folder.',
+  example: `out/orders.${format === 'excel' ? 'xlsx' : format}`,
+});
 
 /** The fields that say where a source or a destination is. */
 export function locationFields(
@@ -26,7 +33,9 @@ export function locationFields(
       shape: { kind: 'text', role: isName ? undefined : 'path', fills: true },
       example: format?.pathExample,
       required: true,
-      ...(use === 'write' && format?.location === 'files' && OUTPUT_FOLDER),
+      ...(use === 'write' &&
+        format?.location === 'files' &&
+        (isOneFile(values) ? outputFile(format.format) : OUTPUT_FOLDER)),
     },
     options: {
       label: 'Options',

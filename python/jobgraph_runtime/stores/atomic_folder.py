@@ -44,10 +44,16 @@ class AtomicFolder(ABC):
         """In seconds since 1970, or None if it is missing."""
 
     @abstractmethod
-    def read_text(self, path: str) -> str: ...
+    def read_bytes(self, path: str) -> bytes: ...
 
     @abstractmethod
-    def write_text(self, path: str, text: str) -> None: ...
+    def write_bytes(self, path: str, content: bytes) -> None: ...
+
+    def read_text(self, path: str) -> str:
+        return self.read_bytes(path).decode()
+
+    def write_text(self, path: str, text: str) -> None:
+        self.write_bytes(path, text.encode())
 
     @abstractmethod
     def create(self) -> None:
@@ -60,6 +66,10 @@ class AtomicFolder(ABC):
     @abstractmethod
     def rename(self, source: str, destination: str) -> None:
         """Never copies, and fails if the destination is a folder with anything in it."""
+
+    @abstractmethod
+    def replace_file(self, source: str, destination: str) -> None:
+        """In one step, so that a reader finds either the old file or the new. The old one's permissions stay."""
 
     @abstractmethod
     def delete_if_empty(self, folder: str) -> None: ...
@@ -107,12 +117,12 @@ class LocalFolder(AtomicFolder):
         except FileNotFoundError:
             return None
 
-    def read_text(self, path: str) -> str:
-        return (self.root / path).read_text(encoding="utf-8")
+    def read_bytes(self, path: str) -> bytes:
+        return (self.root / path).read_bytes()
 
-    def write_text(self, path: str, text: str) -> None:
-        with (self.root / path).open("w", encoding="utf-8") as file:
-            file.write(text)
+    def write_bytes(self, path: str, content: bytes) -> None:
+        with (self.root / path).open("wb") as file:
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
 
@@ -124,6 +134,15 @@ class LocalFolder(AtomicFolder):
 
     def rename(self, source: str, destination: str) -> None:
         os.rename(self.root / source, self.root / destination)
+
+    def replace_file(self, source: str, destination: str) -> None:
+        new, old = self.root / source, self.root / destination
+        with new.open("ab") as file:
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(old, new)
+        old.with_name(f".{old.name}.crc").unlink(missing_ok=True)  # Hadoop would hold the new file to the old checksum.
+        os.replace(new, old)
 
     def delete_if_empty(self, folder: str) -> None:
         with suppress(OSError):
@@ -162,18 +181,18 @@ class HdfsFolder(AtomicFolder):
         except FileNotFoundError:
             return None
 
-    def read_text(self, path: str) -> str:
+    def read_bytes(self, path: str) -> bytes:
         stream = self._call(self._context.open, self._path(path))
         try:
-            return str(self._call(self._jvm.org.apache.commons.io.IOUtils.toString, stream, "UTF-8"))
+            return bytes(self._call(self._jvm.org.apache.commons.io.IOUtils.toByteArray, stream))
         finally:
             stream.close()
 
-    def write_text(self, path: str, text: str) -> None:
+    def write_bytes(self, path: str, content: bytes) -> None:
         flags = self._jvm.java.util.EnumSet.of(self._fs.CreateFlag.CREATE)
         stream = self._call(self._context.create, self._path(path), flags, self._array(self._fs.Options.CreateOpts, 0))
         try:
-            self._call(stream.write, bytearray(text.encode()))
+            self._call(stream.write, bytearray(content))
         finally:
             self._call(stream.close)
 
@@ -186,6 +205,14 @@ class HdfsFolder(AtomicFolder):
     def rename(self, source: str, destination: str) -> None:
         no_options = self._array(self._fs.Options.Rename, 0)
         self._call(self._context.rename, self._path(source), self._path(destination), no_options)
+
+    def replace_file(self, source: str, destination: str) -> None:
+        new, old = self._path(source), self._path(destination)
+        with suppress(FileNotFoundError):
+            self._call(self._context.setPermission, new, self._call(self._context.getFileStatus, old).getPermission())
+        overwrite = self._array(self._fs.Options.Rename, 1)
+        overwrite[0] = self._fs.Options.Rename.OVERWRITE
+        self._call(self._context.rename, new, old, overwrite)
 
     def delete_if_empty(self, folder: str) -> None:
         with suppress(OSError):

@@ -108,7 +108,7 @@ class FileTarget(Target):
     def _look_at_destination(self, run: Run) -> None:
         if self.mode == "overwrite":
             self._refuse_overwriting_the_job(run)
-        self.staging = self._find_staging(run)
+        self.staging = self._find_staging(run, self.location)
         if self.staging and not (run.on_connect and run.dry_run):
             files = iter([""]) if self.staging.folder.is_file() else self.staging.folder.walk()
         else:
@@ -125,15 +125,15 @@ class FileTarget(Target):
         if replaces_data and not self.staging and not self.allow_unsafe_overwrite:
             raise unsafe_overwrite_error(run, self, self.path)
 
-    def _find_staging(self, run: Run) -> Staging | None:
-        folder = atomic_folder(run, self.location, self.options)
+    def _find_staging(self, run: Run, location: str) -> Staging | None:
+        folder = atomic_folder(run, location, self.options)
         staging = Staging(lock_of(run, folder)) if folder else None
         if not staging or run.dry_run:
             return staging
         run.cleanup.defer(staging.close)
         if not run.on_connect:
             staging.recover()
-        elif not shares_disk(run, self.location, staging):
+        elif not shares_disk(run, location, staging):
             staging.close()  # A server that is another user could not write in the folders made here.
             return None
         return staging

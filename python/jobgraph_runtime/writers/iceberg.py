@@ -18,6 +18,7 @@ from ..engine.run import Run
 from ..engine.target import Written
 from ..stores.file_system import files_under
 from ..stores.iceberg import iceberg_table, open_iceberg
+from .iceberg_partitions import parse_partition, refuse_partial_replacement, resolve_partitions
 from .merging import merge_into, refuse_repeating_keys, refuse_unfit_rows
 from .schema_change import added_fields, carry_comments
 from .table import TableTarget
@@ -29,6 +30,12 @@ class IcebergTarget(TableTarget):
 
     format: str = "iceberg"
     name: str = field(default="", init=False)
+
+    def _resolve_partitions(self, run: Run, df: DataFrame) -> list[str]:
+        partitions = resolve_partitions(self, df)
+        if self.mode == "overwrite" and self.replace_where is None:
+            refuse_partial_replacement(run, self, df, partitions)
+        return list(map(str, partitions))
 
     def _open(self, run: Run) -> DataFrame | None:
         self.name = iceberg_table(run, self.node, self.path, Options(self.options))
@@ -44,11 +51,10 @@ class IcebergTarget(TableTarget):
         table = open_iceberg(run, self.name, Options())  # An earlier destination of this run may have made it.
         if table is None or self._replaces_layout(run, df, table):
             df = df if table is None else carry_comments(df, table.schema)
-            layout = self.partition_by
-            if table is not None and not layout:
-                layout = [name for name in self._partition_columns(run) if name in df.columns]
+            texts = self.partition_by or ([] if table is None else self._partition_columns(run))
+            layout = [each for text in texts if (each := parse_partition(text, df.columns)).column in df.columns]
             writer = self._writer(df).using("iceberg")
-            writer = writer.partitionedBy(*(F.col(backticked(name)) for name in layout)) if layout else writer
+            writer = writer.partitionedBy(*(partition.for_spark() for partition in layout)) if layout else writer
             (writer.create if table is None else writer.replace)()
             return Written(self.rows, self.rows, 0) if self.mode == "merge" else Written(self.rows)
         if self.mode == "merge":
@@ -101,7 +107,8 @@ class IcebergTarget(TableTarget):
         rows = run.spark.sql(f"DESCRIBE TABLE {self.name}").collect()
         section = list(takewhile(lambda row: row[0], dropwhile(lambda row: not row[0].startswith("# Part"), rows)))
         cell = 1 if section and section[0][0] == "# Partitioning" else 0
-        return [row[cell].strip("`") for row in section[1:] if row[0] != "# col_name"]
+        texts = [row[cell] for row in section[1:] if row[0] != "# col_name"]
+        return [text.strip("`") if text.startswith("`") else str(parse_partition(text, [])) for text in texts]
 
     def _refuse_other_data(self, run: Run) -> None:
         files = (

@@ -22,7 +22,7 @@ class TableTarget(Target):
     transactional = True
 
     def analyse(self, run: Run, df: DataFrame) -> DataFrame:
-        self.partition_by = resolve_columns(self, df, "partition_by")
+        self.partition_by = self._resolve_partitions(run, df)
         self.table = self._open(run)
         analyse_conditions(self, df, self.table)
         if self.table is None:
@@ -76,6 +76,9 @@ class TableTarget(Target):
                     "options",
                 )
         return df
+
+    def _resolve_partitions(self, run: Run, df: DataFrame) -> list[str]:
+        return resolve_columns(self, df, "partition_by")
 
     def _open(self, run: Run) -> DataFrame | None:
         """None if there is no such table yet."""

@@ -53,6 +53,10 @@ const FILES = {
     Orders: [['Orders of May'], [], ...TABLE, ['Total', 6.5]],
     Boxed: [['x', 'y'], ...TABLE.map((row) => ['x', ...row, 'x']), [null, 'Source: us']],
     Sums: [...TABLE, [null, 6.5]],
+    Typed: [
+      ['id', 'day'],
+      ['1,5', '31/01/2026'],
+    ],
     Bare: TABLE.slice(1),
     Fresh: [
       ['id', 'sum'],
@@ -88,6 +92,7 @@ describeOnEngines('reading Excel', (on) => {
         excel('report.xlsx', { sheet: 'Bare', header: false }, { schema: 'id INT, amount DECIMAL(3,1)' }),
         excel('parts', { nullValue: 'n/a' }),
         excel('types.xlsx', {}, { schema: 'CODE INT, id STRING' }),
+        excel('report.xlsx', { sheet: 'Typed' }),
       ],
       { on, onUpdate: (update) => update.type === 'warning' && warnings.push(update.message) },
     );
@@ -118,7 +123,11 @@ describeOnEngines('reading Excel', (on) => {
       },
       { id: 3, mixed: '#N/A' },
     ]);
-    expect(warnings).toEqual([expect.stringMatching(/mixed is read as text.* G4 of types.xlsx has '2026-01-31'/)]);
+    expect(warnings).toEqual([
+      expect.stringMatching(/mixed is read as text.* G4 of types.xlsx has '2026-01-31'/),
+      expect.stringMatching(/its numbers, such as '1,5', are stored as text/),
+      expect.stringMatching(/its dates, such as/),
+    ]);
     expect([titled, boxed, sums, bare]).toEqual([ROWS, ROWS, ROWS, ROWS]);
     expect(parts).toEqual([
       { ...ROWS[0], day: 1 },

@@ -10,6 +10,7 @@ const params = (day: object, name = 'day') =>
 const merge = { mode: 'merge' };
 const csv = (path: string, source = {}) => flow({ source: { format: 'csv', path, schema: undefined, ...source } });
 const sheet = (options: object) => csv('book.xlsx', { format: 'excel', options });
+const REPORT = { format: 'csv', path: 'report.csv' };
 const database = (options: object) =>
   flow({ source: { format: 'postgresql', path: 't', options: { host: 'h', ...options } } });
 
@@ -127,6 +128,14 @@ export const FIELD_CASES: DiagnosticCases = {
   },
   'invalid-value': {
     fires: [
+      { text: output({ ...REPORT, single_file: true, mode: 'append' }), at: '"append"', says: 'written whole' },
+      {
+        text: output({ format: 'iceberg', partition_by: ['bucket(4, id)'] }),
+        at: '"bucket(4, id)"',
+        says: 'replace_where',
+      },
+      { text: transforms({ type: 'sample', fraction: 10 }), at: '10', says: 'write 0.1' },
+      { text: transforms({ type: 'repartition', columns: ['id'], coalesce: true }), at: 'true', says: 'Remove one' },
       {
         text: transforms({ type: 'rule', rule: 'missing_count', column: 'id', must_be: '< 5%' }),
         at: '"< 5%"',
@@ -193,6 +202,12 @@ export const FIELD_CASES: DiagnosticCases = {
   'unused-field': {
     fires: [{ text: output({ mode: 'append', merge_keys: ['id'] }), at: '"merge_keys"', fixedHas: '"append" }' }],
     silent: [transforms({ type: 'rule', rule: 'not_null', column: 'id' }), flow({ source: { skip_rows: 0 } })],
+  },
+  'folder-named-as-file': {
+    fires: [{ text: output(REPORT), at: '"report.csv"', fixedHas: '"single_file": true' }],
+    silent: [{ single_file: false }, { mode: 'append' }, { partition_by: ['day'] }].map((more) =>
+      output({ ...REPORT, ...more }),
+    ),
   },
   'excel-title': {
     fires: [{ text: sheet({}), at: '"book.xlsx"', says: 'row 3', fixedHas: '"headerRow": 3' }],

@@ -133,6 +133,7 @@ export const SQL_CASES: DiagnosticCases = {
   },
   'unknown-column': {
     fires: [
+      { text: flow({ output: { format: 'iceberg', partition_by: ['days(dya)'] } }), at: 'dya', fixedHas: 'days(day)' },
       { text: transforms(filter('name = "é\\n" AND qtty > 1')), at: 'qtty', fixedHas: 'AND qty > 1' },
       { text: transforms(filter('unit_price > 1')), at: 'unit_price', fixedHas: '`unit price` > 1' },
       { text: transforms({ type: 'select', columns: ['unit price'] }), at: 'unit price', fixedHas: '["`unit price`"]' },

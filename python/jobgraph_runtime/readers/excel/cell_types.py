@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from typing import Any
+
+SPELLINGS = {
+    "dates": r"(\d{1,4}([-/.])\d{1,2}\2(\d\d){1,2}|\d{1,2}[- ]\w{3,9}[- ]\d{4}|\w{3,9} \d{1,2}, \d{4})([ T][\d:.]+)?",
+    "numbers": r"-?(R?\$|[€£])? ?(?!0\d)\d{1,15}([.,\s]\d{3})*([.,]\d+)? ?[%€]?",
+}
+"""No code such as 00123 is a number."""
 
 
 def is_number(value: Any) -> bool:
@@ -15,6 +22,14 @@ def kind_of(value: Any) -> str:
     if is_number(value):
         return "numbers"
     return "booleans" if isinstance(value, bool) else "dates" if isinstance(value, date) else "text"
+
+
+def kind_spelled_by(values: Sequence[Any]) -> str | None:
+    """What a column of text cells holds, if all read as dates or as numbers."""
+    for kind, spelling in SPELLINGS.items():
+        if values and all(isinstance(value, str) and re.fullmatch(spelling, value.strip()) for value in values):
+            return kind
+    return None
 
 
 def has_time(value: date) -> bool:

@@ -21,7 +21,7 @@ from ..listing import file_name, list_files
 from ..text.declared_types import changes_sql
 from ..text.profiling import TextProfile
 from ..text.type_inference import TextColumn
-from .cell_types import cell_text, column_type, kind_of
+from .cell_types import cell_text, column_type, kind_of, kind_spelled_by
 from .layout import SheetTable, cell_at, find_table
 from .sheet import Area, parse_area, read_sheet
 
@@ -52,7 +52,7 @@ def read_excel(node: Node, path: str, *, options: GivenOptions = None, schema: s
     context = ReadContext(node, path, Options(options))
     sheets = [sheet for sheet in read_sheets(context) if sheet.table.columns]
     if not sheets:
-        raise context.error(f"{path} is empty.", "path")
+        return context.no_rows(schema)
     names = column_names(context, sheets)
     declared = context.parse_schema(schema) if schema else None
     if declared and context.options.flag("header", True):
@@ -138,6 +138,11 @@ def inferred_type(context: ReadContext, sheets: list[SourceSheet], name: str, va
         context.warn(
             f"The column {name} is read as text: it has {usual}, but {place} has {str(cell_text(values[odd]))[:60]!r}. "
             "Declare a schema, set nullValue if that stands for no value, or set range if it is no part of the table."
+        )
+    elif kind := kind_spelled_by(present):
+        context.warn(
+            f"The column {name} of {context.path} is read as text: its {kind}, such as {present[0]!r}, are stored as "
+            "text. Declare its type in a schema, or convert it in a step."
         )
     return column_type(present)
 
