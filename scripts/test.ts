@@ -79,6 +79,7 @@ const FULL: Steps = {
     const env = { JOBGRAPH_PYTHON: await oldestSparkPython(), JOBGRAPH_TEST_SPARK: '3.5' };
     return vitest('spark', ['test/spark/cases.test.ts'], env);
   },
+  'The matrix over Connect': () => vitest('spark', ['-t', 'in the matrix'], { JOBGRAPH_TEST_MATRIX: 'connect' }),
   'Slow Spark tests': () => vitest('spark-full'),
   'Slow editor tests': () => vitest('editor-full'),
 };

@@ -1,9 +1,9 @@
 import { describe, test } from 'vitest';
 import { CASE_KINDS, casesOf } from '../support/cases';
 import { expectCase } from '../support/expect-case';
-import { describeOnEngines } from '../support/spark';
+import { describeInMatrix } from '../support/spark';
 
-describeOnEngines('the cases', (on) => {
+describeInMatrix('the cases', (on) => {
   describe.each(CASE_KINDS)('%s', (kind) => {
     test.each(casesOf(kind))('$name', (example) => expectCase(example, on));
   });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { JsonObject } from '../../core/syntax/json';
 import { jsonDestination, jsonLines, jsonSource, linked, writtenRows } from '../support/jobs';
-import { describeOnEngines, python, readRows, runJob, scratchFolder } from '../support/spark';
+import { describeInMatrix, python, readRows, runJob, scratchFolder } from '../support/spark';
 
 const CONDITIONS = [
   'code = 7',
@@ -30,7 +30,7 @@ const QUERIES = [
   "SELECT n FROM t WHERE current_date - INTERVAL 1 DAY > DATE '2020-01-01' AND code = n",
 ];
 
-describeOnEngines('exact values', (on) => {
+describeInMatrix('exact values', (on) => {
   async function run(files: Record<string, unknown[]>, nodes: JsonObject[], options: JsonObject = {}) {
     const folder = scratchFolder(
       Object.fromEntries(Object.entries(files).map(([name, rows]) => [`${name}.json`, jsonLines(rows)])),

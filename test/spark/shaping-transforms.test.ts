@@ -5,7 +5,7 @@ import { readJob } from '../../core/model/job';
 import type { JsonObject } from '../../core/syntax/json';
 import { differences } from '../support/columns';
 import { jsonDestination, jsonLines, jsonSource, linked, writtenRows } from '../support/jobs';
-import { describeOnEngines, python, runJob, scratchFolder } from '../support/spark';
+import { describeInMatrix, python, runJob, scratchFolder } from '../support/spark';
 import { cleanNames } from '../../core/catalog/transforms/clean-names';
 import { UNKNOWN } from '../../core/syntax/sql/data-type';
 
@@ -49,7 +49,7 @@ const BY_DAY: [name: string, JsonObject, values: (number | null)[]][] = [
   ['amounts', of('count', { frame: 'running' }), [1, 1, 2, 3, 1]],
 ];
 
-describeOnEngines('window, flatten, clean_names, sample and repartition', (on) => {
+describeInMatrix('window, flatten, clean_names, sample and repartition', (on) => {
   async function run(nodes: JsonObject[], params: JsonObject = {}) {
     const folder = scratchFolder(FILES);
     const result = await runJob(folder, { version: 1, name: 'shapes', nodes }, { on, params, force: true });

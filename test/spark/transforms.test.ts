@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { JsonObject } from '../../core/syntax/json';
 import { jsonDestination, jsonLines, jsonSource, linked, sortedRows, writtenRows } from '../support/jobs';
-import { describeOnEngines, runJob, scratchFolder } from '../support/spark';
+import { describeInMatrix, runJob, scratchFolder } from '../support/spark';
 
 const FILES = {
   'items.json': jsonLines([
@@ -26,7 +26,7 @@ function branch(id: string, columns: string[], ...transforms: JsonObject[]): Jso
   return linked(items, ...named, jsonDestination(id, { columns })).slice(1);
 }
 
-describeOnEngines('steps', (on) => {
+describeInMatrix('steps', (on) => {
   async function run(nodes: JsonObject[], params: JsonObject = {}) {
     const folder = scratchFolder(FILES);
     const result = await runJob(

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { JsonObject } from '../../core/syntax/json';
 import { jsonDestination, jsonLines, jsonSource, linked, writtenRows } from '../support/jobs';
-import { describeOnEngines, runJob, scratchFolder } from '../support/spark';
+import { describeInMatrix, runJob, scratchFolder } from '../support/spark';
 
 const PIECES = [
   "'",
@@ -44,7 +44,7 @@ const PIECES = [
 ];
 const awkwardText = fc.array(fc.constantFrom(...PIECES), { maxLength: 6 }).map((pieces) => pieces.join(''));
 
-describeOnEngines('values', (on) => {
+describeInMatrix('values', (on) => {
   const texts = [
     ...new Set([...PIECES, ...fc.sample(awkwardText, { seed: on === 'classic' ? 1 : 2, numRuns: 40 }), '']),
   ];

@@ -23,12 +23,18 @@ export const IS_SPARK_3 = process.env.JOBGRAPH_TEST_SPARK === '3.5';
 
 export const ENGINES: Engine[] = IS_SPARK_3 ? ['classic'] : ['classic', 'connect'];
 
-/** A suite for each engine. The two run at once, since each Spark keeps about one core busy. */
+/** For what takes another way over Connect: a suite for each engine. The two run at once. */
 export function describeOnEngines(title: string, suite: (on: Engine) => void): void {
   describe.concurrent.each(ENGINES)(
     'on %s Spark',
     (on) => void describe(title, { concurrent: false }, () => suite(on)),
   );
+}
+
+/** For what takes the same way on both: `npm test` runs it on classic Spark, and `npm run test:full` over Connect. */
+export function describeInMatrix(title: string, suite: (on: Engine) => void): void {
+  const on = process.env.JOBGRAPH_TEST_MATRIX === 'connect' ? 'connect' : 'classic';
+  describe(`in the matrix, on ${on} Spark, ${title}`, () => suite(on));
 }
 
 export const testRunner = new Runner({

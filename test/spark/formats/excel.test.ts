@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeOnEngines, python, scratchFolder } from '../../support/spark';
+import { describeInMatrix, python, scratchFolder } from '../../support/spark';
 import {
   declaringSize,
   elapsed,
@@ -79,7 +79,7 @@ const FILES = {
 const excel = (path: string, options: object = {}, more: object = {}) => ({ format: 'excel', path, options, ...more });
 const OUT = [{ format: 'json', path: 'out' }];
 
-describeOnEngines('reading Excel', (on) => {
+describeInMatrix('reading Excel', (on) => {
   test('cells keep what they hold, wherever the table lies', async () => {
     const warnings: string[] = [];
     const [types, titled, boxed, sums, bare, parts, declared] = await readEach(

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describeOnEngines, IS_SPARK_3, scratchFolder } from '../../support/spark';
+import { describeInMatrix, IS_SPARK_3, scratchFolder } from '../../support/spark';
 import { copy, jsonLines, readEach, succeeds } from './jobs';
 
 const ROWS = [
@@ -8,7 +8,7 @@ const ROWS = [
 ];
 const JSON_SOURCE = { format: 'json', path: 'in.json' };
 
-describeOnEngines('file formats', (on) => {
+describeInMatrix('file formats', (on) => {
   it('every file format, and a view, gives back the rows that a job wrote', async () => {
     const folder = scratchFolder({ 'in.json': jsonLines(...ROWS), 'scan.bin': Uint8Array.of(0, 255, 10) });
     const places = [

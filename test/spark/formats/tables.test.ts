@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describeOnEngines, python, scratchFolder } from '../../support/spark';
+import { describeInMatrix, python, scratchFolder } from '../../support/spark';
 import { copy, jsonLines, readEach, succeeds } from './jobs';
 
 const [NO_KEY, ONE, TWO] = [
@@ -19,7 +19,7 @@ const MERGE = { mode: 'merge', merge_keys: ['id'] };
 
 const iceberg = (path: string, values = {}) => ({ format: 'iceberg', path, ...values });
 
-describeOnEngines('Iceberg', (on) => {
+describeInMatrix('Iceberg', (on) => {
   it('writes Iceberg tables in every mode, and reads them as they are and as they were', async () => {
     const folder = scratchFolder(FILES);
     const tables = [

@@ -1,49 +1,53 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pipelineProject, statusesOf, tableLines } from '../../support/pipelines';
-import { ENGINES, testRunner, writeFiles } from '../../support/spark';
+import { describeInMatrix, testRunner, writeFiles } from '../../support/spark';
 
 const TABLES = ['bronze.orders', 'silver.orders', 'gold.daily_revenue'];
 
-test.concurrent.each(ENGINES)('the example runs on %s Spark, and a reprocess replaces exactly its day', async (on) => {
-  const project = await pipelineProject(on);
-  cpSync('examples/sales', project.folder, { recursive: true });
-  project.write(JSON.parse(readFileSync('examples/sales/sales.pipeline.json', 'utf8')).steps);
+describeInMatrix('the example', (on) => {
+  test('runs, and a reprocess replaces exactly its day', async () => {
+    const project = await pipelineProject(on);
+    cpSync('examples/sales', project.folder, { recursive: true });
+    project.write(JSON.parse(readFileSync('examples/sales/sales.pipeline.json', 'utf8')).steps);
 
-  const first = await project.run();
-  expect(first.error).toBeNull();
-  expect(statusesOf(first)).toEqual({ ingest: 'succeeded', clean: 'succeeded', revenue: 'succeeded' });
-  expect(first.steps.map(({ written }) => written[0]?.rows)).toEqual([6, 5, 3]);
-  expect(first.log).toContain('Writing gold.daily_revenue, from orders of at least 10.0');
-  expect(first.log).not.toMatch(/Exception|^\s+at /m);
+    const first = await project.run();
+    expect(first.error).toBeNull();
+    expect(statusesOf(first)).toEqual({ ingest: 'succeeded', clean: 'succeeded', revenue: 'succeeded' });
+    expect(first.steps.map(({ written }) => written[0]?.rows)).toEqual([6, 5, 3]);
+    expect(first.log).toContain('Writing gold.daily_revenue, from orders of at least 10.0');
+    expect(first.log).not.toMatch(/Exception|^\s+at /m);
 
-  // Day 1 has changed too, and day 3 is gone, but only day 2 is asked for.
-  writeFiles(project.folder, {
-    'data/orders.csv':
-      'id;ordered_on;state;amount\n1;2026-01-01;SP;1,50\n6;2026-01-02;BA;70,25\n7;2026-01-02;BA;2,00\n',
-  });
-  const again = await project.run({ period: { from: '2026-01-02', to: '2026-01-02' } });
-  expect(again.error).toBeNull();
-  const [bronze, silver, gold] = (await tableLines(on, ...TABLES)).map((lines) =>
-    lines.map((line) => line.replace(/[\d.]+$/, (amount) => String(Number(amount)))),
-  );
-  const orders = [
-    '1 2026-01-01 SP 120.5',
-    '2 2026-01-01 RJ 80',
-    '5 2026-01-03 RJ 310',
-    '6 2026-01-02 BA 70.25',
-    '7 2026-01-02 BA 2',
-  ];
-  expect(bronze).toEqual(orders);
-  expect(silver).toEqual(orders);
-  expect(gold).toEqual(['2026-01-01 2 200.5', '2026-01-02 1 70.25', '2026-01-03 1 310']);
+    // Day 1 has changed too, and day 3 is gone, but only day 2 is asked for.
+    writeFiles(project.folder, {
+      'data/orders.csv':
+        'id;ordered_on;state;amount\n1;2026-01-01;SP;1,50\n6;2026-01-02;BA;70,25\n7;2026-01-02;BA;2,00\n',
+    });
+    const again = await project.run({ period: { from: '2026-01-02', to: '2026-01-02' } });
+    expect(again.error).toBeNull();
+    const [bronze, silver, gold] = (await tableLines(on, ...TABLES)).map((lines) =>
+      lines.map((line) => line.replace(/[\d.]+$/, (amount) => String(Number(amount)))),
+    );
+    const orders = [
+      '1 2026-01-01 SP 120.5',
+      '2 2026-01-01 RJ 80',
+      '5 2026-01-03 RJ 310',
+      '6 2026-01-02 BA 70.25',
+      '7 2026-01-02 BA 2',
+    ];
+    expect(bronze).toEqual(orders);
+    expect(silver).toEqual(orders);
+    expect(gold).toEqual(['2026-01-01 2 200.5', '2026-01-02 1 70.25', '2026-01-03 1 310']);
 
-  const previewOf = (node: string) => testRunner.preview({ file: project.file, node });
-  expect(await previewOf('Gold.daily_revenue')).toMatchObject({
-    preview: { rows: expect.arrayContaining([['2026-01-03', 1, expect.anything()]]) },
-  });
-  expect(await previewOf('gold.none')).toMatchObject({ error: { message: expect.stringContaining('not exist yet') } });
-  expect(await previewOf('revenue')).toMatchObject({
-    error: { message: expect.stringContaining('gold.daily_revenue') },
+    const previewOf = (node: string) => testRunner.preview({ file: project.file, node });
+    expect(await previewOf('Gold.daily_revenue')).toMatchObject({
+      preview: { rows: expect.arrayContaining([['2026-01-03', 1, expect.anything()]]) },
+    });
+    expect(await previewOf('gold.none')).toMatchObject({
+      error: { message: expect.stringContaining('not exist yet') },
+    });
+    expect(await previewOf('revenue')).toMatchObject({
+      error: { message: expect.stringContaining('gold.daily_revenue') },
+    });
   });
 });

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import {
-  describeOnEngines,
+  describeInMatrix,
   python,
   readRows,
   runJob,
@@ -22,7 +22,7 @@ async function cells(format: string, place: string, on: Engine): Promise<string[
   return rows.map((one) => Object.values(one).map(String).join(' '));
 }
 
-describeOnEngines('a Delta table', (on) => {
+describeInMatrix('a Delta table', (on) => {
   it('is made by a first merge, then merged into by key and condition, NULL keys included', async () => {
     const rows = [row(1, 'a', 'old'), row(null, 'a', 'old'), row(3, 'a', 'old')];
     const folder = scratchFolder({

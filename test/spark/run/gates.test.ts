@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { describeOnEngines, runJob, scratchFolder } from '../../support/spark';
+import { describeInMatrix, runJob, scratchFolder } from '../../support/spark';
 import { destination, ending, ids, job, lines, snapshot, source, type Node } from './jobs';
 
 const GOOD = { name: 'Ana', age: '30', member: 'true', born: '1996-02-29', tx: '123e4567-e89b-12d3-a456-426614174000' };
@@ -41,7 +41,7 @@ const gate = (mustBe: string): Node => ({
   ],
 });
 
-describeOnEngines('checks inside the graph', (on) => {
+describeInMatrix('checks inside the graph', (on) => {
   it('count offenders by field, whether they are dropped or kept, and pass a whole batch', async () => {
     const folder = scratchFolder(INPUT);
     const nodes = [

@@ -5,7 +5,7 @@ import { editsFor } from '../../../core/edit/edits';
 import { applyTextEdits } from '../../../core/edit/pieces';
 import type { Intent } from '../../../core/model/intent';
 import {
-  describeOnEngines,
+  describeInMatrix,
   python,
   readRows,
   runJob,
@@ -41,7 +41,7 @@ function edited(file: object, ...intents: Intent[]): object {
   return JSON.parse(applyTextEdits(text, result.edits));
 }
 
-describeOnEngines('a graph', (on) => {
+describeInMatrix('a graph', (on) => {
   test('has rules anywhere, with one report that a failed rule does not cut short', async () => {
     const folder = scratchFolder(FILES);
     const nodes = [

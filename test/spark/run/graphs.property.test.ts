@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { JsonObject } from '../../../core/syntax/json';
 import { jsonDestination, jsonLines, jsonSource, writtenRows } from '../../support/jobs';
 import { GRAPH_SCHEMA, randomGraph, randomRows, type RandomNode, type Row } from '../../support/random-graphs';
-import { describeOnEngines, runJob, scratchFolder } from '../../support/spark';
+import { describeInMatrix, runJob, scratchFolder } from '../../support/spark';
 import { ending } from './jobs';
 
 const SOURCES: Record<string, Row[]> = { none: [], few: randomRows(1, 5), many: randomRows(2, 24) };
@@ -31,7 +31,7 @@ function taps(graph: RandomNode[], name: string): JsonObject[] {
 const bag = (rows: Row[]): string[] => rows.map(({ id, k, v, why }) => JSON.stringify([id, k, v, why])).sort();
 const plain = (rows: Row[]): Row[] => rows.map(({ id, k, v }) => ({ id, k, v }));
 
-describeOnEngines('random graphs', (on) => {
+describeInMatrix('random graphs', (on) => {
   test('have ports that add up to their input, and the rows of a plain reference', async () => {
     const names = Object.keys(SOURCES);
     const graphs = SEEDS[on].map((seed) => randomGraph(seed, names, 4));

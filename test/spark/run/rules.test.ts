@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { describeOnEngines, python, runJob, scratchFolder } from '../../support/spark';
+import { describeInMatrix, python, runJob, scratchFolder } from '../../support/spark';
 import { destination, ending, ids, job, lines, rules, sideOutput, source, written, type Node } from './jobs';
 
 const SCHEMA = `id INT, key STRING, n DOUBLE, text STRING, day DATE, price DECIMAL(5,2), big BIGINT,
@@ -98,7 +98,7 @@ const OUTCOMES: [Node, string, number, number?][] = [
   [{ rule: 'schema', required_columns: ['ID'], forbidden_columns: ['key'], column_types: { n: 'int' } }, 'fail', 3],
 ];
 
-describeOnEngines('rules', (on) => {
+describeInMatrix('rules', (on) => {
   it('give every outcome, in events and in the report, and never crash on a bad value', async () => {
     const folder = scratchFolder(INPUT);
     const all = rules(...OUTCOMES.map(([rule], index) => ({ ...rule, code: `c${index}`, name: `n${index}` })));

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { notebook, notebookStep, sqlStep } from '../../support/notebooks';
-import { pipelineProject, statusesOf, tableLines } from '../../support/pipelines';
-import { ENGINES, python, writeFiles } from '../../support/spark';
+import { notebook, notebookStep, sqlStep } from '../support/notebooks';
+import { pipelineProject, statusesOf, tableLines } from '../support/pipelines';
+import { ENGINES, python, writeFiles } from '../support/spark';
 
 test.concurrent(
   'only the pinned version runs, with its variables, and the last SQL cell becomes the table',

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { parseJob } from '../../../core/model/job';
-import { compileToPySpark } from '../../../core/codegen/compile';
-import { python, runJob, scratchFolder, writeFiles } from '../../support/spark';
-import { destination, ending, ids, job, lines, source } from './jobs';
+import { parseJob } from '../../core/model/job';
+import { compileToPySpark } from '../../core/codegen/compile';
+import { python, runJob, scratchFolder, writeFiles } from '../support/spark';
+import { destination, ending, ids, job, lines, source } from '../spark/run/jobs';
 
 const OLD = lines([{ id: 9 }]);
 

@@ -2,11 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { startProcess } from '../../../runner/system/processes';
-import { descendantsOf, isRunning } from '../../support/processes';
-import { TINY_DATA_CONFIGS } from '../../support/servers';
-import { readRows, scratchFolder } from '../../support/spark';
-import { ENDLESS_QUERY, endlessOnConnect, PATIENTLY, project, queryJob } from './jobs';
+import { startProcess } from '../../runner/system/processes';
+import { descendantsOf, isRunning } from '../support/processes';
+import { TINY_DATA_CONFIGS } from '../support/servers';
+import { readRows, scratchFolder } from '../support/spark';
+import { ENDLESS_QUERY, endlessOnConnect, PATIENTLY, project, queryJob } from '../spark/runner/jobs';
 
 const SECRET = 'pl4nted/s3cret';
 

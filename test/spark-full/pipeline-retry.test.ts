@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { jsonSource } from '../../support/jobs';
-import { notebookStep } from '../../support/notebooks';
-import { pipelineProject, statusesOf, tableLines } from '../../support/pipelines';
-import { python, writeFiles } from '../../support/spark';
-import { forgetCommits } from './records';
-import { destination, ids, job, lines, rules, sideOutput } from '../run/jobs';
+import { jsonSource } from '../support/jobs';
+import { notebookStep } from '../support/notebooks';
+import { pipelineProject, statusesOf, tableLines } from '../support/pipelines';
+import { python, writeFiles } from '../support/spark';
+import { forgetCommits } from '../spark/pipelines/records';
+import { destination, ids, job, lines, rules, sideOutput } from '../spark/run/jobs';
 
 const jobStep = (id: string) => ({ id, layer: 'bronze', type: 'job', job: `${id}.job.json` });
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { startPostgres, type Postgres } from '../../support/postgres';
-import { ENGINES, scratchFolder, type Engine } from '../../support/spark';
-import { copy, jsonLines, readEach, succeeds } from './jobs';
+import { startPostgres, type Postgres } from '../support/postgres';
+import { ENGINES, scratchFolder, type Engine } from '../support/spark';
+import { copy, jsonLines, readEach, succeeds } from '../spark/formats/jobs';
 
 const ROWS = [
   { id: 1, name: "d'Ávila", tags: '["a"]' },

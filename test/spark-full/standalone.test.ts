@@ -1,10 +1,10 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { readRunLog } from '../../../runner/history/history';
-import { descendantsOf } from '../../support/processes';
-import { startStandalone, TINY_DATA_CONFIGS } from '../../support/servers';
-import { readRows, testRunner } from '../../support/spark';
-import { ENDLESS_QUERY, isWriting, PATIENTLY, project, queryJob } from './jobs';
+import { readRunLog } from '../../runner/history/history';
+import { descendantsOf } from '../support/processes';
+import { startStandalone, TINY_DATA_CONFIGS } from '../support/servers';
+import { readRows, testRunner } from '../support/spark';
+import { ENDLESS_QUERY, isWriting, PATIENTLY, project, queryJob } from '../spark/runner/jobs';
 
 let cluster: Awaited<ReturnType<typeof startStandalone>>;
 
