@@ -28,7 +28,7 @@ export function functionsIn(source: string): PythonFunction[] {
   let [line, counted, previous] = [0, 0, ''];
   for (const { 0: start, 1: name, index } of code.matchAll(/^(?:def[ \t]+([\p{L}\p{N}_]+)[ \t]*\(|[^\s)])/gmu)) {
     if (name) {
-      line += code.slice(counted, index).split('\n').length - 1;
+      line += source.slice(counted, index).split('\n').length - 1;
       counted = index;
       const { items, end } = bracketedItems(code, index + start.length);
       const parameters = items
