@@ -18,7 +18,7 @@ import { folderOf, jobFor, type JobArgument } from '../workbench/active-files';
 import { makeTest } from './make-test';
 import type { Launcher } from './launcher';
 import { activityIn, isTrusted, type Spark } from '../spark/spark';
-import { hasRows } from '../../core/catalog/ports';
+import { hasPreview } from '../../core/catalog/ports';
 
 const CANCELLED: PreviewAnswer = { outcome: { status: 'cancelled' } };
 
@@ -99,7 +99,7 @@ function nodeAtCursor(document: vscode.TextDocument): string | undefined {
 async function pickNode(document: vscode.TextDocument): Promise<string | undefined> {
   const items = parseJob(document.getText()).job.nodes.flatMap(({ id, type, values }) => {
     const entry = entryOf(type);
-    return entry && hasRows(type) ? [{ label: id, description: entry.summary(values) }] : [];
+    return entry && hasPreview(type) ? [{ label: id, description: entry.summary(values) }] : [];
   });
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which node?' }))?.label;
 }

@@ -4,6 +4,7 @@ import { ONE_INPUT, ONE_OUTPUT } from '../metamodel/shapes';
 import type { Graph } from '../model/graph';
 import type { JobNode } from '../model/job';
 import { linkAt, linkTo, nameOfHandle, type Handle } from '../model/links';
+import { isQualityDestination } from '../model/judges';
 import { entryOf } from './catalog';
 
 export interface InputPort {
@@ -34,6 +35,8 @@ export const hasPort = (type: string, port: string | undefined): boolean =>
 
 /** Notes and quality destinations lie outside the flow. */
 export const hasRows = (type: string): boolean => entryOf(type) !== undefined && (hasOutput(type) || takesInput(type));
+
+export const hasPreview = (type: string): boolean => hasRows(type) || isQualityDestination(type);
 
 /** Every link of the node is at one of these. The spare ones come last. */
 export function inputPortsOf(node: JobNode): InputPort[] {

@@ -30,6 +30,8 @@ export interface Inspection {
   nodes: readonly string[];
   /** What to do with one of them: a call of the runtime. `frame` is its DataFrame's variable. */
   statement(link: string, frame: string): Python;
+  /** With this the rules are declared, though with no place to write. It ends `build`, and must take them over. */
+  afterRules?: Python;
   /** Wraps or replaces the call that reads a source. */
   source?(node: JobNode, read: Python): Python;
 }

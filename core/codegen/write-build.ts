@@ -64,6 +64,10 @@ export class BuildWriter {
     return this.options.inspect;
   }
 
+  private get isJudging(): boolean {
+    return !this.inspection || this.inspection.afterRules !== undefined;
+  }
+
   write(): void {
     const written = new Set<JobNode>();
     for (const node of this.plan.order) {
@@ -77,6 +81,7 @@ export class BuildWriter {
         throw error;
       }
     }
+    if (this.inspection?.afterRules) this.block.add(this.inspection.afterRules);
   }
 
   /** The nodes that become one statement with this one: a long run of column transforms. */
@@ -108,7 +113,7 @@ export class BuildWriter {
     const enabled = isConditional(node) && node.type !== 'include' ? this.enabledFlag(node) : undefined;
     const guards = enabled ? [...outer, enabled] : outer;
     const fields = new SqlFields();
-    const boxes = this.inspection ? undefined : this.plan.ruleRuns.get(node);
+    const boxes = this.isJudging ? this.plan.ruleRuns.get(node) : undefined;
     const ports = this.portsOf(node, frame);
     const writer = this.writerFor(node, boxes ?? run, frame, { guards, outer, fields, ports, inputs: namesOf(inputs) });
     const idle = node.muted || node.type === 'include' || enabled;
@@ -205,20 +210,20 @@ export class BuildWriter {
         const shown = outputs.get(link);
         if (shown) add(this.inspection.statement(asked, shown.name));
       }
-      return;
     }
+    if (!this.isJudging) return;
     if (this.plan.counted.has(node)) add(call('jg.count_source', ['node', frame.name]));
     if (frame.mayNotRepeat && this.plan.isReadTwice(node)) {
       add(`${frame.name} = node.output = jg.materialize(run, ${frame.name})`);
       frame.mayNotRepeat = false;
     }
-    this.expectRows(node, frame).forEach(add);
+    if (!this.inspection) this.expectRows(node, frame).forEach(add);
   }
 
   /** Keeps an empty source, or a batch with no valid row, from replacing data. */
   private expectRows(node: JobNode, frame: Frame): Python[] {
     const drops = entryOf(node.type)?.dropsInvalidRows?.(node.values);
-    if (!drops && (node.type !== 'source' || node.values.allow_empty)) return [];
+    if (!drops && (!startsFlow(node) || node.values.allow_empty)) return [];
     const quarantines = this.job.nodes.filter(({ type }) => type === 'quarantine_valid');
     const { sure, unsure } = dependentsOf(node, this.plan.graph, quarantines);
     if (sure.length + unsure.length === 0) return [];
@@ -258,6 +263,7 @@ export class BuildWriter {
       second: inputs.get('with') ?? '',
       inputs,
       isInspecting: this.inspection !== undefined,
+      isJudging: this.isJudging,
       statement,
       assign: (code) => {
         const replaced = startsFlow(node)
@@ -277,7 +283,7 @@ export class BuildWriter {
         const report = this.job.nodes.find(({ type }) => type === 'report');
         if (!report) return {};
         return {
-          report: targetPython(report.values, { ...writer, id: quote(report.id) }),
+          report: this.inspection ? undefined : targetPython(report.values, { ...writer, id: quote(report.id) }),
           source: quote(this.plan.sourceOf(node).id),
         };
       },

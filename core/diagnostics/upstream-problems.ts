@@ -5,6 +5,7 @@ import type { LintedJob } from './lint-job';
 import { isMuted } from '../analysis/muted';
 import type { Problem } from './framework/problem';
 import { Variables } from '../analysis/variables';
+import { isQualityDestination, judgesOf } from '../model/judges';
 import { mainLinkOf } from '../model/links';
 
 /** These say that the job is unfinished or cannot write, which no preview minds. */
@@ -25,6 +26,9 @@ export function upstreamProblems({ job, problems }: LintedJob, link: string): Pr
   const graph = new Graph(job.nodes);
   const variables = new Variables(graph);
   const feeding = new Set<JobNode>(job.nodes.filter(({ id }) => id === graph.from(link)?.id));
+  for (const node of [...feeding].filter(({ type }) => isQualityDestination(type))) {
+    for (const judge of judgesOf(graph, node)) feeding.add(judge);
+  }
   // The set grows while it is walked.
   for (const node of feeding) {
     const inputs = isMuted(node)

@@ -45,6 +45,8 @@ export interface NodeWriter extends ValueWriter {
   readonly inputs: ReadonlyMap<Handle, string>;
   /** The script looks at rows, for a preview or a test: checks must not stop it. */
   readonly isInspecting: boolean;
+  /** The rules are measured: in a run, and for the preview of a quality destination. */
+  readonly isJudging: boolean;
   /** A Column, from the SQL of the field at `path`, to which any failure of it will lead. */
   expression(path: JsonPath, sql: Python): Python;
   /** The same for the items of a list, as arguments. */

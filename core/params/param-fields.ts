@@ -1,5 +1,6 @@
 /** The parameters that a run asks for, and what may be typed for each. */
 import { Graph } from '../model/graph';
+import { nodesBehind } from '../model/judges';
 import type { Job, ParamType } from '../model/job';
 import type { Json } from '../syntax/json';
 import { readsAs } from '../model/param-text';
@@ -24,7 +25,7 @@ export interface ParamField {
 export function paramFields(job: Job, clusterParams: ParamValues = {}, node?: string): ParamField[] {
   const graph = new Graph(job.nodes);
   const target = graph.node(node);
-  const nodes = (target ? graph.upstreamOf([target]) : job.nodes).filter(({ muted }) => !muted);
+  const nodes = (target ? nodesBehind(graph, target) : job.nodes).filter(({ muted }) => !muted);
   const used = paramsUsedBy(job, nodes);
   const isSecret = secretParamsOf(job);
   // An included file may refer to any of them.

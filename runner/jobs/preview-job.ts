@@ -4,6 +4,7 @@ import type { Cluster } from '../../core/clusters/clusters';
 import { nodePython } from '../../core/metamodel/node-writer';
 import { Graph } from '../../core/model/graph';
 import type { JobNode } from '../../core/model/job';
+import { isQualityDestination } from '../../core/model/judges';
 import { asText } from '../../core/syntax/json';
 import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
 import { call } from '../../core/syntax/python';
@@ -17,6 +18,7 @@ import { diskFiles } from '../system/disk-files';
 import type { Observer } from '../system/observer';
 import { inspectJob, reportSchema } from './inspect-job';
 import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
+import { planQualityPreview } from './preview-quality';
 import { failedResult } from './run-script';
 import { hasPort, outputPortsOf, startsFlow } from '../../core/catalog/ports';
 
@@ -107,6 +109,7 @@ async function planPreview(
     const links = outputPortsOf(node).map(({ link }) => link);
     throw new PlainError('config', `${node.id} has no port "${port}". Use one of: ${links.join(', ') || node.id}.`);
   }
+  if (isQualityDestination(node.type)) return planQualityPreview(graph, node, limit + 1);
   const [source, ...transforms] = graph.mainChain(node);
   if (!source || !startsFlow(source)) {
     throw new PlainError('job', `No source feeds ${id}, so it has no rows to show. Preview a node that one feeds.`, {

@@ -3,6 +3,7 @@ import { fingerprints } from '../../core/analysis/columns/fingerprints';
 import type { JobFiles } from '../../core/model/files';
 import { Graph } from '../../core/model/graph';
 import type { Job } from '../../core/model/job';
+import { nodesBehind } from '../../core/model/judges';
 import { asText } from '../../core/syntax/json';
 import { diskFiles } from '../../runner/system/disk-files';
 import { shortHash } from '../../runner/system/short-hash';
@@ -13,11 +14,12 @@ const DELTA_LOG = '_delta_log';
 /** A text that changes with the transforms behind a node, and with the local files of their sources. */
 export async function dataFingerprint(job: Job, nodeId: string, jobFile: string): Promise<string> {
   const graph = new Graph(job.nodes);
-  const node = graph.node(nodeId);
-  const sources = graph.upstreamOf(node ? [node] : []).filter(({ type }) => type === 'source');
+  const behind = nodesBehind(graph, graph.from(nodeId));
+  const sources = behind.filter(({ type }) => type === 'source');
   const files = diskFiles(path.dirname(jobFile));
   const facts = await Promise.all(sources.map(({ values }) => factsOf(files, asText(values.path))));
-  return shortHash([fingerprints(job).get(nodeId), facts]);
+  const logic = fingerprints(job);
+  return shortHash([behind.map(({ id }) => logic.get(id)), facts]);
 }
 
 /** A folder's own time misses a file that is rewritten in place, and any change in a folder inside it. */

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState, type ReactElement } from 'react';
 import { paramFields, valuesToSend } from '../../core/params/param-fields';
+import { isQualityDestination } from '../../core/model/judges';
 import { dataFingerprintRequest, makeTestRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
 import { MAX_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
 import { counted, durationText } from '../../core/run/wording';
@@ -109,7 +110,7 @@ export function PreviewPanel(): ReactElement {
             onClick={() => copyRows(store, data.rows, data.columns, true)}
           />
         )}
-        {data && (
+        {data && !isQualityDestination(store.state.graph.node(data.node)?.type ?? '') && (
           <IconButton
             icon="beaker"
             label="Make a Test"

@@ -1,4 +1,4 @@
-import { hasRows } from '../../core/catalog/ports';
+import { hasPreview } from '../../core/catalog/ports';
 import {
   cancelPreviewRequest,
   previewActivityNotice,
@@ -39,7 +39,7 @@ export const NO_PREVIEW: Previewing = { pending: undefined, shown: undefined, fo
 export const usePreview = selectorHook((state: PreviewState) => state.preview);
 
 export function canPreview({ graph }: JobState, nodeId: string): boolean {
-  return hasRows(graph.from(nodeId)?.type ?? '');
+  return hasPreview(graph.from(nodeId)?.type ?? '');
 }
 
 /** The one selected node, if it has rows to show. */
@@ -97,7 +97,9 @@ export function followPreviews(store: Store<PreviewState>): void {
 
   store.host.listen(previewNodeNotice, ({ node: named }) => {
     const node = named ?? store.state.selection.nodes.find((id) => canPreview(store.state, id));
-    if (node === undefined) return announce(store, 'Select a node to preview.', { visible: true });
+    const [selected] = store.state.selection.nodes;
+    const refusal = selected === undefined ? 'Select a node to preview.' : `${selected} has no rows to preview.`;
+    if (node === undefined) return announce(store, refusal, { visible: true });
     void preview(store, { node });
     if (named !== undefined) reveal(store, named);
   });

@@ -100,7 +100,7 @@ export const check: NodeEntry = {
     writer.assignPorts(
       call('jg.check_rows', [writer.node, writer.input, ruleListPython(values, writer)], {
         annotate: writer.usesPort('invalid') ? literal(annotateOf(values)) : undefined,
-        ...(writer.isInspecting ? { counted: 'False' } : { max_invalid: limit(), ...writer.report() }),
+        ...(writer.isJudging ? { max_invalid: limit(), ...writer.report() } : { counted: 'False' }),
       }),
     );
   },

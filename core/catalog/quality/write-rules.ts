@@ -16,7 +16,7 @@ export function rulesPython(rule: JsonObject, writer: NodeWriter, at: JsonPath =
     if (values.name) named.name = literal(values.name);
     if (ruleColumns(values).length > 0) named.columns = literal(ruleColumns(values));
     for (const [key, { shape }] of Object.entries(entry.fields)) {
-      const value = values[key];
+      const value = key === 'output' && writer.isInspecting ? undefined : values[key];
       if (!['column', 'columns', 'in'].includes(key) && value !== undefined && !isBlank(value))
         named[key] = fieldPython(shape, value, writer);
     }
@@ -54,7 +54,7 @@ export function checkRulesPython(
   writerFor: (node: JobNode) => NodeWriter,
 ): Python {
   const [valid, invalid] = ['quarantine_valid', 'quarantine_invalid'].map((type) =>
-    job.nodes.find((node) => node.type === type),
+    writer.isInspecting ? undefined : job.nodes.find((node) => node.type === type),
   );
   const target = (node: JobNode): Python => targetPython(node.values, writerFor(node));
   const given = (value: Json | undefined): Python | undefined => (isBlank(value) ? undefined : literal(value));

@@ -21,7 +21,7 @@ import { referenceAt, suggestionsAt } from '../sql-at';
 import { jobChoices } from './choices';
 import { describeCollected, describeNode } from './descriptions';
 import { nodeSnippets } from './node-snippets';
-import { hasRows } from '../../catalog/ports';
+import { hasPreview } from '../../catalog/ports';
 import { linkTo } from '../../model/links';
 
 const BLANK_JOB: Snippet = {
@@ -110,7 +110,7 @@ function lensesOf({ document: { tree }, job }: LintedJob): Lens[] {
   const graph = new Graph(job.nodes);
   const previews = job.nodes.flatMap((node): Lens[] => {
     const offset = node.includedBy ? undefined : treeAt(tree, ['nodes', node.index])?.offset;
-    if (offset === undefined || node.id === '' || !hasRows(node.type)) return [];
+    if (offset === undefined || node.id === '' || !hasPreview(node.type)) return [];
     const linkedPorts = new Set(graph.edgesFrom(node).flatMap(({ source }) => source.port ?? []));
     return [undefined, ...linkedPorts].map((port) => ({
       span: { offset, length: 1 },

@@ -49,7 +49,7 @@ class RulesCheck(ReportedCheck):
         self.evidence = [*self.evidence, *([self.invalid] if self.invalid else [])]
 
     def judge(self, run: Run) -> dict[Rule, RuleResult]:
-        measurement, rules = self.measurement, list(self.measurement.specs)
+        measurement = self.measurement
         with measurement.in_progress():
             measurement.count_keys()
             if self.invalid and self.quarantine:
@@ -58,8 +58,7 @@ class RulesCheck(ReportedCheck):
             outcomes = evaluate_rules(measurement)
         if self.valid and self.valid in run.plan.outputs:
             self._refuse_unmarked_failures(outcomes)
-            valid_rows = measurement.flagged.filter(f"NOT {measurement.breaks(rules)}")
-            analyse_output(run, self.valid, measurement.without_flags(valid_rows))
+            analyse_output(run, self.valid, self.valid_rows())
         return outcomes
 
     def failure(self, outcomes: Mapping[Rule, RuleResult]) -> JobError | None:
@@ -75,6 +74,11 @@ class RulesCheck(ReportedCheck):
                     node=rule.node,
                     field="failed_rows",
                 )
+
+    def valid_rows(self) -> DataFrame:
+        measurement = self.measurement
+        breaks = measurement.breaks(list(measurement.specs))
+        return measurement.without_flags(measurement.flagged.filter(f"NOT {breaks}"))
 
     def invalid_rows(self, invalid: InvalidRows, flagged: DataFrame) -> DataFrame:
         measurement = self.measurement
