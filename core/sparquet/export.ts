@@ -28,6 +28,7 @@ const OUR_FIELDS = [
   'allow_empty',
   'replace_where',
   'allow_unsafe_overwrite',
+  'sequence_by',
   'single_file',
   'for_spreadsheets',
 ];

@@ -58,6 +58,12 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
       shape: names,
       inactive: mode !== 'merge',
     },
+    sequence_by: {
+      label: 'Newest by',
+      help: 'A number or a time that orders a key’s changes. The highest wins, so a late row never replaces a newer one.',
+      shape: column,
+      inactive: mode !== 'merge',
+    },
     merge_condition: {
       label: 'Merge condition',
       help: 'A further condition for two rows to match. T is the table and S the incoming rows. Only an equality of two columns lets a key be inserted again.',
@@ -126,6 +132,7 @@ export function targetPython(values: JsonObject, writer: NodeWriter): Python {
     format: target.toLowerCase() === `${format.format}target` ? undefined : literal(format.format),
     mode: mode === 'overwrite' ? undefined : literal(mode),
     merge_keys: mode === 'merge' ? names('merge_keys') : undefined,
+    sequence_by: mode === 'merge' && !isBlank(values.sequence_by) ? literal(values.sequence_by) : undefined,
     merge_condition: mode === 'merge' ? condition('merge_condition') : undefined,
     replace_where: condition('replace_where'),
     allow_unsafe_overwrite: format.location === 'files' && values.allow_unsafe_overwrite === true ? 'True' : undefined,

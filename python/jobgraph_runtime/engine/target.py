@@ -37,6 +37,7 @@ class Target:
     partition_by: Sequence[str] = ()
     merge_keys: Sequence[str] = ()
     merge_condition: str | None = None
+    sequence_by: str | None = None
     replace_where: str | None = None
     rows: int | None = field(default=None, init=False)
     """How many rows were staged."""

@@ -15,7 +15,7 @@ from ..engine.json_rows import table_of
 from ..engine.node import Node
 from ..engine.run import Run
 from ..engine.target import Target, Written
-from ..writers.merging import analyse_conditions, refuse_unfit_rows
+from ..writers.merging import analyse_conditions, stage_changes
 from .spelling import fields_sql, spark_json
 
 MOST_TEST_ROWS = 10_000
@@ -77,7 +77,7 @@ class ReportedTarget(Target):
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
         if self.mode == "merge" or self.replace_where is not None:
-            refuse_unfit_rows(self, df)
+            return stage_changes(run, self, df, None)
         return df
 
     def commit(self, run: Run, df: DataFrame) -> Written:

@@ -9,7 +9,6 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, Row
 from pyspark.sql.types import ArrayType, DataType, MapType, StructType
 
-from ..engine.checkpoints import checkpoint_and_count
 from ..engine.identifiers import backticked, table_sql
 from ..engine.paths import escape_glob, is_table_name
 from ..engine.run import Run
@@ -17,7 +16,7 @@ from ..engine.spark_errors import condition_of
 from ..engine.target import Written
 from ..stores.file_system import files_under, input_files, is_spark_output
 from ..stores.warehouse import WAREHOUSE_LAYERS
-from .merging import merge_into, refuse_repeating_keys, refuse_unfit_rows
+from .merging import merge_into, stage_changes
 from .partition_folders import refusing_ambiguous_times
 from .schema_change import carry_comments
 from .table import TableTarget
@@ -48,17 +47,15 @@ class DeltaTarget(TableTarget):
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
         if self.mode != "merge" and (self.replace_where is None or self._replaces_all):
             return super().stage(run, df)
-        df, self.rows = checkpoint_and_count(run, df)
-        refuse_unfit_rows(self, df)
-        refuse_repeating_keys(self, df, self.table)
-        return df
+        return stage_changes(run, self, df, self.table)
 
     def commit(self, run: Run, df: DataFrame) -> Written:
         run.settings.set(DELTA_LAST_COMMIT, None)
         try:
             # An earlier destination of this run may have made the table.
-            if self.mode == "merge" and (self.table is not None or self._open(run) is not None):
-                counts = merge_into(run, self, df, self._sql_name(run))
+            table = self._open(run) if self.mode == "merge" and self.table is None else self.table
+            if self.mode == "merge" and table is not None:
+                counts = merge_into(run, self, df, self._sql_name(run), table)
                 return Written(self.rows, *((counts.num_inserted_rows, counts.num_updated_rows) if counts else ()))
             self._write(run, df)
             if self.mode == "merge":

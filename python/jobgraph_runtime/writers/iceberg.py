@@ -10,7 +10,6 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from ..engine.checkpoints import checkpoint_and_count
 from ..engine.identifiers import backticked, type_sql
 from ..engine.options import Options
 from ..engine.paths import is_table_name
@@ -19,7 +18,7 @@ from ..engine.target import Written
 from ..stores.file_system import files_under
 from ..stores.iceberg import iceberg_table, open_iceberg
 from .iceberg_partitions import parse_partition, refuse_partial_replacement, resolve_partitions
-from .merging import merge_into, refuse_repeating_keys, refuse_unfit_rows
+from .merging import count_late, merge_into, stage_changes
 from .schema_change import added_fields, carry_comments
 from .table import TableTarget
 
@@ -42,10 +41,7 @@ class IcebergTarget(TableTarget):
         return open_iceberg(run, self.name, Options())
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
-        df, self.rows = checkpoint_and_count(run, df)
-        refuse_unfit_rows(self, df)
-        refuse_repeating_keys(self, df, self.table)
-        return df
+        return stage_changes(run, self, df, self.table)
 
     def commit(self, run: Run, df: DataFrame) -> Written:
         table = open_iceberg(run, self.name, Options())  # An earlier destination of this run may have made it.
@@ -58,10 +54,10 @@ class IcebergTarget(TableTarget):
             (writer.create if table is None else writer.replace)()
             return Written(self.rows, self.rows, 0) if self.mode == "merge" else Written(self.rows)
         if self.mode == "merge":
-            before = table.count()
-            merge_into(run, self, df, self.name)
+            before, late = table.count(), count_late(self, df, table)
+            merge_into(run, self, df, self.name, table)
             inserted = run.spark.table(self.name).count() - before
-            return Written(self.rows, inserted, (self.rows or 0) - inserted)
+            return Written(self.rows, inserted, (self.rows or 0) - inserted - late)
 
         present = {name.lower() for name in df.columns}
         absent = [column for column in table.schema if column.name.lower() not in present]

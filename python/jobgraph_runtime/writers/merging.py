@@ -9,12 +9,14 @@ from functools import partial
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
+from ..engine.checkpoints import checkpoint_and_count
 from ..engine.coercion import inexact_comparison
 from ..engine.identifiers import backticked
 from ..engine.run import Run
 from ..engine.sql_operands import conjuncts_of
 from ..engine.sql_probes import Analyse
 from ..engine.target import Target, resolve_columns
+from .sequencing import is_late, newest_changes, resolve_sequence
 
 # An equality of a column of each side, such as `T.day = S.day`, makes it part of the key.
 FURTHER_KEY = re.compile(r"(?i)([ST])\.(?:\w+|`[^`]+`) *(?:==?|<=>) *(?!\1)[ST]\.(?:\w+|`[^`]+`)")
@@ -36,6 +38,7 @@ def analyse_conditions(target: Target, df: DataFrame, table: DataFrame | None) -
         if not target.merge_keys:
             raise target.error("A merge needs merge_keys: the columns that identify a row.", "merge_keys")
         target.merge_keys = resolve_columns(target, df, "merge_keys")
+        resolve_sequence(target, df)
         stored, incoming = (df if table is None else table).alias("T"), df.alias("S")
         _ = stored.join(incoming, F.expr(merge_match(target))).schema
         refuse_conversion(target, df, "merge_condition", lambda sql: stored.join(incoming, F.expr(sql[0])))
@@ -77,15 +80,33 @@ def key_text(target: Target, row: Row) -> str:
     return ", ".join(f"{name} = {'NULL' if value is None else value}" for name, value in zip(target.merge_keys, row))
 
 
+def stage_changes(run: Run, target: Target, df: DataFrame, table: DataFrame | None) -> DataFrame:
+    """Computes the rows once, and refuses those that the commit could not take rightly."""
+    df, target.rows = checkpoint_and_count(run, df)
+    if target.sequence_by is not None:
+        df, target.rows = checkpoint_and_count(run, newest_changes(target, df))
+    refuse_unfit_rows(target, df)
+    refuse_repeating_keys(target, df, table)
+    return df
+
+
+def count_late(target: Target, df: DataFrame, table: DataFrame) -> int:
+    late = is_late(target, table)
+    return (
+        df.alias("S").join(table.alias("T"), F.expr(f"{merge_match(target)} AND {late}"), "semi").count() if late else 0
+    )
+
+
 def refuse_unfit_rows(target: Target, df: DataFrame) -> None:
     """Refuses a merge key that repeats, or a row outside replace_where. Pass it rows that are checkpointed."""
     if target.mode == "merge":
         keys = [F.col(backticked(key)).alias(f"key_{index}") for index, key in enumerate(target.merge_keys)]
         repeated = df.groupBy(*keys).count().filter("count > 1")
         if row := repeated.select([F.col(name).cast("string") for name in repeated.columns]).first():
+            tie = f" and the same {target.sequence_by}," if target.sequence_by else ""
             raise target.error(
-                f"{row[-1]} rows have the same key, {key_text(target, row)}, so the merge cannot tell which to keep. "
-                "Add a keep_latest step before it, or more merge_keys.",
+                f"{row[-1]} rows have the same key, {key_text(target, row)},{tie} so the merge cannot tell which to "
+                "keep. Add a keep_latest step before it, or more merge_keys.",
                 "merge_keys",
             )
     if target.replace_where is not None and not df.filter(~F.expr(target.replace_where).eqNullSafe(True)).isEmpty():
@@ -96,20 +117,21 @@ def refuse_unfit_rows(target: Target, df: DataFrame) -> None:
         )
 
 
-def merge_into(run: Run, target: Target, df: DataFrame, table: str) -> Row | None:
-    """Updates matching rows of `table`, which is SQL, and inserts the rest. Returns the row that Spark reports."""
+def merge_into(run: Run, target: Target, df: DataFrame, table: str, stored: DataFrame) -> Row | None:
+    """Updates matching rows of `stored`, whose name in SQL is `table`, and inserts the rest. Gives Spark's report."""
     view = f"merge_source_{uuid.uuid4().hex}"
     df.createTempView(view)
     run.cleanup.defer(lambda: run.spark.catalog.dropTempView(view))
     names = [backticked(name) for name in df.columns]
-    evolves = target.flag("mergeSchema")
+    late, evolves = is_late(target, stored), target.flag("mergeSchema")
     if evolves and run.spark.version.startswith("3."):  # Spark 3 has no SQL for it.
         evolves = False
         run.settings.set("spark.databricks.delta.schema.autoMerge.enabled", "true")
     reported = run.spark.sql(
         f"MERGE {'WITH SCHEMA EVOLUTION ' if evolves else ''}INTO {table} AS T "
         f"USING {view} AS S ON {merge_match(target)} "
-        f"WHEN MATCHED THEN UPDATE SET {', '.join(f'{name} = S.{name}' for name in names)} "
+        f"WHEN MATCHED {f'AND NOT ({late}) ' if late else ''}"
+        f"THEN UPDATE SET {', '.join(f'{name} = S.{name}' for name in names)} "
         f"WHEN NOT MATCHED THEN INSERT ({', '.join(names)}) VALUES ({', '.join(f'S.{name}' for name in names)})"
     ).collect()
     return reported[0] if reported else None

@@ -131,6 +131,7 @@ export const VALUE_CASES: DiagnosticCases = {
       text: merged(condition),
       at: `"${condition}"`,
       says: 'sequence_by',
+      fixedHas: condition.includes('AND') ? undefined : '"sequence_by": "qty"',
     })),
     silent: [merged("T.day = S.day AND T.day >= DATE '2026-01-01'")],
   },
