@@ -18,7 +18,7 @@ import { folderOf, jobFor, type JobArgument } from '../workbench/active-files';
 import { makeTest } from './make-test';
 import type { Launcher } from './launcher';
 import { activityIn, isTrusted, type Spark } from '../spark/spark';
-import { hasPreview } from '../../core/catalog/ports';
+import { hasPreview, outputPortsOf } from '../../core/catalog/ports';
 
 const CANCELLED: PreviewAnswer = { outcome: { status: 'cancelled' } };
 
@@ -97,9 +97,13 @@ function nodeAtCursor(document: vscode.TextDocument): string | undefined {
 }
 
 async function pickNode(document: vscode.TextDocument): Promise<string | undefined> {
-  const items = parseJob(document.getText()).job.nodes.flatMap(({ id, type, values }) => {
-    const entry = entryOf(type);
-    return entry && hasPreview(type) ? [{ label: id, description: entry.summary(values) }] : [];
+  const items = parseJob(document.getText()).job.nodes.flatMap((node) => {
+    const entry = entryOf(node.type);
+    if (!entry || !hasPreview(node.type)) return [];
+    const ports = outputPortsOf(node).flatMap(({ port, link, help }) =>
+      port ? { label: link, description: help } : [],
+    );
+    return [{ label: node.id, description: entry.summary(node.values) }, ...ports];
   });
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which node?' }))?.label;
 }

@@ -99,4 +99,7 @@ function toDestination(draft: JobDraft, { id }: JobNode, link: string): void {
   draft.json.set([...path, 'type'], 'destination');
   for (const key of ['annotate', 'rules']) draft.json.remove([...path, key]);
   draft.connect(link, id, 'input');
+  const others = new Map([...draft.job().layout].filter(([other]) => other !== id));
+  const from = draft.graph().from(link)?.id ?? '';
+  if (others.has(from)) draft.move([[id, spotAfter(others, from)]]);
 }

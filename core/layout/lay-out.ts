@@ -1,7 +1,9 @@
-import { Graph } from '../model/graph';
+import { Graph, type Edge } from '../model/graph';
 import type { JobNode, Position } from '../model/job';
-import { gridPositions } from './grid';
-import { cornerOf, Occupancy, spotBelow } from './spots';
+import { mainLinkOf } from '../model/links';
+import { spotsCovered } from './cards';
+import { COLUMN_PITCH, Occupancy, ROW_PITCH, spotBelow } from './spots';
+import { tidyPositions } from './tidy';
 
 /**
  * The top left corner of every node, by id and in file order: left to right, with side chains and branches under
@@ -13,35 +15,35 @@ export function layOut(
 ): Map<string, Position> {
   const seen = new Set<string>();
   const distinct = nodes.filter(({ id }) => !seen.has(id) && seen.add(id));
-  const positions = new Map<JobNode, Position>();
-  for (const node of distinct) {
-    const position = saved.get(node.id);
-    if (position) positions.set(node, position);
+  const positions = new Map<string, Position>();
+  for (const { id } of distinct) {
+    const position = saved.get(id);
+    if (position) positions.set(id, position);
   }
   if (positions.size < distinct.length) placeTheRest(new Graph(distinct), positions);
-  return new Map(distinct.map((node) => [node.id, positions.get(node) ?? [0, 0]]));
+  return new Map(distinct.map(({ id }) => [id, positions.get(id) ?? [0, 0]]));
 }
 
-function placeTheRest(graph: Graph, positions: Map<JobNode, Position>): void {
-  const tidy = gridPositions(graph);
-  const tidyOf = (node: JobNode): Position => tidy.get(node) ?? [0, 0];
-  const occupancy = new Occupancy(positions.values());
-  const placeRelativeTo = (node: JobNode, tidyAnchor: Position, anchor: Position): void => {
-    const [x, y] = tidyOf(node);
-    const spot = occupancy.freeSpotFrom([anchor[0] + x - tidyAnchor[0], anchor[1] + y - tidyAnchor[1]]);
-    occupancy.take(spot);
-    positions.set(node, spot);
+/** A node that is linked to a placed one goes beside it, so only a flow with no position at all is laid out. */
+function placeTheRest(graph: Graph, positions: Map<string, Position>): void {
+  const occupancy = new Occupancy(spotsCovered(graph, positions));
+  const place = ({ id }: JobNode, [x, y]: Position): void => {
+    if (positions.has(id)) return;
+    const spot: Position = [x, y + occupancy.dropFor(spotsCovered(graph, [[id, [x, y]]]))];
+    for (const covered of spotsCovered(graph, [[id, spot]])) occupancy.take(covered);
+    positions.set(id, spot);
   };
+  const dropOf = ({ source, to, handle }: Edge): number =>
+    source.port === undefined && handle === mainLinkOf(to)?.handle ? 0 : ROW_PITCH;
 
   // A map's iterator also visits what is added on the way, so this spreads along the links.
-  for (const [placed, position] of positions) {
-    for (const node of [...graph.consumersOf(placed), ...graph.inputsOf(placed)]) {
-      if (!positions.has(node)) placeRelativeTo(node, tidyOf(placed), position);
-    }
+  for (const [id, [x, y]] of positions) {
+    const placed = graph.node(id) as JobNode;
+    for (const edge of graph.edgesFrom(placed)) place(edge.to, [x + COLUMN_PITCH, y + dropOf(edge)]);
+    for (const edge of graph.edgesInto(placed)) place(edge.source.node, [x - COLUMN_PITCH, y + dropOf(edge)]);
   }
 
-  const unlinked = graph.nodes.filter((node) => !positions.has(node));
-  const corner = cornerOf(unlinked.map(tidyOf));
-  const below = spotBelow([...positions.values()]);
-  for (const node of unlinked) placeRelativeTo(node, corner, below);
+  const [left, top] = spotBelow(spotsCovered(graph, positions));
+  const unlinked = graph.nodes.filter(({ id }) => !positions.has(id));
+  for (const [{ id }, [x, y]] of tidyPositions(graph, unlinked)) positions.set(id, [left + x, top + y]);
 }

@@ -1,12 +1,15 @@
 import type { Position } from '../model/job';
 
 export const NODE_WIDTH = 220;
+/** Of a card with at most one port on each side. */
 export const NODE_HEIGHT = 64;
 export const COLUMN_PITCH = 280;
 export const ROW_PITCH = 110;
 
-const CLEAR_WIDTH = NODE_WIDTH + 16;
-const CLEAR_HEIGHT = NODE_HEIGHT + 16;
+export const CLEARANCE = 16;
+
+const CLEAR_WIDTH = NODE_WIDTH + CLEARANCE;
+const CLEAR_HEIGHT = NODE_HEIGHT + CLEARANCE;
 
 /** The boxes on a canvas, kept by cell so that asking about a spot looks only at those nearby. */
 export class Occupancy {

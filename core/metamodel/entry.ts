@@ -56,6 +56,8 @@ export interface OutputSlot {
   port?: string;
   label: string;
   help?: string;
+  /** Most nodes leave it unlinked, so the canvas gives it no room until it is linked. */
+  spare?: true;
   /** What a named port adds to the input's columns. */
   adds?(values: JsonObject): { name: string; type: string; at: JsonPath }[];
 }

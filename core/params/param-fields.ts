@@ -24,7 +24,7 @@ export interface ParamField {
 /** The declared parameters, then the undeclared. With `node`, only what feeds that node counts as a use. */
 export function paramFields(job: Job, clusterParams: ParamValues = {}, node?: string): ParamField[] {
   const graph = new Graph(job.nodes);
-  const target = graph.node(node);
+  const target = graph.from(node);
   const nodes = (target ? nodesBehind(graph, target) : job.nodes).filter(({ muted }) => !muted);
   const used = paramsUsedBy(job, nodes);
   const isSecret = secretParamsOf(job);

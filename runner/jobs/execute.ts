@@ -16,7 +16,7 @@ export async function executeJob(
   observer: Observer,
 ): Promise<RunResult> {
   const graph = new Graph(job.nodes);
-  const nodes = inspect && graph.upstreamOf(inspect.nodes.flatMap((id) => graph.node(id) ?? []));
+  const nodes = inspect && graph.upstreamOf(inspect.nodes.flatMap((link) => graph.from(link) ?? []));
   const options = { inspect };
   try {
     const script = home

@@ -12,9 +12,9 @@ const MOST_FILES = 5_000;
 const DELTA_LOG = '_delta_log';
 
 /** A text that changes with the transforms behind a node, and with the local files of their sources. */
-export async function dataFingerprint(job: Job, nodeId: string, jobFile: string): Promise<string> {
+export async function dataFingerprint(job: Job, link: string, jobFile: string): Promise<string> {
   const graph = new Graph(job.nodes);
-  const behind = nodesBehind(graph, graph.from(nodeId));
+  const behind = nodesBehind(graph, graph.from(link));
   const sources = behind.filter(({ type }) => type === 'source');
   const files = diskFiles(path.dirname(jobFile));
   const facts = await Promise.all(sources.map(({ values }) => factsOf(files, asText(values.path))));

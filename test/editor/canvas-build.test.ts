@@ -16,7 +16,7 @@ test('a job is built by mouse, and runs to the right rows', async ({ editor }) =
   await canvas.paletteItem('Join').click();
   await editor.drag(canvas.paletteItem('Read CSV'), await canvas.pointAt(0.2, 0.65));
   await fill(PATH, 'shops.csv');
-  await editor.drag(canvas.port('source_2', 'output'), canvas.port('join', 'with'));
+  await editor.drag(canvas.output('source_2'), canvas.input('join', 'with'));
   await editor.drag(canvas.paletteItem('Filter'), await canvas.pointOnLink('source_2', 'join'));
   await fill('Condition', 'staff > 0');
   await canvas.fit();

@@ -5,7 +5,9 @@ import { eventually, test } from '../support/page';
 test('a half-width editor keeps every part in reach, and nodes have spoken names', async ({ editor }) => {
   await editor.page.setViewportSize({ width: 700, height: 800 });
   const canvas = await openCanvas(editor, 'narrow.job.json', JOINED_JOB);
-  expect(await canvas.node('both').getAttribute('aria-label')).toBe('both, Join. left on shop. From big and once');
+  expect(await canvas.node('both').getAttribute('aria-label')).toBe(
+    'both, Join. left on shop. From big and once as Right',
+  );
   await canvas.palette.waitFor({ state: 'hidden' });
 
   await canvas.select('both');

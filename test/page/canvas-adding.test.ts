@@ -97,22 +97,22 @@ test('nodes show their parameter, their problems and only the handles that they 
   const handles = (id: string) => canvas.node(id).locator('.react-flow__handle').count();
 
   expect(await Promise.all(['big', 'both', 'memo'].map(summary))).toEqual(['qty > 1', 'left on shop', 'Ask finance']);
-  expect(await Promise.all(['orders', 'big', 'both', 'out', 'bad', 'memo'].map(handles))).toEqual([1, 2, 3, 1, 0, 0]);
+  expect(await Promise.all(['orders', 'big', 'both', 'out', 'bad', 'memo'].map(handles))).toEqual([1, 3, 3, 1, 0, 0]);
   expect(await Promise.all(['good', 'tally', 'stacked'].map(handles))).toEqual([0, 0, 3]);
-  expect(await canvas.node('stacked').locator('.port-label:not(:empty)').count()).toBe(2);
-  expect(await canvas.port('orders', 'output').count()).toBe(1);
+  expect(await canvas.node('stacked').locator('.port-label').allTextContents()).toEqual(['Source']);
+  expect(await canvas.output('orders').count()).toBe(1);
   expect(await canvas.node('both').locator('.port-label').allTextContents()).toEqual(['Left', 'Right']);
 
   // A quarantine with no rule to feed it is an error.
   await canvas.node('bad').locator('.card-issues .codicon-error').click();
   await canvas.panel.getByText('quality-destination-without-rules').first().waitFor();
-  await canvas.inspector.getByText(/copies and does not divert.*Validate schema or a filter/).waitFor();
+  await canvas.inspector.getByText(/copies and does not divert.*use a Check/).waitFor();
   expect(await canvas.node('big').locator('.card-issues').count()).toBe(0);
 });
 
 test('a job with no positions opens tidy, and Shift+Ctrl+L tidies it again', async ({ editor }) => {
   const canvas = await openCanvas(editor, 'layout.job.json', JOINED_JOB);
-  const at = (id: string) => centreOf(canvas.node(id));
+  const at = (id: string) => centreOf(canvas.node(id).locator('.card-head'));
   await eventually(async () => (await at('out')).x).toBeLessThan((await canvas.pointAt(1, 0)).x);
   const [orders, big, once, both, out] = [
     await at('orders'),

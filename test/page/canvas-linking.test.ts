@@ -7,7 +7,7 @@ test('a link by mouse is refused with its reason while it is drawn, or replaces 
   const { mouse } = editor.page;
   const refusal = canvas.view.locator('.link-refusal');
 
-  await canvas.port('both', 'output').hover();
+  await canvas.output('both').hover();
   await mouse.down();
   for (const [target, reason] of [
     ['shops', /takes no input/],
@@ -23,9 +23,9 @@ test('a link by mouse is refused with its reason while it is drawn, or replaces 
   await refusal.waitFor({ state: 'detached' });
   expect(await canvas.text()).not.toContain('layout');
 
-  await editor.drag(canvas.port('shops', 'output'), canvas.port('both', 'with'));
+  await editor.drag(canvas.output('shops'), canvas.input('both', 'with'));
   await eventually(() => canvas.wiring()).toContain('big+shops>both');
-  await editor.drag(canvas.port('orders', 'output'), canvas.port('both', 'input'));
+  await editor.drag(canvas.output('orders'), canvas.input('both'));
   await eventually(() => canvas.wiring()).toContain('orders+shops>both');
 
   // That link passes `big`, and must not run under it.
@@ -33,9 +33,9 @@ test('a link by mouse is refused with its reason while it is drawn, or replaces 
   expect(passing.y).toBeGreaterThan(passed!.y + passed!.height);
 
   // A whole card takes a link, and a link can be drawn backwards.
-  await editor.drag(canvas.port('once', 'output'), canvas.node('out'));
+  await editor.drag(canvas.output('once'), canvas.node('out'));
   await eventually(() => canvas.wiring()).toContain('once>out');
-  await editor.drag(canvas.port('out', 'input'), canvas.node('both'));
+  await editor.drag(canvas.input('out'), canvas.node('both'));
   await eventually(() => canvas.wiring()).toContain('both>out');
 
   const middle = await canvas.pointOnLink('orders', 'big');
@@ -45,7 +45,7 @@ test('a link by mouse is refused with its reason while it is drawn, or replaces 
   await eventually(() => canvas.wiring()).toContain('big');
 
   // Let go over nothing, it asks what to add there.
-  await editor.drag(canvas.port('both', 'output'), await canvas.pointAt(0.7, 0.2));
+  await editor.drag(canvas.output('both'), await canvas.pointAt(0.7, 0.2));
   await canvas.picker.getByRole('option', { name: 'Limit' }).click();
   await eventually(() => canvas.wiring()).toContain('both>limit');
 });

@@ -41,7 +41,7 @@ test('Ctrl+J shows the compiled JSON, which like the PySpark follows the edits',
 
   await (await canvas.openPanel('PySpark')).getByText('def build').waitFor();
   await canvas.action('Unmute').click();
-  await eventually(() => shown('PySpark script')).toContain('big = orders.filter("qty > 1")');
+  await eventually(() => shown('PySpark script')).toContain('orders.filter(node.expr("condition", "qty > 1"))');
   await canvas.panel.getByText('def build').waitFor();
 
   await canvas.action('Delete').click();

@@ -35,12 +35,12 @@ test('the canvas', async () => {
   await cp('examples/orders', editor.path('.'), { recursive: true });
   await editor.page.setViewportSize({ width: 1760, height: 840 });
   const canvas = await openCanvas(editor, 'orders.job.json');
-  // The first preview waits for Spark to start, and the second shows a usual time.
-  for (const id of ['enriched', 'priced']) {
-    await canvas.select(id);
-    await canvas.action('Preview').click();
-    await canvas.panel.getByRole('grid', { name: `Rows of ${id}` }).waitFor(SPARK);
-  }
+  // The run waits for Spark to start, so the preview shows a usual time.
+  await (await canvas.openPanel('Run')).getByRole('button', { name: 'Run', exact: true }).click();
+  await canvas.panel.getByRole('heading', { name: 'Succeeded' }).waitFor(SPARK);
+  await canvas.select('priced');
+  await canvas.action('Preview').click();
+  await canvas.panel.getByRole('grid', { name: 'Rows of priced' }).waitFor(SPARK);
   await canvas.inspector.getByRole('button', { name: /^total/ }).click();
   await canvas.surface.getByText('Lineage of').waitFor();
   await canvas.fit();

@@ -78,8 +78,13 @@ export class CanvasPage {
     return this.view.locator(`.react-flow__node[data-id="${id}"]`);
   }
 
-  port(id: string, port: 'input' | 'with' | 'output'): Locator {
-    return this.node(id).locator(port === 'output' ? '.source' : `[data-handleid="${port}"]`);
+  input(id: string, handle = 'input'): Locator {
+    return this.node(id).locator(`.port[data-input="${handle}"]`);
+  }
+
+  /** `link` is a node's id, or `id.port`. */
+  output(link: string): Locator {
+    return this.surface.locator(`.port[data-output="${link}"]`);
   }
 
   link(from: string, to: string): Locator {

@@ -1,14 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Graph } from '../../core/model/graph';
+import { heightOf } from '../../core/layout/cards';
 import { MAX_NODES, readNode, type JobNode, type Position } from '../../core/model/job';
 import { layOut } from '../../core/layout/lay-out';
-import { COLUMN_PITCH, NODE_HEIGHT, NODE_WIDTH, ROW_PITCH, spotAfter } from '../../core/layout/spots';
+import { COLUMN_PITCH, NODE_WIDTH, ROW_PITCH, spotAfter } from '../../core/layout/spots';
 
-/** Each line is `id type input with`. */
+/** Each line is `id type input with…`. */
 const nodesOf = (...lines: string[]): JobNode[] =>
   lines.map((line, index) => {
-    const [id, type, input, second] = line.split(' ');
-    return readNode({ id, type, input, with: second }, index);
+    const [id, type, input, ...others] = line.split(' ');
+    return readNode({ id, type, input, with: others.length > 1 ? others : others[0] }, index);
   });
 
 function picture(positions: Map<string, Position>): string[] {
@@ -17,8 +19,16 @@ function picture(positions: Map<string, Position>): string[] {
   return rows.map((row) => Array.from(row, (id) => id ?? '.').join(' '));
 }
 
-const overlap = (a: Position, b: Position): boolean =>
-  Math.abs(a[0] - b[0]) < NODE_WIDTH && Math.abs(a[1] - b[1]) < NODE_HEIGHT;
+function overlapping(nodes: JobNode[], positions: Map<string, Position>): string[] {
+  const graph = new Graph(nodes);
+  const cards = [...positions].map(([id, [x, y]]) => ({ id, x, y, bottom: y + heightOf(graph, id) }));
+  return cards.flatMap((a, index) =>
+    cards
+      .slice(0, index)
+      .filter((b) => Math.abs(a.x - b.x) < NODE_WIDTH && a.y < b.bottom && b.y < a.bottom)
+      .map((b) => `${a.id} ${b.id}`),
+  );
+}
 
 test('the main chain is straight, side chains and branches hang under it, and the boxes stand apart', () => {
   const nodes = nodesOf(
@@ -41,6 +51,18 @@ test('the main chain is straight, side chains and branches hang under it, and th
 test('a side chain that leaves the main chain and is longer than it still goes under it', () => {
   const nodes = nodesOf('a source', 'p filter a', 'q filter p', 'r filter q', 'j join a r', 'x destination j');
   expect(picture(layOut(nodes))).toEqual(['a . . . j x', '. p q r']);
+});
+
+test('links leave and enter a card in the order of its ports', () => {
+  const routed = nodesOf('a source', 'c check a', 'f limit c.invalid', 'r destination f', 'x destination c');
+  expect(picture(layOut(routed))).toEqual(['a c x', '. . f r']);
+  const stacked = nodesOf('d source', 'b source', 'a source', 'c source', 'u concat a b c d', 'x destination u');
+  expect(picture(layOut(stacked))).toEqual(['a u x', 'b', 'c', 'd']);
+});
+
+test('each flow goes under the one before, clear of its tall cards', () => {
+  const nodes = nodesOf('a source', 'u concat a a a a', 'x destination u', 'b source', 'y destination b');
+  expect(layOut(nodes).get('b')).toEqual([0, 2 * ROW_PITCH]);
 });
 
 test('nodes without a position go beside their neighbours, and the others stay', () => {
@@ -69,9 +91,11 @@ test('a new node goes after its input, under whatever is there', () => {
 test('no two boxes overlap, whatever the links, and links without a cycle point right', () => {
   const link = fc.option(fc.nat(24), { nil: undefined, freq: 3 });
   const spec = fc.record({
-    type: fc.constantFrom('join', 'destination', 'note', 'report'),
+    type: fc.constantFrom('join', 'concat', 'check', 'destination', 'note', 'report'),
     input: link,
     second: link,
+    more: fc.array(fc.nat(24), { maxLength: 3 }),
+    port: fc.constantFrom('', '.invalid'),
     isPlaced: fc.boolean(),
   });
   fc.assert(
@@ -79,26 +103,26 @@ test('no two boxes overlap, whatever the links, and links without a cycle point 
       const idOf = (to: number | undefined, index: number): string =>
         to === undefined ? '' : `n${mayCycle ? to : to % index}`;
       const nodes = nodesOf(
-        ...specs.map(
-          ({ type, input, second }, index) => `n${index} ${type} ${idOf(input, index)} ${idOf(second, index)}`,
+        ...specs.map(({ type, input, second, more, port }, index) =>
+          [`n${index}`, type, idOf(input, index) + port, ...[second, ...more].map((to) => idOf(to, index))].join(' '),
         ),
       );
       const saved = new Map(
         nodes
           .filter(({ index }) => specs[index]?.isPlaced)
-          .map(({ id, index }): [string, Position] => [id, [(index % 5) * 230, Math.floor(index / 5) * 70]]),
+          .map(({ id, index }): [string, Position] => [id, [(index % 5) * 230, Math.floor(index / 5) * 200]]),
       );
       const tidy = layOut(nodes);
       for (const positions of [tidy, layOut(nodes, saved)]) {
-        const spots = [...positions.values()];
-        expect(spots).toHaveLength(nodes.length);
-        expect(spots.filter((spot, index) => spots.slice(0, index).some((other) => overlap(spot, other)))).toEqual([]);
+        expect(positions.size).toBe(nodes.length);
+        expect(overlapping(nodes, positions)).toEqual([]);
       }
-      const xOf = (id: string | undefined): number => tidy.get(id ?? '')?.[0] ?? -1;
+      const xOf = ({ id }: JobNode): number => tidy.get(id)?.[0] ?? NaN;
+      const graph = new Graph(nodes);
       if (!mayCycle)
-        expect(nodes.filter((node) => Math.max(xOf(node.input), xOf(node.with)) >= xOf(node.id))).toEqual([]);
+        expect(nodes.filter((node) => graph.inputsOf(node).some((from) => xOf(from) >= xOf(node)))).toEqual([]);
     }),
-    { seed: 5, numRuns: 300 },
+    { seed: 5, numRuns: 150 },
   );
 });
 

@@ -1,9 +1,6 @@
 import {
   Background,
   BaseEdge,
-  getBezierPath,
-  Handle,
-  Position,
   ReactFlow,
   ReactFlowProvider,
   type Edge,
@@ -14,22 +11,26 @@ import {
 import { useEffect, useMemo, type ReactElement } from 'react';
 import type { Difference, JobDiff } from '../../core/assistant/job-diff';
 import type { Problem } from '../../core/diagnostics/framework/problem';
+import { cardOf, type Card } from '../../core/layout/cards';
 import { layOut } from '../../core/layout/lay-out';
-import { NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
+import { NODE_WIDTH } from '../../core/layout/spots';
+import { Graph } from '../../core/model/graph';
+import { linked, linkTo } from '../../core/model/links';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { NodeCard, type CardFace } from '../editor/node-card';
 import { openPanel, useEditor, useStore } from '../editor/store';
 import { focusSurface } from '../editor/surface';
-import { flowId } from '../job-state/elements';
+import { CardPorts } from '../job-state/card-ports';
+import { flowId, outputId } from '../job-state/elements';
 import { faceOf } from '../job-state/face';
-import { detourPath, hasCardBetween } from '../job-state/routing';
+import { laneOf, pathOf } from '../job-state/routing';
 import './assistant.css';
 import { accept, discard, openProposal, useAssistant, type AssistantState, type Turn } from './store';
 import { DIFFERENCE_WORDS } from './turn';
 
-type DiffNode = Node<{ face: CardFace; difference: Difference }, 'diff'>;
-type DiffLink = Edge<{ detour: boolean }, 'diff'>;
+type DiffNode = Node<{ face: CardFace; card: Card; difference: Difference }, 'diff'>;
+type DiffLink = Edge<{ lane: number | undefined }, 'diff'>;
 
 const NODE_TYPES = { diff: DiffCard };
 const EDGE_TYPES = { diff: DiffPath };
@@ -112,10 +113,14 @@ function pictureOf(
   diff: JobDiff,
   problems: readonly Problem[],
 ): { nodes: DiffNode[]; edges: DiffLink[]; focus: { id: string }[] | undefined } {
-  const positions = layOut(diff.nodes.map(({ node }) => node));
-  const spotOf = (id: string) => positions.get(id) ?? ([0, 0] as const);
+  // Each card needs the ports of the links that go, too.
+  const linksInto = (id: string) =>
+    diff.links.filter(({ to }) => to === id).map(({ from, port, handle }) => ({ handle, from: linkTo(from, port) }));
+  const graph = new Graph(diff.nodes.map(({ node }, index) => ({ ...node, ...linked(linksInto(node.id)), index })));
+  const positions = layOut(graph.nodes);
   const nodes = diff.nodes.map(({ node, difference }): DiffNode => {
-    const [x, y] = spotOf(node.id);
+    const [x, y] = positions.get(node.id) ?? [0, 0];
+    const card = cardOf(graph, graph.node(node.id) ?? node);
     const face = faceOf(
       node,
       problems.filter((problem) => problem.node === node.id),
@@ -125,20 +130,25 @@ function pictureOf(
       type: 'diff',
       position: { x, y },
       width: NODE_WIDTH,
-      height: NODE_HEIGHT,
-      data: { face, difference },
+      height: card.height,
+      data: { face, card, difference },
     };
   });
-  const edges = diff.links.map(({ from, to, handle, difference }): DiffLink => ({
-    id: `${flowId(to)}:${handle}:${difference}`,
-    type: 'diff',
-    source: flowId(from),
-    target: flowId(to),
-    targetHandle: handle === 'input' ? handle : 'with',
-    className: `link-${difference}`,
-    ariaLabel: `${DIFFERENCE_WORDS[difference]} link from ${from} to ${to}`.trim(),
-    data: { detour: hasCardBetween(spotOf(from), spotOf(to), positions.values()) },
-  }));
+  const edges = diff.links.map(({ from, port, to, handle, difference }): DiffLink => {
+    const link = linkTo(from, port);
+    const [source, target] = [graph.output(link), graph.node(to)];
+    return {
+      id: `${flowId(to)}:${flowId(handle)}:${difference}`,
+      type: 'diff',
+      source: flowId(from),
+      sourceHandle: outputId(port),
+      target: flowId(to),
+      targetHandle: flowId(handle),
+      className: `link-${difference}`,
+      ariaLabel: `${DIFFERENCE_WORDS[difference]} link from ${link} to ${to}`.trim(),
+      data: { lane: source && target && laneOf({ graph, positions }, { source, to: target }) },
+    };
+  });
   const touched = new Set(diff.nodes.filter(({ difference }) => difference !== 'same').map(({ node }) => node.id));
   const near = diff.links.flatMap(({ from, to }) => (touched.has(from) || touched.has(to) ? [from, to] : []));
   return {
@@ -148,21 +158,12 @@ function pictureOf(
   };
 }
 
-function DiffCard({ data: { face, difference } }: NodeProps<DiffNode>): ReactElement {
+function DiffCard({ data: { face, card, difference } }: NodeProps<DiffNode>): ReactElement {
   const store = useStore<AssistantState>();
   return (
     <div className="proposal-node" data-difference={difference}>
       <NodeCard face={face} onShowIssues={() => openPanel(store, 'assistant')}>
-        {['input', 'with'].map((handle) => (
-          <Handle
-            key={handle}
-            id={handle}
-            type="target"
-            position={handle === 'input' ? Position.Left : Position.Bottom}
-            isConnectable={false}
-          />
-        ))}
-        <Handle type="source" position={Position.Right} isConnectable={false} />
+        <CardPorts card={card} isConnectable={false} />
         {difference !== 'same' && (
           <span className="difference-tag" data-difference={difference}>
             {DIFFERENCE_WORDS[difference]}
@@ -174,6 +175,5 @@ function DiffCard({ data: { face, difference } }: NodeProps<DiffNode>): ReactEle
 }
 
 function DiffPath(props: EdgeProps<DiffLink>): ReactElement {
-  const detour = props.data?.detour ? detourPath(props, props.targetHandleId === 'with') : undefined;
-  return <BaseEdge path={detour ?? getBezierPath(props)[0]} />;
+  return <BaseEdge path={pathOf(props, props.data?.lane)} />;
 }

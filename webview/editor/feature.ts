@@ -10,13 +10,15 @@ export interface Panel {
   Badge?: ComponentType;
 }
 
-/** A button of the toolbar over the selected node, and an item of the node's menu. */
+/** Something to do with the rows at a link: in the menus of a node, of each of its ports and of a drawn link. */
 export interface NodeAction<State extends EditorState> {
   title: string;
   /** A codicon's name. */
   icon: string;
-  appliesTo(state: State, nodeId: string): boolean;
-  run(store: Store<State>, nodeId: string): void;
+  /** Also a button over the selected node or link. */
+  inToolbar?: boolean;
+  appliesTo(state: State, link: string): boolean;
+  run(store: Store<State>, link: string): void;
 }
 
 /** What a part of the product, such as running, adds to an editor. */
@@ -27,6 +29,8 @@ export interface Feature<State extends EditorState> {
   nodeActions?: NodeAction<State>[];
   /** Drawn on each node's lower edge. It should subscribe to its own node's state only. */
   NodeBadge?: ComponentType<{ nodeId: string }>;
+  /** Drawn at each output of a node that has several. */
+  PortBadge?: ComponentType<{ link: string }>;
   /** Drawn at the end of the editor's toolbar. */
   ToolbarItems?: ComponentType;
   /** May cover the graph, by taking the grid area `surface`. */

@@ -1,10 +1,10 @@
 import { editsFor } from '../../core/edit/edits';
 import { layOut } from '../../core/layout/lay-out';
 import { Graph } from '../../core/model/graph';
-import { parseJob, type JobDocument } from '../../core/model/job';
+import { parseJob, type JobDocument, type JobNode, type Position } from '../../core/model/job';
 import { treeAt } from '../../core/syntax/json-document';
 import { whyBroken } from '../editor/breakage';
-import { selectionAfter } from '../editor/selection';
+import { areSame, selectionAfter } from '../editor/selection';
 import { nodeIdOf } from './elements';
 import type { JobState } from './store';
 
@@ -23,7 +23,27 @@ function read(last: JobState, text: string): Partial<JobState> & Pick<JobState, 
   const scrollRequest = last.graph.node(last.scrollRequest?.node) && last.scrollRequest;
   // React Flow gives up a drag whose node is gone, and does not say so.
   const dragged = [...last.dragged.keys()].every((id) => graph.node(nodeIdOf(id))) ? last.dragged : new Map();
-  return { broken, document, graph, positions: layOut(nodes, layout), selection, scrollRequest, dragged };
+  const positions = layOut(nodes, new Map([...unsavedPositions(last, graph, layout), ...layout]));
+  return { broken, document, graph, positions, selection, scrollRequest, dragged };
+}
+
+/** A node with no saved position stays where it was drawn until its links change, so typing lays nothing out. */
+function unsavedPositions(last: JobState, graph: Graph, saved: ReadonlyMap<string, Position>): Map<string, Position> {
+  const kept = new Map<string, Position>();
+  const sameCount = last.graph.nodes.length === graph.nodes.length;
+  const earlier = ({ id, index }: JobNode): JobNode | undefined => {
+    const renamed = sameCount ? last.graph.nodes[index] : undefined;
+    return last.graph.node(id) ?? (graph.node(renamed?.id) ? undefined : renamed);
+  };
+  for (const node of graph.order.filter(({ id }) => !saved.has(id))) {
+    const old = earlier(node);
+    const position = old && last.positions.get(old.id);
+    if (!old || !position || last.document.job.layout.has(old.id)) continue;
+    const inputs = graph.inputsOf(node);
+    const sameInputs = areSame(inputs.map(earlier), last.graph.inputsOf(old));
+    if (sameInputs && inputs.every(({ id }) => kept.has(id) || saved.has(id))) kept.set(node.id, position);
+  }
+  return kept;
 }
 
 function shareUnchangedNodes(last: JobDocument, next: JobDocument): void {

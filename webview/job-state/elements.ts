@@ -2,16 +2,19 @@
 import type { Dimensions, Edge, Node, XYPosition } from '@xyflow/react';
 import { titleOf } from '../../core/catalog/catalog';
 import type { Problem } from '../../core/diagnostics/framework/problem';
-import { NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
-import type { JobNode, Position } from '../../core/model/job';
+import { cardOf, type Card } from '../../core/layout/cards';
+import { NODE_WIDTH } from '../../core/layout/spots';
+import type { Output } from '../../core/model/graph';
+import type { JobNode } from '../../core/model/job';
+import { linkTo } from '../../core/model/links';
 import type { CardFace } from '../editor/node-card';
 import { areSame, type Selection } from '../editor/selection';
 import { faceOf } from './face';
 import type { LinkEnd, Scene } from './placing';
-import { hasCardBetween } from './routing';
+import { laneOf } from './routing';
 
-export type FlowNode = Node<{ node: JobNode; face: CardFace; problemsKey: string }, 'job'>;
-export type FlowLink = Edge<{ end: LinkEnd; detour: boolean }, 'link'>;
+export type FlowNode = Node<{ node: JobNode; face: CardFace; card: Card; key: string }, 'job'>;
+export type FlowLink = Edge<{ end: LinkEnd; lane: number | undefined }, 'link'>;
 
 export interface Picture extends Scene {
   selection: Pick<Selection, 'nodes' | 'links'>;
@@ -38,6 +41,9 @@ export function nodeIdOf(id: string): string {
 
 export const linkId = ({ to, handle }: LinkEnd): string => `${flowId(to)}:${flowId(handle)}`;
 
+/** The id of an output's handle. An input's is `flowId(handle)`. */
+export const outputId = (port: string | undefined): string => flowId(linkTo('output', port));
+
 export const linkEndOf = (id: string): LinkEnd => ({
   to: nodeIdOf(id),
   handle: nodeIdOf(id.slice(id.indexOf(':') + 1)),
@@ -61,11 +67,14 @@ export function flowNodes(last: FlowNode[], picture: Picture): FlowNode[] {
     const measured = picture.sizes.get(id);
     const sameBox = old?.position.x === position.x && old.position.y === position.y && old.measured === measured;
     const problems = problemsAt.get(node.id) ?? [];
-    const problemsKey = problems.map(({ severity, message }) => severity + message).join();
+    const card = cardOf(picture.graph, node);
+    // What a card shows of the rest of the job.
+    const key = [
+      ...problems.map(({ severity, message }) => severity + message),
+      ...card.outputs.map(({ link, place }) => place + link),
+    ].join();
     const data =
-      old?.data.node.values === node.values &&
-      old.data.node.links === node.links &&
-      old.data.problemsKey === problemsKey
+      old?.data.node.values === node.values && old.data.node.links === node.links && old.data.key === key
         ? old.data
         : undefined;
     const selected = !repeats && selection.has(node.id);
@@ -79,12 +88,12 @@ export function flowNodes(last: FlowNode[], picture: Picture): FlowNode[] {
       position,
       measured,
       width: NODE_WIDTH,
-      height: node.type === 'note' ? undefined : NODE_HEIGHT,
-      initialHeight: NODE_HEIGHT,
-      data: data ?? { node, face, problemsKey },
+      height: node.type === 'note' ? undefined : card.height,
+      initialHeight: card.height,
+      data: data ?? { node, face, card, key },
       selected,
       className,
-      ariaLabel: spokenName(node, face),
+      ariaLabel: spokenName(node, face, card),
       ...(repeats && { draggable: false, selectable: false, connectable: false, focusable: false, zIndex: -1 }),
     };
   });
@@ -96,41 +105,45 @@ export function flowLinks(
   { graph, positions, selection, lit }: Omit<Picture, 'problems' | 'sizes' | 'dragged'>,
 ): FlowLink[] {
   const lastById = new Map(last.map((link) => [link.id, link]));
-  const spotOf = ({ id }: JobNode): Position => positions.get(id) ?? [0, 0];
   const links = graph.nodes.flatMap((node) =>
-    graph.edgesInto(node).flatMap(({ handle, source: { node: from } }): FlowLink[] => {
+    graph.edgesInto(node).flatMap(({ handle, source, from }): FlowLink[] => {
       if (graph.node(node.id) !== node) return [];
       const end = { to: node.id, handle };
       const old = lastById.get(linkId(end));
-      const className = lit?.has(from.id) && lit.has(node.id) ? 'lit' : undefined;
+      const className = lit?.has(source.node.id) && lit.has(node.id) ? 'lit' : undefined;
       const selected = selection.links.includes(linkId(end));
-      const detour = hasCardBetween(spotOf(from), spotOf(node), positions.values());
-      const sameWay = old?.source === flowId(from.id) && old.data?.detour === detour;
+      const lane = laneOf({ graph, positions }, { source, to: node });
+      const ariaLabel = `Link from ${from} to ${node.id}`;
+      const sameWay = old?.source === flowId(source.node.id) && old.ariaLabel === ariaLabel && old.data?.lane === lane;
       if (sameWay && old.className === className && old.selected === selected) return [old];
-      const ariaLabel = `Link from ${from.id} to ${node.id}`;
-      return [{ ...flowLink(from.id, end, detour), className, selected, ariaLabel }];
+      return [{ ...flowLink(source, end, lane), className, selected, ariaLabel }];
     }),
   );
   return areSame(last, links) ? last : links;
 }
 
-export function flowLink(from: string, end: LinkEnd, detour = false): FlowLink {
+export function flowLink(from: Output, end: LinkEnd, lane?: number): FlowLink {
   return {
     id: linkId(end),
     type: 'link',
-    source: flowId(from),
+    source: flowId(from.node.id),
+    sourceHandle: outputId(from.port),
     target: flowId(end.to),
-    targetHandle: end.handle,
-    data: { end, detour },
+    targetHandle: flowId(end.handle),
+    data: { end, lane },
   };
 }
 
-function spokenName({ id, links, values, muted }: JobNode, face: CardFace): string {
-  const inputs = links.map(({ from }) => from).join(' and ');
+function spokenName({ id, values, muted }: JobNode, face: CardFace, card: Card): string {
+  const inputs = card.inputs
+    .flatMap(({ link, label, place }) => (link === undefined ? [] : place === 'first' ? link : `${link} as ${label}`))
+    .join(' and ');
+  const outputs = card.outputs.filter(({ place }) => place !== 'edge').map(({ label }) => label);
   return [
-    `${id}, ${[...new Set([face.title, titleOf(values)])].join(', ')}`,
+    [...new Set([id, face.title, titleOf(values)])].join(', '),
     face.summary,
     inputs && `From ${inputs}`,
+    outputs.length > 1 && `Outputs ${outputs.join(' and ')}`,
     muted && 'Muted',
     face.issues && `${face.issues.severity}: ${face.issues.messages.join(' ')}`,
   ]

@@ -10,6 +10,11 @@ export function nodeAround(target: EventTarget | null): string | undefined {
   return id ? nodeIdOf(id) : undefined;
 }
 
+/** The link that names the output which an element belongs to. */
+export function outputAround(target: EventTarget | null): string | undefined {
+  return target instanceof Element ? target.closest<HTMLElement>('[data-output]')?.dataset.output : undefined;
+}
+
 /** The link under a point of the window, even where a node covers it. Of several, as at a fork, the nearest. */
 export function linkAt(x: number, y: number): LinkEnd | undefined {
   const [nearest] = document

@@ -1,6 +1,7 @@
 /** Where a new node goes, and what it is linked to. */
 import { entryOf } from '../../core/catalog/catalog';
 import { hasOutput, inputPortsOf, takesInput } from '../../core/catalog/ports';
+import { spotsCovered } from '../../core/layout/cards';
 import type { PaletteItem } from '../../core/metamodel/entry';
 import { freshId } from '../../core/model/ids';
 import type { Intent } from '../../core/model/intent';
@@ -56,7 +57,7 @@ export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placeme
     const handle = selected && hasOutput(type) ? freeHandle(selected) : undefined;
     if (!selected || !handle) return [add(spotAfter(scene.positions, undefined))];
     const [x, y] = positionOf(scene, selected);
-    const spot = freeSpot(scene.positions.values(), [x - COLUMN_PITCH, handle === 'input' ? y : y + ROW_PITCH]);
+    const spot = freeSpot(scene, [x - COLUMN_PITCH, handle === 'input' ? y : y + ROW_PITCH]);
     return [add(spot), { kind: 'connect', from: id, to: selected.id, handle }];
   }
 
@@ -118,15 +119,23 @@ function roomAfter(scene: Scene, from: JobNode, links: readonly LinkEnd[]): { ro
     .filter(([, [x]]) => push > 0 && x >= nearest)
     .map(([id, [x, y]]) => [id, [x + push, y]] as const);
   const row = links.length === 1 && links[0]?.handle === 'input' ? (ends[0]?.[1] ?? fromY) : fromY;
-  const spot = freeSpot(new Map([...scene.positions, ...pushed]).values(), [fromX + COLUMN_PITCH, row]);
+  const spot = freeSpot({ ...scene, positions: new Map([...scene.positions, ...pushed]) }, [fromX + COLUMN_PITCH, row]);
   return { room: { kind: 'move', positions: pushed }, spot };
 }
 
-const freeSpot = (taken: Iterable<Position>, wanted: Position): Position => new Occupancy(taken).freeSpotFrom(wanted);
+/** Right of the node that `link` leaves. The rows of a named port go on a row of their own. */
+export function spotFor(scene: Scene, link: string): Position {
+  const output = scene.graph.output(link);
+  const [x, y] = output ? positionOf(scene, output.node) : [0, 0];
+  return freeSpot(scene, [x + COLUMN_PITCH, output?.port === undefined ? y : y + ROW_PITCH]);
+}
+
+const freeSpot = ({ graph, positions }: Scene, wanted: Position): Position =>
+  new Occupancy(spotsCovered(graph, positions)).freeSpotFrom(wanted);
 
 const positionOf = ({ positions }: Scene, { id }: JobNode): Position => positions.get(id) ?? [0, 0];
 
-function linkEndingAt(graph: Graph, { to, handle }: LinkEnd): string | undefined {
+export function linkEndingAt(graph: Graph, { to, handle }: LinkEnd): string | undefined {
   const node = graph.node(to);
   return node && linkAt(node, handle);
 }

@@ -1,38 +1,44 @@
 /** A link that ran under a card would seem to start or end there, so it goes round by the gap between two rows. */
-import type { Position } from '../../core/model/job';
-import { NODE_HEIGHT, NODE_WIDTH, ROW_PITCH } from '../../core/layout/spots';
+import { getBezierPath, getSmoothStepPath, type EdgeProps } from '@xyflow/react';
+import { cardOf, heightOf } from '../../core/layout/cards';
+import { NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
+import type { Edge } from '../../core/model/graph';
+import type { Scene } from './placing';
 
-const HALF_GAP = (ROW_PITCH - NODE_HEIGHT) / 2;
+/** How far a link keeps from a card that it passes. */
+const MARGIN = 18;
 const BEND = 40;
 
-interface Ends {
-  sourceX: number;
-  sourceY: number;
-  targetX: number;
-  targetY: number;
+/** How far below its start a link runs on its way round, or undefined where it can go straight. */
+export function laneOf({ graph, positions }: Scene, { source, to }: Pick<Edge, 'source' | 'to'>): number | undefined {
+  const [fromX, fromY] = positions.get(source.node.id) ?? [0, 0];
+  const [toX, toY] = positions.get(to.id) ?? [0, 0];
+  const start = fromY + (cardOf(graph, source.node).outputs.find(({ port }) => port === source.port)?.y ?? 0);
+  const fromBottom = fromY + heightOf(graph, source.node.id);
+  if (toX < fromX + NODE_WIDTH) {
+    const lane = toY > fromBottom + MARGIN ? toY - MARGIN : toY + heightOf(graph, to.id) + MARGIN;
+    return lane - start;
+  }
+  if (toX < fromX + 2 * NODE_WIDTH) return undefined;
+
+  const [top, bottom] = [Math.min(fromY, toY) - NODE_HEIGHT / 2, Math.max(fromY, toY) + NODE_HEIGHT / 2];
+  let lane: number | undefined;
+  for (const [id, [x, y]] of positions) {
+    if (x < fromX + NODE_WIDTH || x > toX - NODE_WIDTH || y <= top || y >= bottom) continue;
+    lane ??= fromY + NODE_HEIGHT;
+    if (y < fromY + NODE_HEIGHT) lane = Math.max(lane, y + heightOf(graph, id));
+  }
+  if (lane === undefined) return undefined;
+  return (toY < fromY - NODE_HEIGHT ? fromY - MARGIN : lane + MARGIN) - start;
 }
 
-export function hasCardBetween(from: Position, to: Position, cards: Iterable<Position>): boolean {
-  const [left, right] = [from[0] + NODE_WIDTH, to[0] - NODE_WIDTH];
-  if (right < left) return false;
-  const top = Math.min(from[1], to[1]) - NODE_HEIGHT / 2;
-  const bottom = Math.max(from[1], to[1]) + NODE_HEIGHT / 2;
-  for (const [x, y] of cards) if (x >= left && x <= right && y > top && y < bottom) return true;
-  return false;
-}
-
-/** An SVG path, or undefined where the ends are too close for one. `fromBelow` is for an input on a lower edge. */
-export function detourPath({ sourceX, sourceY, targetX, targetY }: Ends, fromBelow: boolean): string | undefined {
-  if (targetX - sourceX < NODE_WIDTH) return undefined;
-  const side = targetY < sourceY - NODE_HEIGHT ? -1 : 1;
-  const lane = fromBelow ? targetY + HALF_GAP : sourceY + side * (NODE_HEIGHT / 2 + HALF_GAP);
-  const out = `M${sourceX},${sourceY} C${sourceX + BEND},${sourceY} ${sourceX},${lane} ${sourceX + BEND},${lane}`;
-  const bend = fromBelow ? `Q${targetX},${lane}` : `C${targetX},${lane} ${targetX - BEND},${targetY}`;
-  return `${out} H${targetX - BEND} ${bend} ${targetX},${targetY}`;
-}
-
-/** The height at which a link runs back to the left: in the gap above its target's row, or else under that row. */
-export function laneBack({ sourceY, targetY }: Ends): number {
-  const side = targetY > sourceY + NODE_HEIGHT + HALF_GAP ? -1 : 1;
-  return targetY + side * (NODE_HEIGHT / 2 + HALF_GAP);
+/** A link's SVG path. */
+export function pathOf(ends: Omit<EdgeProps, 'data' | 'type'>, lane: number | undefined): string {
+  const { sourceX, sourceY, targetX, targetY } = ends;
+  const y = lane === undefined ? undefined : sourceY + lane;
+  // A curve that leads back to the left would cut across the cards at its ends.
+  if (targetX < sourceX) return getSmoothStepPath({ ...ends, borderRadius: 16, centerY: y })[0];
+  if (y === undefined || targetX - sourceX < NODE_WIDTH) return getBezierPath(ends)[0];
+  const out = `M${sourceX},${sourceY} C${sourceX + BEND},${sourceY} ${sourceX},${y} ${sourceX + BEND},${y}`;
+  return `${out} H${targetX - BEND} C${targetX},${y} ${targetX - BEND},${targetY} ${targetX},${targetY}`;
 }

@@ -35,7 +35,7 @@ export interface JobState extends EditorState {
   dropLink: string | undefined;
   /** So far that no words can be read. */
   zoomedOut: boolean;
-  /** A link while it is being drawn. `start` is the node that one by keyboard starts from. */
+  /** A link while it is being drawn. `start` names the output that one by keyboard starts from. */
   linking: { start: string | undefined; proposal: LinkProposal | undefined };
   paletteOpen: boolean;
   paletteDrag: { item: PaletteItem; x: number; y: number } | undefined;

@@ -1,4 +1,5 @@
 import { getViewportForBounds, type Viewport, type XYPosition } from '@xyflow/react';
+import { heightOf } from '../../core/layout/cards';
 import { cornerOf, NODE_HEIGHT, NODE_WIDTH } from '../../core/layout/spots';
 import type { Position } from '../../core/model/job';
 import type { Store } from '../editor/store';
@@ -59,7 +60,7 @@ export function scrollTo(store: Store<JobState>, id: string, { legible = false }
   const minimap = document.querySelector<HTMLElement>('.react-flow__minimap');
   const nearMinimap = minimap?.offsetParent && x + dx + (position[0] + NODE_WIDTH) * zoom > minimap.offsetLeft;
   const bottom = nearMinimap ? minimap.offsetTop - MARGIN / 2 : height - MARGIN;
-  const dy = shift(y + position[1] * zoom, NODE_HEIGHT * zoom, TOP_MARGIN, bottom);
+  const dy = shift(y + position[1] * zoom, heightOf(store.state.graph, id) * zoom, TOP_MARGIN, bottom);
   if (dx !== 0 || dy !== 0) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
 }
 
@@ -83,6 +84,6 @@ function viewOfAll(store: Store<JobState>, minZoom: number): Viewport {
   if (positions.length === 0 || width === 0) return { x: 2 * MARGIN, y: Math.max(TOP_MARGIN, height / 3), zoom: 1 };
   const [x, y] = cornerOf(positions);
   const right = Math.max(...positions.map(([left]) => left)) + NODE_WIDTH;
-  const bottom = Math.max(...positions.map(([, top]) => top)) + NODE_HEIGHT;
+  const bottom = Math.max(...[...store.state.positions].map(([id, [, top]]) => top + heightOf(store.state.graph, id)));
   return getViewportForBounds({ x, y, width: right - x, height: bottom - y }, width, height, minZoom, 1, `${MARGIN}px`);
 }

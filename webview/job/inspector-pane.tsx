@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { titleOf } from '../../core/catalog/catalog';
 import { Button, IconButton } from '../controls/button';
 import { MenuButton } from '../controls/menu';
 import { InspectorFrame } from '../editor/inspector-frame';
@@ -14,7 +15,7 @@ export function InspectorPane(): ReactElement {
   const actions = useSelectionActions();
   const several = selection.length > 1;
   const { icon, tone, title } = node
-    ? faceOf(node)
+    ? { ...faceOf(node), title: titleOf(node.values) || 'No type' }
     : {
         icon: several ? 'layers' : 'settings-gear',
         tone: 'unknown',
@@ -24,7 +25,7 @@ export function InspectorPane(): ReactElement {
   const buttons = (
     <>
       {actions
-        .filter(({ group }) => group === 'features')
+        .filter(({ group, inToolbar }) => group === 'features' && inToolbar)
         .map(({ title, icon = 'blank', run }) => (
           <IconButton key={title} icon={icon} label={title} onClick={run} />
         ))}

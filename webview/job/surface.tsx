@@ -5,14 +5,14 @@ import { Announcer } from '../editor/announcer';
 import { keyLabel } from '../editor/keys';
 import { select, useEditor, useStore, type Store } from '../editor/store';
 import { catchStrayFocus } from '../editor/surface';
-import { linkAt, nodeAround } from '../job-state/hit-testing';
+import { linkAt, nodeAround, outputAround } from '../job-state/hit-testing';
 import { showLineage, useJob, useLinking } from '../job-state/store';
 import { spotAt } from '../job-state/viewport';
 import { commandItem } from './commands';
-import { linkActions, selectionActions } from './editing/actions';
+import { linkActions, portActions, selectionActions } from './editing/actions';
 import { pasteAt } from './editing/clipboard';
 import type { JobEditorState } from './editing/features';
-import { nameOfEnd } from './editing/linking';
+import { nameOfEnd, nextOutput } from './editing/linking';
 import { onSurfaceBlur, onSurfaceFocus, onSurfaceKey } from './editing/navigation';
 import { pickNodeToAdd } from './editing/pickers';
 import { EmptyJob } from './empty-job';
@@ -56,6 +56,8 @@ export function Surface(): ReactElement {
 
 function menuItemsFor(store: Store<JobEditorState>, { target, clientX: x, clientY: y }: MouseEvent): MenuItem[] {
   const { selection, readOnly } = store.state;
+  const output = outputAround(target);
+  if (output !== undefined && !readOnly) return portActions(store, output);
   const node = nodeAround(target);
   if (node !== undefined) {
     if (!selection.nodes.includes(node)) select(store, [node]);
@@ -91,13 +93,14 @@ function Hint(): ReactElement | undefined {
     );
   }
   if (start !== undefined) {
+    const cDoes = proposal || nextOutput(store, start) === undefined ? 'link' : 'other port';
     return (
       <div className="hint link-hint">
         <span>
           Link <strong>{start}</strong> to {proposal ? <strong>{nameOfEnd(store, proposal)}</strong> : '…'}
         </span>
         <span>
-          <kbd>Tab</kbd> next&ensp;<kbd>{keyLabel('connect')}</kbd> link&ensp;<kbd>Esc</kbd> cancel
+          <kbd>Tab</kbd> next&ensp;<kbd>{keyLabel('connect')}</kbd> {cDoes}&ensp;<kbd>Esc</kbd> cancel
         </span>
       </div>
     );

@@ -5,8 +5,17 @@ import type { Feature } from '../editor/feature';
 import { useEditor, useStore } from '../editor/store';
 import { NodeBadge } from './node-badge';
 import { Spinner } from './notices';
+import { PortCount } from './port-count';
 import { PreviewPanel } from './preview-panel';
-import { canPreview, followPreviews, preview, usePreview, type PreviewState } from './preview-store';
+import {
+  canMakeTest,
+  canPreview,
+  followPreviews,
+  makeTest,
+  preview,
+  usePreview,
+  type PreviewState,
+} from './preview-store';
 import { RunPanel } from './run-panel';
 import { StatusIcon } from './run-result';
 import { followRuns, useRun } from './run-store';
@@ -21,9 +30,17 @@ export const runFeature: Feature<PreviewState> = {
     { id: 'run', title: 'Run', View: RunPanel, Badge: RunBadge },
   ],
   nodeActions: [
-    { title: 'Preview', icon: 'table', appliesTo: canPreview, run: (store, node) => void preview(store, { node }) },
+    {
+      title: 'Preview',
+      icon: 'table',
+      inToolbar: true,
+      appliesTo: canPreview,
+      run: (store, node) => void preview(store, { node }),
+    },
+    { title: 'Make a Test', icon: 'beaker', appliesTo: canMakeTest, run: makeTest },
   ],
   NodeBadge,
+  PortBadge: PortCount,
   ToolbarItems: RunButton,
 };
 

@@ -4,7 +4,7 @@ import type { ShownRun } from '../../core/protocol/run-canvas';
 import { counted } from '../../core/run/wording';
 import { Icon } from '../controls/icon';
 import { useIsEditedSinceRun } from './edited-since';
-import { usePreview } from './preview-store';
+import { previewedNode, usePreviewState } from './preview-store';
 import { RULE_LOOKS } from './rule-results';
 import { useRun } from './run-store';
 
@@ -21,7 +21,9 @@ const done = (text: string): Mark => ({ icon: 'check', className: 'severity-pass
 export function NodeBadge({ nodeId }: { nodeId: string }): ReactElement | null {
   const ofRun = useRun(useShallow(({ shown }) => shown && markOf(shown, nodeId)));
   const isCurrent = useIsEditedSinceRun(nodeId) === false;
-  const isPreviewing = usePreview(({ pending }) => pending?.node === nodeId);
+  const isPreviewing = usePreviewState(
+    (state) => state.preview.pending !== undefined && previewedNode(state) === nodeId,
+  );
   const mark = isPreviewing ? working('Previewing') : isCurrent ? ofRun : undefined;
   if (!mark) return null;
   return (

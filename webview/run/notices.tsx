@@ -78,7 +78,7 @@ export function NodeLink({ node }: { node: string }): ReactElement {
     <Button
       look="link"
       title="Show it on the canvas"
-      onClick={() => reveal(store, store.state.graph?.node(node)?.id ?? node.split('/')[0])}
+      onClick={() => reveal(store, store.state.graph?.from(node)?.id ?? node.split('/')[0])}
     >
       {node}
     </Button>

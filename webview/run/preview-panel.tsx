@@ -1,22 +1,26 @@
 import { useEffect, useMemo, useState, type ReactElement } from 'react';
+import { outputPortsOf } from '../../core/catalog/ports';
 import { paramFields, valuesToSend } from '../../core/params/param-fields';
-import { isQualityDestination } from '../../core/model/judges';
-import { dataFingerprintRequest, makeTestRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
+import { dataFingerprintRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
 import { MAX_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
 import { counted, durationText } from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
-import { showRefusal, useEditor, useRemembered, useStore } from '../editor/store';
+import { useEditor, useRemembered, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
 import { pinSchema } from '../../core/edit/pin-schema';
 import { DataGrid } from './data-grid';
 import { FailureNotice, NodeLink, Notice, Spinner, UntrustedNotice } from './notices';
 import {
   cancelPreview,
+  canMakeTest,
   followSelection,
+  makeTest,
   preview,
   previewableSelection,
+  previewedNode,
   usePreview,
+  usePreviewState,
   type PreviewOrder,
   type PreviewState,
 } from './preview-store';
@@ -33,6 +37,7 @@ export function PreviewPanel(): ReactElement {
   const { pending, shown, followsSelection } = usePreview();
   const trusted = useRun(({ setup }) => setup?.trusted !== false);
   const selected = useJob(previewableSelection);
+  const previewed = usePreviewState(previewedNode);
   const [showsProfile, setShowsProfile] = useRemembered('showsProfile', true);
   const isStale = useIsStale(shown?.order.node, shown?.basis);
   const data = shown?.outcome.status === 'succeeded' ? shown.outcome.preview : undefined;
@@ -60,7 +65,8 @@ export function PreviewPanel(): ReactElement {
             </Button>
           </>
         )}
-        {!pending && shown && <NodeLink node={shown.order.node} />}
+        {!pending && shown && <NodeLink node={previewed ?? shown.order.node} />}
+        {shown && <PortChoice link={(pending ?? shown.order).node} />}
         {!pending && shown && data && (
           <>
             <span className="run-facts dim">
@@ -90,7 +96,7 @@ export function PreviewPanel(): ReactElement {
             Stale
           </span>
         )}
-        {selected !== undefined && selected !== (pending ?? shown?.order)?.node && (
+        {selected !== undefined && selected !== previewed && (
           <Button
             look={shown ? 'secondary' : 'primary'}
             icon="table"
@@ -110,14 +116,8 @@ export function PreviewPanel(): ReactElement {
             onClick={() => copyRows(store, data.rows, data.columns, true)}
           />
         )}
-        {data && !isQualityDestination(store.state.graph.node(data.node)?.type ?? '') && (
-          <IconButton
-            icon="beaker"
-            label="Make a Test"
-            onClick={() =>
-              store.host.ask(makeTestRequest, { node: data.node }).catch((error) => showRefusal(store, error))
-            }
-          />
+        {data && canMakeTest(store.state, data.node) && (
+          <IconButton icon="beaker" label="Make a Test" onClick={() => makeTest(store, data.node)} />
         )}
         {data && (
           <IconButton
@@ -166,6 +166,28 @@ export function PreviewPanel(): ReactElement {
         <p className="empty-note">Select a node and preview it to see its first rows. A preview writes nothing.</p>
       )}
     </div>
+  );
+}
+
+function PortChoice({ link: chosen }: { link: string }): ReactElement | null {
+  const store = useStore<PreviewState>();
+  const node = useJob(({ graph }) => graph.from(chosen));
+  const outputs = node ? outputPortsOf(node) : [];
+  if (outputs.length < 2) return null;
+  return (
+    <span className="port-choice" role="group" aria-label="Port">
+      {outputs.map(({ link, label, help }) => (
+        <button
+          key={link}
+          type="button"
+          title={help}
+          aria-pressed={link === chosen}
+          onClick={() => void preview(store, { node: link })}
+        >
+          {label}
+        </button>
+      ))}
+    </span>
   );
 }
 

@@ -1,6 +1,7 @@
-import { hasPreview } from '../../core/catalog/ports';
+import { hasPreview, hasRows } from '../../core/catalog/ports';
 import {
   cancelPreviewRequest,
+  makeTestRequest,
   previewActivityNotice,
   previewNodeNotice,
   previewRequest,
@@ -9,11 +10,12 @@ import {
 import { failureOf } from '../../core/run/failure';
 import { DEFAULT_PREVIEW_ROWS } from '../../core/run/preview';
 import { counted } from '../../core/run/wording';
-import { announce, openPanel, reveal, selectorHook, update, type Store } from '../editor/store';
+import { announce, openPanel, reveal, selectorHook, showRefusal, update, type Store } from '../editor/store';
 import type { JobState } from '../job-state/store';
 import type { RunPanelState } from './run-store';
 
 export interface PreviewOrder {
+  /** A link: a node's id, or `id.port`. */
   node: string;
   limit: number;
   sample: boolean;
@@ -36,10 +38,24 @@ export interface PreviewState extends JobState, RunPanelState {
 
 export const NO_PREVIEW: Previewing = { pending: undefined, shown: undefined, followsSelection: false, serial: 0 };
 
+export const usePreviewState = selectorHook((state: PreviewState) => state);
 export const usePreview = selectorHook((state: PreviewState) => state.preview);
 
-export function canPreview({ graph }: JobState, nodeId: string): boolean {
-  return hasPreview(graph.from(nodeId)?.type ?? '');
+export function canPreview({ graph }: JobState, link: string): boolean {
+  return hasPreview(graph.from(link)?.type ?? '');
+}
+
+export function canMakeTest({ graph }: JobState, link: string): boolean {
+  return hasRows(graph.from(link)?.type ?? '');
+}
+
+/** The id of the node whose rows are shown or on their way, by whichever port. */
+export function previewedNode({ graph, preview: { pending, shown } }: PreviewState): string | undefined {
+  return graph.from((pending ?? shown?.order)?.node)?.id;
+}
+
+export function makeTest(store: Store<PreviewState>, link: string): void {
+  store.host.ask(makeTestRequest, { node: link }).catch((error) => showRefusal(store, error));
 }
 
 /** The one selected node, if it has rows to show. */
@@ -81,10 +97,10 @@ export function followSelection(store: Store<PreviewState>, followsSelection: bo
 }
 
 function previewSelectionIfFollowing(store: Store<PreviewState>): void {
-  const { followsSelection, pending, shown } = store.state.preview;
+  const { followsSelection } = store.state.preview;
   const node = previewableSelection(store.state);
   if (!followsSelection || store.state.panel !== 'preview' || node === undefined) return;
-  if (node !== (pending ?? shown?.order)?.node) void preview(store, { node });
+  if (node !== previewedNode(store.state)) void preview(store, { node });
 }
 
 export function followPreviews(store: Store<PreviewState>): void {
@@ -101,6 +117,6 @@ export function followPreviews(store: Store<PreviewState>): void {
     const refusal = selected === undefined ? 'Select a node to preview.' : `${selected} has no rows to preview.`;
     if (node === undefined) return announce(store, refusal, { visible: true });
     void preview(store, { node });
-    if (named !== undefined) reveal(store, named);
+    if (named !== undefined) reveal(store, store.state.graph.from(named)?.id ?? named);
   });
 }

@@ -11,7 +11,7 @@ export const filter: NodeEntry = {
   help: 'Keeps the rows for which a condition is true.',
   outputs: [
     { label: 'Kept' },
-    { port: 'rest', label: 'Rest', help: 'The rows for which the condition is false or NULL.' },
+    { port: 'rest', label: 'Rest', help: 'The rows for which the condition is false or NULL.', spare: true },
   ],
   fields: () => ({
     condition: {

@@ -18,3 +18,10 @@ test.each([
   writeFiles(folder, { [name]: 'id\n2' });
   expect((await fingerprint()) !== before).toBe(isStale);
 });
+
+test('a preview of a port is stale after an edit to its node', async () => {
+  const file = `${scratchFolder({})}/a.job.json`;
+  const fingerprint = (condition: string) =>
+    dataFingerprint(readJob({ nodes: [{ id: 'big', type: 'filter', condition }] }), 'big.rest', file);
+  expect(await fingerprint('id > 1')).not.toBe(await fingerprint('id > 2'));
+});

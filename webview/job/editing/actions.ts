@@ -1,12 +1,12 @@
 /** What can be done to the selection: one list for its toolbar, its menus and the command palette. */
-import { hasOutput } from '../../../core/catalog/ports';
+import { hasOutput, outputPortsOf } from '../../../core/catalog/ports';
 import type { JobNode } from '../../../core/model/job';
 import { openAsTextRequest } from '../../../core/protocol/canvas';
 import { treeAt } from '../../../core/syntax/json-document';
 import type { MenuItem } from '../../controls/menu';
 import { keyLabel } from '../../editor/keys';
 import { useEditor, useStore, type Store } from '../../editor/store';
-import type { LinkEnd } from '../../job-state/placing';
+import { linkEndingAt, spotFor, type LinkEnd } from '../../job-state/placing';
 import { useJob } from '../../job-state/store';
 import { copySelection } from './clipboard';
 import { FEATURES, type JobEditorState } from './features';
@@ -19,6 +19,7 @@ import {
   toggleMute,
 } from './graph-edits';
 import { pickLinkTarget, pickNodeToAdd } from './pickers';
+import { copiesRows, routeRules } from './route-rules';
 
 export interface Action extends MenuItem {
   inToolbar?: boolean;
@@ -39,11 +40,13 @@ export function selectionActions(store: Store<JobEditorState>): Action[] {
   const reading: Action[] = [{ title: 'Copy', icon: 'copy', group: 'read', run: () => copySelection(store) }];
   if (only)
     reading.push({ title: 'Show in Text', icon: 'go-to-file', group: 'read', run: () => showInText(store, only) });
-  const ofFeatures = only ? featureActions(store, only) : [];
+  const ofFeatures = only ? featureActions(store, only.id) : [];
   if (store.state.readOnly) return reading;
   return [
     ...ofFeatures,
-    ...(only ? linkingActions(store, only) : []),
+    ...(only
+      ? [...linkingActions(store, only), ...namedPortActions(store, only), ...quarantineActions(store, only)]
+      : []),
     ...editingActions(store),
     ...reading,
     ...deletingActions(store, nodes),
@@ -52,15 +55,51 @@ export function selectionActions(store: Store<JobEditorState>): Action[] {
 
 export function linkActions(store: Store<JobEditorState>, link: LinkEnd): Action[] {
   return [
-    { title: 'Insert a Step…', icon: 'add', run: () => pickNodeToAdd(store, { kind: 'into', link }) },
-    { title: 'Remove the Link', icon: 'trash', detail: keyLabel('delete'), run: () => disconnect(store, [link]) },
+    ...featureActions(store, linkEndingAt(store.state.graph, link) ?? ''),
+    { title: 'Insert a Step…', icon: 'add', inToolbar: true, run: () => pickNodeToAdd(store, { kind: 'into', link }) },
+    {
+      title: 'Remove the Link',
+      icon: 'trash',
+      detail: keyLabel('delete'),
+      inToolbar: true,
+      run: () => disconnect(store, [link]),
+    },
   ];
 }
 
-function featureActions(store: Store<JobEditorState>, { id }: JobNode): Action[] {
+/** What can be done at the output that `link` names. */
+export function portActions(store: Store<JobEditorState>, link: string): Action[] {
+  const add = (): void => pickNodeToAdd(store, { kind: 'at', position: spotFor(store.state, link), input: link });
+  return [
+    ...featureActions(store, link),
+    { title: 'Add a Node…', icon: 'add', run: add },
+    { title: 'Connect to…', icon: 'plug', run: () => pickLinkTarget(store, link) },
+  ];
+}
+
+function featureActions(store: Store<JobEditorState>, link: string): Action[] {
   return FEATURES.flatMap(({ nodeActions = [] }) => nodeActions)
-    .filter((action) => action.appliesTo(store.state, id))
-    .map(({ title, icon, run }) => ({ title, icon, group: 'features', inToolbar: true, run: () => run(store, id) }));
+    .filter((action) => action.appliesTo(store.state, link))
+    .map(({ title, icon, inToolbar, run }) => ({
+      title,
+      icon,
+      group: 'features',
+      inToolbar,
+      run: () => run(store, link),
+    }));
+}
+
+function namedPortActions(store: Store<JobEditorState>, node: JobNode): Action[] {
+  return outputPortsOf(node)
+    .filter(({ port }) => port !== undefined)
+    .flatMap(({ link, label }) =>
+      portActions(store, link).map(({ title, icon, run }) => ({ title: `${label}: ${title}`, icon, group: link, run })),
+    );
+}
+
+function quarantineActions(store: Store<JobEditorState>, node: JobNode): Action[] {
+  if (!copiesRows(store.state, node)) return [];
+  return [{ title: 'Route with a Check', icon: 'git-branch', group: 'links', run: () => routeRules(store) }];
 }
 
 function linkingActions(store: Store<JobEditorState>, node: JobNode): Action[] {

@@ -1,11 +1,13 @@
 /** A link while it is being drawn, by mouse or by keyboard. */
 import type { XYPosition } from '@xyflow/react';
-import { hasOutput, inputPortsOf, takesInput } from '../../../core/catalog/ports';
+import { hasOutput, inputPortsOf, outputPortsOf, takesInput } from '../../../core/catalog/ports';
 import { linkRefusal } from '../../../core/edit/links';
-import { NODE_HEIGHT, NODE_WIDTH } from '../../../core/layout/spots';
+import { cardOf, heightOf, PORT_PITCH, type PortPlace } from '../../../core/layout/cards';
+import { NODE_WIDTH } from '../../../core/layout/spots';
 import type { Handle } from '../../../core/model/links';
 import type { JobNode } from '../../../core/model/job';
 import { announce, focusNode, select, update, type Store } from '../../editor/store';
+import { nodeIdOf, outputId } from '../../job-state/elements';
 import { nodeAround } from '../../job-state/hit-testing';
 import { freeHandle, type LinkEnd } from '../../job-state/placing';
 import type { JobState, LinkProposal } from '../../job-state/store';
@@ -32,20 +34,33 @@ export function link(store: Store<JobState>, { from, to, handle, refusal }: Link
 export function nameOfEnd(store: Store<JobState>, { to, handle }: LinkEnd): string {
   const node = store.state.graph.node(to);
   const ports = node ? inputPortsOf(node) : [];
-  return ports.length > 1 ? `${to} (${ports.find((port) => port.handle === handle)?.label})` : to;
+  const label = ports.length > 1 ? ports.find((port) => port.handle === handle)?.label : undefined;
+  return label === undefined || label === 'Input' ? to : `${to} (${label})`;
 }
 
-/** Every place where a link from this node could be aimed, starting with the node that follows it in the file. */
+/** Every place where a link from this output could be aimed, starting with the node that follows it in the file. */
 export function endsAfter(store: Store<JobState>, from: string): LinkEnd[] {
   const { graph } = store.state;
   const nodes = graph.nodes.filter((node) => graph.node(node.id) === node);
-  const start = nodes.findIndex(({ id }) => id === from);
+  const start = nodes.findIndex((node) => node === graph.from(from));
   return [...nodes.slice(start + 1), ...nodes.slice(0, start)].flatMap((node) =>
     (takesInput(node.type) ? inputPortsOf(node) : [{ handle: 'input' }]).map(({ handle }) => ({ to: node.id, handle })),
   );
 }
 
-/** A whole card takes a link, at a free input unless the pointer is by one. `handle` is set for a drag from an input. */
+/** Where a drag began: the link of an output, or a node and the handle of its input. */
+export function dragStartOf(
+  { graph }: JobState,
+  from: { nodeId: string; type: string; id?: string | null },
+): { start: string; handle?: Handle } {
+  const start = nodeIdOf(from.nodeId);
+  if (from.type === 'target') return { start, handle: nodeIdOf(from.id ?? '') };
+  const node = graph.node(start);
+  const output = node && outputPortsOf(node, graph).find(({ port }) => outputId(port) === from.id);
+  return { start: output?.link ?? start };
+}
+
+/** A whole card takes a link, at a free input unless the pointer is by a port. `handle` is set for a drag from an input. */
 export function proposalAt(
   store: Store<JobState>,
   start: string,
@@ -55,26 +70,47 @@ export function proposalAt(
   const { graph, positions } = store.state;
   const under = [...positions].findLast(([id, [x, y]]) => {
     // The handle that the drag began at is not yet a link to its own node.
-    const reach = id === start ? -HANDLE_REACH : HANDLE_REACH;
+    const reach = id === graph.from(start)?.id ? -HANDLE_REACH : HANDLE_REACH;
     const across = point.x >= x - reach && point.x <= x + NODE_WIDTH + reach;
-    return across && point.y >= y && point.y <= y + NODE_HEIGHT + reach;
+    return across && point.y >= y && point.y <= y + heightOf(graph, id) + reach;
   });
   const node = graph.node(under?.[0]);
   if (!under || !node) return undefined;
-  if (handle) return propose(store, node.id, { to: start, handle }, node.id);
   const [left, top] = under[1];
-  const second = point.y > top + NODE_HEIGHT - HANDLE_REACH ? inputPortsOf(node)[1]?.handle : undefined;
-  const nearest = second ?? (point.x < left + HANDLE_REACH ? 'input' : undefined);
-  return propose(store, start, { to: node.id, handle: nearest ?? freeHandle(node) ?? 'input' });
+  const { inputs, outputs } = cardOf(graph, node);
+  if (handle) {
+    const output = portAt(outputs, left + NODE_WIDTH - point.x, point.y - top);
+    return propose(store, output?.link ?? node.id, { to: start, handle }, node.id);
+  }
+  const input = portAt(inputs, point.x - left, point.y - top);
+  return propose(store, start, { to: node.id, handle: input?.handle ?? freeHandle(node) ?? 'input' });
 }
 
-/** The C key: starts a link at the focused node, or ends it there. */
+/** `inward` is from the ports' side of the card, and `down` from its top. */
+function portAt<Port extends PortPlace>(ports: readonly Port[], inward: number, down: number): Port | undefined {
+  const isLevel = ({ place, y }: Port): boolean => {
+    if (place === 'edge') return down > y - PORT_PITCH / 2 && inward < NODE_WIDTH / 4;
+    return place === 'row' ? Math.abs(down - y) <= PORT_PITCH / 2 : inward < HANDLE_REACH && down < y + PORT_PITCH;
+  };
+  return ports.findLast(isLevel);
+}
+
+/** The C key: starts a link at the focused node, moves its start to that node's next output, or ends it. */
 export function startOrFinishLink(store: Store<JobState>): void {
   const { start, proposal } = store.state.linking;
   if (start === undefined) return startLink(store);
+  const next = proposal ? undefined : nextOutput(store, start);
+  if (next !== undefined) return startFrom(store, next);
   if (!link(store, proposal ?? propose(store, start, { to: start, handle: 'input' })) || !proposal) return;
   stopLinking(store);
   select(store, [proposal.to]);
+}
+
+/** Undefined where the node has no other. */
+export function nextOutput(store: Store<JobState>, current: string): string | undefined {
+  const node = store.state.graph.from(current);
+  const links = node ? outputPortsOf(node).map((output) => output.link) : [];
+  return links.length > 1 ? links[(links.indexOf(current) + 1) % links.length] : undefined;
 }
 
 export function aimAtNext(store: Store<JobState>, delta: 1 | -1): void {
@@ -90,7 +126,7 @@ export function aimAtNext(store: Store<JobState>, delta: 1 | -1): void {
 export function aimAtNode(store: Store<JobState>, node: JobNode): void {
   const { start, proposal } = store.state.linking;
   if (start === undefined || proposal?.to === node.id) return;
-  if (start === node.id) showProposal(store, undefined);
+  if (store.state.graph.from(start) === node) showProposal(store, undefined);
   else aim(store, start, { to: node.id, handle: freeHandle(node) ?? 'input' });
 }
 
@@ -101,7 +137,8 @@ export function stopLinking(store: Store<JobState>): void {
 export function cancelLink(store: Store<JobState>): void {
   const { start } = store.state.linking;
   stopLinking(store);
-  if (start !== undefined) focusNode(store, start);
+  const node = store.state.graph.from(start);
+  if (node) focusNode(store, node.id);
   announce(store, 'The link was cancelled.');
 }
 
@@ -111,9 +148,15 @@ function startLink(store: Store<JobState>): void {
   if (readOnly) return;
   if (!node) return announce(store, 'Focus the node that the link starts from, then press C.', { visible: true });
   if (!hasOutput(node.type)) return announce(store, `"${node.id}" has no output.`, { visible: true });
-  update(store, 'linking', { start: node.id, proposal: undefined });
+  startFrom(store, node.id);
   focusNode(store, node.id);
-  announce(store, `Linking from ${node.id}. Tab to the target, then press C. Escape cancels.`);
+}
+
+function startFrom(store: Store<JobState>, start: string): void {
+  const next = nextOutput(store, start);
+  const other = next === undefined ? '' : ` Or press C now to link from ${next}.`;
+  update(store, 'linking', { start, proposal: undefined });
+  announce(store, `Linking from ${start}. Tab to the target, then press C.${other} Escape cancels.`);
 }
 
 function aim(store: Store<JobState>, start: string, end: LinkEnd): void {

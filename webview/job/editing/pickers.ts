@@ -1,4 +1,4 @@
-import { PALETTE, SECTIONS } from '../../../core/catalog/catalog';
+import { PALETTE, SECTIONS, titleOf } from '../../../core/catalog/catalog';
 import { takesInput } from '../../../core/catalog/ports';
 import type { PaletteItem } from '../../../core/metamodel/entry';
 import { linkAt } from '../../../core/model/links';
@@ -36,7 +36,8 @@ export function pickLinkTarget(store: Store<JobState>, from: string): void {
     const proposal = propose(store, from, end);
     const node = graph.node(end.to);
     if (proposal.refusal || !node || linkAt(node, end.handle) === from) return [];
-    const { icon, title, summary } = faceOf(node);
+    const { icon, summary } = faceOf(node);
+    const title = titleOf(node.values);
     const help =
       linkAt(node, end.handle) === undefined ? undefined : `Replaces the link from ${linkAt(node, end.handle)}.`;
     return [
@@ -60,7 +61,7 @@ export function choicesToGoTo(store: Store<JobState>): Choice[] {
     return {
       title: `Go to ${node.id}`,
       icon,
-      keywords: `${title} ${summary}`,
+      keywords: `${title} ${titleOf(node.values)} ${summary}`,
       detail: summary,
       run: () => reveal(store, node.id),
     };

@@ -10,7 +10,7 @@ import { canSplice, intentsToSplice, type LinkEnd } from '../../job-state/placin
 import type { JobState } from '../../job-state/store';
 import { snapped, spotAt } from '../../job-state/viewport';
 import { editGraph } from '../editing/graph-edits';
-import { link, proposalAt, startOrFinishLink, stopLinking } from '../editing/linking';
+import { dragStartOf, link, proposalAt, startOrFinishLink, stopLinking } from '../editing/linking';
 import { pickNodeToAdd } from '../editing/pickers';
 
 const pointOf = (event: MouseEvent | TouchEvent | ReactMouseEvent): { x: number; y: number } => {
@@ -69,12 +69,11 @@ function dropNodes(
 function dropLink(
   store: Store<JobState>,
   event: MouseEvent | TouchEvent,
-  { fromNode, fromHandle, to }: Parameters<OnConnectEnd>[1],
+  { fromHandle, to }: Parameters<OnConnectEnd>[1],
 ): void {
   stopLinking(store);
-  if (!fromNode || !to) return;
-  const start = nodeIdOf(fromNode.id);
-  const handle = fromHandle?.type === 'target' ? (fromHandle.id ?? undefined) : undefined;
+  if (!fromHandle || !to) return;
+  const { start, handle } = dragStartOf(store.state, fromHandle);
   const proposal = proposalAt(store, start, handle, to);
   if (proposal) link(store, proposal);
   else if (!handle && isOnPane(event)) {

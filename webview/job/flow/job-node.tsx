@@ -1,14 +1,17 @@
-import { Handle, Position as Side, useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
+import { useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
 import { memo, useEffect, useRef, type ReactElement } from 'react';
-import { hasOutput, inputPortsOf } from '../../../core/catalog/ports';
+import type { JobNode } from '../../../core/model/job';
+import { Icon } from '../../controls/icon';
 import { showProblem } from '../../editor/fixes';
 import { NodeCard } from '../../editor/node-card';
 import { worstFirst } from '../../editor/severity';
 import { openPanel, scrollDone, useStore, type Store } from '../../editor/store';
+import { CardPorts } from '../../job-state/card-ports';
 import { flowId, type FlowNode } from '../../job-state/elements';
 import { useJob, useLinking, type JobState } from '../../job-state/store';
 import { scrollTo } from '../../job-state/viewport';
 import { FEATURES } from '../editing/features';
+import { copiesRows, routeRules } from '../editing/route-rules';
 
 /** Where it is drawn is no concern of a card's, so a drag does not redraw it. */
 export const JobNodeView = memo(
@@ -16,39 +19,54 @@ export const JobNodeView = memo(
   (last, next) => last.data === next.data && last.isConnectable === next.isConnectable,
 );
 
-function JobNodeCard({ id, data: { node, face }, isConnectable }: NodeProps<FlowNode>): ReactElement {
+function JobNodeCard({ id, data: { node, face, card }, isConnectable }: NodeProps<FlowNode>): ReactElement {
   const store = useStore<JobState>();
   const proposal = useLinking((state) => (state.proposal?.over === node.id ? state.proposal : undefined));
-  // A link that the file has is drawn even where the node's type takes none, so that it can be seen and removed.
-  const feeds = useJob(
-    ({ graph }) => hasOutput(node.type) || graph.consumersOf(graph.node(node.id) ?? node).length > 0,
+  const link = useJob(({ graph, linking: { start = proposal?.from } }) =>
+    graph.from(start)?.id === node.id ? start : undefined,
   );
-  const inputs = inputPortsOf(node);
-  useHandlesMeasured(id, `${inputs.map(({ handle }) => handle).join()} ${feeds}`);
+  const handle = proposal?.to === node.id && !proposal.refusal ? proposal.handle : undefined;
+  const ports = [
+    ...card.inputs.map((input) => input.handle + input.y),
+    ...card.outputs.map(({ port, y }) => `${port}${y}`),
+  ];
+  useHandlesMeasured(id, ports.join());
   useScrollRequest(id);
 
   return (
     <NodeCard face={face} onShowIssues={() => showIssuesOf(store, node.id)}>
-      {inputs.map(({ handle, label }, index) => (
-        <Handle
-          key={handle}
-          id={handle}
-          type="target"
-          position={handle === 'input' ? Side.Left : Side.Bottom}
-          isConnectable={isConnectable}
-          className={handle === 'input' ? 'port port-input' : 'port port-with'}
-          style={index > 1 ? { left: `${(100 * (index - 1)) / (inputs.length - 1) + 10}%` } : undefined}
-          data-aimed={proposal?.to === node.id && proposal.handle === handle && !proposal.refusal}
-        >
-          {inputs.length > 1 && <span className="port-label">{label}</span>}
-        </Handle>
-      ))}
-      {feeds && <Handle type="source" position={Side.Right} isConnectable={isConnectable} className="port" />}
+      <CardPorts card={card} isConnectable={isConnectable} aimed={{ handle, link }} Badge={PortBadges} />
       <div className="card-badges">
         {FEATURES.map(({ NodeBadge }, index) => NodeBadge && <NodeBadge key={index} nodeId={node.id} />)}
+        {isConnectable && card.outputs.length === 0 && <RouteOffer node={node} />}
       </div>
       {proposal && <div className={proposal.refusal ? 'link-ring refused' : 'link-ring'} />}
     </NodeCard>
+  );
+}
+
+function PortBadges({ link }: { link: string }): ReactElement {
+  return <>{FEATURES.map(({ PortBadge }, index) => PortBadge && <PortBadge key={index} link={link} />)}</>;
+}
+
+/** Tab goes from node to node, so the keyboard finds this in the node's menu. */
+function RouteOffer({ node }: { node: JobNode }): ReactElement | undefined {
+  const store = useStore<JobState>();
+  if (!useJob((state) => copiesRows(state, node))) return undefined;
+  return (
+    <button
+      type="button"
+      className="card-offer nodrag"
+      tabIndex={-1}
+      title="A quarantine only copies rows. Turn the rules into a check, so that invalid rows go no further."
+      onClick={(event) => {
+        event.stopPropagation();
+        routeRules(store);
+      }}
+    >
+      <Icon name="git-branch" />
+      Route with a Check
+    </button>
   );
 }
 

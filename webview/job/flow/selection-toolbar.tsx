@@ -42,7 +42,7 @@ function OverLink({ end }: { end: LinkEnd }): ReactElement | undefined {
   const middle = { x: (fromX + NODE_WIDTH + toX) / 2, y: (fromY + toY + NODE_HEIGHT) / 2 - 12 };
   return (
     <EdgeToolbar edgeId={linkId(end)} {...middle} alignY="bottom" isVisible>
-      <Actions label="Selected link" actions={linkActions(store, end)} />
+      <Actions label="Selected link" actions={linkActions(store, end).filter(({ inToolbar }) => inToolbar)} />
     </EdgeToolbar>
   );
 }

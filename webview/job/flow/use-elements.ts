@@ -27,9 +27,11 @@ export function useElements(): { nodes: FlowNode[]; links: FlowLink[] } {
 /** A link that is aimed by keyboard has no pointer to follow, so it is drawn as an edge. */
 function useWithProposal(links: FlowLink[]): FlowLink[] {
   const aimed = useLinking(({ start, proposal }) => (start === undefined || proposal?.refusal ? undefined : proposal));
+  const graph = useJob((state) => state.graph);
   return useMemo(() => {
-    if (!aimed) return links;
-    const proposed = { ...flowLink(aimed.from, aimed), className: 'proposed', selectable: false };
+    const from = graph.output(aimed?.from);
+    if (!aimed || !from) return links;
+    const proposed = { ...flowLink(from, aimed), className: 'proposed', selectable: false };
     return [...links.filter(({ id }) => id !== proposed.id), proposed];
-  }, [links, aimed]);
+  }, [links, aimed, graph]);
 }
