@@ -16,11 +16,10 @@ export interface FailureContext {
 
 /** Running anyway is left to the caller, who knows what was being run. */
 export async function applyRemedy(
-  { action, secret }: Remedy,
+  { action, secret, code }: Remedy,
   { job, failure, ...failureContext }: FailureContext = {},
 ): Promise<void> {
-  if (action === 'code' && job && failure?.code)
-    return showLine(besideJob(job, failure.code.file), failure.code.line - 1);
+  if (action === 'code' && job && code) return showLine(besideJob(job, code.file), code.line - 1);
   const folder = job ? folderOf(job) : failureContext.folder;
   const calls: Partial<Record<Remedy['action'], [string, ...unknown[]]>> = {
     reveal: ['jobgraph.reveal', job, failure?.location?.node, failure?.location?.path],

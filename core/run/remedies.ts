@@ -6,6 +6,7 @@ export const remedy = z.object({
   action: z.enum(['reveal', 'code', 'problems', 'force', 'secret', 'config', 'clusters', 'doctor', 'trust']),
   title: z.string(),
   secret: z.string().optional(),
+  code: z.object({ file: z.string(), line: z.number().int().positive() }).optional(),
 });
 
 export type Remedy = z.infer<typeof remedy>;
@@ -25,7 +26,7 @@ export function remediesFor({ kind, location, code, canForce, secret }: RunFailu
         ...(canForce ? [{ action: 'force', title: 'Run Anyway' } as const] : []),
       ];
     case 'job':
-      return code && !ofPipeline ? [{ action: 'code', title: `Go to Line ${code.line}` }, ...reveal] : reveal;
+      return code && !ofPipeline ? [{ action: 'code', title: `Go to Line ${code.line}`, code }, ...reveal] : reveal;
     case 'secret':
       return secret ? [{ action: 'secret', title: `Set ${secret}`, secret }] : [OPEN_CONFIG];
     case 'config':

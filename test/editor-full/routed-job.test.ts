@@ -69,7 +69,7 @@ test('with the canvas alone, a foreign key routes rows to one table, and Python 
   await panel.getByText('Stale').waitFor();
   await button(canvas, 'Refresh the preview').click();
   await button(canvas, 'Go to Line 5').click(SPARK);
-  await eventually(activeLine).toContain('* two)');
+  await eventually(activeLine).toEqual(expect.stringContaining('* two)'));
   await editor.screenshot('routed python');
   await setBody('return df.withColumn("twice", F.col("qty") * 2)');
   await editor.command('workbench.action.closeActiveEditor');
