@@ -70,7 +70,6 @@ test('with the canvas alone, a foreign key routes rows to one table, and Python 
   await button(canvas, 'Refresh the preview').click();
   await button(canvas, 'Go to Line 5').click(SPARK);
   await eventually(activeLine).toEqual(expect.stringContaining('* two)'));
-  await editor.screenshot('routed python');
   await setBody('return df.withColumn("twice", F.col("qty") * 2)');
   await editor.command('workbench.action.closeActiveEditor');
 
@@ -82,7 +81,6 @@ test('with the canvas alone, a foreign key routes rows to one table, and Python 
   await canvas.node('check').getByRole('img', { name: 'check.invalid: 1 row' }).click();
   await panel.getByRole('grid', { name: 'Rows of check.invalid' }).waitFor(SPARK);
   expect.soft(await panel.getByRole('grid').innerText()).toContain('references(customer)');
-  await editor.screenshot('routed run');
   expect.soft(await editor.accessibilityViolations()).toEqual([]);
 
   const table = (name: string) => readRows('delta', editor.path(`out/${name}`), { orderBy: ['id'] });
