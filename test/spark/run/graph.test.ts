@@ -112,10 +112,13 @@ test('counts the ports while a destination of theirs is written, with no pass of
     destination('c'),
     destination('d', { input: 'never.rest' }),
   ];
+  // An overwrite would also look for each source's first row.
+  const appending = (all: Node[]) =>
+    job(all.map((node) => (node.type === 'destination' ? { ...node, mode: 'append' } : node)));
   const start = await jobsSoFar();
-  await runJob(folder, job([IN, ...['w', 'x', 'y', 'z'].map((id) => destination(id))]));
+  await runJob(folder, appending([IN, ...['w', 'x', 'y', 'z'].map((id) => destination(id))]));
   const before = await jobsSoFar();
-  const result = await runJob(folder, job(nodes));
+  const result = await runJob(folder, appending(nodes));
   expect(ending(result)).toBe('succeeded');
   expect((await jobsSoFar()) - before).toBe(before - start);
   expect(counts(result)).toEqual({ ok: 3, 'ok.invalid': 1, typed: 2, 'typed.invalid': 1, never: 0, 'never.rest': 2 });

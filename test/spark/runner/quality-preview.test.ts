@@ -29,14 +29,14 @@ describeOnEngines('the preview of a quality destination', (on) => {
       const outcome = await testRunner.preview({ ...request, node });
       return outcome.status === 'succeeded' ? outcome.preview.rows.toSorted() : outcome;
     };
-    expect.soft(await rowsOf('good')).toEqual([['ann']]);
-    expect.soft(await rowsOf('bad')).toEqual([
+    expect(await rowsOf('good')).toEqual([['ann']]);
+    expect(await rowsOf('bad')).toEqual([
       [2, null, ['not_null(name)']],
       [3, 'cy', ['unique(id)']],
       [3, 'di', ['unique(id)']],
     ]);
     const kinds = ['not_null', 'range', 'range', 'unique'];
-    expect.soft(await rowsOf('verdicts')).toEqual(kinds.map((kind) => [kind, false, expect.toBeOneOf([5, '5'])]));
+    expect(await rowsOf('verdicts')).toEqual(kinds.map((kind) => [kind, false, expect.toBeOneOf([5, '5'])]));
     expect(readdirSync(folder).sort()).toEqual(['.jobgraph', 'jobgraph.json', 'rows.csv']);
   });
 });
