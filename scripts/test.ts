@@ -103,7 +103,7 @@ async function runInTurn(steps: Steps): Promise<Outcome[]> {
   return outcomes;
 }
 
-/** The tests leave a core idle at first, so the linters run beside them. */
+/** One Spark leaves a core half idle, so all that needs no Spark or browser runs beside it. */
 async function runSideBySide(...lanes: Steps[]): Promise<void> {
   const outcomes = (await Promise.all(lanes.map(runInTurn))).flat();
   const total = (key: keyof Tally): number => outcomes.reduce((sum, outcome) => sum + outcome[key], 0);
@@ -117,4 +117,4 @@ async function runSideBySide(...lanes: Steps[]): Promise<void> {
 if (process.argv.includes('--full')) void runSideBySide(FULL);
 else if (process.argv.includes('--fast')) void runSideBySide(LINTERS, UNIT_TESTS);
 // mypy comes first, since it installs the PySpark that the Spark tests will want.
-else void runSideBySide({ ...PYTHON, ...LINTERS }, { ...UNIT_TESTS, ...SPARK_AND_BROWSER });
+else void runSideBySide({ ...PYTHON, ...UNIT_TESTS, ...LINTERS }, SPARK_AND_BROWSER);

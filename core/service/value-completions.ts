@@ -13,7 +13,9 @@ const THRESHOLDS = ['= 0', '> 0', '< 5%', 'between 1 and 100'];
 export async function valueCompletions(model: FileModel, typed: TypedText): Promise<FieldCompletion[]> {
   const { inKey, text, caret } = typed;
   const declared = declaredAt(model, typed);
-  const container = declared && shapeFor(declared.shape, {});
+  // A form may ask for a key while the file still holds the field's other form.
+  const container =
+    declared && (shapeFor(declared.shape, {}) ?? (inKey ? shapeFor(declared.field.shape, {}) : undefined));
   const shape = inKey ? container?.kind === 'map' && container.key : declared && shapeFor(declared.shape, '');
   if (!declared || !shape) return [];
   const placeholders = inKey ? undefined : placeholderCompletions(model, typed, shape);

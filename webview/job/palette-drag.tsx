@@ -41,7 +41,9 @@ export function usePaletteDrag(
       add(item, link ? { kind: 'into', link } : { kind: 'at', position });
     },
     onLostPointerCapture: stop,
-    // A click with no count of presses comes from the keyboard. The second of a double click adds nothing.
+    // The second press of a double click adds nothing, and leaves the focus on the new node.
+    onMouseDown: (event) => event.detail > 1 && event.preventDefault(),
+    // A click with no count of presses comes from the keyboard.
     onClick: ({ detail }) => (detail === 0 || (detail === 1 && !press.current.wasDragged)) && add(item),
   });
 }

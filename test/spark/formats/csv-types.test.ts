@@ -185,3 +185,12 @@ it('stops at a bad row that a later filter would drop, and logs no warning about
   expect(error).toMatchObject({ node: 'in', field: 'schema', message: expect.stringMatching(/id of in\.csv.*'x'/) });
   expect(log).not.toContain('does not conform');
 });
+
+it('joins a file of sixty columns of text, whose plan must not double with each', async () => {
+  const names = Array.from({ length: 60 }, (_, at) => `c${at}`);
+  const folder = scratchFolder({ 'in.csv': `${names.join()}\n${names.map((name) => `v${name}`).join()}\n` });
+  const read = (id: string) => ({ id, type: 'source', format: 'csv', path: 'in.csv' });
+  const nodes = [read('in'), read('side'), { id: 'both', type: 'join', with: 'side', on: ['c0'], how: 'semi' }];
+  const result = await runJob(folder, job([...nodes, destination('main')]));
+  expect(result.written, ending(result)).toMatchObject([{ rows: 1 }]);
+});
