@@ -32,7 +32,7 @@ export function routeRules(draft: JobDraft): void {
   const stack = { type: 'concat', input: first, with: others, allow_missing_columns: true };
   let rows = others.length > 0 ? addAfter(draft, checks.at(-1) ?? '', 'invalid_rows', stack) : first;
   // These formats hold no arrays.
-  if (['csv', 'txt'].includes(asText(invalid.values.format).toLowerCase())) {
+  if (['csv', 'txt', 'excel'].includes(asText(invalid.values.format).toLowerCase())) {
     const column = annotate ?? DEFAULT_ANNOTATE;
     const asJson = { type: 'with_column', input: rows, column, expression: `to_json(${quoteName(column)})` };
     rows = addAfter(draft, checks.at(-1) ?? '', 'reasons_as_text', asJson);

@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, it, onTestFinished } from 'vitest';
-import { describeOnEngines, runJob, scratchFolder, writeFiles } from '../support/spark';
+import { describeOnEngines, readRows, runJob, scratchFolder, writeFiles } from '../support/spark';
 import { destination, ending, job, lines, rules, source, written, type Node } from './run/jobs';
 
 const INPUT = { 'in.json': lines([{ id: 1, n: 5, day: '2026-01-31' }]) };
@@ -101,11 +101,13 @@ def draw(spark):
     ...rules({ rule: 'sum', column: 'coin', must_be: '>= 0' }),
     destination('main'),
     destination('copy'),
+    destination('shown', { format: 'view', path: 'Drawn' }),
   ];
   const result = await runJob(folder, job(nodes));
   expect(ending(result)).toBe('succeeded');
   const rows = written(folder, 'main');
   expect([Object.keys(rows[0]!), written(folder, 'copy')]).toEqual([['id', 'coin'], rows]);
+  expect(await readRows('table', 'drawn')).toHaveLength(200);
   expect(result.rules[0]?.metricValue).toBe(rows.filter(({ coin }) => coin).length);
 });
 

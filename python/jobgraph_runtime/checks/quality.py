@@ -90,7 +90,7 @@ class RulesCheck(ReportedCheck):
                     f"There is a column {invalid.annotate} already. Choose another name.", "annotate"
                 )
             codes = measurement.codes_broken(rules)
-            if invalid.target.format in ("csv", "text"):
+            if invalid.target.format in ("csv", "text", "excel"):
                 codes = f"to_json({codes})"  # These formats hold no arrays.
             rows = rows.selectExpr("*", f"{codes} AS {backticked(invalid.annotate)}")
         return measurement.without_flags(rows)

@@ -20,8 +20,10 @@ def isolate_session(run: Run) -> None:
         return {row.key: row.value for row in spark.sql("SET").collect()}
 
     def restore(earlier_views: set[str], earlier_settings: dict[str, str]) -> None:
+        kept = {target.path.lower() for target in run.plan.written if target.is_view}
         for view in views() - earlier_views:
-            spark.catalog.dropTempView(view)
+            if view.lower() not in kept:
+                spark.catalog.dropTempView(view)
         for key, value in settings().items():
             if key not in earlier_settings:
                 spark.conf.unset(key)

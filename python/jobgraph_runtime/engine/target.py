@@ -44,6 +44,7 @@ class Target:
     ignored: bool = field(default=False, init=False)
     """Set when there is nothing to do, as under the mode `ignore`."""
 
+    is_view: ClassVar[bool] = False
     transactional: ClassVar[bool] = False
     """Whether a commit that fails or is cancelled changes nothing. Other commits are never interrupted."""
 

@@ -26,6 +26,16 @@ def key_matches(target: Target) -> list[str]:
     return [f"T.{backticked(key)} <=> S.{backticked(key)}" for key in target.merge_keys]
 
 
+def further_keys(target: Target) -> list[str]:
+    return list(filter(FURTHER_KEY.fullmatch, conjuncts_of(target.merge_condition))) if target.merge_condition else []
+
+
+def whole_key(target: Target) -> list[str]:
+    """The incoming columns that tell one row of the table from another."""
+    further = [name for each in further_keys(target) for name in re.findall(r"(?i)(?:^|[ =>])S\.(\w+|`[^`]+`)", each)]
+    return [*target.merge_keys, *(name.strip("`") for name in further)]
+
+
 def merge_match(target: Target) -> str:
     """The condition under which a source row `S` matches a row `T` of the table. NULL keys match each other."""
     keys = key_matches(target)
@@ -38,7 +48,7 @@ def analyse_conditions(target: Target, df: DataFrame, table: DataFrame | None) -
         if not target.merge_keys:
             raise target.error("A merge needs merge_keys: the columns that identify a row.", "merge_keys")
         target.merge_keys = resolve_columns(target, df, "merge_keys")
-        resolve_sequence(target, df)
+        resolve_sequence(target, df, table)
         stored, incoming = (df if table is None else table).alias("T"), df.alias("S")
         _ = stored.join(incoming, F.expr(merge_match(target))).schema
         refuse_conversion(target, df, "merge_condition", lambda sql: stored.join(incoming, F.expr(sql[0])))
@@ -66,7 +76,7 @@ def refuse_repeating_keys(target: Target, df: DataFrame, table: DataFrame | None
         return
     stored = table.alias("T")
     unmatched = df.alias("S").join(stored, F.expr(merge_match(target)), "anti")
-    same_key = [*key_matches(target), *filter(FURTHER_KEY.fullmatch, conjuncts_of(target.merge_condition))]
+    same_key = [*key_matches(target), *further_keys(target)]
     keys = [F.col(backticked(key)).cast("string") for key in target.merge_keys]
     if row := unmatched.join(stored, F.expr(" AND ".join(same_key)), "semi").select(keys).first():
         raise target.error(
@@ -84,7 +94,7 @@ def stage_changes(run: Run, target: Target, df: DataFrame, table: DataFrame | No
     """Computes the rows once, and refuses those that the commit could not take rightly."""
     df, target.rows = checkpoint_and_count(run, df)
     if target.sequence_by is not None:
-        df, target.rows = checkpoint_and_count(run, newest_changes(target, df))
+        df, target.rows = checkpoint_and_count(run, newest_changes(target, df, whole_key(target)))
     refuse_unfit_rows(target, df)
     refuse_repeating_keys(target, df, table)
     return df
@@ -100,7 +110,7 @@ def count_late(target: Target, df: DataFrame, table: DataFrame) -> int:
 def refuse_unfit_rows(target: Target, df: DataFrame) -> None:
     """Refuses a merge key that repeats, or a row outside replace_where. Pass it rows that are checkpointed."""
     if target.mode == "merge":
-        keys = [F.col(backticked(key)).alias(f"key_{index}") for index, key in enumerate(target.merge_keys)]
+        keys = [F.col(backticked(key)).alias(f"key_{index}") for index, key in enumerate(whole_key(target))]
         repeated = df.groupBy(*keys).count().filter("count > 1")
         if row := repeated.select([F.col(name).cast("string") for name in repeated.columns]).first():
             tie = f" and the same {target.sequence_by}," if target.sequence_by else ""

@@ -10,29 +10,32 @@ from ..engine.identifiers import backticked
 from ..engine.target import Target
 
 
-def resolve_sequence(target: Target, df: DataFrame) -> None:
+def resolve_sequence(target: Target, df: DataFrame, table: DataFrame | None) -> None:
     if target.sequence_by is None:
         return
     column = next((each for each in df.schema if each.name.lower() == target.sequence_by.lower()), None)
     if column is None:
         message = f"There is no column {target.sequence_by}. The columns are: {', '.join(df.columns)}."
         raise target.error(message, "sequence_by")
-    if not isinstance(column.dataType, (NumericType, DateType, TimestampType, TimestampNTZType)):
-        raise target.error(
-            f"The column {column.name} is {column.dataType.simpleString()}, in whose order 9 may come after 10. "
-            "Cast it to a number or a time in a step before the destination.",
-            "sequence_by",
-        )
+    stored = [] if table is None else [each for each in table.schema if each.name.lower() == column.name.lower()]
+    for each in [column, *stored]:
+        if not isinstance(each.dataType, (NumericType, DateType, TimestampType, TimestampNTZType)):
+            remedy = "in a step before the destination" if each is column else f"in {target.path}, by rewriting it"
+            raise target.error(
+                f"The column {each.name} is {each.dataType.simpleString()}, in whose order 9 may come after 10. "
+                f"Cast it to a number or a time {remedy}.",
+                "sequence_by",
+            )
     target.sequence_by = column.name
 
 
-def newest_changes(target: Target, df: DataFrame) -> DataFrame:
+def newest_changes(target: Target, df: DataFrame, key: list[str]) -> DataFrame:
     """The changes with each key's highest sequence. One that was delivered twice counts once."""
     sequence = F.col(backticked(target.sequence_by or ""))
     if not df.filter(sequence.isNull()).isEmpty():
         message = f"A row has no {target.sequence_by}, so its place among its key's changes is not known."
         raise target.error(f"{message} Fill it in or filter the row out, before the destination.", "sequence_by")
-    rank = F.rank().over(Window.partitionBy(*map(backticked, target.merge_keys)).orderBy(sequence.desc()))
+    rank = F.rank().over(Window.partitionBy(*map(backticked, key)).orderBy(sequence.desc()))
     # Spark cannot compare maps, so rows are compared as text.
     micros = "yyyy-MM-dd HH:mm:ss.SSSSSS"
     text = F.to_json(F.struct("*"), {"timestampFormat": f"{micros}XXX", "timestampNTZFormat": micros})

@@ -16,6 +16,8 @@ from ..engine.target import Target, Written
 class ViewTarget(Target):
     """The view keeps its own copy of the rows, since what they were computed from is gone when the run ends."""
 
+    is_view = True
+
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
         kept, self.rows = checkpoint_and_count(run, df, kept_by=self)
         return kept

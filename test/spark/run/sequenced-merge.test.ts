@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { describeInMatrix, readRows, runJob, scratchFolder, writeFiles } from '../../support/spark';
-import { destination, ending, job, lines, source } from './jobs';
+import { destination, ending, job, lines, source, type Node } from './jobs';
 
 const FORMATS = ['delta', 'iceberg'];
 const change = (id: number | null, seq: number | null, v: string) => ({ id, seq, v });
@@ -35,4 +35,15 @@ describeInMatrix('a merge with sequence_by', (on) => {
     }
     expect(ending(await load([], 'STRING'))).toMatch(/seq is string.*Cast it/);
   });
+});
+
+it('orders changes within a key that merge_condition extends, and never by a table’s text', async () => {
+  const rows = [change(1, 9, 'a'), change(1, 10, 'b'), change(1, 8, 'b')];
+  const folder = scratchFolder({ 'in.json': lines(rows) });
+  const merge = { format: 'delta', mode: 'merge', merge_keys: ['id'], sequence_by: 'seq' };
+  const load = (type: string, node: Node) => runJob(folder, job([source(`id INT, seq ${type}, v STRING`), node]));
+  expect(ending(await load('INT', destination('wide', { ...merge, merge_condition: 'T.v = S.v' })))).toBe('succeeded');
+  expect(await readRows('delta', path.join(folder, 'out/wide'), { orderBy: ['v'] })).toEqual(rows.slice(0, 2));
+  expect(ending(await load('STRING', destination('text', { format: 'delta' })))).toBe('succeeded');
+  expect(ending(await load('INT', destination('text', merge)))).toMatch(/seq is string.*in out\/text/);
 });
