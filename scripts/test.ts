@@ -55,7 +55,7 @@ const LINTERS: Steps = {
 
 const embeddedPython = async (): Promise<string> => (await sparkPython(withDefaults(), printPhases)).python;
 
-async function pytest(python: string): Promise<Tally> {
+async function pytest(python: string, ...libraries: string[]): Promise<Tally> {
   const { command, env } = await pytestCommand(python);
   return check(command, env);
 }
@@ -74,7 +74,7 @@ const SPARK_AND_BROWSER: Steps = {
 };
 
 const FULL: Steps = {
-  'pytest on Python 3.9': async () => pytest(await oldestSparkPython()),
+  'pytest on Python 3.9': async () => pytest(await oldestSparkPython(), 'pyarrow==21.0.0'),
   'Cases on Spark 3.5 and Python 3.9': async () => {
     const env = { JOBGRAPH_PYTHON: await oldestSparkPython(), JOBGRAPH_TEST_SPARK: '3.5' };
     return vitest('spark', ['test/spark/cases.test.ts'], env);

@@ -14,9 +14,12 @@ test('a job is built by mouse, and runs to the right rows', async ({ editor }) =
   await canvas.paletteItem('Read CSV').click();
   await fill(PATH, 'orders.csv');
   await canvas.paletteItem('Join').click();
+  // The palette has scrolled, and a drag starts only at what is in sight.
+  await canvas.paletteItem('Read CSV').hover();
   await editor.drag(canvas.paletteItem('Read CSV'), await canvas.pointAt(0.2, 0.65));
   await fill(PATH, 'shops.csv');
   await editor.drag(canvas.output('source_2'), canvas.input('join', 'with'));
+  await canvas.paletteItem('Filter').hover();
   await editor.drag(canvas.paletteItem('Filter'), await canvas.pointOnLink('source_2', 'join'));
   await fill('Condition', 'staff > 0');
   await canvas.fit();
