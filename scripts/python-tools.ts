@@ -47,7 +47,10 @@ export async function oldestSparkPython(): Promise<string> {
 }
 
 /** pytest goes beside that Python and not into it, since users' runs share it. */
-export async function pytestCommand(python: string): Promise<{ command: string[]; env: NodeJS.ProcessEnv }> {
-  const folder = await pythonPackagesFolder(withDefaults(), python, ['pytest==8.4.2'], printPhases);
+export async function pytestCommand(
+  python: string,
+  libraries: string[] = [],
+): Promise<{ command: string[]; env: NodeJS.ProcessEnv }> {
+  const folder = await pythonPackagesFolder(withDefaults(), python, ['pytest==8.4.2', ...libraries], printPhases);
   return { command: [python, '-m', 'pytest', '-q'], env: { PYTHONPATH: folder } };
 }

@@ -56,7 +56,7 @@ const LINTERS: Steps = {
 const embeddedPython = async (): Promise<string> => (await sparkPython(withDefaults(), printPhases)).python;
 
 async function pytest(python: string, ...libraries: string[]): Promise<Tally> {
-  const { command, env } = await pytestCommand(python);
+  const { command, env } = await pytestCommand(python, libraries);
   return check(command, env);
 }
 
