@@ -88,8 +88,9 @@ class LocalBackend(Backend):
         self.context.cancelJobsWithTag(tag)
 
     def has_running_tasks(self) -> bool:
-        executors = self.context._jsc.sc().statusTracker().getExecutorInfos()
-        return any(executor.numRunningTasks() > 0 for executor in executors)
+        # Not the status tracker, which can miss a task's start until the next heartbeat.
+        counts = self.context._jsc.sc().taskScheduler().runningTasksByExecutors().values().mkString(" ")
+        return any(map(int, counts.split()))
 
     def probe(self) -> None:
         self.context._jsc.sc().assertNotStopped()
