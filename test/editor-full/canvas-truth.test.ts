@@ -91,7 +91,10 @@ test('the forms change only what is asked, and a quarantine follows its rule int
   await expectFields('paid_only', { condition: 'qty > {lowest}' });
   expect((await canvas.values('near'))?.on).toBe('l.id < r.id');
 
-  await canvas.panel.getByRole('grid', { name: 'Rows of bad' }).getByRole('gridcell', { name: 'paid' }).waitFor(SPARK);
+  await canvas.panel
+    .getByRole('grid', { name: 'Rows of bad' })
+    .getByRole('gridcell', { name: 'paid', exact: true })
+    .waitFor(SPARK);
   await canvas.clickBackground();
   await canvas.paletteItem('Range').dblclick();
   await canvas.pressToFocus('Enter', box('Column'));
