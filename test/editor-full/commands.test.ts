@@ -2,20 +2,11 @@ import { expect } from 'vitest';
 import { RUN_COMMAND } from '../../core/protocol/run';
 import { CanvasPage, openCanvas } from '../support/canvas';
 import { eventually, test } from '../support/editor';
-import { clusterItem, clustersFile, runFromPalette, SPARK } from '../support/editor-spark';
+import { clusterItem, clustersFile, COPY_JOB, runFromPalette, SPARK } from '../support/editor-spark';
 import { freePort } from '../support/servers';
 
-const JOB = {
-  version: 1,
-  name: 'copy',
-  nodes: [
-    { id: 'rows', type: 'source', format: 'csv', path: 'rows.csv' },
-    { id: 'result', type: 'destination', input: 'rows', format: 'json', path: 'out' },
-  ],
-};
-
 test('New Job makes an empty job, and never replaces one', async ({ editor }) => {
-  await editor.write({ 'taken.job.json': JOB });
+  await editor.write({ 'taken.job.json': COPY_JOB });
   await editor.palette('Jobgraph: New Job');
   await editor.pick('Empty job');
   await editor.answer('Name the job', 'taken');
@@ -27,7 +18,7 @@ test('New Job makes an empty job, and never replaces one', async ({ editor }) =>
     name: 'pedidos do mês',
     nodes: [],
   });
-  expect(JSON.parse(await editor.read('taken.job.json'))).toEqual(JOB);
+  expect(JSON.parse(await editor.read('taken.job.json'))).toEqual(COPY_JOB);
 });
 
 test('New Pipeline makes a pipeline, which Run Pipeline hands to its Run panel', async ({ editor }) => {
@@ -43,7 +34,7 @@ test('New Pipeline makes a pipeline, which Run Pipeline hands to its Run panel',
 test('a missing token, an unreachable cluster and one that has gone each say what to do', async ({ editor }) => {
   const far = { type: 'connect', url: `sc://localhost:${await freePort()}`, token: '${env:FAR_TOKEN}' };
   await editor.write({ 'team/jobgraph.json': { clusters: { far } }, 'team/rows.csv': 'id\n1\n' });
-  const canvas = await openCanvas(editor, 'team/copy.job.json', JOB);
+  const canvas = await openCanvas(editor, 'team/copy.job.json', COPY_JOB);
   await clusterItem(editor).click();
   await editor.pick('Spark Connect at');
   await eventually(() => clusterItem(editor).innerText()).toMatch(/^Spark: far/);
@@ -75,7 +66,7 @@ test('Check Prerequisites lists what it found', async ({ editor }) => {
 test('from the text, a job is analysed, previewed at the cursor and run by the server’s own command', async ({
   editor,
 }) => {
-  await editor.write({ 'jobgraph.json': clustersFile(), 'rows.csv': 'id\n7\n', 'copy.job.json': JOB });
+  await editor.write({ 'jobgraph.json': clustersFile(), 'rows.csv': 'id\n7\n', 'copy.job.json': COPY_JOB });
   await editor.open('copy.job.json', 'text');
   await editor.command('jobgraph.learnColumns');
   await editor.notification(/Learned the columns of \d nodes?/).waitFor();

@@ -4,16 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { RUN_COMMAND } from '../../core/protocol/run';
 import { openCanvas } from '../support/canvas';
 import { EditorWindow, eventually } from '../support/editor';
-import { clusterItem, clustersFile, SPARK } from '../support/editor-spark';
-
-const JOB = {
-  version: 1,
-  name: 'copy',
-  nodes: [
-    { id: 'rows', type: 'source', format: 'csv', path: 'rows.csv' },
-    { id: 'result', type: 'destination', input: 'rows', format: 'json', path: 'out' },
-  ],
-};
+import { clusterItem, clustersFile, COPY_JOB, SPARK } from '../support/editor-spark';
 
 test('nothing starts until the workspace is trusted and asked, and no Spark outlives the editor', async () => {
   const marker = randomUUID();
@@ -25,7 +16,7 @@ test('nothing starts until the workspace is trusted and asked, and no Spark outl
     'jobgraph.json': { ...clustersFile({ costly }), default_cluster: 'costly' },
     'rows.csv': 'id\n1\n',
   });
-  const canvas = await openCanvas(editor, 'copy.job.json', JOB);
+  const canvas = await openCanvas(editor, 'copy.job.json', COPY_JOB);
   const uri = editor.uri('copy.job.json');
 
   await (await canvas.openPanel('Issues')).locator('.issue').first().waitFor();

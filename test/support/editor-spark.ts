@@ -7,6 +7,15 @@ import { UI_TIMEOUT } from './waiting';
 /** Spark's start, and on a new machine its installation, may fall within a wait. */
 export const SPARK = { timeout: 12 * UI_TIMEOUT };
 
+export const COPY_JOB = {
+  version: 1,
+  name: 'copy',
+  nodes: [
+    { id: 'rows', type: 'source', format: 'csv', path: 'rows.csv' },
+    { id: 'result', type: 'destination', input: 'rows', format: 'json', path: 'out' },
+  ],
+};
+
 /** A `jobgraph.json` whose `local` cluster is the same in every test, so that they share one warm session. */
 export function clustersFile(others: Record<string, object> = {}): object {
   return { clusters: { local: { type: 'local', configs: TINY_DATA_CONFIGS }, ...others } };
