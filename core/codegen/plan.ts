@@ -127,7 +127,9 @@ export function mayNotRepeat(node: JobNode): boolean {
   if (entryOf(node.type)?.inspectsRows || node.type === 'debug') return false;
   return shapedValues(fieldsOf(node.values), node.values).some(
     ({ shape, value, path }) =>
-      shape.kind === 'sql' && path[0] !== 'skip_if_false' && !isRepeatable(asText(value), shape.grammar),
+      shape.kind === 'sql' &&
+      !['skip_if_false', 'merge_actions'].includes(String(path[0])) &&
+      !isRepeatable(asText(value), shape.grammar),
   );
 }
 

@@ -116,7 +116,7 @@ export interface RuleEntry {
   defaultCode(values: JsonObject): string;
 }
 
-export type WriteMode = 'overwrite' | 'append' | 'merge' | 'ignore' | 'error' | 'errorifexists';
+export type WriteMode = 'overwrite' | 'append' | 'merge' | 'history' | 'ignore' | 'error' | 'errorifexists';
 
 export interface FormatEntry {
   format: string;

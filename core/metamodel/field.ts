@@ -58,6 +58,8 @@ export type SqlGrammar =
   | 'query'
   /** A condition over the target `T` and the source `S` of a merge. */
   | 'merge-condition'
+  /** One `WHEN …` clause of a merge, over the same two. */
+  | 'merge-action'
   /** An expression that refers to no column. */
   | 'constant'
   | 'type'

@@ -66,6 +66,9 @@ export const runEvent = z.discriminatedUnion('type', [
     rows: z.number().nullish(),
     inserted: z.number().nullish(),
     updated: z.number().nullish(),
+    deleted: z.number().nullish(),
+    /** Changes that were ignored, because the destination knew of a newer one. */
+    late: z.number().nullish(),
   }),
   /** What a script that inspects a node, such as a preview, found there. Its asker validates `value`. */
   z.object({ type: z.literal('result'), node: z.string(), value: z.json() }),

@@ -43,8 +43,9 @@ export function timeText(run: Timed): string {
 export const paramsOf = ({ defaults, params }: RunRecord): ParamValues => ({ ...defaults, ...params });
 
 /** Such as `3 rows (1 inserted, 2 updated)`. Empty where the destination could not count them. */
-export function writtenText({ rows, inserted, updated }: EventOf<'written'>): string {
-  const changes = Object.entries({ inserted, updated }).flatMap(([verb, count]) =>
+export function writtenText({ rows, inserted, updated, deleted, late }: EventOf<'written'>): string {
+  const counts = { inserted, updated, deleted: deleted || null, 'ignored as late': late || null };
+  const changes = Object.entries(counts).flatMap(([verb, count]) =>
     typeof count === 'number' ? [`${count.toLocaleString('en')} ${verb}`] : [],
   );
   if (typeof rows !== 'number') return changes.join(', ');

@@ -29,6 +29,10 @@ const OUR_FIELDS = [
   'replace_where',
   'allow_unsafe_overwrite',
   'sequence_by',
+  'track',
+  'delete_when',
+  'delete_missing',
+  'merge_actions',
   'single_file',
   'for_spreadsheets',
 ];
@@ -197,6 +201,7 @@ class Exporter {
     if (asTexts(values.partition_by).some(transformedColumn))
       this.note(node, 'Sparquet partitions by a transform from 0.12, and refuses it before.');
     if (mode === 'merge') this.note(node, 'Sparquet needs the table to exist, and does not match NULL keys.');
+    if (mode === 'history') this.note(node, 'Sparquet would refuse the mode history.');
     if (mode === 'overwrite' && !isBlank(values.partition_by) && isBlank(values.replace_where)) {
       this.note(node, 'Sparquet would replace every partition, not only those written.');
     }

@@ -15,6 +15,7 @@ export interface Case {
     absent: string[];
     message?: string;
     or_error?: string;
+    runs?: string[][];
   };
 }
 
@@ -22,7 +23,7 @@ const read = (...place: string[]): string => readFileSync(path.join(...place), '
 
 export const CASE_KINDS = ['language', 'safety', 'faults', 'graph'] as const;
 
-export function casesOf(kind: (typeof CASE_KINDS)[number]): Case[] {
+export function casesOf(kind: (typeof CASE_KINDS)[number] | 'loads'): Case[] {
   return readdirSync(path.join('test/cases', kind)).map((name) => {
     const folder = path.resolve('test/cases', kind, name);
     const params = existsSync(path.join(folder, 'params.json')) ? JSON.parse(read(folder, 'params.json')) : {};
@@ -36,4 +37,10 @@ export async function jobTextsOf({ folder }: Case): Promise<string[]> {
   if (!names.includes('spec.json'))
     return names.filter((name) => name.endsWith('.job.json')).map((name) => read(folder, name));
   return [printJob((await importJob(read(folder, 'spec.json'), diskFiles(folder))).job)];
+}
+
+/** The texts of the jobs that run on each day. Most cases have one day. */
+export async function daysOf(example: Case): Promise<string[][]> {
+  const { folder, expected } = example;
+  return expected.runs?.map((names) => names.map((name) => read(folder, name))) ?? [await jobTextsOf(example)];
 }

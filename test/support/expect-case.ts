@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { describeFailure } from '../../cli/print-run';
 import { withoutUndefined, type JsonObject } from '../../core/syntax/json';
-import { jobTextsOf, type Case } from './cases';
+import { daysOf, type Case } from './cases';
 import { sortedRows, writtenRows } from './jobs';
 import { runJob, scratchFolder, type Engine } from './spark';
 
@@ -13,15 +13,21 @@ const OUTCOME_COLUMNS = ['rule_type', 'target', 'passed', 'failed_count', 'sever
 const comparable = (row: JsonObject): JsonObject =>
   'rule_type' in row ? withoutUndefined(Object.fromEntries(OUTCOME_COLUMNS.map((name) => [name, row[name]]))) : row;
 
-export async function expectCase(example: Case, on: Engine): Promise<void> {
+/** `edit` changes the text of each job first. */
+export async function expectCase(example: Case, on: Engine, edit = (text: string) => text): Promise<void> {
   const { expected, params } = example;
   const folder = scratchFolder({});
   cpSync(example.folder, folder, { recursive: true });
-  if (existsSync(path.join(folder, 'before')))
-    cpSync(path.join(folder, 'before'), path.join(folder, 'out'), { recursive: true });
+  const copyOver = (name: string, place: string): void => {
+    if (existsSync(path.join(folder, name))) cpSync(path.join(example.folder, name), place, { recursive: true });
+  };
+  copyOver('before', path.join(folder, 'out'));
 
   const results = [];
-  for (const text of await jobTextsOf(example)) results.push(await runJob(folder, JSON.parse(text), { on, params }));
+  for (const [day, texts] of (await daysOf(example)).entries()) {
+    copyOver(`day-${day + 1}`, folder);
+    for (const text of texts) results.push(await runJob(folder, JSON.parse(edit(text)), { on, params }));
+  }
 
   const errors = results.flatMap(({ error }) => (error ? describeFailure('job', error) : [])).join('\n');
   expect(errors).not.toMatch(/\tat |Traceback|java\.lang/);

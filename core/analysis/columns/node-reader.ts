@@ -10,6 +10,7 @@ import { UNKNOWN, type DataType } from '../../syntax/sql/data-type';
 import {
   parseSqlExpression,
   parseSqlItem,
+  parseSqlMergeAction,
   parseSqlQuery,
   parseSqlSchema,
   parseSqlType,
@@ -70,8 +71,8 @@ export class NodeReader {
     return { node: this.bound.node, path: [...this.bound.path, ...path], onKey };
   }
 
-  expression(path: JsonPath, scope: Scope): Computed {
-    const read = this.parse(path, parseSqlExpression, scope);
+  expression(path: JsonPath, scope: Scope, parser = parseSqlExpression): Computed {
+    const read = this.parse(path, parser, scope);
     if (!read) return NOTHING;
     const type = typeOf(read.tree, scope, read.resolver);
     return { type: read.whole ? type : UNKNOWN, parents: read.resolver.used };
@@ -138,6 +139,7 @@ export class NodeReader {
     else if (grammar === 'type') this.type(path);
     else if (grammar === 'schema') this.schema(path);
     else if (grammar === 'selection') this.item(path, new SelectList(scope));
+    else if (grammar === 'merge-action') this.expression(path, scope, parseSqlMergeAction);
     else this.expression(path, scope);
   }
 
@@ -189,7 +191,8 @@ export function scopeOf({ values, input, second, linked, splits }: BoundNode, pa
   if (grammar === 'constant') return { table: tableOf([]), kind: 'columns' };
   // A rule's `output` takes the rows of its query, not those of its input.
   if (path.slice(0, -1).includes('output') && values.type !== 'struct') return unknown;
-  if (grammar === 'merge-condition') return { table: aliased(input, 'S'), kind: 'columns', owns: 's', next: unknown };
+  if (grammar === 'merge-condition' || grammar === 'merge-action')
+    return { table: aliased(input, 'S'), kind: 'columns', owns: 's', next: unknown };
   if (values.type === 'join') return { table: sideBySide(aliased(input, 'l'), aliased(second, 'r')), kind: 'columns' };
   const fallsBack = (values.type === 'filter' && !splits) || values.type === 'sort';
   return { table: input, kind: 'columns', next: fallsBack ? input.dropped : undefined };

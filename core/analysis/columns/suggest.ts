@@ -6,7 +6,14 @@ import { asText, valueAt } from '../../syntax/json';
 import { typeText, type DataType } from '../../syntax/sql/data-type';
 import { SQL_FUNCTIONS } from '../../syntax/sql/functions';
 import { tokenize, type Range, type Token } from '../../syntax/sql/lexer';
-import { parseSqlExpression, parseSqlItem, parseSqlQuery, parseSqlSchema, parseSqlType } from '../../syntax/sql/parse';
+import {
+  parseSqlExpression,
+  parseSqlItem,
+  parseSqlMergeAction,
+  parseSqlQuery,
+  parseSqlSchema,
+  parseSqlType,
+} from '../../syntax/sql/parse';
 import { TYPE_SUGGESTIONS } from '../../syntax/sql/parse-type';
 import { quoteName } from '../../syntax/sql/quote';
 import type { NameRole } from '../../syntax/sql/token-stream';
@@ -84,6 +91,13 @@ function sharedColumns({ input, second }: BoundNode): readonly Column[] {
   return [...input.columns.filter(mayBeIn(second)), ...second.columns.filter(mayBeIn(input))];
 }
 
+const MERGE_ACTIONS = [
+  'WHEN MATCHED THEN UPDATE SET *',
+  'WHEN MATCHED THEN DELETE',
+  'WHEN NOT MATCHED THEN INSERT *',
+  'WHEN NOT MATCHED BY SOURCE THEN DELETE',
+];
+
 interface SqlPlace {
   text: string;
   offset: number;
@@ -124,6 +138,8 @@ function suggestSql(bound: BoundNode, place: FieldPlace, at: SqlPlace): Suggesti
   if (role === 'label' || grammar === 'type' || grammar === 'schema') return offer([]);
   if (grammar === 'query' && text.slice(0, word.start).trim() === '')
     return offer(words('keyword', ['SELECT', 'WITH']));
+  if (grammar === 'merge-action' && text.slice(0, word.start).trim() === '')
+    return offer(words('keyword', MERGE_ACTIONS));
   if (role === 'bare-label')
     return offer(words('keyword', grammar === 'query' ? [...CLAUSES, ...AFTER_VALUE] : AFTER_VALUE));
   if (probe.base) return offer(fieldItems(probe.base));
@@ -148,7 +164,8 @@ function probeRoles(text: string, { grammar, scope }: SqlPlace, resolver: Resolv
     queryColumns(query.tree, undefined, resolver);
     return query.roles;
   }
-  const { tree, roles } = grammar === 'selection' ? parseSqlItem(text) : parseSqlExpression(text);
+  const parser = grammar === 'merge-action' ? parseSqlMergeAction : parseSqlExpression;
+  const { tree, roles } = grammar === 'selection' ? parseSqlItem(text) : parser(text);
   typeOf('kind' in tree ? tree : tree.expression, scope, resolver);
   return roles;
 }

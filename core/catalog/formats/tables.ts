@@ -6,7 +6,7 @@ const TABLE_FORMAT = {
   location: 'table',
   pathLabel: 'Folder or table',
   pathExample: 'lake/orders',
-  modes: [...SAVE_MODES, 'merge'],
+  modes: [...SAVE_MODES, 'merge', 'history'],
   supportsPartitions: true,
   validate: (values) => exclusiveOptions(values, ['versionAsOf', 'timestampAsOf']),
   tested: true,

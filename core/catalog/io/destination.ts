@@ -6,13 +6,15 @@ import type { Field, Fields, Shape } from '../../metamodel/field';
 import { formatOf } from '../formats/formats';
 import { locationFaults } from './location-faults';
 import { locationFields, locationSummary } from './location-fields';
+import { historyColumns, mergeArguments, mergeFaults, mergeFields } from './merge-fields';
 import { isForSpreadsheets, isOneFile, oneFileFaults, oneFileFields } from './single-file';
-import { BOOLEAN, choiceOf, COLUMN, invalid, isBlank, listOf, sql, ONE_INPUT } from '../../metamodel/shapes';
+import { BOOLEAN, choiceOf, COLUMN, invalid, isBlank, itemPaths, listOf, sql, ONE_INPUT } from '../../metamodel/shapes';
 
 const MODE_HELP: Record<Exclude<WriteMode, 'errorifexists'>, string> = {
   overwrite: 'Replace what is there. With partitions, only those that the run writes.',
   append: 'Add the rows, matching columns by name.',
   merge: 'Update the rows whose keys match and insert the rest. Delta and Iceberg only.',
+  history: 'Keep each version of a row, with valid_from, valid_to and is_current. Delta and Iceberg only.',
   ignore: 'Write nothing if it exists.',
   error: 'Fail if it exists.',
 };
@@ -52,26 +54,7 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
     path,
     ...oneFileFields(values),
     mode: modeField(values),
-    merge_keys: {
-      label: 'Merge keys',
-      help: 'The columns that identify a row. NULL keys match each other; a key that repeats in the input is refused.',
-      shape: names,
-      inactive: mode !== 'merge',
-    },
-    sequence_by: {
-      label: 'Newest by',
-      help: 'A number or a time that orders a key’s changes. The highest wins, so a late row never replaces a newer one.',
-      shape: column,
-      inactive: mode !== 'merge',
-    },
-    merge_condition: {
-      label: 'Merge condition',
-      help: 'A further condition for two rows to match. T is the table and S the incoming rows. Only an equality of two columns lets a key be inserted again.',
-      shape: sql('merge-condition'),
-      example: 'T.day = S.day',
-      inactive: mode !== 'merge',
-      advanced: true,
-    },
+    ...mergeFields(values, mode, column),
     replace_where: {
       label: 'Replace where',
       help: 'Replaces exactly the matching rows of a Delta or Iceberg table. "true" replaces everything, in any format.',
@@ -103,6 +86,7 @@ export function destinationFaults(values: JsonObject): FieldFault[] {
   const format = formatOf(asText(values.format));
   const mode = modeOf(values);
   const faults = [...locationFaults(values), ...(format?.validate?.(values, 'write') ?? []), ...oneFileFaults(values)];
+  faults.push(...mergeFaults(values, mode));
   if (!isBlank(values.replace_where)) {
     const everything = asText(values.replace_where).trim().toLowerCase() === 'true';
     if (format?.onlyAppends) {
@@ -131,9 +115,7 @@ export function targetPython(values: JsonObject, writer: NodeWriter): Python {
   return call(`jg.${target}`, [writer.id, writer.destinationPath(asText(values.path))], {
     format: target.toLowerCase() === `${format.format}target` ? undefined : literal(format.format),
     mode: mode === 'overwrite' ? undefined : literal(mode),
-    merge_keys: mode === 'merge' ? names('merge_keys') : undefined,
-    sequence_by: mode === 'merge' && !isBlank(values.sequence_by) ? literal(values.sequence_by) : undefined,
-    merge_condition: mode === 'merge' ? condition('merge_condition') : undefined,
+    ...mergeArguments(values, mode, writer),
     replace_where: condition('replace_where'),
     allow_unsafe_overwrite: format.location === 'files' && values.allow_unsafe_overwrite === true ? 'True' : undefined,
     for_spreadsheets: target === 'SingleFileTarget' && isForSpreadsheets(values) ? 'True' : undefined,
@@ -159,7 +141,9 @@ export const destination: NodeEntry = {
   fields: (values) => destinationFields(values, COLUMN),
   summary: destinationSummary,
   validate: destinationFaults,
-  columns: (values) =>
-    isBlank(values.columns) ? [] : [{ kind: 'select', items: asTexts(values.columns).map((_, at) => ['columns', at]) }],
+  columns: (values) => [
+    ...(isBlank(values.columns) ? [] : [{ kind: 'select' as const, items: itemPaths(values, 'columns') }]),
+    ...(modeOf(values) === 'history' ? historyColumns(values) : []),
+  ],
   python: (values, writer) => writer.statement(call('run.write', [writer.input, targetPython(values, writer)])),
 };

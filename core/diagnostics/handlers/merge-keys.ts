@@ -1,4 +1,5 @@
 import { modeOf } from '../../catalog/io/destination';
+import { isKeyed } from '../../catalog/io/merge-fields';
 import { expandRule } from '../../catalog/rules/rules';
 import { ruleColumns } from '../../catalog/rules/rule-columns';
 import { isBlank } from '../../metamodel/shapes';
@@ -18,7 +19,7 @@ const MAX_LIKELY_KEYS = 4;
 export const mergeKeys: Diagnostic<JobContext> = {
   code: 'merge-keys',
   severity: 'error',
-  help: 'A merge has no `merge_keys`, or has them under `options`; or a destination has keys but no `mode`, and so would be overwritten.',
+  help: 'A merge or a history has no `merge_keys`, or has them under `options`; or a destination has keys but no `mode`, and so would be overwritten.',
   fixHelp:
     'Offers the likely keys: those of a `unique` rule, a `drop_duplicates`, a `keep_latest`, a `group_by` or a join, and columns named like an id. Otherwise adds the field and takes you to it. Moves keys out of `options`.',
   isLocal: true,
@@ -29,7 +30,7 @@ export const mergeKeys: Diagnostic<JobContext> = {
       const option = ['merge_keys', 'merge_condition'].find((key) => key in asObject(values.options));
       if (option) {
         yield underOptions(writer, option);
-      } else if (modeOf(values) === 'merge' && isBlank(values.merge_keys)) {
+      } else if (isKeyed(modeOf(values)) && isBlank(values.merge_keys)) {
         const span = locate(context.json, [
           'nodes',
           owner.index,
@@ -40,7 +41,8 @@ export const mergeKeys: Diagnostic<JobContext> = {
           ...likelyKeys(context, writer).map(([keys, reason]) => keysFix(writer, keys, reason)),
           keysFix(writer, []),
         ];
-        yield { ...place, span, message: 'A merge needs "merge_keys": the columns that identify a row.', fixes };
+        const message = `A ${modeOf(values)} needs "merge_keys": the columns that identify a row.`;
+        yield { ...place, span, message, fixes };
       } else if (values.mode === undefined && !isBlank(values.merge_keys)) {
         const fixes = [
           setValue('Set the mode to merge', { owner, path: [...path, 'mode'] }, 'merge'),

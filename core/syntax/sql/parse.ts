@@ -3,6 +3,7 @@ import type { Call, Expression, Item, Query } from './ast';
 import type { Range } from './lexer';
 import { UNKNOWN, type DataType } from './data-type';
 import { OPERATOR_WORDS, parseExpression, parseItem } from './parse-expression';
+import { parseMergeAction } from './parse-merge-action';
 import { parseQuery } from './parse-query';
 import { parseField, parseType, type DeclaredField } from './parse-type';
 import { shown, TokenStream, type NameRole, type SqlProblem } from './token-stream';
@@ -30,6 +31,9 @@ const COMMANDS = new Set(
 /** One expression. Unlike Spark it takes no alias, which would turn the `AND` of `a > 1 AND` into a name. */
 export const parseSqlExpression = (text: string): Parsed<Expression> =>
   parseAll(new TokenStream(text), parseExpression);
+
+export const parseSqlMergeAction = (text: string): Parsed<Expression> =>
+  parseAll(new TokenStream(text), parseMergeAction);
 
 export const parseSqlItem = (text: string): Parsed<Item> => parseAll(new TokenStream(text), parseItem);
 

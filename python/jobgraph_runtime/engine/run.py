@@ -35,6 +35,8 @@ class Run:
         self.id = uuid.uuid4().hex[:12]
         self.params: dict[str, Any] = {}
         self.dry_run = False
+        self.full_refresh = False
+        """Whether the destinations are rebuilt from this run's rows alone."""
         self.wants_samples = False
         self.paths = paths
         self.secrets = Secrets()

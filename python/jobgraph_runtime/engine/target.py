@@ -22,6 +22,9 @@ class Written:
     rows: int | None = None
     inserted: int | None = None
     updated: int | None = None
+    deleted: int | None = None
+    late: int | None = None
+    """Changes that were ignored, because the destination knew of a newer one."""
 
 
 @dataclass(eq=False)
@@ -37,7 +40,12 @@ class Target:
     partition_by: Sequence[str] = ()
     merge_keys: Sequence[str] = ()
     merge_condition: str | None = None
+    merge_actions: Sequence[str] = ()
     sequence_by: str | None = None
+    track: Sequence[str] = ()
+    delete_when: str | None = None
+    delete_missing: bool = False
+    allow_empty: bool = False
     replace_where: str | None = None
     rows: int | None = field(default=None, init=False)
     """How many rows were staged."""
@@ -47,6 +55,16 @@ class Target:
     is_view: ClassVar[bool] = False
     transactional: ClassVar[bool] = False
     """Whether a commit that fails or is cancelled changes nothing. Other commits are never interrupted."""
+
+    @property
+    def is_keyed(self) -> bool:
+        """Whether it pairs rows by `merge_keys`."""
+        return self.mode in ("merge", "history")
+
+    @property
+    def is_idempotent(self) -> bool:
+        """Whether to give it the last batch again changes nothing, however far that got. Written actions may add up."""
+        return self.is_keyed and not self.merge_actions
 
     def analyse(self, run: Run, df: DataFrame) -> DataFrame:
         """Refuses what cannot be written, changing nothing and reading no row of `df`. Returns the rows to stage."""
@@ -58,7 +76,7 @@ class Target:
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
         """Does all that can fail before the destination changes. Returns the rows to commit."""
-        if self.transactional and self.mode != "merge" and run.plan.outputs[0].target is self:
+        if self.transactional and not self.is_keyed and run.plan.outputs[0].target is self:
             return df  # The first commit is its own trial: if it fails, nothing has changed.
         df, self.rows = checkpoint_and_count(run, df)
         return df
