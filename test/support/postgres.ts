@@ -1,10 +1,10 @@
 /** A real PostgreSQL server on loopback, which ends with the process that started it. */
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { chownSync, existsSync, mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
-import { startProcess } from '../../runner/system/processes';
+import { installDebianPackages, IS_ROOT, serverFolder, startServer } from './server-process';
 import { freePort } from './servers';
 
 export interface Postgres {
@@ -16,7 +16,6 @@ export interface Postgres {
   stop(): Promise<void>;
 }
 
-const IS_ROOT = process.getuid?.() === 0;
 const DEBIAN_FOLDER = '/usr/lib/postgresql';
 const CONDA_FOLDER = path.join(homedir(), '.cache', 'jobgraph-test-postgresql');
 
@@ -31,29 +30,18 @@ function findPrograms(): string | undefined {
 /** The folder of PostgreSQL's programs. If they are missing, root installs Debian's, and anyone else conda-forge's. */
 export function ensurePostgres(): string {
   if (!findPrograms()) {
-    const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }, maxBuffer: Infinity };
-    const commands = IS_ROOT
-      ? ['apt-get update', 'apt-get install -y --no-install-recommends postgresql'].map((line) => line.split(' '))
-      : [['micromamba', 'create', '-y', '-p', CONDA_FOLDER, '-c', 'conda-forge', 'postgresql']];
-    for (const [program = '', ...args] of commands) execFileSync(program, args, options);
+    if (IS_ROOT) installDebianPackages('postgresql');
+    else execFileSync('micromamba', ['create', '-qy', '-p', CONDA_FOLDER, '-c', 'conda-forge', 'postgresql']);
   }
   const programs = findPrograms();
   if (!programs) throw new Error('The tests need PostgreSQL. Install it, and put initdb on the PATH.');
   return programs;
 }
 
-// Vitest kills its workers, so no exit handler would run. This parent of the server sees its input close instead.
-const KEEPER = `
-  const [folder, user, program, ...args] = process.argv.slice(1);
-  const server = child_process.spawn(program, args, { ...JSON.parse(user), cwd: folder, stdio: ['ignore', 1, 2] });
-  process.stdin.resume().on('end', () => server.kill('SIGQUIT'));
-  server.on('exit', () => process.exit(fs.rmSync(folder, { recursive: true, force: true, maxRetries: 9 })));
-`;
-
 export async function startPostgres(): Promise<Postgres> {
   const programs = ensurePostgres();
   const [port, password] = [await freePort(), randomUUID()];
-  const folder = mkdtempSync(path.join(tmpdir(), 'jobgraph-postgres-'));
+  const folder = serverFolder('postgres');
   // PostgreSQL refuses to run as root.
   const user = IS_ROOT ? { uid: 65534, gid: 65534 } : undefined;
   if (user) chownSync(folder, user.uid, user.gid);
@@ -69,17 +57,6 @@ export async function startPostgres(): Promise<Postgres> {
     const output = execFileSync(path.join(programs, 'psql'), [...args, sql], { env, encoding: 'utf8' });
     return output.split(/\r?\n/).filter(Boolean);
   };
-  return new Promise((resolve, reject) => {
-    const stop = async (): Promise<void> => {
-      child.stdin.end();
-      await ended;
-    };
-    const { child, ended } = startProcess(
-      [process.execPath, '-e', KEEPER, folder, JSON.stringify(user ?? {}), ...server],
-      {
-        onLine: (line) => line.includes('ready to accept connections') && resolve({ port, password, query, stop }),
-      },
-    );
-    void ended.then(({ output }) => reject(new Error(`PostgreSQL ended early:\n${output.join('\n')}`)));
-  });
+  const stop = await startServer(server, { folder, user, ready: /ready to accept connections/, stopSignal: 'SIGQUIT' });
+  return { port, password, query, stop };
 }

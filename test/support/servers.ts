@@ -1,10 +1,11 @@
 /** Real Spark servers on loopback. Each ends with the process that started it, however that ends. */
 
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 
 import { FORMATS } from '../../core/catalog/formats/formats';
-import { mergeNeeds } from '../../core/clusters/start-configs';
+import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
 import { connectorNeeds } from '../../runner/execution/execution';
 import { startProcess } from '../../runner/system/processes';
 import { supervisorIn, writeRuntime } from '../../runner/system/runtime-folder';
@@ -34,24 +35,28 @@ export const TEST_CONNECTORS = FORMATS.filter(({ format }) =>
   ['delta', 'iceberg', 'avro', 'postgresql'].includes(format),
 );
 
-/** A port on loopback where nothing listens. */
-export async function freePort(): Promise<number> {
-  const server = createServer();
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const { port } = server.address() as AddressInfo;
-  await new Promise((resolve) => server.close(resolve));
-  return port;
+/** Different ports on loopback where nothing listens. */
+export async function freePorts(count: number): Promise<number[]> {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ports;
 }
 
-export async function startConnectServer(): Promise<Server & { token: string; log: string[] }> {
+export const freePort = async (): Promise<number> => (await freePorts(1))[0]!;
+
+export async function startConnectServer(
+  more: Partial<StartNeeds> = {},
+): Promise<Server & { token: string; log: string[] }> {
   const log: string[] = [];
   const [port, token] = [await freePort(), randomUUID()];
   const settings = withDefaults();
   const { python, sparkVersion } = await sparkPython(settings, {});
-  const needs = mergeNeeds(...TEST_CONNECTORS.map((format) => connectorNeeds(format, sparkVersion)));
+  const needs = mergeNeeds(...TEST_CONNECTORS.map((format) => connectorNeeds(format, sparkVersion)), more);
   const configs = {
-    ...(await withJars(needs, settings, python, {})),
     ...TINY_DATA_CONFIGS,
+    ...(await withJars(needs, settings, python, {})),
     'spark.ui.enabled': 'false',
     'spark.connect.grpc.binding.address': '127.0.0.1',
     'spark.connect.grpc.binding.port': String(port),

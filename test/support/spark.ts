@@ -67,6 +67,8 @@ export async function connectServerLog(): Promise<string[]> {
 export interface TestOptions extends Observer {
   /** By default, `classic`. */
   on?: Engine;
+  /** Another Spark than the shared ones, as `withConnectors` gives it. */
+  spark?: { runner: Runner; cluster: Cluster };
   /** Values for `${env:NAME}`. */
   secrets?: Record<string, string>;
 }
@@ -155,8 +157,9 @@ export function readRows(
   return python(code, { ...rest, args: { format, place, options: { ...defaults, ...options }, orderBy } });
 }
 
-async function leaseOf({ on = 'classic', secrets }: TestOptions) {
-  return testRunner.lease(await testCluster(on), { secrets, use: 'running' });
+async function leaseOf({ on = 'classic', spark, secrets }: TestOptions) {
+  const { runner, cluster } = spark ?? { runner: testRunner, cluster: await testCluster(on) };
+  return runner.lease(cluster, { secrets, use: 'running' });
 }
 
 async function collect(outer: Observer, run: (observer: Observer) => Promise<RunResult>): Promise<TestResult> {

@@ -141,6 +141,7 @@ const documents = (format: string, title: string) =>
       database: textOption('Database', 'The database of the collection.'),
       collection: textOption('Collection', 'Replaces the path.', { advanced: true }),
     },
+    spark4: 'org.mongodb.spark:mongo-spark-connector_2.13:10.5.0',
     spark3: 'org.mongodb.spark:mongo-spark-connector_2.12:10.5.0',
   });
 
