@@ -76,6 +76,13 @@ export const JOB_FIELDS: Fields = {
       aliases: { skip: 'warn' },
     },
   },
+  state: {
+    label: 'State',
+    help: 'The folder in which incremental sources record what has been loaded. By default it lies beside each destination.',
+    shape: { kind: 'text', role: 'path', fills: true },
+    example: 's3a://lake/state',
+    advanced: true,
+  },
   spark: { label: 'Spark', help: 'How Spark is set up for this job.', shape: record(SPARK_FIELDS), advanced: true },
   lint: LINT_FIELD,
 };

@@ -3,6 +3,7 @@ import { READ_AT_START } from '../clusters/start-configs';
 import type { Job, JobNode } from '../model/job';
 import { secretParamsOf } from '../params/secret-params';
 import { findPlaceholders, splitPlaceholders } from '../syntax/placeholders';
+import { openLoadsPython, type LoadUse } from './loads';
 import { Names } from './names';
 import type { ValueWriter } from '../metamodel/node-writer';
 import { Plan } from './plan';
@@ -18,6 +19,8 @@ export interface CompileOptions {
   inspect?: Inspection;
   /** For a test: what stands in for every source, and the class that stands in for every place to write. */
   standIns?: { source(node: JobNode): Python; target: string };
+  /** Without it a run loads and moves the state, and an inspection or a test reads whole sources. */
+  load?: LoadUse;
   /** Statements that open `build`. */
   setUp?(values: ValueWriter): Python[];
 }
@@ -28,6 +31,9 @@ export function compileToPySpark(job: Job, options: CompileOptions = {}): Script
   const values = new ScriptValues(names, secretParamsOf(job), options.standIns?.target);
   const writer = new BuildWriter(job, new Plan(job.nodes, options.inspect?.nodes), values, names, options);
   for (const statement of options.setUp?.(values) ?? []) writer.block.add(statement);
+  const usesState = options.load !== undefined || !(options.inspect ?? options.standIns);
+  const loads = usesState ? openLoadsPython(job, values, options.load) : undefined;
+  if (loads) writer.block.add(loads);
   writer.write();
 
   const formats = [...values.formats];

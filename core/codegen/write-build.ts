@@ -20,6 +20,7 @@ import { SqlFields } from './sql-fields';
 import type { ScriptValues } from './value-writer';
 import { checkRulesPython } from '../catalog/quality/write-rules';
 import { targetPython } from '../catalog/io/destination';
+import { namesChangeColumns } from '../catalog/io/incremental';
 import { linkTo, mainLinkOf, type Handle } from '../model/links';
 
 /** Shorter runs of column transforms keep a DataFrame each, which reads better and costs Spark nothing. */
@@ -278,6 +279,7 @@ export class BuildWriter {
         statement(chain(`${names.join(', ')} = `, code));
       },
       usesPort: (port) => ports.has(port),
+      namesChangeColumns: () => namesChangeColumns(this.job),
       repeatable: (condition) => (this.inspection || isRepeatable(condition, 'condition') ? undefined : 'False'),
       report: () => {
         const report = this.job.nodes.find(({ type }) => type === 'report');

@@ -58,6 +58,8 @@ export interface NodeWriter extends ValueWriter {
   assignPorts(dataFrames: Python): void;
   /** Whether the script needs the rows of a named port. One that is not assigned has none. */
   usesPort(port: string): boolean;
+  /** Whether the job uses the columns that tell a Delta table's changes apart. */
+  namesChangeColumns(): boolean;
   /** `False` for a condition whose verdict on each row must be kept, as it might differ the next time. */
   repeatable(condition: string): Python | undefined;
   /** The arguments that give the node's rules their lines in the job's report, if it has one. */

@@ -44,6 +44,8 @@ export interface Job {
   onFailure: (typeof ON_FAILURE)[number];
   appName: string;
   configs: JsonObject;
+  /** Where incremental loads keep their state. Empty for the default. */
+  state: string;
   nodes: JobNode[];
   layout: Map<string, Position>;
   /** By the `file` of its `python` nodes, once those have been read. */
@@ -78,6 +80,7 @@ export function readJob(root: JsonObject): Job {
     onFailure: ON_FAILURE.find((choice) => choice === asText(root.on_failure).toLowerCase()) ?? 'fail',
     appName: asText(spark.app_name),
     configs: asObject(spark.configs),
+    state: asText(root.state),
     nodes: withImpliedViews(
       asList(root.nodes).flatMap((values, index) => (isObject(values) ? [readNode(values, index)] : [])),
     ),

@@ -7,10 +7,10 @@ import { placeholderNames } from '../syntax/placeholders';
 import { takesParams } from '../analysis/placeholder-places';
 import { PlainError } from '../run/failure';
 
-/** The values of these nodes, and of the job's Spark settings. */
-export function valuesIn({ configs }: Job, nodes: readonly JobNode[]): ShapedValue[] {
+/** The values of these nodes, and of the job's settings. */
+export function valuesIn({ configs, state }: Job, nodes: readonly JobNode[]): ShapedValue[] {
   const ofNodes = nodes.flatMap(({ values }) => shapedValues(fieldsOf(values), values));
-  return [...ofNodes, ...shapedValues(JOB_FIELDS, { spark: { configs } })];
+  return [...ofNodes, ...shapedValues(JOB_FIELDS, { spark: { configs }, state })];
 }
 
 export function paramsIn({ shape, value }: ShapedValue): string[] {

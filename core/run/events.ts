@@ -57,6 +57,22 @@ export const runEvent = z.discriminatedUnion('type', [
   /** Something that the user should know and that stops nothing, such as a column that stays text. */
   z.object({ type: z.literal('warning'), node: z.string(), message: z.string() }),
   z.object({ type: z.literal('debug'), node: z.string(), text: z.string() }),
+  /** What an incremental source has taken, such as "3 new files". */
+  z.object({ type: z.literal('batch'), node: z.string(), text: z.string(), isEmpty: z.boolean() }),
+  /** How much of an incremental source a destination has: told when the state is read, and when it has moved. */
+  z.object({
+    type: z.literal('mark'),
+    node: z.string(),
+    destination: z.string(),
+    by: z.enum(['file', 'column', 'version', 'offset']),
+    /** Such as "12 files" or "updated_at 2026-01-31 10:00:00Z". Null where there is no state. */
+    text: z.string().nullable(),
+    loadedAt: z.string().nullable(),
+    /** The state's folder. */
+    path: z.string(),
+    /** Whether a batch may or may not have reached the destination. */
+    isDoubtful: z.boolean(),
+  }),
   /** A destination has been committed. */
   z.object({
     type: z.literal('written'),

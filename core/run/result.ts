@@ -36,6 +36,9 @@ export const runResult = z.object({
   warnings: eventsOf('warning'),
   debug: eventsOf('debug'),
   written: eventsOf('written'),
+  batches: eventsOf('batch').default([]),
+  /** The latest for each source and destination. */
+  marks: eventsOf('mark').default([]),
 });
 
 export type RunResult = z.infer<typeof runResult>;
@@ -57,6 +60,8 @@ export const NEW_RESULT: RunResult = {
   warnings: [],
   debug: [],
   written: [],
+  batches: [],
+  marks: [],
 };
 
 export function withUpdate<Result extends RunResult>(result: Result, update: RunUpdate): Result {
@@ -81,6 +86,14 @@ export function withUpdate<Result extends RunResult>(result: Result, update: Run
       return { ...result, debug: [...result.debug, update] };
     case 'written':
       return { ...result, written: [...result.written, update] };
+    case 'batch':
+      return { ...result, batches: [...result.batches, update] };
+    case 'mark': {
+      const others = result.marks.filter(
+        (mark) => mark.node !== update.node || mark.destination !== update.destination,
+      );
+      return { ...result, marks: [...others, update] };
+    }
     case 'finished': {
       const error = update.error ? { ...update.error, kind: 'job' } : null;
       return { ...result, status: update.status, seconds: update.seconds, reason: update.reason ?? null, error };

@@ -1,5 +1,5 @@
 import { asObject, asText, asTexts, type JsonObject } from '../../syntax/json';
-import type { NodeWriter } from '../../metamodel/node-writer';
+import type { NodeWriter, ValueWriter } from '../../metamodel/node-writer';
 import { call, literal, type Python } from '../../syntax/python';
 import type { FieldFault, NodeEntry, WriteMode } from '../../metamodel/entry';
 import type { Field, Fields, Shape } from '../../metamodel/field';
@@ -105,7 +105,7 @@ export function destinationFaults(values: JsonObject): FieldFault[] {
 }
 
 /** The object in the script that writes to this place. */
-export function targetPython(values: JsonObject, writer: NodeWriter): Python {
+export function targetPython(values: JsonObject, writer: ValueWriter & Pick<NodeWriter, 'id'>): Python {
   const format = writer.format(asText(values.format));
   const target = format.target === 'FileTarget' && isOneFile(values) ? 'SingleFileTarget' : (format.target ?? '');
   const mode = modeOf(values);

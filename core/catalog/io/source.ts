@@ -1,13 +1,22 @@
 import { asObject, asText, type JsonObject } from '../../syntax/json';
-import { call, literal } from '../../syntax/python';
+import { call, chain, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
+import type { Shape } from '../../metamodel/field';
 import { formatOf } from '../formats/formats';
+import { incrementalField, incrementPython } from './incremental';
 import { locationFaults } from './location-faults';
 import { locationFields, locationSummary } from './location-fields';
-import { BOOLEAN, COUNT, sql, ONE_OUTPUT } from '../../metamodel/shapes';
+import { BOOLEAN, choiceOf, COUNT, isBlank, NEW_COLUMN, sql, ONE_OUTPUT } from '../../metamodel/shapes';
 
 const hasLines = (values: JsonObject): boolean =>
   ['csv', 'txt'].includes(formatOf(asText(values.format))?.format ?? '');
+
+const hasFiles = (values: JsonObject): boolean => formatOf(asText(values.format))?.location === 'files';
+
+const IF_MISSING: Shape = {
+  kind: 'choice',
+  values: { fail: 'Stop the run.', empty: 'Give no rows, with the columns of the schema.' },
+};
 
 export const source: NodeEntry = {
   type: 'source',
@@ -24,6 +33,22 @@ export const source: NodeEntry = {
       help: 'The columns and their types. Without it they are read from the data.',
       shape: sql('schema'),
       example: 'id INT, name STRING',
+    },
+    incremental: incrementalField(values),
+    file_column: {
+      label: 'File column',
+      help: 'Adds the path of each row’s file, under this name.',
+      shape: NEW_COLUMN,
+      example: 'source_file',
+      inactive: !hasFiles(values),
+      advanced: true,
+    },
+    if_missing: {
+      label: 'If it is missing',
+      help: 'What to do when the table or path does not exist, as on the first run of a job that also writes it.',
+      shape: IF_MISSING,
+      default: 'fail',
+      advanced: true,
     },
     skip_rows: {
       label: 'Lines above the header',
@@ -53,13 +78,22 @@ export const source: NodeEntry = {
   },
   python(values, writer) {
     const format = writer.format(asText(values.format));
+    const path = writer.text(asText(values.path));
+    const schema = values.schema ? literal(values.schema) : undefined;
+    const named = {
+      format: format.reader === `read_${format.format}` ? undefined : literal(format.format),
+      options: writer.options(asObject(values.options), format),
+      schema,
+      skip_rows: values.skip_rows && hasLines(values) ? literal(values.skip_rows) : undefined,
+      file_column: hasFiles(values) && !isBlank(values.file_column) ? literal(values.file_column) : undefined,
+    };
+    const increment = incrementPython(values, writer);
+    const read = increment
+      ? call('jg.read_increment', [writer.node, increment, `jg.${format.reader}`, path], named)
+      : call(`jg.${format.reader}`, [writer.node, path], named);
+    const mayBeMissing = choiceOf(IF_MISSING, values.if_missing) === 'empty';
     writer.assign(
-      call(`jg.${format.reader}`, [writer.node, writer.text(asText(values.path))], {
-        format: format.reader === `read_${format.format}` ? undefined : literal(format.format),
-        options: writer.options(asObject(values.options), format),
-        schema: values.schema ? literal(values.schema) : undefined,
-        skip_rows: values.skip_rows && hasLines(values) ? literal(values.skip_rows) : undefined,
-      }),
+      mayBeMissing ? call('jg.or_no_rows', [writer.node, path, chain('lambda: ', read)], { schema }) : read,
     );
   },
 };

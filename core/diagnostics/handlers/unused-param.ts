@@ -16,7 +16,7 @@ export const unusedParam: Diagnostic<JobContext> = {
     )
       return;
     // A misspelled use has its own problem, so here any name in brackets counts.
-    const text = JSON.stringify([job.configs, job.nodes.map(({ values }) => values)]);
+    const text = JSON.stringify([job.configs, job.state, job.nodes.map(({ values }) => values)]);
     const used = new Set([...text.matchAll(/[{<] *(\w+) *[}>]/g)].map((match) => match[1] ?? ''));
     const undeclared = [...used].filter((name) => !paramNames.has(name)).slice(0, 20);
     for (const { name } of job.params) {
