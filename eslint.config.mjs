@@ -22,7 +22,7 @@ const LAYERS = {
   ],
   'core/syntax': ['.', 'sql'],
   'core/catalog': ['formats', 'io', 'rules', 'transforms', 'quality', '.'],
-  'core/analysis': ['.', 'columns', 'sources'],
+  'core/analysis': ['.', 'columns', 'rows', 'sources'],
   'core/diagnostics': ['framework', 'context', 'handlers', '.'],
   'core/pipeline': ['model', 'edit', 'diagnostics', 'retry', '.'],
   'core/service': ['.', 'job', 'pipeline'],

@@ -15,6 +15,7 @@ import { duplicateKey } from './handlers/duplicate-key';
 import { duplicatePath } from './handlers/duplicate-path';
 import { duplicateQualityDestination } from './handlers/duplicate-quality-destination';
 import { excelTitle } from './handlers/excel-title';
+import { fanOut } from './handlers/fan-out';
 import { folderNamedAsFile } from './handlers/folder-named-as-file';
 import { forkWithoutCheckpoint } from './handlers/fork-without-checkpoint';
 import { invalidBounds } from './handlers/invalid-bounds';
@@ -42,6 +43,7 @@ import { notAJob } from './handlers/not-a-job';
 import { notAggregated } from './handlers/not-aggregated';
 import { nullComparison } from './handlers/null-comparison';
 import { orphan } from './handlers/orphan';
+import { outerJoinFilter } from './handlers/outer-join-filter';
 import { overwritesSource } from './handlers/overwrites-source';
 import { placeholderSpelling } from './handlers/placeholder-spelling';
 import { plainSecret } from './handlers/plain-secret';
@@ -146,6 +148,8 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   duplicatePath,
   unsafeOverwrite,
   positionalUnion,
+  fanOut,
+  outerJoinFilter,
   unknownRuleCode,
   plainSecret,
   misspelledOption,

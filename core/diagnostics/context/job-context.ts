@@ -1,6 +1,8 @@
 import { entryOf, fieldsOf } from '../../catalog/catalog';
 import type { ShapedValue } from '../../metamodel/walk';
 import type { ColumnAnalysis, SourceColumns } from '../../analysis/columns/model';
+import { followRows } from '../../analysis/rows/follow-rows';
+import type { Rows } from '../../analysis/rows/model';
 import { Graph } from '../../model/graph';
 import type { Job, JobDocument, JobNode } from '../../model/job';
 import { asObject, type JsonObject } from '../../syntax/json';
@@ -37,6 +39,7 @@ export class JobContext implements FieldContext {
   readonly variables: Variables;
   /** See `isWhole`. */
   readonly isWhole: boolean;
+  private followed?: ReadonlyMap<JobNode, Rows>;
 
   constructor(
     readonly json: JobDocument,
@@ -73,6 +76,12 @@ export class JobContext implements FieldContext {
   /** The nodes and included transforms of some types, but for those that are muted. */
   active(...types: string[]): JobNode[] {
     return this.job.nodes.filter((node) => types.includes(node.type) && !isMuted(node));
+  }
+
+  /** What is known of the rows that enter each node. It serves to judge joins, so a job with none has no entry. */
+  get rows(): ReadonlyMap<JobNode, Rows> {
+    const hasJoin = this.active('join').length > 0;
+    return (this.followed ??= hasJoin ? followRows(this.graph, this.columns, this.sources) : new Map());
   }
 
   /** Every object that says where to write: destinations, quality destinations, and the outputs of SQL rules. */

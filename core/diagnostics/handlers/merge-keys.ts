@@ -1,12 +1,11 @@
 import { modeOf } from '../../catalog/io/destination';
 import { isKeyed } from '../../catalog/io/merge-fields';
-import { expandRule } from '../../catalog/rules/rules';
-import { ruleColumns } from '../../catalog/rules/rule-columns';
+import { uniqueKeysOf } from '../../analysis/rows/unique-keys';
 import { isBlank } from '../../metamodel/shapes';
 import { joinKeys } from '../../catalog/transforms/join';
 import type { Intent } from '../../model/intent';
 import type { JobNode } from '../../model/job';
-import { asList, asObject, asText, asTexts, type Json } from '../../syntax/json';
+import { asObject, asTexts, type Json } from '../../syntax/json';
 import { removeValue, setValue } from '../framework/fixes';
 import type { JobContext, Writer } from '../context/job-context';
 import { locate } from '../../syntax/locate';
@@ -118,17 +117,4 @@ function likelyKeys({ graph, columns }: JobContext, { owner, values }: Writer): 
     if (isWritten && !offered.has(keys.join())) offered.set(keys.join(), [keys, reason]);
   }
   return [...offered.values()].slice(0, MAX_LIKELY_KEYS);
-}
-
-/** The keys that no two rows share once they leave a node. */
-function uniqueKeysOf({ type, values }: JobNode): string[][] {
-  if (type === 'drop_duplicates') return [asTexts(values.columns)];
-  if (type === 'keep_latest') return [asTexts(values.keys)];
-  if (type === 'group_by') return [asTexts(values.by)];
-  const rules =
-    type === 'rule' ? [values] : ['check', 'quality_gate'].includes(type) ? asList(values.rules).map(asObject) : [];
-  return rules
-    .flatMap(expandRule)
-    .filter((rule) => asText(rule.values.rule) === 'unique')
-    .map((rule) => ruleColumns(rule.values));
 }

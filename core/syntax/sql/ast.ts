@@ -20,7 +20,8 @@ export type Expression =
   | { kind: 'cast'; operand: Expression; type: DataType }
   /** A run of operators of one precedence is one flat operation, so that a long one nests no deeper. */
   | { kind: 'operation'; operators: string[]; operands: Expression[] }
-  | { kind: 'predicate'; operands: Expression[]; comparison?: Comparison }
+  /** A run of AND and OR is flat too, with those words as its `connectives`. */
+  | { kind: 'predicate'; operands: Expression[]; comparison?: Comparison; connectives?: string[] }
   /** It has a `comparison` where a value follows CASE. */
   | { kind: 'case'; tests: Expression[]; results: Expression[]; comparison?: Comparison }
   | { kind: 'struct'; items: Item[] }

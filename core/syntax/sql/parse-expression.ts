@@ -34,11 +34,12 @@ const STARTS_VALUE = new Set(['(', '-', '+', '~', '!', ':', '?']);
 export function parseExpression(stream: TokenStream): Expression {
   return stream.nested(() => {
     const operands = [parseNegation(stream)];
+    const connectives: string[] = [];
     while ((stream.at('AND') || stream.at('OR')) && !stream.endsItem(1)) {
-      stream.next();
+      connectives.push(stream.next().key);
       operands.push(parseNegation(stream));
     }
-    return operands.length === 1 && operands[0] ? operands[0] : { kind: 'predicate', operands };
+    return operands.length === 1 && operands[0] ? operands[0] : { kind: 'predicate', operands, connectives };
   });
 }
 
