@@ -18,8 +18,13 @@ import { excelTitle } from './handlers/excel-title';
 import { fanOut } from './handlers/fan-out';
 import { folderNamedAsFile } from './handlers/folder-named-as-file';
 import { forkWithoutCheckpoint } from './handlers/fork-without-checkpoint';
+import { incrementLimited } from './handlers/increment-limited';
+import { incrementLookup } from './handlers/increment-lookup';
+import { incrementReplaces } from './handlers/increment-replaces';
+import { incrementTotals } from './handlers/increment-totals';
 import { invalidBounds } from './handlers/invalid-bounds';
 import { invalidInclude } from './handlers/invalid-include';
+import { invalidIncrement } from './handlers/invalid-increment';
 import { invalidLink } from './handlers/invalid-link';
 import { invalidParam } from './handlers/invalid-param';
 import { invalidPattern } from './handlers/invalid-pattern';
@@ -74,6 +79,7 @@ import { unknownView } from './handlers/unknown-view';
 import { unmarkedRows } from './handlers/unmarked-rows';
 import { unpublishedVariable } from './handlers/unpublished-variable';
 import { unsafeOverwrite } from './handlers/unsafe-overwrite';
+import { unsharedState } from './handlers/unshared-state';
 import { unsupportedMode } from './handlers/unsupported-mode';
 import { unusedField } from './handlers/unused-field';
 import { unusedParam } from './handlers/unused-param';
@@ -100,6 +106,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   invalidBounds,
   invalidValue,
   requiredField,
+  invalidIncrement,
   invalidParam,
   duplicateId,
   invalidInclude,
@@ -117,6 +124,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   reasonsColumn,
   duplicateQualityDestination,
   qualityDestinationWithoutRules,
+  incrementReplaces,
   overwritesSource,
   differentColumns,
   placeholderSpelling,
@@ -150,12 +158,16 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   positionalUnion,
   fanOut,
   outerJoinFilter,
+  incrementLookup,
+  incrementTotals,
+  incrementLimited,
   unknownRuleCode,
   plainSecret,
   misspelledOption,
   unusedField,
   debugNode,
   noValidations,
+  unsharedState,
   forkWithoutCheckpoint,
   unusedParam,
   unknownDiagnostic(() => JOB_DIAGNOSTICS),

@@ -1,4 +1,6 @@
 /** Sparquet's job is one source, one list of steps, one list of rules, and then outputs. These are the graphs that it is not. */
+import { incrementOf } from '../catalog/io/incremental';
+import { fileColumnOf, mayBeMissing } from '../catalog/io/source';
 import type { Graph } from '../model/graph';
 import { withImpliedViews } from '../model/implied-views';
 import type { JobNode } from '../model/job';
@@ -31,6 +33,9 @@ export function misfitsOf(graph: Graph): string[] {
         yield `Sparquet has no place for its link to ${from}.`;
     }
     if (node.type !== 'source' && node.links.length === 0) yield 'Only a source can start a flow in Sparquet.';
+    if (incrementOf(node)) yield 'Sparquet would ignore "incremental", and load all of the data at every run.';
+    if (node.type === 'source' && fileColumnOf(node.values)) yield 'Sparquet has no "file_column".';
+    if (node.type === 'source' && mayBeMissing(node.values)) yield 'Sparquet has no "if_missing".';
     if (node.type === 'rule' && !rules.includes(node))
       yield 'Sparquet’s rules are one unbroken run, which every output shares.';
     const [source] = node.type === 'destination' ? graph.mainChain(node) : [];

@@ -1,8 +1,9 @@
+import { addedColumns } from '../../catalog/io/source';
 import { isBlank } from '../../metamodel/shapes';
 import { Graph } from '../../model/graph';
 import type { Job, JobNode } from '../../model/job';
 import { asText } from '../../syntax/json';
-import { typeFromSpark } from '../../syntax/sql/parse';
+import { parseSqlType, typeFromSpark } from '../../syntax/sql/parse';
 import { eitherTable } from './combine';
 import { applyEffects, portTables } from './effects';
 import { fingerprints } from './fingerprints';
@@ -18,7 +19,7 @@ import type {
 import type { Collector } from './resolver';
 import type { BoundNode } from './node-reader';
 import { suggest } from './suggest';
-import { newColumn, tableOf, UNKNOWN_TABLE, type Table } from './table';
+import { newColumn, setColumn, tableOf, UNKNOWN_TABLE, type Table } from './table';
 import { linkTo, mainLinkOf } from '../../model/links';
 import { liveRuleRuns } from '../../model/rule-runs';
 
@@ -65,6 +66,8 @@ export function analyseColumns(job: Job, sources?: SourceColumns, learned?: Lear
     let output = outputAfter(bound, isUnread ? { ...applied, complete: false } : applied);
     const schema = learned?.get(node.id);
     if (schema && schema.fingerprint === current?.get(node.id)) output = withLearned(output, schema, bound);
+    for (const { name, type, field } of addedColumns(node, job))
+      output = setColumn(output, newColumn(name, parseSqlType(type).tree, { node, path: [field] }));
     if (hasOtherRules) output = { ...output, complete: false };
     const ports = portTables(bound);
     boundNodes.set(node, bound);
@@ -82,7 +85,10 @@ export function analyseColumns(job: Job, sources?: SourceColumns, learned?: Lear
     references: collector.references,
     suggestAt(place, offset) {
       const bound = boundNodes.get(place.node) ?? boundNodes.get(graph.node(place.node.id) ?? place.node);
-      return bound && suggest({ ...bound, node: place.node, values: place.node.values }, place, offset);
+      if (!bound) return undefined;
+      // A source has no input: a column in its fields is one of its own.
+      const input = bound.node.type === 'source' ? outputOf(bound.node.id) : bound.input;
+      return suggest({ ...bound, input, node: place.node, values: place.node.values }, place, offset);
     },
   };
 }

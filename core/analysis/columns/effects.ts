@@ -132,7 +132,9 @@ function readColumns(reader: NodeReader, file: FileColumns | undefined): Table {
   const { fields, complete } = declared ?? file ?? { fields: [], complete: false };
   const place = reader.place([declared ? 'schema' : 'path']);
   const columns = fields.map((field) => newColumn(field.name, field.type, place));
-  return declared || file ? tableOf(columns, complete, !declared) : UNKNOWN_TABLE;
+  const table = declared || file ? tableOf(columns, complete, !declared) : UNKNOWN_TABLE;
+  reader.column(['incremental', 'column'], false, table);
+  return table;
 }
 
 function reshaped(input: Table, { columns, complete }: Reshaped, reader: NodeReader): Table {

@@ -72,6 +72,8 @@ function scopeAt(bound: BoundNode, place: FieldPlace, shape: Shape): Scope {
   let found = scopeOf(bound, place.path, shape);
   // These two read an exact name in whichever table has it, which says nothing about what else could stand there.
   if (bound.values.type === 'sort' || bound.values.type === 'join') return found;
+  // To run a source again would need its files.
+  if (bound.values.type === 'source') return found;
   const wanted = JSON.stringify(place.path);
   applyEffects(bound, undefined, noNotes(), ({ path, onKey }, scope) => {
     if (JSON.stringify(path) !== wanted || Boolean(onKey) !== Boolean(place.onKey)) return;

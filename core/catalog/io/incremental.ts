@@ -2,7 +2,7 @@
 import type { FormatEntry } from '../../metamodel/entry';
 import type { Field, Fields, Shape } from '../../metamodel/field';
 import type { NodeWriter } from '../../metamodel/node-writer';
-import { choiceOf, either, isBlank, NUMBER, TEXT } from '../../metamodel/shapes';
+import { choiceOf, COLUMN, either, FILLED_TEXT, isBlank, NUMBER } from '../../metamodel/shapes';
 import { Graph } from '../../model/graph';
 import type { Job, JobNode } from '../../model/job';
 import { unmute } from '../../model/unmute';
@@ -62,7 +62,7 @@ function incrementFields(increment: JsonObject, format: FormatEntry | undefined)
     column: {
       label: 'Column',
       help: 'A number, date or time that rises with each new or changed row.',
-      shape: TEXT,
+      shape: COLUMN,
       example: 'updated_at',
       required: by === 'column',
       inactive: by !== 'column',
@@ -70,7 +70,7 @@ function incrementFields(increment: JsonObject, format: FormatEntry | undefined)
     overlap: {
       label: 'Overlap',
       help: 'How far behind the mark to look for rows that came late: a duration, or a number. Each is still loaded once.',
-      shape: either(TEXT, NUMBER),
+      shape: either(FILLED_TEXT, NUMBER),
       example: '10 minutes',
       inactive: by !== 'column',
     },
@@ -95,6 +95,13 @@ export function incrementalField(values: JsonObject): Field {
 
 export function incrementOf({ type, values }: Pick<JobNode, 'type' | 'values'>): IncrementKind | undefined {
   return type === 'source' ? kindOf(asObject(values.incremental)) : undefined;
+}
+
+/** Such as `new files`, for a card. */
+export function incrementSummary(values: JsonObject): string {
+  const increment = asObject(values.incremental);
+  const by = kindOf(increment);
+  return by ? { file: 'new files', column: 'new rows', version: 'changes', offset: 'new messages' }[by] : '';
 }
 
 export function namesChangeColumns(job: Job): boolean {

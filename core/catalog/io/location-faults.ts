@@ -27,7 +27,7 @@ export function locationFaults(values: JsonObject): FieldFault[] {
     .map((name) =>
       invalid(
         ['options', name],
-        `"${name}" is for streaming, and a job is a batch: each run would load the same rows again. Remove it. For an incremental load, filter on a parameter, or merge by key.`,
+        `"${name}" is for streaming, and a job is a batch: each run would load the same rows again. Remove it. To load only new data, give the source "incremental".`,
       ),
     );
   if (formatOf(asText(values.format))?.location !== 'name' && /^https?:\/\//i.test(asText(values.path))) {

@@ -2,11 +2,19 @@ import { asObject, asText, type JsonObject } from '../../syntax/json';
 import { call, chain, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Shape } from '../../metamodel/field';
+import type { Job, JobNode } from '../../model/job';
 import { formatOf } from '../formats/formats';
-import { incrementalField, incrementPython } from './incremental';
+import {
+  CHANGE_COLUMNS,
+  incrementalField,
+  incrementOf,
+  incrementPython,
+  incrementSummary,
+  namesChangeColumns,
+} from './incremental';
 import { locationFaults } from './location-faults';
 import { locationFields, locationSummary } from './location-fields';
-import { BOOLEAN, choiceOf, COUNT, isBlank, NEW_COLUMN, sql, ONE_OUTPUT } from '../../metamodel/shapes';
+import { BOOLEAN, choiceOf, COUNT, isBlank, missing, NEW_COLUMN, sql, ONE_OUTPUT } from '../../metamodel/shapes';
 
 const hasLines = (values: JsonObject): boolean =>
   ['csv', 'txt'].includes(formatOf(asText(values.format))?.format ?? '');
@@ -17,6 +25,21 @@ const IF_MISSING: Shape = {
   kind: 'choice',
   values: { fail: 'Stop the run.', empty: 'Give no rows, with the columns of the schema.' },
 };
+
+export const mayBeMissing = (values: JsonObject): boolean => choiceOf(IF_MISSING, values.if_missing) === 'empty';
+
+export const fileColumnOf = (values: JsonObject): string | undefined =>
+  hasFiles(values) && !isBlank(values.file_column) ? asText(values.file_column) : undefined;
+
+/** The columns that a source adds to those of its data, each with the field that asks for it. */
+export function addedColumns(node: JobNode, job: Job): { name: string; type: string; field: string }[] {
+  const file = node.type === 'source' ? fileColumnOf(node.values) : undefined;
+  const changes = incrementOf(node) === 'version' && namesChangeColumns(job) ? Object.entries(CHANGE_COLUMNS) : [];
+  return [
+    ...(file ? [{ name: file, type: 'STRING', field: 'file_column' }] : []),
+    ...changes.map(([name, type]) => ({ name, type, field: 'incremental' })),
+  ];
+}
 
 export const source: NodeEntry = {
   type: 'source',
@@ -66,9 +89,17 @@ export const source: NodeEntry = {
       advanced: true,
     },
   }),
-  summary: locationSummary,
+  summary: (values) => [incrementSummary(values), locationSummary(values)].filter(Boolean).join(' · '),
   validate: (values) => [
     ...locationFaults(values),
+    ...(mayBeMissing(values) && isBlank(values.schema)
+      ? [
+          missing(
+            ['schema'],
+            'What does not exist has no columns to read. With "if_missing", give the source a "schema".',
+          ),
+        ]
+      : []),
     ...(formatOf(asText(values.format))?.validate?.(values, 'read') ?? []),
   ],
   columns: () => [{ kind: 'read' }],
@@ -85,15 +116,14 @@ export const source: NodeEntry = {
       options: writer.options(asObject(values.options), format),
       schema,
       skip_rows: values.skip_rows && hasLines(values) ? literal(values.skip_rows) : undefined,
-      file_column: hasFiles(values) && !isBlank(values.file_column) ? literal(values.file_column) : undefined,
+      file_column: fileColumnOf(values) && literal(values.file_column),
     };
     const increment = incrementPython(values, writer);
     const read = increment
       ? call('jg.read_increment', [writer.node, increment, `jg.${format.reader}`, path], named)
       : call(`jg.${format.reader}`, [writer.node, path], named);
-    const mayBeMissing = choiceOf(IF_MISSING, values.if_missing) === 'empty';
     writer.assign(
-      mayBeMissing ? call('jg.or_no_rows', [writer.node, path, chain('lambda: ', read)], { schema }) : read,
+      mayBeMissing(values) ? call('jg.or_no_rows', [writer.node, path, chain('lambda: ', read)], { schema }) : read,
     );
   },
 };

@@ -10,19 +10,20 @@ export const unusedField: Diagnostic<FieldContext> = {
   fixHelp: 'Removes it.',
   isLocal: true,
   *diagnose({ subjects }) {
-    for (const { owner, fields, values, shaped } of subjects) {
+    for (const { owner, records, shaped } of subjects) {
       if (!owner) continue;
       // What has an effect depends on the choices, so they must be valid first.
       if (shaped.some(({ shape, value }) => shape.kind === 'choice' && choiceOf(shape, value) === undefined)) continue;
-      for (const [key, field] of Object.entries(fields)) {
-        if (!field.inactive || isBlank(values[key]) || values[key] === field.default) continue;
-        const place = { owner, path: [key], inKey: true };
-        yield {
-          ...place,
-          message: `"${key}" has no effect here. ${field.help}`,
-          fixes: [removeValue(`Remove "${key}"`, place)],
-        };
-      }
+      for (const { path, fields, values } of records)
+        for (const [key, field] of Object.entries(fields)) {
+          if (!field.inactive || isBlank(values[key]) || values[key] === field.default) continue;
+          const place = { owner, path: [...path, key], inKey: true };
+          yield {
+            ...place,
+            message: `"${key}" has no effect here. ${field.help}`,
+            fixes: [removeValue(`Remove "${key}"`, place)],
+          };
+        }
     }
   },
 };

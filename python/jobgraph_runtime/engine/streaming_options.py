@@ -20,7 +20,7 @@ def refuse_streaming_options(node: str, options: Options) -> None:
         if is_ignored_start or re.fullmatch(STREAMING_OPTION, name, re.IGNORECASE):
             raise JobError(
                 f"The option {name} is for streaming, and a job is a batch: each run would load the same rows again. "
-                "Remove it. For an incremental load, filter on a parameter, or merge by key.",
+                'Remove it. To load only new data, give the source "incremental".',
                 node=node,
                 field="options",
             )

@@ -12,6 +12,7 @@ import { scratchFolder } from '../../support/scratch';
 import { CASE_FILES, FIELD_CASES } from './field-cases';
 import { GRAPH_CASES } from './graph-cases';
 import { JOIN_CASES } from './join-cases';
+import { LOAD_CASES } from './load-cases';
 import { PIPELINE_CASES } from './pipeline-cases';
 import { SQL_CASES } from './sql-cases';
 import { VALUE_CASES } from './value-cases';
@@ -28,7 +29,7 @@ describe.each([
   {
     kind: 'job',
     diagnostics: OF_JOBS,
-    cases: { ...FIELD_CASES, ...GRAPH_CASES, ...JOIN_CASES, ...SQL_CASES, ...VALUE_CASES },
+    cases: { ...FIELD_CASES, ...GRAPH_CASES, ...LOAD_CASES, ...JOIN_CASES, ...SQL_CASES, ...VALUE_CASES },
     open: jobService,
   },
   { kind: 'pipeline', diagnostics: OF_PIPELINES, cases: PIPELINE_CASES, open: pipelineService },
