@@ -3,7 +3,7 @@ import { eventText } from '../core/run/event-text';
 import type { RunFailure } from '../core/run/failure';
 import type { RunRecord, StepRecord } from '../core/run/record';
 import type { ResultStatus, RunUpdate } from '../core/run/result';
-import { brokenRules, counted, timeText } from '../core/run/wording';
+import { alertText, brokenRules, counted, timeText } from '../core/run/wording';
 import { printable } from './terminal';
 
 const ENDINGS: Record<ResultStatus, string> = {
@@ -32,6 +32,7 @@ export function describeOutcome(file: string, record: RunRecord): string {
     error && describeFailure(file, error),
     warning,
     cost !== null && `The cluster cost ${cost.toFixed(2)}.`,
+    ...(record.alerts ?? []).map(alertText),
   ];
   return [summary, ...details.flatMap((detail) => (detail ? [indented(detail)] : []))].join('\n');
 }
@@ -39,7 +40,8 @@ export function describeOutcome(file: string, record: RunRecord): string {
 export function describeStep(step: StepRecord): string {
   const { id, status, cluster, seconds, cost, reason, error } = step;
   const time = seconds > 0 ? ` on ${cluster} in ${timeText(step)}` : '';
-  const details = [reason ?? error?.message, cost !== null && `It cost ${cost.toFixed(2)}.`];
+  const tries = step.attempts && status !== 'running' && `This was attempt ${step.attempts}.`;
+  const details = [reason ?? error?.message, tries, cost !== null && `It cost ${cost.toFixed(2)}.`];
   return printable([`Step ${id} ${ENDINGS[status]}${time}.`, ...details.filter(Boolean)].join(' '));
 }
 

@@ -21,6 +21,7 @@ interface RunOptions extends JobOptions {
   from?: string;
   to?: string;
   retry?: boolean;
+  alerts: boolean;
 }
 
 export function registerRun(program: Command): void {
@@ -33,6 +34,7 @@ export function registerRun(program: Command): void {
     .option('--from <date>', 'reprocess a pipeline from this day')
     .option('--to <date>', 'reprocess a pipeline up to and including this day')
     .option('--retry', "finish a pipeline's unfinished run, as the pipeline now stands")
+    .option('--no-alerts', "post none of a pipeline's alerts")
     .action(run);
 }
 
@@ -61,7 +63,7 @@ async function run(files: string[], options: RunOptions): Promise<void> {
       const request = { file, params, paramTexts, cluster, force };
       const observer = { ...printingObserver(options), signal };
       const record = await (isPipelineFile(file)
-        ? runner.runPipeline({ ...request, layer, period, retry }, observer)
+        ? runner.runPipeline({ ...request, layer, period, retry, alerts: options.alerts }, observer)
         : runner.run({ ...request, check }, observer));
       report(file, record, json);
       if (!wentWell(record.status) || record.warning) process.exitCode = 1;

@@ -81,8 +81,17 @@ function describeParams(params: ParamValues): string[] {
   return Object.entries(params).map(([name, value]) => printable(`  ${name} = ${JSON.stringify(value)}`));
 }
 
-function describeEvents({ read, warnings, ports, rules, offenders, debug, written }: RunResult): string[] {
-  return [...read, ...warnings, ...ports, ...rules, ...offenders, ...debug, ...written].flatMap(
+function describeEvents({
+  read,
+  warnings,
+  ports,
+  rules,
+  offenders,
+  debug,
+  written,
+  maintained = [],
+}: RunResult): string[] {
+  return [...read, ...warnings, ...ports, ...rules, ...offenders, ...debug, ...written, ...maintained].flatMap(
     (event) => describeEvent(event) ?? [],
   );
 }

@@ -22,10 +22,13 @@ export function registerSchedule(program: Command): void {
         runScheduler(path.resolve(folder), {
           say,
           signal,
-          async run(file, retry, onRecorded) {
+          async run({ file, retry, dueAt }, onRecorded) {
             const name = path.relative(folder, file);
             say(`${name}: ${retry ? 'going on with the run that was interrupted' : 'starting'}.`);
-            const record = await runner.runPipeline({ file, retry, cluster }, { signal, onRecorded });
+            const record = await runner.runPipeline(
+              { file, retry, cluster, alerts: true, dueAt },
+              { signal, onRecorded },
+            );
             say(describeOutcome(name, record));
             return record;
           },

@@ -52,6 +52,7 @@ export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script:
           { warehouse },
         ),
       ];
+    if (step.maintains) return [maintainPython(step, warehouse)];
     if (!step.job) return [warehouse, queryPython(step, run, period, values)];
     const appended = appendedBefore(job, run.earlier);
     return appended.length > 0 ? [warehouse, call('run.plan.written_before.update', [literal(appended)])] : [warehouse];
@@ -124,6 +125,17 @@ function targetPython(step: LoadedStep, period: string | undefined, options?: Js
 function queryPython(step: LoadedStep, run: StepRun, period: string | undefined, values: ValueWriter): Python {
   const rows = call('jg.run_query', ['run', values.sql(asText(step.values.query)), '{}']);
   return call('jg.load_table', ['run', rows, targetPython(step, period, writeOnce(run.commitTag))]);
+}
+
+function maintainPython({ id, maintains = [], values }: LoadedStep, warehouse: Python): Python {
+  const given = (key: string): Python | undefined => (values[key] === undefined ? undefined : literal(values[key]));
+  return call('jg.maintain_tables', ['run', literal(id), literal(maintains)], {
+    warehouse,
+    optimize: given('optimize'),
+    vacuum: given('vacuum'),
+    retain_hours: given('retain_hours'),
+    allow_short_retention: given('allow_short_retention'),
+  });
 }
 
 function notebookStep(step: LoadedStep, run: StepRun, period: string | undefined): Python {

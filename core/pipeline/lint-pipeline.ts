@@ -28,6 +28,7 @@ import { parsePipeline, type PipelineDocument } from './model/pipeline';
 import { brokenJob } from './diagnostics/broken-job';
 import { duplicateStepId } from './diagnostics/duplicate-step-id';
 import { duplicateTable } from './diagnostics/duplicate-table';
+import { invalidAlerts } from './diagnostics/invalid-alerts';
 import { invalidSchedule } from './diagnostics/invalid-schedule';
 import { missingFile } from './diagnostics/missing-file';
 import { missingVersion } from './diagnostics/missing-version';
@@ -67,6 +68,7 @@ export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   requiredField,
   invalidParam,
   invalidSchedule,
+  invalidAlerts,
   unknownCluster,
   duplicateStepId,
   unknownStep,

@@ -1,5 +1,5 @@
 import type { RunUpdate } from './result';
-import { counted, writtenText } from './wording';
+import { counted, maintainedText, writtenText } from './wording';
 import { linkTo } from '../model/links';
 
 /** What a node reported, in words for a terminal or a log. */
@@ -23,6 +23,8 @@ export function eventText(update: RunUpdate): string | undefined {
       return `${update.node}:\n${update.text.trimEnd()}`;
     case 'written':
       return `${update.node}: wrote ${writtenText(update) || 'its rows'} to ${update.path} (${update.mode})`;
+    case 'maintained':
+      return maintainedText(update);
     default:
       return undefined;
   }

@@ -86,6 +86,15 @@ export const runEvent = z.discriminatedUnion('type', [
     /** Changes that were ignored, because the destination knew of a newer one. */
     late: z.number().nullish(),
   }),
+  /** A table has been optimized, where it has counts of files, or vacuumed. */
+  z.object({
+    type: z.literal('maintained'),
+    node: z.string(),
+    path: z.string(),
+    filesRemoved: z.number().nullable(),
+    filesAdded: z.number().nullable(),
+    vacuumed: z.boolean(),
+  }),
   /** What a script that inspects a node, such as a preview, found there. Its asker validates `value`. */
   z.object({ type: z.literal('result'), node: z.string(), value: z.json() }),
   z.object({

@@ -30,6 +30,8 @@ const stepRecord = timedResult.extend({
   params: paramValues.optional(),
   /** Nobody saw how its attempt ended, so it may have written more than `written` says. */
   inDoubt: z.boolean().optional(),
+  /** How often it was tried in a row, where its `retries` came into play. */
+  attempts: z.number().optional(),
 });
 
 /** One place that a step writes. */
@@ -53,6 +55,14 @@ const journalEntry = stepOutput.extend({
   certain: z.boolean(),
   /** A retry has found that the pipeline no longer gives these rows. */
   outdated: z.boolean(),
+});
+
+/** A message for a pipeline's webhook. */
+const alertRecord = z.object({
+  kinds: z.array(z.enum(['failed', 'late', 'volume'])),
+  text: z.string(),
+  /** Why it was not delivered. */
+  fault: z.string().nullable(),
 });
 
 export const runRecord = timedResult.extend({
@@ -87,10 +97,13 @@ export const runRecord = timedResult.extend({
   steps: z.array(stepRecord),
   /** What all the attempts of a pipeline's run wrote, the oldest first. */
   journal: z.array(journalEntry).optional(),
+  alerts: z.array(alertRecord).optional(),
 });
 
 export type RunRecord = z.infer<typeof runRecord>;
 export type StepRecord = z.infer<typeof stepRecord>;
 export type StepOutput = z.infer<typeof stepOutput>;
 export type JournalEntry = z.infer<typeof journalEntry>;
+export type AlertRecord = z.infer<typeof alertRecord>;
+export type AlertKind = AlertRecord['kinds'][number];
 export type ParamValues = RunRecord['params'];

@@ -36,6 +36,7 @@ export const runResult = z.object({
   warnings: eventsOf('warning'),
   debug: eventsOf('debug'),
   written: eventsOf('written'),
+  maintained: eventsOf('maintained').optional(),
   batches: eventsOf('batch').default([]),
   /** The latest for each source and destination. */
   marks: eventsOf('mark').default([]),
@@ -94,6 +95,8 @@ export function withUpdate<Result extends RunResult>(result: Result, update: Run
       );
       return { ...result, marks: [...others, update] };
     }
+    case 'maintained':
+      return { ...result, maintained: [...(result.maintained ?? []), update] };
     case 'finished': {
       const error = update.error ? { ...update.error, kind: 'job' } : null;
       return { ...result, status: update.status, seconds: update.seconds, reason: update.reason ?? null, error };

@@ -1,5 +1,5 @@
 /** A run in a few words, for the editor's messages, panels and lists. */
-import type { ParamValues, RunRecord } from './record';
+import type { AlertRecord, ParamValues, RunRecord } from './record';
 import type { EventOf, ResultStatus, RunResult } from './result';
 
 const MOST_COUNTS_LISTED = 3;
@@ -50,6 +50,15 @@ export function writtenText({ rows, inserted, updated, deleted, late }: EventOf<
   );
   if (typeof rows !== 'number') return changes.join(', ');
   return counted(rows, 'row') + (changes.length > 0 ? ` (${changes.join(', ')})` : '');
+}
+
+export function maintainedText({ path, filesRemoved, filesAdded, vacuumed }: EventOf<'maintained'>): string {
+  const joined = filesRemoved ? `joined ${counted(filesRemoved, 'file')} into ${filesAdded}` : 'had no files to join';
+  return `${path}: ${[filesRemoved !== null && joined, vacuumed && 'vacuumed'].filter(Boolean).join(', ')}`;
+}
+
+export function alertText({ kinds, fault }: AlertRecord): string {
+  return `The alert (${kinds.join(', ')}) ${fault ? `was not delivered. ${fault}` : 'was posted.'}`;
 }
 
 /** A job's run, a step of a pipeline, or a pipeline's run with its steps. */

@@ -85,5 +85,6 @@ from .writers.files import FileTarget
 from .writers.iceberg import IcebergTarget
 from .writers.jdbc import JdbcTarget
 from .writers.kafka import KafkaTarget
+from .writers.maintenance import maintain_tables
 from .writers.single_file import SingleFileTarget
 from .writers.view import ViewTarget

@@ -32,6 +32,10 @@ export interface PipelineRequest extends JobRequest {
   retry?: boolean;
   /** The parameters for which a retry takes this request's word, even where that is to leave them their defaults. */
   restated?: string[];
+  /** Posts the pipeline's alerts, as for a run that nobody watches. */
+  alerts?: boolean;
+  /** When its schedule asked for it. */
+  dueAt?: Date;
 }
 
 export interface PlannedStep {
@@ -70,8 +74,10 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
   const asked = layersOf(request.layer);
   const isForced = (id: string | undefined): boolean =>
     blockingProblems(linted.steps.find((step) => step.id === id)?.job?.problems ?? [], request).length === 0;
-  // The schedule says when to run, which is settled by now.
-  const problems = linted.problems.filter(({ node, path }) => node !== undefined || path[0] !== 'schedule');
+  // The schedule says when to run, which is settled by now, and no alert may stand in a run's way.
+  const problems = linted.problems.filter(
+    ({ node, path }) => node !== undefined || !['schedule', 'alerts'].includes(String(path[0])),
+  );
   refuseProblems(
     linted,
     problems.filter(({ code, node }) => code !== 'broken-job' || !isForced(node)),
@@ -132,14 +138,20 @@ function valuesOf(
   return { given, texts: { ...texts, ...request.paramTexts }, period };
 }
 
-function refuseStep({ step, params, earlier }: PlannedStep, period: Period | undefined): void {
+function refuseStep(planned: PlannedStep, period: Period | undefined): void {
+  const [refusal, node] = [stepRefusal(planned, period), planned.step.id];
+  if (refusal) throw new PlainError('job', refusal, { node, location: { node, path: [] } });
+}
+
+/** Why the step may not run now, if it may not. */
+export function stepRefusal({ step, params, earlier }: PlannedStep, period: Period | undefined): string | undefined {
   const lacking = paramsNeededBy(step).find((name) => !Object.hasOwn(params, name));
-  const refusal =
+  return (
     (lacking && `The parameter "${lacking}" has no value. Give it one, or declare a default.`) ??
     (period
       ? prefixed('It cannot be reprocessed safely.', reprocessRefusal(step))
-      : step.job && retryRefusal(step.job.job, earlier));
-  if (refusal) throw new PlainError('job', refusal, { node: step.id, location: { node: step.id, path: [] } });
+      : step.job && retryRefusal(step.job.job, earlier))
+  );
 }
 
 async function retriedRun(file: string, { retry, layer, period }: PipelineRequest): Promise<RunRecord | undefined> {

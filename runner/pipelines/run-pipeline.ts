@@ -1,19 +1,23 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isRunParam } from '../../core/model/run-params';
 import { dependsOn } from '../../core/pipeline/model/order';
 import { PIPELINE_SUFFIX } from '../../core/pipeline/model/pipeline';
+import { pauseAfter } from '../../core/pipeline/retry/automatic-retry';
 import { entriesOf, leftovers } from '../../core/pipeline/retry/journal';
 import { definitionOf } from '../../core/pipeline/retry/provenance';
 import { isInDoubt } from '../../core/pipeline/retry/write-once';
 import type { RunRecord, StepRecord } from '../../core/run/record';
 import { NEW_RESULT, wentWell, withUpdate, type RunUpdate } from '../../core/run/result';
+import { durationText } from '../../core/run/wording';
 import { withoutSecrets, type Recording } from '../history/recording';
 import { recordRefusal, refusalOf, type RunObserver } from '../jobs/run-job';
 import { attributeStop, isShutdown } from '../system/shutdown';
+import { Alerter } from './alerter';
 import { beginRecording } from './begin-recording';
 import { withPipelineLock } from './pipeline-lock';
-import { planRun, type PipelineRequest, type PlannedRun, type PlannedStep } from './plan-run';
+import { planRun, stepRefusal, type PipelineRequest, type PlannedRun, type PlannedStep } from './plan-run';
 import { runStep } from './run-step';
 import { startsPaidBy, StepClusters, type LeaseFactory } from './step-clusters';
 
@@ -40,17 +44,22 @@ export async function runPipeline(
     cluster: request.cluster ?? '',
     params: {},
   } as const;
+  const alerter = await Alerter.watching(file, request);
   const run = async (): Promise<RunRecord> => {
     const plan = await planRun(file, request);
     const recording = await beginRecording({ ...heading, name: plan.pipeline.name || heading.name }, plan);
-    return new PipelineRun(plan, recording, new StepClusters(leaseFactory, startsPaidBy(plan)), observer).run();
+    alerter?.began(recording.record);
+    const clusters = new StepClusters(leaseFactory, startsPaidBy(plan));
+    const record = await new PipelineRun(plan, recording, clusters, observer).run();
+    return alerter?.ended(record, true) ?? record;
   };
   try {
     // A mistyped path must not leave a history folder behind.
     return await (statSync(file, { throwIfNoEntry: false })?.isFile() ? withPipelineLock(file, OVERLAP, run) : run());
   } catch (error) {
     // A retry belongs to the record of its run, which a refusal leaves as it is.
-    return request.retry ? refusalOf(heading, error) : recordRefusal(heading, error);
+    const refusal = request.retry ? refusalOf(heading, error) : await recordRefusal(heading, error);
+    return alerter?.ended(refusal, !request.retry) ?? refusal;
   }
 }
 
@@ -74,13 +83,40 @@ class PipelineRun {
         ? `The run was ${isShutdown(this.observer.signal) ? 'interrupted' : 'cancelled'} first.`
         : blocker && `It needs ${blocker.step.id}, which did not succeed.`;
       if (reason) await this.change(planned.step.id, planned.earlier ? { reason } : { status: 'skipped', reason });
-      if (reason || !wentWell((await this.attempt(planned)).status)) stopped.push(planned);
+      if (reason || !wentWell((await this.attemptWithRetries(planned, steps.slice(index))).status))
+        stopped.push(planned);
       await this.release(this.observer.signal?.aborted ? [] : steps.slice(index + 1));
     }
     return this.recording.finish(attributeStop(this.outcome(stopped), this.observer.signal));
   }
 
-  private async attempt(planned: PlannedStep): Promise<StepRecord> {
+  /** `remaining` are this step and those after it. */
+  private async attemptWithRetries(planned: PlannedStep, remaining: PlannedStep[]): Promise<StepRecord> {
+    const { id } = planned.step;
+    const { signal } = this.observer;
+    let last = await this.attempt(planned);
+    for (let attempts = 1; ; attempts++) {
+      const pause = signal?.aborted ? undefined : pauseAfter(planned.step, attempts, last);
+      if (pause === undefined || !last.error) return last;
+      const again = { ...planned, earlier: last };
+      const refusal = stepRefusal(again, this.plan.period);
+      if (refusal) {
+        const message = `${last.error.message}\nIt was not tried again. ${refusal}`;
+        return this.change(id, { error: { ...last.error, message } });
+      }
+      const reason = `Trying again in ${durationText(pause)}.`;
+      this.notify({ type: 'log', text: `${last.error.message}\n${reason}` });
+      await this.change(id, { reason });
+      // A cluster that was lost, or never came up, must be started anew.
+      if (last.error.kind !== 'job')
+        await this.release(remaining.filter(({ cluster }) => cluster.name !== last.cluster));
+      await sleep(pause * 1000, undefined, { signal }).catch(() => undefined);
+      if (signal?.aborted) return this.change(id, { reason: null });
+      last = await this.attempt(again, attempts + 1);
+    }
+  }
+
+  private async attempt(planned: PlannedStep, attempts?: number): Promise<StepRecord> {
     const { id, layer } = planned.step;
     const { record } = this.recording;
     const carried = planned.earlier?.written ?? [];
@@ -93,6 +129,8 @@ class PipelineRun {
       cost: null,
       elapsed: 0,
       inDoubt: true,
+      attempts,
+      maintained: undefined,
       subject,
       fingerprint,
       definition: definitionOf(planned.step),

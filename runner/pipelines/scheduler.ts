@@ -27,7 +27,7 @@ const scheduleState = z.object({
 type ScheduleState = z.infer<typeof scheduleState>;
 
 export interface SchedulerOptions {
-  run(file: string, retry: boolean, onRecorded: (record: RunRecord) => void): Promise<RunRecord>;
+  run(due: { file: string; retry: boolean; dueAt: Date }, onRecorded: (record: RunRecord) => void): Promise<RunRecord>;
   say(message: string): void;
   signal: AbortSignal;
 }
@@ -85,14 +85,14 @@ async function tend(file: string, schedule: Schedule, { run, signal }: Scheduler
   if (state.running !== undefined) {
     const last = unfinishedRun(await runsOf(file));
     if (last?.id === state.running && ['interrupted', 'cancelled'].includes(last.status))
-      await run(file, true, () => undefined);
+      await run({ file, retry: true, dueAt: new Date(state.doneUntil) }, () => undefined);
     if (!signal.aborted) state = save({ ...state, running: undefined });
   }
   const dueAfter = ({ doneUntil }: ScheduleState): number =>
     nextTimes(schedule, new Date(doneUntil), 1)[0]?.getTime() ?? Infinity;
   if (dueAfter(state) <= Date.now() && !signal.aborted) {
     const begun = { schedule: key, doneUntil: new Date().toISOString() };
-    await run(file, false, ({ id }) => save({ ...begun, running: id }));
+    await run({ file, retry: false, dueAt: new Date(dueAfter(state)) }, ({ id }) => save({ ...begun, running: id }));
     state = signal.aborted ? begun : save(begun);
   }
   await saved;

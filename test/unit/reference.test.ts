@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { ENTRIES, fieldsOf, JOB_FIELDS, SECTIONS } from '../../core/catalog/catalog';
 import type { Field, Fields, Shape } from '../../core/metamodel/field';
 import { ruleFields, RULES } from '../../core/catalog/rules/rules';
+import { ALERT_FIELDS } from '../../core/pipeline/model/alerts';
 import { PIPELINE_FIELDS, STEP_TYPES, stepFields } from '../../core/pipeline/model/fields';
 
 const LONG_CHOICE = 16;
@@ -119,6 +120,8 @@ test('the pipeline reference', async () => {
       '# Pipeline reference',
       'See also [Pipelines](../pipelines.md).',
       table(PIPELINE_FIELDS),
+      '## `alerts`',
+      table(ALERT_FIELDS),
       '## Fields that steps share',
       table(stepFields({})),
       ...steps,

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { LAYERS } from '../../core/pipeline/model/fields';
+import { maintainedBy } from '../../core/pipeline/model/maintain';
 import type { Step } from '../../core/pipeline/model/pipeline';
 import { asText } from '../../core/syntax/json';
 import { Menu } from '../controls/menu';
@@ -12,7 +13,8 @@ import { hasFile, lookOf, moveStep, moveToLayer, openStep, stepMenu } from './ac
 import { factsOf, isEditedSince, StepStatusIcon } from './step-run';
 import { usePipeline, type PipelineState } from './store';
 
-function summaryOf({ type, values }: Step): string {
+function summaryOf({ type, layer, values }: Step): string {
+  if (type === 'maintain') return maintainedBy(values, layer, LAYERS).join(', ');
   if (type === 'notebook' && values.notebook) return `${asText(values.notebook)} · v${String(values.version ?? '?')}`;
   return asText(values[type === 'sql' ? 'query' : type]).replace(/\s+/g, ' ');
 }
@@ -80,7 +82,7 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
           face={{ icon, tone: `step-${step.type}`, title: id, name: title, summary: summaryOf(step), issues }}
           onShowIssues={() => worst && showProblem(store, worst)}
         >
-          <Tables verb="Reads" names={tables?.reads ?? []} />
+          {step.type !== 'maintain' && <Tables verb="Reads" names={tables?.reads ?? []} />}
           <Tables verb={step.appends ? 'Appends' : 'Writes'} names={writes} />
           <Tables verb="After" names={step.after} />
           {record && ran && (

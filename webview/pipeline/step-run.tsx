@@ -1,7 +1,15 @@
 import type { ReactElement } from 'react';
 import type { StepTables } from '../../core/protocol/pipeline';
 import type { RunRecord, StepRecord } from '../../core/run/record';
-import { brokenRules, counted, paramsOf, rowsText, STATUS_LOOKS, timeText } from '../../core/run/wording';
+import {
+  brokenRules,
+  counted,
+  maintainedText,
+  paramsOf,
+  rowsText,
+  STATUS_LOOKS,
+  timeText,
+} from '../../core/run/wording';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { reveal, useStore } from '../editor/store';
@@ -26,7 +34,7 @@ export function factsOf(
   const broken = brokenRules(step).length;
   return {
     status: isQueued(step, record) ? 'Queued' : STATUS_LOOKS[step.status].title,
-    rows: rowsText(step),
+    rows: step.maintained ? counted(step.maintained.length, 'table') : rowsText(step),
     time: step.status === 'running' ? '' : timeText(step),
     cost: step.cost === null ? '' : `cost ${step.cost.toFixed(2)}`,
     rules: broken > 0 ? `${counted(broken, 'rule')} did not pass` : '',
@@ -55,6 +63,8 @@ export function StepResults({ record }: { record: RunRecord }): ReactElement | n
             step.error?.message,
             !isQueued(step, record) && step.reason,
             ...brokenRules(step).map(({ node, message }) => `${node}: ${message}`),
+            step.attempts && `Attempt ${step.attempts}.`,
+            ...(step.maintained ?? []).map((event) => `${maintainedText(event)}.`),
             ...step.warnings.map(({ message }) => message),
             paramTexts(step.params ?? {})
               .filter((text) => !ofRun.includes(text))

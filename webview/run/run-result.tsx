@@ -4,6 +4,7 @@ import { dismissRunRequest, openRequest, SHOWN_LOG_LINES, type ShownRun } from '
 import type { ParamValues, RunRecord } from '../../core/run/record';
 import type { ResultStatus } from '../../core/run/result';
 import {
+  alertText,
   brokenRules,
   counted,
   durationText,
@@ -62,6 +63,11 @@ export function RunResultView({ run, children }: { run: ShownRun; children?: Rea
       {status === 'interrupted' && <Notice severity="warning">{outcomeText(record)}</Notice>}
       {reason && <Notice severity="info">{reason}</Notice>}
       {warning && <Notice severity="warning">{warning}</Notice>}
+      {record.alerts?.map((alert, index) => (
+        <Notice key={index} severity={alert.fault ? 'warning' : 'info'}>
+          {alertText(alert)} {alert.text}
+        </Notice>
+      ))}
       {read.length + written.length > 0 && (
         <table className="run-table" aria-label="Rows read and written">
           <tbody>

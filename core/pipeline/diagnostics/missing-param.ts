@@ -2,6 +2,7 @@ import { setValue } from '../../diagnostics/framework/fixes';
 import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import { listed } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
+import { readingField } from '../model/load-step';
 import { paramsNeededBy } from '../model/step-params';
 
 export const missingParam: Diagnostic<PipelineContext> = {
@@ -24,7 +25,7 @@ export const missingParam: Diagnostic<PipelineContext> = {
       if (lacking.length === 0) continue;
       yield {
         owner,
-        path: [owner.type === 'sql' ? 'query' : owner.type],
+        path: [readingField(owner)],
         message: `${listed(
           lacking.map((name) => `{${name}}`),
           'and',

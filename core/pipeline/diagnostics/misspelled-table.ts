@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import { didYouMean, differOnlyInDigits, closestMatches } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
 import { LAYERS } from '../model/fields';
-import { writesTable } from '../model/load-step';
+import { readingField, writesTable } from '../model/load-step';
 import { hasLayer } from '../model/pipeline';
 
 const shortName = (table: string): string => table.slice(table.indexOf('.'));
@@ -35,7 +35,7 @@ export const misspelledTable: Diagnostic<PipelineContext> = {
         ];
         if (meant.length === 0) continue;
         const message = `No step writes ${table}.${didYouMean(meant)}`;
-        yield { owner, path: [owner.type === 'sql' ? 'query' : owner.type], message };
+        yield { owner, path: [readingField(owner)], message };
       }
     }
   },

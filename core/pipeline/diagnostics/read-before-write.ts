@@ -2,7 +2,7 @@ import { setValue } from '../../diagnostics/framework/fixes';
 import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
 import { quoted } from '../../text/spelling';
 import type { PipelineContext } from '../model/lint-context';
-import { writesTable } from '../model/load-step';
+import { readingField, writesTable } from '../model/load-step';
 import { hasLayer } from '../model/pipeline';
 
 export const readBeforeWrite: Diagnostic<PipelineContext> = {
@@ -19,7 +19,7 @@ export const readBeforeWrite: Diagnostic<PipelineContext> = {
         const inLayer = writer.layer === owner.layer;
         yield {
           owner,
-          path: [owner.type === 'sql' ? 'query' : owner.type],
+          path: [readingField(owner)],
           severity: inLayer ? undefined : 'warning',
           message: `This reads ${table} before ${quoted(writer.id)} writes it. ${inLayer ? 'Run it after that step.' : `Move it to ${writer.layer}, unless the last run’s rows are meant.`}`,
           fixes: inLayer

@@ -2,8 +2,26 @@
 import type { FieldFault } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
 import { LINT_FIELD, PARAM_FIELDS } from '../../catalog/job-fields';
-import { BOOLEAN, choiceOf, either, invalid, listOf, mapOf, NUMBER, PROSE, sql, TEXT } from '../../metamodel/shapes';
+import {
+  BOOLEAN,
+  choiceOf,
+  COUNT,
+  either,
+  invalid,
+  listOf,
+  mapOf,
+  NUMBER,
+  PROSE,
+  sql,
+  TEXT,
+} from '../../metamodel/shapes';
 import { asText, type JsonObject } from '../../syntax/json';
+import { ALERT_FIELDS } from './alerts';
+import { maintainFaults, maintainFields } from './maintain';
+
+export const DEFAULT_RETRY_DELAY = 10;
+const MOST_RETRIES = 20;
+const LONGEST_RETRY_DELAY = 86_400;
 
 export const LAYERS = ['bronze', 'silver', 'gold'] as const;
 export type Layer = (typeof LAYERS)[number];
@@ -37,6 +55,7 @@ export const STEP_TYPES = {
   job: { title: 'Job', icon: 'type-hierarchy', help: 'Runs a job file.' },
   sql: { title: 'SQL', icon: 'code', help: 'Makes a table from a query.' },
   notebook: { title: 'Notebook', icon: 'notebook', help: 'Makes a table with a published version of a notebook.' },
+  maintain: { title: 'Maintain', icon: 'tools', help: 'Joins tables’ small files, and deletes their old ones.' },
 };
 
 const TYPE: Shape = {
@@ -72,6 +91,11 @@ export const PIPELINE_FIELDS: Fields = {
     label: 'Schedule',
     help: 'When jobgraph schedule runs it.',
     shape: { kind: 'record', fields: () => SCHEDULE_FIELDS },
+  },
+  alerts: {
+    label: 'Alerts',
+    help: 'Who is told of a run by jobgraph schedule or jobgraph run that goes wrong.',
+    shape: { kind: 'record', fields: () => ALERT_FIELDS },
   },
   cluster: {
     label: 'Cluster',
@@ -136,6 +160,7 @@ export function stepFields(values: JsonObject): Fields {
     layer: { label: 'Layer', help: 'Layers run in order: bronze, silver, gold.', shape: LAYER, required: true },
     type: { label: 'Type', help: 'What the step runs.', shape: TYPE, required: true },
     ...(Object.hasOwn(OWN_FIELDS, type) && OWN_FIELDS[type]),
+    ...(type === 'maintain' && maintainFields(values)),
     runs_on: {
       label: 'Where it runs',
       help: 'Whether a cluster is started for it.',
@@ -152,6 +177,22 @@ export function stepFields(values: JsonObject): Fields {
       label: 'Period column',
       help: 'A date or timestamp column. A reprocess replaces exactly the rows of its period.',
       shape: TEXT,
+      inactive: type === 'maintain',
+    },
+    retries: {
+      label: 'Retries',
+      help: 'How often it is tried again after a failure. No row is written twice.',
+      shape: COUNT,
+      default: 0,
+      advanced: true,
+    },
+    retry_delay: {
+      label: 'Pause before a retry',
+      help: 'In seconds. It doubles with each retry, up to 10 minutes.',
+      shape: { kind: 'number', min: 0 },
+      default: DEFAULT_RETRY_DELAY,
+      inactive: !values.retries,
+      advanced: true,
     },
     after: {
       label: 'After',
@@ -170,6 +211,17 @@ export function stepFields(values: JsonObject): Fields {
 }
 
 export function stepFaults(values: JsonObject): FieldFault[] {
+  const ofType =
+    values.type === 'maintain'
+      ? maintainFaults(values, choiceOf(LAYER, values.layer) ?? '', LAYERS)
+      : tableFaults(values);
+  const excessive = Object.entries({ retries: MOST_RETRIES, retry_delay: LONGEST_RETRY_DELAY })
+    .filter(([key, most]) => Number(values[key]) > most)
+    .map(([key, most]) => invalid([key], `"${key}" is at most ${most}.`));
+  return [...ofType, ...excessive];
+}
+
+function tableFaults(values: JsonObject): FieldFault[] {
   const layer = choiceOf(LAYER, values.layer) ?? '';
   const table = asText(values.table);
   if (table === '' || new RegExp(`^(${layer}\\.)?[a-z]\\w*$`, 'i').test(table)) return [];

@@ -9,6 +9,8 @@ import { asText } from '../../syntax/json';
 import { MAX_FILE_CHARACTERS } from '../../syntax/json-document';
 import { lintJob, type LintedJob } from '../../diagnostics/lint-job';
 import { tablesRead } from '../../syntax/sql/parse';
+import { LAYERS } from './fields';
+import { maintainedBy } from './maintain';
 import { NotebookError, runnableCells, statementsOf, type Cell } from './notebook';
 import { warehouseTable, type Step } from './pipeline';
 import { publishedVersions, readPublished } from './published';
@@ -30,11 +32,16 @@ export interface LoadedStep extends Step {
   writesElsewhere: boolean;
   /** It may touch tables that cannot be told from its text. */
   isOpaque: boolean;
+  /** The layers and tables that a maintain step looks after. */
+  maintains?: string[];
 }
 
 export const WRITER_TYPES = ['destination', 'report', 'quarantine_valid', 'quarantine_invalid'];
 
 export const writesTable = (step: LoadedStep, name: string): boolean => step.writes.some(({ table }) => table === name);
+
+/** The field that names what a step reads. */
+export const readingField = ({ type }: Step): string => ({ sql: 'query', maintain: 'tables' })[type] ?? type;
 
 export const folderOf = (file: string): string => file.replace(/[^/\\]*$/, '');
 
@@ -53,6 +60,10 @@ export async function loadStep(step: Step, files: JobFiles): Promise<LoadedStep>
   if (step.type === 'job') {
     const job = await loadJob(asText(step.values.job), files);
     return job ? { ...plain, job, ...jobUse(job.job) } : plain;
+  }
+  if (step.type === 'maintain') {
+    const maintains = maintainedBy(step.values, step.layer, LAYERS);
+    return { ...plain, maintains, reads: maintains.flatMap((name) => warehouseTable(name) ?? []) };
   }
   if (step.type !== 'notebook') return plain;
   const notebook = await loadNotebook(asText(step.values.notebook), Number(step.values.version), files);

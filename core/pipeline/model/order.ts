@@ -28,8 +28,12 @@ export function runOrder<S extends Step>(steps: readonly S[]): { order: S[]; cyc
 
 /** Whether a step may need what an earlier one makes, or change what that one reads. In doubt it does. */
 export function dependsOn(step: LoadedStep, earlier: LoadedStep): boolean {
+  if (step.after.includes(earlier.id)) return true;
+  // Maintenance changes no row.
+  if (earlier.maintains) return false;
+  const isMaintained = (table: string): boolean => !!step.maintains?.includes(table.replace(/\..*/, ''));
   return (
-    step.after.includes(earlier.id) ||
+    (step.maintains !== undefined && (earlier.isOpaque || earlier.writes.some(({ table }) => isMaintained(table)))) ||
     step.isOpaque ||
     (earlier.isOpaque && step.reads.length > 0) ||
     (step.readsElsewhere && earlier.writesElsewhere) ||

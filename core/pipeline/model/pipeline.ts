@@ -2,6 +2,7 @@ import { choiceOf } from '../../metamodel/shapes';
 import { readJob, type Param } from '../../model/job';
 import { asList, asObject, asText, asTexts, isObject, type JsonObject } from '../../syntax/json';
 import { parseJson, type JsonDocument } from '../../syntax/json-document';
+import { readAlerts, type Alerts } from './alerts';
 import { LAYER, LAYERS, LOAD, RUNS_ON, type Layer } from './fields';
 
 export const PIPELINE_VERSION = 1;
@@ -37,6 +38,7 @@ export interface Pipeline {
   cluster: string | undefined;
   params: Param[];
   schedule: Schedule | undefined;
+  alerts: Alerts | undefined;
   steps: Step[];
 }
 
@@ -58,6 +60,7 @@ export function parsePipeline(text: string): PipelineDocument {
     cluster: asText(root.cluster) || undefined,
     params: readJob({ params: root.params }).params,
     schedule: asText(cron) ? { cron: asText(cron), timezone: asText(timezone) || 'UTC' } : undefined,
+    alerts: readAlerts(root.alerts),
     steps: asList(root.steps).flatMap((values, index) => (isObject(values) ? [readStep(values, index)] : [])),
   };
   return { ...json, pipeline, tooNew: typeof root.version === 'number' && root.version > PIPELINE_VERSION };
@@ -73,7 +76,10 @@ function readStep(values: JsonObject, index: number): Step {
     type: asText(values.type),
     layer,
     after: asTexts(values.after),
-    table: table && values.type !== 'job' ? `${layer}.${table.replace(`${layer}.`, '')}` : undefined,
+    table:
+      table && values.type !== 'job' && values.type !== 'maintain'
+        ? `${layer}.${table.replace(`${layer}.`, '')}`
+        : undefined,
     appends: choiceOf(LOAD, values.load) === 'append',
     periodColumn: asText(values.period_column) || undefined,
     runsOn: runsOn ?? (values.type === 'notebook' ? 'per-run' : undefined),

@@ -11,6 +11,7 @@ import type { ParamValues, StepOutput } from '../../run/record';
 import { asText, type Json } from '../../syntax/json';
 import { placeholderNames, splitPlaceholders } from '../../syntax/placeholders';
 import { folderOf, tableOf, type LoadedStep } from '../model/load-step';
+import { maintainFields } from '../model/maintain';
 import { alsoReadBy } from '../model/own-table';
 import type { Period } from '../model/pipeline';
 import { paramsNeededBy } from '../model/step-params';
@@ -69,6 +70,7 @@ export function provenanceOf(step: LoadedStep, context: StepContext): Provenance
   const used = job ? paramsUsedBy(job) : hasPython ? Object.keys(all) : paramsNeededBy(step);
   const ofStep = fingerprint(logicOf(step), used);
   const own = { subject: asText(step.values.job) || (step.table ?? ''), fingerprint: ofStep, params: valuesOf(used) };
+  if (step.maintains) return { ...own, subject: step.maintains.join(), outputs: [] };
   if (!job) {
     const builds = hasPython || (step.appends && !period) || step.reads.includes(step.table ?? '');
     const output = { node: '', place: step.table ?? '', fingerprint: ofStep, undoable: step.notebook !== undefined };
@@ -93,7 +95,8 @@ export function provenanceOf(step: LoadedStep, context: StepContext): Provenance
   return { ...own, outputs };
 }
 
-function logicOf({ job, notebook, values, table, appends }: LoadedStep): Json {
+function logicOf({ job, notebook, values, table, appends, maintains }: LoadedStep): Json {
+  if (maintains) return [maintains, ...Object.keys(maintainFields(values)).map((key) => values[key] ?? null)];
   if (job) return [...fingerprints(job.job).values()].sort();
   return [table ?? '', appends, asText(values.query), notebook?.cells?.map(({ source }) => source) ?? []];
 }

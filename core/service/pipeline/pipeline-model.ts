@@ -119,7 +119,7 @@ function choicesAt(
   clusters?: KnownClusters,
 ): Choice[] | undefined {
   const named = (labels: readonly string[]): Choice[] => [...new Set(labels)].map((label) => ({ label }));
-  switch (`${item ? 'step' : 'file'} ${path[0] === 'after' ? 'after' : path.join('.')}`) {
+  switch (`${item ? 'step' : 'file'} ${path[0] === 'after' || path[0] === 'tables' ? path[0] : path.join('.')}`) {
     case 'file cluster':
     case 'step cluster':
       return named(clusters?.all.map(({ name }) => name) ?? []);
@@ -135,6 +135,8 @@ function choicesAt(
         !!item && step !== item && LAYERS.indexOf(step.layer) <= LAYERS.indexOf(item.layer);
       return steps.filter(mayPrecede).map((step) => ({ label: step.id, kind: 'node', detail: summaryOf(step) }));
     }
+    case 'step tables':
+      return named([...LAYERS, ...steps.flatMap(({ writes }) => writes.map(({ table }) => table))]);
     case 'step version':
       return named(item?.notebook?.versions.toReversed().map(String) ?? []);
     case 'step params':
@@ -146,8 +148,8 @@ function choicesAt(
   }
 }
 
-function summaryOf({ layer, type, table, values }: LoadedStep): string {
-  const file = type === 'sql' ? '' : asText(values[type]);
+function summaryOf({ layer, type, table, values, maintains }: LoadedStep): string {
+  const file = maintains?.join(', ') ?? (type === 'sql' ? '' : asText(values[type]));
   return [`${layer} ${type}`, file, table && `→ ${table}`].filter(Boolean).join(' ');
 }
 

@@ -65,5 +65,6 @@ WORDING: dict[str, Callable[[Event], str]] = {
     "warning": "{0[node]}: warning: {0[message]}".format,
     "debug": "{0[node]}:\n{0[text]}".format,
     "written": word_written,
+    "maintained": "{0[node]}: maintained {0[path]}".format,
     "finished": word_finished,
 }

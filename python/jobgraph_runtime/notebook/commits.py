@@ -26,13 +26,17 @@ def version_of(run: Run, table: str) -> int:
     return max((commit.version for commit in commits_of(run, table, 1)), default=-1)
 
 
+def changes_rows(commit: Row) -> bool:
+    return not commit.operation.startswith(("OPTIMIZE", "VACUUM"))
+
+
 def undo_marked_commits(run: Run, table: str, mark: str) -> bool:
     """Puts the table back as it was before the step. True where the step made it, so that it is now merely empty."""
     commits = commits_of(run, table)
     first = min((commit.version for commit in commits if commit.userMetadata == mark), default=None)
     if first is None:
         return False
-    if any(commit.version > first and commit.userMetadata != mark for commit in commits):
+    if any(commit.version > first and commit.userMetadata != mark and changes_rows(commit) for commit in commits):
         raise JobError(
             f"The last attempt wrote to {table}, and something else has since, so a retry could double or erase rows. "
             "Check the table's history, then start a new run or reprocess the period."

@@ -8,6 +8,8 @@ const ingest = (values: JsonObject, top?: JsonObject): string => pipelineText([{
 const clean = (values: JsonObject, ...more: JsonObject[]): string =>
   pipelineText([INGEST, { ...CLEAN, ...values }, ...more]);
 const score = (values: JsonObject): string => pipelineText([{ ...SCORE, ...values }]);
+const tidy = (values: JsonObject): string =>
+  pipelineText([INGEST, { id: 'tidy', layer: 'bronze', type: 'maintain', ...values }]);
 const OTHER = { ...CLEAN, id: 'other', table: 'others' };
 
 export const PIPELINE_CASES: DiagnosticCases = {
@@ -55,8 +57,17 @@ export const PIPELINE_CASES: DiagnosticCases = {
       { text: clean({ type: 'SQL' }), at: '"SQL"', fixedHas: '"sql"' },
       { text: clean({ table: 'gold.orders' }), at: '"gold.orders"' },
       { text: score({ version: '2' }), at: '"2"', fixedHas: '"version": 2,' },
+      { text: clean({ retries: 100 }), at: '100' },
+      { text: withTop({ alerts: { webhook: '${env:A}', on: ['faild'] } }), at: '"faild"', fixedHas: '["failed"]' },
+      { text: tidy({ retain_hours: 167 }), at: '167', says: 'allow_short_retention' },
+      { text: tidy({ tables: ['orders', 'lake.orders'] }), at: '"lake.orders"' },
+      { text: tidy({ optimize: false, vacuum: false }), at: 'false' },
     ],
-    silent: [clean({ layer: 'Silver', table: 'silver.orders' })],
+    silent: [
+      clean({ layer: 'Silver', table: 'silver.orders', retries: 2, retry_delay: 0.5 }),
+      tidy({ tables: ['Orders', 'silver', 'gold.*'], retain_hours: 168 }),
+      tidy({ retain_hours: 0, allow_short_retention: true }),
+    ],
   },
   'required-field': {
     fires: [
@@ -88,6 +99,22 @@ export const PIPELINE_CASES: DiagnosticCases = {
       { text: withTop({ schedule: { cron: '0 3 * * *', timezone: 'Brazil' } }), at: '"Brazil"' },
     ],
     silent: [withTop({ schedule: { cron: '0 3 29 2 *', timezone: 'America/Sao_Paulo' } })],
+  },
+  'invalid-alerts': {
+    fires: [
+      ...['hooks.example.com', 'https://example.com/{team}'].map((webhook) => ({
+        text: withTop({ alerts: { webhook } }),
+        at: `"${webhook}"`,
+        fixedHas: '"${env:ALERT_URL}"',
+      })),
+      {
+        text: withTop({ alerts: { webhook: 'https://example.com/a' } }),
+        at: '"https://example.com/a"',
+        severity: 'warning',
+        fixedHas: '"${env:ALERT_URL}"',
+      },
+    ],
+    silent: [withTop({ alerts: { webhook: 'https://example.com/${env:KEY}', on: ['failed', 'late', 'volume'] } })],
   },
   'unknown-cluster': {
     fires: [{ text: ingest({ cluster: 'prdo' }), at: '"prdo"', fixedHas: '"prod"' }],
@@ -207,6 +234,7 @@ export const PIPELINE_CASES: DiagnosticCases = {
         at: '"SELECT * FROM bronze.moved"',
         says: 'Did you mean "silver.moved"?',
       },
+      { text: tidy({ tables: ['odrers'] }), at: '["odrers"]' },
     ],
     silent: ['bronze.shops', 'bronze.orders2', 'silver.orders'].map((table) =>
       clean({ query: `SELECT * FROM ${table}`, table: 'clean' }),
