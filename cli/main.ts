@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { failureOf } from '../core/run/failure';
 import { description, version } from '../package.json';
 import { registerCompile } from './compile';
+import { registerDiff } from './diff';
 import { registerDoctor } from './doctor';
 import { registerImport } from './import';
 import { registerLint } from './lint';
@@ -20,6 +21,7 @@ const COMMANDS = [
   registerImport,
   registerRun,
   registerPreview,
+  registerDiff,
   registerTest,
   registerRuns,
   registerPublish,

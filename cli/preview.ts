@@ -107,7 +107,7 @@ export function previewAsWords(
 }
 
 /** Text is quoted where it could be taken for NULL, or its spaces missed. */
-function cellText(value: CellValue): string {
+export function cellText(value: CellValue): string {
   if (value === null) return 'NULL';
   return typeof value === 'string' && !/^$|^NULL$|^\s|\s$/.test(value) ? value : JSON.stringify(value);
 }

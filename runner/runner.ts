@@ -1,6 +1,6 @@
 import { delta } from '../core/catalog/formats/tables';
 import type { Cluster } from '../core/clusters/clusters';
-
+import type { ComparisonOutcome } from '../core/diff/comparison';
 import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { failureOf } from '../core/run/failure';
 import type { PreviewOutcome } from '../core/run/preview';
@@ -10,6 +10,7 @@ import { ClusterPool, type LeaseOptions } from './clusters/cluster-pool';
 import { findCluster } from './config/find-clusters';
 import type { Lease } from './clusters/lease';
 import { probe } from './clusters/probe';
+import { compareJob, type CompareRequest } from './diff/compare-job';
 import { learnSchemas, type SchemaInference } from './jobs/learn-schemas';
 import type { JobRequest } from './jobs/prepare';
 import { previewJob, type PreviewRequest } from './jobs/preview-job';
@@ -64,6 +65,11 @@ export class Runner {
   preview(request: PreviewRequest, observer: Observer = {}): Promise<PreviewOutcome> {
     const preview = isPipelineFile(request.file) ? previewTable : previewJob;
     return this.track(observer, (tracked) => preview(this.leaseFactory(request), request, tracked));
+  }
+
+  /** Compares a job with its version at a git ref. It writes nothing, and starts Spark only for `data`. */
+  compare(request: CompareRequest, observer: Observer = {}): Promise<ComparisonOutcome> {
+    return this.track(observer, (tracked) => compareJob(this.leaseFactory(request), request, tracked));
   }
 
   /** Has Spark analyse every node that has no error, and caches their columns for `readLearnedSchemas`. */

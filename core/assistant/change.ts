@@ -14,7 +14,7 @@ const IGNORED = ['$schema', 'version', 'layout'];
 export const logicOf = (text: string): string =>
   JSON.stringify({ ...asObject(parseJson(text).value), layout: undefined });
 
-export const isSame = (first: Json | undefined, second: Json | undefined): boolean =>
+const isSame = (first: Json | undefined, second: Json | undefined): boolean =>
   JSON.stringify(first) === JSON.stringify(second);
 
 const idOf = (node: Json | undefined): string => asText(asObject(node).id);
@@ -101,7 +101,7 @@ function fieldIntents(parent: JsonPath, before: JsonObject, after: JsonObject, n
   });
 }
 
-export function changedKeys(before: JsonObject, after: JsonObject): string[] {
+function changedKeys(before: JsonObject, after: JsonObject): string[] {
   return [...new Set([...Object.keys(before), ...Object.keys(after)])].filter(
     (key) => !isSame(before[key], after[key]),
   );

@@ -10,7 +10,7 @@ import { applyChange, intentsBetween, logicOf } from './change';
 import { columnsSection, instructions, jobSection, problemLines } from './prompt';
 import { filesNamedIn } from './readable-files';
 import { BadReply, parseBlock, splitReply } from './reply';
-import { SecretRedactor } from './secret-redactor';
+import { SecretRedactor } from '../redaction/secret-redactor';
 
 export const MAX_REPAIRS = 2;
 const MAX_REPLY_LENGTH = 400_000;

@@ -5,7 +5,7 @@ import { didYouMean, closestMatches, listed } from '../text/spelling';
 import type { DraftLint } from '../protocol/language';
 import { counted } from '../run/wording';
 import { columnsText, problemLines } from './prompt';
-import { SecretRedactor } from './secret-redactor';
+import { SecretRedactor } from '../redaction/secret-redactor';
 
 const MAX_IDS_LISTED = 50;
 

@@ -24,8 +24,11 @@ export type Shape =
       titles?: Record<string, string>;
     }
   | { kind: 'list'; item: Shape }
-  /** Keys of the user's choosing. `known` lists the keys to suggest, with a narrower shape for each. */
-  | { kind: 'map'; key: Shape; value: Shape; known?: Fields }
+  /**
+   * Keys of the user's choosing. `known` lists the keys to suggest, with a narrower shape for each. Where `ordered`,
+   * the order of the entries is part of the meaning.
+   */
+  | { kind: 'map'; key: Shape; value: Shape; known?: Fields; ordered?: boolean }
   /** Fixed keys, which may depend on the values: a rule's fields depend on its `rule`. */
   | { kind: 'record'; fields: FieldsOf }
   /** The first of `shapes` that takes the value's JSON type. */

@@ -20,6 +20,7 @@ export const POSITIVE_COUNT: Shape = { kind: 'number', integer: true, min: 1 };
 export const sql = (grammar: SqlGrammar): Shape => ({ kind: 'sql', grammar });
 export const listOf = (item: Shape): Shape => ({ kind: 'list', item });
 export const mapOf = (key: Shape, value: Shape): Shape => ({ kind: 'map', key, value });
+export const orderedMapOf = (key: Shape, value: Shape): Shape => ({ kind: 'map', key, value, ordered: true });
 export const either = (...shapes: Shape[]): Shape => ({ kind: 'either', shapes });
 
 export const COLUMNS = listOf(COLUMN);

@@ -1,5 +1,6 @@
 /** What our own client asks of the language server to run jobs. Work is cancelled through LSP's cancellation. */
 import type { ClusterProfile } from '../clusters/config';
+import type { ComparisonOutcome, DataOptions, GitRef } from '../diff/comparison';
 import type { RunFailure } from '../run/failure';
 import type { PreviewOutcome } from '../run/preview';
 import type { ParamValues, RunRecord } from '../run/record';
@@ -75,6 +76,12 @@ export interface SparkRequests extends JobTestRequests, PipelineRunRequests {
   'jobgraph/run': { params: JobParams & { check?: boolean }; result: RunRecord };
   'jobgraph/preview': { params: JobParams & { node: string; limit: number; sample: boolean }; result: PreviewOutcome };
   'jobgraph/learnColumns': { params: JobParams; result: Outcome };
+  /** Secrets are masked unless `unmasked`. Only `data` starts Spark. */
+  'jobgraph/diff': {
+    params: JobParams & { ref: string; data?: DataOptions; unmasked?: boolean };
+    result: ComparisonOutcome;
+  };
+  'jobgraph/gitRefs': { params: { uri: string }; result: GitRef[] };
   'jobgraph/testCluster': { params: { folder: string; cluster?: string }; result: Outcome };
   'jobgraph/doctor': { params: { folder: string }; result: DoctorFinding[] };
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Cluster } from '../../core/clusters/clusters';
 import { lintJob, type LintedJob } from '../../core/diagnostics/lint-job';
 import { blockingProblems, type Problem } from '../../core/diagnostics/framework/problem';
+import type { JobFiles } from '../../core/model/files';
 import type { PipelineEnvironment } from '../../core/pipeline/compile-step';
 import { PlainError } from '../../core/run/failure';
 import { paramNamesOf, refuseUnknownParams } from '../../core/params/job-params';
@@ -40,12 +41,13 @@ export interface PreparedJob extends LintedJob {
   paramTexts: Record<string, string>;
 }
 
-export async function prepareJob(request: JobRequest): Promise<PreparedJob> {
+/** `files` stands in for the job's folder. */
+export async function prepareJob(request: JobRequest, files?: JobFiles): Promise<PreparedJob> {
   const file = path.resolve(request.file);
   const folder = path.dirname(file);
   const text = request.text ?? (await readJobFile(file));
   const cluster = await findCluster(folder, request.cluster);
-  const linted = await lintJob(text, diskFiles(folder), { folder });
+  const linted = await lintJob(text, files ?? diskFiles(folder), { folder });
   const { paramTexts = {} } = request;
   const known = paramNamesOf(linted.job);
   if (linted.document.syntaxErrors.length === 0) refuseUnknownParams(Object.keys(paramTexts), known);

@@ -1,4 +1,5 @@
 import { URI } from 'vscode-uri';
+import type { ComparisonOutcome } from '../../core/diff/comparison';
 import type { Access, JobParams, SparkRequests } from '../../core/protocol/run';
 import type { RunFailure } from '../../core/run/failure';
 import type { PreviewOutcome } from '../../core/run/preview';
@@ -51,6 +52,11 @@ export class Jobs {
     if (!error) return { status: 'succeeded', message: `Learned the columns of ${counted(schemas.size, 'node')}.` };
     this.show(params.uri, error);
     return { status: 'failed', error };
+  }
+
+  async compare(params: Params<'jobgraph/diff'>, observer: Observer): Promise<ComparisonOutcome> {
+    const { ref, data, unmasked } = params;
+    return this.runner.compare({ ...(await this.requestFor(params)), ref, data, unmasked }, observer);
   }
 
   private async requestFor({

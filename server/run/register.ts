@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { RUN_COMMAND, SESSIONS_CHANGED, type SessionsChanged } from '../../core/protocol/run';
 import { wentWell } from '../../core/run/result';
 import { asPlainText, outcomeText } from '../../core/run/wording';
+import { refsOf } from '../../runner/diff/git';
 import { Runner } from '../../runner/runner';
 import type { ServerContext } from '../documents/context';
 import { serveJobTests } from './job-tests';
 import { servePipelineRuns } from './pipeline-runs';
-import { Jobs } from './jobs';
+import { fileOf, Jobs } from './jobs';
 import { serveWorkspaceRequests } from './workspace-requests';
 import { SparkGate } from './spark-gate';
 
@@ -37,6 +38,8 @@ export function registerRunning(context: ServerContext): void {
   gate.serve('jobgraph/run', (params, observer) => jobs.run(params, observer));
   gate.serve('jobgraph/preview', (params, observer) => jobs.preview(params, observer));
   gate.serve('jobgraph/learnColumns', (params, observer) => jobs.learnColumns(params, observer));
+  gate.serve('jobgraph/diff', (params, observer) => jobs.compare(params, observer));
+  gate.serve('jobgraph/gitRefs', ({ uri }) => refsOf(fileOf(uri)));
   gate.serve('jobgraph/testCluster', ({ folder, ...request }, observer) =>
     runner.testCluster(folder, request, observer),
   );

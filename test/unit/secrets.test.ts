@@ -1,7 +1,7 @@
 /** Lint, masking, the history, the assistant and Spark's launch must agree on what is a secret. */
 import { describe, expect, test } from 'vitest';
 import { formatProblems } from '../../cli/lint';
-import { SecretRedactor } from '../../core/assistant/secret-redactor';
+import { SecretRedactor } from '../../core/redaction/secret-redactor';
 import { FORMATS } from '../../core/catalog/formats/formats';
 import { lintJob } from '../../core/diagnostics/lint-job';
 import { NO_FILES } from '../../core/model/files';

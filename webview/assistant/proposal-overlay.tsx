@@ -9,7 +9,7 @@ import {
   type NodeProps,
 } from '@xyflow/react';
 import { useEffect, useMemo, type ReactElement } from 'react';
-import type { Difference, JobDiff } from '../../core/assistant/job-diff';
+import { DIFFERENCE_WORDS, summaryOf, type Difference, type JobDiff } from '../../core/diff/job-diff';
 import type { Problem } from '../../core/diagnostics/framework/problem';
 import { cardOf, type Card } from '../../core/layout/cards';
 import { layOut } from '../../core/layout/lay-out';
@@ -27,7 +27,6 @@ import { faceOf } from '../job-state/face';
 import { laneOf, pathOf } from '../job-state/routing';
 import './assistant.css';
 import { accept, discard, openProposal, useAssistant, type AssistantState, type Turn } from './store';
-import { DIFFERENCE_WORDS } from './turn';
 
 type DiffNode = Node<{ face: CardFace; card: Card; difference: Difference }, 'diff'>;
 type DiffLink = Edge<{ lane: number | undefined }, 'diff'>;
@@ -59,7 +58,7 @@ function Review({ proposal: { diff, problems } }: { proposal: NonNullable<Turn['
     <section className="proposal" aria-label="Proposal">
       <header>
         <Icon name="sparkle" />
-        <span className="proposal-summary">{summaryOf(diff)}</span>
+        <span className="proposal-summary">Proposal: {summaryOf(diff)}</span>
         {errors > 0 && (
           <Button look="link" icon="error" onClick={() => openPanel(store, 'assistant')}>
             {errors === 1 ? '1 error remains' : `${errors} errors remain`}
@@ -98,14 +97,6 @@ function Review({ proposal: { diff, problems } }: { proposal: NonNullable<Turn['
       </ReactFlowProvider>
     </section>
   );
-}
-
-function summaryOf({ nodes, settings }: JobDiff): string {
-  const counts = (['added', 'changed', 'removed'] as const).flatMap((kind) => {
-    const count = nodes.filter(({ difference }) => difference === kind).length;
-    return count > 0 ? [`${count} ${kind}`] : [];
-  });
-  return `Proposal: ${[...counts, ...(settings.length > 0 ? ['settings changed'] : [])].join(', ')}`;
 }
 
 /** `focus` is what the first view must hold: the changes and their neighbours. */

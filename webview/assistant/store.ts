@@ -1,5 +1,5 @@
 import { logicOf } from '../../core/assistant/change';
-import { diffJobs, type JobDiff } from '../../core/assistant/job-diff';
+import { diffJobs, type JobDiff } from '../../core/diff/job-diff';
 import { editsFor } from '../../core/edit/edits';
 import { applyTextEdits } from '../../core/edit/pieces';
 import { parseJob } from '../../core/model/job';

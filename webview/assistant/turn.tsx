@@ -1,18 +1,11 @@
 import type { ReactElement } from 'react';
-import type { Difference, FieldDiff, JobDiff } from '../../core/assistant/job-diff';
+import { DIFFERENCE_WORDS, type FieldDiff, type JobDiff } from '../../core/diff/job-diff';
 import { printInline } from '../../core/syntax/print-json';
 import { Button } from '../controls/button';
 import { SeverityIcon } from '../editor/issues-panel';
 import { useStore } from '../editor/store';
 import { Notice } from '../run/notices';
 import { send, type AssistantState, type Fate, type Turn } from './store';
-
-export const DIFFERENCE_WORDS: Record<Difference, string> = {
-  added: 'Added',
-  removed: 'Removed',
-  changed: 'Changed',
-  same: '',
-};
 
 const FATE_WORDS: Record<Fate, string> = {
   open: '',
@@ -105,17 +98,17 @@ function Changes({ diff }: { diff: JobDiff }): ReactElement {
             {DIFFERENCE_WORDS[difference]}
           </span>{' '}
           <strong>{name}</strong>{' '}
-          {difference !== 'removed' && fields.map((field) => <FieldChange key={field.key} field={field} />)}
+          {difference !== 'removed' && fields.map((field) => <FieldChange key={field.path.join('.')} field={field} />)}
         </li>
       ))}
     </ul>
   );
 }
 
-function FieldChange({ field: { key, before, after } }: { field: FieldDiff }): ReactElement {
+function FieldChange({ field: { path, before, after } }: { field: FieldDiff }): ReactElement {
   return (
     <span className="assistant-field">
-      {key}: {before !== undefined && <del>{printInline(before)}</del>}{' '}
+      {path.join('.')}: {before !== undefined && <del>{printInline(before)}</del>}{' '}
       {after !== undefined && <ins>{printInline(after)}</ins>}
     </span>
   );

@@ -1,6 +1,6 @@
 import { asObject, asText, type JsonObject } from '../../syntax/json';
 import type { NodeEntry } from '../../metamodel/entry';
-import { LENIENT_COLUMN, mapOf, missing, NEW_COLUMN, TRANSFORM } from '../../metamodel/shapes';
+import { LENIENT_COLUMN, orderedMapOf, missing, NEW_COLUMN, TRANSFORM } from '../../metamodel/shapes';
 
 const pairs = (values: JsonObject): [string, string][] =>
   Object.entries(asObject(values.mappings)).map(([from, to]) => [from, asText(to)]);
@@ -15,7 +15,7 @@ export const rename: NodeEntry = {
     mappings: {
       label: 'Names',
       help: 'Each old name and its new one. An old name that does not exist is ignored.',
-      shape: mapOf(LENIENT_COLUMN, NEW_COLUMN),
+      shape: orderedMapOf(LENIENT_COLUMN, NEW_COLUMN),
       required: true,
     },
   }),

@@ -3,7 +3,7 @@ import type { NodeWriter } from '../../metamodel/node-writer';
 import { call, chain, literal, type Python } from '../../syntax/python';
 import type { FieldFault, NodeEntry } from '../../metamodel/entry';
 import type { Shape } from '../../metamodel/field';
-import { either, invalid, mapOf, NEW_COLUMN, sql, TRANSFORM, TEXT } from '../../metamodel/shapes';
+import { either, invalid, orderedMapOf, NEW_COLUMN, sql, TRANSFORM, TEXT } from '../../metamodel/shapes';
 
 const MAX_NESTED_MAPS = 6;
 
@@ -15,7 +15,7 @@ interface Leaf {
 type Members = Map<string, Leaf | Members>;
 
 const fieldsShape = (depth: number): Shape =>
-  mapOf(TEXT, depth > 1 ? either(sql('expression'), fieldsShape(depth - 1)) : sql('expression'));
+  orderedMapOf(TEXT, depth > 1 ? either(sql('expression'), fieldsShape(depth - 1)) : sql('expression'));
 
 /** Dotted keys and nested maps as one tree. Keys that clash go into `faults`. */
 function nest(

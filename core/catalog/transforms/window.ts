@@ -1,7 +1,7 @@
 import { asObject, asText, asTexts, type JsonObject } from '../../syntax/json';
 import { call, dictionary, literal } from '../../syntax/python';
 import type { FieldFault, NodeEntry } from '../../metamodel/entry';
-import { COLUMNS, invalid, isBlank, mapOf, NEW_COLUMN, TRANSFORM } from '../../metamodel/shapes';
+import { COLUMNS, invalid, isBlank, orderedMapOf, NEW_COLUMN, TRANSFORM } from '../../metamodel/shapes';
 import { ASCENDING, descends, directionFaults } from './sort';
 import { frameOf, functionFields, functionName, functionPython, functionSummary, resultType } from './window-functions';
 
@@ -37,7 +37,7 @@ export const windowTransform: NodeEntry = {
     columns: {
       label: 'New columns',
       help: 'Each one’s name and function. All read the input’s columns, and a name that exists is replaced.',
-      shape: mapOf(NEW_COLUMN, { kind: 'record', fields: functionFields }),
+      shape: orderedMapOf(NEW_COLUMN, { kind: 'record', fields: functionFields }),
       required: true,
     },
   }),

@@ -1,6 +1,6 @@
 import { asObject, asText, type JsonObject, type JsonPath } from '../../syntax/json';
 import type { NodeEntry } from '../../metamodel/entry';
-import { invalid, isBlank, mapOf, NEW_COLUMN, sql, TRANSFORM } from '../../metamodel/shapes';
+import { invalid, isBlank, orderedMapOf, NEW_COLUMN, sql, TRANSFORM } from '../../metamodel/shapes';
 
 function assignments(values: JsonObject): { name: string; text: string; at: JsonPath; expression: JsonPath }[] {
   if (isBlank(values.columns)) {
@@ -35,7 +35,7 @@ export const withColumn: NodeEntry = {
       columns: {
         label: 'Several columns',
         help: 'In place of one column: names and their expressions, in order. Each may use those before it.',
-        shape: mapOf(NEW_COLUMN, sql('expression')),
+        shape: orderedMapOf(NEW_COLUMN, sql('expression')),
         advanced: true,
       },
     };

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack
 
 from pyspark.errors import AnalysisException, PySparkException
@@ -15,7 +16,7 @@ from .run import Run
 def attach_spark(run: Run, closing: ExitStack) -> None:
     """Gives the run its session. One that was already there is left as it was found, and never stopped."""
     job = run.job
-    configs = {key: value if isinstance(value, str) else value(run) for key, value in job.configs.items()}
+    configs = configs_of(run)
     try:
         run.attach(SparkSession.active())
     except PySparkException:
@@ -27,7 +28,15 @@ def attach_spark(run: Run, closing: ExitStack) -> None:
         closing.callback(run.spark.stop)
 
     # The same rows on every version of Spark, and no ${…} in a value is taken for a variable.
-    for key, value in {"spark.sql.ansi.enabled": "true", "spark.sql.variable.substitute": "false", **configs}.items():
+    apply_configs(run, {"spark.sql.ansi.enabled": "true", "spark.sql.variable.substitute": "false", **configs})
+
+
+def configs_of(run: Run) -> dict[str, str]:
+    return {key: value if isinstance(value, str) else value(run) for key, value in run.job.configs.items()}
+
+
+def apply_configs(run: Run, configs: Mapping[str, str]) -> None:
+    for key, value in configs.items():
         try:
             # Once Spark has started, Hadoop's settings reach it only without their prefix.
             run.settings.set(key.removeprefix("spark.hadoop."), value)

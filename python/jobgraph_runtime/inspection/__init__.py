@@ -1,1 +1,1 @@
-"""What previews and job tests run in place of reading and writing for real."""
+"""What previews, diffs and job tests run in place of reading and writing for real."""

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { catalogGuide } from '../../../core/assistant/catalog-guide';
 import { intentsBetween, logicOf } from '../../../core/assistant/change';
 import { MAX_REPAIRS } from '../../../core/assistant/converse';
-import { diffJobs } from '../../../core/assistant/job-diff';
+import { diffJobs } from '../../../core/diff/job-diff';
 import { ENTRIES } from '../../../core/catalog/catalog';
 import { RULES } from '../../../core/catalog/rules/rules';
 import { editsFor } from '../../../core/edit/edits';
@@ -76,7 +76,7 @@ describe('a proposal', () => {
       's2>out same',
       'src>s1 removed',
     ]);
-    expect(diff.settings.map(({ key }) => key)).toEqual(['params']);
+    expect(diff.settings.map(({ path }) => path.join('.'))).toEqual(['params.low', 'params.a']);
   });
 
   test('keeps the order in which a with_column’s entries are given', async () => {

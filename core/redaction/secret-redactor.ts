@@ -1,4 +1,4 @@
-/** Keeps a job's secrets from the model. It goes by the raw JSON, since muted and misspelled nodes have secrets too. */
+/** Keeps a job's secrets from others. It goes by the raw JSON, since muted and misspelled nodes have secrets too. */
 import { formatOf } from '../catalog/formats/formats';
 import { asList, asObject, asText, isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../syntax/json';
 import { findPlaceholders } from '../syntax/placeholders';
@@ -6,7 +6,7 @@ import { embeddedSecrets } from '../secrets/embedded-secrets';
 import { isSecretName } from '../secrets/secret-names';
 import { hideSecretLiterals, looksLikeKey } from './secret-literals';
 
-const MARK = /<hidden-\d+>/g;
+export const MARK = /<hidden-\d+>/g;
 const SHORTEST_SCRUBBED = 4;
 
 // Any parameter of a URL may be a key, and the model has no need of them.
