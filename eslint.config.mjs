@@ -17,8 +17,8 @@ const MAY_IMPORT = {
 const LAYERS = {
   'core': [
     'text', 'syntax', 'secrets', 'model', 'run', 'metamodel', 'catalog', 'layout', 'edit', 'includes', 'analysis',
-    'params', 'clusters', 'diagnostics', 'codegen', 'sparquet', 'job-tests', 'pipeline', 'redaction', 'diff', 'protocol', 'service',
-    'assistant', '.',
+    'params', 'clusters', 'diagnostics', 'codegen', 'sparquet', 'job-tests', 'pipeline', 'project', 'redaction', 'diff',
+    'protocol', 'service', 'assistant', '.',
   ],
   'core/syntax': ['.', 'sql'],
   'core/catalog': ['formats', 'io', 'rules', 'transforms', 'quality', '.'],
@@ -27,7 +27,8 @@ const LAYERS = {
   'core/pipeline': ['model', 'edit', 'diagnostics', 'retry', 'alerts', '.'],
   'core/service': ['.', 'job', 'pipeline'],
   'runner': [
-    'system', 'config', 'history', 'setup', 'execution', 'sessions', 'clusters', 'jobs', 'diff', 'pipelines', '.', 'job-tests',
+    'system', 'config', 'history', 'setup', 'execution', 'sessions', 'clusters', 'jobs', 'diff', 'pipelines', 'project',
+    '.', 'job-tests',
   ],
   'server': ['documents', 'run', '.'],
   'client': ['workbench', 'canvas', 'spark', 'files', 'job-tests', 'run', 'clusters', 'pipeline', 'assistant', '.'],

@@ -2,14 +2,15 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { JOB_SUFFIX } from '../core/model/job';
 import { lintJob } from '../core/diagnostics/lint-job';
 import type { Problem } from '../core/diagnostics/framework/problem';
 import { lintPipeline } from '../core/pipeline/lint-pipeline';
-import { isPipelineFile, PIPELINE_SUFFIX } from '../core/pipeline/model/pipeline';
+import { isPipelineFile } from '../core/pipeline/model/pipeline';
+import type { ProjectIndex } from '../core/project/project-index';
 import { counted } from '../core/run/wording';
 import { findClusters } from '../runner/config/find-clusters';
 import { ignoredByProject } from '../runner/config/project-lint';
+import { DOCUMENT_SUFFIXES, indexProject } from '../runner/project/index-project';
 import { diskFiles } from '../runner/system/disk-files';
 import { findFiles } from '../runner/system/find-files';
 import { readLearnedSchemas } from '../runner/history/learned-schemas';
@@ -17,7 +18,6 @@ import { embeddedSecrets } from '../core/secrets/embedded-secrets';
 import { isSecretName } from '../core/secrets/secret-names';
 import { readDocumentText } from '../runner/system/read-text';
 
-const SUFFIXES = [JOB_SUFFIX, PIPELINE_SUFFIX];
 const EXCERPT_WIDTH = 100;
 
 interface LintResult {
@@ -29,40 +29,56 @@ interface LintResult {
 export function registerLint(program: Command): void {
   program
     .command('lint')
-    .description('check jobs and pipelines without starting Spark, and exit with 1 on an error')
+    .description(
+      'check jobs and pipelines, and their readers against their writers, without starting Spark, and exit with 1 on an error',
+    )
     .argument('[paths...]', 'job or pipeline files, or folders to search for them', ['.'])
     .option('--json', 'print one JSON array of problems')
-    .action(async (paths: string[], { json }: { json?: boolean }) => {
+    .option('--strict', 'exit with 1 on a warning too')
+    .action(async (paths: string[], { json, strict }: { json?: boolean; strict?: boolean }) => {
+      const found = (await Promise.all(paths.map(filesAt))).flat();
+      const index = await indexProject(found.filter((file) => typeof file === 'string'));
+      warnIfPartial(index);
       const linted: LintResult[] = [];
-      for (const given of paths) linted.push(...(await lintPath(given)));
+      for (const file of found) linted.push(typeof file === 'string' ? await lintFile(file, index) : file);
       const problems = linted.flatMap((result) => result.problems);
       console.log(json ? JSON.stringify(linted.flatMap(recordsOf), null, 2) : inWords(linted, problems));
-      if (problems.some(({ severity }) => severity === 'error')) process.exitCode = 1;
+      if (problems.some(({ severity }) => severity === 'error' || (strict && severity === 'warning')))
+        process.exitCode = 1;
     });
 }
 
-async function lintPath(given: string): Promise<LintResult[]> {
-  const facts = await stat(given).catch(() => undefined);
-  if (!facts) return [unreadable(given, 'There is no such file or folder.')];
-  const files = facts.isDirectory() ? await findFiles(given, SUFFIXES) : [given];
-  // A lint pass that looked at nothing must not pass in CI.
-  if (files.length === 0) return [unreadable(given, `This folder holds no *${SUFFIXES.join(' or *')} file.`)];
-  const linted: LintResult[] = [];
-  for (const file of files) linted.push(await lintFile(file));
-  return linted;
+export function warnIfPartial({ partialNotice }: ProjectIndex): void {
+  if (partialNotice) console.error(partialNotice);
 }
 
-async function lintFile(file: string): Promise<LintResult> {
+/** The files to lint, or why there are none. */
+async function filesAt(given: string): Promise<(string | LintResult)[]> {
+  const facts = await stat(given).catch(() => undefined);
+  if (!facts) return [unreadable(given, 'There is no such file or folder.')];
+  const files = facts.isDirectory() ? await findFiles(given, DOCUMENT_SUFFIXES) : [given];
+  // A lint pass that looked at nothing must not pass in CI.
+  if (files.length === 0) return [unreadable(given, `This folder holds no *${DOCUMENT_SUFFIXES.join(' or *')} file.`)];
+  return files;
+}
+
+async function lintFile(file: string, index: ProjectIndex): Promise<LintResult> {
   const text = await readDocumentText(file).catch((error: Error) => error);
   if (typeof text !== 'string') return unreadable(file, `It cannot be read: ${text.message}`);
   const folder = path.dirname(path.resolve(file));
   const ignored = await ignoredByProject(folder);
   if (isPipelineFile(file)) {
     const clusters = await findClusters(folder).catch(() => undefined);
-    return { file, text, problems: (await lintPipeline(text, diskFiles(folder), clusters, ignored)).problems };
+    const project = index.factsOfPipeline(path.resolve(file));
+    return { file, text, problems: (await lintPipeline(text, diskFiles(folder), clusters, ignored, project)).problems };
   }
   const learned = await readLearnedSchemas(path.resolve(file));
-  return { file, text, problems: (await lintJob(text, diskFiles(folder), { folder, learned, ignored })).problems };
+  const project = index.factsOfJob(path.resolve(file));
+  return {
+    file,
+    text,
+    problems: (await lintJob(text, diskFiles(folder), { folder, learned, ignored, project })).problems,
+  };
 }
 
 function unreadable(file: string, message: string): LintResult {
@@ -108,4 +124,4 @@ function mayHoldSecret(line: string): boolean {
 }
 
 /** Control characters in a file must not steer the terminal. Spaces in their place keep the marks aligned. */
-const withoutControls = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+export const withoutControls = (text: string): string => text.replace(/\p{Cc}/gu, ' ');

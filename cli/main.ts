@@ -5,6 +5,7 @@ import { registerCompile } from './compile';
 import { registerDiff } from './diff';
 import { registerDoctor } from './doctor';
 import { registerImport } from './import';
+import { registerLineage } from './lineage';
 import { registerLint } from './lint';
 import { registerLsp } from './lsp';
 import { registerPreview } from './preview';
@@ -17,6 +18,7 @@ import { registerTest } from './test';
 
 const COMMANDS = [
   registerLint,
+  registerLineage,
   registerCompile,
   registerImport,
   registerRun,

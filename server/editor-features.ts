@@ -6,6 +6,7 @@ import {
   MarkupKind,
   ResponseError,
   SymbolKind,
+  type CancellationToken,
   type Connection,
   type DocumentSymbol,
   type ServerCapabilities,
@@ -45,42 +46,46 @@ const SYMBOL_KINDS = { group: SymbolKind.Namespace, param: SymbolKind.Constant, 
 
 /** Answers LSP's requests about a document, of whatever kind. */
 export function serveEditorFeatures(connection: Connection, workspace: Workspace, client: ClientSupport): void {
-  const at = async ({ textDocument, position }: TextDocumentPositionParams): Promise<Snapshot & { offset: number }> => {
-    const snapshot = await workspace.snapshot(textDocument.uri);
+  const at = async (
+    { textDocument, position }: TextDocumentPositionParams,
+    token: CancellationToken,
+  ): Promise<Snapshot & { offset: number }> => {
+    const snapshot = await workspace.snapshotFor(textDocument.uri, token);
     return { ...snapshot, offset: snapshot.text.offsetAt(position) };
   };
   const named = async (
     params: TextDocumentPositionParams,
+    token: CancellationToken,
   ): Promise<{ text: TextDocument; found: Occurrences | undefined }> => {
-    const { text, service, offset } = await at(params);
+    const { text, service, offset } = await at(params, token);
     return { text, found: service.occurrences(offset) };
   };
 
-  connection.onCodeAction(async ({ textDocument, range }) =>
-    codeActions(await workspace.snapshot(textDocument.uri), range, client),
+  connection.onCodeAction(async ({ textDocument, range }, token) =>
+    codeActions(await workspace.snapshotFor(textDocument.uri, token), range, client),
   );
 
-  connection.onCompletion(async (params) => {
-    const { text, service, offset } = await at(params);
+  connection.onCompletion(async (params, token) => {
+    const { text, service, offset } = await at(params, token);
     return completionItems(text, await service.completions(offset, params.context?.triggerCharacter), client);
   });
 
-  connection.onSignatureHelp(async (params) => {
-    const { service, offset } = await at(params);
+  connection.onSignatureHelp(async (params, token) => {
+    const { service, offset } = await at(params, token);
     const help = service.signatureHelp(offset);
     return help && signatureHelpOf(help);
   });
 
-  connection.onHover(async (params) => {
-    const { text, service, offset } = await at(params);
+  connection.onHover(async (params, token) => {
+    const { text, service, offset } = await at(params, token);
     const hover = service.hover(offset);
     return (
       hover && { range: rangeOf(text, hover.span), contents: { kind: MarkupKind.Markdown, value: hover.markdown } }
     );
   });
 
-  connection.onDefinition(async (params) => {
-    const snapshot = await at(params);
+  connection.onDefinition(async (params, token) => {
+    const snapshot = await at(params, token);
     const found = snapshot.service.definition(snapshot.offset);
     if (!found) return null;
     const { text } = snapshot;
@@ -97,28 +102,28 @@ export function serveEditorFeatures(connection: Connection, workspace: Workspace
     }));
   });
 
-  connection.onReferences(async (params) => {
-    const { text, found } = await named(params);
+  connection.onReferences(async (params, token) => {
+    const { text, found } = await named(params, token);
     const spans = found && [...(params.context.includeDeclaration ? found.declarations : []), ...found.uses];
     return spans?.map((span) => ({ uri: text.uri, range: rangeOf(text, span) }));
   });
 
-  connection.onDocumentHighlight(async (params) => {
-    const { text, found } = await named(params);
+  connection.onDocumentHighlight(async (params, token) => {
+    const { text, found } = await named(params, token);
     return [
       ...(found?.declarations ?? []).map((span) => ({ range: rangeOf(text, span), kind: DocumentHighlightKind.Write })),
       ...(found?.uses ?? []).map((span) => ({ range: rangeOf(text, span), kind: DocumentHighlightKind.Read })),
     ];
   });
 
-  connection.onPrepareRename(async (params) => {
-    const { text, found } = await named(params);
+  connection.onPrepareRename(async (params, token) => {
+    const { text, found } = await named(params, token);
     if (found) refuseIf(found.refuseRename(found.name, await giverOf(text, found)));
     return found && { range: rangeOf(text, found.current), placeholder: found.name };
   });
 
-  connection.onRenameRequest(async (params) => {
-    const { text, found } = await named(params);
+  connection.onRenameRequest(async (params, token) => {
+    const { text, found } = await named(params, token);
     if (!found) return null;
     refuseIf(found.refuseRename(params.newName, await giverOf(text, found)));
     const content = JSON.stringify(params.newName).slice(1, -1);
@@ -127,13 +132,13 @@ export function serveEditorFeatures(connection: Connection, workspace: Workspace
     };
   });
 
-  connection.onDocumentSymbol(async ({ textDocument }) => {
-    const { text, service } = await workspace.snapshot(textDocument.uri);
+  connection.onDocumentSymbol(async ({ textDocument }, token) => {
+    const { text, service } = await workspace.snapshotFor(textDocument.uri, token);
     return service.outline().map((item) => symbolOf(text, item));
   });
 
-  connection.onFoldingRanges(async ({ textDocument }) => {
-    const { text, service } = await workspace.snapshot(textDocument.uri);
+  connection.onFoldingRanges(async ({ textDocument }, token) => {
+    const { text, service } = await workspace.snapshotFor(textDocument.uri, token);
     // The line of the closing bracket stays in view.
     const folds = foldableSpans(service.json).map((span) => rangeOf(text, span));
     return folds
@@ -141,16 +146,16 @@ export function serveEditorFeatures(connection: Connection, workspace: Workspace
       .filter((fold) => fold.endLine > fold.startLine);
   });
 
-  connection.onDocumentFormatting(async ({ textDocument, options }) => {
-    const { text, service } = await workspace.snapshot(textDocument.uri);
+  connection.onDocumentFormatting(async ({ textDocument, options }, token) => {
+    const { text, service } = await workspace.snapshotFor(textDocument.uri, token);
     if ('tooNew' in service.json && service.json.tooNew) return [];
     return formattingEdits(service.json, options.insertSpaces ? ' '.repeat(options.tabSize) : '\t').map((edit) =>
       editOf(text, edit),
     );
   });
 
-  connection.onCodeLens(async ({ textDocument }) => {
-    const { text, service } = await workspace.snapshot(textDocument.uri);
+  connection.onCodeLens(async ({ textDocument }, token) => {
+    const { text, service } = await workspace.snapshotFor(textDocument.uri, token);
     const lenses = client.ownClient && URI.parse(text.uri).scheme === 'file' ? service.lenses() : [];
     return lenses.map(({ span, title, command, args }) => ({
       range: rangeOf(text, span),

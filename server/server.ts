@@ -1,7 +1,15 @@
 import { setFlagsFromString } from 'node:v8';
-import { TextDocumentSyncKind, type Connection, type InitializeParams, type Range } from 'vscode-languageserver/node';
+import {
+  MessageType,
+  ShowMessageNotification,
+  TextDocumentSyncKind,
+  type Connection,
+  type InitializeParams,
+  type Range,
+} from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { LanguageNotifications } from '../core/protocol/language';
+import type { ProjectNotifications } from '../core/protocol/project';
 import { serveCanvasRequests } from './canvas-requests';
 import { clientSupportOf } from './client-capabilities';
 import type { ServerContext } from './documents/context';
@@ -9,9 +17,11 @@ import { diagnosticOf, IGNORE_IN_PROJECT_COMMAND, SHOW_RANGE_COMMAND } from './d
 import { EDITOR_CAPABILITIES, serveEditorFeatures } from './editor-features';
 import { JobKind } from './documents/job-kind';
 import { pipelineKind } from './documents/pipeline-kind';
+import { serveProjectRequests } from './project-requests';
 import { registerRunning } from './run/register';
 import { keyOf, Workspace, type Snapshot } from './documents/workspace';
 import { followFolders } from './documents/workspace-folders';
+import { WorkspaceIndex } from './documents/workspace-index';
 
 /** Each edit leaves a whole analysis behind as garbage, of which V8 by default lets several times the live data pile up. */
 const THRIFTY_HEAP = '--heap-growing-percent=20 --semi-space-growth-factor=1';
@@ -19,8 +29,10 @@ const THRIFTY_HEAP = '--heap-growing-percent=20 --semi-space-growth-factor=1';
 export function startServer(connection: Connection): void {
   setFlagsFromString(THRIFTY_HEAP);
   const client = clientSupportOf({});
-  const jobs = new JobKind();
-  const workspace = new Workspace(connection, [jobs, pipelineKind], publish);
+  const index = new WorkspaceIndex(announceIndex);
+  const jobs = new JobKind(index.project);
+  const workspace = new Workspace(connection, [jobs, pipelineKind(index.project)], index, publish);
+  let wasPartial = false;
   const commands = new Map<string, (...args: unknown[]) => unknown>();
   const initializeListeners: ((options: unknown) => void)[] = [];
   const shutdownListeners: (() => void | Promise<void>)[] = [];
@@ -34,6 +46,15 @@ export function startServer(connection: Connection): void {
     }
     const changed: LanguageNotifications['jobgraph/analysisChanged'] = { uri, version };
     if (client.ownClient && version >= 0) void connection.sendNotification('jobgraph/analysisChanged', changed);
+  }
+
+  function announceIndex(): void {
+    const notice = index.project.partialNotice;
+    if (notice && !wasPartial)
+      void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: notice });
+    wasPartial = notice !== undefined;
+    const changed: ProjectNotifications['jobgraph/projectChanged'] = {};
+    if (client.ownClient) void connection.sendNotification('jobgraph/projectChanged', changed);
   }
 
   const context: ServerContext = {
@@ -52,6 +73,7 @@ export function startServer(connection: Connection): void {
 
   serveEditorFeatures(connection, workspace, client);
   serveCanvasRequests(connection, workspace);
+  serveProjectRequests(connection, workspace);
   registerRunning(context);
   context.onCommand(IGNORE_IN_PROJECT_COMMAND, (uri, code) => workspace.ignoreInProject(String(uri), String(code)));
   context.onCommand(SHOW_RANGE_COMMAND, (uri, selection) =>
@@ -62,9 +84,9 @@ export function startServer(connection: Connection): void {
     Object.assign(client, clientSupportOf(params));
     for (const listener of initializeListeners) listener(params.initializationOptions);
     connection.onInitialized(() => {
-      followFolders(connection, workspace, params).catch((error) =>
-        connection.console.error(`Unopened files are not checked: ${String(error)}`),
-      );
+      followFolders(connection, workspace, params)
+        .catch((error) => connection.console.error(`Unopened files are not checked: ${String(error)}`))
+        .finally(() => workspace.searched());
     });
     return {
       serverInfo: { name: 'jobgraph' },

@@ -12,14 +12,21 @@ export function locationOf(values: JsonObject, folder: string | undefined): stri
   const format = formatOf(asText(values.format));
   const path = asText(values.path);
   if (!format || path === '') return undefined;
-  const isTableName = format.location === 'table' && path.includes('.', 1) && !/[/\\:]/.test(path);
-  if (isTableName) return [`table ${path.toLowerCase()}`];
+  if (format.location === 'table' && isTableName(path)) return [`table ${path.toLowerCase()}`];
   if (format.location === 'name')
     return [JSON.stringify([format.format, path, Object.entries(asObject(values.options)).sort()])];
+  return pathParts(path, folder);
+}
+
+export const isTableName = (path: string): boolean => path.includes('.', 1) && !/[/\\:]/.test(path);
+
+export const isAbsolutePath = (path: string): boolean => /^([/\\]|[a-z][\w+.-]*:|\$?\{)/i.test(path);
+
+/** A path's parts from the root, which are equal for every spelling of it. */
+export function pathParts(path: string, folder: string | undefined): string[] {
   const local = path.replace(/^file:(\/\/)?/, '');
-  const isAbsolute = /^([/\\]|[a-z][\w+.-]*:|\$?\{)/i.test(local);
   const parts: string[] = [];
-  for (const part of (isAbsolute ? local : `${folder ?? UNKNOWN_FOLDER}/${local}`).split(/[/\\]/)) {
+  for (const part of (isAbsolutePath(local) ? local : `${folder ?? UNKNOWN_FOLDER}/${local}`).split(/[/\\]/)) {
     if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
     else if (part !== '' && part !== '.') parts.push(part);
   }

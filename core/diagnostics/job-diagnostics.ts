@@ -3,6 +3,7 @@ import type { JobContext } from './context/job-context';
 import type { Diagnostic } from './framework/diagnostic';
 import type { LintedFile } from './framework/run-diagnostics';
 import { ambiguousColumn } from './handlers/ambiguous-column';
+import { breaksReader } from './handlers/breaks-reader';
 import { collectWithoutCheckpoint } from './handlers/collect-without-checkpoint';
 import { columnClash } from './handlers/column-clash';
 import { cycle } from './handlers/cycle';
@@ -60,6 +61,7 @@ import { readOnlyFormat } from './handlers/read-only-format';
 import { reasonsColumn } from './handlers/reasons-column';
 import { requiredField } from './handlers/required-field';
 import { rulePlacement } from './handlers/rule-placement';
+import { schemaMismatch } from './handlers/schema-mismatch';
 import { sqlSyntax } from './handlers/sql-syntax';
 import { syntax } from './handlers/syntax';
 import { textMeetsNumber } from './handlers/text-meets-number';
@@ -130,6 +132,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   placeholderSpelling,
   misplacedPlaceholder,
   sqlSyntax,
+  schemaMismatch,
   unknownColumn,
   ambiguousColumn,
   columnClash,
@@ -149,6 +152,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   undeclaredParam,
   unpublishedVariable,
   collectWithoutCheckpoint,
+  breaksReader,
   excelTitle,
   unknownSheet,
   folderNamedAsFile,

@@ -1,5 +1,6 @@
 import { analyseColumns } from '../analysis/columns/analyse';
-import type { ColumnAnalysis, LearnedSchemas } from '../analysis/columns/model';
+import type { ColumnAnalysis, LearnedSchemas, SourceColumns } from '../analysis/columns/model';
+import type { JobFacts } from '../analysis/columns/project-facts';
 import { loadSourceColumns, type SourceCache } from '../analysis/sources/source-columns';
 import type { JobFiles } from '../model/files';
 import { parseJob, readJob, type Job, type JobDocument } from '../model/job';
@@ -24,12 +25,16 @@ export interface LintOptions {
   ignored?: readonly string[];
   /** The sources whose files' columns are to count as unknown. */
   unread?: readonly string[];
+  /** Without it, the job is judged by itself. */
+  project?: JobFacts;
 }
 
 export interface LintedJob {
   document: JobDocument;
   /** The document's job with its includes expanded. Where no problem blocks it, it is ready for the compiler. */
   job: Job;
+  sources: SourceColumns;
+  learned?: LearnedSchemas;
   columns: ColumnAnalysis;
 
   /** In the order of the text. */
@@ -48,18 +53,34 @@ export async function lintJob(text: string, files: JobFiles, options: LintOption
   const job = await withPythonFiles(expanded, files);
   const read = await loadSourceColumns(job, files, options.sourceCache);
   const sources = new Map([...read].filter(([id]) => !options.unread?.includes(id)));
-  const columns = analyseColumns(job, sources, options.learned);
+  const columns = analyseColumns(job, sources, options.learned, options.project?.tablesOf(job));
   const pathSuggestions = await suggestPaths(job, files);
-  const context = new JobContext(json, job, sources, pathSuggestions, columns, faults, options.folder);
+  const context = new JobContext(
+    json,
+    job,
+    sources,
+    pathSuggestions,
+    columns,
+    faults,
+    options.folder,
+    options.project?.breaks,
+  );
   const problems = runDiagnostics(JOB_DIAGNOSTICS, context, (report) => onItsInclude(report, context));
-  return { document: json, job, columns, problems: withoutIgnored(problems, json.value, options.ignored) };
+  return {
+    document: json,
+    job,
+    sources,
+    learned: options.learned,
+    columns,
+    problems: withoutIgnored(problems, json.value, options.ignored),
+  };
 }
 
 function refuse(json: JobDocument, nodeCount: number): LintedJob | undefined {
   const problems = runDiagnostics(FATAL_DIAGNOSTICS, { json, nodeCount, listKey: 'nodes' }).slice(0, 1);
   if (problems.length === 0) return undefined;
   const job = readJob({});
-  return { document: json, job, columns: analyseColumns(job), problems };
+  return { document: json, job, sources: new Map(), columns: analyseColumns(job), problems };
 }
 
 /** A transform from another file has no text here, so its problems are shown on the path of its `include`. */

@@ -20,11 +20,12 @@ import { unknownField } from '../diagnostics/handlers/unknown-field';
 import { withoutIgnored } from '../diagnostics/framework/ignoring';
 import { runDiagnostics } from '../diagnostics/framework/run-diagnostics';
 import { subjectOf } from '../diagnostics/framework/subject';
-import type { KnownClusters, PipelineContext } from './model/lint-context';
+import type { KnownClusters, PipelineContext, PipelineFacts } from './model/lint-context';
 import { PIPELINE_FIELDS, stepFaults, stepFields } from './model/fields';
 import { loadStep, type LoadedStep } from './model/load-step';
 import { runOrder } from './model/order';
 import { parsePipeline, type PipelineDocument } from './model/pipeline';
+import { analyseQuery, type StepQuery } from './model/step-query';
 import { brokenJob } from './diagnostics/broken-job';
 import { duplicateStepId } from './diagnostics/duplicate-step-id';
 import { duplicateTable } from './diagnostics/duplicate-table';
@@ -35,8 +36,10 @@ import { missingVersion } from './diagnostics/missing-version';
 import { missingParam } from './diagnostics/missing-param';
 import { misspelledTable } from './diagnostics/misspelled-table';
 import { newerNotebookVersion } from './diagnostics/newer-notebook-version';
+import { ambiguousQueryColumn, unknownQueryColumn } from './diagnostics/query-columns';
 import { querySyntax } from './diagnostics/query-syntax';
 import { readBeforeWrite } from './diagnostics/read-before-write';
+import { stepBreaksReader } from './diagnostics/step-breaks-reader';
 import { stepCycle } from './diagnostics/step-cycle';
 import { unknownCluster } from './diagnostics/unknown-cluster';
 import { unknownStep } from './diagnostics/unknown-step';
@@ -47,6 +50,8 @@ export interface LintedPipeline {
   document: PipelineDocument;
   /** In the order in which they run. */
   steps: LoadedStep[];
+  /** Of its SQL steps. */
+  queries: ReadonlyMap<LoadedStep, StepQuery>;
   /** A problem's `node` is a step's id. Where it has a fix, the intents' paths start at the top of the file. */
   problems: Problem[];
 }
@@ -77,6 +82,8 @@ export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   brokenJob,
   unrunnableNotebook,
   querySyntax,
+  unknownQueryColumn,
+  ambiguousQueryColumn,
   quotedColumn,
   nullComparison,
   invalidPattern,
@@ -86,6 +93,7 @@ export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   duplicateTable,
   readBeforeWrite,
   misspelledTable,
+  stepBreaksReader,
   newerNotebookVersion,
   unknownDiagnostic(() => PIPELINE_DIAGNOSTICS),
 ];
@@ -96,20 +104,26 @@ export async function lintPipeline(
   files: JobFiles,
   clusters?: KnownClusters,
   ignored?: readonly string[],
+  project?: PipelineFacts,
 ): Promise<LintedPipeline> {
   const json = parsePipeline(text);
   const refusal = runDiagnostics([unreadablePipeline], { json, listKey: 'steps' });
-  if (refusal.length > 0) return { document: json, steps: [], problems: refusal };
+  if (refusal.length > 0) return { document: json, steps: [], queries: new Map(), problems: refusal };
 
   const loaded = await Promise.all(json.pipeline.steps.map((step) => loadStep(step, files)));
   const { order: steps, cyclic } = runOrder(loaded);
+  const queries = new Map<LoadedStep, StepQuery>();
+  for (const step of steps) {
+    const query = analyseQuery(step, project?.tablesOf(json.pipeline, step));
+    if (query) queries.set(step, query);
+  }
   const subjects = [
     subjectOf(undefined, PIPELINE_FILE_FIELDS, asObject(json.value)),
     ...loaded.map((step) => subjectOf(step, stepFields(step.values), step.values, stepFaults(step.values))),
   ];
   const problems = runDiagnostics(
     PIPELINE_DIAGNOSTICS,
-    { json, listKey: 'steps', subjects, steps, cyclic, clusters },
+    { json, listKey: 'steps', subjects, steps, cyclic, queries, clusters, project },
     (report) => ({
       ...report,
       // Intents address a job's nodes by id. A step is addressed by its place.
@@ -123,5 +137,5 @@ export async function lintPipeline(
       })),
     }),
   );
-  return { document: json, steps, problems: withoutIgnored(problems, json.value, ignored) };
+  return { document: json, steps, queries, problems: withoutIgnored(problems, json.value, ignored) };
 }

@@ -51,7 +51,7 @@ export async function stepsRunning(job: string): Promise<{ file: string; pipelin
 }
 
 /** Those of its project, and those in the folders above: with no `.git` or `jobgraph.json`, a project is one folder. */
-async function pipelinesNear(file: string): Promise<string[]> {
+export async function pipelinesNear(file: string): Promise<string[]> {
   const project = path.dirname(stateFolderOf(path.dirname(file)));
   const isMarked = ['.git', CONFIG_FILE].some((name) => existsSync(path.join(project, name)));
   const above = isMarked ? [] : foldersUpFrom(project).slice(1, 1 + FOLDERS_ABOVE);

@@ -4,6 +4,7 @@ import type { LearnedSchemas } from '../../core/analysis/columns/model';
 import type { SourceCache } from '../../core/analysis/sources/source-columns';
 import { JOB_SUFFIX } from '../../core/model/job';
 import type { LintedJob } from '../../core/diagnostics/lint-job';
+import type { ProjectIndex } from '../../core/project/project-index';
 import { DocumentService } from '../../core/service/document-service';
 import { failureProblem } from '../../core/service/job/canvas-answers';
 import { jobModel, type JobModel } from '../../core/service/job/job-model';
@@ -11,6 +12,7 @@ import { readLearnedSchemas } from '../../runner/history/learned-schemas';
 import type { ShownFailure } from './context';
 import type { DocumentKind, DocumentSource } from './document-kind';
 import { followProject, ignorableProblems } from './project-lint';
+import { pathOf } from './workspace';
 
 export async function learnedSchemasOf(uri: string): Promise<LearnedSchemas | undefined> {
   const { scheme, fsPath } = URI.parse(uri);
@@ -25,6 +27,8 @@ export class JobKind implements DocumentKind {
   /** `blamed` is the text of what failed, as it was when the failure was first shown. */
   private readonly failures = new Map<string, ShownFailure & { blamed?: string }>();
 
+  constructor(private readonly index: ProjectIndex) {}
+
   async lint(source: DocumentSource): Promise<DocumentService> {
     const ignored = await followProject(source);
     const model = await this.modelOf(source, ignored);
@@ -37,7 +41,9 @@ export class JobKind implements DocumentKind {
     const sourceCache: SourceCache = this.sourceCaches.get(uri) ?? new Map();
     this.sourceCaches.set(uri, sourceCache);
     const name = path.posix.basename(URI.parse(uri).path, this.suffix);
-    return jobModel(text, files, name, { folder, sourceCache, ignored, learned: await learnedSchemasOf(uri) });
+    const file = pathOf(uri);
+    const project = file === undefined ? undefined : this.index.factsOfJob(file);
+    return jobModel(text, files, name, { folder, sourceCache, ignored, project, learned: await learnedSchemasOf(uri) });
   }
 
   setFailure(uri: string, failure: ShownFailure | undefined): void {

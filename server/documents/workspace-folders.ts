@@ -6,11 +6,9 @@ import {
   type InitializeParams,
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
+import { MAX_FOLDERS_SEARCHED } from '../../runner/project/index-project';
 import { findFiles, isSkippedFolder } from '../../runner/system/find-files';
 import { isWithin, type Workspace } from './workspace';
-
-/** Someone may open their whole home folder. */
-const MAX_FOLDERS_SEARCHED = 20_000;
 
 /** Has every document in the editor's folders linted, and linted again as files change. */
 export async function followFolders(
@@ -28,10 +26,7 @@ export async function followFolders(
   workspace.covers = (file) =>
     suffixes.some((suffix) => file.toLowerCase().endsWith(suffix)) && isSearched(path.dirname(file));
 
-  const lintAllIn = async (folder: string): Promise<void> => {
-    for (const file of await findFiles(folder, suffixes, MAX_FOLDERS_SEARCHED))
-      await workspace.refresh(URI.file(file).toString());
-  };
+  const lintAllIn = (folder: string): Promise<void> => workspace.add(findFiles(folder, suffixes, MAX_FOLDERS_SEARCHED));
 
   connection.onDidChangeWatchedFiles(({ changes }) => {
     for (const { uri, type } of changes) {

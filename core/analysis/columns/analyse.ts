@@ -15,6 +15,7 @@ import type {
   LearnedSchemas,
   NodeColumns,
   SourceColumns,
+  WrittenTables,
 } from './model';
 import type { Collector } from './resolver';
 import type { BoundNode } from './node-reader';
@@ -31,13 +32,18 @@ const NAME_SETTINGS = [
 ];
 
 /** Follows the columns through a job whose includes are expanded, and checks its SQL against them. */
-export function analyseColumns(job: Job, sources?: SourceColumns, learned?: LearnedSchemas): ColumnAnalysis {
+export function analyseColumns(
+  job: Job,
+  sources?: SourceColumns,
+  learned?: LearnedSchemas,
+  tables?: WrittenTables,
+): ColumnAnalysis {
   const graph = new Graph(job.nodes);
   const variables = job.nodes.filter((node) => node.type === 'collect').map((node) => asText(node.values.as));
   const placeholders = new Set([...job.params.map((param) => param.name), ...variables]);
   const numbers = job.params.filter(({ type, default: value }) => /integer|number/.test(type ?? typeof value));
   const numberParams = new Set(numbers.map(({ name }) => name));
-  const collector: Collector = { findings: [], references: [], placeholders, numberParams };
+  const collector: Collector = { findings: [], references: [], tableReads: [], tables, placeholders, numberParams };
   const current = learned?.size ? fingerprints(job) : undefined;
   const hasOtherRules = NAME_SETTINGS.some((name) => String(job.configs[name] ?? false).toLowerCase() !== 'false');
   const boundNodes = new Map<JobNode, BoundNode>();
@@ -83,12 +89,13 @@ export function analyseColumns(job: Job, sources?: SourceColumns, learned?: Lear
     nodes,
     findings: collector.findings.filter((finding) => !isInherited(finding, graph)),
     references: collector.references,
+    tableReads: collector.tableReads,
     suggestAt(place, offset) {
       const bound = boundNodes.get(place.node) ?? boundNodes.get(graph.node(place.node.id) ?? place.node);
       if (!bound) return undefined;
       // A source has no input: a column in its fields is one of its own.
       const input = bound.node.type === 'source' ? outputOf(bound.node.id) : bound.input;
-      return suggest({ ...bound, input, node: place.node, values: place.node.values }, place, offset);
+      return suggest({ ...bound, input, node: place.node, values: place.node.values }, place, offset, tables);
     },
   };
 }

@@ -8,6 +8,7 @@ import { parseSqlType } from '../../syntax/sql/parse';
 import { joinTables, stackTables } from './combine';
 import type { Column, FileColumns } from './model';
 import type { Collector } from './resolver';
+import { readColumns } from './read-columns';
 import { SelectList } from './select-list';
 import { NodeReader, type Computed, type ScopeListener, type BoundNode } from './node-reader';
 import {
@@ -82,8 +83,11 @@ function analyseShownTransforms(bound: BoundNode, collector: Collector, listener
 function applyEffect(effect: ColumnEffect, table: Table, reader: NodeReader, file: FileColumns | undefined): Table {
   const { values, second } = reader.bound;
   switch (effect.kind) {
-    case 'read':
-      return readColumns(reader, file);
+    case 'read': {
+      const read = readColumns(reader, file);
+      reader.column(['incremental', 'column'], false, read);
+      return read;
+    }
     case 'select': {
       if (effect.items.length === 0)
         return values.type === 'group_by' && values.pivot ? tableOf([]) : { ...table, complete: false };
@@ -125,16 +129,6 @@ function applyEffect(effect: ColumnEffect, table: Table, reader: NodeReader, fil
     case 'open':
       return { ...table, complete: false };
   }
-}
-
-function readColumns(reader: NodeReader, file: FileColumns | undefined): Table {
-  const declared = reader.schema(['schema']);
-  const { fields, complete } = declared ?? file ?? { fields: [], complete: false };
-  const place = reader.place([declared ? 'schema' : 'path']);
-  const columns = fields.map((field) => newColumn(field.name, field.type, place));
-  const table = declared || file ? tableOf(columns, complete, !declared) : UNKNOWN_TABLE;
-  reader.column(['incremental', 'column'], false, table);
-  return table;
 }
 
 function reshaped(input: Table, { columns, complete }: Reshaped, reader: NodeReader): Table {

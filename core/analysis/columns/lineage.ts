@@ -7,31 +7,60 @@ import type { Column, ColumnAnalysis, ColumnSet } from './model';
  * `index` is its place among the columns that leave by `link`.
  */
 export function lineageOf(analysis: ColumnAnalysis, link: string, index: number): string[] {
-  const graph = new Graph([...analysis.nodes.keys()]);
+  const flow = new ColumnFlow(analysis);
+  const { graph } = flow;
   const { node: named, port } = graph.output(link) ?? {};
   const start = graph.nodes.findLast((node) => node.includedBy === link) ?? named;
   const column = start && columnsLeaving(analysis, { node: start, port })?.columns[index];
   if (!start || !column) return [];
-  const feedersOf = feederFinder(analysis, graph);
-
-  const upstream = new Map([[start, new Set([column])]]);
-  for (const node of graph.order.toReversed()) {
-    for (const [input, feeder] of [...(upstream.get(node) ?? [])].flatMap((wanted) => feedersOf(node, wanted))) {
-      upstream.set(input, (upstream.get(input) ?? new Set<Column>()).add(feeder));
-    }
-  }
-
-  const downstream = new Map([[start, new Set([column])]]);
-  for (const node of graph.order) {
-    if (!graph.inputsOf(node).some((input) => downstream.has(input))) continue;
-    const reached = analysis.nodes
-      .get(node)
-      ?.output.columns.filter((own) => feedersOf(node, own).some(([input, from]) => downstream.get(input)?.has(from)));
-    if (reached?.length) downstream.set(node, new Set(reached));
-  }
-
+  const [upstream, downstream] = [flow.upstream(start, [column]), flow.downstream(start, [column])];
   const lit = graph.order.filter((node) => upstream.has(node) || downstream.has(node));
   return [...new Set(lit.map((node) => node.includedBy ?? node.id))];
+}
+
+/** Some of the columns that leave each node. */
+export type ColumnsByNode = Map<JobNode, Set<Column>>;
+
+/** Follows columns through one job, from those that leave `start`. */
+export class ColumnFlow {
+  readonly graph: Graph;
+  private readonly feedersOf: (node: JobNode, column: Column) => Feeder[];
+
+  constructor(private readonly analysis: ColumnAnalysis) {
+    this.graph = new Graph([...analysis.nodes.keys()]);
+    this.feedersOf = feederFinder(analysis, this.graph);
+  }
+
+  upstream(start: JobNode, columns: readonly Column[]): ColumnsByNode {
+    const found: ColumnsByNode = new Map(columns.length > 0 ? [[start, new Set(columns)]] : []);
+    for (const node of this.graph.order.toReversed()) {
+      for (const [input, feeder] of [...(found.get(node) ?? [])].flatMap((wanted) => this.feedersOf(node, wanted))) {
+        found.set(input, (found.get(input) ?? new Set<Column>()).add(feeder));
+      }
+    }
+    return found;
+  }
+
+  downstream(start: JobNode, columns: readonly Column[]): ColumnsByNode {
+    const found: ColumnsByNode = new Map(columns.length > 0 ? [[start, new Set(columns)]] : []);
+    for (const node of this.graph.order) {
+      if (!this.graph.inputsOf(node).some((input) => found.has(input))) continue;
+      const reached = this.analysis.nodes
+        .get(node)
+        ?.output.columns.filter((own) =>
+          this.feedersOf(node, own).some(([input, from]) => found.get(input)?.has(from)),
+        );
+      if (reached?.length) found.set(node, new Set(reached));
+    }
+    return found;
+  }
+}
+
+/** The column itself, and all that it was computed from. */
+export function ancestorsOf(column: Column): Column[] {
+  const found = new Set([column]);
+  for (const { parents } of found) for (const parent of parents) found.add(parent);
+  return [...found];
 }
 
 function columnsLeaving(analysis: ColumnAnalysis, { node, port }: Output): ColumnSet | undefined {
@@ -70,4 +99,5 @@ function feederFinder(analysis: ColumnAnalysis, graph: Graph): (node: JobNode, c
 }
 
 // A transform that passes a column on may copy it, as a join does to give it a qualifier.
-const identityOf = ({ name, origin }: Column): string => JSON.stringify([origin.node.id, origin.path, name]);
+const identityOf = ({ name, origin }: Column): string =>
+  JSON.stringify([origin.node.id, origin.path, origin.table?.key, name.toLowerCase()]);

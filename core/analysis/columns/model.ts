@@ -16,6 +16,13 @@ export interface FieldPlace {
 /** A word in such a value or key, as indexes into its text. */
 export interface WordPlace extends FieldPlace, Range {}
 
+export interface Origin extends FieldPlace {
+  /** The alias, or the name in a schema, that spells it. */
+  word?: Range;
+  /** The table of the project that it was read from. */
+  table?: WrittenTable;
+}
+
 export interface Column {
   name: string;
   /** The name in lower case, which is how Spark compares names. */
@@ -25,7 +32,7 @@ export interface Column {
   /** `l` or `r`, in and after a join. */
   qualifier?: string;
   /** Where it got its name or its values. Two columns that share this very object are one column, selected twice. */
-  origin: FieldPlace;
+  origin: Origin;
   /** The columns that it was computed from. */
   parents: readonly Column[];
 }
@@ -36,6 +43,8 @@ export interface ColumnSet {
   complete: boolean;
   /** Whether the list rests on a file or on an earlier answer of Spark's, either of which may be out of date. */
   stale: boolean;
+  /** Whether the types rest on a file or on Spark's earlier answer. Unlike `stale`, a select does not clear it. */
+  staleTypes: boolean;
 }
 
 export interface NodeColumns {
@@ -51,7 +60,8 @@ export interface NodeColumns {
 }
 
 export interface Finding extends WordPlace {
-  code: 'sql-syntax' | 'unknown-column' | 'ambiguous-column' | 'unknown-function' | 'text-meets-number';
+  code:
+    'sql-syntax' | 'unknown-column' | 'ambiguous-column' | 'unknown-function' | 'text-meets-number' | 'schema-mismatch';
   /** The cause and the remedy. It has no "did you mean". */
   message: string;
   /** False where the columns may be stale, or where the field lets an unknown name pass: then it is only a warning. */
@@ -77,6 +87,7 @@ export interface ColumnAnalysis {
   /** Muted nodes have none. */
   findings: readonly Finding[];
   references: readonly Reference[];
+  tableReads: readonly TableRead[];
   /** What may be written at an offset of a SQL or column value, or key. Undefined in a value of another kind. */
   suggestAt(place: FieldPlace, offset: number): Suggestions | undefined;
 }
@@ -116,6 +127,39 @@ export interface FileColumns {
 
 /** By the source's id. */
 export type SourceColumns = ReadonlyMap<string, FileColumns>;
+
+/** What the project's jobs and steps write to a table or folder, as one reader will find it. */
+export interface WrittenTable {
+  /** The same for every spelling of its place. */
+  key: string;
+  name: string;
+  fields: readonly StructField[];
+  complete: boolean;
+  stale: boolean;
+  staleTypes: boolean;
+  /** The names, in lower case, that its writers are seen to take away. It lacks these even where it is `stale`. */
+  removed: readonly string[];
+  /** It may hold columns that its writers no longer give, or never gave. */
+  mayHoldMore: boolean;
+  /** Its writers, in words. */
+  writers: readonly string[];
+  /** Why not all of its columns are known, as a sentence. */
+  trailEnd?: string;
+  /** Where every writer merges on these columns, so that they identify a row. */
+  mergeKeys?: readonly string[];
+}
+
+/** The project's tables, as one job or step names them. */
+export interface WrittenTables {
+  readBy(source: JobNode): WrittenTable | undefined;
+  /** By the parts of its name in a query. */
+  named(parts: readonly string[]): WrittenTable | undefined;
+}
+
+/** A source's path, or a name in a query, that leads to a table of the project. */
+export interface TableRead extends Origin {
+  table: WrittenTable;
+}
 
 /** What Spark said of a node's output, and the node's entry in `fingerprints(job)` at that time. */
 export interface LearnedSchema {

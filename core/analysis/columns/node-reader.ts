@@ -56,7 +56,7 @@ export class NodeReader {
 
   constructor(
     readonly bound: BoundNode,
-    private readonly collector: Collector,
+    readonly collector: Collector,
     private readonly listener?: ScopeListener,
   ) {
     for (const value of shapedValues(fieldsOf(bound.values), bound.values)) {
@@ -107,7 +107,9 @@ export class NodeReader {
     const table = queryColumns(read.tree, undefined, read.resolver);
     return {
       ...(read.whole ? table : UNKNOWN_TABLE),
-      staleTypes: viewsAt(this.bound, path).some(([, view]) => view.staleTypes),
+      staleTypes:
+        viewsAt(this.bound, path).some(([, view]) => view.staleTypes) ||
+        read.resolver.tableReads.some((each) => each.table.staleTypes),
     };
   }
 

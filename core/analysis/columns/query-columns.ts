@@ -104,7 +104,7 @@ function relationColumns({ relation, alias }: Join, visible: Scope, resolver: Re
 function bareColumns(relation: Relation, visible: Scope, resolver: Resolver): Table {
   switch (relation.kind) {
     case 'table':
-      return resolver.view(relation.name);
+      return resolver.view(relation.name, relation.isPast);
     case 'query':
       return queryColumns(relation.query, visible, resolver);
     case 'group':
@@ -121,7 +121,7 @@ function valuesColumns(rows: Expression[], visible: Scope, resolver: Resolver): 
   const types = cells.map((row) => row.map((cell) => typeOf(cell.expression, visible, resolver)));
   const columns = (cells[0] ?? []).map((cell, index) => {
     const type = commonType(types.map((row) => row[index] ?? UNKNOWN));
-    return newColumn(cell.aliases[0]?.text ?? `col${index + 1}`, type, resolver.place);
+    return newColumn(cell.aliases[0]?.text ?? `col${index + 1}`, type, { ...resolver.place, word: cell.aliases[0] });
   });
   return tableOf(columns);
 }
@@ -131,7 +131,7 @@ function withNames(table: Table, names: Name[], resolver: Resolver): Table {
   if (names.length === 0) return table;
   const columns = names.map((name, index) => {
     const old = table.complete ? table.columns[index] : undefined;
-    return newColumn(name.text, old?.type ?? UNKNOWN, resolver.place, old ? [old] : []);
+    return newColumn(name.text, old?.type ?? UNKNOWN, { ...resolver.place, word: name }, old ? [old] : []);
   });
   return { ...tableOf(columns), staleTypes: table.staleTypes };
 }

@@ -3,14 +3,16 @@ import { simpleType, typeText, UNKNOWN, type DataType, type StructField } from '
 import { SQL_FUNCTIONS, type SqlFunction } from '../../syntax/sql/functions';
 import type { Range } from '../../syntax/sql/lexer';
 import { quoteName } from '../../syntax/sql/quote';
-import type { Column, FieldPlace, Finding, Reference } from './model';
+import type { Column, FieldPlace, Finding, Reference, TableRead, WrittenTables } from './model';
 import { columnsUnder, levelsOf, lookUp } from './scope';
-import { columnsNamed, UNKNOWN_TABLE, type Scope, type Table } from './table';
+import { columnsNamed, tableRead, UNKNOWN_TABLE, type Scope, type Table } from './table';
 
 /** Where the findings and references of an analysis go. */
 export interface Collector {
   findings: Finding[];
   references: Reference[];
+  tableReads: TableRead[];
+  tables?: WrittenTables;
   /** The names of the job's parameters and variables. */
   placeholders: ReadonlySet<string>;
   /** The parameters whose values are numbers. */
@@ -44,7 +46,11 @@ export class Resolver {
   readonly used: Column[] = [];
   /** The tables that a query can name at this point. A later one hides an earlier one. */
   readonly views: { name: string; table: Table }[] = [];
+  /** The project's tables that it has read so far. */
+  readonly tableReads: TableRead[] = [];
   inAggregate = false;
+  /** The catalogs and schemas in those tables' names, in lower case. */
+  private readonly namespaces = new Set<string>();
   private staleTypes = false;
 
   constructor(
@@ -67,11 +73,13 @@ export class Resolver {
   }
 
   /** A name in SQL, with its qualifier and fields. It gives the column too where the name is no field of it. */
-  name(parts: readonly Name[], scope: Scope): { type: DataType; column?: Column } {
+  name(written: readonly Name[], scope: Scope): { type: DataType; column?: Column } {
+    const parts = this.withoutNamespace(written, 2, scope);
     const probed = parts.findIndex((part) => part.start === this.probe?.offset);
     if (this.probe && probed >= 0) Object.assign(this.probe, { scope, prefix: parts.slice(0, probed) });
     const lookup = lookUp(scope, parts, this.inAggregate);
-    if (lookup.result === 'missing') this.reportMissing(parts, scope, !lookup.stale);
+    if (lookup.result === 'missing')
+      this.reportMissing(parts, scope, !lookup.stale || parts.some(({ text }) => this.isRemoved(text)));
     if (lookup.result === 'ambiguous')
       this.reportAmbiguous(parts[lookup.at], lookup.columns, !lookup.level.table.stale, true);
     if (lookup.result !== 'found') return { type: UNKNOWN };
@@ -97,7 +105,9 @@ export class Resolver {
         ? 'This field takes a name, not SQL: compute it first, in an Add column step.'
         : listing('Its columns are', names);
       const message = `${side ?? 'The input'} has no column "${name}". ${advice}`;
-      this.report('unknown-column', whole, message, !table.stale && !lenient, [...new Set(names)]);
+      this.report('unknown-column', whole, message, (!table.stale || this.isRemoved(name)) && !lenient, [
+        ...new Set(names),
+      ]);
     } else if (!lenient && columns.some((other) => other.origin !== column.origin)) {
       // A join does not fail on such a key: it takes the first.
       this.reportAmbiguous(whole, columns, !table.stale && !side, false);
@@ -147,10 +157,47 @@ export class Resolver {
     this.views.push({ name, table });
   }
 
-  view([name, ...rest]: readonly Name[]): Table {
+  /** With `isPast`, the query reads an earlier version of it, which may have had any columns. */
+  view(parts: readonly Name[], isPast = false): Table {
+    const [name, ...rest] = parts;
     if (this.probe && name?.start === this.probe.offset) this.probe.views = this.views.map((view) => view.name);
     const key = rest.length === 0 ? name?.text.toLowerCase() : undefined;
-    return this.views.findLast((view) => view.name.toLowerCase() === key)?.table ?? UNKNOWN_TABLE;
+    const view = this.views.findLast((other) => other.name.toLowerCase() === key);
+    const table = view || isPast ? undefined : this.collector.tables?.named(parts.map(({ text }) => text));
+    if (!name || !table) return view?.table ?? UNKNOWN_TABLE;
+    for (const text of [
+      'spark_catalog',
+      ...table.name.split('.').slice(0, -1),
+      ...parts.slice(0, -1).map(({ text }) => text),
+    ])
+      this.namespaces.add(text.toLowerCase());
+    return this.read({ ...this.place, table, word: { start: name.start, end: (rest.at(-1) ?? name).end } });
+  }
+
+  read(read: TableRead): Table {
+    this.tableReads.push(read);
+    this.collector.tableReads.push(read);
+    return tableRead(read);
+  }
+
+  /** `bronze.orders.id` is `orders.id`. At least `kept` parts stay. */
+  withoutNamespace(parts: readonly Name[], kept: number, scope: Scope): readonly Name[] {
+    const [first] = parts;
+    const isNamespace =
+      first !== undefined &&
+      parts.length > kept &&
+      this.namespaces.has(first.text.toLowerCase()) &&
+      lookUp(scope, parts, this.inAggregate).result !== 'found';
+    return isNamespace ? this.withoutNamespace(parts.slice(1), kept, scope) : parts;
+  }
+
+  /** Whether the project itself takes this column away upstream, so that no other day's file can bring it. */
+  isRemoved(name: string): boolean {
+    const tables = this.collector.tableReads.map(({ table }) => table);
+    return (
+      tables.some(({ removed }) => removed.includes(name.toLowerCase())) &&
+      !tables.some(({ mayHoldMore }) => mayHoldMore)
+    );
   }
 
   /** A function in a catalog, whose name has several parts, is unknown here and gets no finding. */
@@ -232,7 +279,7 @@ export class Resolver {
   }
 }
 
-function listing(lead: string, names: readonly string[]): string {
+export function listing(lead: string, names: readonly string[]): string {
   if (names.length === 0) return 'None is available here.';
   const more = names.length > SHOWN_NAMES ? ` and ${names.length - SHOWN_NAMES} more` : '';
   return `${lead} ${names.slice(0, SHOWN_NAMES).join(', ')}${more}.`;

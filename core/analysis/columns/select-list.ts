@@ -45,7 +45,7 @@ export class SelectList {
     const name = alias?.text ?? defaultName(expression, resolver.used.length > firstUsed);
     if (name === undefined) return this.addAll(UNKNOWN_TABLE);
     if (column && !alias) return this.addColumn(column, name);
-    const made = newColumn(name, type, resolver.place, resolver.used.slice(firstUsed));
+    const made = newColumn(name, type, { ...resolver.place, word: alias }, resolver.used.slice(firstUsed));
     this.columns.push(made);
     if (alias) this.aliases.push(made);
   }
@@ -88,7 +88,8 @@ function plainName(expression: Expression): string | undefined {
 }
 
 export function starColumns({ target, except }: Star, scope: Scope, resolver: Resolver): Table {
-  const all = target.length === 0 ? scope.table : targetColumns(target, scope, resolver);
+  const all =
+    target.length === 0 ? scope.table : targetColumns(resolver.withoutNamespace(target, 1, scope), scope, resolver);
   const within: Scope = { table: all, kind: 'columns' };
   let columns = all.columns;
   let complete = all.complete;
@@ -106,7 +107,7 @@ export function starColumns({ target, except }: Star, scope: Scope, resolver: Re
   return tableOf(columns, complete, all.stale);
 }
 
-function targetColumns(target: Name[], scope: Scope, resolver: Resolver): Table {
+function targetColumns(target: readonly Name[], scope: Scope, resolver: Resolver): Table {
   const qualified = target.length === 1 ? columnsUnder(scope.table, target[0]?.text ?? '') : [];
   if (qualified.length > 0) return { ...scope.table, columns: qualified, joinKeys: [] };
   // A subquery may name a table of the query around it.
@@ -148,7 +149,9 @@ export function generatedColumns(
   const fields = aliases.length > 0 ? named : own;
   if (!fields) return UNKNOWN_TABLE;
   const parents = resolver.used.slice(firstUsed);
-  const columns = fields.map((field) => newColumn(field.name, field.type, resolver.place, parents));
+  const columns = fields.map((field, index) =>
+    newColumn(field.name, field.type, { ...resolver.place, word: aliases[index] }, parents),
+  );
   return tableOf(columns, true, aliases.length === 0 && name.startsWith('inline') && scope.table.staleTypes);
 }
 

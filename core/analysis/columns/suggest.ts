@@ -19,7 +19,7 @@ import { quoteName } from '../../syntax/sql/quote';
 import type { NameRole } from '../../syntax/sql/token-stream';
 import { applyEffects } from './effects';
 import { typeOf } from './expression-type';
-import type { Column, FieldPlace, Suggestion, Suggestions } from './model';
+import type { Column, FieldPlace, Suggestion, Suggestions, WrittenTables } from './model';
 import { queryColumns } from './query-columns';
 import { Resolver, type Collector, type CompletionProbe } from './resolver';
 import { columnsUnder, levelsOf } from './scope';
@@ -46,15 +46,32 @@ const AFTER_VALUE = [
 ];
 const CLAUSES = ['FROM', 'WHERE', 'GROUP BY', 'HAVING', 'ORDER BY', 'LIMIT', 'JOIN', 'LEFT JOIN', 'ON', 'UNION ALL'];
 
-const noNotes = (): Collector => ({ findings: [], references: [], placeholders: new Set() });
+const noNotes = (tables?: WrittenTables): Collector => ({
+  findings: [],
+  references: [],
+  tableReads: [],
+  tables,
+  placeholders: new Set(),
+});
 
-export function suggest(bound: BoundNode, place: FieldPlace, offset: number): Suggestions | undefined {
+export function suggest(
+  bound: BoundNode,
+  place: FieldPlace,
+  offset: number,
+  tables?: WrittenTables,
+): Suggestions | undefined {
   const shape = shapeAt(bound, place);
   if (shape?.kind !== 'sql' && shape?.kind !== 'column') return undefined;
   const text = place.onKey ? String(place.path.at(-1)) : asText(valueAt(bound.values, place.path));
   const scope = scopeAt(bound, place, shape);
   if (shape.kind === 'sql')
-    return suggestSql(bound, place, { text, offset: Math.min(offset, text.length), grammar: shape.grammar, scope });
+    return suggestSql(bound, place, {
+      text,
+      offset: Math.min(offset, text.length),
+      grammar: shape.grammar,
+      scope,
+      tables,
+    });
   const columns = isJoinKey(bound, place.path) ? sharedColumns(bound) : scope.table.columns;
   const items = distinct(columns.map((column) => columnItem(column, column.name)));
   return { start: 0, end: text.length, items, functions: false };
@@ -105,6 +122,7 @@ interface SqlPlace {
   offset: number;
   grammar: SqlGrammar;
   scope: Scope;
+  tables: WrittenTables | undefined;
 }
 
 function suggestSql(bound: BoundNode, place: FieldPlace, at: SqlPlace): Suggestions {
@@ -122,7 +140,7 @@ function suggestSql(bound: BoundNode, place: FieldPlace, at: SqlPlace): Suggesti
 
   // A neutral name in place of the half-typed one lets the parser say what is due there.
   const probe: CompletionProbe = { offset: word.start };
-  const resolver = new Resolver(place, noNotes(), true, probe);
+  const resolver = new Resolver(place, noNotes(at.tables), true, probe);
   for (const [name, table] of viewsAt(bound, place.path)) resolver.addView(name, table);
   const role = probeRoles(
     `${text.slice(0, word.start)}x ${text.slice(word.end).replace(/^\(/, ' + (')}`,

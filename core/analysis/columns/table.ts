@@ -1,10 +1,8 @@
 import { bounded, type DataType } from '../../syntax/sql/data-type';
-import type { Column, ColumnSet, FieldPlace } from './model';
+import type { Column, ColumnSet, FieldPlace, Origin, TableRead } from './model';
 
 /** A node's columns, with what else Spark can still reach from there. */
 export interface Table extends ColumnSet {
-  /** Whether the types rest on a file or on Spark's earlier answer. Unlike `stale`, a select does not clear it. */
-  staleTypes: boolean;
   /** The keys that a join folded into one column. `r.id` still names them. */
   joinKeys: readonly Column[];
   /** The columns that earlier transforms took away, on which Spark still lets a filter or a sort fall back. */
@@ -29,8 +27,15 @@ export function tableOf(columns: readonly Column[], complete = true, stale = fal
 
 export const UNKNOWN_TABLE = tableOf([], false);
 
-export function newColumn(name: string, type: DataType, place: FieldPlace, parents: readonly Column[] = []): Column {
+export function newColumn(name: string, type: DataType, place: Origin, parents: readonly Column[] = []): Column {
   return { name, key: name.toLowerCase(), type: bounded(type), origin: { ...place }, parents: [...new Set(parents)] };
+}
+
+export function tableRead(read: TableRead): Table {
+  const { fields, complete, stale, staleTypes } = read.table;
+  const origin = { ...read, word: undefined };
+  const columns = fields.map(({ name, type }) => newColumn(name, type, origin));
+  return { ...tableOf(columns, complete, stale), staleTypes };
 }
 
 export function columnsNamed(columns: readonly Column[], name: string): Column[] {

@@ -51,7 +51,7 @@ export async function loadSourceColumns(
   const wanted = new Set<string>();
   for (const { id, type, values } of job.nodes) {
     const reader = READERS[formatOf(asText(values.format))?.format ?? ''];
-    if (type !== 'source' || !reader || asText(values.schema).trim()) continue;
+    if (type !== 'source' || !reader || (asText(values.schema).trim() && !isMatchedByName(values))) continue;
     const pattern = pathPattern(asText(values.path), job);
     const key = JSON.stringify([pattern, values.path, values.format, values.options, values.skip_rows]);
     // A file that is damaged or half written says nothing about the job. The run reports it.
@@ -62,6 +62,12 @@ export async function loadSourceColumns(
   }
   for (const key of cache.keys()) if (!wanted.has(key)) cache.delete(key);
   return found;
+}
+
+/** Whether a declared schema's columns are looked for by their names in the files. */
+function isMatchedByName(values: JsonObject): boolean {
+  const hasNames = ['csv', 'json', 'excel', 'parquet'].includes(formatOf(asText(values.format))?.format ?? '');
+  return hasNames && String(optionOf(values, 'header') ?? true).toLowerCase() === 'true';
 }
 
 /** A parameter stands for its default, or else for any name. */

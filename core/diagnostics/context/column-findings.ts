@@ -1,6 +1,6 @@
 import { fieldsOf } from '../../catalog/catalog';
 import { fieldAt, shapeFor } from '../../metamodel/walk';
-import type { Finding } from '../../analysis/columns/model';
+import type { ColumnAnalysis, Finding } from '../../analysis/columns/model';
 import type { JobNode } from '../../model/job';
 import { asText, valueAt } from '../../syntax/json';
 import { missingBackticks } from '../framework/backticks';
@@ -13,9 +13,17 @@ import { didYouMean, closestMatches } from '../../text/spelling';
 const MAX_ALTERNATIVES = 4;
 
 /** The column analysis's findings of one code, each with its likely corrections. */
-export function* reportsOf(code: Finding['code'], context: JobContext): Iterable<Report> {
-  const findings = context.columns.findings.filter((finding) => finding.code === code);
-  const doubtful = findings.length > 0 && code.endsWith('column') ? belowDamage(context) : undefined;
+export function reportsOf(code: Finding['code'], context: JobContext): Iterable<Report> {
+  return findingReports(code, context.columns, code.endsWith('column') ? belowDamage(context) : undefined);
+}
+
+/** The nodes in `doubtful` get none. */
+export function* findingReports(
+  code: Finding['code'],
+  columns: ColumnAnalysis,
+  doubtful?: Set<JobNode>,
+): Iterable<Report> {
+  const findings = columns.findings.filter((finding) => finding.code === code);
   let explained: Report | undefined;
   for (const finding of findings) {
     const { node: owner, path, onKey: inKey, start, end, message, certain, candidates } = finding;
@@ -23,8 +31,8 @@ export function* reportsOf(code: Finding['code'], context: JobContext): Iterable
     const place = { owner, path, inKey };
     const word = { start, end };
     const text = inKey ? String(path.at(-1)) : asText(valueAt(owner.values, path));
-    const severity = certain ? undefined : 'warning';
-    const cause = isSql(finding) ? missingBackticks(finding, text, context.columns.nodes.get(owner)) : undefined;
+    const severity = certain ? 'error' : 'warning';
+    const cause = isSql(finding) ? missingBackticks(finding, text, columns.nodes.get(owner)) : undefined;
     if (cause) {
       // Both halves of `net-total` are unknown columns, and that is one fault.
       if (
@@ -36,7 +44,7 @@ export function* reportsOf(code: Finding['code'], context: JobContext): Iterable
       explained = cause;
       continue;
     }
-    const isSlip = code.startsWith('unknown');
+    const isSlip = code.startsWith('unknown') || code === 'schema-mismatch';
     const meant = isSlip ? closestMatches(text.slice(start, end), candidates) : candidates.slice(0, MAX_ALTERNATIVES);
     const fixes = meant.map((to) => replaceWord(`Change to ${to}`, place, text, word, to));
     yield {

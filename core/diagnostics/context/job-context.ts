@@ -3,6 +3,7 @@ import type { ShapedValue } from '../../metamodel/walk';
 import type { ColumnAnalysis, SourceColumns } from '../../analysis/columns/model';
 import { followRows } from '../../analysis/rows/follow-rows';
 import type { Rows } from '../../analysis/rows/model';
+import type { Break } from '../../analysis/columns/project-facts';
 import { Graph } from '../../model/graph';
 import type { Job, JobDocument, JobNode } from '../../model/job';
 import { asObject, type JsonObject } from '../../syntax/json';
@@ -49,6 +50,7 @@ export class JobContext implements FieldContext {
     readonly columns: ColumnAnalysis,
     readonly includeFaults: Expansion['faults'],
     readonly folder: string | undefined,
+    readonly breaks: readonly Break[] = [],
   ) {
     this.written = new Graph(json.job.nodes);
     this.graph = job.nodes.every((node, at) => node === json.job.nodes[at]) ? this.written : new Graph(job.nodes);

@@ -44,6 +44,7 @@ export interface Problem extends Place {
 const FORCEABLE_CODES = new Set([
   'sql-syntax',
   'unknown-column',
+  'schema-mismatch',
   'ambiguous-column',
   'column-clash',
   'quoted-column',

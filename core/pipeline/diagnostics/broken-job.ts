@@ -5,10 +5,11 @@ import type { PipelineContext } from '../model/lint-context';
 export const brokenJob: Diagnostic<PipelineContext> = {
   code: 'broken-job',
   severity: 'error',
-  help: 'A job step’s file has errors of its own.',
-  *diagnose({ steps }) {
+  help: 'A job step’s file has errors of its own, or reads a column that the project does not write.',
+  *diagnose({ steps, project }) {
     for (const owner of steps) {
-      const [first, ...more] = owner.job?.problems.filter(({ severity }) => severity === 'error') ?? [];
+      const own = owner.job?.problems.filter(({ severity }) => severity === 'error') ?? [];
+      const [first, ...more] = [...own, ...((owner.job && project?.errorsOfJob(asText(owner.values.job))) ?? [])];
       if (!first) continue;
       const where = [asText(owner.values.job), first.node].filter(Boolean).join(', node ');
       yield {

@@ -6,7 +6,7 @@ import { locationOf } from '../../analysis/locations';
 import { jobUse, tableOf } from './load-step';
 
 /** These tell two tables or topics of one name apart. */
-const SERVER_OPTIONS = ['host', 'port', 'database', 'url', 'dbtable', 'bootstrap_servers'];
+export const SERVER_OPTIONS = ['host', 'port', 'database', 'url', 'dbtable', 'bootstrap_servers'];
 
 /** Tells the job's writers whose place it also reads. */
 export function alsoReadBy(job: Job): (writer: JobNode) => boolean {

@@ -11,18 +11,20 @@ import {
   PIPELINE_FILE_FIELDS,
   type LintedPipeline,
 } from '../../pipeline/lint-pipeline';
-import type { KnownClusters } from '../../pipeline/model/lint-context';
+import type { KnownClusters, PipelineFacts } from '../../pipeline/model/lint-context';
 import { LAYERS, STEP_TYPES, stepFields } from '../../pipeline/model/fields';
 import type { LoadedStep } from '../../pipeline/model/load-step';
 import { PIPELINE_VERSION, type PipelineDocument, type Schedule } from '../../pipeline/model/pipeline';
 import { versionPath } from '../../pipeline/model/published';
 import { nextTimes, scheduleFault, scheduleInWords } from '../../pipeline/model/schedule';
+import type { StepQuery } from '../../pipeline/model/step-query';
 import { paramsNeededBy } from '../../pipeline/model/step-params';
 import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
 import { itemName, paragraphs, plain } from '../markdown';
 import { withRunParams } from '../../model/run-params';
 import { itemSnippet } from '../snippets';
-import { functionAt, querySuggestions, tablesIn, writerOf } from './query-help';
+import { referenceAt } from '../sql-at';
+import { querySuggestions, tablesIn, writerOf } from './query-help';
 
 const TIMES_SHOWN = 3;
 const COMMON_SCHEDULES = ['0 3 * * *', '0 * * * *', '0 6 * * 1-5', '0 3 1 * *'];
@@ -33,17 +35,24 @@ const BLANK_PIPELINE: Snippet = {
   snippet: `{\n\t"version": ${PIPELINE_VERSION},\n\t"name": "\${1:pipeline}",\n\t"warehouse": "\${2:lake}",\n\t"steps": [\n\t\t$0\n\t]\n}`,
 };
 
+export interface PipelineModel extends FileModel<LoadedStep> {
+  pipeline: LintedPipeline;
+}
+
+export const isPipelineModel = (model: FileModel): model is PipelineModel => 'pipeline' in model;
+
 export async function pipelineModel(
   text: string,
   files: JobFiles,
   clusters?: KnownClusters,
   ignored?: readonly string[],
-): Promise<FileModel<LoadedStep>> {
-  const linted = await lintPipeline(text, files, clusters, ignored);
+  project?: PipelineFacts,
+): Promise<PipelineModel> {
+  const linted = await lintPipeline(text, files, clusters, ignored, project);
   const { document: json, steps } = linted;
   const { tree, pipeline } = json;
-  const isQuery = ({ item, path, inKey }: TypedText): boolean =>
-    item !== undefined && !inKey && path.join() === 'query';
+  const queryAt = ({ item, path, inKey }: TypedText<LoadedStep>): StepQuery | undefined =>
+    item && !inKey && path.join() === 'query' ? linted.queries.get(item) : undefined;
   const given = steps
     .flatMap(({ params }) => Object.keys(params))
     .filter((name) => !pipeline.params.some((param) => param.name === name));
@@ -55,6 +64,7 @@ export async function pipelineModel(
     optional: true,
   }));
   return {
+    pipeline: linted,
     json,
     files,
     listKey: 'steps',
@@ -66,12 +76,18 @@ export async function pipelineModel(
     blankFile: BLANK_PIPELINE,
     fieldsOf: stepFields,
     editsFor: (intents) => pipelineEditsFor(text, intents),
-    relint: (other) => pipelineModel(other, files, clusters, ignored),
+    relint: (other) => pipelineModel(other, files, clusters, ignored, project),
     itemSnippets: (index) => stepSnippets(json, index),
     choicesAt: (typed) => choicesAt(linted, typed, clusters),
     variablesAt: () => [],
-    suggestAt: (typed) => (isQuery(typed) ? querySuggestions(steps, typed) : undefined),
-    referenceAt: (typed) => (isQuery(typed) ? functionAt(typed) : undefined),
+    suggestAt(typed) {
+      const query = queryAt(typed);
+      return query && querySuggestions(steps, query, typed);
+    },
+    referenceAt(typed) {
+      const query = queryAt(typed);
+      return query && referenceAt(query.columns, { ...typed, item: query.node });
+    },
     summaryOf,
     describeItem: describeStep,
     describeVariable: () => undefined,

@@ -103,7 +103,8 @@ export interface Join {
 }
 
 export type Relation =
-  | { kind: 'table'; name: Name[] }
+  /** `isPast` where it is read as of an earlier version. */
+  | { kind: 'table'; name: Name[]; isPast: boolean }
   | { kind: 'query'; query: Query }
   | { kind: 'group'; items: FromItem[] }
   | { kind: 'values'; rows: Expression[] }

@@ -72,18 +72,18 @@ function parseBareRelation(stream: TokenStream): Relation {
   if (stream.peek().text === '@') stream.giveUp();
   const isDefined = name.length === 1 && stream.definedTables.includes(name[0]?.text.toLowerCase() ?? '');
   if (!isDefined) stream.tables.push(name);
-  skipTimeTravel(stream);
-  return { kind: 'table', name };
+  return { kind: 'table', name, isPast: skipTimeTravel(stream) };
 }
 
-function skipTimeTravel(stream: TokenStream): void {
+function skipTimeTravel(stream: TokenStream): boolean {
   const skipped = stream.at('FOR') ? 1 : 0;
-  if (stream.peek(skipped + 1).key !== 'AS' || stream.peek(skipped + 2).key !== 'OF') return;
+  if (stream.peek(skipped + 1).key !== 'AS' || stream.peek(skipped + 2).key !== 'OF') return false;
   stream.accept('FOR');
   if (!stream.acceptAny('VERSION', 'SYSTEM_VERSION', 'TIMESTAMP', 'SYSTEM_TIME'))
     stream.expected('VERSION or TIMESTAMP');
   stream.expect('AS', 'OF');
   parseValue(stream);
+  return true;
 }
 
 function parseAlias(stream: TokenStream): Alias | undefined {

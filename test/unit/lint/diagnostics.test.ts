@@ -5,10 +5,9 @@ import type { Problem } from '../../../core/diagnostics/framework/problem';
 import type { Diagnostic } from '../../../core/diagnostics/framework/diagnostic';
 import { PIPELINE_DIAGNOSTICS } from '../../../core/pipeline/lint-pipeline';
 import { unreadablePipeline } from '../../../core/pipeline/diagnostics/unreadable-pipeline';
-import { diskFiles } from '../../../runner/system/disk-files';
-import { marked, serviceOf } from '../../support/lint';
+import { marked } from '../../support/lint';
 import { pipelineService } from '../../support/pipeline-texts';
-import { scratchFolder } from '../../support/scratch';
+import { Project } from '../../support/projects';
 import { CASE_FILES, FIELD_CASES } from './field-cases';
 import { GRAPH_CASES } from './graph-cases';
 import { JOIN_CASES } from './join-cases';
@@ -20,8 +19,8 @@ import { VALUE_CASES } from './value-cases';
 const OF_JOBS: readonly Diagnostic<never>[] = [...FATAL_DIAGNOSTICS, ...JOB_DIAGNOSTICS];
 const OF_PIPELINES: readonly Diagnostic<never>[] = [unreadablePipeline, ...PIPELINE_DIAGNOSTICS];
 
-const caseFiles = diskFiles(scratchFolder(CASE_FILES));
-const jobService = (text: string) => serviceOf(text, caseFiles);
+const project = await Project.of(CASE_FILES);
+const jobService = async (text: string) => (await project.write({ 'test.job.json': text })).open('test.job.json');
 
 const onOneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
@@ -94,7 +93,7 @@ A job, a pipeline or the project's \`jobgraph.json\` turns warnings and hints of
 
 ## Errors in a job
 
-An error blocks compiling and running. A preview is blocked only by errors in the nodes that feed it.
+An error blocks compiling and running, unless it rests on [what another file writes](../project.md#columns-across-files). A preview is blocked only by errors in the nodes that feed it.
 
 ${ofJobs('error')}
 

@@ -14,15 +14,45 @@ const REPORT = { format: 'csv', path: 'report.csv' };
 const database = (options: object) =>
   flow({ source: { format: 'postgresql', path: 't', options: { host: 'h', ...options } } });
 
-/** The files that the cases read. */
+/** The files that the cases read. */ import { chain } from '../../support/projects';
+
 export const CASE_FILES = {
   'steps.py': 'def scale(df, factor):\n    return df\n',
   'exports/day_01.csv': 'id\n1\n',
   'book.xlsx': workbook({ Orders: [['Sales of May'], [], ['id', 'name']], Notes: [['id']] }),
+  'reader.job.json': chain('lake/shared', [{ type: 'filter', condition: 'qty > 0' }], 'lake/read'),
+  'nested.json': '{ "id": { "part": 1 } }',
   'indexed.csv': ',name,city\nx,y,z\nu,v,w\n',
 };
 
+const declaring = (schema: string, path = 'exports/day_01.csv', options = {}): string =>
+  flow({ source: { format: path.replace(/.*\./, ''), path, schema, options } });
+
 export const FIELD_CASES: DiagnosticCases = {
+  'schema-mismatch': {
+    fires: [
+      { text: declaring('`i d` INT'), at: '`i d`', says: 'Its columns are id.', fixedHas: '"id INT"' },
+      { text: declaring('id STRING, qty INT', 'nested.json'), at: 'qty', says: 'all NULL' },
+      { text: declaring('id INT', 'nested.json'), at: 'id', says: 'cannot be read as int' },
+    ],
+    silent: [
+      declaring('ID BIGINT'),
+      declaring('other INT', 'exports/day_02.csv'),
+      declaring('other INT', 'exports/day_01.csv', { header: false }),
+      declaring('id MAP<STRING, INT>', 'nested.json'),
+    ],
+  },
+  'breaks-reader': {
+    fires: [
+      {
+        text: flow({ transforms: [{ type: 'rename', mappings: { qty: 'units' } }], output: { path: 'lake/shared' } }),
+        at: 'qty',
+        says: 'without "qty", which is read by node "s1" of reader.job.json',
+      },
+      { text: flow({ source: { schema: 'id INT' }, output: { path: 'lake/shared' } }), at: '"lake/shared"' },
+    ],
+    silent: [flow({ transforms: [{ type: 'drop', columns: ['name'] }], output: { path: 'lake/shared' } })],
+  },
   syntax: {
     fires: [
       { text: flow().replace('"test",', '"test"'), at: '"nodes"', fixedHas: '"test",' },

@@ -151,7 +151,7 @@ export const PIPELINE_CASES: DiagnosticCases = {
     fires: [
       { text: clean({ query: 'SELECT sum("id") AS n FROM bronze.orders' }), at: '\\"id\\"', fixedHas: 'sum(id)' },
     ],
-    silent: [clean({ query: 'SELECT id FROM bronze.orders WHERE status = "paid"' })],
+    silent: [clean({ query: 'SELECT id FROM bronze.orders WHERE name = "paid"' })],
   },
   'null-comparison': {
     fires: [
@@ -186,7 +186,7 @@ export const PIPELINE_CASES: DiagnosticCases = {
       { text: clean({ query: 'SELECT id FROM bronze.orders WHERE id > )' }), at: ')' },
       { text: clean({ query: 'DROP TABLE bronze.orders' }), at: '"DROP TABLE bronze.orders"' },
       {
-        text: clean({ query: 'SELECT id FROM bronze.orders WHERE run = <run_id>' }),
+        text: clean({ query: 'SELECT id FROM bronze.orders WHERE name = <run_id>' }),
         at: '<run_id>',
         says: '{run_id}',
         fixedHas: '= {run_id}',
@@ -239,6 +239,30 @@ export const PIPELINE_CASES: DiagnosticCases = {
     silent: ['bronze.shops', 'bronze.orders2', 'silver.orders'].map((table) =>
       clean({ query: `SELECT * FROM ${table}`, table: 'clean' }),
     ),
+  },
+  'unknown-column': {
+    fires: [{ text: clean({ query: 'SELECT qtty FROM bronze.orders' }), at: 'qtty', fixedHas: 'SELECT qty FROM' }],
+    silent: [
+      'SELECT bronze.orders.qty, spark_catalog.bronze.orders.address.city, bronze.orders.* FROM BRONZE.Orders',
+      'SELECT old FROM bronze.orders VERSION AS OF 1',
+      'SELECT anything FROM bronze.orders JOIN bronze.shops USING (id)',
+    ].map((query) => clean({ query })),
+  },
+  'ambiguous-column': {
+    fires: [
+      { text: clean({ query: 'SELECT qty FROM bronze.orders a, bronze.orders b' }), at: 'qty', fixedHas: 'a.qty' },
+    ],
+    silent: [clean({ query: 'SELECT id FROM bronze.orders a JOIN bronze.orders b USING (id)' })],
+  },
+  'breaks-reader': {
+    fires: [
+      {
+        text: clean({ query: 'SELECT id FROM bronze.orders', table: 'reported' }),
+        at: '"reported"',
+        says: 'report.job.json',
+      },
+    ],
+    silent: [clean({ table: 'reported' })],
   },
   'newer-notebook-version': {
     fires: [{ text: score({ version: 1 }), at: '1', fixedHas: '"version": 2' }],

@@ -1,0 +1,164 @@
+/** What the index keeps of each file: its jobs and steps, and the tables that they name. */
+import type { LearnedSchemas, SourceColumns } from '../analysis/columns/model';
+import { isMuted } from '../analysis/muted';
+import { queriesIn } from '../catalog/queries';
+import type { LintedJob } from '../diagnostics/lint-job';
+import { readJob, type Job, type JobNode } from '../model/job';
+import type { LintedPipeline } from '../pipeline/lint-pipeline';
+import { LAYERS, type Layer } from '../pipeline/model/fields';
+import { WRITER_TYPES, type LoadedStep } from '../pipeline/model/load-step';
+import { queryJob } from '../pipeline/model/step-query';
+import { asText, type JsonObject } from '../syntax/json';
+import { tablesRead } from '../syntax/sql/parse';
+import { fileKey, homesOf, type Home } from './places';
+
+/** A node's read or write of a table, with the values that a source or destination would have. */
+export interface Access {
+  node: string;
+  values: JsonObject;
+  /** It is in Python or a notebook, so its columns are not followed. */
+  isHidden?: boolean;
+}
+
+/** A job file, or a pipeline's SQL or notebook step. */
+export interface Unit {
+  id: string;
+  kind: 'job' | 'sql' | 'notebook';
+  /** The job or pipeline file's path. */
+  file: string;
+  folder: string;
+  /** A step is a job of one node, which has the step's id. */
+  job: Job;
+  step?: StepFacts;
+  sources?: SourceColumns;
+  learned?: LearnedSchemas;
+  /** Its text is half typed, so what it writes is not yet what it will be. */
+  isBroken: boolean;
+  reads: Access[];
+  writes: Access[];
+  /** A notebook's cells. */
+  code?: string;
+}
+
+export interface StepFacts {
+  /** The pipeline file's path. */
+  file: string;
+  id: string;
+  index: number;
+  layer: Layer;
+  periodColumn: string | undefined;
+  homes: Home[];
+}
+
+export interface ProjectFile {
+  units: Unit[];
+  /** Of a pipeline. `job` is the job's `fileKey`. */
+  jobSteps: (StepFacts & { job: string })[];
+}
+
+/** A step's `load`, as a destination's mode. */
+const MODES: Record<string, string> = { append: 'append', merge: 'merge', history: 'history' };
+
+export const baseName = (file: string): string => file.replace(/^.*[/\\]/, '');
+
+export const folderOf = (file: string): string => file.replace(/[/\\][^/\\]*$/, '');
+
+/** One of its nodes, for a message. */
+export function nodeInWords({ file, kind }: Unit, node: string): string {
+  return `${kind === 'job' ? 'node' : 'step'} "${node}" of ${baseName(file)}`;
+}
+
+/** A table's name in a query, as a source would name it. In a step, a name of one part is in the step's layer. */
+export function namedTable(parts: readonly string[], layer: Layer | undefined): JsonObject | undefined {
+  const whole = parts.length === 1 ? layer && [layer, ...parts] : parts;
+  return whole && { format: 'view', path: whole.join('.') };
+}
+
+export function jobFile(file: string, linted: LintedJob): ProjectFile {
+  const { document: json, job, sources, learned } = linted;
+  const nodes = job.nodes.filter((node) => !isMuted(node));
+  const unit: Unit = {
+    id: fileKey(file),
+    kind: 'job',
+    file,
+    folder: folderOf(file),
+    job,
+    sources,
+    learned,
+    isBroken: json.syntaxErrors.length > 0,
+    reads: nodes.flatMap((node) => readsOf(node, job)),
+    writes: nodes.filter(({ type }) => WRITER_TYPES.includes(type)).map(({ id, values }) => ({ node: id, values })),
+  };
+  return { units: [unit], jobSteps: [] };
+}
+
+export function pipelineFile(file: string, { document: json, steps }: LintedPipeline): ProjectFile {
+  const folder = folderOf(file);
+  const factsOf = (step: LoadedStep): StepFacts => {
+    const { id, index, layer, periodColumn } = step;
+    return { file, id, index, layer, periodColumn, homes: homesOf(json.pipeline, step, folder) };
+  };
+  const units = steps.flatMap((step): Unit[] => {
+    const { id, type: kind, layer, table, values } = step;
+    if (kind !== 'sql' && kind !== 'notebook') return [];
+    const job = kind === 'sql' ? queryJob(step) : readJob({ nodes: [{ id, type: kind }] });
+    const code = step.notebook?.cells?.map(({ source }) => source).join('\n');
+    const { merge_keys } = values;
+    const own = { format: 'delta', path: table, mode: MODES[asText(values.load).toLowerCase()], merge_keys };
+    const hidden = (names: string[]): Access[] =>
+      hiddenAccesses(
+        id,
+        names.filter((name) => name !== table),
+      );
+    return [
+      {
+        id: `${fileKey(file)}#${id}`,
+        kind,
+        file,
+        folder,
+        job,
+        step: factsOf(step),
+        isBroken: json.syntaxErrors.length > 0,
+        reads:
+          kind === 'sql'
+            ? job.nodes.flatMap((node) => readsOf(node, job, layer))
+            : hidden([...step.reads, ...tablesIn(code ?? '', READ, layer)]),
+        writes: [...(table ? [{ node: id, values: own }] : []), ...hidden(tablesIn(code ?? '', WRITTEN, layer))],
+        code,
+      },
+    ];
+  });
+  const jobSteps = steps
+    .filter(({ type }) => type === 'job')
+    .map((step) => ({ ...factsOf(step), job: fileKey(asText(step.values.job), folder) }));
+  return { units, jobSteps };
+}
+
+/** The text of a `python` node's file, and of those that it imports. */
+export function pythonOf({ values }: JobNode, job: Job): string {
+  return [...(job.python?.get(asText(values.file))?.sources.values() ?? [])].join('\n');
+}
+
+function readsOf(node: JobNode, job: Job, layer?: Layer): Access[] {
+  if (node.type === 'source') return [{ node: node.id, values: node.values }];
+  if (node.type === 'python') return hiddenAccesses(node.id, tablesIn(pythonOf(node, job), READ));
+  return queriesIn(node.values)
+    .flatMap((query) => tablesRead(query).tables)
+    .map((parts) => namedTable(parts, layer))
+    .flatMap((values) => (values ? [{ node: node.id, values }] : []));
+}
+
+const READ = new RegExp(String.raw`\.table\(\s*['"]([\w.]+)['"]|\b((?:${LAYERS.join('|')})\.\w+)\b(?!\()`, 'gi');
+const WRITTEN =
+  /\b(?:(?:saveAsTable|insertInto|writeTo|mergeInto)\(\s*['"]|(?:ALTER|CREATE|REPLACE)\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?|(?:INSERT|MERGE)\s+(?:INTO|OVERWRITE)\s+(?:TABLE\s+)?)([\w.]+)/gi;
+
+function tablesIn(code: string, pattern: RegExp, layer?: Layer): string[] {
+  return [...code.replaceAll('`', '').matchAll(pattern)].flatMap(([, first, second]) => {
+    const named = namedTable((first ?? second ?? '').toLowerCase().split('.'), layer);
+    return named ? [asText(named.path)] : [];
+  });
+}
+
+function hiddenAccesses(node: string, tables: string[]): Access[] {
+  return [...new Set(tables)].map((path) => ({ node, values: { format: 'view', path }, isHidden: true }));
+}
