@@ -31,7 +31,7 @@ const LAYERS = {
     '.', 'job-tests',
   ],
   'server': ['documents', 'run', '.'],
-  'client': ['workbench', 'canvas', 'spark', 'files', 'job-tests', 'run', 'clusters', 'pipeline', 'assistant', '.'],
+  'client': ['workbench', 'canvas', 'spark', 'files', 'job-tests', 'run', 'clusters', 'pipeline', 'loads', 'assistant', '.'],
   'webview': ['controls', 'editor', 'job-state', 'inspector', 'run', 'assistant', 'job', 'pipeline', '.'],
   'webview/inspector': ['text', 'form', '.'],
   'webview/job': ['editing', 'flow', '.'],

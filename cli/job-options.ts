@@ -1,4 +1,4 @@
-/** The options that `run` and `preview` share. */
+/** The options that `run`, `preview` and `state` share. */
 import { readFile } from 'node:fs/promises';
 import { InvalidArgumentError, type Command } from 'commander';
 import { parseJson } from '../core/syntax/json-document';

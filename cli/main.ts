@@ -14,6 +14,7 @@ import { registerRun } from './run';
 import { registerRuns } from './runs';
 import { registerSchedule } from './schedule';
 import { registerSetup } from './setup';
+import { registerState } from './state';
 import { registerTest } from './test';
 
 const COMMANDS = [
@@ -26,6 +27,7 @@ const COMMANDS = [
   registerDiff,
   registerTest,
   registerRuns,
+  registerState,
   registerPublish,
   registerSchedule,
   registerSetup,

@@ -9,6 +9,7 @@ import { EXIT_CANCELLED, withRunner } from './with-runner';
 interface PreviewOptions extends JobOptions {
   limit: number;
   sample?: boolean;
+  whole?: boolean;
   profile?: boolean;
 }
 
@@ -19,12 +20,13 @@ export function registerPreview(program: Command): void {
     .argument('<node>', 'the node’s id, or a table such as gold.sales')
     .option('--limit <rows>', 'how many rows to show', wholeNumber, 20)
     .option('--sample', 'read only the first rows of a large source, even for a total or a sort')
+    .option('--whole', 'read all of an incremental source, not only its next batch')
     .option('--profile', "also show each column's NULLs, distinct values and range")
     .action(preview);
 }
 
 async function preview(file: string, node: string, options: PreviewOptions): Promise<void> {
-  const { cluster, force, limit, sample, param: paramTexts } = options;
+  const { cluster, force, limit, sample, whole, param: paramTexts } = options;
   const request = {
     file,
     node,
@@ -32,6 +34,7 @@ async function preview(file: string, node: string, options: PreviewOptions): Pro
     force,
     limit,
     sample,
+    whole,
     paramTexts,
     params: await readParamsFile(options.params),
   };
@@ -49,7 +52,7 @@ async function preview(file: string, node: string, options: PreviewOptions): Pro
 }
 
 export function previewAsJson(
-  { columns, rows, truncated, sampled, warnings, profile }: Preview,
+  { columns, rows, truncated, sampled, increments, warnings, profile }: Preview,
   withProfile = false,
 ): string {
   // A join can leave two columns of one name, and an object would keep only the last.
@@ -68,6 +71,7 @@ export function previewAsJson(
     rows: objects,
     truncated,
     sampled,
+    increments: increments.length > 0 ? increments : undefined,
     warnings,
     profile: withProfile ? profile : undefined,
   });
@@ -80,7 +84,7 @@ function jsonValue(value: CellValue, type: string): CellValue {
 }
 
 export function previewAsWords(
-  { columns, rows, truncated, sampled, warnings, profile }: Preview,
+  { columns, rows, truncated, sampled, increments, warnings, profile }: Preview,
   withProfile = false,
 ): string {
   const grid = textTable([
@@ -92,6 +96,13 @@ export function previewAsWords(
     truncated ? `The first ${counted(rows.length, 'row')}. Raise --limit for more.` : `${counted(rows.length, 'row')}.`,
     ...sampled.map(
       ({ node, rows: read }) => `This is a sample: only the first ${counted(read, 'row')} of ${node} were read.`,
+    ),
+    ...increments.map(({ node, batch }) =>
+      printable(
+        batch
+          ? `This is the next batch of ${node}: ${batch.text}. Add --whole for all of it.`
+          : `This is all of ${node}, loaded or not.`,
+      ),
     ),
     ...warnings.map(({ node, message }) => printable(`${node}: warning: ${message}`)),
   ];

@@ -24,7 +24,8 @@ export function describeEvent(update: RunUpdate): string | undefined {
 export function describeOutcome(file: string, record: RunRecord): string {
   const { kind, status, cluster, seconds, cost, error, reason, warning } = record;
   const where = seconds > 0 ? ` on ${cluster} in ${timeText(record)}` : '';
-  const summary = `${kind === 'check' ? `The check of ${file}` : file} ${ENDINGS[status]}${where}.`;
+  const subject = kind === 'check' ? `The check of ${file}` : record.fullRefresh ? `The full refresh of ${file}` : file;
+  const summary = `${subject} ${ENDINGS[status]}${where}.`;
   const broken = brokenRules(record).length;
   const details = [
     status === 'succeeded' && broken > 0 && `${counted(broken, 'rule')} did not pass.`,

@@ -17,6 +17,7 @@ const PIPELINE_OPTIONS = ['layer', 'from', 'to', 'retry'] as const;
 interface RunOptions extends JobOptions {
   keepGoing?: boolean;
   check?: boolean;
+  fullRefresh?: boolean;
   layer?: string;
   from?: string;
   to?: string;
@@ -30,6 +31,7 @@ export function registerRun(program: Command): void {
     .argument('<files...>', '*.job.json or *.pipeline.json files')
     .option('--keep-going', 'run the remaining files after one has failed')
     .option('--check', 'analyse a job and write nothing')
+    .option('--full-refresh', 'rebuild from the start what incremental sources feed')
     .option('--layer <layer>', 'run one layer of a pipeline')
     .option('--from <date>', 'reprocess a pipeline from this day')
     .option('--to <date>', 'reprocess a pipeline up to and including this day')
@@ -60,7 +62,15 @@ async function run(files: string[], options: RunOptions): Promise<void> {
       const isMeant = (name: string): boolean =>
         requirements[index]?.params.has(name) || !requirements.some((other) => other.params.has(name));
       const paramTexts = Object.fromEntries(Object.entries(options.param ?? {}).filter(([name]) => isMeant(name)));
-      const request = { file, params, paramTexts, cluster, force };
+      const isRefreshed = requirements[index]?.canRefresh || !requirements.some(({ canRefresh }) => canRefresh);
+      const request = {
+        file,
+        params,
+        paramTexts,
+        cluster,
+        force,
+        fullRefresh: isRefreshed ? options.fullRefresh : undefined,
+      };
       const observer = { ...printingObserver(options), signal };
       const record = await (isPipelineFile(file)
         ? runner.runPipeline({ ...request, layer, period, retry, alerts: options.alerts }, observer)

@@ -81,19 +81,10 @@ function describeParams(params: ParamValues): string[] {
   return Object.entries(params).map(([name, value]) => printable(`  ${name} = ${JSON.stringify(value)}`));
 }
 
-function describeEvents({
-  read,
-  warnings,
-  ports,
-  rules,
-  offenders,
-  debug,
-  written,
-  maintained = [],
-}: RunResult): string[] {
-  return [...read, ...warnings, ...ports, ...rules, ...offenders, ...debug, ...written, ...maintained].flatMap(
-    (event) => describeEvent(event) ?? [],
-  );
+function describeEvents(result: RunResult): string[] {
+  const { batches, read, warnings, ports, rules, offenders, debug, written, marks, maintained = [] } = result;
+  const events = [batches, read, warnings, ports, rules, offenders, debug, written, marks, maintained];
+  return events.flat().flatMap((event) => describeEvent(event) ?? []);
 }
 
 /** In local time. Sweden's way to write it is ISO's. */

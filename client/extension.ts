@@ -13,6 +13,7 @@ import { newJob, newJobFromFile } from './files/new-job';
 import type { JobArgument } from './workbench/active-files';
 import { TestExplorer } from './job-tests/test-explorer';
 import { createLanguageClient } from './language-client';
+import { registerLoads } from './loads/register';
 import { pipelineEditor } from './pipeline/editor';
 import { registerPipelines } from './pipeline/register';
 import { registerRunning } from './run/register';
@@ -34,7 +35,9 @@ export function activate(context: vscode.ExtensionContext): void {
 
   new TestExplorer(context, spark);
   registerAssistant(context, client, canvases);
-  registerPipelines(context, client, registerRunning(context, spark, canvases, choice, pipelines), pipelines);
+  const running = registerRunning(context, spark, canvases, choice, pipelines);
+  const pipelineLauncher = registerPipelines(context, client, running, pipelines);
+  registerLoads(context, { ...running, pipelineLauncher, pipelines });
   registerCommands(context, {
     ...clusterCommands(spark, choice, secrets),
     newJob: (given?: vscode.Uri | string) => newJob(canvases, given),

@@ -3,6 +3,7 @@ import type { Cluster } from '../core/clusters/clusters';
 import type { ComparisonOutcome } from '../core/diff/comparison';
 import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { failureOf } from '../core/run/failure';
+import type { StateOutcome } from '../core/run/load-state';
 import type { PreviewOutcome } from '../core/run/preview';
 import type { RunRecord } from '../core/run/record';
 import type { DoctorFinding, Outcome, SessionInfo } from '../core/run/sessions';
@@ -11,10 +12,12 @@ import { findCluster } from './config/find-clusters';
 import type { Lease } from './clusters/lease';
 import { probe } from './clusters/probe';
 import { compareJob, type CompareRequest } from './diff/compare-job';
+import { jobState, type StateRequest } from './jobs/job-state';
 import { learnSchemas, type SchemaInference } from './jobs/learn-schemas';
 import type { JobRequest } from './jobs/prepare';
 import { previewJob, type PreviewRequest } from './jobs/preview-job';
 import { runJob, type RunRequest, type RunObserver } from './jobs/run-job';
+import { pipelineState } from './pipelines/pipeline-state';
 import { previewTable } from './pipelines/preview-table';
 import { runPipeline, type PipelineRequest, type PipelineObserver } from './pipelines/run-pipeline';
 import type { LocalStart } from './sessions/session-plan';
@@ -70,6 +73,16 @@ export class Runner {
   /** Compares a job with its version at a git ref. It writes nothing, and starts Spark only for `data`. */
   compare(request: CompareRequest, observer: Observer = {}): Promise<ComparisonOutcome> {
     return this.track(observer, (tracked) => compareJob(this.leaseFactory(request), request, tracked));
+  }
+
+  /** Tells, sets or clears what the incremental sources of a job or a pipeline have loaded. */
+  state(request: StateRequest, observer: Observer = {}): Promise<StateOutcome> {
+    const { secrets } = request;
+    return this.track(observer, (tracked) =>
+      isPipelineFile(request.file)
+        ? pipelineState((cluster, use) => this.lease(cluster, { secrets, use }), request, tracked)
+        : jobState(this.leaseFactory(request), request, tracked),
+    );
   }
 
   /** Has Spark analyse every node that has no error, and caches their columns for `readLearnedSchemas`. */

@@ -13,6 +13,7 @@ import { asPlainText, outcomeText } from '../../core/run/wording';
 import type { Canvases } from '../canvas/canvas';
 import { folderOf } from '../workbench/active-files';
 import { begunRun } from '../run/job-runs';
+import type { PreparedRun } from '../run/launcher';
 import { showFailure } from '../spark/remedies';
 import type { RunServices } from '../run/run-panel';
 import { isTrusted } from '../spark/spark';
@@ -91,12 +92,9 @@ export class PipelineLauncher {
     return choice && (choice === 'Retry' ? { retry: true } : scope);
   }
 
-  private async run(
-    document: vscode.TextDocument,
-    scope: PipelineScope,
-    force: boolean,
-  ): Promise<RunRecord | undefined> {
-    const { spark, choice, parameters, runs } = this.services;
+  /** Undefined where the workspace is not trusted, or the user gave up at a prompt. */
+  async prepare(document: vscode.TextDocument): Promise<(PreparedRun & { restated: string[] }) | undefined> {
+    const { choice, parameters } = this.services;
     const { uri } = document;
     if (!isTrusted()) return undefined;
     if (uri.scheme !== 'file')
@@ -110,12 +108,23 @@ export class PipelineLauncher {
     const fields = pipelineParamFields(pipeline, clusters.all.find((other) => other.name === cluster)?.params);
     const values = await parameters.valuesOf(uri, fields);
     if (!values) return undefined;
-    const { texts: paramTexts, shown } = values;
+    const request = { uri: uri.toString(), cluster, paramTexts: values.texts };
+    return { request, shownParams: values.shown, restated: fields.map(({ name }) => name) };
+  }
 
-    const restated = fields.map(({ name }) => name);
-    const params = { uri: uri.toString(), cluster, paramTexts, restated, force, ...scope };
-    const heading = { kind: 'pipeline', name: pipeline.name || fileStem(uri.toString()), cluster } as const;
-    const begun = begunRun(uri, heading, shown);
+  private async run(
+    document: vscode.TextDocument,
+    scope: PipelineScope,
+    force: boolean,
+  ): Promise<RunRecord | undefined> {
+    const { spark, runs } = this.services;
+    const { uri } = document;
+    const prepared = await this.prepare(document);
+    if (!prepared) return undefined;
+    const { request, shownParams, restated } = prepared;
+    const params = { ...request, restated, force, ...scope };
+    const name = parsePipeline(document.getText()).pipeline.name || fileStem(request.uri);
+    const begun = begunRun(uri, { kind: 'pipeline', name, cluster: request.cluster }, shownParams);
     const record = await runs.track(uri, begun, ({ token, onUpdates }) =>
       spark.start('jobgraph/runPipeline', folderOf(uri), params, {
         token,

@@ -22,7 +22,7 @@ export function registerPipelines(
   client: BaseLanguageClient,
   services: RunServices,
   editors: Canvases,
-): void {
+): PipelineLauncher {
   const launcher = new PipelineLauncher(context, client, services, editors);
   const notebooks = new Notebooks(context, services.spark, editors);
   serveRunPanel(context, { ...services, canvases: editors, launcher });
@@ -49,6 +49,7 @@ export function registerPipelines(
       await editors.open(uri);
     },
   });
+  return launcher;
 }
 
 async function pipelineFor(argument: JobArgument): Promise<vscode.Uri | undefined> {

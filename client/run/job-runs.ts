@@ -15,6 +15,7 @@ export interface RunSpec {
   shownParams: Record<string, string>;
   check: boolean;
   force: boolean;
+  fullRefresh?: boolean;
 }
 
 interface LiveRun {
@@ -70,10 +71,10 @@ export class JobRuns {
   ): Promise<RunRecord> {
     const { uri } = document;
     const { job } = parseJob(document.getText());
-    const { cluster, check } = spec;
+    const { cluster, check, fullRefresh } = spec;
     const begun = begunRun(
       uri,
-      { kind: check ? 'check' : 'run', name: job.name || jobName(uri), cluster },
+      { kind: check ? 'check' : 'run', name: job.name || jobName(uri), cluster, fullRefresh },
       shownParams,
     );
     const start = (own: TaskObserver): Promise<RunRecord> =>
@@ -151,7 +152,7 @@ export class JobRuns {
 
 export function begunRun(
   file: vscode.Uri,
-  heading: Pick<RunRecord, 'kind' | 'name' | 'cluster'>,
+  heading: Pick<RunRecord, 'kind' | 'name' | 'cluster' | 'fullRefresh'>,
   shownParams: Record<string, string>,
 ): ShownRun {
   const record: RunRecord = {

@@ -17,6 +17,8 @@ import { isTrusted, type Spark } from '../spark/spark';
 export interface LaunchOptions {
   check?: boolean;
   force?: boolean;
+  /** The caller has asked the user. */
+  fullRefresh?: boolean;
   /** Asks for every parameter, not only the missing ones. */
   askAll?: boolean;
 }
@@ -58,14 +60,14 @@ export class Launcher {
 
   /** For a command: progress and the outcome show as notifications. */
   async runWithProgress(job: vscode.TextDocument, options: LaunchOptions = {}): Promise<RunRecord | undefined> {
-    const { check = false, force = false, askAll } = options;
+    const { check = false, force = false, fullRefresh, askAll } = options;
     const prepared = await this.prepare(job, { all: askAll });
     if (!prepared) return undefined;
     for (const canvas of this.canvases.showing(job.uri)) canvas.notify(showRunPanelNotice, {});
     const { request, shownParams } = prepared;
-    const title = `${check ? 'Checking' : 'Running'} ${jobName(job.uri)} on ${request.cluster}${paramsText(shownParams)}`;
+    const title = `${check ? 'Checking' : fullRefresh ? 'Refreshing' : 'Running'} ${jobName(job.uri)} on ${request.cluster}${paramsText(shownParams)}`;
     const record = await withProgress(title, (observer) =>
-      this.runs.run(job, { ...request, shownParams, check, force }, observer),
+      this.runs.run(job, { ...request, shownParams, check, force, fullRefresh }, observer),
     );
     void this.report(job, record);
     return record;
@@ -76,6 +78,8 @@ export class Launcher {
     job: vscode.TextDocument,
     options: { check: boolean; force: boolean },
   ): Promise<RunRecord | undefined> {
+    const refused = this.runs.stateOf(job.uri).shown?.record;
+    if (options.force && refused?.fullRefresh) return runAnyway(job, refused);
     const prepared = await this.prepare(job);
     return prepared && this.runs.run(job, { ...prepared.request, shownParams: prepared.shownParams, ...options });
   }
@@ -102,13 +106,15 @@ export class Launcher {
       if (await show(asPlainText(message), 'Show Run')) await showRun();
       return;
     }
-    const onForce = (): unknown =>
-      vscode.commands.executeCommand(record.kind === 'check' ? 'jobgraph.checkJob' : 'jobgraph.runJob', job.uri, {
-        force: true,
-      });
+    const onForce = (): unknown => runAnyway(job, record);
     const more = record.error?.kind === 'lint' ? undefined : { 'Show Run': showRun };
     await showFailure(message, { job: job.uri, failure: record.error ?? undefined }, { onForce, more });
   }
+}
+
+function runAnyway(job: vscode.TextDocument, { kind, fullRefresh }: RunRecord): Thenable<RunRecord | undefined> {
+  const command = kind === 'check' ? 'checkJob' : fullRefresh ? 'fullRefresh' : 'runJob';
+  return vscode.commands.executeCommand(`jobgraph.${command}`, job.uri, { force: true });
 }
 
 /** A pulse, since VS Code never ticks a step whose context was already true when the walkthrough first opened. */
@@ -117,7 +123,7 @@ async function tickWalkthrough(): Promise<void> {
 }
 
 // Remembered values replace the job's defaults, so they must be in plain sight.
-function paramsText(params: ParamValues): string {
+export function paramsText(params: ParamValues): string {
   const pairs = Object.entries(params).map(([name, value]) => `${name}=${paramText(value)}`);
   return pairs.length > 0 ? ` with ${pairs.join(', ')}` : '';
 }

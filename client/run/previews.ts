@@ -53,7 +53,8 @@ export function servePreviews(
         { ...prepared, ...request },
         observer,
       );
-      return { outcome, basis: { fingerprint, cluster: prepared.cluster, paramTexts: prepared.paramTexts } };
+      const { cluster, paramTexts } = prepared;
+      return { outcome, basis: { fingerprint, cluster, paramTexts, endedAt: new Date().toISOString() } };
     } catch (error) {
       if (error instanceof vscode.CancellationError) return CANCELLED;
       throw error;

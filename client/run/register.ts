@@ -21,7 +21,7 @@ export function registerRunning(
   canvases: Canvases,
   choice: ClusterChoice,
   pipelines: Canvases,
-): RunServices {
+): RunServices & { launcher: Launcher } {
   const parameters = new Parameters(context.workspaceState, spark);
   const runs = new JobRuns(spark);
   const launcher = new Launcher(spark, canvases, choice, parameters, runs);

@@ -60,7 +60,8 @@ export class RunsView implements vscode.TreeDataProvider<RunItem> {
 
   getTreeItem({ record, step }: RunItem): vscode.TreeItem {
     const { title, icon, color } = STATUS_LOOKS[(step ?? record).status];
-    const label = step?.id ?? (record.kind === 'check' ? `${record.name} (check)` : record.name);
+    const sort = record.kind === 'check' ? ' (check)' : record.fullRefresh ? ' (full refresh)' : '';
+    const label = step?.id ?? record.name + sort;
     const description = [step ? '' : startText(record), ...factsOf(step ?? record)].filter(Boolean).join(' · ');
     const hasSteps = !step && record.steps.length > 0;
     return {

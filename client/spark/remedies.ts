@@ -28,6 +28,8 @@ export async function applyRemedy(
     config: ['jobgraph.editClusters', folder],
     clusters: ['jobgraph.selectCluster', folder],
     doctor: ['jobgraph.doctor'],
+    state: ['jobgraph.showState', job],
+    refresh: ['jobgraph.fullRefresh', job],
     trust: ['workbench.trust.manage'],
   };
   const call = calls[action];
@@ -42,7 +44,8 @@ export async function showFailure(
 ): Promise<void> {
   const ofPipeline = isPipelineFile(failureContext.job?.path ?? '');
   const remedies = (failureContext.failure ? remediesFor(failureContext.failure, ofPipeline) : []).filter(
-    ({ action }) => action !== 'force' || onForce,
+    // An edit is offered where it can be seen: on the canvas, and as a quick fix.
+    ({ action }) => action !== 'newColumns' && (action !== 'force' || onForce),
   );
   const titles = [...remedies.map(({ title }) => title), ...Object.keys(more)];
   const choice = await vscode.window.showErrorMessage(asPlainText(message), ...titles);

@@ -32,3 +32,6 @@ export function pathParts(path: string, folder: string | undefined): string[] {
   }
   return ['/', ...parts];
 }
+
+/** These tell two tables or topics of one name apart. */
+export const SERVER_OPTIONS = ['host', 'port', 'database', 'url', 'dbtable', 'bootstrap_servers'];

@@ -1,19 +1,11 @@
 /** Opens `build` for a job with incremental sources, which must know their destinations' state before they read. */
 import { targetPython } from '../catalog/io/destination';
-import { fedDestinations } from '../catalog/io/incremental';
+import { fedDestinations, loadingSources, placeOf } from '../catalog/io/incremental';
 import type { ValueWriter } from '../metamodel/node-writer';
-import type { Job, JobNode } from '../model/job';
+import type { Job } from '../model/job';
+import type { StateEdit } from '../run/load-state';
 import { call, list, literal, quote, type Python } from '../syntax/python';
-
-/** At most one of `set`, `clear` and `resolve`. Without `source` it applies to every incremental source. */
-export interface StateEdit {
-  /** A mark, a version, Kafka's offsets as JSON, `now` or `start`. */
-  set?: string;
-  clear?: true;
-  /** Whether a doubtful batch reached its destination. */
-  resolve?: 'written' | 'unwritten';
-  source?: string;
-}
+import type { Inspection } from './script';
 
 /** What a script that is no ordinary run does with the state. Only an edit changes it. */
 export type LoadUse =
@@ -28,9 +20,13 @@ export function openLoadsPython(job: Job, values: ValueWriter, use: LoadUse | un
   const fed = fedDestinations(job);
   if (fed.size === 0) return undefined;
   const feeds = [...fed].map(([node, sources]) =>
-    call('jg.Feed', [literal(sources.map(({ id }) => id)), placePython(node, values)]),
+    call('jg.Feed', [
+      literal(sources.map(({ id }) => id)),
+      targetPython(placeOf(node.values), { ...values, id: quote(node.id) }),
+    ]),
   );
   const { set, clear, resolve, source } = (use?.purpose === 'state' && use.edit) || {};
+  const isEdited = (set ?? clear ?? resolve) !== undefined;
   const edit = call('jg.StateEdit', [], {
     value: set === undefined ? undefined : literal(set),
     clear: clear && 'True',
@@ -43,12 +39,12 @@ export function openLoadsPython(job: Job, values: ValueWriter, use: LoadUse | un
     state: job.state ? values.destinationPath(job.state) : undefined,
     has_other_destinations: hasOthers ? 'True' : undefined,
     purpose: use && literal(use.purpose),
-    edit: use?.purpose === 'state' && use.edit ? edit : undefined,
+    edit: isEdited ? edit : undefined,
   });
 }
 
-/** A destination without its conditions, whose variables have no values yet. */
-function placePython({ id, values }: JobNode, writer: ValueWriter): Python {
-  const { format, path, mode, merge_keys, options } = values;
-  return targetPython({ format, path, mode, merge_keys, options }, { ...writer, id: quote(id) });
+/** For a script that tells the state of a job's loads, after any edit. */
+export function stateOptions(job: Job, edit: StateEdit | undefined): { inspect: Inspection; load: LoadUse } {
+  const nodes = loadingSources(job).map(({ id }) => id);
+  return { inspect: { nodes, statement: () => 'pass' }, load: { purpose: 'state', edit } };
 }

@@ -19,6 +19,7 @@ const NOT_FOR_PREVIEWS = new Set([
   'unmarked-rows',
   'read-only-format',
   'overwrites-source',
+  'increment-replaces',
 ]);
 
 /** The problems that matter to a preview of one output: the file's own, and those of the nodes that feed it. */

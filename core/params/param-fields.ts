@@ -1,4 +1,5 @@
 /** The parameters that a run asks for, and what may be typed for each. */
+import { placesConsulted } from '../catalog/io/incremental';
 import { Graph } from '../model/graph';
 import { nodesBehind } from '../model/judges';
 import type { Job, ParamType } from '../model/job';
@@ -25,7 +26,8 @@ export interface ParamField {
 export function paramFields(job: Job, clusterParams: ParamValues = {}, node?: string): ParamField[] {
   const graph = new Graph(job.nodes);
   const target = graph.from(node);
-  const nodes = (target ? nodesBehind(graph, target) : job.nodes).filter(({ muted }) => !muted);
+  const behind = target && nodesBehind(graph, target);
+  const nodes = (behind ? [...behind, ...placesConsulted(job, behind)] : job.nodes).filter(({ muted }) => !muted);
   const used = paramsUsedBy(job, nodes);
   const isSecret = secretParamsOf(job);
   // An included file may refer to any of them.

@@ -28,6 +28,8 @@ export interface StepRun extends PipelineEnvironment {
   period: Period | undefined;
   /** How it went the last time, if this is a retry. */
   earlier: RunResult | undefined;
+  /** For a script that only looks at the step's job. */
+  options?: Pick<CompileOptions, 'inspect' | 'load'>;
 }
 
 export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script: Script } {
@@ -57,9 +59,10 @@ export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script:
     const appended = appendedBefore(job, run.earlier);
     return appended.length > 0 ? [warehouse, call('run.plan.written_before.update', [literal(appended)])] : [warehouse];
   };
+  const load = run.period && ({ purpose: 'reprocess' } as const);
   return {
     job,
-    script: inWarehouse(compileToPySpark(job, { setUp }), run.pipeline, run.folder, run.params),
+    script: inWarehouse(compileToPySpark(job, { setUp, load, ...run.options }), run.pipeline, run.folder, run.params),
   };
 }
 

@@ -1,10 +1,9 @@
 /** Tells when two sources or destinations, in any files, mean the same table or folder. */
 import { hash } from '../analysis/columns/fingerprints';
-import { isAbsolutePath, isTableName, pathParts } from '../analysis/locations';
+import { isAbsolutePath, isTableName, pathParts, SERVER_OPTIONS } from '../analysis/locations';
 import { formatOf } from '../catalog/formats/formats';
 import { optionOf } from '../catalog/formats/options';
 import type { Param } from '../model/job';
-import { SERVER_OPTIONS } from '../pipeline/model/own-table';
 import { warehouseTable, type Pipeline, type Step } from '../pipeline/model/pipeline';
 import { asList, asText, isObject, type Json, type JsonObject } from '../syntax/json';
 import { splitPlaceholders } from '../syntax/placeholders';

@@ -9,6 +9,7 @@ export interface PipelineScope {
   layer?: string;
   period?: Period;
   retry?: boolean;
+  fullRefresh?: boolean;
 }
 
 export interface PipelineRunRequests {
@@ -21,6 +22,8 @@ export interface StepTables {
   id: string;
   reads: string[];
   writes: string[];
+  /** Whether it has incremental sources. */
+  hasState: boolean;
   /** As in the record of a step's run. */
   definition: string;
 }

@@ -1,5 +1,6 @@
 /** The messages of the Run and Preview panels. The extension host keeps a job's run; the page keeps its preview. */
 import { z } from 'zod';
+import type { SeenMark } from '../analysis/sources/seen-marks';
 import { MAX_PREVIEW_ROWS, type PreviewOutcome } from '../run/preview';
 import type { RunRecord } from '../run/record';
 import { remedy } from '../run/remedies';
@@ -38,6 +39,8 @@ export interface RunState {
 export const SHOWN_LOG_LINES = 300;
 
 export const setupNotice = canvasNotice<RunSetup>('run/setup');
+/** What scripts have last reported of the job's incremental sources, on every cluster. */
+export const marksNotice = canvasNotice<{ marks: SeenMark[] }>('run/marks');
 export const runStateNotice = canvasNotice<RunState>('run/state');
 /** Leaves the focus alone: on the Run button, a stray Enter would run the job again. */
 export const showRunPanelNotice = canvasNotice<object>('run/showPanel');
@@ -61,7 +64,7 @@ export const enterParamRequest = canvasRequest()(
 export interface PreviewAnswer {
   outcome: PreviewOutcome;
   /** What it was made from. Absent where it never began. */
-  basis?: { fingerprint: string; cluster: string; paramTexts: Record<string, string> };
+  basis?: { fingerprint: string; cluster: string; paramTexts: Record<string, string>; endedAt: string };
 }
 
 /** It cancels the same editor's earlier preview. */
@@ -71,6 +74,7 @@ export const previewRequest = canvasRequest<PreviewAnswer>()(
     node: z.string(),
     limit: z.int().min(1).max(MAX_PREVIEW_ROWS),
     sample: z.boolean(),
+    whole: z.boolean(),
     force: z.boolean(),
   }),
 );

@@ -1,7 +1,9 @@
 /** What our own client asks of the language server to run jobs. Work is cancelled through LSP's cancellation. */
+import type { SeenMark } from '../analysis/sources/seen-marks';
 import type { ClusterProfile } from '../clusters/config';
 import type { ComparisonOutcome, DataOptions, GitRef } from '../diff/comparison';
 import type { RunFailure } from '../run/failure';
+import type { Load, StateEdit, StateOutcome } from '../run/load-state';
 import type { PreviewOutcome } from '../run/preview';
 import type { ParamValues, RunRecord } from '../run/record';
 import type { RunUpdate } from '../run/result';
@@ -73,8 +75,12 @@ export interface SecretParams {
 
 /** These start processes. Each takes an `Access` besides its params. */
 export interface SparkRequests extends JobTestRequests, PipelineRunRequests {
-  'jobgraph/run': { params: JobParams & { check?: boolean }; result: RunRecord };
-  'jobgraph/preview': { params: JobParams & { node: string; limit: number; sample: boolean }; result: PreviewOutcome };
+  'jobgraph/run': { params: JobParams & { check?: boolean; fullRefresh?: boolean }; result: RunRecord };
+  'jobgraph/preview': {
+    params: JobParams & { node: string; limit: number; sample: boolean; whole?: boolean };
+    result: PreviewOutcome;
+  };
+  'jobgraph/state': { params: JobParams & { edit?: StateEdit; step?: string }; result: StateOutcome };
   'jobgraph/learnColumns': { params: JobParams; result: Outcome };
   /** Secrets are masked unless `unmasked`. Only `data` starts Spark. */
   'jobgraph/diff': {
@@ -98,6 +104,9 @@ export interface WorkspaceRequests extends PipelineRequests {
   'jobgraph/dataFingerprint': { params: { uri: string; node: string }; result: string };
   /** The parameters that fill a secret in a job, in what it includes, or in the jobs of a pipeline's steps. */
   'jobgraph/secretParams': { params: { uri: string }; result: SecretParams };
+  /** The incremental loads of a job, or of a pipeline's steps. */
+  'jobgraph/loads': { params: { uri: string }; result: Load[] };
+  'jobgraph/seenMarks': { params: { file: string }; result: SeenMark[] };
   /** Turns a Sparquet file's text into that of a job for the same folder. */
   'jobgraph/import': { params: { text: string; folder: string }; result: { text: string; notes: string[] } };
   'jobgraph/stopSpark': { params: object; result: null };

@@ -1,3 +1,4 @@
+import { markText } from './load-state';
 import type { RunUpdate } from './result';
 import { counted, maintainedText, writtenText } from './wording';
 import { linkTo } from '../model/links';
@@ -19,6 +20,10 @@ export function eventText(update: RunUpdate): string | undefined {
     }
     case 'warning':
       return `${update.node}: warning: ${update.message}`;
+    case 'batch':
+      return `${update.node}: ${update.text}`;
+    case 'mark':
+      return `${update.node} → ${update.destination}: ${update.text === null ? '' : 'loaded so far: '}${markText(update)}`;
     case 'debug':
       return `${update.node}:\n${update.text.trimEnd()}`;
     case 'written':

@@ -28,6 +28,8 @@ export interface Preview extends Table {
   truncated: boolean;
   /** The sources of which only the first `rows` were read, so that totals and joins may differ from a run's. */
   sampled: { node: string; rows: number }[];
+  /** Of each incremental source behind it, the next batch, which is all that was read. Null where it was read whole. */
+  increments: { node: string; batch: { text: string; isEmpty: boolean } | null }[];
   /** What its sources reported, such as why a column stays text. */
   warnings: { node: string; message: string }[];
   /** One for each column, describing `rows`. */

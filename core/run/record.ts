@@ -4,6 +4,8 @@ import { runResult } from './result';
 
 /** The folder in a project that holds its history. */
 export const STATE_FOLDER = '.jobgraph';
+/** The folder in that which holds the marks that were last seen. */
+export const MARKS_FOLDER = 'marks';
 
 const paramValues = z.record(z.string(), z.json());
 
@@ -45,6 +47,8 @@ const stepOutput = z.object({
   replaces: z.string().nullable(),
   /** A notebook's retry first undoes its commits. */
   undoable: z.boolean(),
+  /** An incremental load's state keeps it from being given any row twice. */
+  guarded: z.boolean().optional(),
 });
 
 /** An output that an attempt wrote, or may have written. */
@@ -92,6 +96,8 @@ export const runRecord = timedResult.extend({
   cost: z.number().nullable(),
   /** What needs attention whatever the status: the cluster's `stop` command failed. */
   warning: z.string().nullable(),
+  /** It rebuilds its destinations from the start. */
+  fullRefresh: z.boolean().optional(),
   /** The layers that a pipeline's run covers. */
   layers: z.array(z.string()).optional(),
   steps: z.array(stepRecord),

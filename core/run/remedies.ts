@@ -1,9 +1,23 @@
 import { z } from 'zod';
+import type { Intent } from '../model/intent';
 import type { RunFailure } from './failure';
 
 /** A next step that the editor offers beside a failure's message. */
 export const remedy = z.object({
-  action: z.enum(['reveal', 'code', 'problems', 'force', 'secret', 'config', 'clusters', 'doctor', 'trust']),
+  action: z.enum([
+    'reveal',
+    'code',
+    'problems',
+    'force',
+    'secret',
+    'config',
+    'clusters',
+    'doctor',
+    'trust',
+    'state',
+    'refresh',
+    'newColumns',
+  ]),
   title: z.string(),
   secret: z.string().optional(),
   code: z.object({ file: z.string(), line: z.number().int().positive() }).optional(),
@@ -15,7 +29,27 @@ export const TRUST_REMEDY: Remedy = { action: 'trust', title: 'Manage Workspace 
 const OPEN_CONFIG: Remedy = { action: 'config', title: 'Open jobgraph.json' };
 const SELECT_CLUSTER: Remedy = { action: 'clusters', title: 'Select Cluster' };
 
-export function remediesFor({ kind, location, code, canForce, secret }: RunFailure, ofPipeline = false): Remedy[] {
+export const SHOW_STATE: Remedy = { action: 'state', title: 'Load State…' };
+export const FULL_REFRESH: Remedy = { action: 'refresh', title: 'Full Refresh…' };
+export const ALLOW_NEW_COLUMNS: Remedy = { action: 'newColumns', title: 'Allow New Columns' };
+
+/** The edit that lets a destination take the columns which it has refused, where its error offers that. */
+export function newColumnsIntent({ message, location }: Pick<RunFailure, 'message' | 'location'>): Intent | undefined {
+  if (!location || !message.includes('the option mergeSchema')) return undefined;
+  return { kind: 'set', node: location.node, path: ['options', 'mergeSchema'], value: true };
+}
+
+/** What a message tells a terminal's user to do. */
+function remediesNamedIn(failure: RunFailure, ofPipeline: boolean): Remedy[] {
+  return [
+    ...(failure.message.includes('jobgraph state') ? [SHOW_STATE] : []),
+    ...(failure.message.includes('--full-refresh') ? [FULL_REFRESH] : []),
+    ...(newColumnsIntent(failure) && !ofPipeline ? [ALLOW_NEW_COLUMNS] : []),
+  ];
+}
+
+export function remediesFor(failure: RunFailure, ofPipeline = false): Remedy[] {
+  const { kind, location, code, canForce, secret } = failure;
   const title = `Go to ${location?.path.length ? 'Field' : ofPipeline ? 'Step' : 'Node'}`;
   const reveal: Remedy[] = location ? [{ action: 'reveal', title }] : [];
   switch (kind) {
@@ -26,7 +60,8 @@ export function remediesFor({ kind, location, code, canForce, secret }: RunFailu
         ...(canForce ? [{ action: 'force', title: 'Run Anyway' } as const] : []),
       ];
     case 'job':
-      return code && !ofPipeline ? [{ action: 'code', title: `Go to Line ${code.line}`, code }, ...reveal] : reveal;
+      if (code && !ofPipeline) return [{ action: 'code', title: `Go to Line ${code.line}`, code }, ...reveal];
+      return [...remediesNamedIn(failure, ofPipeline), ...reveal];
     case 'secret':
       return secret ? [{ action: 'secret', title: `Set ${secret}`, secret }] : [OPEN_CONFIG];
     case 'config':

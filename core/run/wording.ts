@@ -84,7 +84,7 @@ export function brokenRules(run: Run): EventOf<'rule'>[] {
 export function outcomeText(record: RunRecord): string {
   const { name, kind, status, error, written } = record;
   const seconds = elapsedOf(record);
-  const subject = kind === 'check' ? `The check of ${name}` : name;
+  const subject = kind === 'check' ? `The check of ${name}` : record.fullRefresh ? `The full refresh of ${name}` : name;
   const targets = written.map((event) => [writtenText(event), 'to', event.node].filter(Boolean).join(' ')).join(', ');
   const already = written.length > 0 ? ` It had written ${targets}.` : '';
   const broken = brokenRules(record).length;
@@ -95,7 +95,7 @@ export function outcomeText(record: RunRecord): string {
       return `${subject} is running.`;
     case 'succeeded':
       if (kind === 'check') return `${subject} passed in ${durationText(seconds)}. Nothing was written.`;
-      return `${name} ${targets ? `wrote ${targets}` : 'succeeded'} in ${durationText(seconds)}.${rules}`;
+      return `${subject} ${targets ? `wrote ${targets}` : 'succeeded'} in ${durationText(seconds)}.${rules}`;
     case 'skipped':
       return `${subject} was skipped. ${record.reason ?? ''}`.trim();
     case 'cancelled':

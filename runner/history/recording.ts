@@ -12,7 +12,7 @@ import { makeStateFolder, stateFolderOf } from './state-folder';
 const MAX_LOG_CHARACTERS = 2_000_000;
 const LAST_LOG_LINES = 500;
 
-export type RunHeading = Pick<RunRecord, 'kind' | 'file' | 'name' | 'cluster' | 'params' | 'defaults'>;
+export type RunHeading = Pick<RunRecord, 'kind' | 'file' | 'name' | 'cluster' | 'params' | 'defaults' | 'fullRefresh'>;
 
 export function withoutSecrets(values: ParamValues, isSecret: (name: string) => boolean): ParamValues {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, isSecret(name) ? HIDDEN : value]));

@@ -1,5 +1,6 @@
 import type { Json } from '../../core/syntax/json';
 import { call, type Python } from '../../core/syntax/python';
+import type { LoadUse } from '../../core/codegen/loads';
 import type { Inspection } from '../../core/codegen/script';
 import { nodePython } from '../../core/metamodel/node-writer';
 import type { ColumnInfo } from '../../core/run/events';
@@ -27,6 +28,7 @@ export async function inspectJob(
   job: PreparedJob,
   inspect: Inspection,
   observer: Observer,
+  load?: LoadUse,
 ): Promise<Inspected> {
   const values = new Map<string, Json>();
   const schemas = new Map<string, ColumnInfo[]>();
@@ -35,7 +37,7 @@ export async function inspectJob(
     else if (update.type === 'schema') schemas.set(update.node, update.columns);
     else observer.onUpdate?.(update);
   };
-  const result = await executeJob(lease, job, { inspect }, { signal: observer.signal, onUpdate });
+  const result = await executeJob(lease, job, { inspect, load }, { signal: observer.signal, onUpdate });
   // A project that is read only can still be previewed.
   if (schemas.size > 0) await saveLearnedSchemas(job.file, job.job, schemas).catch(() => undefined);
   return { result, values, schemas };

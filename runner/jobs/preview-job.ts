@@ -1,11 +1,13 @@
 import path from 'node:path';
 import { z } from 'zod';
+import { incrementOf, placesConsulted } from '../../core/catalog/io/incremental';
 import type { Cluster } from '../../core/clusters/clusters';
 import { nodePython } from '../../core/metamodel/node-writer';
 import { Graph } from '../../core/model/graph';
 import type { JobNode } from '../../core/model/job';
 import { isQualityDestination } from '../../core/model/judges';
 import { asText } from '../../core/syntax/json';
+import { blockingProblems, type Problem } from '../../core/diagnostics/framework/problem';
 import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
 import { call } from '../../core/syntax/python';
 import type { Inspection } from '../../core/codegen/script';
@@ -52,6 +54,8 @@ export interface PreviewRequest extends JobRequest {
   limit?: number;
   /** Where the node needs all of a large source, as a total does, reads only its first rows. The preview says so. */
   sample?: boolean;
+  /** Reads all of each incremental source, in place of its next batch. */
+  whole?: boolean;
 }
 
 export async function previewJob(
@@ -70,7 +74,10 @@ export async function previewJob(
     const job = await prepareJob(request);
     const inspection = await planPreview(job, request, limit);
     const lease = leaseOf(job.cluster);
-    const { result, values } = await inspectJob(lease, job, inspection, observer);
+    const graph = new Graph(job.job.nodes);
+    const behind = graph.upstreamOf(inspection.nodes.flatMap((link) => graph.from(link) ?? []));
+    const load = !request.whole && canTellBatch(job, behind) ? ({ purpose: 'preview' } as const) : undefined;
+    const { result, values } = await inspectJob(lease, job, inspection, observer, load);
     const error = (await lease.release(observer)).error ?? result.error;
     if (error) return { status: 'failed', error };
     if (result.status === 'cancelled') return { status: 'cancelled' };
@@ -86,11 +93,24 @@ export async function previewJob(
       return rows === undefined ? [] : [{ node: source, rows }];
     });
     const warnings = result.warnings.map((event) => ({ node: event.node, message: event.message }));
-    const facts = { truncated: found.rows.length > limit, sampled, warnings, seconds: result.seconds };
+    const increments = behind.filter(incrementOf).map(({ id }) => {
+      const batch = result.batches.find((event) => event.node === id);
+      return { node: id, batch: batch ? { text: batch.text, isEmpty: batch.isEmpty } : null };
+    });
+    const facts = { truncated: found.rows.length > limit, sampled, increments, warnings, seconds: result.seconds };
     return { status: 'succeeded', preview: { node, ...shown, ...facts, profile: profileColumns(shown) } };
   } catch (error) {
     return { status: 'failed', error: failedResult(error).error };
   }
+}
+
+/** The state is found through the destinations, whose places an unfinished job may not have yet. */
+function canTellBatch({ job, problems }: PreparedJob, nodes: JobNode[]): boolean {
+  const places = new Set(placesConsulted(job, nodes).map(({ id }) => id));
+  const isOfPlace = ({ node = '', path: [field] }: Problem): boolean =>
+    places.has(node) && ['format', 'path', 'options'].includes(String(field));
+  const faults = blockingProblems(problems).filter(({ code }) => code !== 'increment-replaces');
+  return places.size > 0 && !faults.some(isOfPlace);
 }
 
 async function planPreview(

@@ -1,8 +1,10 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { fingerprints } from '../../core/analysis/columns/fingerprints';
+import { loadingSources } from '../../core/catalog/io/incremental';
 import type { Cluster } from '../../core/clusters/clusters';
 import { JOB_SUFFIX } from '../../core/model/job';
+import { PlainError } from '../../core/run/failure';
 import type { ParamValues, RunRecord } from '../../core/run/record';
 import type { RunResult, RunUpdate } from '../../core/run/result';
 import { paramsUsedBy } from '../../core/params/job-params';
@@ -20,6 +22,8 @@ export interface RunRequest extends JobRequest {
   check?: boolean;
   /** Also collects a few of the rows that broke each rule. */
   samples?: boolean;
+  /** Rebuilds what its incremental sources feed, from the start. */
+  fullRefresh?: boolean;
 }
 
 export interface RunObserver extends Observer {
@@ -41,6 +45,7 @@ export async function runJob(
     name: path.basename(file, JOB_SUFFIX),
     cluster: request.cluster ?? '',
     params: {},
+    fullRefresh: request.fullRefresh,
   } as const;
   let job: PreparedJob;
   let recording: Recording;
@@ -99,9 +104,12 @@ export async function runPrepared(
 ): Promise<RunResult> {
   try {
     refuseProblems(job, job.problems, request.force);
+    if (request.fullRefresh && loadingSources(job.job).length === 0)
+      throw new PlainError('job', 'The job has no incremental source, so there is nothing to refresh.');
   } catch (error) {
     return failedResult(error);
   }
   const args = [...(request.check ? ['--check'] : []), ...(request.samples ? ['--samples'] : [])];
+  if (request.fullRefresh) args.push('--full-refresh');
   return executeJob(lease, job, { args }, observer);
 }

@@ -9,8 +9,12 @@ import type { PlannedRun, PlannedStep } from './plan-run';
 
 /** A retry goes on in the record of its run: the steps that are done stay, with their cost, and the others start anew. */
 export async function beginRecording(heading: RunHeading, plan: PlannedRun): Promise<Recording> {
-  const { cluster, params, defaults, typedParams, layers, retry } = plan;
-  const fresh = { ...newRecord({ ...heading, cluster, params, defaults }, plan.isSecret), typedParams, layers };
+  const { cluster, params, defaults, typedParams, layers, fullRefresh, retry } = plan;
+  const fresh = {
+    ...newRecord({ ...heading, cluster, params, defaults, fullRefresh }, plan.isSecret),
+    typedParams,
+    layers,
+  };
   if (!retry) {
     const steps = plan.steps.map((planned) => waiting(planned, commitTagOf(fresh.id, planned.step.id)));
     return Recording.begin({ ...fresh, steps, journal: [] });

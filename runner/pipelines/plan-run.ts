@@ -3,6 +3,7 @@ import path from 'node:path';
 import { pickCluster, type Cluster } from '../../core/clusters/clusters';
 import { asText } from '../../core/syntax/json';
 import { blockingProblems } from '../../core/diagnostics/framework/problem';
+import { refreshRefusal } from '../../core/pipeline/full-refresh';
 import { lintPipeline } from '../../core/pipeline/lint-pipeline';
 import { LAYERS } from '../../core/pipeline/model/fields';
 import type { LoadedStep } from '../../core/pipeline/model/load-step';
@@ -28,6 +29,8 @@ export interface PipelineRequest extends JobRequest {
   layer?: string;
   /** Reprocesses these days. */
   period?: Period;
+  /** Rebuilds what its incremental sources feed. */
+  fullRefresh?: boolean;
   /** Finishes the pipeline's unfinished run. It keeps that run's values, but for those that are given again. */
   retry?: boolean;
   /** The parameters for which a retry takes this request's word, even where that is to leave them their defaults. */
@@ -54,6 +57,7 @@ export interface PlannedRun {
   /** Those that are to run. */
   steps: PlannedStep[];
   period: Period | undefined;
+  fullRefresh: boolean | undefined;
   /** For its record: the cluster of the steps that name none, the values that it was given, and the others. */
   cluster: string;
   params: ParamValues;
@@ -108,13 +112,15 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
       .filter(({ isDone }) => !isDone)
       .map(({ current, earlier, hasRun }) => ({ ...current, earlier: hasRun ? earlier : undefined })) ?? chosen;
   for (const planned of steps) refuseStep(planned, period);
+  if (request.fullRefresh) refuseRefresh(linted.steps, layers, period);
+  const fullRefresh = retried?.fullRefresh ?? request.fullRefresh;
 
   const [cluster, params] = [clusterOf(), { ...given, ...texts }];
   const isLeftOut = (name: string): boolean =>
     !Object.hasOwn(params, name) && pipeline.params.some((param) => param.name === name);
   const defaults = Object.fromEntries(Object.entries(defaultsOn(cluster)).filter(([name]) => isLeftOut(name)));
   const heading = { cluster: cluster.name, params, typedParams: Object.keys(texts), defaults };
-  return { ...heading, pipeline, layers, steps, period, isSecret, retry };
+  return { ...heading, pipeline, layers, steps, period, fullRefresh, isSecret, retry };
 }
 
 /** A retry's own values lie over those of its run. The history holds no secrets, so those must be given again. */
@@ -154,8 +160,20 @@ export function stepRefusal({ step, params, earlier }: PlannedStep, period: Peri
   );
 }
 
-async function retriedRun(file: string, { retry, layer, period }: PipelineRequest): Promise<RunRecord | undefined> {
+function refuseRefresh(all: LoadedStep[], layers: string[], period: Period | undefined): void {
+  if (period) refuse('A full refresh rebuilds every day, and a reprocess only some. Choose one of the two.');
+  const isChosen = ({ layer }: LoadedStep): boolean => layers.includes(layer);
+  const refusal = refreshRefusal(
+    all.filter(isChosen),
+    all.filter((step) => !isChosen(step)),
+  );
+  if (refusal) refuse(refusal);
+}
+
+async function retriedRun(file: string, request: PipelineRequest): Promise<RunRecord | undefined> {
+  const { retry, layer, period, fullRefresh } = request;
   if (!retry) return undefined;
+  if (fullRefresh) refuse('A retry is a full refresh only if its run was one. Leave one of the two out.');
   if (layer ?? period) refuse('A retry keeps the layer and the period of its run. Leave them out.');
   const runs = await runsOf(file);
   if (!runs.some(({ steps }) => steps.length > 0)) refuse('The pipeline has no run to retry. Run it.');

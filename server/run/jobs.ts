@@ -2,6 +2,7 @@ import { URI } from 'vscode-uri';
 import type { ComparisonOutcome } from '../../core/diff/comparison';
 import type { Access, JobParams, SparkRequests } from '../../core/protocol/run';
 import type { RunFailure } from '../../core/run/failure';
+import type { StateOutcome } from '../../core/run/load-state';
 import type { PreviewOutcome } from '../../core/run/preview';
 import type { RunRecord } from '../../core/run/record';
 import type { Outcome } from '../../core/run/sessions';
@@ -24,17 +25,20 @@ export class Jobs {
   ) {}
 
   async run(params: Params<'jobgraph/run'> & Pick<JobRequest, 'params'>, observer: Observer): Promise<RunRecord> {
-    const request = await this.requestFor(params);
+    const [request, { check, fullRefresh }] = [await this.requestFor(params), params];
     this.show(params.uri, undefined);
-    const record = await this.runner.run({ ...request, check: params.check, samples: true }, observer);
+    const record = await this.runner.run({ ...request, check, fullRefresh, samples: true }, observer);
     if (record.status === 'failed') this.show(params.uri, record.error ?? undefined);
     this.context.learnedSchemasChanged(params.uri);
     return record;
   }
 
   async preview(params: Params<'jobgraph/preview'>, observer: Observer): Promise<PreviewOutcome> {
-    const { uri, node, limit, sample } = params;
-    const outcome = await this.runner.preview({ ...(await this.requestFor(params)), node, limit, sample }, observer);
+    const { uri, node, limit, sample, whole } = params;
+    const outcome = await this.runner.preview(
+      { ...(await this.requestFor(params)), node, limit, sample, whole },
+      observer,
+    );
     if (outcome.status === 'failed' && outcome.error.kind === 'job') {
       this.show(uri, outcome.error);
       this.failedPreviews.set(uri, node);
@@ -43,6 +47,11 @@ export class Jobs {
     if (outcome.status === 'succeeded' && this.failedPreviews.get(uri) === node) this.show(uri, undefined);
     this.context.learnedSchemasChanged(uri);
     return outcome;
+  }
+
+  /** Also of a pipeline. */
+  async state(params: Params<'jobgraph/state'>, observer: Observer): Promise<StateOutcome> {
+    return this.runner.state({ ...(await this.requestFor(params)), edit: params.edit, step: params.step }, observer);
   }
 
   async learnColumns(params: Params<'jobgraph/learnColumns'>, observer: Observer): Promise<Outcome> {

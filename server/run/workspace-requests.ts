@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
+import { loadsOf } from '../../core/catalog/io/incremental';
 import { printJob } from '../../core/syntax/print-json';
+import { incrementsOf } from '../../core/pipeline/full-refresh';
 import { loadStep, type LoadedStep } from '../../core/pipeline/model/load-step';
 import { isPipelineFile, parsePipeline } from '../../core/pipeline/model/pipeline';
 import type { SecretParams, WorkspaceRequests } from '../../core/protocol/run';
@@ -11,6 +13,7 @@ import { definitionOf } from '../../core/pipeline/retry/provenance';
 import { importJob } from '../../core/sparquet/import';
 import { diskFiles } from '../../runner/system/disk-files';
 import { listRuns, logFileOf, moveRuns, readRunLog } from '../../runner/history/history';
+import { readSeenMarks } from '../../runner/history/seen-marks';
 import { findUnfinishedRun } from '../../runner/history/unfinished';
 import { publishNotebook } from '../../runner/pipelines/publish';
 import type { Runner } from '../../runner/runner';
@@ -64,11 +67,19 @@ export function serveWorkspaceRequests(context: ServerContext, runner: Runner): 
       });
     return { names: ofSteps.flatMap(({ names }) => names), files: ofSteps.flatMap(({ files }) => files) };
   });
+  serve('jobgraph/seenMarks', ({ file }) => readSeenMarks(file));
+  serve('jobgraph/loads', async ({ uri }) => {
+    if (!isPipelineFile(uri)) return loadsOf((await context.lintJob(uri)).job);
+    return (await stepsOf(uri)).flatMap(({ id, layer, job }) =>
+      (job ? loadsOf(job.job) : []).map((load) => ({ ...load, step: id, layer })),
+    );
+  });
   serve('jobgraph/stepTables', async ({ uri }) => {
     return (await stepsOf(uri)).map((step) => ({
       id: step.id,
       reads: [...new Set(step.reads)],
       writes: [...new Set(step.writes.map(({ table }) => table))],
+      hasState: incrementsOf(step).length > 0,
       definition: definitionOf(step),
     }));
   });

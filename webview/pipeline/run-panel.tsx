@@ -8,8 +8,8 @@ import { chooseScopeRequest, runPipelineRequest, type ChosenScope } from '../../
 import { Button } from '../controls/button';
 import { Checkbox, Select, TextInput } from '../controls/inputs';
 import { showRefusal, update, useStore, type Store } from '../editor/store';
-import { RunFrame, type Attempt } from '../run/run-panel';
-import { useRun } from '../run/run-store';
+import { RunFrame } from '../run/run-panel';
+import { useRun, type Attempt } from '../run/run-store';
 import { LAYER_TITLES } from './actions';
 import { StepResults } from './step-run';
 import { usePipeline, type PipelineState } from './store';
@@ -30,6 +30,7 @@ export function PipelineRunPanel(): ReactElement {
   const record = useRun(({ shown }) => shown?.record);
   const isUnfinished = useRun(({ unfinished }) => unfinished !== undefined);
   const { layer, period } = usePipeline((state) => state.scope);
+  const hasState = usePipeline(({ tables }) => tables.some((step) => step.hasState));
   const [tried, setTried] = useState(false);
   const fault = period && (period.from && period.to ? periodFault(period) : 'Give the first and the last day.');
   const cluster = setup?.clusters.all.find(({ name }) => name === (pipeline.cluster ?? setup.cluster));
@@ -71,6 +72,7 @@ export function PipelineRunPanel(): ReactElement {
   return (
     <RunFrame
       fields={pipelineParamFields(pipeline, cluster?.params)}
+      hasState={hasState}
       fixedCluster={pipeline.cluster}
       runTitle={first.title}
       runIcon={first.icon}

@@ -62,6 +62,7 @@ export function StepResults({ record }: { record: RunRecord }): ReactElement | n
             ) && 'Edited since.',
             step.error?.message,
             !isQueued(step, record) && step.reason,
+            ...(step.status === 'skipped' ? [] : step.batches.map(({ node, text }) => `${node}: ${text}.`)),
             ...brokenRules(step).map(({ node, message }) => `${node}: ${message}`),
             step.attempts && `Attempt ${step.attempts}.`,
             ...(step.maintained ?? []).map((event) => `${maintainedText(event)}.`),

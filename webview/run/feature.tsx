@@ -1,4 +1,6 @@
 import type { ReactElement } from 'react';
+import { incrementOf } from '../../core/catalog/io/incremental';
+import { SHOW_STATE } from '../../core/run/remedies';
 import { Button } from '../controls/button';
 import { togglePanel } from '../editor/bottom-panel';
 import type { Feature } from '../editor/feature';
@@ -18,7 +20,7 @@ import {
 } from './preview-store';
 import { RunPanel } from './run-panel';
 import { StatusIcon } from './run-result';
-import { followRuns, useRun } from './run-store';
+import { askForRemedy, followRuns, useRun } from './run-store';
 
 export const runFeature: Feature<PreviewState> = {
   follow(store) {
@@ -38,6 +40,12 @@ export const runFeature: Feature<PreviewState> = {
       run: (store, node) => void preview(store, { node }),
     },
     { title: 'Make a Test', icon: 'beaker', appliesTo: canMakeTest, run: makeTest },
+    {
+      title: SHOW_STATE.title,
+      icon: 'bookmark',
+      appliesTo: ({ graph }, link) => graph.nodes.some((node) => node.id === link && incrementOf(node)),
+      run: (store) => askForRemedy(store, SHOW_STATE),
+    },
   ],
   NodeBadge,
   PortBadge: PortCount,

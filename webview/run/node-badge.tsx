@@ -4,6 +4,7 @@ import type { ShownRun } from '../../core/protocol/run-canvas';
 import { counted } from '../../core/run/wording';
 import { Icon } from '../controls/icon';
 import { useIsEditedSinceRun } from './edited-since';
+import { MarkBadge, marksOf } from './mark-badge';
 import { previewedNode, usePreviewState } from './preview-store';
 import { RULE_LOOKS } from './rule-results';
 import { useRun } from './run-store';
@@ -13,6 +14,8 @@ interface Mark {
   className: string;
   text: string;
 }
+
+const SKIPPED_ICON = 'debug-step-over';
 
 const working = (text: string): Mark => ({ icon: 'loading', className: 'codicon-modifier-spin', text });
 const done = (text: string): Mark => ({ icon: 'check', className: 'severity-pass', text });
@@ -25,7 +28,9 @@ export function NodeBadge({ nodeId }: { nodeId: string }): ReactElement | null {
     (state) => state.preview.pending !== undefined && previewedNode(state) === nodeId,
   );
   const mark = isPreviewing ? working('Previewing') : isCurrent ? ofRun : undefined;
-  if (!mark) return null;
+  const hasState = usePreviewState((state) => marksOf(state, nodeId).length > 0);
+  // A card has room for one badge. The Run panel has the count of a batch, and only the card has the state.
+  if (!mark || (hasState && ['check', SKIPPED_ICON].includes(mark.icon))) return <MarkBadge nodeId={nodeId} />;
   return (
     <span className="run-badge">
       <Icon name={mark.icon} className={mark.className} />
@@ -53,6 +58,6 @@ function markOf({ record }: ShownRun, nodeId: string): Mark | undefined {
   if (rules.length > 0) return done('Passed');
   if (counts) return done(typeof counts.rows === 'number' ? counted(counts.rows, 'row') : 'Written');
   if (state === 'running' && record.status === 'running') return working('Running');
-  if (state === 'skipped') return { icon: 'debug-step-over', className: '', text: 'Skipped' };
+  if (state === 'skipped') return { icon: SKIPPED_ICON, className: '', text: 'Skipped' };
   return state === 'done' ? done(record.kind === 'check' ? 'Checked' : 'Done') : undefined;
 }

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { UNTRUSTED_MESSAGE } from '../../core/protocol/run';
 import type { RunFailure } from '../../core/run/failure';
-import { remediesFor, TRUST_REMEDY, type Remedy } from '../../core/run/remedies';
+import { newColumnsIntent, remediesFor, TRUST_REMEDY, type Remedy } from '../../core/run/remedies';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { openPanel, reveal, useStore } from '../editor/store';
@@ -47,10 +47,15 @@ interface FailureProps {
 export function FailureNotice({ failure, ofPipeline, onForce }: FailureProps): ReactElement {
   const store = useStore<RunPanelState>();
   const { location, message } = failure;
+  const allowNewColumns = (): void => {
+    const intent = newColumnsIntent(failure);
+    if (intent && store.edit(intent)) reveal(store, location?.node, ['options', 'mergeSchema']);
+  };
   const apply = (remedy: Remedy): void => {
     if (remedy.action === 'reveal') reveal(store, location?.node, location?.path.length ? location.path : undefined);
     else if (remedy.action === 'problems') openPanel(store, 'issues');
     else if (remedy.action === 'force') onForce?.();
+    else if (remedy.action === 'newColumns') allowNewColumns();
     else askForRemedy(store, remedy);
   };
   const actions = remediesFor(failure, ofPipeline).map((remedy) => (

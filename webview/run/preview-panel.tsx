@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState, type ReactElement } from 'react';
+import { addedColumns } from '../../core/catalog/io/source';
 import { outputPortsOf } from '../../core/catalog/ports';
 import { paramFields, valuesToSend } from '../../core/params/param-fields';
 import { dataFingerprintRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
@@ -9,7 +10,9 @@ import { Icon } from '../controls/icon';
 import { useEditor, useRemembered, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
 import { pinSchema } from '../../core/edit/pin-schema';
+import { BatchNotice } from './batch-notice';
 import { DataGrid } from './data-grid';
+import { marksOf } from './mark-badge';
 import { FailureNotice, NodeLink, Notice, Spinner, UntrustedNotice } from './notices';
 import {
   cancelPreview,
@@ -39,7 +42,7 @@ export function PreviewPanel(): ReactElement {
   const selected = useJob(previewableSelection);
   const previewed = usePreviewState(previewedNode);
   const [showsProfile, setShowsProfile] = useRemembered('showsProfile', true);
-  const isStale = useIsStale(shown?.order.node, shown?.basis);
+  const isStale = [useIsStale(shown?.order.node, shown?.basis), usePreviewState(hasBatchMoved)].includes(true);
   const data = shown?.outcome.status === 'succeeded' ? shown.outcome.preview : undefined;
   const again = (changes: Partial<PreviewOrder> = {}): void =>
     void (shown && preview(store, { ...shown.order, ...changes }));
@@ -90,7 +93,7 @@ export function PreviewPanel(): ReactElement {
         {!pending && isStale && (
           <span
             className="preview-stale"
-            title="The job, its files, a parameter or the cluster has changed since this preview."
+            title="The job, its files, its state, a parameter or the cluster has changed since this preview."
           >
             <Icon name="warning" className="severity-warning" />
             Stale
@@ -147,6 +150,9 @@ export function PreviewPanel(): ReactElement {
           {data.sampled.map(({ node, rows }) => `${counted(rows, 'row')} of ${node}`).join(' and ')}, so totals and
           joins may differ from a run’s.
         </Notice>
+      )}
+      {shown && data && (
+        <BatchNotice increments={data.increments} whole={shown.order.whole} onChoose={(whole) => again({ whole })} />
       )}
       {data && <SourceWarnings warnings={data.warnings} />}
       {shown && data && (
@@ -224,14 +230,29 @@ function PinSchema({ data }: { data: Preview }): ReactElement | null {
   const readOnly = useEditor((state) => state.readOnly);
   if (node?.type !== 'source' || node.values.schema || readOnly || data.columns.length === 0) return null;
   const pin = (): void => {
-    const isPinned = store.edit(...pinSchema(node, data.columns));
+    const added = addedColumns(node, store.state.document.job).map(({ name }) => name);
+    const isPinned = store.edit(
+      ...pinSchema(
+        node,
+        data.columns.filter(({ name }) => !added.includes(name)),
+      ),
+    );
     // Reading the rows again proves the schema.
-    if (isPinned) void preview(store, { node: data.node });
+    if (isPinned) void preview(store, { node: data.node, whole: store.state.preview.shown?.order.whole ?? false });
   };
   return (
     <Button look="link" icon="pin" title="Write these columns and types into the source’s schema" onClick={pin}>
       Pin Schema
     </Button>
+  );
+}
+
+/** Whether a state has moved since the preview read the batch that followed it. */
+function hasBatchMoved(state: PreviewState): boolean {
+  const { outcome, basis } = state.preview.shown ?? {};
+  if (outcome?.status !== 'succeeded' || !basis) return false;
+  return outcome.preview.increments.some(
+    ({ node, batch }) => batch && marksOf(state, node).some(({ since }) => since > basis.endedAt),
   );
 }
 

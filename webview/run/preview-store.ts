@@ -19,6 +19,8 @@ export interface PreviewOrder {
   node: string;
   limit: number;
   sample: boolean;
+  /** All of each incremental source, in place of its next batch. */
+  whole: boolean;
   force: boolean;
 }
 
@@ -69,7 +71,7 @@ export async function preview(
   wish: Pick<PreviewOrder, 'node'> & Partial<PreviewOrder>,
 ): Promise<void> {
   const limit = store.state.run.setup?.previewRows ?? DEFAULT_PREVIEW_ROWS;
-  const order = { limit, sample: true, force: false, ...wish };
+  const order = { limit, sample: true, whole: false, force: false, ...wish };
   const serial = store.state.preview.serial + 1;
   update(store, 'preview', { serial, pending: { ...order, activity: '' } });
   openPanel(store, 'preview');

@@ -1,14 +1,16 @@
 import { useMemo, useRef, useState, type ReactElement, type ReactNode } from 'react';
+import { loadingSources } from '../../core/catalog/io/incremental';
 import { enteredFor, paramFields, whyRefused, type ParamField } from '../../core/params/param-fields';
 import { cancelRunRequest, chooseClusterRequest, openRequest, type RunSetup } from '../../core/protocol/run-canvas';
 import { Button, IconButton } from '../controls/button';
 import { Select } from '../controls/inputs';
 import { showRefusal, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
+import { LoadButtons } from './load-buttons';
 import { FailureNotice, UntrustedNotice } from './notices';
 import { ParamInput } from './param-form';
 import { RunResultView } from './run-result';
-import { askForRemedy, clusterParamsOf, startRun, useRun, type RunPanelState } from './run-store';
+import { askForRemedy, clusterParamsOf, startRun, useRun, type Attempt, type RunPanelState } from './run-store';
 import './run.css';
 
 export function RunPanel(): ReactElement {
@@ -16,9 +18,11 @@ export function RunPanel(): ReactElement {
   const setup = useRun((state) => state.setup);
   const job = useJob((state) => state.document.job);
   const fields = useMemo(() => paramFields(job, clusterParamsOf(setup)), [job, setup]);
+  const hasState = useMemo(() => loadingSources(job).length > 0, [job]);
   return (
     <RunFrame
       fields={fields}
+      hasState={hasState}
       onRun={() => startRun(store)}
       hint="Run writes to the job’s destinations, once every rule has been decided. Check has Spark analyse the whole job, and writes nothing."
       actions={(attempt, canStart) => (
@@ -35,9 +39,6 @@ export function RunPanel(): ReactElement {
   );
 }
 
-/** Calls `start` if a run can start now and every parameter fits. */
-export type Attempt = (start: () => void) => void;
-
 interface RunFrameProps {
   fields: readonly ParamField[];
   onRun(): void;
@@ -47,6 +48,8 @@ interface RunFrameProps {
   hint: string;
   /** The other ways to start, after the Run button. */
   actions(attempt: Attempt, canStart: boolean): ReactNode;
+  /** Whether it has incremental sources. */
+  hasState: boolean;
   /** A second line of controls. */
   more?: ReactNode;
   /** The cluster that the file itself names. */
@@ -104,6 +107,7 @@ export function RunFrame(props: RunFrameProps): ReactElement {
           <span className="run-cluster dim">Cluster: {fixedCluster}</span>
         )}
         <span className="run-gap" />
+        {props.hasState && <LoadButtons attempt={attempt} canStart={canStart} />}
         <IconButton
           icon="history"
           label="Show past runs"

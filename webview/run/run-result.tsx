@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import { paramText } from '../../core/params/param-fields';
 import { dismissRunRequest, openRequest, SHOWN_LOG_LINES, type ShownRun } from '../../core/protocol/run-canvas';
+import { markText } from '../../core/run/load-state';
 import type { ParamValues, RunRecord } from '../../core/run/record';
 import type { ResultStatus } from '../../core/run/result';
 import {
@@ -24,7 +25,7 @@ import { startRun, type RunPanelState } from './run-store';
 export function RunResultView({ run, children }: { run: ShownRun; children?: ReactNode }): ReactElement {
   const store = useStore<RunPanelState>();
   const { record, activity, log } = run;
-  const { status, kind, error, reason, warning, warnings, read, written, debug } = record;
+  const { status, kind, error, reason, warning, warnings, batches, read, written, marks, debug } = record;
   const open = (what: 'log' | 'sparkUi'): void =>
     void store.host.ask(openRequest, { what }).catch((error) => showRefusal(store, error));
   const isOver = status !== 'running';
@@ -68,15 +69,30 @@ export function RunResultView({ run, children }: { run: ShownRun; children?: Rea
           {alertText(alert)} {alert.text}
         </Notice>
       ))}
-      {read.length + written.length > 0 && (
+      {read.length + written.length + marks.length > 0 && (
         <table className="run-table" aria-label="Rows read and written">
           <tbody>
+            {batches.map(
+              ({ node, text, isEmpty }, pass) =>
+                !isEmpty && <Flow key={`took ${pass}`} icon="inbox" verb="Took" node={node} count={text} />,
+            )}
             {read.map(({ node, rows }) => (
               <Flow key={`read ${node}`} icon="database" verb="Read" node={node} count={counted(rows, 'row')} />
             ))}
             {written.map((event) => (
               <Flow key={`wrote ${event.node}`} icon="save" verb="Wrote" node={event.node} count={writtenText(event)}>
                 {event.mode} · <span title={event.path}>{shortPath(event.path, record.file)}</span>
+              </Flow>
+            ))}
+            {marks.map((mark) => (
+              <Flow
+                key={`state ${mark.node} ${mark.destination}`}
+                icon="bookmark"
+                verb="State"
+                node={mark.node}
+                count={markText(mark)}
+              >
+                in {mark.destination}
               </Flow>
             ))}
           </tbody>
@@ -140,6 +156,7 @@ function factsOf(record: RunRecord): string {
   return [
     status === 'succeeded' && broken > 0 && `${counted(broken, 'rule')} did not pass`,
     warnings.length > 0 && counted(warnings.length, 'warning'),
+    record.fullRefresh && 'full refresh',
     kind === 'check' && status === 'succeeded' && 'nothing written',
     timeText(record),
     cluster,

@@ -1,7 +1,9 @@
 import { fingerprints } from '../../core/analysis/columns/fingerprints';
+import type { SeenMark } from '../../core/analysis/sources/seen-marks';
 import type { Job } from '../../core/model/job';
 import {
   enterParamRequest,
+  marksNotice,
   remedyRequest,
   runStateNotice,
   setupNotice,
@@ -21,15 +23,20 @@ export interface RunPanelState extends EditorState {
   run: RunState & {
     /** Undefined until the host has sent it. */
     setup: RunSetup | undefined;
+    marks: readonly SeenMark[];
   };
 }
 
-export const NO_RUN: RunPanelState['run'] = { setup: undefined, busy: false, shown: undefined };
+/** Calls `start` if a run can start now and every parameter fits. */
+export type Attempt = (start: () => void) => void;
+
+export const NO_RUN: RunPanelState['run'] = { setup: undefined, marks: [], busy: false, shown: undefined };
 
 export const useRun = selectorHook((state: RunPanelState) => state.run);
 
 export function followRuns(store: Store<RunPanelState>): void {
   store.host.listen(setupNotice, (setup) => update(store, 'run', { setup }));
+  store.host.listen(marksNotice, ({ marks }) => update(store, 'run', { marks }));
   store.host.listen(runStateNotice, ({ busy, shown, unfinished }) => {
     if (store.state.run.busy && !busy && shown) announce(store, outcomeText(shown.record));
     update(store, 'run', { busy, shown, unfinished });

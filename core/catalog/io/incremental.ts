@@ -1,13 +1,15 @@
 /** Sources that give only what has not been loaded yet. */
-import type { FormatEntry } from '../../metamodel/entry';
+import type { FieldFault, FormatEntry } from '../../metamodel/entry';
 import type { Field, Fields, Shape } from '../../metamodel/field';
 import type { NodeWriter } from '../../metamodel/node-writer';
-import { choiceOf, COLUMN, either, FILLED_TEXT, isBlank, NUMBER } from '../../metamodel/shapes';
+import { choiceOf, COLUMN, either, FILLED_TEXT, isBlank, missing, NUMBER } from '../../metamodel/shapes';
 import { Graph } from '../../model/graph';
 import type { Job, JobNode } from '../../model/job';
 import { unmute } from '../../model/unmute';
-import { asObject, asText, type JsonObject } from '../../syntax/json';
+import type { Load } from '../../run/load-state';
+import { asObject, asText, isObject, withoutUndefined, type JsonObject } from '../../syntax/json';
 import { call, literal, type Python } from '../../syntax/python';
+import { listed } from '../../text/spelling';
 import { formatOf } from '../formats/formats';
 import { modeOf } from './destination';
 
@@ -55,9 +57,8 @@ function incrementFields(increment: JsonObject, format: FormatEntry | undefined)
   return {
     by: {
       label: 'What is new',
-      help: 'How new data is told from what has been loaded.',
+      help: 'How new data is told from what has been loaded. Without it, every run reads all of the source.',
       shape: { ...BY, values: Object.fromEntries(offered) },
-      required: true,
     },
     column: {
       label: 'Column',
@@ -97,6 +98,13 @@ export function incrementOf({ type, values }: Pick<JobNode, 'type' | 'values'>):
   return type === 'source' ? kindOf(asObject(values.incremental)) : undefined;
 }
 
+/** `by` is no required field, so that a form can turn the whole off by it. */
+export function incrementFaults({ incremental, format }: JsonObject): FieldFault[] {
+  if (!isObject(incremental) || !isBlank(incremental.by)) return [];
+  const kinds = listed(incrementKindsOf(formatOf(asText(format))), 'or');
+  return [missing(['incremental', 'by'], `"by" is missing. Say how new data is told: by ${kinds}.`)];
+}
+
 /** Such as `new files`, for a card. */
 export function incrementSummary(values: JsonObject): string {
   const increment = asObject(values.incremental);
@@ -127,6 +135,31 @@ export function fedDestinations(job: Job): Map<JobNode, JobNode[]> {
     for (const writer of writers) fed.set(writer, [...(fed.get(writer) ?? []), source]);
   }
   return new Map([...fed].sort(([first], [second]) => first.index - second.index));
+}
+
+export function loadsOf(job: Job): Load[] {
+  return [...fedDestinations(job)].flatMap(([{ id, values }, sources]) =>
+    sources.flatMap((source) => {
+      const by = incrementOf(source);
+      return by ? { source: source.id, by, destination: id, path: asText(values.path), mode: modeOf(values) } : [];
+    }),
+  );
+}
+
+/** The incremental sources that feed a destination. */
+export const loadingSources = (job: Job): JobNode[] => [...new Set([...fedDestinations(job).values()].flat())];
+
+/** The destinations whose state a script must read to give these nodes their batch, with only what names each place. */
+export function placesConsulted(job: Job, nodes: readonly JobNode[]): JobNode[] {
+  const fed = [...fedDestinations(job)];
+  const ids = new Set(nodes.map(({ id }) => id));
+  if (!fed.some(([, sources]) => sources.some(({ id }) => ids.has(id)))) return [];
+  return fed.map(([node]) => ({ ...node, values: { type: node.type, ...placeOf(node.values) } }));
+}
+
+/** A destination without its conditions, whose variables have no values before the sources are read. */
+export function placeOf({ format, path, mode, merge_keys, options }: JsonObject): JsonObject {
+  return withoutUndefined({ format, path, mode, merge_keys, options });
 }
 
 /** The runtime's object that tells the source's new data, if it has one. */

@@ -7,6 +7,7 @@ import { formatOf } from '../formats/formats';
 import {
   CHANGE_COLUMNS,
   incrementalField,
+  incrementFaults,
   incrementOf,
   incrementPython,
   incrementSummary,
@@ -92,6 +93,7 @@ export const source: NodeEntry = {
   summary: (values) => [incrementSummary(values), locationSummary(values)].filter(Boolean).join(' · '),
   validate: (values) => [
     ...locationFaults(values),
+    ...incrementFaults(values),
     ...(mayBeMissing(values) && isBlank(values.schema)
       ? [
           missing(

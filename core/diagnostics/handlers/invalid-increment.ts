@@ -11,7 +11,7 @@ import type { Diagnostic, Report } from '../framework/diagnostic';
 import { setValue } from '../framework/fixes';
 
 const AMOUNT = /^\d+(\.\d+)?$/;
-/** As the runtime reads it, in `loads/by_column.py`. */
+/** As the runtime reads it, in `loads/mark_scale.py`. */
 const DURATION = /^\d+(\.\d+)? *(second|minute|hour|day|week)s?$/i;
 const UNITS: Record<string, string> = { s: 'seconds', m: 'minutes', h: 'hours', d: 'days', w: 'weeks' };
 
@@ -64,7 +64,7 @@ function* markFaults(owner: JobNode, { columns }: JobContext): Iterable<Report> 
       message: `${quoted(text)} is no overlap. Give a number that is not negative, or seconds, minutes, hours, days or weeks, as in "10 minutes".`,
       fixes: amount ? [setValue(`Change to "${spelled}"`, place, spelled)] : [],
     };
-  } else if (TIME.test(type) && AMOUNT.test(text)) {
+  } else if (TIME.test(type) && AMOUNT.test(text) && text !== '0') {
     yield { ...place, message: `${subject}, so the overlap needs a unit, as in "${text} minutes".`, severity };
   } else if (NUMERIC.test(type) && DURATION.test(text)) {
     yield { ...place, message: `${subject}, so the overlap must be a plain number.`, severity };

@@ -2,11 +2,8 @@
 import { hasOption, optionOf } from '../../catalog/formats/options';
 import type { Job, JobNode } from '../../model/job';
 import type { JsonObject } from '../../syntax/json';
-import { locationOf } from '../../analysis/locations';
+import { locationOf, SERVER_OPTIONS } from '../../analysis/locations';
 import { jobUse, tableOf } from './load-step';
-
-/** These tell two tables or topics of one name apart. */
-export const SERVER_OPTIONS = ['host', 'port', 'database', 'url', 'dbtable', 'bootstrap_servers'];
 
 /** Tells the job's writers whose place it also reads. */
 export function alsoReadBy(job: Job): (writer: JobNode) => boolean {

@@ -32,10 +32,12 @@ export const placeText = ({ place, node }: StepOutput): string => warehouseTable
 /** The places whose last write the pipeline no longer makes. */
 export function leftovers(journal: readonly JournalEntry[]): string[] {
   const last = new Map(journal.map((entry) => [entry.place, entry]));
-  return [...last.values()].filter(({ outdated, certain }) => outdated && certain).map(placeText);
+  // A later batch lies beside an earlier one.
+  const staying = [...last.values(), ...liveEntries(journal).filter(({ guarded }) => guarded)];
+  return [...new Set(staying.filter(({ outdated, certain }) => outdated && certain).map(placeText))];
 }
 
 /** The places to which a new run would add its rows a second time. */
 export function addedTo(journal: readonly JournalEntry[]): string[] {
-  return [...new Set(journal.filter(({ replaces }) => replaces === null).map(placeText))];
+  return [...new Set(journal.filter(({ replaces, guarded }) => replaces === null && !guarded).map(placeText))];
 }

@@ -57,9 +57,9 @@ class RetryPlanner<Step extends CurrentStep> {
     for (let size = -1; size !== this.toRun.size;) {
       size = this.toRun.size;
       this.spreadOutdated();
-      for (const entry of this.live) if (!this.holds(entry)) this.makeAnew(entry);
+      for (const entry of this.live) if (!this.holds(entry) && !this.isGuarded(entry)) this.makeAnew(entry);
     }
-    for (const entry of this.journal) this.refuseLostAppend(entry);
+    for (const entry of this.journal) if (!this.isGuarded(entry)) this.refuseLostAppend(entry);
     return {
       layers: this.run.layers,
       steps: this.steps.map((current) => {
@@ -79,9 +79,23 @@ class RetryPlanner<Step extends CurrentStep> {
   private isDone(current: Step): boolean {
     const record = this.records.get(current);
     if (!record || !isFinished(record) || record.fingerprint !== current.provenance.fingerprint) return false;
-    const later = this.steps.slice(this.steps.indexOf(current) + 1);
-    const isBuiltOn = (other: Step): boolean => dependsOn(other.step, current.step) && this.entriesOf(other).length > 0;
-    return record.status === 'succeeded' || later.some(isBuiltOn);
+    return (
+      record.status === 'succeeded' || this.dependentsOf(current).some((other) => this.entriesOf(other).length > 0)
+    );
+  }
+
+  /** Also through other steps, since one with nothing new may feed another with nothing new. */
+  private dependentsOf(current: Step): Step[] {
+    const reached = [current];
+    for (const later of this.steps.slice(this.steps.indexOf(current) + 1))
+      if (reached.some(({ step }) => dependsOn(later.step, step))) reached.push(later);
+    return reached.slice(1);
+  }
+
+  /** A batch that has been loaded stays loaded, as it would between two runs, while only such loads write there. */
+  private isGuarded({ guarded, place }: JournalEntry): boolean {
+    const outputs = this.steps.flatMap(({ provenance }) => provenance.outputs);
+    return guarded === true && outputs.every((output) => output.place !== place || output.guarded);
   }
 
   private spreadOutdated(): void {

@@ -15,7 +15,7 @@ import { maintainFields } from '../model/maintain';
 import { alsoReadBy } from '../model/own-table';
 import type { Period } from '../model/pipeline';
 import { paramsNeededBy } from '../model/step-params';
-import { writesRows } from './write-once';
+import { guardedIn, writesRows } from './write-once';
 
 /** What an output `replaces` where it leaves nothing of its place. */
 export const WHOLE = 'whole';
@@ -78,6 +78,7 @@ export function provenanceOf(step: LoadedStep, context: StepContext): Provenance
   }
 
   const [graph, ofNodes, isAlsoRead] = [new Graph(job.nodes), fingerprints(job), alsoReadBy(job)];
+  const isGuarded = guardedIn(job);
   const outputs = job.nodes.filter(writesRows).map((node): StepOutput => {
     const { partition_by: partitions, replace_where: condition } = node.values;
     const mode = modeOf(node.values);
@@ -90,6 +91,7 @@ export function provenanceOf(step: LoadedStep, context: StepContext): Provenance
       fingerprint: fingerprint(feeding.map(({ id }) => ofNodes.get(id)).sort(), paramsUsedBy(job, feeding)),
       replaces: (overwrites || replacesPeriod) && !isAlsoRead(node) ? partOf(asText(condition)) : null,
       undoable: false,
+      ...(isGuarded(node) && !context.period && { guarded: true }),
     };
   });
   return { ...own, outputs };

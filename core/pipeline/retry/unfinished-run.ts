@@ -10,8 +10,9 @@ export const isFinished = (step: StepRecord): boolean =>
 
 const layersOf = ({ layers }: RunRecord): readonly string[] => layers ?? LAYERS;
 
-const periodOf = ({ params }: RunRecord): string =>
-  JSON.stringify([params.run_interval_start, params.run_interval_end]);
+/** An ordinary run, a full refresh, or the reprocess of one period. */
+const purposeOf = ({ params, fullRefresh }: RunRecord): string =>
+  JSON.stringify([params.run_interval_start, params.run_interval_end, fullRefresh === true]);
 
 const lastBegunAt = ({ retriedAt, startedAt }: RunRecord): string => retriedAt ?? startedAt;
 
@@ -27,7 +28,7 @@ export function unfinishedRun(history: readonly RunRecord[]): RunRecord | undefi
     const covers = (wider: RunRecord, other: RunRecord): boolean =>
       layersOf(other).every((layer) => layersOf(wider).includes(layer));
     open = open
-      .filter((earlier) => earlier.journal && periodOf(earlier) === periodOf(run) && !covers(run, earlier))
+      .filter((earlier) => earlier.journal && purposeOf(earlier) === purposeOf(run) && !covers(run, earlier))
       .map((earlier) => followedBy(earlier, run))
       .filter(({ steps, layers }) => steps.some((step) => layers?.includes(step.layer ?? '') && !isFinished(step)));
     if (run.status !== 'succeeded' && !open.some((earlier) => covers(earlier, run))) open.push(run);

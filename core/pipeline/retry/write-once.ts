@@ -1,5 +1,6 @@
 /** A job step that runs again within one run must not add its rows again. */
 import { modeOf } from '../../catalog/io/destination';
+import { fedDestinations } from '../../catalog/io/incremental';
 import { formatOf } from '../../catalog/formats/formats';
 import type { Job, JobNode } from '../../model/job';
 import { asObject, asText, type JsonObject } from '../../syntax/json';
@@ -33,12 +34,20 @@ const isDelta = (node: JobNode): boolean => formatOf(asText(node.values.format))
 const wasWritten = (node: JobNode, earlier: RunResult | undefined): boolean =>
   !!earlier?.written.some((event) => event.node === node.id);
 
+/** Tells the writers that an incremental load's state keeps from being given any row twice. They need nothing more. */
+export function guardedIn(job: Job): (writer: JobNode) => boolean {
+  const ids = new Set([...fedDestinations(job).keys()].map(({ id }) => id));
+  return ({ id }) => ids.has(id);
+}
+
 export function retryRefusal(job: Job, earlier: RunResult | undefined): string | undefined {
   if (!earlier) return undefined;
   const wasLost = isInDoubt(earlier);
-  const writers = job.nodes.filter(writesRows);
+  const [writers, isGuarded] = [job.nodes.filter(writesRows), guardedIn(job)];
+  const unguarded = writers.filter((node) => !isGuarded(node));
+  if (unguarded.length === 0) return undefined;
   // Only Delta can tell whether an append went through when nobody saw how the attempt ended.
-  const doubtful = writers.find(
+  const doubtful = unguarded.find(
     (node) => wasLost && node.type === 'destination' && appends(node) && !isDelta(node) && !wasWritten(node, earlier),
   );
   if (doubtful)
@@ -52,14 +61,17 @@ export function retryRefusal(job: Job, earlier: RunResult | undefined): string |
 
 /** The destinations that a retry leaves alone. They stay in the job, which so still reads and checks the same rows. */
 export function appendedBefore(job: Job, earlier: RunResult | undefined): string[] {
+  const isGuarded = guardedIn(job);
   return job.nodes
+    .filter((node) => !isGuarded(node))
     .filter((node) => node.type === 'destination' && appends(node) && !isDelta(node) && wasWritten(node, earlier))
     .map(({ id }) => id);
 }
 
 export function addingOnce(job: Job, commitTag: string, earlier: RunResult | undefined): Job {
-  const isAlsoRead = alsoReadBy(job);
+  const [isAlsoRead, isGuarded] = [alsoReadBy(job), guardedIn(job)];
   const nodes = job.nodes.flatMap((node) => {
+    if (isGuarded(node)) return [node];
     if (!appends(node) && !(overwrites(node) && isDelta(node) && isAlsoRead(node))) return [node];
     if (!isDelta(node)) return node.type !== 'destination' && wasWritten(node, earlier) ? [] : [node];
     const options = { ...writeOnce(commitTag, node.id), ...asObject(node.values.options) };

@@ -6,6 +6,7 @@ import type { CompiledJob, JobAnalysis, ShownColumns } from '../../protocol/lang
 import { compileToPySpark } from '../../codegen/compile';
 import { CompileError } from '../../codegen/compile-error';
 import type { ErrorLocation } from '../../codegen/script';
+import { ALLOW_NEW_COLUMNS, newColumnsIntent } from '../../run/remedies';
 import { exportJob } from '../../sparquet/export';
 import { typeText } from '../../syntax/sql/data-type';
 import { Graph } from '../../model/graph';
@@ -64,5 +65,7 @@ export function failureProblem(
   if (!blamed || !location) return { ...problem, path: [], span: locate(linted.document, ['name']) };
   const { path, word } = blamed.includedBy ? { path: ['path'], word: undefined } : location;
   const span = locate(linted.document, ['nodes', blamed.index, ...path], { word });
-  return { ...problem, node: blamed.includedBy ?? blamed.id, path, word, span };
+  const intent = blamed.includedBy ? undefined : newColumnsIntent({ message, location });
+  const fixes = intent ? [{ title: ALLOW_NEW_COLUMNS.title, intents: [intent] }] : [];
+  return { ...problem, node: blamed.includedBy ?? blamed.id, path, word, span, fixes };
 }

@@ -31,6 +31,13 @@ export function useChoosing(slot: Slot): (value: Json | undefined) => void {
       ...stale.map((path) => ({ path, value: valueAt(host.values, path) ?? null, choice: slot.value })),
       ...parked.current.filter((entry) => !usable.includes(entry)),
     ];
+    // A choice that is unset may leave nothing of the object around it.
+    const parent = slot.path.slice(0, -1);
+    const isGone = (key: string): boolean =>
+      [slot.path, ...stale].some((path) => path.join() === [...parent, key].join());
+    const keys = Object.keys(asObject(valueAt(host.values, parent)));
+    const isEmptied = choice === undefined && stale.length > 0 && keys.every(isGone);
+    if (isEmptied && !host.outlineAt(parent).hasComments) return host.send({ kind: 'remove', path: parent });
     host.send(
       choosing(slot, choice),
       ...stale.map((path): ValueIntent => ({ kind: 'remove', path })),
