@@ -17,8 +17,8 @@ const MAY_IMPORT = {
 const LAYERS = {
   'core': [
     'text', 'syntax', 'secrets', 'model', 'run', 'metamodel', 'catalog', 'layout', 'edit', 'includes', 'analysis',
-    'params', 'clusters', 'diagnostics', 'codegen', 'sparquet', 'job-tests', 'pipeline', 'project', 'redaction', 'diff',
-    'protocol', 'service', 'assistant', '.',
+    'params', 'clusters', 'diagnostics', 'codegen', 'sparquet', 'trace', 'suggest', 'job-tests', 'pipeline', 'project',
+    'redaction', 'diff', 'protocol', 'service', 'assistant', '.',
   ],
   'core/syntax': ['.', 'sql'],
   'core/catalog': ['formats', 'io', 'rules', 'transforms', 'quality', '.'],

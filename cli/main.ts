@@ -15,7 +15,9 @@ import { registerRuns } from './runs';
 import { registerSchedule } from './schedule';
 import { registerSetup } from './setup';
 import { registerState } from './state';
+import { registerSuggest } from './suggest';
 import { registerTest } from './test';
+import { registerTrace } from './trace';
 
 const COMMANDS = [
   registerLint,
@@ -25,6 +27,8 @@ const COMMANDS = [
   registerRun,
   registerPreview,
   registerDiff,
+  registerTrace,
+  registerSuggest,
   registerTest,
   registerRuns,
   registerState,

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import type { CellValue, Preview } from '../core/run/preview';
 import { counted } from '../core/run/wording';
-import { readParamsFile, wholeNumber, withJobOptions, type JobOptions } from './job-options';
-import { describeFailure } from './print-run';
-import { printable, showProgress, textTable } from './terminal';
-import { EXIT_CANCELLED, withRunner } from './with-runner';
+import { inspectWith } from './inspect';
+import { wholeNumber, withJobOptions, type JobOptions } from './job-options';
+import { printable, textTable } from './terminal';
 
 interface PreviewOptions extends JobOptions {
   limit: number;
@@ -25,30 +24,13 @@ export function registerPreview(program: Command): void {
     .action(preview);
 }
 
-async function preview(file: string, node: string, options: PreviewOptions): Promise<void> {
-  const { cluster, force, limit, sample, whole, param: paramTexts } = options;
-  const request = {
+function preview(file: string, node: string, { limit, sample, whole, ...options }: PreviewOptions): Promise<void> {
+  return inspectWith(
     file,
-    node,
-    cluster,
-    force,
-    limit,
-    sample,
-    whole,
-    paramTexts,
-    params: await readParamsFile(options.params),
-  };
-  await withRunner({ local: { connectors: [] } }, async (runner, signal) => {
-    const outcome = await runner.preview(request, {
-      signal,
-      onUpdate: (update) => showProgress(update, options.verbose),
-    });
-    if (outcome.status === 'succeeded') {
-      return console.log((options.json ? previewAsJson : previewAsWords)(outcome.preview, options.profile));
-    }
-    if (outcome.status === 'failed') console.error(describeFailure(file, outcome.error));
-    process.exitCode = outcome.status === 'failed' ? 1 : EXIT_CANCELLED;
-  });
+    options,
+    (runner, request, observer) => runner.preview({ ...request, node, limit, sample, whole }, observer),
+    (found) => (options.json ? previewAsJson : previewAsWords)(found.preview, options.profile),
+  );
 }
 
 export function previewAsJson(

@@ -7,6 +7,8 @@ import type { StateOutcome } from '../core/run/load-state';
 import type { PreviewOutcome } from '../core/run/preview';
 import type { RunRecord } from '../core/run/record';
 import type { DoctorFinding, Outcome, SessionInfo } from '../core/run/sessions';
+import type { SuggestOutcome } from '../core/suggest/suggest-rules';
+import type { TraceOutcome } from '../core/trace/trace';
 import { ClusterPool, type LeaseOptions } from './clusters/cluster-pool';
 import { findCluster } from './config/find-clusters';
 import type { Lease } from './clusters/lease';
@@ -17,6 +19,8 @@ import { learnSchemas, type SchemaInference } from './jobs/learn-schemas';
 import type { JobRequest } from './jobs/prepare';
 import { previewJob, type PreviewRequest } from './jobs/preview-job';
 import { runJob, type RunRequest, type RunObserver } from './jobs/run-job';
+import { suggestForJob, type SuggestRequest } from './jobs/suggest-job';
+import { traceJob, type TraceRequest } from './jobs/trace-job';
 import { pipelineState } from './pipelines/pipeline-state';
 import { previewTable } from './pipelines/preview-table';
 import { runPipeline, type PipelineRequest, type PipelineObserver } from './pipelines/run-pipeline';
@@ -83,6 +87,16 @@ export class Runner {
         ? pipelineState((cluster, use) => this.lease(cluster, { secrets, use }), request, tracked)
         : jobState(this.leaseFactory(request), request, tracked),
     );
+  }
+
+  /** Follows some rows through a job, and writes nothing. */
+  trace(request: TraceRequest, observer: Observer = {}): Promise<TraceOutcome> {
+    return this.track(observer, (tracked) => traceJob(this.leaseFactory(request), request, tracked));
+  }
+
+  /** Finds rules that all the rows at a node keep, and writes nothing. */
+  suggest(request: SuggestRequest, observer: Observer = {}): Promise<SuggestOutcome> {
+    return this.track(observer, (tracked) => suggestForJob(this.leaseFactory(request), request, tracked));
   }
 
   /** Has Spark analyse every node that has no error, and caches their columns for `readLearnedSchemas`. */

@@ -12,12 +12,12 @@ import {
   previewRequest,
   type PreviewAnswer,
 } from '../../core/protocol/run-canvas';
-import type { RunUpdate } from '../../core/run/result';
-import type { Canvas, Canvases } from '../canvas/canvas';
+import type { Canvases } from '../canvas/canvas';
 import { folderOf, jobFor, type JobArgument } from '../workbench/active-files';
+import { CanvasWork } from './canvas-work';
 import { makeTest } from './make-test';
 import type { Launcher } from './launcher';
-import { activityIn, isTrusted, type Spark } from '../spark/spark';
+import { isTrusted, type Spark } from '../spark/spark';
 import { hasPreview, outputPortsOf } from '../../core/catalog/ports';
 
 const CANCELLED: PreviewAnswer = { outcome: { status: 'cancelled' } };
@@ -29,46 +29,24 @@ export function servePreviews(
   canvases: Canvases,
   launcher: Launcher,
 ): void {
-  const inProgress = new Map<Canvas, vscode.CancellationTokenSource>();
+  const previews = new CanvasWork(context, canvases, (canvas, activity) =>
+    canvas.notify(previewActivityNotice, { activity }),
+  );
   canvases.forward(dataFingerprintRequest);
   canvases.handle(makeTestRequest, ({ node }, { document }) => makeTest(spark, launcher, document, node));
-  canvases.handle(cancelPreviewRequest, (_, canvas) => inProgress.get(canvas)?.cancel());
+  canvases.handle(cancelPreviewRequest, (_, canvas) => previews.cancel(canvas));
   canvases.handle(previewRequest, async (request, canvas) => {
-    const cancellation = new vscode.CancellationTokenSource();
-    inProgress.get(canvas)?.cancel();
-    inProgress.set(canvas, cancellation);
-    const onUpdates = (updates: RunUpdate[]): void => {
-      const activity = activityIn(updates);
-      if (activity !== undefined && inProgress.get(canvas) === cancellation)
-        canvas.notify(previewActivityNotice, { activity });
-    };
-    try {
+    const answer = await previews.start(canvas, async (observer) => {
       const prepared = (await launcher.prepare(canvas.document, { node: request.node }))?.request;
-      if (!prepared) return CANCELLED;
+      if (!prepared) return undefined;
       const fingerprint = await spark.ask('jobgraph/dataFingerprint', { uri: prepared.uri, node: request.node });
-      const observer = { token: cancellation.token, onUpdates };
-      const outcome = await spark.start(
-        'jobgraph/preview',
-        folderOf(canvas.document.uri),
-        { ...prepared, ...request },
-        observer,
-      );
+      const folder = folderOf(canvas.document.uri);
+      const outcome = await spark.start('jobgraph/preview', folder, { ...prepared, ...request }, observer);
       const { cluster, paramTexts } = prepared;
       return { outcome, basis: { fingerprint, cluster, paramTexts, endedAt: new Date().toISOString() } };
-    } catch (error) {
-      if (error instanceof vscode.CancellationError) return CANCELLED;
-      throw error;
-    } finally {
-      if (inProgress.get(canvas) === cancellation) inProgress.delete(canvas);
-    }
+    });
+    return answer ?? CANCELLED;
   });
-  context.subscriptions.push(
-    vscode.window.tabGroups.onDidChangeTabs(() => {
-      for (const [canvas, cancellation] of inProgress) {
-        if (!canvases.showing(canvas.document.uri).includes(canvas)) cancellation.cancel();
-      }
-    }),
-  );
 }
 
 /** With no node given, previews the canvas's selection, the node at the text cursor, or the one that the user picks. */

@@ -12,6 +12,7 @@ import { Parameters } from './parameters';
 import { previewNode, servePreviews } from './previews';
 import { serveRunPanel, type RunServices } from './run-panel';
 import { RunsView, type RunItem } from './runs-view';
+import { serveTraces } from './traces';
 import type { Spark } from '../spark/spark';
 
 /** The commands, panels and view that run jobs and show their runs. */
@@ -30,6 +31,7 @@ export function registerRunning(
   serveRunPanel(context, services);
   followHistory(context, spark, runs, [canvases, pipelines]);
   servePreviews(context, spark, canvases, launcher);
+  serveTraces(context, spark, canvases, launcher);
 
   let running = 0;
   runs.onDidChange(() => {
@@ -60,6 +62,11 @@ export function registerRunning(
     toggleRunPanel: () => (canvases.active ?? pipelines.active)?.notify(toggleRunPanelNotice, {}),
     refreshRuns: () => view.refresh(0),
     showRunLog,
+
+    async traceRows(argument: JobArgument) {
+      const job = await jobFor(argument);
+      if (job) (await canvases.open(job.uri)).openPanel('trace');
+    },
 
     async learnColumns(argument: JobArgument) {
       const job = await jobFor(argument);

@@ -1,3 +1,4 @@
+import type { NodeWriter } from '../metamodel/node-writer';
 import type { JobNode } from '../model/job';
 import type { JsonPath } from '../syntax/json';
 import type { Python } from '../syntax/python';
@@ -29,9 +30,13 @@ export interface Inspection {
   /** Links. Only what feeds them is compiled. */
   nodes: readonly string[];
   /** What to do with one of them: a call of the runtime. `frame` is its DataFrame's variable. */
-  statement(link: string, frame: string): Python;
+  statement(link: string, frame: string): Python | undefined;
+  /** Comes before the first node. */
+  opening?: Python;
   /** With this the rules are declared, though with no place to write. It ends `build`, and must take them over. */
   afterRules?: Python;
   /** Wraps or replaces the call that reads a source. */
   source?(node: JobNode, read: Python): Python;
+  /** Writes a node that is not muted in place of its entry, and says whether it did. */
+  rewrite?(node: JobNode, writer: NodeWriter): boolean;
 }

@@ -70,6 +70,7 @@ export class BuildWriter {
   }
 
   write(): void {
+    if (this.inspection?.opening) this.block.add(this.inspection.opening);
     const written = new Set<JobNode>();
     for (const node of this.plan.order) {
       if (written.has(node)) continue;
@@ -90,6 +91,7 @@ export class BuildWriter {
     const collapses = (node: JobNode): boolean => !!entryOf(node.type)?.edits && !isConditional(node);
     const inspected = new Set(this.plan.inspected.values());
     const run = [first];
+    if (this.inspection?.rewrite) return run;
     for (let last = first; collapses(last) && !inspected.has(last.id);) {
       const [next, other] = this.plan.graph.consumersOf(last);
       if (!next || other || !collapses(next)) break;
@@ -122,6 +124,8 @@ export class BuildWriter {
 
     if (boxes) {
       if (node === boxes.at(-1)) this.writeRuleBoxes(boxes, writer);
+    } else if (!node.muted && this.inspection?.rewrite?.(node, writer)) {
+      // The inspection has written it.
     } else if (node.type === 'destination' && this.inspection) {
       if (Array.isArray(node.values.columns) && node.values.columns.length > 0) {
         writer.assign(
@@ -209,7 +213,8 @@ export class BuildWriter {
     if (this.inspection) {
       for (const [asked, link] of this.plan.inspected) {
         const shown = outputs.get(link);
-        if (shown) add(this.inspection.statement(asked, shown.name));
+        const statement = shown && this.inspection.statement(asked, shown.name);
+        if (statement) add(statement);
       }
     }
     if (!this.isJudging) return;

@@ -8,6 +8,8 @@ import type { PreviewOutcome } from '../run/preview';
 import type { ParamValues, RunRecord } from '../run/record';
 import type { RunUpdate } from '../run/result';
 import type { DoctorFinding, Outcome, SessionInfo } from '../run/sessions';
+import type { SuggestOutcome } from '../suggest/suggest-rules';
+import type { TraceOutcome } from '../trace/trace';
 import type { JobTestRequests } from './job-tests';
 import type { PipelineRequests, PipelineRunRequests } from './pipeline';
 
@@ -81,6 +83,8 @@ export interface SparkRequests extends JobTestRequests, PipelineRunRequests {
     result: PreviewOutcome;
   };
   'jobgraph/state': { params: JobParams & { edit?: StateEdit; step?: string }; result: StateOutcome };
+  'jobgraph/trace': { params: JobParams & { where: string; from?: string }; result: TraceOutcome };
+  'jobgraph/suggest': { params: JobParams & { node: string }; result: SuggestOutcome };
   'jobgraph/learnColumns': { params: JobParams; result: Outcome };
   /** Secrets are masked unless `unmasked`. Only `data` starts Spark. */
   'jobgraph/diff': {

@@ -49,3 +49,9 @@ export function failureOf(error: unknown): RunFailure {
   if (error instanceof PlainError) return error.failure;
   return { kind: 'setup', message: error instanceof Error ? error.message : String(error) };
 }
+
+/** The outcome of work whose request was refused, for a page to show. */
+export const refused = (error: Error): Unfinished => ({
+  status: 'failed',
+  error: { ...failureOf(error), kind: 'job' },
+});

@@ -44,10 +44,13 @@ from .engine.params import Param, guess_value
 from .engine.plan import count_source
 from .engine.run import Run
 from .engine.values import is_on, path_part, plain_items, plain_text, plain_value
+from .inspection.column_statistics import report_statistics
 from .inspection.comparison import compare_versions
 from .inspection.job_tests import ReportedTarget, given_rows, report_rows_of, report_sample_of
 from .inspection.preview import preview_node, report_schema, sample_source
 from .inspection.quality import preview_quarantine_invalid, preview_quarantine_valid, preview_report
+from .inspection.tracing import passages
+from .inspection.tracing.tracer import Tracer
 from .notebook.cells import NotebookStep, PythonCell, SqlStatement, run_notebook
 from .readers.connectors import read_connector, read_jdbc, read_kafka
 from .readers.csv.reader import read_csv

@@ -1,3 +1,10 @@
+import path from 'node:path';
+import { hasPort, outputPortsOf, startsFlow } from '../../core/catalog/ports';
+import type { Cluster } from '../../core/clusters/clusters';
+import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
+import type { Graph, Output } from '../../core/model/graph';
+import type { JobNode } from '../../core/model/job';
+import { PlainError, type Unfinished } from '../../core/run/failure';
 import type { Json } from '../../core/syntax/json';
 import { call, type Python } from '../../core/syntax/python';
 import type { LoadUse } from '../../core/codegen/loads';
@@ -9,7 +16,7 @@ import type { Lease } from '../clusters/lease';
 import { saveLearnedSchemas } from '../history/learned-schemas';
 import type { Observer } from '../system/observer';
 import { executeJob } from './execute';
-import type { PreparedJob } from './prepare';
+import { refuseProblems, type PreparedJob } from './prepare';
 
 export interface Inspected {
   result: RunResult;
@@ -42,3 +49,45 @@ export async function inspectJob(
   if (schemas.size > 0) await saveLearnedSchemas(job.file, job.job, schemas).catch(() => undefined);
   return { result, values, schemas };
 }
+
+/** The same, on a lease of its own. */
+export async function inspectOnce(
+  leaseOf: (cluster: Cluster) => Lease,
+  job: PreparedJob,
+  inspect: Inspection,
+  observer: Observer,
+  load?: LoadUse,
+): Promise<({ status: 'succeeded' } & Inspected) | Unfinished> {
+  const lease = leaseOf(job.cluster);
+  const inspected = await inspectJob(lease, job, inspect, observer, load);
+  const error = (await lease.release(observer)).error ?? inspected.result.error;
+  if (error) return { status: 'failed', error };
+  return inspected.result.status === 'cancelled' ? { status: 'cancelled' } : { status: 'succeeded', ...inspected };
+}
+
+/** What a link names. It throws where there is no such thing, or what feeds it has errors. */
+export function outputNamed(job: PreparedJob, graph: Graph, link: string, force: boolean | undefined): Output {
+  const { node, port } = graph.output(link) ?? {};
+  refuseProblems(job, upstreamProblems(job, link), force);
+  if (!node) {
+    const ids = job.document.job.nodes.slice(0, 30).map((other) => other.id);
+    throw new PlainError('config', `${path.basename(job.file)} has no node "${link}". Use one of: ${ids.join(', ')}.`);
+  }
+  if (port !== undefined && !hasPort(node.type, port)) {
+    const links = outputPortsOf(node).map((output) => output.link);
+    throw new PlainError('config', `${node.id} has no port "${port}". Use one of: ${links.join(', ') || node.id}.`);
+  }
+  return { node, port };
+}
+
+/** The node at which the main links that lead to this one start. */
+export function requireSource(graph: Graph, node: JobNode, link: string): JobNode {
+  const [source] = graph.mainChain(node);
+  if (source && startsFlow(source)) return source;
+  throw new PlainError('job', `No source feeds ${link}, so it has no rows to show. Choose a node that one feeds.`, {
+    node: link,
+  });
+}
+
+export const skippedError = (link: string): PlainError =>
+  new PlainError('job', `${link} has no rows: a skip_if_false leaves it out. Change the parameters.`, { node: link });

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { z } from 'zod';
 import { incrementOf, placesConsulted } from '../../core/catalog/io/incremental';
 import type { Cluster } from '../../core/clusters/clusters';
@@ -8,7 +7,6 @@ import type { JobNode } from '../../core/model/job';
 import { isQualityDestination } from '../../core/model/judges';
 import { asText } from '../../core/syntax/json';
 import { blockingProblems, type Problem } from '../../core/diagnostics/framework/problem';
-import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
 import { call } from '../../core/syntax/python';
 import type { Inspection } from '../../core/codegen/script';
 import { table } from '../../core/run/events';
@@ -18,11 +16,10 @@ import { profileColumns } from '../../core/run/profile';
 import type { Lease } from '../clusters/lease';
 import { diskFiles } from '../system/disk-files';
 import type { Observer } from '../system/observer';
-import { inspectJob, reportSchema } from './inspect-job';
-import { prepareJob, refuseProblems, type JobRequest, type PreparedJob } from './prepare';
+import { inspectOnce, outputNamed, reportSchema, requireSource, skippedError } from './inspect-job';
+import { prepareJob, type JobRequest, type PreparedJob } from './prepare';
 import { planQualityPreview } from './preview-quality';
 import { failedResult } from './run-script';
-import { hasPort, outputPortsOf, startsFlow } from '../../core/catalog/ports';
 
 const SAMPLE_ROWS = 10_000;
 
@@ -73,20 +70,15 @@ export async function previewJob(
     }
     const job = await prepareJob(request);
     const inspection = await planPreview(job, request, limit);
-    const lease = leaseOf(job.cluster);
     const graph = new Graph(job.job.nodes);
     const behind = graph.upstreamOf(inspection.nodes.flatMap((link) => graph.from(link) ?? []));
     const load = !request.whole && canTellBatch(job, behind) ? ({ purpose: 'preview' } as const) : undefined;
-    const { result, values } = await inspectJob(lease, job, inspection, observer, load);
-    const error = (await lease.release(observer)).error ?? result.error;
-    if (error) return { status: 'failed', error };
-    if (result.status === 'cancelled') return { status: 'cancelled' };
+    const inspected = await inspectOnce(leaseOf, job, inspection, observer, load);
+    if (inspected.status !== 'succeeded') return inspected;
 
+    const { result, values } = inspected;
     const found = table.safeParse(values.get(node)).data;
-    if (!found)
-      throw new PlainError('job', `${node} has no rows: a skip_if_false leaves it out. Change the parameters.`, {
-        node,
-      });
+    if (!found) throw skippedError(node);
     const shown = { columns: found.columns, rows: found.rows.slice(0, limit) };
     const sampled = [...values].flatMap(([source, value]) => {
       const rows = sampledRows.safeParse(value).data?.sampled;
@@ -119,23 +111,10 @@ async function planPreview(
   limit: number,
 ): Promise<Inspection> {
   const graph = new Graph(job.job.nodes);
-  const { node, port } = graph.output(id) ?? {};
-  refuseProblems(job, upstreamProblems(job, id), force);
-  if (!node) {
-    const ids = job.document.job.nodes.slice(0, 30).map((other) => other.id);
-    throw new PlainError('config', `${path.basename(job.file)} has no node "${id}". Use one of: ${ids.join(', ')}.`);
-  }
-  if (port !== undefined && !hasPort(node.type, port)) {
-    const links = outputPortsOf(node).map(({ link }) => link);
-    throw new PlainError('config', `${node.id} has no port "${port}". Use one of: ${links.join(', ') || node.id}.`);
-  }
+  const { node } = outputNamed(job, graph, id, force);
   if (isQualityDestination(node.type)) return planQualityPreview(graph, node, limit + 1);
-  const [source, ...transforms] = graph.mainChain(node);
-  if (!source || !startsFlow(source)) {
-    throw new PlainError('job', `No source feeds ${id}, so it has no rows to show. Preview a node that one feeds.`, {
-      node: id,
-    });
-  }
+  const source = requireSource(graph, node, id);
+  const transforms = graph.mainChain(node).slice(1);
   // Only the source of its main chain is cut: a join with part of its other side would show matches as missing.
   const needsAll = transforms.some((transform) => !transform.muted && READS_EVERYTHING.has(transform.type));
   const feedsOtherSide = graph

@@ -7,6 +7,8 @@ import type { PreviewOutcome } from '../../core/run/preview';
 import type { RunRecord } from '../../core/run/record';
 import type { Outcome } from '../../core/run/sessions';
 import { counted } from '../../core/run/wording';
+import type { SuggestOutcome } from '../../core/suggest/suggest-rules';
+import type { TraceOutcome } from '../../core/trace/trace';
 import type { JobRequest } from '../../runner/jobs/prepare';
 import type { Runner } from '../../runner/runner';
 import type { Observer } from '../../runner/system/observer';
@@ -52,6 +54,14 @@ export class Jobs {
   /** Also of a pipeline. */
   async state(params: Params<'jobgraph/state'>, observer: Observer): Promise<StateOutcome> {
     return this.runner.state({ ...(await this.requestFor(params)), edit: params.edit, step: params.step }, observer);
+  }
+
+  async trace({ where, from, ...params }: Params<'jobgraph/trace'>, observer: Observer): Promise<TraceOutcome> {
+    return this.runner.trace({ ...(await this.requestFor(params)), where, from }, observer);
+  }
+
+  async suggest({ node, ...params }: Params<'jobgraph/suggest'>, observer: Observer): Promise<SuggestOutcome> {
+    return this.runner.suggest({ ...(await this.requestFor(params)), node }, observer);
   }
 
   async learnColumns(params: Params<'jobgraph/learnColumns'>, observer: Observer): Promise<Outcome> {

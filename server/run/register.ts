@@ -38,6 +38,8 @@ export function registerRunning(context: ServerContext): void {
   gate.serve('jobgraph/run', (params, observer) => jobs.run(params, observer));
   gate.serve('jobgraph/preview', (params, observer) => jobs.preview(params, observer));
   gate.serve('jobgraph/state', (params, observer) => jobs.state(params, observer));
+  gate.serve('jobgraph/trace', (params, observer) => jobs.trace(params, observer));
+  gate.serve('jobgraph/suggest', (params, observer) => jobs.suggest(params, observer));
   gate.serve('jobgraph/learnColumns', (params, observer) => jobs.learnColumns(params, observer));
   gate.serve('jobgraph/diff', (params, observer) => jobs.compare(params, observer));
   gate.serve('jobgraph/gitRefs', ({ uri }) => refsOf(fileOf(uri)));

@@ -21,6 +21,14 @@ export interface NodeAction<State extends EditorState> {
   run(store: Store<State>, link: string): void;
 }
 
+/** A link, by where it ends: in the job, and on the canvas. */
+export interface LinkBadgeProps {
+  to: string;
+  handle: string;
+  x: number;
+  y: number;
+}
+
 /** What a part of the product, such as running, adds to an editor. */
 export interface Feature<State extends EditorState> {
   /** Called once, to follow the host's notices and the store's changes. */
@@ -31,6 +39,8 @@ export interface Feature<State extends EditorState> {
   NodeBadge?: ComponentType<{ nodeId: string }>;
   /** Drawn at each output of a node that has several. */
   PortBadge?: ComponentType<{ link: string }>;
+  /** Drawn on each link, in SVG. */
+  LinkBadge?: ComponentType<LinkBadgeProps>;
   /** Drawn at the end of the editor's toolbar. */
   ToolbarItems?: ComponentType;
   /** May cover the graph, by taking the grid area `surface`. */

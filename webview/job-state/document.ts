@@ -1,14 +1,23 @@
 import { editsFor } from '../../core/edit/edits';
 import { layOut } from '../../core/layout/lay-out';
 import { Graph } from '../../core/model/graph';
+import type { Intent } from '../../core/model/intent';
 import { parseJob, type JobDocument, type JobNode, type Position } from '../../core/model/job';
 import { treeAt } from '../../core/syntax/json-document';
 import { whyBroken } from '../editor/breakage';
 import { areSame, selectionAfter } from '../editor/selection';
+import type { Store } from '../editor/store';
 import { nodeIdOf } from './elements';
 import type { JobState } from './store';
 
 export const JOB_LANGUAGE = { editsFor, read };
+
+/** Where a node without a saved position is drawn depends on the links, so those positions are saved first. */
+export function editGraph(store: Store<JobState>, ...intents: Intent[]): boolean {
+  const { document, positions } = store.state;
+  const unsaved = [...positions].filter(([id]) => !document.job.layout.has(id));
+  return store.edit({ kind: 'move', positions: unsaved }, ...intents);
+}
 
 function read(last: JobState, text: string): Partial<JobState> & Pick<JobState, 'broken'> {
   const document = text === last.document.text ? last.document : parseJob(text);

@@ -9,7 +9,7 @@ import { linkAt, type Handle } from '../../core/model/links';
 import { liveRuleRuns } from '../../core/model/rule-runs';
 import type { Graph } from '../../core/model/graph';
 import type { JobNode, Position } from '../../core/model/job';
-import { withoutUndefined } from '../../core/syntax/json';
+import { withoutUndefined, type JsonObject } from '../../core/syntax/json';
 import { COLUMN_PITCH, NODE_WIDTH, Occupancy, ROW_PITCH, spotAfter } from '../../core/layout/spots';
 
 export interface Scene {
@@ -35,14 +35,13 @@ export const canSplice = (type: string): boolean => takesInput(type) && hasOutpu
 export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placement): Intent[] {
   const id = freshId(item.idStem, new Set(scene.graph.nodes.map((node) => node.id)));
   const { type, ...fields } = item.values;
-  const add = (position: Position, input?: string): Intent => {
-    const values = withoutUndefined({ id, type, input: takesInput(type) ? input : undefined, ...fields });
-    return { kind: 'add', nodes: [{ values, position }] };
-  };
-  const insert = (from: JobNode, links: LinkEnd[], input = from.id): Intent[] => {
-    const { room, spot } = roomAfter(scene, from, links);
-    return [room, add(spot, input), ...links.map((link): Intent => ({ kind: 'connect', from: id, ...link }))];
-  };
+  const valuesWith = (input?: string) => ({ id, type, input: takesInput(type) ? input : undefined, ...fields });
+  const add = (position: Position, input?: string): Intent => ({
+    kind: 'add',
+    nodes: [{ values: withoutUndefined(valuesWith(input)), position }],
+  });
+  const insert = (from: JobNode, links: LinkEnd[], input = from.id): Intent[] =>
+    intentsToPlace(scene, from, links, valuesWith(input));
 
   if (placement.kind === 'at') {
     return [add(placement.position, placement.input ?? looseEndBefore(scene, placement.position)?.id)];
@@ -73,6 +72,28 @@ export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placeme
   const [main, side] = (second && endsToJoin(scene.graph, from)) || [from];
   const joining: Intent[] = second && side ? [{ kind: 'connect', from: side.id, to: id, handle: second }] : [];
   return [...insert(main, linksFrom(scene.graph, main)), ...joining];
+}
+
+/** Puts a new node between an output and all that it feeds. A destination has none, so it goes before that. */
+export function intentsToInsert(
+  scene: Scene,
+  link: string,
+  values: PaletteItem['values'],
+): { id: string; intents: Intent[] } {
+  const { graph } = scene;
+  const id = freshId(values.type, new Set(graph.nodes.map((node) => node.id)));
+  const end = graph.node(link)?.type === 'destination' ? { to: link, handle: 'input' } : undefined;
+  const input = end ? linkEndingAt(graph, end) : link;
+  const { node: from, port } = graph.output(input) ?? {};
+  const links = end ? [end] : from ? linksFrom(graph, from, port) : [];
+  const { type, ...fields } = values;
+  return { id, intents: from ? intentsToPlace(scene, from, links, { id, type, input, ...fields }) : [] };
+}
+
+function intentsToPlace(scene: Scene, from: JobNode, links: LinkEnd[], values: JsonObject & { id: string }): Intent[] {
+  const { room, spot: position } = roomAfter(scene, from, links);
+  const connections = links.map((link): Intent => ({ kind: 'connect', from: values.id, ...link }));
+  return [room, { kind: 'add', nodes: [{ values: withoutUndefined(values), position }] }, ...connections];
 }
 
 /** A quarantine needs the job's rules in one run. */
@@ -158,8 +179,8 @@ function looseEndBefore(scene: Scene, [x, y]: Position): JobNode | undefined {
   });
 }
 
-function linksFrom(graph: Graph, from: JobNode): LinkEnd[] {
+function linksFrom(graph: Graph, from: JobNode, port?: string): LinkEnd[] {
   return graph
     .edgesFrom(from)
-    .flatMap(({ to, handle, source }) => (source.port === undefined ? [{ to: to.id, handle }] : []));
+    .flatMap(({ to, handle, source }) => (source.port === port ? [{ to: to.id, handle }] : []));
 }

@@ -14,6 +14,7 @@ import { JOB_LANGUAGE } from '../job-state/document';
 import { initialJobState, showLineage } from '../job-state/store';
 import { NO_PREVIEW } from '../run/preview-store';
 import { NO_RUN } from '../run/run-store';
+import { NO_TRACE } from '../run/trace-store';
 import { followCommands } from './commands';
 import { CompiledPanel } from './compiled-panel';
 import { followClipboard } from './editing/clipboard';
@@ -32,7 +33,14 @@ const PANELS: Panel[] = [
 ];
 
 export function createJobStore(host: Bridge): Store<JobEditorState> {
-  const initial = { ...initialJobState(host), run: NO_RUN, preview: NO_PREVIEW, assistant: initialAssistant(host) };
+  const initial = {
+    ...initialJobState(host),
+    run: NO_RUN,
+    preview: NO_PREVIEW,
+    trace: NO_TRACE,
+    suggesting: undefined,
+    assistant: initialAssistant(host),
+  };
   const store = createStore<JobEditorState>(host, initial, JOB_LANGUAGE);
   host.listen(openPanelNotice, ({ panel }) => focusPanel(store, panel));
   host.listen(revealNotice, ({ node, path }) => reveal(store, node, path));

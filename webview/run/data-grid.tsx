@@ -8,12 +8,14 @@ import {
   useState,
   type ComponentProps,
   type KeyboardEvent,
+  type MouseEvent,
   type ReactElement,
 } from 'react';
 import type { ColumnInfo, Table } from '../../core/run/events';
 import type { ColumnProfile } from '../../core/run/preview';
 import type { Json } from '../../core/syntax/json';
 import { Icon } from '../controls/icon';
+import { Menu, type MenuItem } from '../controls/menu';
 import { useStore } from '../editor/store';
 import { cellText, isNumeric, sortedRows, type Row, type Sorting } from './cells';
 import { countsText, ProfileSketch, profileText } from './column-profile';
@@ -34,10 +36,12 @@ interface DataGridProps {
   table: Table;
   /** One for each column. It shows as a row under the header. */
   profile?: readonly ColumnProfile[];
+  /** What a cell's menu offers besides Copy. */
+  cellActions?(row: Row, column: number): MenuItem[];
 }
 
 /** Draws only the cells in sight. Give it a new `key` with a new table. */
-export function DataGrid({ label, table, profile }: DataGridProps): ReactElement {
+export function DataGrid({ label, table, profile, cellActions }: DataGridProps): ReactElement {
   const store = useStore();
   const { columns } = table;
   const id = useId();
@@ -46,6 +50,7 @@ export function DataGrid({ label, table, profile }: DataGridProps): ReactElement
   const [sorting, setSorting] = useState<Sorting>();
   const [chosen, setChosen] = useState<Selection>();
   const [showsValue, setShowsValue] = useState(false);
+  const [menuAnchor, setMenuAnchor] = useState<DOMRect>();
   const rows = useMemo(() => sortedRows(table.rows, columns, sorting), [table, columns, sorting]);
   const widths = useMemo(() => widthsOf(table, profile), [table, profile]);
   const corner = { row: headerRow, column: 0 };
@@ -120,6 +125,13 @@ export function DataGrid({ label, table, profile }: DataGridProps): ReactElement
     event.stopPropagation();
   };
 
+  /** The keyboard's menu key has no pointer, so its menu opens at the active cell. */
+  const onContextMenu = (event: MouseEvent): void => {
+    event.preventDefault();
+    const cell = event.target === scroller.current && document.getElementById(`${id}${active.row}:${active.column}`);
+    setMenuAnchor(cell ? cell.getBoundingClientRect() : new DOMRect(event.clientX, event.clientY));
+  };
+
   /** The cells of one row that are in sight. */
   const cellsOf = (row: number, draw: (column: ColumnInfo, index: number) => ComponentProps<'div'>): ReactElement[] =>
     across.getVirtualItems().map(({ index, start, size }) => {
@@ -136,6 +148,7 @@ export function DataGrid({ label, table, profile }: DataGridProps): ReactElement
           data-numeric={isNumeric(column) || undefined}
           style={{ left: start, width: size }}
           onPointerDown={(event) => event.button === 0 && moveTo(cell, event.shiftKey)}
+          onContextMenu={() => moveTo(cell, false)}
           onPointerEnter={(event) =>
             event.buttons === 1 && document.activeElement === scroller.current && moveTo(cell, true)
           }
@@ -146,6 +159,7 @@ export function DataGrid({ label, table, profile }: DataGridProps): ReactElement
     });
 
   const activeColumn = columns[active.column];
+  const activeRow = rows[active.row];
   const activeProfile = profile?.[active.column];
   return (
     <div className="data-view">
@@ -161,6 +175,7 @@ export function DataGrid({ label, table, profile }: DataGridProps): ReactElement
         aria-activedescendant={activeColumn && `${id}${active.row}:${active.column}`}
         tabIndex={0}
         onKeyDown={onKeyDown}
+        onContextMenu={onContextMenu}
       >
         <div role="rowgroup" style={{ height: down.getTotalSize(), width: across.getTotalSize() }}>
           <div role="row" aria-rowindex={1} className="grid-header" style={{ height: HEADER_HEIGHT }}>
@@ -197,6 +212,17 @@ export function DataGrid({ label, table, profile }: DataGridProps): ReactElement
           ))}
         </div>
       </div>
+      {menuAnchor && (
+        <Menu
+          label="Cell"
+          anchor={menuAnchor}
+          items={[
+            { title: 'Copy', icon: 'copy', run: copy },
+            ...((activeRow && cellActions?.(activeRow, active.column)) ?? []),
+          ]}
+          onClose={() => setMenuAnchor(undefined)}
+        />
+      )}
       {showsValue && activeColumn && (
         <ValuePane
           column={activeColumn}

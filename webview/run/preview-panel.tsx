@@ -11,6 +11,7 @@ import { useEditor, useRemembered, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
 import { pinSchema } from '../../core/edit/pin-schema';
 import { BatchNotice } from './batch-notice';
+import { traceItems } from './cell-menu';
 import { DataGrid } from './data-grid';
 import { marksOf } from './mark-badge';
 import { FailureNotice, NodeLink, Notice, Spinner, UntrustedNotice } from './notices';
@@ -29,6 +30,9 @@ import {
 } from './preview-store';
 import { clusterParamsOf, useRun } from './run-store';
 import './run.css';
+import { suggest, type SuggestState } from './suggest-store';
+import { SuggestionsPane } from './suggestions-pane';
+import type { TraceState } from './trace-store';
 import { copyRows } from './value-pane';
 
 const MORE_ROWS_FACTOR = 5;
@@ -36,7 +40,7 @@ const MORE_ROWS_FACTOR = 5;
 const COMPARE_FILES_MS = 3_000;
 
 export function PreviewPanel(): ReactElement {
-  const store = useStore<PreviewState>();
+  const store = useStore<PreviewState & TraceState & SuggestState>();
   const { pending, shown, followsSelection } = usePreview();
   const trusted = useRun(({ setup }) => setup?.trusted !== false);
   const selected = useJob(previewableSelection);
@@ -111,6 +115,16 @@ export function PreviewPanel(): ReactElement {
         )}
         <span className="run-gap" />
         {data && !isStale && <PinSchema data={data} />}
+        {shown && data && canMakeTest(store.state, data.node) && (
+          <Button
+            look="link"
+            icon="lightbulb"
+            title="Measure all the rows, and offer rules that they keep"
+            onClick={() => void suggest(store, data.node, shown.order.force)}
+          >
+            Suggest Rules
+          </Button>
+        )}
         {shown && <IconButton icon="refresh" label="Refresh the preview" onClick={() => again()} />}
         {data && (
           <IconButton
@@ -156,12 +170,16 @@ export function PreviewPanel(): ReactElement {
       )}
       {data && <SourceWarnings warnings={data.warnings} />}
       {shown && data && (
-        <DataGrid
-          key={shown.serial}
-          label={`Rows of ${data.node}`}
-          table={data}
-          profile={showsProfile && data.rows.length > 0 ? data.profile : undefined}
-        />
+        <div className="preview-rows">
+          <DataGrid
+            key={shown.serial}
+            label={`Rows of ${data.node}`}
+            table={data}
+            profile={showsProfile && data.rows.length > 0 ? data.profile : undefined}
+            cellActions={(row, column) => traceItems(store, data, row, column)}
+          />
+          <SuggestionsPane link={data.node} />
+        </div>
       )}
       {shown?.outcome.status === 'failed' && (
         <div className="preview-message" tabIndex={0}>

@@ -7,7 +7,7 @@ import {
   previewRequest,
   type PreviewAnswer,
 } from '../../core/protocol/run-canvas';
-import { failureOf } from '../../core/run/failure';
+import { refused } from '../../core/run/failure';
 import { DEFAULT_PREVIEW_ROWS } from '../../core/run/preview';
 import { counted } from '../../core/run/wording';
 import { announce, openPanel, reveal, selectorHook, showRefusal, update, type Store } from '../editor/store';
@@ -75,9 +75,9 @@ export async function preview(
   const serial = store.state.preview.serial + 1;
   update(store, 'preview', { serial, pending: { ...order, activity: '' } });
   openPanel(store, 'preview');
-  const answer = await store.host.ask(previewRequest, order).catch((error: Error): PreviewAnswer => ({
-    outcome: { status: 'failed', error: { ...failureOf(error), kind: 'job' } },
-  }));
+  const answer = await store.host
+    .ask(previewRequest, order)
+    .catch((error: Error): PreviewAnswer => ({ outcome: refused(error) }));
   if (serial !== store.state.preview.serial) return;
   const { outcome } = answer;
   update(store, 'preview', {

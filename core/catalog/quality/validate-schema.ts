@@ -1,5 +1,5 @@
 import { asList, asObject, asText, type JsonObject } from '../../syntax/json';
-import { call, list, literal } from '../../syntax/python';
+import { call, list, literal, type Python } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
 import { BOOLEAN, choiceOf, COLUMN_OR_FIELD, COUNT, listOf, NUMBER, TRANSFORM } from '../../metamodel/shapes';
@@ -36,6 +36,14 @@ const FIELD_RULE: Fields = {
 const rulesIn = (values: JsonObject): JsonObject[] => asList(values.rules).map(asObject);
 const onError = (values: JsonObject): string => choiceOf(ON_ERROR, values.on_error) ?? 'drop';
 
+export function fieldRulesPython(values: JsonObject): Python {
+  const rules = rulesIn(values).map(({ field, type, ...limits }) => {
+    const given = Object.fromEntries(Object.entries(limits).map(([key, value]) => [key, literal(value)]));
+    return call('jg.FieldRule', [literal(field)], { type: literal(choiceOf(TYPE, type)), ...given });
+  });
+  return list(rules);
+}
+
 export const validateSchema: NodeEntry = {
   ...TRANSFORM,
   type: 'validate_schema',
@@ -64,13 +72,9 @@ export const validateSchema: NodeEntry = {
       .filter(Boolean)
       .join(': '),
   python(values, writer) {
-    const rules = rulesIn(values).map(({ field, type, ...limits }) => {
-      const given = Object.fromEntries(Object.entries(limits).map(([key, value]) => [key, literal(value)]));
-      return call('jg.FieldRule', [literal(field)], { type: literal(choiceOf(TYPE, type)), ...given });
-    });
     if (writer.isInspecting && onError(values) !== 'drop' && !writer.usesPort('invalid')) return;
     writer.assignPorts(
-      call('jg.validate_schema', [writer.node, writer.input, list(rules)], {
+      call('jg.validate_schema', [writer.node, writer.input, fieldRulesPython(values)], {
         on_error: literal(onError(values)),
         counted: writer.isInspecting ? 'False' : undefined,
       }),

@@ -1,1 +1,1 @@
-"""What previews, diffs and job tests run in place of reading and writing for real."""
+"""What previews, diffs, traces and job tests run in place of reading and writing for real."""

@@ -8,16 +8,10 @@ import type { JobNode, Position } from '../../../core/model/job';
 import { listed } from '../../../core/text/spelling';
 import { announce, closeInspector, focusNode, inspect, select, type Store } from '../../editor/store';
 import { focusSurface } from '../../editor/surface';
+import { editGraph } from '../../job-state/document';
 import { intentsToAdd, type LinkEnd, type Placement } from '../../job-state/placing';
 import { selectedLinks, type JobState } from '../../job-state/store';
 import { fitView } from '../../job-state/viewport';
-
-/** Where a node without a saved position is drawn depends on the links, so those positions are saved first. */
-export function editGraph(store: Store<JobState>, ...intents: Intent[]): boolean {
-  const { document, positions } = store.state;
-  const unsaved = [...positions].filter(([id]) => !document.job.layout.has(id));
-  return store.edit({ kind: 'move', positions: unsaved }, ...intents);
-}
 
 export function selectedNodes(store: Store<JobState>): JobNode[] {
   const { graph } = store.state;

@@ -7,11 +7,11 @@ import { NODE_WIDTH } from '../../../core/layout/spots';
 import type { Handle } from '../../../core/model/links';
 import type { JobNode } from '../../../core/model/job';
 import { announce, focusNode, select, update, type Store } from '../../editor/store';
+import { editGraph } from '../../job-state/document';
 import { nodeIdOf, outputId } from '../../job-state/elements';
 import { nodeAround } from '../../job-state/hit-testing';
 import { freeHandle, type LinkEnd } from '../../job-state/placing';
 import type { JobState, LinkProposal } from '../../job-state/store';
-import { editGraph } from './graph-edits';
 
 /** How far outside a card the pointer still counts as on it, so that its handles do. */
 const HANDLE_REACH = 18;

@@ -1,8 +1,8 @@
 import { ruleOf } from '../../../core/catalog/rules/rules';
 import type { JobNode } from '../../../core/model/job';
 import { announce, focusNode, select, type Store } from '../../editor/store';
+import { editGraph } from '../../job-state/document';
 import type { JobState } from '../../job-state/store';
-import { editGraph } from './graph-edits';
 
 /** Whether the node is a quarantine that copies rows which a check could route. */
 export function copiesRows({ graph }: JobState, { type }: JobNode): boolean {

@@ -4,12 +4,12 @@ import type { MouseEvent as ReactMouseEvent } from 'react';
 import { NODE_HEIGHT } from '../../../core/layout/spots';
 import { selecting } from '../../editor/selection';
 import { closeInspector, inspect, reveal, select, type Store } from '../../editor/store';
+import { editGraph } from '../../job-state/document';
 import { linkEndOf, linkId, nodeIdOf, type FlowLink, type FlowNode } from '../../job-state/elements';
 import { linkAt } from '../../job-state/hit-testing';
 import { canSplice, intentsToSplice, type LinkEnd } from '../../job-state/placing';
 import type { JobState } from '../../job-state/store';
 import { snapped, spotAt } from '../../job-state/viewport';
-import { editGraph } from '../editing/graph-edits';
 import { dragStartOf, link, proposalAt, startOrFinishLink, stopLinking } from '../editing/linking';
 import { pickNodeToAdd } from '../editing/pickers';
 

@@ -4,6 +4,7 @@ import { useStore } from '../../editor/store';
 import type { FlowLink, FlowNode } from '../../job-state/elements';
 import { pathOf } from '../../job-state/routing';
 import { useJob, useLinking, type JobState } from '../../job-state/store';
+import { FEATURES } from '../editing/features';
 import { dragStartOf, proposalAt, showProposal } from '../editing/linking';
 
 /** Wide enough to drop a node on. */
@@ -12,7 +13,13 @@ const HIT_WIDTH = 36;
 export const Link = memo(function Link(props: EdgeProps<FlowLink>) {
   const isDropTarget = useJob((state) => state.dropLink === props.id);
   const path = pathOf(props, props.data?.lane);
-  return <BaseEdge path={path} interactionWidth={HIT_WIDTH} className={isDropTarget ? 'drop-target' : undefined} />;
+  const end = props.data && { ...props.data.end, x: props.targetX, y: props.targetY };
+  return (
+    <>
+      <BaseEdge path={path} interactionWidth={HIT_WIDTH} className={isDropTarget ? 'drop-target' : undefined} />
+      {FEATURES.map(({ LinkBadge }, index) => LinkBadge && end && <LinkBadge key={index} {...end} />)}
+    </>
+  );
 });
 
 export function DrawnLink(props: ConnectionLineComponentProps<FlowNode>): ReactElement {
