@@ -1,12 +1,23 @@
-/** Which overwrites must be refused when a node gives no rows. */
+/** Which overwrites and snapshots must be refused when a node gives no rows. */
 import { entryOf } from '../catalog/catalog';
 import { modeOf } from '../catalog/io/destination';
+import { isSnapshot } from '../catalog/io/merge-fields';
 import type { InputNeed } from '../metamodel/entry';
 import type { Edge, Graph } from '../model/graph';
 import type { JobNode } from '../model/job';
 
+export const takesSnapshot = ({ values }: JobNode): boolean =>
+  isSnapshot(values, modeOf(values)) && !values.allow_empty;
+
+const replaces = (node: JobNode): boolean => modeOf(node.values) === 'overwrite' || takesSnapshot(node);
+
 /** The ids of the outputs that need the node's rows, and of those that may. `quarantines` copy valid rows. */
-export function dependentsOf(node: JobNode, graph: Graph, quarantines: JobNode[]): Record<'sure' | 'unsure', string[]> {
+export function dependentsOf(
+  node: JobNode,
+  graph: Graph,
+  quarantines: JobNode[],
+  isWanted = replaces,
+): Record<'sure' | 'unsure', string[]> {
   const overwrites = (needs: InputNeed[]): string[] => {
     const reached = new Set([node]);
     for (const next of reached) {
@@ -17,7 +28,7 @@ export function dependentsOf(node: JobNode, graph: Graph, quarantines: JobNode[]
     }
     const copies = [...reached].some(({ type }) => type === 'rule') ? quarantines : [];
     return [...graph.destinations.filter((destination) => reached.has(destination)), ...copies]
-      .filter(({ values }) => modeOf(values) === 'overwrite')
+      .filter(isWanted)
       .map(({ id }) => id);
   };
   const sure = overwrites(['needed']);

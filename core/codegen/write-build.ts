@@ -9,7 +9,7 @@ import { Block } from './block';
 import { batchEdits, type ColumnEdit } from '../metamodel/column-edits';
 import type { CompileOptions } from './compile';
 import { CompileError } from './compile-error';
-import { dependentsOf } from './dependents';
+import { dependentsOf, takesSnapshot } from './dependents';
 import type { Names } from './names';
 import type { NodeWriter } from '../metamodel/node-writer';
 import { isConditional, mayNotRepeat, type Plan } from './plan';
@@ -229,8 +229,12 @@ export class BuildWriter {
   /** Keeps an empty source, or a batch with no valid row, from replacing data. */
   private expectRows(node: JobNode, frame: Frame): Python[] {
     const drops = entryOf(node.type)?.dropsInvalidRows?.(node.values);
-    if (!drops && (!startsFlow(node) || node.values.allow_empty)) return [];
+    if (!drops && !startsFlow(node)) return [];
     const quarantines = this.job.nodes.filter(({ type }) => type === 'quarantine_valid');
+    if (!drops && node.values.allow_empty) {
+      const snapshots = Object.values(dependentsOf(node, this.plan.graph, quarantines, takesSnapshot)).flat();
+      return snapshots.length > 0 ? [call('run.plan.may_be_emptied.update', [literal(snapshots)])] : [];
+    }
     const { sure, unsure } = dependentsOf(node, this.plan.graph, quarantines);
     if (sure.length + unsure.length === 0) return [];
     return [

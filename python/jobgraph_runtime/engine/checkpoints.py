@@ -13,13 +13,19 @@ if TYPE_CHECKING:
 
 def checkpoint_and_count(run: Run, df: DataFrame, *, kept_by: Target | None = None) -> tuple[DataFrame, int]:
     """Computes the rows, and gives their number. They outlast the run only if `kept_by` commits."""
+    checkpointed = checkpoint(run, df, kept_by=kept_by)
+    return checkpointed, checkpointed.count()
+
+
+def checkpoint(run: Run, df: DataFrame, *, kept_by: Target | None = None) -> DataFrame:
+    """The rows are fixed by the first action on them, which must read them all."""
     checkpointed = df.localCheckpoint(eager=False)
     if run.on_connect:
         release_at_end(run, checkpointed)
     else:
         blocks = checkpointed._jdf.queryExecution().logical().rdd()
         run.cleanup.defer(lambda: kept_by in run.plan.written or blocks.unpersist(False))
-    return checkpointed, checkpointed.count()
+    return checkpointed
 
 
 def materialize(run: Run, df: DataFrame) -> DataFrame:

@@ -11,6 +11,7 @@ from .errors import JobError
 from .node import Node
 from .plan import ExpectedRows, Output
 from .run import Run
+from .target import Target
 
 
 def expect_rows(
@@ -30,12 +31,11 @@ def refuse_erasing_with_nothing(run: Run) -> None:
     replacing = [
         output
         for output in run.plan.outputs
-        if output.role != "evidence" and output.target.mode == "overwrite" and output.target.replace_where is None
-        if not output.target.ignored
+        if output.role != "evidence" and not output.target.ignored and replaces_by_input(run, output.target)
     ]
     for expected, output in starved_outputs(run, replacing):
         target, run.current_node = output.target, output.target.node
-        if (target.partition_by and is_empty(output)) or not target.holds_rows(run):
+        if (target.partition_by and not target.is_keyed and is_empty(output)) or not target.holds_rows(run):
             continue
         effect = f"and the run would replace the data in {target.path}"
         if expected.valid_of is None:
@@ -43,11 +43,33 @@ def refuse_erasing_with_nothing(run: Run) -> None:
                 f"The source {expected.node} has no rows, {effect}. If that is meant, set allow_empty on the source."
             )
             raise JobError(message, node=expected.node, field="allow_empty")
+        setting = "allow_empty" if target.is_keyed else 'replace_where to "true"'
         raise JobError(
             f"No row was valid at {expected.node}, {effect}. "
-            f'Correct the data or the rules. If that is meant, set replace_where to "true" on {target.node}.',
+            f"Correct the data or the rules. If that is meant, set {setting} on {target.node}.",
             node=expected.node,
         )
+    for output in replacing:
+        target, run.current_node = output.target, output.target.node
+        if (
+            target.is_keyed
+            and is_empty(output)
+            and target.node not in run.plan.may_be_emptied
+            and target.holds_rows(run)
+        ):
+            remedy = "set allow_empty" if target.delete_missing else "drop the table"
+            raise target.error(
+                f"No row reached {target.node}, and the run would delete every row of {target.path}. "
+                f"If that is meant, {remedy}.",
+                "allow_empty" if target.delete_missing else None,
+            )
+
+
+def replaces_by_input(run: Run, target: Target) -> bool:
+    """Whether the rows that its input lacks are removed, and it does not say that all may be."""
+    if target.is_keyed:
+        return (target.delete_missing or run.full_refresh) and not target.allow_empty
+    return target.mode == "overwrite" and target.replace_where is None
 
 
 def starved_outputs(run: Run, outputs: list[Output]) -> Iterator[tuple[ExpectedRows, Output]]:

@@ -40,7 +40,9 @@ def print_words(event: Event) -> None:
 
 def word_written(event: Event) -> str:
     rows = "the" if event["rows"] is None else format(event["rows"], ",")
-    return f"{event['node']}: wrote {rows} rows to {event['path']} ({event['mode']})"
+    verbs = {"inserted": "inserted", "updated": "updated", "deleted": "deleted", "late": "ignored as late"}
+    counts = "".join(f", {event[key]:,} {verb}" for key, verb in verbs.items() if event.get(key))
+    return f"{event['node']}: wrote {rows} rows to {event['path']} ({event['mode']}{counts})"
 
 
 def word_offenders(event: Event) -> str:

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from .empty_guard import refuse_erasing_with_nothing
 from .errors import RunSkipped
@@ -16,7 +17,7 @@ from .plan import Output
 from .run import Run
 from .signals import tagged
 from .streaming_options import refuse_streaming_options
-from .target import resolve_columns
+from .target import DELETED, Target, resolve_columns
 
 
 def analyse_output(run: Run, output: Output, df: DataFrame) -> None:
@@ -28,15 +29,24 @@ def analyse_output(run: Run, output: Output, df: DataFrame) -> None:
     refuse_streaming_options(target.node, Options(target.options))
     if not df.columns:
         raise target.error("There are no columns to write. Keep at least one before the destination.")
-    if target.columns:
-        resolve_columns(target, df, "columns")
-        df = df.select([backticked(name) for name in target.columns])
+    df = rows_for(run, target, df)
     names = [name.lower() for name in df.columns]
     if len(set(names)) < len(names):
         repeated = next(name for name in names if names.count(name) > 1)
         raise target.error(f"Two columns are named {repeated}. Rename or drop one before the destination.")
     output.df = target.analyse(run, df)
     run.current_node = outer
+
+
+def rows_for(run: Run, target: Target, df: DataFrame) -> DataFrame:
+    """The target's `columns`. Its `delete_when` and `merge_actions` may use the others too."""
+    resolve_columns(target, df, "columns")
+    if target.delete_when is not None and DELETED not in df.columns:
+        deletes = run.node(target.node, input=df).expr("delete_when", target.delete_when)
+        df = df.select("*", F.when(deletes, True).otherwise(False).alias(DELETED))
+    if not target.columns or target.merge_actions:
+        return df
+    return df.select([*map(backticked, target.columns), *([DELETED] if DELETED in df.columns else [])])
 
 
 def stage_output(run: Run, output: Output) -> None:

@@ -80,6 +80,8 @@ class Plan:
     explainers: list[Callable[[BaseException], JobError | None]] = field(default_factory=list)
     """Each knows the cause of some failures that come only once its node's rows are used."""
     expected_rows: list[ExpectedRows] = field(default_factory=list)
+    may_be_emptied: set[str] = field(default_factory=set)
+    """The nodes that take a snapshot from a source with `allow_empty`."""
     outputs: list[Output] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
     skip_reason: str | None = None

@@ -14,6 +14,9 @@ from .errors import JobError
 if TYPE_CHECKING:
     from .run import Run
 
+DELETED = "_jobgraph_deleted"
+"""The column that marks a row as a deletion, on its way to a target with `delete_when`."""
+
 
 @dataclass
 class Written:

@@ -15,6 +15,7 @@ from ..engine.json_rows import table_of
 from ..engine.node import Node
 from ..engine.run import Run
 from ..engine.target import Target, Written
+from ..writers.keyed.load import first_rows
 from ..writers.merging import analyse_conditions, stage_changes
 from .spelling import fields_sql, spark_json
 
@@ -76,7 +77,9 @@ class ReportedTarget(Target):
         return df
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
-        if self.mode == "merge" or self.replace_where is not None:
+        if self.is_keyed:
+            return first_rows(self, stage_changes(run, self, df, None))
+        if self.replace_where is not None:
             return stage_changes(run, self, df, None)
         return df
 

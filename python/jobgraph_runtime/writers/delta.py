@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, Row
+from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, DataType, MapType, StructType
 
 from ..engine.identifiers import backticked, table_sql
+from ..engine.options import Options
 from ..engine.paths import escape_glob, is_table_name
 from ..engine.run import Run
 from ..engine.spark_errors import condition_of
-from ..engine.target import Written
+from ..engine.target import Target, Written
 from ..stores.file_system import files_under, input_files, is_spark_output
 from ..stores.warehouse import WAREHOUSE_LAYERS
-from .merging import merge_into, stage_changes
+from .keyed.statement import merge_sql, temporary_view
 from .partition_folders import refusing_ambiguous_times
 from .schema_change import carry_comments
 from .table import TableTarget
 
 DELTA_LAST_COMMIT = "spark.databricks.delta.lastCommitVersionInSession"
 COLUMN_MAPPING = "delta.columnMapping.mode"
+AUTO_COMPACT = "delta.autoOptimize.autoCompact"
+KEEPING_ROWS = ("SET TBLPROPERTIES", "OPTIMIZE", "VACUUM START", "VACUUM END")
 
 
 @dataclass(eq=False)
@@ -31,9 +37,12 @@ class DeltaTarget(TableTarget):
 
     format: str = "delta"
 
+    counts_merges = True
+    tag_option = "userMetadata"
+
     def analyse(self, run: Run, df: DataFrame) -> DataFrame:
         df = super().analyse(run, df)
-        names = [] if self.table is None or self.ignored else names_to_map(df.schema)
+        names = [] if self.table is None or self.ignored or self.merge_actions else names_to_map(df.schema)
         if names and self._detail(run).properties.get(COLUMN_MAPPING, "none") == "none":
             raise self.error(
                 f"The table {self.path} was made without column mapping, so a name such as {names[0]!r} cannot be "
@@ -44,30 +53,68 @@ class DeltaTarget(TableTarget):
         stored_layout = [] if self.table is None or self.partition_by else self._partition_columns(run)
         return refusing_ambiguous_times(df, self.partition_by or stored_layout)
 
-    def stage(self, run: Run, df: DataFrame) -> DataFrame:
-        if self.mode != "merge" and (self.replace_where is None or self._replaces_all):
-            return super().stage(run, df)
-        return stage_changes(run, self, df, self.table)
+    def _stage_rows(self, run: Run, df: DataFrame) -> DataFrame:
+        if self.replace_where is None or self._replaces_all:
+            return Target.stage(self, run, df)
+        return super()._stage_rows(run, df)
 
-    def commit(self, run: Run, df: DataFrame) -> Written:
-        run.settings.set(DELTA_LAST_COMMIT, None)
-        try:
-            # An earlier destination of this run may have made the table.
-            table = self._open(run) if self.mode == "merge" and self.table is None else self.table
-            if self.mode == "merge" and table is not None:
-                counts = merge_into(run, self, df, self._sql_name(run), table)
-                return Written(self.rows, *((counts.num_inserted_rows, counts.num_updated_rows) if counts else ()))
+    def _commit_rows(self, run: Run, df: DataFrame) -> Written:
+        with outlasting_cancellation(run):
             self._write(run, df)
-            if self.mode == "merge":
-                return Written(self.rows, inserted=self.rows, updated=0)
             return Written(self._rows_committed(run))
-        except Exception:
-            # Delta goes on working after its commit, and a cancellation may land there.
-            if run.cancellation.requested and run.spark.conf.get(DELTA_LAST_COMMIT, None) is not None:
-                return Written(self.rows)
-            raise
+        return Written(self.rows)
 
-    def _sql_name(self, run: Run) -> str:
+    def merge(self, run: Run, df: DataFrame, match: str, clauses: Sequence[str]) -> Written:
+        options, evolves, is_spark_3 = (
+            Options(self.options),
+            self.flag("mergeSchema"),
+            run.spark.version.startswith("3."),
+        )
+        settings = {
+            "merge.materializeSource": "none",  # Delta would checkpoint the rows once more.
+            "write.txnAppId": options.find("txnAppId"),
+            "write.txnVersion": options.find("txnVersion"),
+            "commitInfo.userMetadata": options.find("userMetadata"),
+            "schema.autoMerge.enabled": "true" if evolves and is_spark_3 else None,  # Spark 3 has no SQL for it.
+        }
+        sql = merge_sql(self.sql_name(run), temporary_view(run, df), match, clauses, evolves=evolves and not is_spark_3)
+        with ExitStack() as stack, outlasting_cancellation(run):
+            for name, value in settings.items():
+                if value is not None:
+                    stack.enter_context(run.settings.within(f"spark.databricks.delta.{name}", value))
+            for counts in run.spark.sql(sql).collect():  # None, for a transaction that is repeated.
+                return Written(self.rows, counts.num_inserted_rows, counts.num_updated_rows, counts.num_deleted_rows)
+        return Written(self.rows)
+
+    def side_table(self, run: Run, name: str) -> DeltaTarget:
+        """VACUUM leaves a folder alone whose name starts with an underscore."""
+        if not is_table_name(self.path):
+            path = f"{self.path.rstrip('/')}/_jobgraph/{name}"
+        elif self._is_in_spark_catalog(run):
+            path = f"{self._detail(run).location}/_jobgraph/{name}"
+        else:  # Another catalog may keep its tables' folders to itself.
+            path = f"{self.path.replace('`', '')}_jobgraph_{name}"
+        options = {"overwriteSchema": True, "mergeSchema": True, COLUMN_MAPPING: "name", AUTO_COMPACT: True}
+        side = DeltaTarget(self.node, path, options=options, replace_where="true")
+        side.rows = 0  # Nobody asks, and Delta would look it up.
+        return side
+
+    def last_commit(self, run: Run) -> object:
+        commits = (
+            run.spark.sql(f"DESCRIBE HISTORY {self.sql_name(run)} LIMIT 10").select("version", "operation").collect()
+        )
+        return next((version for version, operation in commits if operation not in KEEPING_ROWS), None)
+
+    def has_commit(self, run: Run, tag: str) -> bool:
+        return (
+            not run.spark.sql(f"DESCRIBE HISTORY {self.sql_name(run)}").filter(F.col("userMetadata") == tag).isEmpty()
+        )
+
+    def _is_in_spark_catalog(self, run: Run) -> bool:
+        parts = self.path.replace("`", "").lower().split(".")
+        return (parts[0] if len(parts) > 2 else run.spark.catalog.currentCatalog()) == "spark_catalog"
+
+    def sql_name(self, run: Run) -> str:
         if is_table_name(self.path):
             return table_sql(self.path)
         return f"delta.{backticked(run.paths.resolve(self.path, self.node))}"
@@ -76,7 +123,7 @@ class DeltaTarget(TableTarget):
         reader = run.spark.read.format("delta")
         try:
             named = is_table_name(self.path)
-            table = reader.table(self._sql_name(run)) if named else reader.load(run.paths.resolve(self.path, self.node))
+            table = reader.table(self.sql_name(run)) if named else reader.load(run.paths.resolve(self.path, self.node))
             return table if table.columns else None
         except AnalysisException as error:
             absent = ("NOT_FOUND", "DOES_NOT_EXIST", "MISSING_DELTA_TABLE", "SCHEMA_NOT_SET", "MISSING_TRANSACTION_LOG")
@@ -86,7 +133,7 @@ class DeltaTarget(TableTarget):
 
     def _refuse_other_data(self, run: Run) -> None:
         if is_table_name(self.path):
-            database = self._sql_name(run).rpartition(".")[0]
+            database = self.sql_name(run).rpartition(".")[0]
             if not run.spark.catalog.databaseExists(database):
                 is_layer = database.strip("`").lower() in WAREHOUSE_LAYERS
                 remedy = "Add this job to a pipeline, whose warehouse has it" if is_layer else "Create the schema"
@@ -120,13 +167,13 @@ class DeltaTarget(TableTarget):
         return list(self._detail(run).partitionColumns)
 
     def _detail(self, run: Run) -> Row:
-        return run.spark.sql(f"DESCRIBE DETAIL {self._sql_name(run)}").collect()[0]
+        return run.spark.sql(f"DESCRIBE DETAIL {self.sql_name(run)}").collect()[0]
 
     def _write(self, run: Run, df: DataFrame) -> None:
         replaces_layout = self._replaces_layout(run, df, self.table)
         if replaces_layout and self.table is not None:
             df = carry_comments(df, self.table.schema)
-        writer = df.write.format("delta").mode("append" if self.mode == "merge" else self.mode)
+        writer = df.write.format("delta").mode(self.mode)
         layout = self.partition_by
         if self.table is None and names_to_map(df.schema):
             writer = writer.option(COLUMN_MAPPING, "name")
@@ -143,7 +190,7 @@ class DeltaTarget(TableTarget):
             writer = writer.option("partitionOverwriteMode", "dynamic")
         writer = (writer.partitionBy(*layout) if layout else writer).options(**self.options)
         if is_table_name(self.path):
-            writer.saveAsTable(self._sql_name(run))
+            writer.saveAsTable(self.sql_name(run))
         else:
             writer.save(run.paths.resolve(self.path, self.node))
 
@@ -153,9 +200,20 @@ class DeltaTarget(TableTarget):
             return 0
         if self.rows is not None:
             return self.rows
-        last = run.spark.sql(f"DESCRIBE HISTORY {self._sql_name(run)} LIMIT 1").collect()[0]
+        last = run.spark.sql(f"DESCRIBE HISTORY {self.sql_name(run)} LIMIT 1").collect()[0]
         rows = (last.operationMetrics or {}).get("numOutputRows")
         return int(rows) if str(last.version) == version and rows is not None else None
+
+
+@contextmanager
+def outlasting_cancellation(run: Run) -> Iterator[None]:
+    """Delta goes on working after its commit, and a cancellation that lands there has undone nothing."""
+    run.settings.set(DELTA_LAST_COMMIT, None)
+    try:
+        yield
+    except Exception:
+        if not run.cancellation.requested or run.spark.conf.get(DELTA_LAST_COMMIT, None) is None:
+            raise
 
 
 def names_to_map(data_type: DataType) -> list[str]:

@@ -190,7 +190,7 @@ class FileTarget(Target):
         self._writer(df).option("partitionOverwriteMode", scope).mode("overwrite").save(self.location)
 
     def _refuse_unwritable(self, df: DataFrame) -> None:
-        if self.mode == "merge":
+        if self.is_keyed:
             raise self.error(f"Plain {self.format} files cannot be merged into. Use Delta or Iceberg.", "mode")
         if self.replace_where is not None and self.replace_where.strip().lower() != "true":
             raise self.error(

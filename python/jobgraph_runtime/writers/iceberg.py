@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile, takewhile
 from typing import Any
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.types import StructType
 
 from ..engine.identifiers import backticked, type_sql
 from ..engine.options import Options
 from ..engine.paths import is_table_name
 from ..engine.run import Run
-from ..engine.target import Written
+from ..engine.target import DELETED, Written
 from ..stores.file_system import files_under
 from ..stores.iceberg import iceberg_table, open_iceberg
 from .iceberg_partitions import parse_partition, refuse_partial_replacement, resolve_partitions
-from .merging import count_late, merge_into, stage_changes
+from .keyed.keys import has_column, never_matching
+from .keyed.statement import merge_sql, temporary_view
 from .schema_change import added_fields, carry_comments
 from .table import TableTarget
+
+TAG = "jobgraph.tag"
 
 
 @dataclass(eq=False)
@@ -29,6 +33,9 @@ class IcebergTarget(TableTarget):
 
     format: str = "iceberg"
     name: str = field(default="", init=False)
+
+    counts_merges = False
+    tag_option = f"snapshot-property.{TAG}"
 
     def _resolve_partitions(self, run: Run, df: DataFrame) -> list[str]:
         partitions = resolve_partitions(self, df)
@@ -40,10 +47,35 @@ class IcebergTarget(TableTarget):
         self.name = iceberg_table(run, self.node, self.path, Options(self.options))
         return open_iceberg(run, self.name, Options())
 
-    def stage(self, run: Run, df: DataFrame) -> DataFrame:
-        return stage_changes(run, self, df, self.table)
+    def sql_name(self, run: Run) -> str:
+        return self.name
 
-    def commit(self, run: Run, df: DataFrame) -> Written:
+    def merge(self, run: Run, df: DataFrame, match: str, clauses: Sequence[str]) -> Written:
+        if self.flag("mergeSchema"):
+            stored = (
+                df.select(*map(backticked, self.columns)) if self.merge_actions and self.columns else df.drop(DELETED)
+            )
+            shared = [column for column in run.spark.table(self.name).schema if has_column(stored, column.name)]
+            self._add_columns(run, stored, StructType(shared))
+        run.spark.sql(merge_sql(self.name, temporary_view(run, df), match, clauses)).collect()
+        return Written(self.rows)
+
+    def side_table(self, run: Run, name: str) -> IcebergTarget:
+        """Iceberg's removal of orphan files leaves a folder alone whose name starts with an underscore."""
+        named = is_table_name(self.path)
+        path = f"{self.path.replace('`', '')}_jobgraph_{name}" if named else f"{self.path.rstrip('/')}/_jobgraph/{name}"
+        options = Options({"warehouse": Options(self.options).find("warehouse"), "mergeSchema": True})
+        side = IcebergTarget(self.node, path, options=options, replace_where="true")
+        side.name = iceberg_table(run, self.node, path, options)
+        return side
+
+    def last_commit(self, run: Run) -> object:
+        return run.spark.sql(f"SELECT snapshot_id FROM {self.name}.refs WHERE name = 'main'").collect()
+
+    def has_commit(self, run: Run, tag: str) -> bool:
+        return not run.spark.table(f"{self.name}.snapshots").filter(F.col("summary")[TAG] == tag).isEmpty()
+
+    def _commit_rows(self, run: Run, df: DataFrame) -> Written:
         table = open_iceberg(run, self.name, Options())  # An earlier destination of this run may have made it.
         if table is None or self._replaces_layout(run, df, table):
             df = df if table is None else carry_comments(df, table.schema)
@@ -52,18 +84,13 @@ class IcebergTarget(TableTarget):
             writer = self._writer(df).using("iceberg")
             writer = writer.partitionedBy(*(partition.for_spark() for partition in layout)) if layout else writer
             (writer.create if table is None else writer.replace)()
-            return Written(self.rows, self.rows, 0) if self.mode == "merge" else Written(self.rows)
-        if self.mode == "merge":
-            before, late = table.count(), count_late(self, df, table)
-            merge_into(run, self, df, self.name, table)
-            inserted = run.spark.table(self.name).count() - before
-            return Written(self.rows, inserted, (self.rows or 0) - inserted - late)
+            return Written(self.rows)
 
         present = {name.lower() for name in df.columns}
         absent = [column for column in table.schema if column.name.lower() not in present]
         df = df.select("*", *(F.lit(None).cast(column.dataType).alias(column.name) for column in absent))
         if self._replaces_all:
-            self._add_columns(run, df, table)
+            self._add_columns(run, df, table.schema)
             self._writer(df).overwrite(F.lit(True))
         elif self.replace_where is not None:
             self._replace_matching_rows(run, df)
@@ -76,27 +103,20 @@ class IcebergTarget(TableTarget):
     def _writer(self, df: DataFrame) -> Any:
         return df.writeTo(self.name).options(**Options(self.options).without("warehouse", "overwriteSchema"))
 
-    def _add_columns(self, run: Run, df: DataFrame, table: DataFrame) -> None:
+    def _add_columns(self, run: Run, df: DataFrame, stored: StructType) -> None:
         """A commit of its own, which changes no row."""
-        added = added_fields(table.schema, df.schema) or {}
+        added = added_fields(stored, df.schema) or {}
         columns = [f"{'.'.join(map(backticked, names))} {type_sql(type)}" for names, type in added.items()]
         if columns:
             run.spark.sql(f"ALTER TABLE {self.name} ADD COLUMNS ({', '.join(columns)})").collect()
 
     def _replace_matching_rows(self, run: Run, df: DataFrame) -> None:
         """Iceberg's own overwrite removes only whole files, so this is a merge in which no rows pair up."""
-        view = f"replacement_{uuid.uuid4().hex}"
-        df.createTempView(view)
-        run.cleanup.defer(lambda: run.spark.catalog.dropTempView(view))
-        # An equality that is never true, since Spark would compare every pair of rows under a plain `ON false`.
-        never = " = ".join(
-            f"concat('{side}', hash({', '.join(f'CAST({side}.{backticked(name)} AS STRING)' for name in df.columns)}))"
-            for side in "TS"
-        )
-        run.spark.sql(
-            f"MERGE INTO {self.name} AS T USING {view} AS S ON {never} WHEN NOT MATCHED THEN INSERT * "
-            f"WHEN NOT MATCHED BY SOURCE AND ({self.replace_where}\n) THEN DELETE"
-        ).collect()
+        clauses = [
+            "WHEN NOT MATCHED THEN INSERT *",
+            f"WHEN NOT MATCHED BY SOURCE AND ({self.replace_where}\n) THEN DELETE",
+        ]
+        run.spark.sql(merge_sql(self.name, temporary_view(run, df), never_matching(df.columns), clauses)).collect()
 
     def _partition_columns(self, run: Run) -> list[str]:
         """Columns' names, or transforms such as days(at)."""

@@ -9,7 +9,7 @@ from pyspark.sql.types import ArrayType, DataType, DecimalType, MapType, StructT
 from ..engine.casts import INTEGER_DIGITS, exact_cast
 from ..engine.identifiers import backticked
 from ..engine.run import Run
-from ..engine.target import Target
+from ..engine.target import DELETED, Target
 
 
 def type_shape(data_type: DataType) -> object:
@@ -63,9 +63,10 @@ def match_columns(run: Run, target: Target, df: DataFrame, existing: StructType,
                 )
         columns.append(column.alias(wanted.name))
     extra = [field.name for field in incoming.values()]
-    if extra and not evolves:
+    unstored = [name for name in extra if name != DELETED and not target.merge_actions]
+    if unstored and not evolves:
         raise target.error(
-            f"These rows have columns that the data at {target.path} lacks: {', '.join(extra)}. "
+            f"These rows have columns that the data at {target.path} lacks: {', '.join(unstored)}. "
             "Leave them out with `columns`, or, where the format allows, add them with the option mergeSchema."
         )
     return df.select(*columns, *map(backticked, extra))

@@ -1,0 +1,1 @@
+"""Loads that pair rows by key: merges and histories."""

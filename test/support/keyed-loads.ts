@@ -1,0 +1,84 @@
+/** Plays many merges and histories in one script, with a kill before any of their commits. */
+import { describe } from 'vitest';
+import type { EventOf } from '../../core/run/result';
+import type { JsonObject } from '../../core/syntax/json';
+import { IS_SPARK_3, python, scratchFolder, type Engine } from './spark';
+
+export interface Load {
+  /** The target's arguments, with its `format` and `path`. */
+  to: JsonObject;
+  schema: string;
+  rows: JsonObject[];
+  fullRefresh?: boolean;
+  /** It dies just before its Nth commit to the table or its change log, counted from 1. */
+  killedAt?: number;
+  /** Statements that come first, in which `{table}` is the table. */
+  before?: string[];
+}
+
+export interface Outcome {
+  written?: EventOf<'written'>;
+  error?: string;
+  warnings: string[];
+  /** The table afterwards, with times as text. */
+  rows: JsonObject[];
+}
+
+const PLAYER = `
+  from contextlib import ExitStack
+  from unittest.mock import patch
+  import jobgraph_runtime as jg
+  from jobgraph_runtime.engine.execution import execute
+  from jobgraph_runtime.writers.keyed.change_log import ChangeLog
+
+  class Killed(BaseException):
+      pass
+
+  TARGETS = {"delta": jg.DeltaTarget, "iceberg": jg.IcebergTarget}
+  COMMITS = [(owner, name) for owner in TARGETS.values() for name in ("merge", "_commit_rows")]
+
+  def dying(original, commits, at):
+      def commit(*arguments):
+          commits.append(original)
+          if len(commits) == at:
+              raise Killed("killed")
+          return original(*arguments)
+      return commit
+
+  def play(load):
+      events, commits, outcome = [], [], {}
+      run = new_run(args["folder"], events.append)
+      run.full_refresh = load.get("fullRefresh", False)
+      target = TARGETS[load["to"]["format"]]("out", **load["to"])
+      given = F.from_json(F.lit(json.dumps(load["rows"])), f"ARRAY<STRUCT<{load['schema']}>>")
+      run.write(spark.range(1, numPartitions=1).select(F.inline(given)), target)
+      for statement in load.get("before", []):
+          target.reopen(run)
+          spark.sql(statement.format(table=target.sql_name(run))).collect()
+      with ExitStack() as stack:
+          for owner, name in [*COMMITS, (ChangeLog, "_set_property")]:
+              stack.enter_context(patch.object(owner, name, dying(getattr(owner, name), commits, load.get("killedAt"))))
+          try:
+              execute(run)
+          except (Killed, jg.engine.errors.JobError) as error:
+              outcome["error"] = str(error)
+      table = target.reopen(run)
+      texts = [] if table is None else table.select(F.to_json(F.struct("*"), {"ignoreNullFields": "false"})).collect()
+      run.cleanup.run_all()
+      outcome |= {"written": event for event in events if event["type"] == "written"}
+      warnings = [event["message"] for event in events if event["type"] == "warning"]
+      return {**outcome, "warnings": warnings, "rows": [json.loads(text) for (text,) in texts]}
+
+  result = [play(load) for load in args["loads"]]
+`;
+
+export const playLoads = (loads: Load[], on: Engine): Promise<Outcome[]> =>
+  python(PLAYER, { on, args: { folder: scratchFolder(), loads } });
+
+/** Delta on classic Spark, and at the same time Iceberg over Connect. The cases of loads cover the other two pairs. */
+export function onEachTable(title: string, suite: (format: string, on: Engine) => void): void {
+  describe.concurrent.each<[string, Engine]>([
+    ['delta', 'classic'],
+    ['iceberg', IS_SPARK_3 ? 'classic' : 'connect'],
+  ])('%s on %s Spark', (format, on) => void describe(title, { concurrent: false }, () => suite(format, on)));
+}
