@@ -1,12 +1,23 @@
 import { entryOf } from '../catalog/catalog';
 import type { Shape } from '../metamodel/field';
+import type { ShapedValue } from '../metamodel/walk';
 import type { JobNode } from '../model/job';
+import { asText } from '../syntax/json';
+import { isSoleParam } from '../syntax/placeholders';
 import { tokenize, type Token } from '../syntax/sql/lexer';
 
 /** Whether parameters and `${env:…}` are filled into a text of this shape. */
 export function takesParams(shape: Shape): boolean {
   return shape.kind === 'sql' ? shape.grammar !== 'schema' : shape.kind === 'text' && shape.fills === true;
 }
+
+/** Whether a parameter stands for the name of a column, or of several. */
+export function isNameParam({ shape, value }: Pick<ShapedValue, 'shape' | 'value'>): boolean {
+  return shape.kind === 'column' && shape.fills === true && isSoleParam(asText(value));
+}
+
+export const isFilled = (text: Pick<ShapedValue, 'shape' | 'value'>): boolean =>
+  takesParams(text.shape) || isNameParam(text);
 
 /** The file's settings and the quality destinations lie outside the flow, so no `collect` comes before them. */
 export function takesVariables(shape: Shape, node: JobNode | undefined): boolean {

@@ -1,7 +1,7 @@
 import type { FormatEntry } from '../metamodel/entry';
 import { formatOf } from '../catalog/formats/formats';
 import { isObject, type Json, type JsonObject } from '../syntax/json';
-import { solePlaceholder, splitPlaceholders, type Placeholder } from '../syntax/placeholders';
+import { isSoleParam, solePlaceholder, splitPlaceholders, type Placeholder } from '../syntax/placeholders';
 import { withSecretsUnnamed, withSecretUnnamed } from '../syntax/sql/name-items';
 import { quoteName } from '../syntax/sql/quote';
 import { CompileError } from './compile-error';
@@ -23,7 +23,7 @@ export class ScriptValues implements ValueWriter {
   readonly formats = new Set<FormatEntry>();
 
   constructor(
-    private readonly names: Names,
+    private readonly variableNames: Names,
     private readonly isSecretParam: (name: string) => boolean,
     private readonly onlyTarget?: string,
   ) {}
@@ -33,7 +33,7 @@ export class ScriptValues implements ValueWriter {
       this.environment.add(name);
       return `run.env('${name}')`;
     }
-    if (kind === 'param' && !this.params.has(name)) this.params.set(name, this.names.fresh(name, 'param'));
+    if (kind === 'param' && !this.params.has(name)) this.params.set(name, this.variableNames.fresh(name, 'param'));
     const variable = (kind === 'param' ? this.params : this.variables).get(name);
     if (variable === undefined) {
       throw new CompileError(`{{${name}}} has no value. Put a collect step with "as": "${name}" before its use.`);
@@ -49,6 +49,23 @@ export class ScriptValues implements ValueWriter {
   readonly selection = (sql: string): Python => text(fillSql(withSecretUnnamed(sql, this.isSecret), this.codeOf));
 
   readonly column = (name: string): string => `F.col(${quote(quoteName(name))})`;
+
+  readonly names: ValueWriter['names'] = (names, options) =>
+    list(
+      names.map((name) => {
+        const several = this.namesOfParam(name, options);
+        return several ? `*${several}` : literal(name);
+      }),
+    );
+
+  readonly name = (name: string): Python => (isSoleParam(name) ? this.text(name) : literal(name));
+
+  readonly namesOfParam: ValueWriter['namesOfParam'] = (name, { mayBeNone, quoted } = {}) => {
+    const sole = solePlaceholder(name);
+    if (sole?.kind !== 'param') return undefined;
+    const flags = `${mayBeNone ? ', may_be_none=True' : ''}${quoted ? ', quoted=True' : ''}`;
+    return `jg.column_names(${this.codeOf(sole)}, ${quote(sole.name)}${flags})`;
+  };
 
   readonly text = (words: string): Python => this.fill(words, (found) => this.plain(found));
 

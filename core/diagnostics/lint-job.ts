@@ -7,6 +7,7 @@ import { parseJob, readJob, type Job, type JobDocument } from '../model/job';
 import { asList, asObject, asText } from '../syntax/json';
 import { expandIncludes } from '../includes/expand-includes';
 import { withPythonFiles } from '../includes/python-files';
+import { withListedParams } from '../params/listed-params';
 import { JobContext } from './context/job-context';
 import { JOB_DIAGNOSTICS, FATAL_DIAGNOSTICS } from './job-diagnostics';
 import { suggestPaths } from '../analysis/sources/path-suggestions';
@@ -50,7 +51,7 @@ export async function lintJob(text: string, files: JobFiles, options: LintOption
   const refusedWithIncludes = refuse(json, expanded.nodes.length);
   if (refusedWithIncludes) return refusedWithIncludes;
 
-  const job = await withPythonFiles(expanded, files);
+  const job = await withPythonFiles({ ...expanded, nodes: expanded.nodes.map(withListedParams) }, files);
   const read = await loadSourceColumns(job, files, options.sourceCache);
   const sources = new Map([...read].filter(([id]) => !options.unread?.includes(id)));
   const columns = analyseColumns(job, sources, options.learned, options.project?.tablesOf(job));

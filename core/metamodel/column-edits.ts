@@ -5,7 +5,8 @@ export type ColumnEdit =
   /** `sql` is the text that `value` evaluates, which tells the columns that it may read. */
   | { kind: 'set'; name: string; value: Python; sql: string }
   | { kind: 'rename'; name: string; to: string }
-  | { kind: 'drop'; name: string };
+  /** `names` is the code of a list, where `name` is a parameter. */
+  | { kind: 'drop'; name: string; names?: string };
 
 /** Spark gets a batch's sets, then its renames, then its drops. */
 const PHASE = { set: 0, rename: 1, drop: 2 };
@@ -26,6 +27,7 @@ export function batchEdits(edits: ColumnEdit[]): Python[] {
 
 function canShare(earlier: ColumnEdit, later: ColumnEdit): boolean {
   if (PHASE[earlier.kind] < PHASE[later.kind] || (earlier.kind === 'drop' && later.kind === 'drop')) return true;
+  if (earlier.kind === 'drop' && earlier.names) return false;
   if ([earlier, later].some((edit) => edit.kind === 'set' && STANDS_ALONE.test(edit.sql))) return false;
   return namesOf(earlier).every(
     (name) => !namesOf(later).includes(name) && !(later.kind === 'set' && mentions(later.sql, name)),
@@ -46,7 +48,9 @@ function batchCalls(batch: ColumnEdit[]): Python {
   const renames = batch.flatMap((edit): [string, Python][] =>
     edit.kind === 'rename' ? [[edit.name, literal(edit.to)]] : [],
   );
-  const drops = batch.filter(({ kind }) => kind === 'drop').map(({ name }) => literal(name));
+  const drops = batch
+    .filter((edit) => edit.kind === 'drop')
+    .map(({ name, names }) => (names ? `*${names}` : literal(name)));
   return chain(
     oneOrMany('.withColumn', '.withColumns', sets),
     oneOrMany('.withColumnRenamed', '.withColumnsRenamed', renames),

@@ -7,8 +7,9 @@ export type Shape =
   /**
    * The exact name of an input column. Where `lenient`, a name that does not exist is no error. Where `orField`, it
    * may be the path to a struct's field, such as `address.city`. Where `orTransform`, it may be such as `days(at)`. With `of`, it is a column of the link in that field.
+   * Where it `fills`, a parameter may stand for the whole name, or in a list for several.
    */
-  | { kind: 'column'; lenient?: boolean; orField?: boolean; orTransform?: boolean; of?: string }
+  | { kind: 'column'; lenient?: boolean; orField?: boolean; orTransform?: boolean; of?: string; fills?: boolean }
   /** Spark SQL, with parameters and variables filled in as values. */
   | { kind: 'sql'; grammar: SqlGrammar }
   | { kind: 'number'; integer?: boolean; min?: number }

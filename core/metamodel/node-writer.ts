@@ -14,6 +14,12 @@ export interface ValueWriter {
   selection(text: string): Python;
   /** A Column, from its exact name. */
   column(name: string): string;
+  /** A list of columns' names, in which a parameter stands for its own. One with none stops the run, unless `mayBeNone`. */
+  names(names: readonly string[], options?: { mayBeNone?: boolean }): Python;
+  /** One name, which may be a parameter's. */
+  name(name: string): Python;
+  /** Where a name is a parameter, the code of its list. `quoted` names suit `F.col`. */
+  namesOfParam(name: string, options?: { mayBeNone?: boolean; quoted?: boolean }): string | undefined;
   text(text: string): Python;
   /** Like `text`, but a value that would lead to another folder stops the run. */
   destinationPath(text: string): Python;

@@ -23,7 +23,10 @@ export const mapOf = (key: Shape, value: Shape): Shape => ({ kind: 'map', key, v
 export const orderedMapOf = (key: Shape, value: Shape): Shape => ({ kind: 'map', key, value, ordered: true });
 export const either = (...shapes: Shape[]): Shape => ({ kind: 'either', shapes });
 
-export const COLUMNS = listOf(COLUMN);
+/** The same column, for a field that a parameter may name. Its code must come from `writer.names` or its kin. */
+export const orParam = (column: Shape): Shape => (column.kind === 'column' ? { ...column, fills: true } : column);
+
+export const COLUMNS = listOf(orParam(COLUMN));
 export const SCALAR = either(FILLED_TEXT, NUMBER, BOOLEAN);
 
 export const ONE_INPUT: NodeEntry['inputs'] = () => [{ handle: 'input', label: 'Input' }];

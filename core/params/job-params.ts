@@ -4,7 +4,7 @@ import { shapedValues, type ShapedValue } from '../metamodel/walk';
 import type { Job, JobNode } from '../model/job';
 import { asText } from '../syntax/json';
 import { placeholderNames } from '../syntax/placeholders';
-import { takesParams } from '../analysis/placeholder-places';
+import { isFilled } from '../analysis/placeholder-places';
 import { PlainError } from '../run/failure';
 
 /** The values of these nodes, and of the job's settings. */
@@ -14,7 +14,7 @@ export function valuesIn({ configs, state }: Job, nodes: readonly JobNode[]): Sh
 }
 
 export function paramsIn({ shape, value }: ShapedValue): string[] {
-  return takesParams(shape) ? placeholderNames(asText(value), 'param') : [];
+  return isFilled({ shape, value }) ? placeholderNames(asText(value), 'param') : [];
 }
 
 /** Those that a run of these nodes fills in. */

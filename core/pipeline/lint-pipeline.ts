@@ -22,7 +22,8 @@ import { runDiagnostics } from '../diagnostics/framework/run-diagnostics';
 import { subjectOf } from '../diagnostics/framework/subject';
 import type { KnownClusters, PipelineContext, PipelineFacts } from './model/lint-context';
 import { PIPELINE_FIELDS, stepFaults, stepFields } from './model/fields';
-import { loadStep, type LoadedStep } from './model/load-step';
+import { loadWithInstances } from './model/for-each';
+import type { LoadedStep } from './model/load-step';
 import { runOrder } from './model/order';
 import { parsePipeline, type PipelineDocument } from './model/pipeline';
 import { analyseQuery, type StepQuery } from './model/step-query';
@@ -30,6 +31,7 @@ import { brokenJob } from './diagnostics/broken-job';
 import { duplicateStepId } from './diagnostics/duplicate-step-id';
 import { duplicateTable } from './diagnostics/duplicate-table';
 import { invalidAlerts } from './diagnostics/invalid-alerts';
+import { invalidForEach } from './diagnostics/invalid-for-each';
 import { invalidSchedule } from './diagnostics/invalid-schedule';
 import { missingFile } from './diagnostics/missing-file';
 import { missingVersion } from './diagnostics/missing-version';
@@ -89,6 +91,7 @@ export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   invalidPattern,
   qualifyClause,
   datePattern,
+  invalidForEach,
   missingParam,
   duplicateTable,
   readBeforeWrite,
@@ -110,7 +113,7 @@ export async function lintPipeline(
   const refusal = runDiagnostics([unreadablePipeline], { json, listKey: 'steps' });
   if (refusal.length > 0) return { document: json, steps: [], queries: new Map(), problems: refusal };
 
-  const loaded = await Promise.all(json.pipeline.steps.map((step) => loadStep(step, files)));
+  const loaded = await Promise.all(json.pipeline.steps.map((step) => loadWithInstances(step, files)));
   const { order: steps, cyclic } = runOrder(loaded);
   const queries = new Map<LoadedStep, StepQuery>();
   for (const step of steps) {

@@ -7,7 +7,7 @@ import { readNode, type Job, type JobNode } from '../model/job';
 import { asText } from '../syntax/json';
 import { isDay } from '../model/param-text';
 import { quoteName } from '../syntax/sql/quote';
-import { WRITER_TYPES, type LoadedStep } from './model/load-step';
+import { tableOf, WRITER_TYPES, type LoadedStep } from './model/load-step';
 import { alsoReadBy } from './model/own-table';
 import type { Period } from './model/pipeline';
 
@@ -41,6 +41,28 @@ export function reprocessRefusal(step: LoadedStep): string | undefined {
   if (step.appends) return `It appends to ${step.table}, so the period’s rows would be doubled. ${remedy}`;
   const usesInterval = USES_INTERVAL.test(cells?.map(({ source }) => source).join('\n') ?? asText(step.values.query));
   return usesInterval ? `It would replace all of ${step.table} with the period’s rows. ${remedy}` : undefined;
+}
+
+/** Each step replaces the whole period, so of two that add to one table, the later would erase the other's rows. */
+export function sharedPeriodRefusal(
+  steps: readonly LoadedStep[],
+  isRun: (step: LoadedStep) => boolean = () => true,
+): string | undefined {
+  for (const step of steps.filter((each) => each.periodColumn && isRun(each))) {
+    for (const table of appendedBy(step)) {
+      const other = steps.find((each) => each !== step && appendedBy(each).includes(table));
+      if (!other) continue;
+      const remedy = 'Let them merge, or overwrite with a "replace_where" that tells their rows apart.';
+      return `${step.id} and ${other.id} both append to ${table}, so to reprocess one would erase the other’s rows. ${remedy}`;
+    }
+  }
+  return undefined;
+}
+
+function appendedBy({ job, table, appends }: LoadedStep): string[] {
+  if (!job) return table && appends ? [table] : [];
+  const writers = job.job.nodes.filter(({ type, values }) => type === 'destination' && modeOf(values) === 'append');
+  return writers.map((node) => tableOf(node) ?? '').filter(Boolean);
 }
 
 const replacesByCondition = ({ type, values }: JobNode): boolean =>

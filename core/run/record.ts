@@ -20,6 +20,8 @@ const stepRecord = timedResult.extend({
   cluster: z.string(),
   cost: z.number().nullable(),
   layer: z.string().optional(),
+  /** The step of the file, where this is one set of its `for_each`. */
+  instanceOf: z.string().optional(),
   /** Its job's file or its table, by which it is known under another id. */
   subject: z.string().optional(),
   /** Marks its Delta commits in every attempt, whatever its id. */

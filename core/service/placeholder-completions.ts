@@ -16,7 +16,8 @@ export function placeholderCompletions(
   shape: Shape,
 ): FieldCompletion[] | undefined {
   const [typed, opener] = OPENED.exec(text.slice(Math.max(0, caret - LONGEST_OPENING), caret)) ?? [];
-  if (typed === undefined || opener === undefined || !takesParams(shape)) return undefined;
+  const startsName = shape.kind === 'column' && shape.fills && opener === '{' && typed?.length === caret;
+  if (typed === undefined || opener === undefined || !(takesParams(shape) || startsName)) return undefined;
   const start = caret - typed.length;
   if (isRegexBracket(text, start)) return undefined;
   const isAngled = opener.startsWith('<');

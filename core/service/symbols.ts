@@ -5,7 +5,7 @@ import { asObject } from '../syntax/json';
 import { treeAt, type Span } from '../syntax/json-document';
 import { findPlaceholders, placeholderNameRefusal } from '../syntax/placeholders';
 import { endOf, locate, spanOfWord } from '../syntax/locate';
-import { takesParams } from '../analysis/placeholder-places';
+import { isFilled } from '../analysis/placeholder-places';
 import type { Occurrences } from './features';
 import type { FileModel, Item } from './file-model';
 import { linkTo, splitLink } from '../model/links';
@@ -99,7 +99,7 @@ function namesIn({ path, shape, value: name, isKey }: ShapedValue, ids: Set<stri
     return [{ kind: 'item', name: id, port, declares: false, start: 0 }];
   }
   if (role === 'variable') return [{ kind: 'variable', name, declares: true, start: 0 }];
-  return (takesParams(shape) ? findPlaceholders(name) : []).flatMap(({ kind, start, ...found }) =>
+  return (isFilled({ shape, value: name }) ? findPlaceholders(name) : []).flatMap(({ kind, start, ...found }) =>
     kind === 'env' ? [] : [{ kind, name: found.name, declares: false, start: start + (kind === 'variable' ? 2 : 1) }],
   );
 }

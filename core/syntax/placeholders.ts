@@ -47,6 +47,8 @@ export function solePlaceholder(text: string): Placeholder | undefined {
   return typeof first === 'object' && second === undefined ? first : undefined;
 }
 
+export const isSoleParam = (text: string): boolean => text.startsWith('{') && solePlaceholder(text)?.kind === 'param';
+
 function unescapeBraces(text: string): string {
   return text.replace(PATTERN, (match) => (match === '{!' ? '{' : match));
 }

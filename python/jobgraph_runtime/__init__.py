@@ -43,7 +43,7 @@ from .engine.main import main
 from .engine.params import Param, guess_value
 from .engine.plan import count_source
 from .engine.run import Run
-from .engine.values import is_on, path_part, plain_items, plain_text, plain_value
+from .engine.values import column_names, is_on, path_part, plain_items, plain_text, plain_value
 from .inspection.column_statistics import report_statistics
 from .inspection.comparison import compare_versions
 from .inspection.job_tests import ReportedTarget, given_rows, report_rows_of, report_sample_of

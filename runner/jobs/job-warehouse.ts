@@ -5,7 +5,13 @@ import type { Job } from '../../core/model/job';
 import { asText } from '../../core/syntax/json';
 import type { PipelineEnvironment } from '../../core/pipeline/compile-step';
 import { jobUse } from '../../core/pipeline/model/load-step';
-import { parsePipeline, PIPELINE_SUFFIX, type Pipeline, type Step } from '../../core/pipeline/model/pipeline';
+import {
+  parsePipeline,
+  PIPELINE_SUFFIX,
+  warehouseTable,
+  type Pipeline,
+  type Step,
+} from '../../core/pipeline/model/pipeline';
 import { isRunParam } from '../../core/model/run-params';
 import { PlainError } from '../../core/run/failure';
 import { paramNamesOf } from '../../core/params/job-params';
@@ -23,13 +29,14 @@ export async function warehouseOf(
   job: Job,
 ): Promise<(PipelineEnvironment & { params: ParamValues }) | undefined> {
   const { reads, writes } = jobUse(job);
-  if (reads.length + writes.length === 0 && ![...paramNamesOf(job)].some(isRunParam)) return undefined;
+  const namesTables = job.nodes.some(({ values }) => warehouseTable(asText(values.path).replace(/\{\w+\}/g, 'x')));
+  if (reads.length + writes.length === 0 && !namesTables && ![...paramNamesOf(job)].some(isRunParam)) return undefined;
   const homes = (await stepsRunning(file))
     .filter(({ pipeline }) => pipeline.warehouse)
     .map(({ file, pipeline, step }) => ({
       pipeline,
       folder: path.dirname(file),
-      params: { ...step.params, run_id: 'manual' } as ParamValues,
+      params: { ...step.params, ...step.forEach[0], run_id: 'manual' } as ParamValues,
     }));
   if (new Set(homes.map(({ pipeline, folder }) => path.resolve(folder, pipeline.warehouse))).size > 1) {
     throw new PlainError(

@@ -36,7 +36,13 @@ export async function beginRecording(heading: RunHeading, plan: PlannedRun): Pro
 }
 
 function waiting({ step, cluster, provenance }: PlannedStep, commitTag: string | undefined): StepRecord {
-  const identity = { id: step.id, layer: step.layer, subject: provenance.subject, commitTag };
+  const identity = {
+    id: step.id,
+    layer: step.layer,
+    instanceOf: step.instanceOf?.step.id,
+    subject: provenance.subject,
+    commitTag,
+  };
   return {
     ...NEW_RESULT,
     ...identity,

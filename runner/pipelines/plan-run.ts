@@ -6,9 +6,10 @@ import { blockingProblems } from '../../core/diagnostics/framework/problem';
 import { refreshRefusal } from '../../core/pipeline/full-refresh';
 import { lintPipeline } from '../../core/pipeline/lint-pipeline';
 import { LAYERS } from '../../core/pipeline/model/fields';
-import type { LoadedStep } from '../../core/pipeline/model/load-step';
+import { runnableSteps } from '../../core/pipeline/model/for-each';
+import { writtenId, type LoadedStep } from '../../core/pipeline/model/load-step';
 import type { Period, Pipeline } from '../../core/pipeline/model/pipeline';
-import { periodFault, reprocessRefusal } from '../../core/pipeline/reprocess';
+import { periodFault, reprocessRefusal, sharedPeriodRefusal } from '../../core/pipeline/reprocess';
 import { planRetry, type RetryPlan } from '../../core/pipeline/retry/plan-retry';
 import { provenanceOf, type Provenance } from '../../core/pipeline/retry/provenance';
 import { unfinishedRun } from '../../core/pipeline/retry/unfinished-run';
@@ -95,12 +96,15 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
   const defaultsOn = ({ profile }: Cluster): ParamValues => ({ ...Object.fromEntries(declared), ...profile.params });
   const clusterOf = (step?: LoadedStep): Cluster =>
     pickCluster(clusters, step?.cluster ?? request.cluster ?? retried?.cluster ?? pipeline.cluster);
-  const all = linted.steps.map((step): PlannedStep => {
+  const all = runnableSteps(linted.steps).map((step): PlannedStep => {
     const cluster = clusterOf(step);
-    const params = { ...defaultsOn(cluster), ...step.params, ...given, ...texts } as ParamValues;
+    // One value for every set would run them all alike.
+    const set = step.instanceOf?.set ?? {};
+    const params = { ...defaultsOn(cluster), ...step.params, ...given, ...texts, ...set } as ParamValues;
+    const paramTexts = Object.fromEntries(Object.entries(texts).filter(([name]) => !Object.hasOwn(set, name)));
     const roots = [pipeline.warehouse, (cluster.profile.type !== 'local' && cluster.profile.base_path) || ''];
     const provenance = provenanceOf(step, { params, isSecret, roots, period });
-    return { step, cluster, params, paramTexts: texts, provenance, earlier: undefined };
+    return { step, cluster, params, paramTexts, provenance, earlier: undefined };
   });
 
   const retry = retried && { ...planRetry(all, retried), run: retried };
@@ -112,8 +116,15 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
       .filter(({ isDone }) => !isDone)
       .map(({ current, earlier, hasRun }) => ({ ...current, earlier: hasRun ? earlier : undefined })) ?? chosen;
   for (const planned of steps) refuseStep(planned, period);
-  if (request.fullRefresh) refuseRefresh(linted.steps, layers, period);
+  if (request.fullRefresh) refuseRefresh(runnableSteps(linted.steps), layers, period);
   const fullRefresh = retried?.fullRefresh ?? request.fullRefresh;
+  const shared =
+    period &&
+    sharedPeriodRefusal(
+      all.map(({ step }) => step),
+      (step) => layers.includes(step.layer),
+    );
+  if (shared) refuse(shared);
 
   const [cluster, params] = [clusterOf(), { ...given, ...texts }];
   const isLeftOut = (name: string): boolean =>
@@ -146,7 +157,7 @@ function valuesOf(
 
 function refuseStep(planned: PlannedStep, period: Period | undefined): void {
   const [refusal, node] = [stepRefusal(planned, period), planned.step.id];
-  if (refusal) throw new PlainError('job', refusal, { node, location: { node, path: [] } });
+  if (refusal) throw new PlainError('job', refusal, { node, location: { node: writtenId(planned.step), path: [] } });
 }
 
 /** Why the step may not run now, if it may not. */

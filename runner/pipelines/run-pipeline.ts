@@ -183,7 +183,7 @@ class PipelineRun {
             ...first.error,
             message: where + first.error.message,
             node: first.id,
-            location: { node: first.id, path: [] },
+            location: { node: first.instanceOf ?? first.id, path: [] },
           }
         : null,
       reason: !first && left ? `What an earlier attempt wrote to ${left} is still there.` : null,

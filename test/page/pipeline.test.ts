@@ -56,3 +56,23 @@ test('steps are added, renamed, moved and deleted, and the settings tell the sch
   await eventually(() => times.allInnerTexts()).toEqual(Array(3).fill(expect.stringMatching(/^Monday.*06:30$/)));
   expect.soft(await editor.accessibilityViolations()).toEqual([]);
 });
+
+test('alerts, a maintenance step and sets of parameters have their forms', async ({ editor }) => {
+  const { page, button, box, card, steps } = await openPipeline(editor, {
+    steps: [
+      { id: 'raw', layer: 'bronze', type: 'sql', query: 'SELECT 1', table: '{n}', for_each: [{ n: 'a' }, { n: 'b' }] },
+    ],
+  });
+  await card('raw').getByText('bronze.a, bronze.b').waitFor();
+  await card('raw').click();
+  await page.inspector.getByText('For each', { exact: true }).waitFor();
+
+  await button('Add a Maintain step to Silver').click();
+  await page.inspector.getByRole('checkbox', { name: 'Vacuum' }).click();
+  await eventually(async () => (await steps())[1]).toMatchObject({ type: 'maintain', vacuum: false });
+
+  await button('No schedule').click();
+  await box('Alerts: Webhook').pressSequentially('https://example.com/a');
+  await (await page.openPanel('Issues')).getByText('invalid-alerts').waitFor();
+  expect.soft(await editor.accessibilityViolations()).toEqual([]);
+});

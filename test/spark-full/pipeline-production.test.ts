@@ -7,10 +7,11 @@ import { build } from 'esbuild';
 import { expect, test, vi } from 'vitest';
 import { listRuns } from '../../runner/history/history';
 import { forNode } from '../../scripts/bundling';
+import { jsonDestination, jsonLines, jsonSource, linked, writtenRows } from '../support/jobs';
 import { notebookStep, sqlStep } from '../support/notebooks';
 import { pipelineProject, tableLines } from '../support/pipelines';
 import { failing, scriptedPipeline } from '../support/scripted-pipeline';
-import { python, scratchFolder } from '../support/spark';
+import { python, runJob, scratchFolder, writeFiles } from '../support/spark';
 import { startWebhook } from '../support/webhook';
 
 test.concurrent('a webhook that hangs is given up on', async (context) => {
@@ -87,4 +88,66 @@ test.concurrent('retries double no row, and maintenance keeps old versions unles
     expect.stringContaining('keeps its versions for more than 168 hours'),
     expect.stringContaining('There is no table gold.absent'),
   ]);
+});
+
+test.concurrent('one step merges each table on its own keys, and another copies each', async () => {
+  const project = await pipelineProject('connect');
+  const nodes = linked(
+    jsonSource('in', { path: '{table}.json' }),
+    { id: 'latest', type: 'keep_latest', keys: ['{keys}'], order_by: ['{newest}'] },
+    { id: 'out', type: 'destination', format: 'delta', path: 'bronze.{table}', mode: 'merge', merge_keys: '{keys}' },
+  );
+  const sets = [
+    { table: 'shops', keys: ['id'], newest: 'v' },
+    { table: 'lines', keys: ['id', 'line no'], newest: 'v' },
+  ];
+  const rows = [1, 2, 3].map((v) => ({ id: 1, 'line no': v % 2, v }));
+  writeFiles(project.folder, {
+    'load.job.json': { version: 1, params: { table: {}, keys: { type: 'list' }, newest: {} }, nodes },
+    'shops.json': jsonLines(rows),
+    'lines.json': jsonLines(rows),
+  });
+  const copy = { table: '{table}', for_each: [{ table: 'lines' }] };
+  project.write([
+    {
+      id: 'load',
+      layer: 'bronze',
+      type: 'job',
+      job: 'load.job.json',
+      for_each: [...sets, { ...sets[0], table: 'none', keys: [] }],
+    },
+    sqlStep('copy', "SELECT * FROM IDENTIFIER('bronze.' || {table})", copy),
+  ]);
+  writeFiles(project.folder, { 'none.json': jsonLines(rows) });
+  const { steps } = await project.run();
+  expect(steps.map(({ error }) => error?.message)).toEqual([
+    undefined,
+    undefined,
+    expect.stringContaining('"keys" names columns, and is empty'),
+    undefined,
+  ]);
+  expect(await tableLines('connect', 'bronze.shops', 'silver.lines')).toEqual([['1 1 3'], ['1 0 2', '1 1 3']]);
+});
+
+test.concurrent('every list of columns takes a parameter', async () => {
+  const keys = ['{keys}'];
+  const nodes = linked(
+    jsonSource('in'),
+    { id: 'filled', type: 'fill_na', value: 0, columns: ['{amounts}'] },
+    { id: 'long', type: 'unpivot', columns: ['{amounts}'] },
+    { id: 'totals', type: 'group_by', by: keys, agg: ['sum(value) AS total'] },
+    { id: 'unique', type: 'rule', rule: 'unique', columns: keys },
+    { id: 'joined', type: 'join', with: 'in', on: keys },
+    { id: 'once', type: 'drop_duplicates', columns: keys },
+    { id: 'sorted', type: 'sort', columns: keys, ascending: false },
+    { id: 'first', type: 'limit', count: 1 },
+    { id: 'slim', type: 'drop', columns: ['{amounts}'] },
+    { id: 'again', type: 'with_column', column: 'x', expression: 'total * 2' },
+    jsonDestination('out', { columns: ['{keys}', 'x'], partition_by: ['{none}'] }),
+  );
+  const rows = [1, 2, 2].map((b, at) => ({ 'a.z': 1, b, x: at || null, y: 10 }));
+  const folder = scratchFolder({ 'in.json': jsonLines(rows) });
+  const params = { keys: ['a.z', 'b'], amounts: 'x, y', none: [] };
+  expect((await runJob(folder, { version: 1, nodes }, { on: 'connect', params })).error).toBeNull();
+  expect(writtenRows(folder, 'out/out')).toEqual([{ 'a.z': 1, b: 2, x: 46 }]);
 });

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } fr
 import { LAYERS } from '../../core/pipeline/model/fields';
 import { maintainedBy } from '../../core/pipeline/model/maintain';
 import type { Step } from '../../core/pipeline/model/pipeline';
+import { counted } from '../../core/run/wording';
 import { asText } from '../../core/syntax/json';
 import { Menu } from '../controls/menu';
 import { showProblem } from '../editor/fixes';
@@ -10,8 +11,10 @@ import { worstFirst } from '../editor/severity';
 import { inspect, reveal, scrollDone, select, useEditor, useStore } from '../editor/store';
 import { useRun } from '../run/run-store';
 import { hasFile, lookOf, moveStep, moveToLayer, openStep, stepMenu } from './actions';
-import { factsOf, isEditedSince, StepStatusIcon } from './step-run';
+import { factsOf, isEditedSince, resultOf, StepStatusIcon } from './step-run';
 import { usePipeline, type PipelineState } from './store';
+
+const NAMES_SHOWN = 6;
 
 function summaryOf({ type, layer, values }: Step): string {
   if (type === 'maintain') return maintainedBy(values, layer, LAYERS).join(', ');
@@ -29,7 +32,7 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
   const problems = worstFirst(useEditor((state) => state.problems).filter(({ node }) => node === id));
   const tables = usePipeline((state) => state.tables.find((own) => own.id === id));
   const record = useRun(({ shown }) => shown?.record);
-  const ran = record?.steps.find((own) => own.id === id && !isEditedSince(own, tables));
+  const ran = resultOf(id, record?.steps.filter((own) => !isEditedSince(own, tables)) ?? []);
   const { title, icon } = lookOf(step);
   const [worst] = problems;
 
@@ -57,7 +60,7 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
     action();
   };
 
-  const writes = step.table ? [step.table] : (tables?.writes ?? []);
+  const writes = step.table && step.forEach.length === 0 ? [step.table] : (tables?.writes ?? []);
   const issues = worst && { severity: worst.severity, messages: problems.map(({ message }) => message) };
   return (
     <li>
@@ -84,6 +87,7 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
         >
           {step.type !== 'maintain' && <Tables verb="Reads" names={tables?.reads ?? []} />}
           <Tables verb={step.appends ? 'Appends' : 'Writes'} names={writes} />
+          {step.forEach.length > 0 && <Tables verb="For" names={[counted(step.forEach.length, 'set')]} />}
           <Tables verb="After" names={step.after} />
           {record && ran && (
             <div className="step-run">
@@ -103,10 +107,13 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
 
 function Tables({ verb, names }: { verb: string; names: readonly string[] }): ReactElement | null {
   if (names.length === 0) return null;
+  const more = names.length - NAMES_SHOWN;
   return (
     <div className="step-tables">
       <span className="dim">{verb}</span>
-      <span>{names.join(', ')}</span>
+      <span title={names.join(', ')}>
+        {[...names.slice(0, NAMES_SHOWN), ...(more > 0 ? [`${more} more`] : [])].join(', ')}
+      </span>
     </div>
   );
 }

@@ -1,9 +1,11 @@
 import type { ReactElement } from 'react';
 import type { StepTables } from '../../core/protocol/pipeline';
 import type { RunRecord, StepRecord } from '../../core/run/record';
+import { wentWell } from '../../core/run/result';
 import {
   brokenRules,
   counted,
+  elapsedOf,
   maintainedText,
   paramsOf,
   rowsText,
@@ -18,8 +20,28 @@ import { usePipeline, type PipelineState } from './store';
 
 /** The record calls a step skipped until it has started. */
 function isQueued(step: StepRecord, { status, steps }: RunRecord): boolean {
-  const fromHere = steps.slice(steps.indexOf(step));
+  const fromHere = steps.slice(steps.findIndex(({ id }) => id === step.id));
   return status === 'running' && fromHere.every((other) => other.status === 'skipped' && other.seconds === 0);
+}
+
+/** The sets of a `for_each` count as one, with the status of the first that is running or went wrong. */
+export function resultOf(id: string, steps: readonly StepRecord[]): StepRecord | undefined {
+  const parts = steps.filter((step) => (step.instanceOf ?? step.id) === id);
+  const telling =
+    parts.find(({ status }) => status === 'running') ??
+    parts.find(({ status }) => !wentWell(status)) ??
+    parts.find(({ status }) => status === 'succeeded') ??
+    parts[0];
+  if (!telling || parts.length === 1) return telling;
+  const total = (of: (step: StepRecord) => number): number => parts.reduce((sum, step) => sum + of(step), 0);
+  return {
+    ...telling,
+    seconds: total(({ seconds }) => seconds),
+    elapsed: total(elapsedOf),
+    cost: parts.some(({ cost }) => cost !== null) ? total(({ cost }) => cost ?? 0) : null,
+    written: parts.flatMap(({ written }) => written),
+    rules: parts.flatMap(({ rules }) => rules),
+  };
 }
 
 export function isEditedSince({ definition }: StepRecord, now: StepTables | undefined): boolean {
@@ -58,7 +80,7 @@ export function StepResults({ record }: { record: RunRecord }): ReactElement | n
           const notes = [
             isEditedSince(
               step,
-              current.find(({ id }) => id === step.id),
+              current.find(({ id }) => id === (step.instanceOf ?? step.id)),
             ) && 'Edited since.',
             step.error?.message,
             !isQueued(step, record) && step.reason,
@@ -75,7 +97,7 @@ export function StepResults({ record }: { record: RunRecord }): ReactElement | n
             <tr key={step.id}>
               <th scope="row">
                 <StepStatusIcon step={step} record={record} />
-                <Button look="link" title="Show the step" onClick={() => reveal(store, step.id)}>
+                <Button look="link" title="Show the step" onClick={() => reveal(store, step.instanceOf ?? step.id)}>
                   {step.id}
                 </Button>
               </th>

@@ -27,6 +27,9 @@ import {
 /** Bounds how deep one key of the struct transform can nest its type. */
 const MAX_DOTTED_NAMES = 20;
 
+/** The lists of columns that decide which columns a node gives. */
+const SHAPING_FIELDS = ['columns', 'by', 'on'];
+
 /** Analyses a transform's values and gives its output. `file` is what a source's files say. */
 export function applyEffects(
   bound: BoundNode,
@@ -40,6 +43,7 @@ export function applyEffects(
   let table = bound.input;
   for (const effect of entry.columns?.(bound.values) ?? []) table = applyEffect(effect, table, reader, file);
   reader.readRest();
+  if (entry.columns && SHAPING_FIELDS.some((key) => reader.namedByParams.has(key))) return UNKNOWN_TABLE;
   if (entry.type === 'debug') analyseShownTransforms(bound, collector, listener);
   // A checkpoint starts a new plan, which has only the columns.
   return entry.type === 'checkpoint' ? { ...table, joinKeys: [], dropped: undefined } : table;

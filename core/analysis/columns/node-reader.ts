@@ -17,6 +17,7 @@ import {
   type Parsed,
 } from '../../syntax/sql/parse';
 import type { DeclaredField } from '../../syntax/sql/parse-type';
+import { isNameParam } from '../placeholder-places';
 import { sideBySide } from './combine';
 import { typeOf } from './expression-type';
 import type { Column, FieldPlace } from './model';
@@ -52,6 +53,8 @@ const NOTHING: Computed = { type: UNKNOWN, parents: [] };
 
 /** Reads each SQL and column value of a transform once: those that its effects ask for, and then the rest. */
 export class NodeReader {
+  /** The fields in which a parameter names columns. */
+  readonly namedByParams = new Set<string>();
   private readonly unread = new Map<string, ShapedValue>();
 
   constructor(
@@ -61,7 +64,8 @@ export class NodeReader {
   ) {
     for (const value of shapedValues(fieldsOf(bound.values), bound.values)) {
       const isNested = bound.values.type === 'debug' && value.path[0] === 'transformations';
-      if (!isNested && (value.shape.kind === 'sql' || value.shape.kind === 'column')) {
+      if (isNameParam(value)) this.namedByParams.add(String(value.path[0]));
+      else if (!isNested && (value.shape.kind === 'sql' || value.shape.kind === 'column')) {
         this.unread.set(pathKey(value.path, value.isKey), value);
       }
     }

@@ -5,6 +5,7 @@ import type { Graph } from '../../model/graph';
 import type { JobNode } from '../../model/job';
 import { mainLinkOf } from '../../model/links';
 import { asText, asTexts } from '../../syntax/json';
+import { isSoleParam } from '../../syntax/placeholders';
 import type { Expression } from '../../syntax/sql/ast';
 import { conjunctsOf } from '../../syntax/sql/conditions';
 import { parseSqlExpression } from '../../syntax/sql/parse';
@@ -73,6 +74,7 @@ function rowsAfter(node: JobNode, input: Rows, second: Rows, columns: NodeColumn
 
 function withKey(rows: Rows, statedBy: JobNode, names: readonly string[]): Rows {
   if (names.length === 0) return rows;
+  if (names.some(isSoleParam)) return freshRows([IN_DOUBT]);
   const columns = names.map((name) => ({ name, value: valueNamed(rows, name) }));
   const key = { from: columns.map(({ value }) => value), determines: IN_DOUBT.determines };
   return {

@@ -8,7 +8,18 @@ import { locationFaults } from './location-faults';
 import { locationFields, locationSummary } from './location-fields';
 import { historyColumns, mergeArguments, mergeFaults, mergeFields } from './merge-fields';
 import { isForSpreadsheets, isOneFile, oneFileFaults, oneFileFields } from './single-file';
-import { BOOLEAN, choiceOf, COLUMN, invalid, isBlank, itemPaths, listOf, sql, ONE_INPUT } from '../../metamodel/shapes';
+import {
+  BOOLEAN,
+  choiceOf,
+  COLUMN,
+  invalid,
+  isBlank,
+  itemPaths,
+  listOf,
+  orParam,
+  sql,
+  ONE_INPUT,
+} from '../../metamodel/shapes';
 
 const MODE_HELP: Record<Exclude<WriteMode, 'errorifexists'>, string> = {
   overwrite: 'Replace what is there. With partitions, only those that the run writes.',
@@ -47,7 +58,7 @@ function modeField(values: JsonObject): Field {
 export function destinationFields(values: JsonObject, column: Shape): Fields {
   const { format, path, options } = locationFields(values, 'write');
   const mode = modeOf(values);
-  const names = listOf(column);
+  const names = listOf(orParam(column));
   const entry = formatOf(asText(values.format));
   return {
     format,
@@ -75,7 +86,10 @@ export function destinationFields(values: JsonObject, column: Shape): Fields {
     partition_by: {
       label: 'Partition by',
       help: 'Stores the rows apart by these columns’ values. Iceberg also takes years(at), months(at), days(at), hours(at) and bucket(16, id).',
-      shape: column.kind === 'column' && entry?.format === 'iceberg' ? listOf({ ...column, orTransform: true }) : names,
+      shape:
+        column.kind === 'column' && entry?.format === 'iceberg'
+          ? listOf(orParam({ ...column, orTransform: true }))
+          : names,
       inactive: entry?.supportsPartitions === false || isOneFile(values),
     },
     options,
@@ -109,7 +123,8 @@ export function targetPython(values: JsonObject, writer: ValueWriter & Pick<Node
   const format = writer.format(asText(values.format));
   const target = format.target === 'FileTarget' && isOneFile(values) ? 'SingleFileTarget' : (format.target ?? '');
   const mode = modeOf(values);
-  const names = (key: string): Python | undefined => (isBlank(values[key]) ? undefined : literal(asTexts(values[key])));
+  const names = (key: string): Python | undefined =>
+    isBlank(values[key]) ? undefined : writer.names(asTexts(values[key]), { mayBeNone: key === 'partition_by' });
   const condition = (key: string): Python | undefined =>
     isBlank(values[key]) ? undefined : writer.sql(asText(values[key]));
   return call(`jg.${target}`, [writer.id, writer.destinationPath(asText(values.path))], {

@@ -2,9 +2,10 @@
 import type { ColumnEffect, FieldFault } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
 import type { ValueWriter } from '../../metamodel/node-writer';
-import { BOOLEAN, COLUMN, invalid, isBlank, listOf, sql } from '../../metamodel/shapes';
+import { BOOLEAN, COLUMN, invalid, isBlank, listOf, orParam, sql } from '../../metamodel/shapes';
 import { asText, asTexts, type JsonObject } from '../../syntax/json';
-import { list, literal, type Python } from '../../syntax/python';
+import { isSoleParam } from '../../syntax/placeholders';
+import { list, type Python } from '../../syntax/python';
 import { tokenize } from '../../syntax/sql/lexer';
 
 export const HISTORY_COLUMNS = ['valid_from', 'valid_to', 'is_current'];
@@ -23,20 +24,20 @@ export function mergeFields(values: JsonObject, mode: string, column: Shape): Fi
     merge_keys: {
       label: 'Merge keys',
       help: 'The columns that identify a row. NULL keys match each other; without sequence_by, a key that repeats in the input is refused.',
-      shape: listOf(column),
+      shape: listOf(orParam(column)),
       inactive,
     },
     sequence_by: {
       label: 'Newest by',
       help: 'A number or a time that orders a key’s changes. The highest wins: a late change never undoes a newer one, nor revives a deleted row.',
-      shape: column,
+      shape: orParam(column),
       required: mode === 'history',
       inactive,
     },
     track: {
       label: 'New version when',
       help: 'The columns whose change opens a version. By default all but the keys and the sequence. The others change in place.',
-      shape: listOf(column),
+      shape: listOf(orParam(column)),
       inactive: mode !== 'history',
     },
     delete_when: {
@@ -89,11 +90,11 @@ const isAmong = (names: string[], name: string): boolean =>
   names.some((each) => each.toLowerCase() === name.toLowerCase());
 
 function unwrittenColumns(values: JsonObject, mode: string): FieldFault[] {
-  if (isBlank(values.columns)) return [];
   const written = asTexts(values.columns);
+  if (written.length === 0 || written.some(isSoleParam)) return [];
   return ['merge_keys', 'sequence_by', ...(mode === 'history' ? ['track'] : [])].flatMap((key) => {
     const names = key === 'sequence_by' ? [asText(values[key])] : asTexts(values[key]);
-    const absent = names.find((name) => name !== '' && !isAmong(written, name));
+    const absent = names.find((name) => name !== '' && !isSoleParam(name) && !isAmong(written, name));
     return absent ? [invalid([key], `The table must store ${absent} for "${key}". Add it to "columns".`)] : [];
   });
 }
@@ -153,11 +154,11 @@ export function mergeArguments(
   const fields = mergeFields(values, mode, COLUMN);
   const given = (key: string, write: () => Python): Python | undefined =>
     fields[key]?.inactive || isBlank(values[key]) || values[key] === false ? undefined : write();
-  const names = (key: string): Python | undefined => given(key, () => literal(asTexts(values[key])));
+  const names = (key: string): Python | undefined => given(key, () => writer.names(asTexts(values[key])));
   const condition = (key: string): Python | undefined => given(key, () => writer.sql(asText(values[key])));
   return {
     merge_keys: names('merge_keys'),
-    sequence_by: given('sequence_by', () => literal(asText(values.sequence_by))),
+    sequence_by: given('sequence_by', () => writer.name(asText(values.sequence_by))),
     track: names('track'),
     delete_when: condition('delete_when'),
     delete_missing: given('delete_missing', () => 'True'),

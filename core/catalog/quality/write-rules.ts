@@ -14,7 +14,9 @@ export function rulesPython(rule: JsonObject, writer: NodeWriter, at: JsonPath =
   return expandRule(rule).map(({ entry, values, code, path }) => {
     const named: Record<string, Python | undefined> = { code: literal(code) };
     if (values.name) named.name = literal(values.name);
-    if (ruleColumns(values).length > 0) named.columns = literal(ruleColumns(values));
+    const [columns, shape] = [ruleColumns(values), entry.fields.column?.shape];
+    if (columns.length > 0)
+      named.columns = shape?.kind === 'column' && shape.fills ? writer.names(columns) : literal(columns);
     for (const [key, { shape }] of Object.entries(entry.fields)) {
       const value = key === 'output' && writer.isInspecting ? undefined : values[key];
       if (!['column', 'columns', 'in'].includes(key) && value !== undefined && !isBlank(value))

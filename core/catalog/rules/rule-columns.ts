@@ -1,9 +1,10 @@
 import { asText, asTexts, type JsonObject } from '../../syntax/json';
 import type { FieldFault } from '../../metamodel/entry';
 import type { Fields } from '../../metamodel/field';
-import { COLUMN_OR_FIELD, either, isBlank, listOf, missing } from '../../metamodel/shapes';
+import { COLUMN_OR_FIELD, either, isBlank, listOf, missing, orParam } from '../../metamodel/shapes';
 
 const ONE_OR_MORE = either(listOf(COLUMN_OR_FIELD), COLUMN_OR_FIELD);
+const KEY_COLUMN = orParam(COLUMN_OR_FIELD);
 
 /** The columns that a rule checks. `columns` wins over `column`. */
 export function ruleColumns(values: JsonObject): string[] {
@@ -15,8 +16,8 @@ export const codeWithColumns = (values: JsonObject): string =>
   asText(values.rule) + (ruleColumns(values).length > 0 ? `(${ruleColumns(values).join(',')})` : '');
 
 export const severalColumns = (help: string): Fields => ({
-  columns: { label: 'Columns', help, shape: ONE_OR_MORE },
-  column: { label: 'Column', help: 'One column, in place of a list.', shape: COLUMN_OR_FIELD, isAlternative: true },
+  columns: { label: 'Columns', help, shape: either(listOf(KEY_COLUMN), KEY_COLUMN) },
+  column: { label: 'Column', help: 'One column, in place of a list.', shape: KEY_COLUMN, isAlternative: true },
 });
 
 export const ONE_COLUMN: Fields = {

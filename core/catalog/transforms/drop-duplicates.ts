@@ -1,5 +1,5 @@
 import { asTexts } from '../../syntax/json';
-import { call, literal } from '../../syntax/python';
+import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import { COLUMNS, isBlank, TRANSFORM } from '../../metamodel/shapes';
 
@@ -13,7 +13,7 @@ export const dropDuplicates: NodeEntry = {
   summary: (values) => asTexts(values.columns).join(', ') || 'all columns',
   mayNotRepeat: (values) => !isBlank(values.columns),
   python(values, writer) {
-    const key = isBlank(values.columns) ? [] : [literal(asTexts(values.columns))];
+    const key = isBlank(values.columns) ? [] : [writer.names(asTexts(values.columns))];
     writer.assign(call('jg.distinct_rows', [writer.input, ...key]));
   },
 };

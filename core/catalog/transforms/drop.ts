@@ -1,6 +1,6 @@
 import { asTexts } from '../../syntax/json';
 import type { NodeEntry } from '../../metamodel/entry';
-import { LENIENT_COLUMN, listOf, TRANSFORM } from '../../metamodel/shapes';
+import { LENIENT_COLUMN, listOf, orParam, TRANSFORM } from '../../metamodel/shapes';
 
 export const drop: NodeEntry = {
   ...TRANSFORM,
@@ -12,11 +12,16 @@ export const drop: NodeEntry = {
     columns: {
       label: 'Columns',
       help: 'A name that does not exist is ignored.',
-      shape: listOf(LENIENT_COLUMN),
+      shape: listOf(orParam(LENIENT_COLUMN)),
       required: true,
     },
   }),
   summary: (values) => asTexts(values.columns).join(', '),
   columns: (values) => [{ kind: 'drop', names: asTexts(values.columns) }],
-  edits: (values) => asTexts(values.columns).map((name) => ({ kind: 'drop', name })),
+  edits: (values, writer) =>
+    asTexts(values.columns).map((name) => ({
+      kind: 'drop',
+      name,
+      names: writer.namesOfParam(name, { mayBeNone: true }),
+    })),
 };

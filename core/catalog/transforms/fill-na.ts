@@ -1,5 +1,5 @@
 import { asTexts, isObject } from '../../syntax/json';
-import { call, dictionary, literal } from '../../syntax/python';
+import { call, dictionary } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import {
   BOOLEAN,
@@ -49,7 +49,7 @@ export const fillNa: NodeEntry = {
       const each = dictionary(Object.entries(value).map(([name, item]) => [name, writer.typedValue(item ?? null)]));
       return writer.assign(call('jg.fill_each', [writer.node, writer.input, each]));
     }
-    const named = isBlank(columns) ? [] : [literal(asTexts(columns))];
+    const named = isBlank(columns) ? [] : [writer.names(asTexts(columns))];
     writer.assign(call('jg.fill_nulls', [writer.input, writer.typedValue(value), ...named]));
   },
 };

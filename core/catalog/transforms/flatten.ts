@@ -25,7 +25,7 @@ export const flatten: NodeEntry = {
   python: (values, writer) =>
     writer.assign(
       call('jg.flatten_structs', [writer.node, writer.input], {
-        columns: isBlank(values.columns) ? undefined : literal(asTexts(values.columns)),
+        columns: isBlank(values.columns) ? undefined : writer.names(asTexts(values.columns)),
         separator: values.separator ? literal(values.separator) : undefined,
         depth: values.depth ? literal(values.depth) : undefined,
       }),

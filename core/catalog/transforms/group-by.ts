@@ -38,7 +38,10 @@ export const groupBy: NodeEntry = {
       ? [{ kind: 'select', items: [...itemPaths(values, 'by'), ...itemPaths(values, 'agg')] }]
       : [{ kind: 'select', items: itemPaths(values, 'by') }, { kind: 'open' }],
   python(values, writer) {
-    const groups = asTexts(values.by).map((name) => literal(quoteName(name)));
+    const groups = asTexts(values.by).map((name) => {
+      const several = writer.namesOfParam(name, { quoted: true });
+      return several ? `*${several}` : literal(quoteName(name));
+    });
     const pivotColumn = asText(isObject(values.pivot) ? values.pivot.column : values.pivot);
     const pivotValues = asList(asObject(values.pivot).values);
     const pivot = call('.pivot', [

@@ -75,7 +75,7 @@ export const join: NodeEntry = {
     const right = `${writer.second}${hinted === 'right' ? '.hint("broadcast")' : ''}.alias("r")`;
     if (isBlank(values.on)) return writer.assign(call(`${left}.crossJoin`, [right]));
     const keys = joinKeys(values);
-    const on = keys ? literal(keys) : writer.sql(asText(values.on));
+    const on = keys ? writer.names(keys) : writer.sql(asText(values.on));
     const how = joinKind(values) === 'cross' ? 'inner' : joinKind(values);
     writer.assign(
       call(keys ? 'jg.join_on_keys' : 'jg.join_on_condition', [writer.node, left, right, on, literal(how)]),

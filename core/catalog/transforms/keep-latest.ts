@@ -1,5 +1,5 @@
 import { asTexts } from '../../syntax/json';
-import { call, literal } from '../../syntax/python';
+import { call } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import { COLUMNS, isBlank, TRANSFORM } from '../../metamodel/shapes';
 
@@ -24,8 +24,8 @@ export const keepLatest: NodeEntry = {
   python: (values, writer) =>
     writer.assign(
       call('jg.keep_latest_rows', [writer.input], {
-        keys: literal(asTexts(values.keys)),
-        order_by: literal(asTexts(values.order_by)),
+        keys: writer.names(asTexts(values.keys)),
+        order_by: writer.names(asTexts(values.order_by)),
       }),
     ),
 };

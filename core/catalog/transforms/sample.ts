@@ -1,5 +1,5 @@
 import { asText, asTexts, type JsonObject } from '../../syntax/json';
-import { call, literal, type Python } from '../../syntax/python';
+import { call, type Python } from '../../syntax/python';
 import type { FieldFault, NodeEntry } from '../../metamodel/entry';
 import {
   COLUMNS,
@@ -51,7 +51,7 @@ export const sample: NodeEntry = {
       call('jg.sample_rows', [writer.node, writer.input], {
         fraction: given('fraction'),
         rows: given('rows'),
-        by: isBlank(values.by) ? undefined : literal(asTexts(values.by)),
+        by: isBlank(values.by) ? undefined : writer.names(asTexts(values.by)),
         seed: given('seed'),
       }),
     );

@@ -30,9 +30,13 @@ export const sort: NodeEntry = {
       .join(', '),
   validate: (values) => directionFaults(values, 'columns'),
   python(values, writer) {
-    const order = asTexts(values.columns).map(
-      (name, index) => writer.column(name) + (descends(values, index) ? '.desc()' : ''),
-    );
+    const order = asTexts(values.columns).map((name, index) => {
+      const [several, direction] = [
+        writer.namesOfParam(name, { quoted: true }),
+        descends(values, index) ? '.desc()' : '',
+      ];
+      return several ? `*(F.col(name)${direction} for name in ${several})` : writer.column(name) + direction;
+    });
     writer.assign(call(`${writer.input}.orderBy`, order));
   },
 };

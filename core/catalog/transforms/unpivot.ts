@@ -29,7 +29,7 @@ export const unpivot: NodeEntry = {
     { kind: 'set', name: valueColumn(values), at: ['value_column'], from: asTexts(values.columns) },
   ],
   python(values, writer) {
-    const names = [asTexts(values.columns), nameColumn(values), valueColumn(values)].map((value) => literal(value));
+    const names = [writer.names(asTexts(values.columns)), literal(nameColumn(values)), literal(valueColumn(values))];
     writer.assign(call('jg.unpivot_columns', [writer.node, writer.input, ...names]));
   },
 };

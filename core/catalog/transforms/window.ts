@@ -1,5 +1,5 @@
 import { asObject, asText, asTexts, type JsonObject } from '../../syntax/json';
-import { call, dictionary, literal } from '../../syntax/python';
+import { call, dictionary } from '../../syntax/python';
 import type { FieldFault, NodeEntry } from '../../metamodel/entry';
 import { COLUMNS, invalid, isBlank, orderedMapOf, NEW_COLUMN, TRANSFORM } from '../../metamodel/shapes';
 import { ASCENDING, descends, directionFaults } from './sort';
@@ -61,9 +61,9 @@ export const windowTransform: NodeEntry = {
     const columns = dictionary(newColumns(values).map(([name, column]) => [name, functionPython(column)]));
     writer.assign(
       call('jg.add_window_columns', [writer.node, writer.input, columns], {
-        partition_by: isBlank(values.partition_by) ? undefined : literal(asTexts(values.partition_by)),
-        order_by: order.length > 0 ? literal(order) : undefined,
-        descending: descending.length > 0 ? literal(descending) : undefined,
+        partition_by: isBlank(values.partition_by) ? undefined : writer.names(asTexts(values.partition_by)),
+        order_by: order.length > 0 ? writer.names(order) : undefined,
+        descending: descending.length > 0 ? writer.names(descending) : undefined,
       }),
     );
   },

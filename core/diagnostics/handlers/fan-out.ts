@@ -1,18 +1,11 @@
 import { columnsNamed } from '../../analysis/columns/table';
-import {
-  computedFrom,
-  unseenBy,
-  valueNamed,
-  valuesIn,
-  type FanOut,
-  type Rows,
-  type Value,
-} from '../../analysis/rows/model';
+import { computedFrom, unseenBy, valueNamed, valuesIn, type FanOut, type Rows } from '../../analysis/rows/model';
 import { modeOf } from '../../catalog/io/destination';
 import { isKeyed } from '../../catalog/io/merge-fields';
 import { joinKeys } from '../../catalog/transforms/join';
 import type { JobNode } from '../../model/job';
 import { asObject, asText, asTexts } from '../../syntax/json';
+import { isSoleParam } from '../../syntax/placeholders';
 import { calledName, callsIn } from '../../syntax/sql/calls';
 import { parseSqlItem } from '../../syntax/sql/parse';
 import { listed } from '../../text/spelling';
@@ -50,14 +43,17 @@ export const fanOut: Diagnostic<JobContext> = {
   },
 };
 
-const valuesNamed = (rows: Rows, names: string[]): Value[] =>
-  names.filter(Boolean).map((name) => valueNamed(rows, name));
+/** A parameter may name any column. */
+function unseenByNames(rows: Rows, names: string[]): FanOut[] {
+  const values = names.filter(Boolean).map((name) => valueNamed(rows, name));
+  return names.some(isSoleParam) ? [] : unseenBy(rows, values);
+}
 
 function sumsIn({ id, type, values }: JobNode, rows: Rows): Harm[] {
   const items = asTexts(type === 'group_by' ? values.agg : type === 'select' ? values.columns : undefined);
   // Where the copies of a row fall into different groups, each group has it once.
   const groups = [...asTexts(values.by), asText(values.pivot) || asText(asObject(values.pivot).column)];
-  const unseen = unseenBy(rows, valuesNamed(rows, groups));
+  const unseen = unseenByNames(rows, groups);
   return items.flatMap((text) => {
     const { tree, whole } = parseSqlItem(text);
     // A quotient, such as a sum over a count, may cancel the copies out.
@@ -78,11 +74,7 @@ function mergesIn({ id, type, values }: JobNode, rows: Rows): Harm[] {
   const keys = asTexts(values.merge_keys);
   if (type !== 'destination' || !isKeyed(modeOf(values)) || keys.length === 0) return [];
   const names = [...keys, asText(values.sequence_by)];
-  if (names.some((name) => name.includes('{'))) return [];
-  return unseenBy(rows, valuesNamed(rows, names)).map((found) => [
-    found,
-    `"${id}" gets several rows for one ${listed(keys, 'and')}`,
-  ]);
+  return unseenByNames(rows, names).map((found) => [found, `"${id}" gets several rows for one ${listed(keys, 'and')}`]);
 }
 
 function wholeKeyFixes({ join, unmatched }: FanOut, { columns }: JobContext): Fix[] {

@@ -1,6 +1,6 @@
 import { findPlaceholders } from '../../syntax/placeholders';
 import type { JobContext, JobText } from '../context/job-context';
-import { takesParams, takesVariables } from '../../analysis/placeholder-places';
+import { isFilled, takesParams, takesVariables } from '../../analysis/placeholder-places';
 import type { Diagnostic } from '../framework/diagnostic';
 
 export const misplacedPlaceholder: Diagnostic<JobContext> = {
@@ -14,7 +14,7 @@ export const misplacedPlaceholder: Diagnostic<JobContext> = {
         const place = { owner, path, word, inKey: isKey };
         const isKnown =
           kind === 'env' || (kind === 'param' ? paramNames.has(name) : variables.collectors(name).length > 0);
-        if (isKnown && !takesParams(shape)) {
+        if (isKnown && !isFilled(text)) {
           const advice =
             shape.kind === 'column' ? ' For a column chosen by a parameter, use IDENTIFIER({name}) in SQL.' : '';
           // A column may really have such a name, and there is no escape for one.

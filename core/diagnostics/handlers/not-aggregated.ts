@@ -1,4 +1,5 @@
 import { asList, asText, asTexts } from '../../syntax/json';
+import { isSoleParam } from '../../syntax/placeholders';
 import type { Expression, Name } from '../../syntax/sql/ast';
 import { callsIn, groupOf, isAggregate, partsOf } from '../../syntax/sql/calls';
 import { parseSqlItem } from '../../syntax/sql/parse';
@@ -21,6 +22,7 @@ export const notAggregated: Diagnostic<JobContext> = {
       const items = asList(owner.values[key]).map((text) => parseSqlItem(asText(text)));
       if (key === 'columns' && !items.some(({ tree }) => callsIn(tree.expression).some(isAggregate))) continue;
       const by = asTexts(owner.values.by);
+      if (by.some(isSoleParam)) continue;
       const aliases = items.flatMap(({ tree }) => tree.aliases.map(({ text }) => text));
       const single = new Set(by.map((name) => name.toLowerCase()));
       for (const [index, { tree, whole }] of items.entries()) {

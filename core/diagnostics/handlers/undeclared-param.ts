@@ -4,7 +4,7 @@ import { asObject } from '../../syntax/json';
 import { findPlaceholders } from '../../syntax/placeholders';
 import { replaceWord } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
-import { takesParams } from '../../analysis/placeholder-places';
+import { isFilled } from '../../analysis/placeholder-places';
 import type { Fix } from '../framework/problem';
 import type { Diagnostic } from '../framework/diagnostic';
 import { closestMatches } from '../../text/spelling';
@@ -15,7 +15,7 @@ export const undeclaredParam: Diagnostic<JobContext> = {
   help: 'A `{name}` is not in `params`, so it has no default and every run must supply it. For the braces themselves write `{!name}`.',
   fixHelp: 'Declares it, changes it to the nearest parameter or to the variable of that name, or escapes it.',
   *diagnose({ bracketedTexts, paramNames, variables, json }) {
-    for (const { owner, path, shape, value } of bracketedTexts.filter((text) => takesParams(text.shape))) {
+    for (const { owner, path, shape, value } of bracketedTexts.filter(isFilled)) {
       for (const { kind, name, ...word } of findPlaceholders(value)) {
         if (kind !== 'param' || paramNames.has(name)) continue;
         const meant = variables.collectorAt(name, owner)

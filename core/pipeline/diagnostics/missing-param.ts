@@ -21,7 +21,9 @@ export const missingParam: Diagnostic<PipelineContext> = {
         ...declared.map(({ name }) => name),
         ...Object.keys({ ...cluster?.profile.params, ...owner.params }),
       ];
-      const lacking = paramsNeededBy(owner).filter((name) => !given.includes(name));
+      const isInEverySet = (name: string): boolean =>
+        owner.forEach.length > 0 && owner.forEach.every((set) => name in set);
+      const lacking = paramsNeededBy(owner).filter((name) => !given.includes(name) && !isInEverySet(name));
       if (lacking.length === 0) continue;
       yield {
         owner,

@@ -16,11 +16,11 @@ export const unreadablePipeline: Diagnostic<Pick<PipelineContext, 'json' | 'list
         span,
         message: `A newer Jobgraph wrote this file; this one reads version ${PIPELINE_VERSION}. Update Jobgraph to use it.`,
       };
-    } else if (json.pipeline.steps.length > MAX_STEPS) {
+    } else if (json.pipeline.steps.reduce((count, { forEach }) => count + (forEach.length || 1), 0) > MAX_STEPS) {
       yield {
         path: ['steps'],
         span,
-        message: `This pipeline has more than ${MAX_STEPS} steps. Split it into several.`,
+        message: `This pipeline has more than ${MAX_STEPS} steps, counting each set of "for_each". Split it into several.`,
       };
     } else if (json.syntaxErrors.length === 0 && json.value !== undefined && !isObject(json.value)) {
       yield {

@@ -1,6 +1,6 @@
 /** The fields of a pipeline file, from which its forms, diagnostics and completions derive. */
 import type { FieldFault } from '../../metamodel/entry';
-import type { Fields, Shape } from '../../metamodel/field';
+import type { Field, Fields, Shape } from '../../metamodel/field';
 import { LINT_FIELD, PARAM_FIELDS } from '../../catalog/job-fields';
 import {
   BOOLEAN,
@@ -152,6 +152,13 @@ const OWN_FIELDS: Record<string, Fields> = {
   },
 };
 
+const FOR_EACH: Field = {
+  label: 'For each',
+  help: 'Sets of parameters. The step runs once for each, and its target table may hold one, as in {name}.',
+  shape: listOf(mapOf(TEXT, either(TEXT, NUMBER, BOOLEAN, listOf(VALUE)))),
+  advanced: true,
+};
+
 export function stepFields(values: JsonObject): Fields {
   const type = asText(values.type);
   const isNotebook = type === 'notebook';
@@ -173,6 +180,7 @@ export function stepFields(values: JsonObject): Fields {
       help: 'Values for this step.',
       shape: mapOf(TEXT, isNotebook ? VALUE : either(TEXT, NUMBER, BOOLEAN, listOf(VALUE))),
     },
+    ...(type !== 'maintain' && { for_each: FOR_EACH }),
     period_column: {
       label: 'Period column',
       help: 'A date or timestamp column. A reprocess replaces exactly the rows of its period.',
@@ -218,12 +226,17 @@ export function stepFaults(values: JsonObject): FieldFault[] {
   const excessive = Object.entries({ retries: MOST_RETRIES, retry_delay: LONGEST_RETRY_DELAY })
     .filter(([key, most]) => Number(values[key]) > most)
     .map(([key, most]) => invalid([key], `"${key}" is at most ${most}.`));
-  return [...ofType, ...excessive];
+  const isIdle = Array.isArray(values.for_each) && values.for_each.length === 0;
+  const idle = isIdle
+    ? [invalid(['for_each'], 'There is no set to run the step for. Add one, or remove "for_each".')]
+    : [];
+  return [...ofType, ...excessive, ...idle];
 }
 
 function tableFaults(values: JsonObject): FieldFault[] {
   const layer = choiceOf(LAYER, values.layer) ?? '';
-  const table = asText(values.table);
+  // Each set's own name is judged by `invalid-for-each`.
+  const table = asText(values.table).replace(/\{\w+\}/g, values.for_each === undefined ? '$&' : 'x');
   if (table === '' || new RegExp(`^(${layer}\\.)?[a-z]\\w*$`, 'i').test(table)) return [];
   return [
     invalid(

@@ -5,7 +5,7 @@ import { startsFlow } from '../../catalog/ports';
 import { queriesIn } from '../../catalog/queries';
 import type { JobFiles } from '../../model/files';
 import type { Job, JobNode } from '../../model/job';
-import { asText } from '../../syntax/json';
+import { asText, type JsonObject } from '../../syntax/json';
 import { MAX_FILE_CHARACTERS } from '../../syntax/json-document';
 import { lintJob, type LintedJob } from '../../diagnostics/lint-job';
 import { tablesRead } from '../../syntax/sql/parse';
@@ -34,11 +34,17 @@ export interface LoadedStep extends Step {
   isOpaque: boolean;
   /** The layers and tables that a maintain step looks after. */
   maintains?: string[];
+  /** What runs in the place of a step with `for_each`, and for each of those, where it comes from. */
+  instances?: LoadedStep[];
+  instanceOf?: { step: LoadedStep; set: JsonObject };
 }
 
 export const WRITER_TYPES = ['destination', 'report', 'quarantine_valid', 'quarantine_invalid'];
 
 export const writesTable = (step: LoadedStep, name: string): boolean => step.writes.some(({ table }) => table === name);
+
+/** Its id in the file. */
+export const writtenId = ({ id, instanceOf }: LoadedStep): string => instanceOf?.step.id ?? id;
 
 /** The field that names what a step reads. */
 export const readingField = ({ type }: Step): string => ({ sql: 'query', maintain: 'tables' })[type] ?? type;

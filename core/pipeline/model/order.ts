@@ -1,5 +1,5 @@
 import { LAYERS } from './fields';
-import { writesTable, type LoadedStep } from './load-step';
+import { writesTable, writtenId, type LoadedStep } from './load-step';
 import type { Step } from './pipeline';
 
 export const layerRank = (step: Step): number => LAYERS.indexOf(step.layer);
@@ -28,9 +28,12 @@ export function runOrder<S extends Step>(steps: readonly S[]): { order: S[]; cyc
 
 /** Whether a step may need what an earlier one makes, or change what that one reads. In doubt it does. */
 export function dependsOn(step: LoadedStep, earlier: LoadedStep): boolean {
-  if (step.after.includes(earlier.id)) return true;
+  if (step.after.includes(writtenId(earlier))) return true;
   // Maintenance changes no row.
   if (earlier.maintains) return false;
+  // The sets of one step do the same to different rows, so only a table that one reads ties it to another.
+  if (step.instanceOf && step.instanceOf.step === earlier.instanceOf?.step)
+    return step.reads.some((table) => writesTable(earlier, table));
   const isMaintained = (table: string): boolean => !!step.maintains?.includes(table.replace(/\..*/, ''));
   return (
     (step.maintains !== undefined && (earlier.isOpaque || earlier.writes.some(({ table }) => isMaintained(table)))) ||

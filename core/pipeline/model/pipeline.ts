@@ -23,6 +23,8 @@ export interface Step {
   runsOn: 'per-run' | 'running' | undefined;
   cluster: string | undefined;
   params: JsonObject;
+  /** The sets of parameters for each of which it runs. With none, it runs once. */
+  forEach: JsonObject[];
   /** The step's whole object, as written. */
   values: JsonObject;
 }
@@ -69,25 +71,26 @@ export function parsePipeline(text: string): PipelineDocument {
 function readStep(values: JsonObject, index: number): Step {
   const layer = LAYERS.find((name) => name === choiceOf(LAYER, values.layer)) ?? 'bronze';
   const runsOn = choiceOf(RUNS_ON, values.runs_on) as Step['runsOn'];
-  const table = asText(values.table).toLowerCase();
+  const table = asText(values.table);
   return {
     index,
     id: asText(values.id),
     type: asText(values.type),
     layer,
     after: asTexts(values.after),
-    table:
-      table && values.type !== 'job' && values.type !== 'maintain'
-        ? `${layer}.${table.replace(`${layer}.`, '')}`
-        : undefined,
+    table: table && values.type !== 'job' && values.type !== 'maintain' ? tableNameOf(table, layer) : undefined,
     appends: choiceOf(LOAD, values.load) === 'append',
     periodColumn: asText(values.period_column) || undefined,
     runsOn: runsOn ?? (values.type === 'notebook' ? 'per-run' : undefined),
     cluster: asText(values.cluster) || undefined,
     params: asObject(values.params),
+    forEach: values.type === 'maintain' ? [] : asList(values.for_each).map(asObject),
     values,
   };
 }
+
+export const tableNameOf = (table: string, layer: Layer): string =>
+  `${layer}.${table.toLowerCase().replace(`${layer}.`, '')}`;
 
 /** A table's name and a step's turn both rest on its layer, so neither can be judged without one. */
 export const hasLayer = ({ values }: Step): boolean => choiceOf(LAYER, values.layer) !== undefined;

@@ -3,7 +3,7 @@ import { paramText } from '../../params/param-fields';
 import { HIDDEN } from '../../params/secret-params';
 import { PlainError } from '../../run/failure';
 import type { JournalEntry, RunRecord, StepRecord } from '../../run/record';
-import type { LoadedStep } from '../model/load-step';
+import { writtenId, type LoadedStep } from '../model/load-step';
 import { dependsOn } from '../model/order';
 import { warehouseTable } from '../model/pipeline';
 import { entriesOf, liveEntries, overwrites, placeText } from './journal';
@@ -150,7 +150,7 @@ class RetryPlanner<Step extends CurrentStep> {
     const written = record.written
       .map((event) => (job ? event : { ...event, node: id }))
       .filter((event) => !this.toRun.has(current) || holding.some(({ node }) => (node || id) === event.node));
-    return { ...record, id, layer: current.step.layer, written };
+    return { ...record, id, layer: current.step.layer, instanceOf: current.step.instanceOf?.step.id, written };
   }
 
   private ownerOf({ commitTag }: JournalEntry): Step | undefined {
@@ -169,7 +169,7 @@ class RetryPlanner<Step extends CurrentStep> {
       `In this run, ${owner?.step.id ?? entry.step} ${entry.certain ? 'has' : 'may have'} written to ${place}, ` +
       `and ${this.changeOf(owner)}. A retry cannot take that write back. Undo the change; ` +
       `or put ${place} back as it was, and run ${entry.layer} alone. Then retry.`;
-    throw new PlainError('job', message, owner && { location: { node: owner.step.id, path: [] } });
+    throw new PlainError('job', message, owner && { location: { node: writtenId(owner.step), path: [] } });
   }
 
   private changeOf(owner: Step | undefined): string {

@@ -10,7 +10,7 @@ import { paramText } from '../../params/param-fields';
 import type { ParamValues, StepOutput } from '../../run/record';
 import { asText, type Json } from '../../syntax/json';
 import { placeholderNames, splitPlaceholders } from '../../syntax/placeholders';
-import { folderOf, tableOf, type LoadedStep } from '../model/load-step';
+import { folderOf, tableOf, writtenId, type LoadedStep } from '../model/load-step';
 import { maintainFields } from '../model/maintain';
 import { alsoReadBy } from '../model/own-table';
 import type { Period } from '../model/pipeline';
@@ -40,7 +40,8 @@ export interface StepContext {
 
 /** Changes with any edit of the step, its job or its notebook's version, but for its id and its order. */
 export function definitionOf(step: LoadedStep): string {
-  return hash(JSON.stringify([logicOf(step), step.params, step.periodColumn]));
+  if (step.instanceOf) return definitionOf(step.instanceOf.step);
+  return hash(JSON.stringify([logicOf(step), step.params, step.periodColumn, ...step.forEach]));
 }
 
 export function provenanceOf(step: LoadedStep, context: StepContext): Provenance {
@@ -69,7 +70,12 @@ export function provenanceOf(step: LoadedStep, context: StepContext): Provenance
   const hasPython = step.notebook?.cells?.some(({ language }) => language === 'python');
   const used = job ? paramsUsedBy(job) : hasPython ? Object.keys(all) : paramsNeededBy(step);
   const ofStep = fingerprint(logicOf(step), used);
-  const own = { subject: asText(step.values.job) || (step.table ?? ''), fingerprint: ofStep, params: valuesOf(used) };
+  const label = step.id.slice(writtenId(step).length);
+  const own = {
+    subject: (asText(step.values.job) || (step.table ?? '')) + label,
+    fingerprint: ofStep,
+    params: valuesOf(used),
+  };
   if (step.maintains) return { ...own, subject: step.maintains.join(), outputs: [] };
   if (!job) {
     const builds = hasPython || (step.appends && !period) || step.reads.includes(step.table ?? '');

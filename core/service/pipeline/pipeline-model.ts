@@ -54,7 +54,7 @@ export async function pipelineModel(
   const queryAt = ({ item, path, inKey }: TypedText<LoadedStep>): StepQuery | undefined =>
     item && !inKey && path.join() === 'query' ? linted.queries.get(item) : undefined;
   const given = steps
-    .flatMap(({ params }) => Object.keys(params))
+    .flatMap(({ params, forEach }) => [params, ...forEach].flatMap(Object.keys))
     .filter((name) => !pipeline.params.some((param) => param.name === name));
   const ofSteps = [...new Set(given)].map((name) => ({
     name,
@@ -135,7 +135,9 @@ function choicesAt(
   clusters?: KnownClusters,
 ): Choice[] | undefined {
   const named = (labels: readonly string[]): Choice[] => [...new Set(labels)].map((label) => ({ label }));
-  switch (`${item ? 'step' : 'file'} ${path[0] === 'after' || path[0] === 'tables' ? path[0] : path.join('.')}`) {
+  switch (
+    `${item ? 'step' : 'file'} ${['after', 'tables', 'for_each'].includes(String(path[0])) ? path[0] : path.join('.')}`
+  ) {
     case 'file cluster':
     case 'step cluster':
       return named(clusters?.all.map(({ name }) => name) ?? []);
@@ -155,6 +157,7 @@ function choicesAt(
       return named([...LAYERS, ...steps.flatMap(({ writes }) => writes.map(({ table }) => table))]);
     case 'step version':
       return named(item?.notebook?.versions.toReversed().map(String) ?? []);
+    case 'step for_each':
     case 'step params':
       return item && inKey
         ? named([...paramsNeededBy(item), ...(item.job?.job.params.map(({ name }) => name) ?? [])])

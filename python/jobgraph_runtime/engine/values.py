@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from .errors import JobError
+from .identifiers import backticked
 
 MOST_DECIMAL_DIGITS = 38
 
@@ -27,6 +28,15 @@ def plain_text(value: Any) -> str:
 
 def plain_items(value: Any) -> list[str]:
     return [plain_text(item) for item in (value if isinstance(value, list) else [value])]
+
+
+def column_names(value: Any, name: str, *, may_be_none: bool = False, quoted: bool = False) -> list[str]:
+    """The columns that a parameter names. With no key, a merge or a deduplication would take all rows for one."""
+    items = value.split(",") if isinstance(value, str) else plain_items(value)
+    names = [item.strip() for item in items if item.strip()]
+    if not names and not may_be_none:
+        raise JobError(f'The parameter "{name}" names columns, and is empty. Give it at least one.')
+    return [backticked(each) for each in names] if quoted else names
 
 
 def plain_value(value: Any) -> bool | int | float | str:

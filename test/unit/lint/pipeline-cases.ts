@@ -194,6 +194,23 @@ export const PIPELINE_CASES: DiagnosticCases = {
     ],
     silent: [clean({ query: 'WITH a AS (SELECT {run_id} AS run) SELECT * FROM a' })],
   },
+  'invalid-for-each': {
+    fires: [
+      {
+        text: ingest({ job: 'needy.job.json', params: { region: 'a' }, for_each: [{ regoin: 'b' }] }),
+        at: '"regoin"',
+        fixedHas: '{ "region": "b" }',
+      },
+      { text: clean({ for_each: [{ zone: 1 }] }), at: '"zone"', severity: 'warning' },
+      { text: clean({ query: 'SELECT {n}', for_each: [{ n: 1 }, { n: 2 }] }), at: '{', says: 'would erase' },
+      { text: clean({ table: '{n}', load: 'append', for_each: [{ n: 'a' }, { n: 'a' }] }), at: '{' },
+      { text: clean({ table: '{n}', for_each: [{ n: 'a' }, { n: 'b c' }] }), at: '{' },
+    ],
+    silent: [
+      clean({ table: 'orders_{n}', for_each: [{ n: 1 }, { n: 2 }] }),
+      clean({ query: 'SELECT {n}', load: 'append', for_each: [{ n: 1 }, { n: 2 }] }),
+    ],
+  },
   'missing-param': {
     fires: [
       {

@@ -60,7 +60,7 @@ export const SQL_CASES: DiagnosticCases = {
         text: flow({
           top: { params: { since: {} } },
           source: { schema: undefined },
-          transforms: [{ type: 'sort', columns: ['{since}'] }],
+          transforms: [{ type: 'sort', columns: ['day_{since}'] }],
         }),
         at: '{since}',
         says: 'IDENTIFIER',
