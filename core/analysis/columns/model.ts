@@ -115,8 +115,6 @@ export interface Suggestions extends Range {
 export interface FileColumns {
   fields: readonly StructField[];
   complete: boolean;
-  /** What identifies a row, where whoever writes them says so. */
-  key?: readonly string[];
   /** Of a sheet with a title that is not yet skipped. */
   headerRow?: number;
   /** Those of a workbook that lacks the source's sheet. */

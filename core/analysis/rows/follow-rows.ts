@@ -9,7 +9,7 @@ import { isSoleParam } from '../../syntax/placeholders';
 import type { Expression } from '../../syntax/sql/ast';
 import { conjunctsOf } from '../../syntax/sql/conditions';
 import { parseSqlExpression } from '../../syntax/sql/parse';
-import type { ColumnAnalysis, NodeColumns, SourceColumns } from '../columns/model';
+import type { ColumnAnalysis, NodeColumns } from '../columns/model';
 import { joinRows } from './join-rows';
 import { bounded, dependency, freshRows, IN_DOUBT, unseenBy, valueNamed, valuesIn, type Rows } from './model';
 import { withColumnsOf } from './project-rows';
@@ -25,8 +25,9 @@ const IDENTIFIER = /^(.*?)_?(?:id|key|code|no|number)$/i;
 const DESCRIPTION = /name|title|description|label|email/i;
 
 /** The rows that enter each node by its main link. */
-export function followRows(graph: Graph, columns: ColumnAnalysis, sources: SourceColumns): Map<JobNode, Rows> {
+export function followRows(graph: Graph, columns: ColumnAnalysis): Map<JobNode, Rows> {
   const [entering, leaving] = [new Map<JobNode, Rows>(), new Map<JobNode, Rows>()];
+  const mergeKeys = new Map(columns.tableReads.map(({ node, table }) => [node, table.mergeKeys]));
   const rowsOf = (link: string | undefined): Rows => {
     const { node, port } = graph.output(link) ?? {};
     const rows = node && port === undefined ? leaving.get(node) : undefined;
@@ -39,7 +40,7 @@ export function followRows(graph: Graph, columns: ColumnAnalysis, sources: Sourc
     const own = columns.nodes.get(node);
     entering.set(node, input);
     if (node.muted || !own) leaving.set(node, input);
-    else if (node.type === 'source') leaving.set(node, sourceRows(node, sources.get(node.id)?.key));
+    else if (node.type === 'source') leaving.set(node, sourceRows(node, mergeKeys.get(node)));
     else leaving.set(node, rowsAfter(node, input, rowsOf(node.with), own));
   }
   return entering;

@@ -83,7 +83,7 @@ export class JobContext implements FieldContext {
   /** What is known of the rows that enter each node. It serves to judge joins, so a job with none has no entry. */
   get rows(): ReadonlyMap<JobNode, Rows> {
     const hasJoin = this.active('join').length > 0;
-    return (this.followed ??= hasJoin ? followRows(this.graph, this.columns, this.sources) : new Map());
+    return (this.followed ??= hasJoin ? followRows(this.graph, this.columns) : new Map());
   }
 
   /** Every object that says where to write: destinations, quality destinations, and the outputs of SQL rules. */

@@ -1,5 +1,13 @@
 import { columnsNamed } from '../../analysis/columns/table';
-import { computedFrom, unseenBy, valueNamed, valuesIn, type FanOut, type Rows } from '../../analysis/rows/model';
+import {
+  computedFrom,
+  unseenBy,
+  valueNamed,
+  valuesIn,
+  type FanOut,
+  type Grain,
+  type Rows,
+} from '../../analysis/rows/model';
 import { modeOf } from '../../catalog/io/destination';
 import { isKeyed } from '../../catalog/io/merge-fields';
 import { joinKeys } from '../../catalog/transforms/join';
@@ -34,7 +42,7 @@ export const fanOut: Diagnostic<JobContext> = {
           'and',
         );
         const message =
-          `The ${side} input has a row for each ${key}, as "${grain.statedBy.includedBy ?? grain.statedBy.id}" shows. ` +
+          `The ${side} input has a row for each ${key}, as ${evidenceOf(grain)}. ` +
           `So this join repeats a row of the other input for each ${listed(unmatched, 'and')}, and ${consequence}. ` +
           `Join on the whole key, or first bring the ${side} input to one row for each match.`;
         yield { owner: join, path: ['on'], message, fixes: wholeKeyFixes(found, context) };
@@ -42,6 +50,10 @@ export const fanOut: Diagnostic<JobContext> = {
     }
   },
 };
+
+function evidenceOf({ statedBy: { id, type, includedBy } }: Grain): string {
+  return type === 'source' ? `the merge into the table of "${id}" shows` : `"${includedBy ?? id}" shows`;
+}
 
 /** A parameter may name any column. */
 function unseenByNames(rows: Rows, names: string[]): FanOut[] {
