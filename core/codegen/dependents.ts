@@ -9,14 +9,14 @@ import type { JobNode } from '../model/job';
 export const takesSnapshot = ({ values }: JobNode): boolean =>
   isSnapshot(values, modeOf(values)) && !values.allow_empty;
 
-const replaces = (node: JobNode): boolean => modeOf(node.values) === 'overwrite' || takesSnapshot(node);
+export const replaces = (node: JobNode): boolean => modeOf(node.values) === 'overwrite' || takesSnapshot(node);
 
 /** The ids of the outputs that need the node's rows, and of those that may. `quarantines` copy valid rows. */
 export function dependentsOf(
   node: JobNode,
   graph: Graph,
   quarantines: JobNode[],
-  isWanted = replaces,
+  isWanted: (output: JobNode) => boolean,
 ): Record<'sure' | 'unsure', string[]> {
   const overwrites = (needs: InputNeed[]): string[] => {
     const reached = new Set([node]);

@@ -9,7 +9,7 @@ import { Block } from './block';
 import { batchEdits, type ColumnEdit } from '../metamodel/column-edits';
 import type { CompileOptions } from './compile';
 import { CompileError } from './compile-error';
-import { dependentsOf, takesSnapshot } from './dependents';
+import { dependentsOf, replaces, takesSnapshot } from './dependents';
 import type { Names } from './names';
 import type { NodeWriter } from '../metamodel/node-writer';
 import { isConditional, mayNotRepeat, type Plan } from './plan';
@@ -20,7 +20,7 @@ import { SqlFields } from './sql-fields';
 import type { ScriptValues } from './value-writer';
 import { checkRulesPython } from '../catalog/quality/write-rules';
 import { targetPython } from '../catalog/io/destination';
-import { namesChangeColumns } from '../catalog/io/incremental';
+import { fedDestinations, namesChangeColumns } from '../catalog/io/incremental';
 import { linkTo, mainLinkOf, type Handle } from '../model/links';
 
 /** Shorter runs of column transforms keep a DataFrame each, which reads better and costs Spark nothing. */
@@ -52,6 +52,7 @@ export class BuildWriter {
   /** By link. */
   private readonly frames = new Map<string | undefined, Frame>();
   private readonly enabledFlags = new Map<JobNode, string>();
+  private readonly fed: Set<string>;
 
   constructor(
     private readonly job: Job,
@@ -59,7 +60,9 @@ export class BuildWriter {
     private readonly values: ScriptValues,
     private readonly names: Names,
     private readonly options: CompileOptions,
-  ) {}
+  ) {
+    this.fed = new Set([...fedDestinations(job).keys()].map(({ id }) => id));
+  }
 
   private get inspection(): Inspection | undefined {
     return this.options.inspect;
@@ -235,7 +238,9 @@ export class BuildWriter {
       const snapshots = Object.values(dependentsOf(node, this.plan.graph, quarantines, takesSnapshot)).flat();
       return snapshots.length > 0 ? [call('run.plan.may_be_emptied.update', [literal(snapshots)])] : [];
     }
-    const { sure, unsure } = dependentsOf(node, this.plan.graph, quarantines);
+    // A full refresh replaces what incremental sources feed.
+    const mayBeReplaced = (output: JobNode): boolean => replaces(output) || this.fed.has(output.id);
+    const { sure, unsure } = dependentsOf(node, this.plan.graph, quarantines, mayBeReplaced);
     if (sure.length + unsure.length === 0) return [];
     return [
       call('jg.expect_rows', ['node', frame.name], {

@@ -51,12 +51,20 @@ from .inspection.preview import preview_node, report_schema, sample_source
 from .inspection.quality import preview_quarantine_invalid, preview_quarantine_valid, preview_report
 from .inspection.tracing import passages
 from .inspection.tracing.tracer import Tracer
+from .loads.by_column import ByColumn
+from .loads.by_file import ByFile
+from .loads.by_offset import ByOffset
+from .loads.by_version import ByVersion
+from .loads.feed import Feed
+from .loads.journal import open_loads, read_increment
+from .loads.state_edit import StateEdit
 from .notebook.cells import NotebookStep, PythonCell, SqlStatement, run_notebook
 from .readers.connectors import read_connector, read_jdbc, read_kafka
 from .readers.csv.reader import read_csv
 from .readers.excel.reader import read_excel
 from .readers.iceberg import read_iceberg
 from .readers.json.reader import read_json
+from .readers.missing import or_no_rows
 from .readers.tables import read_delta, read_view
 from .readers.txt import read_txt
 from .readers.typed_files import read_files

@@ -7,7 +7,7 @@ import jobgraph_runtime
 from jobgraph_runtime import __version__, require_version
 
 ROOT = Path(jobgraph_runtime.__file__).parent
-ROOMS = ["engine", "stores", "readers", "transforms", "writers", "checks", "inspection", "notebook", "host"]
+ROOMS = ["engine", "stores", "readers", "transforms", "writers", "loads", "checks", "inspection", "notebook", "host"]
 
 
 def rooms_imported_by(file: Path) -> set[str]:

@@ -125,7 +125,12 @@ export const source: NodeEntry = {
       ? call('jg.read_increment', [writer.node, increment, `jg.${format.reader}`, path], named)
       : call(`jg.${format.reader}`, [writer.node, path], named);
     writer.assign(
-      mayBeMissing(values) ? call('jg.or_no_rows', [writer.node, path, chain('lambda: ', read)], { schema }) : read,
+      mayBeMissing(values)
+        ? call('jg.or_no_rows', [writer.node, path, chain('lambda: ', read)], {
+            schema,
+            file_column: named.file_column,
+          })
+        : read,
     );
   },
 };

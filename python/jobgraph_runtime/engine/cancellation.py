@@ -19,6 +19,15 @@ class Cancellation:
             raise KeyboardInterrupt
 
     @contextmanager
+    def shielded(self) -> Iterator[None]:
+        """For a short record of what has happened, which even a cancelled run must leave."""
+        outer, self.interruptible = self.interruptible, False
+        try:
+            yield
+        finally:
+            self.interruptible = outer
+
+    @contextmanager
     def committing(self, *, interruptible: bool) -> Iterator[None]:
         self.interruptible = interruptible
         try:

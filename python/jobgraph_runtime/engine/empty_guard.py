@@ -35,7 +35,9 @@ def refuse_erasing_with_nothing(run: Run) -> None:
     ]
     for expected, output in starved_outputs(run, replacing):
         target, run.current_node = output.target, output.target.node
-        if (target.partition_by and not target.is_keyed and is_empty(output)) or not target.holds_rows(run):
+        if (
+            target.partition_by and not target.is_keyed and not target.is_rebuilt and is_empty(output)
+        ) or not target.holds_rows(run):
             continue
         effect = f"and the run would replace the data in {target.path}"
         if expected.valid_of is None:
@@ -68,8 +70,8 @@ def refuse_erasing_with_nothing(run: Run) -> None:
 def replaces_by_input(run: Run, target: Target) -> bool:
     """Whether the rows that its input lacks are removed, and it does not say that all may be."""
     if target.is_keyed:
-        return (target.delete_missing or run.full_refresh) and not target.allow_empty
-    return target.mode == "overwrite" and target.replace_where is None
+        return (target.delete_missing or target.is_rebuilt) and not target.allow_empty
+    return target.is_rebuilt or (target.mode == "overwrite" and target.replace_where is None)
 
 
 def starved_outputs(run: Run, outputs: list[Output]) -> Iterator[tuple[ExpectedRows, Output]]:

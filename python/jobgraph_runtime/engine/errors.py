@@ -31,3 +31,11 @@ class JobError(Exception):
 
 class RunSkipped(Exception):
     """Ends the run as skipped, with nothing written. Its message is the reason."""
+
+
+class NothingNew(RunSkipped):
+    """No incremental source has a batch, so there are no rows to check either."""
+
+
+class MissingSource(JobError):
+    """The path or table that a source names does not exist."""

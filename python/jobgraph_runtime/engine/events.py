@@ -66,6 +66,7 @@ WORDING: dict[str, Callable[[Event], str]] = {
     "offenders": word_offenders,
     "warning": "{0[node]}: warning: {0[message]}".format,
     "debug": "{0[node]}:\n{0[text]}".format,
+    "batch": "{0[node]}: {0[text]}".format,
     "written": word_written,
     "maintained": "{0[node]}: maintained {0[path]}".format,
     "finished": word_finished,

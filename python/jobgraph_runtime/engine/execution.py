@@ -10,10 +10,11 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from .empty_guard import refuse_erasing_with_nothing
-from .errors import RunSkipped
+from .errors import NothingNew, RunSkipped
 from .identifiers import backticked
+from .journal import Journal
 from .options import Options
-from .plan import Output
+from .plan import Output, Plan
 from .run import Run
 from .signals import tagged
 from .streaming_options import refuse_streaming_options
@@ -60,7 +61,7 @@ def stage_output(run: Run, output: Output) -> None:
     run.current_node = outer
 
 
-def commit_outputs(run: Run) -> None:
+def commit_outputs(run: Run, journal: Journal) -> None:
     for output in run.plan.outputs:
         stage_output(run, output)
     for output in run.plan.outputs:
@@ -69,7 +70,7 @@ def commit_outputs(run: Run) -> None:
             run.events.node_state(target.node, "skipped")
             continue
         run.current_node = target.node
-        with run.cancellation.committing(interruptible=target.transactional):
+        with run.cancellation.committing(interruptible=target.transactional), journal.committing(run, target):
             written = target.commit(run, output.df)
             run.plan.written.append(target)
             run.events.emit("written", node=target.node, path=target.path, mode=target.mode, **asdict(written))
@@ -106,9 +107,26 @@ def report_rows_read(run: Run) -> None:
 
 
 def build_and_execute(run: Run, build: Callable[[Run], None]) -> None:
+    """One pass, unless a destination of an incremental source must first catch up with the others."""
+    while True:
+        skipped = None
+        try:
+            run_pass(run, build)
+        except RunSkipped as reason:
+            skipped = reason
+        if not run.journal.needs_another_pass(run):
+            break
+        run.plan = Plan(written=run.plan.written, written_before=run.plan.written_before)
+    if skipped and not run.plan.written:
+        raise skipped
+
+
+def run_pass(run: Run, build: Callable[[Run], None]) -> None:
     try:
         build(run)
         skip_reason = None if any(output.role == "destination" for output in run.plan.outputs) else run.plan.skip_reason
+    except NothingNew:
+        raise
     except RunSkipped as skipped:
         skip_reason = str(skipped)
     execute(run, skip_reason)
@@ -120,8 +138,10 @@ def execute(run: Run, skip_reason: str | None = None) -> None:
     run.plan.outputs.sort(key=lambda output: output.role != "destination")
     if skip_reason is not None:
         run.plan.outputs = [output for output in run.plan.outputs if output.role == "evidence"]
+    run.journal.before_analysis(run)
     for output in run.plan.outputs:
         analyse_output(run, output, output.df)
+    run.journal.after_analysis(run)
     if run.dry_run:
         return
     run.cancellation.deferred = True
@@ -132,7 +152,7 @@ def execute(run: Run, skip_reason: str | None = None) -> None:
             run.plan.outputs = [output for output in run.plan.outputs if output in check.evidence]
             if run.plan.outputs:
                 report_rows_read(run)
-                commit_outputs(run)
+                commit_outputs(run, Journal())
             raise failure
     if skip_reason is not None:
         raise RunSkipped(skip_reason)
@@ -140,4 +160,4 @@ def execute(run: Run, skip_reason: str | None = None) -> None:
         stage_output(run, output)
     report_rows_read(run)
     refuse_erasing_with_nothing(run)
-    commit_outputs(run)
+    commit_outputs(run, run.journal)

@@ -37,7 +37,7 @@ def changes_made(plan: Plan) -> str:
     if not plan.written:
         return ""
     waiting = [out.target.path for out in plan.outputs if out.target not in plan.written and not out.target.ignored]
-    written = f"Written: {', '.join(target.path for target in plan.written)}."
+    written = f"Written: {', '.join(dict.fromkeys(target.path for target in plan.written))}."
     return f"{written} Not written: {', '.join(waiting)}." if waiting else written
 
 

@@ -11,6 +11,7 @@ from .cancellation import Cancellation
 from .cleanup import Cleanup
 from .events import Events, Listener
 from .job import Job
+from .journal import Journal
 from .node import Node
 from .paths import PathResolver
 from .plan import Output, Plan, Role
@@ -36,7 +37,7 @@ class Run:
         self.params: dict[str, Any] = {}
         self.dry_run = False
         self.full_refresh = False
-        """Whether the destinations are rebuilt from this run's rows alone."""
+        """Whether incremental sources start again, and rebuild their destinations."""
         self.wants_samples = False
         self.paths = paths
         self.secrets = Secrets()
@@ -44,6 +45,7 @@ class Run:
         self.cancellation = Cancellation()
         self.cleanup = Cleanup()
         self.plan = Plan()
+        self.journal = Journal()
         self.source_map = SourceMap()
         self.current_node: str | None = None
         """Takes the blame for an error that leads to no other."""

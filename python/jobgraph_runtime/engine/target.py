@@ -55,6 +55,9 @@ class Target:
     ignored: bool = field(default=False, init=False)
     """Set when there is nothing to do, as under the mode `ignore`."""
 
+    is_rebuilt: bool = field(default=False, init=False)
+    """Set by a full refresh: these rows replace all that it has, whatever its mode."""
+
     is_view: ClassVar[bool] = False
     transactional: ClassVar[bool] = False
     """Whether a commit that fails or is cancelled changes nothing. Other commits are never interrupted."""
@@ -72,6 +75,14 @@ class Target:
     def analyse(self, run: Run, df: DataFrame) -> DataFrame:
         """Refuses what cannot be written, changing nothing and reading no row of `df`. Returns the rows to stage."""
         return df
+
+    def exists(self, run: Run) -> bool:
+        """False only where it can be seen to be absent."""
+        return True
+
+    def wrote_nothing(self, run: Run, error: BaseException) -> bool:
+        """Whether a commit that failed so has surely left it as it was."""
+        return False
 
     def holds_rows(self, run: Run) -> bool:
         """Whether an overwrite would erase any row. Asked only when rows that it needs are missing."""

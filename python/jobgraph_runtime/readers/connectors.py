@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import re
+
 from pyspark.sql import DataFrame
 
 from ..engine.node import Node
 from ..engine.options import GivenOptions, Options
+from ..engine.spark_errors import spark_message
 from ..stores.connectors import connector_call
 from ..stores.jdbc import jdbc_options, jdbc_table
 from ..stores.kafka import kafka_options
 from .context import ReadContext
+
+NO_SUCH_TABLE = r"""relation ".*" does not exist|Table '.*' doesn't exist|Invalid object name|ORA-00942"""
 
 
 def read_jdbc(
@@ -21,8 +26,13 @@ def read_jdbc(
         given = given.without("dbtable")
     elif not given.find("dbtable"):
         given["dbtable"] = jdbc_table(node.id, path)
-    df = node.run.spark.read.format("jdbc").options(**given).load()
-    _ = df.schema  # So that over Connect too, a failure to connect is this node's.
+    try:
+        df = node.run.spark.read.format("jdbc").options(**given).load()
+        _ = df.schema  # So that over Connect too, a failure to connect is this node's.
+    except Exception as error:
+        if not re.search(NO_SUCH_TABLE, spark_message(error)):
+            raise
+        raise context.missing(f"{spark_message(error)}\nCorrect the table's name.") from None
     return context.conform(df, schema)
 
 

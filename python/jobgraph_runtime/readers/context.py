@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pyspark.sql import Column, DataFrame
@@ -10,7 +11,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import AtomicType, DataType, StructField, StructType
 
 from ..engine.casts import exact_cast
-from ..engine.errors import JobError
+from ..engine.errors import JobError, MissingSource
 from ..engine.identifiers import backticked
 from ..engine.node import Node
 from ..engine.options import Options
@@ -29,6 +30,8 @@ class ReadContext:
     node: Node
     path: str
     options: Options
+    file_column: str | None = None
+    """The name of a last column, for each row's file."""
 
     def __post_init__(self) -> None:
         refuse_streaming_options(self.node.id, self.options)
@@ -56,6 +59,9 @@ class ReadContext:
     def error(self, message: str, field: str = "options") -> JobError:
         return self.node.error(self._with_short_paths(message), field)
 
+    def missing(self, message: str) -> MissingSource:
+        return MissingSource(message, node=self.node.id, field="path")
+
     def warn(self, message: str) -> None:
         self.run.events.warn(self._with_short_paths(message), self.node.id)
 
@@ -81,11 +87,28 @@ class ReadContext:
 
     def conform(self, df: DataFrame, schema: str | None) -> DataFrame:
         """Only the declared columns, cast to their types."""
-        if not schema:
-            return df
-        declared, names = self.parse_schema(schema), df.columns
-        found = zip(self.find_declared(declared, names), declared)
-        return df.select(*(self._cast(df.schema[at], to.dataType).alias(to.name) for at, to in found))
+        return self.conform_to(df, self.parse_schema(schema)) if schema else df
+
+    def conform_to(self, df: DataFrame, declared: StructType) -> DataFrame:
+        found = zip(self.find_declared(declared, df.columns), declared)
+        casts = [self._cast(df.schema[at], to.dataType).alias(to.name) for at, to in found]
+        return df.select(*casts, *self.file_names(declared.names))
+
+    def file_names(self, others: Sequence[str]) -> list[str]:
+        """The file column's name as SQL, if there is one, for rows that have these other columns."""
+        if self.file_column and self.file_column.lower() in map(str.lower, others):
+            raise self.error(
+                f"{self.path} has a column {self.file_column} already. Choose another name.", "file_column"
+            )
+        return [backticked(self.file_column)] if self.file_column else []
+
+    def file_items(self, others: Sequence[str], uri: str = "_metadata.file_path") -> list[str]:
+        """The file column as an item to select, if there is one."""
+        path = f"regexp_replace(url_decode(replace({uri}, '+', '%2B')), '^file:(//)?', '')"
+        return [f"{path} AS {name}" for name in self.file_names(others)]
+
+    def with_file_column(self, df: DataFrame) -> DataFrame:
+        return df.selectExpr("*", *self.file_items(df.columns)) if self.file_column else df
 
     def _cast(self, column: StructField, type: DataType) -> Column:
         cast = exact_cast(column, type, f"the schema of {self.node.id}")
@@ -108,7 +131,6 @@ class ReadContext:
 
     def no_rows(self, schema: str | None, reason: str = "is empty") -> DataFrame:
         """What an empty file holds: no rows, and no columns but the declared ones."""
-        columns = self.parse_schema(schema) if schema else StructType()
         if not schema:
             message = f"{self.path} {reason}, so it has no columns. Declare a schema to have them regardless."
             self.warn(message)
@@ -116,5 +138,9 @@ class ReadContext:
             self.run.plan.explainers.append(
                 lambda error: self.error(message, "path") if re.search(MISSES_A_COLUMN, str(error)) else None
             )
-        nothing = self.run.spark.range(0)
-        return nothing.select(*(F.lit(None).cast(column.dataType).alias(column.name) for column in columns))
+        return self.no_rows_like(self.parse_schema(schema) if schema else None)
+
+    def no_rows_like(self, columns: StructType | None) -> DataFrame:
+        nulls = [F.lit(None).cast(column.dataType).alias(column.name) for column in columns or []]
+        file = self.file_items(columns.names, "CAST(NULL AS STRING)") if columns else []
+        return self.run.spark.range(0).select(*nulls, *map(F.expr, file))

@@ -29,7 +29,7 @@ def read_iceberg(node: Node, path: str, *, options: GivenOptions = None, schema:
     table = iceberg_table(run, node.id, path, context.options)
     df = open_iceberg(run, table, context.options.without("warehouse", "versionAsOf", "timestampAsOf"))
     if df is None:
-        raise context.error(f"There is no Iceberg table {path}. Correct the path.", "path")
+        raise context.missing(f"There is no Iceberg table {path}. Correct the path.")
     if not context.options.without("warehouse"):
         df = pin_iceberg(run, table, df)
     for option, clause in ("versionAsOf", "VERSION"), ("timestampAsOf", "TIMESTAMP"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote
 
 from pyspark.sql import DataFrame, DataFrameReader
@@ -19,6 +19,10 @@ from .context import ReadContext
 COLON_IN_NAME = "Relative path in absolute URI"
 """Hadoop's complaint wherever it makes a path of a bare name that holds a colon."""
 WITHOUT_CHECKSUMS = {"fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem", "fs.file.impl.disable.cache": True}
+LISTING_TASKS = 32
+"""Spark would start one for every few files."""
+Stats = dict[str, tuple[int, int]]
+"""By URI, each file's size and the millisecond of its last change."""
 
 
 @dataclass
@@ -31,16 +35,34 @@ class Listing:
     """Their URIs."""
     is_narrowed: bool = False
     """Whether the pattern also matches other files."""
+    stats: Stats = field(default_factory=dict)
+    is_named: bool = False
+    """Whether Spark is given the files themselves, and so looks at no others."""
+    earlier_columns: StructType | None = None
+    """Those of the source's files that earlier runs have loaded."""
 
     def only(self, uris: Collection[str]) -> Listing:
         """Some of the files, with the partition columns that they have among all."""
         return replace(self, files=sorted(uris), is_narrowed=self.is_narrowed or len(uris) < len(self.files))
 
+    def named(self, uris: Collection[str]) -> Listing:
+        """Like `only`, but at a cost that follows their number, and with no file that has come since."""
+        root = unescaped(self.pattern)
+        has_partitions = any(
+            depth_of(uri.partition("=")[0]) > depth_of(root) and re.search("=.*/", uri) for uri in uris
+        )
+        if not has_partitions or self.context.options.find("basePath"):
+            return replace(self, files=sorted(uris), is_named=True)
+        if re.search(r"(?<!\\)[*?\[{]", self.pattern):  # Each folder that it matches is a root of partitions.
+            return replace(self, files=sorted(uris), is_narrowed=True)
+        return replace(self, files=sorted(uris), is_named=True, options=self.options.over({"basePath": root}))
+
     def load(self, format: str, options: Options, schema: StructType | None = None) -> DataFrame:
         """Spark's own reading of the files, except that a partition folder such as zip=00123 keeps its value."""
         reader = self.context.run.spark.read.format(format).options(**self.options.over(options))
+        paths = [escape_glob(unquote(uri)) for uri in self.files] if self.is_named else self.pattern
         try:
-            df = load_quietly(self.context, reader if schema is None else reader.schema(schema), self.pattern)
+            df = load_quietly(self.context, reader if schema is None else reader.schema(schema), paths)
             columns = df.schema
         except Exception as error:
             if re.search(f"Input Pattern .* matches 0 files|{COLON_IN_NAME}", str(error)):
@@ -53,8 +75,8 @@ class Listing:
                 raise self.context.changed_value_error(column.name, self.context.path, "a folder", column.dataType)
         if codes - set(schema.names if schema else []):
             fields = [StructField(column.name, StringType()) if column.name in codes else column for column in columns]
-            df = load_quietly(self.context, reader.schema(StructType(fields)), self.pattern)
-        if not self.is_narrowed:
+            df = load_quietly(self.context, reader.schema(StructType(fields)), paths)
+        if self.is_named or not self.is_narrowed:
             return df
         # Spark applies this to its list of files, and opens no other. It spells a URI with one slash or with three.
         uri = F.regexp_replace("_metadata.file_path", ":/+", ":/")
@@ -71,43 +93,64 @@ class Listing:
         return {name for name, value in folders if not survives_as_number(value) and f"/{name}=" not in self.pattern}
 
 
-def list_files(context: ReadContext, format: str) -> Listing:
+def list_files(context: ReadContext, format: str, given: Listing | None = None, *, stats: bool = False) -> Listing:
     """The files at the source's path. A folder may have none, but no file that looks like data is passed over."""
+    if given:
+        return replace(given, context=context)
     pattern, options = source_pattern(context), Options()
     try:
-        files = match_files(context, pattern, options)
+        found = stat_files(context, pattern, options) if stats else None
+        files = sorted(found) if found else match_files(context, pattern, options)
     except Exception as error:
         if COLON_IN_NAME not in str(error):
             raise
         pattern, _, name = pattern.rpartition("/")
         options = Options({"pathGlobFilter": name})
         files = match_files_by_name(context, pattern, options)
+        found = stat_files(context, pattern, options) if stats else None
     if files is None:
-        raise context.node.error(f"There is no file at {unescaped(pattern)}. Correct the path.", "path")
+        raise context.missing(f"There is no file at {unescaped(pattern)}. Correct the path.")
     if any(file.startswith("file:") and ":" in unquote(file).rpartition("/")[2] for file in files):
         options = options.over(WITHOUT_CHECKSUMS)  # The path of a local file's checksum is made from its bare name.
     else:
         refuse_hidden_files(context, pattern, files, format)
-    return Listing(context, pattern, options, files)
+    return Listing(context, pattern, options, files, stats=found or {})
 
 
-def match_files(context: ReadContext, pattern: str, options: Options) -> list[str] | None:
-    """None if nothing is there."""
+def open_files(context: ReadContext, pattern: str, options: Options) -> DataFrame | None:
+    """A row for each file. None if nothing is there."""
     reader = context.run.spark.read.format("binaryFile").options(**options.over(context.options))
     try:
-        return sorted(load_quietly(context, reader, pattern).inputFiles())
+        files = load_quietly(context, reader, pattern)
+        _ = files.schema
+        return files
     except Exception as error:
         if "PATH_NOT_FOUND" in str(error):
             return None
         raise
 
 
-def load_quietly(context: ReadContext, reader: DataFrameReader, pattern: str) -> DataFrame:
+def match_files(context: ReadContext, pattern: str, options: Options) -> list[str] | None:
+    files = open_files(context, pattern, options)
+    return None if files is None else sorted(files.inputFiles())
+
+
+def stat_files(context: ReadContext, pattern: str, options: Options) -> Stats:
+    """It opens none, and leaves out those with no bytes."""
+    files = open_files(context, pattern, options)
+    if files is None:
+        return {}
+    facts = "_metadata.file_size, unix_millis(_metadata.file_modification_time), _metadata.file_path"
+    lines = files.selectExpr(f"concat_ws(' ', {facts})").coalesce(LISTING_TASKS).collect()
+    return {uri: (int(size), int(modified)) for size, modified, uri in (line.split(" ", 2) for (line,) in lines)}
+
+
+def load_quietly(context: ReadContext, reader: DataFrameReader, paths: str | list[str]) -> DataFrame:
     """Spark would take a pattern for a folder, to ask whether a stream wrote it, and log a stack trace."""
-    if context.run.on_connect or not re.search(r"[*?\[{]", pattern):
-        return reader.load(pattern)
+    if context.run.on_connect or not isinstance(paths, str) or not re.search(r"[*?\[{]", paths):
+        return reader.load(paths)
     with context.run.settings.within("spark.sql.streaming.fileStreamSink.ignoreMetadata", "true"):
-        return reader.load(pattern)
+        return reader.load(paths)
 
 
 def match_files_by_name(context: ReadContext, folder: str, options: Options) -> list[str] | None:

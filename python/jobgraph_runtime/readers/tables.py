@@ -42,7 +42,7 @@ def read_delta(node: Node, path: str, *, options: GivenOptions = None, schema: s
         )
         if (condition_of(error) or "").endswith(absent):
             hint = f", or write ./{path} for a folder" if is_table_name(path) else ""
-            raise context.error(f"There is no Delta table {path}. Correct the path{hint}.", "path") from None
+            raise context.missing(f"There is no Delta table {path}. Correct the path{hint}.") from None
         raise
     run.plan.row_counters[node.id] = df.count
     return context.conform(df, schema)
@@ -60,6 +60,6 @@ def read_view(node: Node, path: str, *, options: GivenOptions = None, schema: st
     except AnalysisException as error:
         if condition_of(error) == "TABLE_OR_VIEW_NOT_FOUND":
             message = f"There is no view or table {path}. Run the job that makes it first, in the same Spark session."
-            raise context.error(message, "path") from None
+            raise context.missing(message) from None
         raise
     return context.conform(df, schema)

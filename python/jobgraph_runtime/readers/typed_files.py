@@ -20,18 +20,25 @@ from .nested import Conversion, FieldNames, convert_leaves, leaves
 
 
 def read_files(
-    node: Node, path: str, *, format: str, options: GivenOptions = None, schema: str | None = None
+    node: Node,
+    path: str,
+    *,
+    format: str,
+    options: GivenOptions = None,
+    schema: str | None = None,
+    file_column: str | None = None,
+    listing: Listing | None = None,
 ) -> DataFrame:
     """A column that only some of the files have is kept."""
-    context = ReadContext(node, path, Options(options))
-    listing = list_files(context, format)
+    context = ReadContext(node, path, Options(options), file_column)
+    listing = list_files(context, format, listing)
     if not listing.files and format != "binary":
         if not schema:
             message = f"There are no {format} files in {path}. Correct the path, or declare a schema to read no rows."
             raise context.error(message, "path")
         return context.no_rows(schema)
     df, declared = load_merged(listing, format), context.parse_schema(schema) if schema else None
-    parts = load_apart(listing, format, declared) if df is None else {path: df}
+    parts = load_apart(listing, format, declared) if df is None else {path: context.with_file_column(df)}
     if format != "avro":
         node.run.plan.row_counters[node.id] = lambda: sum(part.count() for part in parts.values())
     if declared:
@@ -72,7 +79,7 @@ def load_apart(listing: Listing, format: str, declared: StructType | None) -> di
         groups.setdefault(schema.simpleString(), (schema, []))[1].extend(uris)
     parts = {}
     for schema, uris in groups.values():
-        parts[uris[0]] = listing.only(uris).load(format, context.options, schema)
+        parts[uris[0]] = context.with_file_column(listing.only(uris).load(format, context.options, schema))
         if format == "parquet" and NANOS_AS_LONG not in context.run.job.configs:
             parts[uris[0]] = convert_nanoseconds(listing.only(uris[:1]), schema, parts[uris[0]], declared)
     return parts

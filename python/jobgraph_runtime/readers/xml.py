@@ -15,16 +15,24 @@ from ..engine.node import Node
 from ..engine.options import GivenOptions, Options
 from ..stores.xml import invalid_xml_name
 from .context import ReadContext
-from .listing import file_name, list_files
+from .listing import Listing, file_name, list_files
 from .text.declared_types import read_declared
 from .text.files import TextFiles
 from .text.profiling import TextProfile
 from .text.type_inference import TextColumn
 
 
-def read_xml(node: Node, path: str, *, options: GivenOptions = None, schema: str | None = None) -> DataFrame:
-    context = ReadContext(node, path, Options(options))
-    files = TextFiles(list_files(context, "xml"))
+def read_xml(
+    node: Node,
+    path: str,
+    *,
+    options: GivenOptions = None,
+    schema: str | None = None,
+    file_column: str | None = None,
+    listing: Listing | None = None,
+) -> DataFrame:
+    context = ReadContext(node, path, Options(options), file_column)
+    files = TextFiles(list_files(context, "xml", listing))
     if not files.listing.files:
         return context.no_rows(schema)
     files.refuse_bad_bytes()
@@ -42,12 +50,15 @@ def read_xml(node: Node, path: str, *, options: GivenOptions = None, schema: str
     if declared:
         return read_declared(context, rows, [(backticked(column.name), column) for column in declared], ",")
     texts = [column.name for column in df.schema if isinstance(column.dataType, StringType)]
+    file_items = context.file_items(df.columns, "_file")
     if not texts or not context.options.flag("inferSchema", True):
-        return df
+        return rows.selectExpr(*map(backticked, df.columns), *file_items)
     profile = TextProfile(context, rows, list(map(backticked, texts)))
     typed = {name: TextColumn(context, profile, at, name, backticked(name), ",") for at, name in enumerate(texts)}
-    values = [typed[name].inferred() if name in typed else backticked(name) for name in df.columns]
-    return df.selectExpr(*values).toDF(*df.columns)
+    values = [
+        f"{typed[name].inferred()} AS {backticked(name)}" if name in typed else backticked(name) for name in df.columns
+    ]
+    return rows.selectExpr(*values, *file_items)
 
 
 def as_text(column: StructField) -> StructField:

@@ -63,6 +63,13 @@ class FileTarget(Target):
         self.schema = df.schema
         return refusing_ambiguous_times(df, self.partition_by)
 
+    def exists(self, run: Run) -> bool:
+        files = files_under(run, run.paths.resolve(self.path, self.node), self.options)
+        return next(files or iter(()), None) is not None
+
+    def wrote_nothing(self, run: Run, error: BaseException) -> bool:
+        return self.staging is not None and isinstance(error, JobError)  # Its moves have been undone.
+
     def holds_rows(self, run: Run) -> bool:
         if not self.known_files:
             return False

@@ -96,6 +96,8 @@ class IcebergTarget(TableTarget):
             self._replace_matching_rows(run, df)
         elif self.mode == "overwrite":
             self._writer(df).overwritePartitions()
+        elif Options(self.options).find("isolation-level"):
+            self._writer(df).overwrite(F.lit(False))  # An append that Iceberg holds to that level.
         else:
             self._writer(df).append()
         return Written(self.rows)

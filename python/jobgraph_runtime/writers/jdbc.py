@@ -14,7 +14,7 @@ from ..engine.checkpoints import checkpoint_and_count
 from ..engine.identifiers import backticked
 from ..engine.options import Options
 from ..engine.run import Run
-from ..engine.spark_errors import spark_reasons
+from ..engine.spark_errors import is_spark_error, spark_reasons
 from ..engine.target import Target, Written
 from ..stores.jdbc import jdbc_options, jdbc_table, sql_database
 
@@ -49,6 +49,14 @@ class JdbcTarget(Target):
                 "Leave them out with `columns`, or add them to the table."
             )
         return df.toDF(*(spelling.get(name.lower(), name) for name in df.columns))
+
+    def exists(self, run: Run) -> bool:
+        return self._open(run) is not None
+
+    def wrote_nothing(self, run: Run, error: BaseException) -> bool:
+        """Its one transaction is in doubt only if the answer to the commit may have been lost."""
+        reasons = "\n".join(spark_reasons(error))
+        return is_spark_error(error) and not re.search(r"(?i)I/O|connection|communications|socket|lost", reasons)
 
     def holds_rows(self, run: Run) -> bool:
         return self.table is not None and not self.table.isEmpty()

@@ -101,6 +101,9 @@ class TableTarget(Target):
     def has_commit(self, run: Run, tag: str) -> bool:
         raise NotImplementedError
 
+    def exists(self, run: Run) -> bool:
+        return self._open(run) is not None
+
     def holds_rows(self, run: Run) -> bool:
         return self.table is not None and not self.table.isEmpty()
 
@@ -112,7 +115,7 @@ class TableTarget(Target):
 
     def _kept_table(self, run: Run) -> DataFrame | None:
         """None where a full refresh of a merge or a history leaves nothing of it, not even its columns."""
-        return None if self.is_keyed and run.full_refresh and not self.merge_actions else self.table
+        return None if self.is_keyed and self.is_rebuilt and not self.merge_actions else self.table
 
     def _fit_changes(self, run: Run, df: DataFrame, table: DataFrame) -> DataFrame:
         if self._kept_table(run) is None:

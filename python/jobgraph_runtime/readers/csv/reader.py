@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from pyspark.sql import DataFrame
-from pyspark.sql.types import AtomicType, StructType
+from pyspark.sql.types import AtomicType, StringType, StructType
 
 from ...engine.identifiers import backticked
 from ...engine.node import Node
 from ...engine.options import GivenOptions, Options
 from ..context import ReadContext
-from ..listing import list_files
+from ..listing import Listing, list_files
 from ..text.declared_types import read_declared
 from ..text.files import TextFiles
 from ..text.profiling import TextProfile
@@ -27,13 +27,20 @@ CSV_OPTIONS_REPLACED = {
 
 
 def read_csv(
-    node: Node, path: str, *, options: GivenOptions = None, schema: str | None = None, skip_rows: int = 0
+    node: Node,
+    path: str,
+    *,
+    options: GivenOptions = None,
+    schema: str | None = None,
+    skip_rows: int = 0,
+    file_column: str | None = None,
+    listing: Listing | None = None,
 ) -> DataFrame:
-    context = ReadContext(node, path, Options(options))
+    context = ReadContext(node, path, Options(options), file_column)
     for option, remedy in CSV_OPTIONS_REPLACED.items():
         if context.options.find(option):
             raise context.error(f"The option {option} does not apply to a CSV source. In its place, set {remedy}.")
-    files = TextFiles(list_files(context, "csv"))
+    files = TextFiles(list_files(context, "csv", listing))
     sample = files.sample()
     declared = context.parse_schema(schema) if schema else None
     layout = find_csv_layout(context, sample, skip_rows, declared.names if declared else [])
@@ -79,9 +86,13 @@ def with_inferred_types(table: CsvTable) -> DataFrame:
         if malformed:
             raise table.malformed_fault().error(*profile.example(width, *malformed))
         context.run.plan.row_counters[context.node.id] = lambda: sum(found.count for found in counted.values())
-    typed = []
+    typed, earlier = [], table.files.listing.earlier_columns or StructType()
+    texts = {column.name.lower() for column in earlier if column.dataType == StringType()}
     for at, name in enumerate(table.names):
         column = TextColumn(context, profile, at, name, table.values[at], table.separator)
         if column.patterns or name not in table.nameless:
-            typed.append(f"{column.inferred() if infers else column.value} AS {backticked(name)}")
-    return table.rows.selectExpr(*typed, *map(backticked, table.partitions))
+            typed.append(
+                f"{column.inferred() if infers and name.lower() not in texts else column.value} AS {backticked(name)}"
+            )
+    file = context.file_items([*table.names, *table.partitions], "_file")
+    return table.rows.selectExpr(*typed, *map(backticked, table.partitions), *file)

@@ -17,7 +17,7 @@ from ...engine.node import Node
 from ...engine.options import GivenOptions, Options
 from ...stores.workbook import MAX_CELLS, MAX_FILE_BYTES, WorkbookError, column_letters, too_large
 from ..context import ReadContext
-from ..listing import file_name, list_files
+from ..listing import Listing, file_name, list_files
 from ..text.declared_types import changes_sql
 from ..text.profiling import TextProfile
 from ..text.type_inference import TextColumn
@@ -33,6 +33,7 @@ OWNER_FILE = r"/~\$[^/]*$"
 @dataclass
 class SourceSheet:
     file: str
+    full_path: str
     table: SheetTable
     left: int
     partitions: dict[str, Any]
@@ -48,9 +49,17 @@ class SourceSheet:
         return next((at for own, at in self.table.columns.items() if own.lower() == name.lower()), None)
 
 
-def read_excel(node: Node, path: str, *, options: GivenOptions = None, schema: str | None = None) -> DataFrame:
-    context = ReadContext(node, path, Options(options))
-    sheets = [sheet for sheet in read_sheets(context) if sheet.table.columns]
+def read_excel(
+    node: Node,
+    path: str,
+    *,
+    options: GivenOptions = None,
+    schema: str | None = None,
+    file_column: str | None = None,
+    listing: Listing | None = None,
+) -> DataFrame:
+    context = ReadContext(node, path, Options(options), file_column)
+    sheets = [sheet for sheet in read_sheets(context, listing) if sheet.table.columns]
     if not sheets:
         return context.no_rows(schema)
     names = column_names(context, sheets)
@@ -62,21 +71,25 @@ def read_excel(node: Node, path: str, *, options: GivenOptions = None, schema: s
         raise context.error(f"{cause} Without a header they match by position: list all, or set range.", "schema")
     columns = [column_values(context, sheets, name) for name in names]
     places = [f"row {row.number} of {sheet.file}" for sheet in sheets for row in sheet.table.rows] if declared else []
-    texts = text_rows(node.run, zip(*(map(cell_text, values) for values in [*columns, *filter(None, [places])])))
+    files = [sheet.full_path for sheet in sheets for _ in sheet.table.rows] if file_column else []
+    texts = text_rows(node.run, zip(*(map(cell_text, values) for values in [*columns, *filter(None, [files, places])])))
     node.run.plan.row_counters[node.id] = lambda: len(columns[0])
     if declared:
-        return texts.select(*(as_declared(context, texts, at, to.name, to.dataType) for at, to in enumerate(declared)))
-    types = (inferred_type(context, sheets, name, values) for name, values in zip(names, columns))
-    return texts.select(
-        *(F.col("cells")[at].cast(type).alias(name) for at, (name, type) in enumerate(zip(names, types)))
-    )
+        typed = [as_declared(context, texts, at, to.name, to.dataType) for at, to in enumerate(declared)]
+    else:
+        types = (inferred_type(context, sheets, name, values) for name, values in zip(names, columns))
+        typed = [F.col("cells")[at].cast(type).alias(name) for at, (name, type) in enumerate(zip(names, types))]
+    file_names = context.file_names(declared.names if declared else names)
+    return texts.select(*typed, *(F.expr(f"cells[{len(columns)}] AS {name}") for name in file_names))
 
 
-def read_sheets(context: ReadContext) -> Iterator[SourceSheet]:
+def read_sheets(context: ReadContext, listing: Listing | None) -> Iterator[SourceSheet]:
     options, cells_left, file = context.options, MAX_CELLS, context.path
     try:
         area, header_row = area_of(options)
-        files = list_files(context, "xlsx").load("binaryFile", options).filter(~F.col("path").rlike(OWNER_FILE))
+        files = (
+            list_files(context, "xlsx", listing).load("binaryFile", options).filter(~F.col("path").rlike(OWNER_FILE))
+        )
         for found in sorted(files.drop("content").collect(), key=lambda row: row["path"]):
             file = file_name(found["path"]).removeprefix(f"{context.run.paths.base.rstrip('/')}/")
             if found["length"] > MAX_FILE_BYTES:
@@ -90,7 +103,9 @@ def read_sheets(context: ReadContext) -> Iterator[SourceSheet]:
             if sheet.other_names and not options.find("sheet"):
                 others = ", ".join(f'"{name}"' for name in sheet.other_names)
                 context.warn(f'Of {file}, the sheet "{sheet.name}" is read, and not {others}. Set the option sheet.')
-            yield SourceSheet(file, find_table(sheet.rows, options, header_row), area.left, partitions)
+            yield SourceSheet(
+                file, file_name(found["path"]), find_table(sheet.rows, options, header_row), area.left, partitions
+            )
     except WorkbookError as error:
         raise context.error(f"{file} {error}", error.field) from None
 

@@ -22,7 +22,7 @@ from ...engine.identifiers import backticked
 from ...engine.node import Node
 from ...engine.options import GivenOptions, Options
 from ..context import ReadContext
-from ..listing import list_files
+from ..listing import Listing, list_files
 from ..nested import Conversion, FieldNames, convert_leaves, leaves, with_leaf_types
 from ..row_guard import RowFault, guard_rows
 from ..text.files import TextFiles, TextSample
@@ -32,9 +32,17 @@ from .scan import IN_ARRAY, JsonFindings, JsonScan
 MALFORMED = StructField("_malformed", StringType())
 
 
-def read_json(node: Node, path: str, *, options: GivenOptions = None, schema: str | None = None) -> DataFrame:
-    context = ReadContext(node, path, Options(options))
-    files = TextFiles(list_files(context, "json"))
+def read_json(
+    node: Node,
+    path: str,
+    *,
+    options: GivenOptions = None,
+    schema: str | None = None,
+    file_column: str | None = None,
+    listing: Listing | None = None,
+) -> DataFrame:
+    context = ReadContext(node, path, Options(options), file_column)
+    files = TextFiles(list_files(context, "json", listing))
     sample = files.sample()
     if sample.is_whole and not sample.text.strip():
         return context.no_rows(schema)
@@ -84,7 +92,8 @@ class JsonSource:
         for name in declared.names:
             if keys and name not in keys and name.isascii():
                 self.context.warn(f"No object in {self.sample.file} has the key {name}, so that column is all NULL.")
-        return self.load(declared, findings, checks_rows=True).select(*map(backticked, declared.names))
+        rows = self.load(declared, findings, checks_rows=True)
+        return rows.select(*map(backticked, declared.names), *self.context.file_names(declared.names))
 
     def infer(self) -> StructType:
         options = self.options
@@ -123,9 +132,11 @@ class JsonSource:
         if checks_rows and self.context.is_strict:
             rows = self.files.listing.load("json", self.options, StructType([*columns, MALFORMED]))
             fault = RowFault("_malformed IS NOT NULL", "_malformed", self.malformed_error)
-            rows = guard_rows(self.context, rows, [fault], list(map(backticked, columns.names)), "_metadata.file_path")
+            selected = [*map(backticked, columns.names), *self.context.file_items(columns.names)]
+            rows = guard_rows(self.context, rows, [fault], selected, "_metadata.file_path")
         else:
             rows = self.files.listing.load("json", Options({"mode": self.context.mode}).over(self.options), columns)
+            rows = self.context.with_file_column(rows)
         return convert_leaves(rows, {path: cast_unless_blank(type) for path, type in fractions.items()})
 
     def malformed_error(self, text: str, file: str) -> JobError:

@@ -59,6 +59,7 @@ def read_declared(
     if context.mode == "DROPMALFORMED" and misfits:
         rows = rows.filter(f"NOT coalesce({any_of([fault.condition for fault in misfits])}, false)")
     named = [f"{values[to.name][0] if to.name in values else value} AS {backticked(to.name)}" for value, to in columns]
+    named += context.file_items([to.name for _, to in columns], "_file")
     return guard_rows(context, rows, [*faults, *(misfits if context.is_strict else []), *changes], named)
 
 

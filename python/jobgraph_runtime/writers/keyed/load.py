@@ -28,9 +28,9 @@ def load_by_key(run: Run, target: TableTarget, batch: Batch) -> Written:
         columns = map(backticked, target.columns or batch.df.columns)
         target.writing("append", is_preparation=True).commit(run, batch.df.select(*columns).limit(0))
         return load_by_key(run, target, batch)
-    if table is None or (run.full_refresh and not target.merge_actions):
+    if table is None or (target.is_rebuilt and not target.merge_actions):
         return start_anew(run, target, batch, exists=table is not None)
-    if run.full_refresh:
+    if target.is_rebuilt:
         match, clauses = never_matching(target.merge_keys), rebuilding_clauses(target.merge_actions)
         written = target.merge(run, batch.df, match, clauses)
         ChangeLog(run, target).forget()

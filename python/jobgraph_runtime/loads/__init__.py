@@ -1,0 +1,1 @@
+"""Incremental sources, and the state that tells what each destination has of them."""

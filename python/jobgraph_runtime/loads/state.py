@@ -1,0 +1,181 @@
+"""What one destination has of its incremental sources, and the steps by which that moves with a commit."""
+
+from __future__ import annotations
+
+import time
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from typing import Any, Literal
+
+from ..engine.errors import JobError
+from ..engine.run import Run
+from ..engine.target import Target
+from ..stores.commit_lock import Owner
+from ..writers.iceberg import IcebergTarget
+from .increment import Position
+from .receipts import BatchTakenError, receipts_of
+from .state_log import Attempt, StateLog
+
+RIVAL_PATIENCE_SECONDS = 10
+POLL_SECONDS = 0.2
+
+# How a later run learns whether an attempt arrived: from the table, or it need not, or from the user.
+Guard = Literal["receipt", "idempotent", "none"]
+
+
+@dataclass
+class Mark:
+    """A source's position in a state."""
+
+    keys: Sequence[str]
+    source: str
+    """Its path, for messages."""
+    position: Position
+    loaded_at: str = field(default_factory=lambda: datetime.now(timezone.utc).isoformat(timespec="seconds"))
+
+
+def guard_of(target: Target) -> Guard:
+    if target.is_idempotent:
+        return "idempotent"
+    can_sign = target.format == "delta" or (isinstance(target, IcebergTarget) and not target.is_keyed)
+    return "receipt" if can_sign else "none"
+
+
+class State:
+    def __init__(self, run: Run, target: Target, log: StateLog, *, may_write: bool) -> None:
+        self.run, self.target, self.log = run, target, log
+        self.entries = log.list()
+        self.done = self.entries.last_done
+        self.unfinished = {attempt: log.read(attempt) for attempt in self.entries.unfinished}
+        content = log.read(self.done) if self.done else None
+        first = content or next(iter(self.unfinished.values()), None)
+        self.log_id: str = first["log"] if first else uuid.uuid4().hex[:16]
+        self.marks = self._marks_in(self.done, content) if self.done and content else []
+        self.doubtful: list[Attempt] = []
+        """The attempts that may have arrived, where nothing can tell."""
+        self._recover(may_write)
+
+    def mark_of(self, keys: Sequence[str]) -> Mark | None:
+        return next((mark for key in keys for mark in self.marks if key in mark.keys), None)
+
+    def has_lost_destination(self) -> bool:
+        """Whether the last load saw a table or folder that is no longer there."""
+        if not self.done or not self.marks or self.target.exists(self.run):
+            return False
+        return bool(self.log.read(self.done, "done")["exists"])
+
+    def refuse_live_rival(self) -> None:
+        """A merge has no transaction id to keep a second run out."""
+        owner = Owner.of_run(self.run.id)
+        for attempt, content in self.unfinished.items():
+            is_own_process = attempt.token.startswith(f"{owner.machine}-{owner.process}-")
+            if content["guard"] == "idempotent" and not is_own_process and owner.sees_alive(attempt.token):
+                raise self._taken_error()
+
+    def resolve(self, *, was_written: bool) -> None:
+        for attempt in list(self.unfinished)[-1:] if was_written else list(self.unfinished):
+            if was_written:
+                self._finish(attempt, self._marks_in(attempt, self.unfinished[attempt]))
+            else:
+                self.log.write(attempt, "void")
+        self.entries, self.unfinished, self.doubtful = self.log.list(), {}, []
+
+    def record(self, marks: Sequence[Mark]) -> None:
+        """Moves the state with no rows to write."""
+        self._finish(self._begin(marks, "idempotent"), marks)
+
+    @contextmanager
+    def moving(self, target: Target, marks: Sequence[Mark]) -> Iterator[None]:
+        """Surrounds the commit of the rows that lead to `marks`."""
+        guard = guard_of(target)
+        attempt = self._begin(marks, guard)
+        receipts = receipts_of(self.run, target, self.log_id) if guard == "receipt" else None
+        try:
+            with receipts.signing(attempt.number, attempt.token) if receipts else nullcontext():
+                yield
+        except BaseException as error:
+            winner = None
+            with suppress(Exception), self.run.cancellation.shielded():  # Spark may be gone.
+                if receipts:
+                    winner = receipts.token_of(attempt.number)
+                elif guard == "idempotent" or target.wrote_nothing(self.run, error):
+                    self.log.write(attempt, "void")
+            if isinstance(error, BatchTakenError) and winner is None:
+                raise self.doubt_error() from None
+            if winner not in (None, attempt.token):
+                raise self._taken_error() from None
+            raise
+        with self.run.cancellation.shielded():
+            self._finish(attempt, marks)
+
+    def doubt_error(self) -> JobError:
+        return self.target.error(
+            f"An earlier run did not finish adding a batch to {self.target.path}, and it cannot be told whether the "
+            "rows arrived. Unless that run is still going, look at the destination, and then give jobgraph state the "
+            "option --resolve written, or --resolve unwritten. Or rebuild it with run --full-refresh."
+        )
+
+    def _taken_error(self) -> JobError:
+        return self.target.error(
+            f"Another run has taken this batch for {self.target.path}, so this one has left it alone. "
+            "Run the job again once that one has ended."
+        )
+
+    def _recover(self, may_write: bool) -> None:
+        signed = {attempt: content for attempt, content in self.unfinished.items() if content["guard"] == "receipt"}
+        self.doubtful = [attempt for attempt, content in self.unfinished.items() if content["guard"] == "none"]
+        receipts = receipts_of(self.run, self.target, self.log_id)
+        if not signed or not receipts:
+            return
+        token = receipts.token_of(self.entries.next_number)
+        arrived = next((attempt for attempt in signed if attempt.token == token), None)
+        if arrived is None:
+            if token or receipts.may_have_forgotten(min(content["begun_at"] for content in signed.values())):
+                self.doubtful += signed
+        elif may_write:
+            self._finish(arrived, self._marks_in(arrived, signed[arrived]))
+        else:
+            self.marks, self.unfinished, self.doubtful = self._marks_in(arrived, signed[arrived]), {}, []
+
+    def _begin(self, marks: Sequence[Mark], guard: Guard) -> Attempt:
+        """Of two runs that each write their attempt and then look, at least one sees the other."""
+        attempt = self.entries.new_attempt(Owner.of_run(self.run.id).new_token())
+        for index, mark in enumerate(marks):
+            if mark.position.rows is not None:
+                self.log.write_rows(attempt, index, mark.position.rows)
+        stored = [self.run.secrets.mask({"source": mark.source}) | mark_json(mark) for mark in marks]
+        with self.run.cancellation.shielded():
+            self.log.write(attempt, "begun", log=self.log_id, guard=guard, begun_at=time.time(), marks=stored)
+            deadline = time.monotonic() + RIVAL_PATIENCE_SECONDS
+            while rivals := (now := self.log.list()).rivals(attempt, self.entries):
+                # Where each sees the other, the later yields.
+                if min(rivals) < attempt or rivals & now.of_kind("done") or time.monotonic() > deadline:
+                    self.log.write(attempt, "void")
+                    raise self._taken_error()
+                time.sleep(POLL_SECONDS)
+        self.entries = now
+        return attempt
+
+    def _finish(self, attempt: Attempt, marks: Sequence[Mark]) -> None:
+        self.log.write(attempt, "done", exists=self.target.exists(self.run))
+        self.log.compact(self.entries, attempt.number)
+        self.entries.all.add((attempt, "done"))
+        self.done, self.marks, self.unfinished, self.doubtful = attempt, list(marks), {}, []
+
+    def _marks_in(self, attempt: Attempt, content: dict[str, Any]) -> list[Mark]:
+        marks = []
+        for index, stored in enumerate(content["marks"]):
+            rows = self.log.read_rows(attempt, index, stored["rows"]) if stored["rows"] else None
+            position = Position(stored["text"], stored["data"], rows, stored["id"])
+            marks.append(Mark(stored["keys"], stored["source"], position, stored["loaded_at"]))
+        return marks
+
+
+def mark_json(mark: Mark) -> dict[str, Any]:
+    position = mark.position
+    rows = None if position.rows is None else position.rows.schema.jsonValue()
+    described = {"keys": list(mark.keys), "loaded_at": mark.loaded_at, "id": position.id, "text": position.text}
+    return {**described, "rows": rows, "data": position.data}
