@@ -30,6 +30,7 @@ import { invalidLink } from './handlers/invalid-link';
 import { invalidParam } from './handlers/invalid-param';
 import { invalidPattern } from './handlers/invalid-pattern';
 import { invalidValue } from './handlers/invalid-value';
+import { keyedColumns } from './handlers/keyed-columns';
 import { mergeConditionOrder } from './handlers/merge-condition-order';
 import { mergeFormat } from './handlers/merge-format';
 import { mergeKeys } from './handlers/merge-keys';
@@ -146,6 +147,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   notAggregated,
   duplicateAggregate,
   mergeConditionOrder,
+  keyedColumns(({ columns }) => [columns]),
   unmarkedRows,
   qualifyClause,
   textMeetsNumber,

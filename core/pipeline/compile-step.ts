@@ -1,6 +1,8 @@
 /** Turns one step of one run into a script. */
 import { readJob, type Job, type Param } from '../model/job';
-import { asText, type JsonObject } from '../syntax/json';
+import { accumulates, isKeyed, mergeArguments } from '../catalog/io/merge-fields';
+import { isBlank } from '../metamodel/shapes';
+import { asText, asTexts, type JsonObject } from '../syntax/json';
 import { splitPlaceholders } from '../syntax/placeholders';
 import { compileToPySpark, type CompileOptions } from '../codegen/compile';
 import type { ValueWriter } from '../metamodel/node-writer';
@@ -117,7 +119,7 @@ function inWarehouse(script: Script, pipeline: Pipeline, folder: string, params:
 }
 
 function targetPython(step: LoadedStep, period: string | undefined, options?: JsonObject): Python {
-  const appends = step.appends && !period;
+  const appends = step.mode === 'append' && !period;
   return call('jg.DeltaTarget', [literal(step.id), literal(step.table)], {
     mode: appends ? literal('append') : undefined,
     replace_where: period && literal(period),
@@ -127,7 +129,20 @@ function targetPython(step: LoadedStep, period: string | undefined, options?: Js
 
 function queryPython(step: LoadedStep, run: StepRun, period: string | undefined, values: ValueWriter): Python {
   const rows = call('jg.run_query', ['run', values.sql(asText(step.values.query)), '{}']);
-  return call('jg.load_table', ['run', rows, targetPython(step, period, writeOnce(run.commitTag))]);
+  const once = writeOnce(run.commitTag);
+  const target = isKeyed(step.mode) ? keyedTargetPython(step, once, values) : targetPython(step, period, once);
+  return call('jg.load_table', ['run', rows, target], { period: period && literal(period) });
+}
+
+/** In a reprocess it stays what it is, since a key may have left the period. */
+function keyedTargetPython(step: LoadedStep, once: JsonObject, writer: ValueWriter): Python {
+  const { id, table, mode, values, reads } = step;
+  return call('jg.DeltaTarget', [literal(id), literal(table)], {
+    mode: literal(mode),
+    ...mergeArguments(values, mode, writer),
+    columns: isBlank(values.columns) ? undefined : writer.names(asTexts(values.columns)),
+    options: accumulates(values, mode) || reads.includes(table ?? '') ? literal(once) : undefined,
+  });
 }
 
 function maintainPython({ id, maintains = [], values }: LoadedStep, warehouse: Python): Python {

@@ -10,6 +10,7 @@ import { duplicateKey } from '../diagnostics/handlers/duplicate-key';
 import { invalidParam } from '../diagnostics/handlers/invalid-param';
 import { invalidValue } from '../diagnostics/handlers/invalid-value';
 import { invalidPattern } from '../diagnostics/handlers/invalid-pattern';
+import { keyedColumns } from '../diagnostics/handlers/keyed-columns';
 import { qualifyClause } from '../diagnostics/handlers/qualify-clause';
 import { nullComparison } from '../diagnostics/handlers/null-comparison';
 import { quotedColumn } from '../diagnostics/handlers/quoted-column';
@@ -86,6 +87,7 @@ export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   querySyntax,
   unknownQueryColumn,
   ambiguousQueryColumn,
+  keyedColumns(({ queries }) => [...queries.values()].map(({ columns }) => columns)),
   quotedColumn,
   nullComparison,
   invalidPattern,

@@ -1,10 +1,11 @@
 /** A reprocess must neither erase nor double a row, inside its period or outside it. */
 import { modeOf } from '../catalog/io/destination';
+import { accumulates, isKeyed, isSnapshot } from '../catalog/io/merge-fields';
 import { formatOf } from '../catalog/formats/formats';
 import { isBlank } from '../metamodel/shapes';
 import { freshId } from '../model/ids';
 import { readNode, type Job, type JobNode } from '../model/job';
-import { asText } from '../syntax/json';
+import { asText, type JsonObject } from '../syntax/json';
 import { isDay } from '../model/param-text';
 import { quoteName } from '../syntax/sql/quote';
 import { tableOf, WRITER_TYPES, type LoadedStep } from './model/load-step';
@@ -30,6 +31,11 @@ export function inPeriod(column: string, { from, to }: Period): string {
 /** Why the step cannot be reprocessed safely, if it cannot. */
 export function reprocessRefusal(step: LoadedStep): string | undefined {
   if (step.job) return jobRefusal(step.job.job, step.periodColumn !== undefined);
+  if (isKeyed(step.mode)) {
+    const isNarrowed = step.periodColumn !== undefined || USES_INTERVAL.test(asText(step.values.query));
+    const fault = keyedFault(step.values, step.mode, isNarrowed);
+    return fault && `It ${fault}`;
+  }
   // What else a notebook's Python reads is judged as it runs.
   if (step.reads.includes(step.table ?? '')) return `It ${OWN_TABLE}`;
   if (step.periodColumn) return undefined;
@@ -38,7 +44,7 @@ export function reprocessRefusal(step: LoadedStep): string | undefined {
   if (cells?.every(({ language }) => language === 'python')) {
     return `Its notebook writes ${step.table} itself, so it could double or erase rows. ${remedy}`;
   }
-  if (step.appends) return `It appends to ${step.table}, so the period’s rows would be doubled. ${remedy}`;
+  if (step.mode === 'append') return `It appends to ${step.table}, so the period’s rows would be doubled. ${remedy}`;
   const usesInterval = USES_INTERVAL.test(cells?.map(({ source }) => source).join('\n') ?? asText(step.values.query));
   return usesInterval ? `It would replace all of ${step.table} with the period’s rows. ${remedy}` : undefined;
 }
@@ -59,10 +65,18 @@ export function sharedPeriodRefusal(
   return undefined;
 }
 
-function appendedBy({ job, table, appends }: LoadedStep): string[] {
-  if (!job) return table && appends ? [table] : [];
+function appendedBy({ job, table, mode }: LoadedStep): string[] {
+  if (!job) return table && mode === 'append' ? [table] : [];
   const writers = job.job.nodes.filter(({ type, values }) => type === 'destination' && modeOf(values) === 'append');
   return writers.map((node) => tableOf(node) ?? '').filter(Boolean);
+}
+
+/** `isNarrowed` says that only the period's rows reach the merge or the history. */
+function keyedFault(values: JsonObject, mode: string, isNarrowed: boolean): string | undefined {
+  if (accumulates(values, mode))
+    return 'has "merge_actions", which could count the period’s rows twice. Reprocess the other layers alone.';
+  if (!isNarrowed || !isSnapshot(values, mode)) return undefined;
+  return 'has "delete_missing", and would delete every row outside the period. Give it the whole snapshot, with no "period_column" or interval.';
 }
 
 const replacesByCondition = ({ type, values }: JobNode): boolean =>
@@ -73,7 +87,9 @@ function jobRefusal(job: Job, hasPeriodColumn: boolean): string | undefined {
   const isAlsoRead = alsoReadBy(job);
   for (const node of job.nodes.filter(({ type }) => WRITER_TYPES.includes(type) && type !== 'report')) {
     const mode = modeOf(node.values);
-    if (isAlsoRead(node) && mode !== 'merge') return `"${node.id}" ${OWN_TABLE}`;
+    const fault = isKeyed(mode) && keyedFault(node.values, mode, hasPeriodColumn || usesInterval);
+    if (fault) return `"${node.id}" ${fault}`;
+    if (isAlsoRead(node) && !isKeyed(mode)) return `"${node.id}" ${OWN_TABLE}`;
     if (hasPeriodColumn && replacesByCondition(node)) continue;
     const remedy = replacesByCondition(node)
       ? 'Give the step a "period_column".'

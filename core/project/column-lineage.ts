@@ -105,7 +105,8 @@ class Trail {
     if (!unit) return undefined;
     const analysis = this.index.analyse(unit);
     const node = unit.job.nodes.find(({ id }) => id === use.node);
-    return { unit, analysis, node, output: node && analysis.nodes.get(node)?.output.columns };
+    const writer = unit.job.nodes.findLast(({ id }) => id === use.node);
+    return { unit, analysis, node, output: writer && analysis.nodes.get(writer)?.output.columns };
   }
 }
 

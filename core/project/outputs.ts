@@ -20,7 +20,7 @@ export function outputsOf(unit: Unit, analysis: ColumnAnalysis): Map<string, Out
   const graph = new Graph(unit.job.nodes);
   const outputs = new Map<string, Output>();
   for (const { node: id } of unit.writes) {
-    const node = graph.node(id);
+    const node = unit.job.nodes.findLast((each) => each.id === id);
     const output = node && analysis.nodes.get(node)?.output;
     if (!node || !output) continue;
     const feeding = new Set(graph.upstreamOf([node]));

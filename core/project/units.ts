@@ -7,7 +7,7 @@ import { readJob, type Job, type JobNode } from '../model/job';
 import type { LintedPipeline } from '../pipeline/lint-pipeline';
 import { LAYERS, type Layer } from '../pipeline/model/fields';
 import { WRITER_TYPES, type LoadedStep } from '../pipeline/model/load-step';
-import { queryJob } from '../pipeline/model/step-query';
+import { keyedValues, queryJob } from '../pipeline/model/step-query';
 import { asText, type JsonObject } from '../syntax/json';
 import { tablesRead } from '../syntax/sql/parse';
 import { fileKey, homesOf, type Home } from './places';
@@ -27,7 +27,7 @@ export interface Unit {
   /** The job or pipeline file's path. */
   file: string;
   folder: string;
-  /** A step is a job of one node, which has the step's id. */
+  /** A step's nodes have its id, and the last of them writes. */
   job: Job;
   step?: StepFacts;
   sources?: SourceColumns;
@@ -55,9 +55,6 @@ export interface ProjectFile {
   /** Of a pipeline. `job` is the job's `fileKey`. */
   jobSteps: (StepFacts & { job: string })[];
 }
-
-/** A step's `load`, as a destination's mode. */
-const MODES: Record<string, string> = { append: 'append', merge: 'merge', history: 'history' };
 
 export const baseName = (file: string): string => file.replace(/^.*[/\\]/, '');
 
@@ -99,12 +96,11 @@ export function pipelineFile(file: string, { document: json, steps }: LintedPipe
     return { file, id, index, layer, periodColumn, homes: homesOf(json.pipeline, step, folder) };
   };
   const units = steps.flatMap((step): Unit[] => {
-    const { id, type: kind, layer, table, values } = step;
+    const { id, type: kind, layer, table } = step;
     if (kind !== 'sql' && kind !== 'notebook') return [];
     const job = kind === 'sql' ? queryJob(step) : readJob({ nodes: [{ id, type: kind }] });
     const code = step.notebook?.cells?.map(({ source }) => source).join('\n');
-    const { merge_keys } = values;
-    const own = { format: 'delta', path: table, mode: MODES[asText(values.load).toLowerCase()], merge_keys };
+    const own = { format: 'delta', path: table, mode: step.mode, ...keyedValues(step) };
     const hidden = (names: string[]): Access[] =>
       hiddenAccesses(
         id,

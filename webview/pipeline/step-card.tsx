@@ -14,6 +14,8 @@ import { hasFile, lookOf, moveStep, moveToLayer, openStep, stepMenu } from './ac
 import { factsOf, isEditedSince, resultOf, StepStatusIcon } from './step-run';
 import { usePipeline, type PipelineState } from './store';
 
+const WRITING: Record<string, string> = { append: 'Appends', merge: 'Merges', history: 'History' };
+
 const NAMES_SHOWN = 6;
 
 function summaryOf({ type, layer, values }: Step): string {
@@ -86,7 +88,7 @@ export function StepCard({ step, isTabStop }: { step: Step; isTabStop: boolean }
           onShowIssues={() => worst && showProblem(store, worst)}
         >
           {step.type !== 'maintain' && <Tables verb="Reads" names={tables?.reads ?? []} />}
-          <Tables verb={step.appends ? 'Appends' : 'Writes'} names={writes} />
+          <Tables verb={WRITING[step.mode] ?? 'Writes'} names={writes} />
           {step.forEach.length > 0 && <Tables verb="For" names={[counted(step.forEach.length, 'set')]} />}
           <Tables verb="After" names={step.after} />
           {record && ran && (

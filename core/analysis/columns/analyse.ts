@@ -91,7 +91,8 @@ export function analyseColumns(
     references: collector.references,
     tableReads: collector.tableReads,
     suggestAt(place, offset) {
-      const bound = boundNodes.get(place.node) ?? boundNodes.get(graph.node(place.node.id) ?? place.node);
+      const original = graph.nodes.find(({ id, type }) => id === place.node.id && type === place.node.type);
+      const bound = boundNodes.get(place.node) ?? boundNodes.get(original ?? graph.node(place.node.id) ?? place.node);
       if (!bound) return undefined;
       // A source has no input: a column in its fields is one of its own.
       const input = bound.node.type === 'source' ? outputOf(bound.node.id) : bound.input;

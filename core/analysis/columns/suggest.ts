@@ -153,13 +153,13 @@ function suggestSql(bound: BoundNode, place: FieldPlace, at: SqlPlace): Suggesti
     functions,
     call,
   });
+  if (grammar === 'merge-action' && text.slice(0, word.start).trim() === '')
+    return offer(words('keyword', MERGE_ACTIONS));
   if (role === 'type') return offer(words('type', TYPE_SUGGESTIONS));
   if (role === 'table') return offer(words('table', probe.views ?? []));
   if (role === 'label' || grammar === 'type' || grammar === 'schema') return offer([]);
   if (grammar === 'query' && text.slice(0, word.start).trim() === '')
     return offer(words('keyword', ['SELECT', 'WITH']));
-  if (grammar === 'merge-action' && text.slice(0, word.start).trim() === '')
-    return offer(words('keyword', MERGE_ACTIONS));
   if (role === 'bare-label')
     return offer(words('keyword', grammar === 'query' ? [...CLAUSES, ...AFTER_VALUE] : AFTER_VALUE));
   if (probe.base) return offer(fieldItems(probe.base));

@@ -17,6 +17,10 @@ export const isKeyed = (mode: string): boolean => mode === 'merge' || mode === '
 export const isSnapshot = (values: JsonObject, mode: string): boolean =>
   isKeyed(mode) && values.delete_missing === true;
 
+/** Whether the same rows, written twice, may count twice. Written actions may add them up. */
+export const accumulates = (values: JsonObject, mode: string): boolean =>
+  mode === 'append' || (mode === 'merge' && !isBlank(values.merge_actions));
+
 /** `column` is the shape of a column's name. */
 export function mergeFields(values: JsonObject, mode: string, column: Shape): Fields {
   const inactive = !isKeyed(mode);

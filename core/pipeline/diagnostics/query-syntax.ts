@@ -1,4 +1,5 @@
 import { asText } from '../../syntax/json';
+import { findingReports } from '../../diagnostics/context/column-findings';
 import { replaceWord } from '../../diagnostics/framework/fixes';
 import { sqlSpots } from '../../analysis/placeholder-places';
 import type { Diagnostic } from '../../diagnostics/framework/diagnostic';
@@ -9,10 +10,12 @@ import { isQuery } from '../model/notebook';
 export const querySyntax: Diagnostic<PipelineContext> = {
   code: 'sql-syntax',
   severity: 'error',
-  help: 'A SQL step’s text is not one query that Spark can parse.',
+  help: 'A SQL step’s text is not one query that Spark can parse, or a condition or action of its merge cannot be parsed.',
   fixHelp: 'Writes a parameter that is in angle brackets in braces.',
   isLocal: true,
-  *diagnose({ steps }) {
+  *diagnose({ steps, queries }) {
+    for (const { columns } of queries.values())
+      yield* [...findingReports('sql-syntax', columns)].filter(({ path }) => path?.[0] !== 'query');
     for (const owner of steps.filter(({ type }) => type === 'sql')) {
       const query = asText(owner.values.query);
       const spotAt = sqlSpots(query);

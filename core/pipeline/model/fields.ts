@@ -1,10 +1,13 @@
 /** The fields of a pipeline file, from which its forms, diagnostics and completions derive. */
-import type { FieldFault } from '../../metamodel/entry';
+import type { FieldFault, WriteMode } from '../../metamodel/entry';
 import type { Field, Fields, Shape } from '../../metamodel/field';
+import { isKeyed, mergeFaults, mergeFields } from '../../catalog/io/merge-fields';
 import { LINT_FIELD, PARAM_FIELDS } from '../../catalog/job-fields';
 import {
   BOOLEAN,
   choiceOf,
+  COLUMN,
+  orParam,
   COUNT,
   either,
   invalid,
@@ -35,11 +38,28 @@ export const LAYER: Shape = {
   },
 };
 
-export const LOAD: Shape = {
+const LOAD = {
   kind: 'choice',
   values: { replace: 'Each run replaces the table’s rows.', append: 'Each run adds its rows to the table.' },
   titles: { replace: 'Replace the table', append: 'Append rows' },
+} satisfies Shape;
+
+/** A query's rows can also be loaded by key. */
+const QUERY_LOAD: Shape = {
+  kind: 'choice',
+  values: {
+    ...LOAD.values,
+    merge: 'Each run updates the rows whose keys match, and inserts the rest.',
+    history: 'Each run adds the versions of its rows, with valid_from, valid_to and is_current.',
+  },
+  titles: { ...LOAD.titles, merge: 'Merge by key', history: 'Keep a history' },
 };
+
+/** The step's `load`, as a destination's mode. */
+export function loadModeOf({ type, load }: JsonObject): WriteMode {
+  const chosen = choiceOf(type === 'sql' ? QUERY_LOAD : LOAD, load) ?? 'replace';
+  return chosen === 'replace' ? 'overwrite' : (chosen as WriteMode);
+}
 
 export const RUNS_ON: Shape = {
   kind: 'choice',
@@ -111,6 +131,8 @@ export const PIPELINE_FIELDS: Fields = {
   lint: LINT_FIELD,
 };
 
+const LOAD_FIELD = { label: 'Load', help: 'What happens to the rows that are there.', default: 'replace' };
+
 const TABLE_FIELDS: Fields = {
   table: {
     label: 'Target table',
@@ -119,7 +141,7 @@ const TABLE_FIELDS: Fields = {
     example: 'orders',
     required: true,
   },
-  load: { label: 'Load', help: 'What happens to the rows that are there.', shape: LOAD, default: 'replace' },
+  load: { ...LOAD_FIELD, shape: LOAD },
 };
 
 const OWN_FIELDS: Record<string, Fields> = {
@@ -133,6 +155,7 @@ const OWN_FIELDS: Record<string, Fields> = {
       required: true,
     },
     ...TABLE_FIELDS,
+    load: { ...LOAD_FIELD, shape: QUERY_LOAD },
   },
   notebook: {
     notebook: {
@@ -159,6 +182,23 @@ const FOR_EACH: Field = {
   advanced: true,
 };
 
+/** What a SQL step shares with a job's destination. */
+export function keyedLoadFields(values: JsonObject): Fields {
+  const mode = loadModeOf(values);
+  const { merge_keys: keys, ...others } = mergeFields(values, mode, COLUMN);
+  return {
+    ...(keys && { merge_keys: { ...keys, required: isKeyed(mode) } }),
+    ...others,
+    columns: {
+      label: 'Columns',
+      help: 'The query’s columns to store. By default all.',
+      shape: listOf(orParam(COLUMN)),
+      inactive: !isKeyed(mode),
+      advanced: true,
+    },
+  };
+}
+
 export function stepFields(values: JsonObject): Fields {
   const type = asText(values.type);
   const isNotebook = type === 'notebook';
@@ -167,6 +207,7 @@ export function stepFields(values: JsonObject): Fields {
     layer: { label: 'Layer', help: 'Layers run in order: bronze, silver, gold.', shape: LAYER, required: true },
     type: { label: 'Type', help: 'What the step runs.', shape: TYPE, required: true },
     ...(Object.hasOwn(OWN_FIELDS, type) && OWN_FIELDS[type]),
+    ...(type === 'sql' && keyedLoadFields(values)),
     ...(type === 'maintain' && maintainFields(values)),
     runs_on: {
       label: 'Where it runs',
@@ -222,7 +263,7 @@ export function stepFaults(values: JsonObject): FieldFault[] {
   const ofType =
     values.type === 'maintain'
       ? maintainFaults(values, choiceOf(LAYER, values.layer) ?? '', LAYERS)
-      : tableFaults(values);
+      : [...tableFaults(values), ...mergeFaults(values, loadModeOf(values))];
   const excessive = Object.entries({ retries: MOST_RETRIES, retry_delay: LONGEST_RETRY_DELAY })
     .filter(([key, most]) => Number(values[key]) > most)
     .map(([key, most]) => invalid([key], `"${key}" is at most ${most}.`));

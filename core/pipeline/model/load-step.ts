@@ -52,7 +52,7 @@ export const readingField = ({ type }: Step): string => ({ sql: 'query', maintai
 export const folderOf = (file: string): string => file.replace(/[^/\\]*$/, '');
 
 export async function loadStep(step: Step, files: JobFiles): Promise<LoadedStep> {
-  const writes = step.table ? [{ table: step.table, replaces: !step.appends }] : [];
+  const writes = step.table ? [{ table: step.table, replaces: step.mode === 'overwrite' }] : [];
   const plain: LoadedStep = {
     ...step,
     reads: [],

@@ -1,9 +1,10 @@
+import type { WriteMode } from '../../metamodel/entry';
 import { choiceOf } from '../../metamodel/shapes';
 import { readJob, type Param } from '../../model/job';
 import { asList, asObject, asText, asTexts, isObject, type JsonObject } from '../../syntax/json';
 import { parseJson, type JsonDocument } from '../../syntax/json-document';
 import { readAlerts, type Alerts } from './alerts';
-import { LAYER, LAYERS, LOAD, RUNS_ON, type Layer } from './fields';
+import { LAYER, LAYERS, loadModeOf, RUNS_ON, type Layer } from './fields';
 
 export const PIPELINE_VERSION = 1;
 export const PIPELINE_SUFFIX = '.pipeline.json';
@@ -18,7 +19,8 @@ export interface Step {
   after: string[];
   /** The full name of the table that a SQL or notebook step makes. */
   table: string | undefined;
-  appends: boolean;
+  /** How a SQL or notebook step writes its table. */
+  mode: WriteMode;
   periodColumn: string | undefined;
   runsOn: 'per-run' | 'running' | undefined;
   cluster: string | undefined;
@@ -79,7 +81,7 @@ function readStep(values: JsonObject, index: number): Step {
     layer,
     after: asTexts(values.after),
     table: table && values.type !== 'job' && values.type !== 'maintain' ? tableNameOf(table, layer) : undefined,
-    appends: choiceOf(LOAD, values.load) === 'append',
+    mode: loadModeOf(values),
     periodColumn: asText(values.period_column) || undefined,
     runsOn: runsOn ?? (values.type === 'notebook' ? 'per-run' : undefined),
     cluster: asText(values.cluster) || undefined,

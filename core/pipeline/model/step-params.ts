@@ -4,12 +4,15 @@ import { paramNamesOf, paramsUsedBy } from '../../params/job-params';
 import type { LoadedStep } from './load-step';
 import { statementsOf } from './notebook';
 import { type Pipeline } from './pipeline';
+import { keyedValues } from './step-query';
 import { isRunParam } from '../../model/run-params';
 
 /** The parameters that a step uses and that neither its job's defaults nor the run itself supply. */
-export function paramsNeededBy({ job: linted, notebook, values }: LoadedStep): string[] {
+export function paramsNeededBy(step: LoadedStep): string[] {
+  const { job: linted, notebook, values } = step;
   const statements = notebook?.cells?.flatMap((cell) => (cell.language === 'sql' ? statementsOf(cell) : [])) ?? [];
-  const queries = [asText(values.query), ...statements.map(({ text }) => text)];
+  const ofLoad = Object.values(keyedValues(step)).flat().map(asText);
+  const queries = [asText(values.query), ...ofLoad, ...statements.map(({ text }) => text)];
   const used = linted ? paramsUsedBy(linted.job) : new Set(queries.flatMap((sql) => placeholderNames(sql, 'param')));
   const hasDefault = (name: string): boolean =>
     linted?.job.params.find((param) => param.name === name)?.default !== undefined;

@@ -2,6 +2,7 @@
 import { fingerprints, hash } from '../../analysis/columns/fingerprints';
 import { locationOf } from '../../analysis/locations';
 import { modeOf } from '../../catalog/io/destination';
+import { isKeyed } from '../../catalog/io/merge-fields';
 import { isBlank } from '../../metamodel/shapes';
 import { Graph } from '../../model/graph';
 import type { Job, JobNode } from '../../model/job';
@@ -15,6 +16,7 @@ import { maintainFields } from '../model/maintain';
 import { alsoReadBy } from '../model/own-table';
 import type { Period } from '../model/pipeline';
 import { paramsNeededBy } from '../model/step-params';
+import { keyedValues } from '../model/step-query';
 import { guardedIn, writesRows } from './write-once';
 
 /** What an output `replaces` where it leaves nothing of its place. */
@@ -78,7 +80,8 @@ export function provenanceOf(step: LoadedStep, context: StepContext): Provenance
   };
   if (step.maintains) return { ...own, subject: step.maintains.join(), outputs: [] };
   if (!job) {
-    const builds = hasPython || (step.appends && !period) || step.reads.includes(step.table ?? '');
+    const builds =
+      hasPython || (step.mode === 'append' && !period) || isKeyed(step.mode) || step.reads.includes(step.table ?? '');
     const output = { node: '', place: step.table ?? '', fingerprint: ofStep, undoable: step.notebook !== undefined };
     return { ...own, outputs: [{ ...output, replaces: builds ? null : partOf('') }] };
   }
@@ -103,10 +106,12 @@ export function provenanceOf(step: LoadedStep, context: StepContext): Provenance
   return { ...own, outputs };
 }
 
-function logicOf({ job, notebook, values, table, appends, maintains }: LoadedStep): Json {
+function logicOf(step: LoadedStep): Json {
+  const { job, notebook, values, table, mode, maintains } = step;
+  const load = isKeyed(mode) ? [mode, keyedValues(step)] : mode === 'append';
   if (maintains) return [maintains, ...Object.keys(maintainFields(values)).map((key) => values[key] ?? null)];
   if (job) return [...fingerprints(job.job).values()].sort();
-  return [table ?? '', appends, asText(values.query), notebook?.cells?.map(({ source }) => source) ?? []];
+  return [table ?? '', load, asText(values.query), notebook?.cells?.map(({ source }) => source) ?? []];
 }
 
 /** A quarantine has no link: its rows come from the job's rules. */

@@ -1,6 +1,7 @@
 /** A job step that runs again within one run must not add its rows again. */
 import { modeOf } from '../../catalog/io/destination';
 import { fedDestinations } from '../../catalog/io/incremental';
+import { accumulates } from '../../catalog/io/merge-fields';
 import { formatOf } from '../../catalog/formats/formats';
 import type { Job, JobNode } from '../../model/job';
 import { asObject, asText, type JsonObject } from '../../syntax/json';
@@ -28,7 +29,7 @@ export function isInDoubt({
 
 export const writesRows = ({ type, muted }: JobNode): boolean =>
   WRITER_TYPES.includes(type) && type !== 'report' && !muted;
-const appends = (node: JobNode): boolean => writesRows(node) && modeOf(node.values) === 'append';
+const appends = (node: JobNode): boolean => writesRows(node) && accumulates(node.values, modeOf(node.values));
 const overwrites = (node: JobNode): boolean => writesRows(node) && modeOf(node.values) === 'overwrite';
 const isDelta = (node: JobNode): boolean => formatOf(asText(node.values.format))?.format === 'delta';
 const wasWritten = (node: JobNode, earlier: RunResult | undefined): boolean =>

@@ -23,7 +23,7 @@ import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
 import { itemName, paragraphs, plain } from '../markdown';
 import { withRunParams } from '../../model/run-params';
 import { itemSnippet } from '../snippets';
-import { referenceAt } from '../sql-at';
+import { referenceAt, suggestionsAt } from '../sql-at';
 import { querySuggestions, tablesIn, writerOf } from './query-help';
 
 const TIMES_SHOWN = 3;
@@ -82,7 +82,9 @@ export async function pipelineModel(
     variablesAt: () => [],
     suggestAt(typed) {
       const query = queryAt(typed);
-      return query && querySuggestions(steps, query, typed);
+      if (query) return querySuggestions(steps, query, typed);
+      const own = typed.item && linted.queries.get(typed.item);
+      return own && suggestionsAt(own.columns, { ...typed, item: own.destination });
     },
     referenceAt(typed) {
       const query = queryAt(typed);

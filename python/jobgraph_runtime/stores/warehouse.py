@@ -74,6 +74,6 @@ def forget_deleted_table(run: Run, table: str, layer_folder: str) -> None:
             run.spark.sql(f"DROP TABLE IF EXISTS {table}")
 
 
-def load_table(run: Run, df: DataFrame, target: Target) -> None:
-    """In a reprocess the target replaces one period, and the rows outside it are left out."""
-    run.write(df.filter(target.replace_where) if target.replace_where else df, target)
+def load_table(run: Run, df: DataFrame, target: Target, period: str | None = None) -> None:
+    """In a reprocess the rows outside the period are left out."""
+    run.write(df.filter(period) if period else df, target)

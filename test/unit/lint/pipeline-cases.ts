@@ -10,6 +10,7 @@ const clean = (values: JsonObject, ...more: JsonObject[]): string =>
 const score = (values: JsonObject): string => pipelineText([{ ...SCORE, ...values }]);
 const tidy = (values: JsonObject): string =>
   pipelineText([INGEST, { id: 'tidy', layer: 'bronze', type: 'maintain', ...values }]);
+const MERGED = { load: 'merge', merge_keys: ['id'], sequence_by: 'seq' };
 const OTHER = { ...CLEAN, id: 'other', table: 'others' };
 
 export const PIPELINE_CASES: DiagnosticCases = {
@@ -264,6 +265,10 @@ export const PIPELINE_CASES: DiagnosticCases = {
       'SELECT old FROM bronze.orders VERSION AS OF 1',
       'SELECT anything FROM bronze.orders JOIN bronze.shops USING (id)',
     ].map((query) => clean({ query })),
+  },
+  'keyed-columns': {
+    fires: [{ text: clean({ ...MERGED, query: "SELECT 1 AS id, '1' AS seq" }), at: '"seq"', says: 'Cast it' }],
+    silent: [clean({ ...MERGED, query: 'SELECT 1 AS id, 1 AS seq' })],
   },
   'ambiguous-column': {
     fires: [

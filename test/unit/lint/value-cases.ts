@@ -12,6 +12,9 @@ const grouped = (...agg: string[]): string => transforms(group(...agg));
 const query = (text: string): string => transforms({ type: 'sql', query: text });
 const merged = (condition: string): string => output({ mode: 'merge', merge_keys: ['id'], merge_condition: condition });
 
+const HISTORY = { mode: 'history', merge_keys: ['id'], sequence_by: 'day' };
+const VALID_TO = { type: 'with_column', column: 'valid_to', expression: 'day' };
+
 const joined = (schema: string): string =>
   flow({ transforms: [{ type: 'join', with: 'side', on: ['id'] }], beside: [{ ...SIDE, schema }] });
 
@@ -134,6 +137,13 @@ export const VALUE_CASES: DiagnosticCases = {
       fixedHas: condition.includes('AND') ? undefined : '"sequence_by": "qty"',
     })),
     silent: [merged("T.day = S.day AND T.day >= DATE '2026-01-01'")],
+  },
+  'keyed-columns': {
+    fires: [
+      { text: output({ ...HISTORY, sequence_by: 'name' }), at: '"name"', says: 'Cast it' },
+      { text: flow({ transforms: [VALID_TO], output: HISTORY }), at: '"merge_keys"', says: 'valid_to' },
+    ],
+    silent: [flow({ transforms: [VALID_TO], output: { ...HISTORY, columns: ['id', 'day'] } })],
   },
   'unmarked-rows': {
     fires: [
