@@ -9,11 +9,10 @@ export interface Load {
   to: JsonObject;
   schema: string;
   rows: JsonObject[];
-  fullRefresh?: boolean;
+  /** As in a full refresh. */
+  rebuilds?: boolean;
   /** It dies just before its Nth commit to the table or its change log, counted from 1. */
   killedAt?: number;
-  /** Statements that come first, in which `{table}` is the table. */
-  before?: string[];
 }
 
 export interface Outcome {
@@ -48,13 +47,11 @@ const PLAYER = `
   def play(load):
       events, commits, outcome = [], [], {}
       run = new_run(args["folder"], events.append)
-      run.full_refresh = load.get("fullRefresh", False)
+      run.settings.set("spark.sql.codegen.wholeStage", "false")  # Compiling takes longer than these few rows.
       target = TARGETS[load["to"]["format"]]("out", **load["to"])
+      target.is_rebuilt = load.get("rebuilds", False)
       given = F.from_json(F.lit(json.dumps(load["rows"])), f"ARRAY<STRUCT<{load['schema']}>>")
       run.write(spark.range(1, numPartitions=1).select(F.inline(given)), target)
-      for statement in load.get("before", []):
-          target.reopen(run)
-          spark.sql(statement.format(table=target.sql_name(run))).collect()
       with ExitStack() as stack:
           for owner, name in [*COMMITS, (ChangeLog, "_set_property")]:
               stack.enter_context(patch.object(owner, name, dying(getattr(owner, name), commits, load.get("killedAt"))))
