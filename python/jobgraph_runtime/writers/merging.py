@@ -23,7 +23,7 @@ def analyse_conditions(target: Target, df: DataFrame, table: DataFrame | None) -
     if target.is_keyed:
         if not target.merge_keys:
             raise target.error(f"A {target.mode} needs merge_keys: the columns that identify a row.", "merge_keys")
-        target.merge_keys = resolve_columns(target, df, "merge_keys")
+        target.merge_keys = list(dict.fromkeys(resolve_columns(target, df, "merge_keys")))
         resolve_sequence(target, df, table)
         stored = df if table is None else table
         _ = joined(df, stored, merge_match(target)).schema

@@ -44,7 +44,8 @@ def merge_batch(run: Run, target: TableTarget, batch: Batch, table: DataFrame) -
         verdicts = count_verdicts(judge(target, df, table, match))
 
     written = Written(target.rows)
-    if verdicts is None or any(verdicts[verdict] for verdict in APPLIED):
+    # Actions commit even with no rows, since that commit is an incremental load's receipt.
+    if verdicts is None or target.merge_actions or any(verdicts[verdict] for verdict in APPLIED):
         written = target.merge(run, df, match, target.merge_actions or upsert_clauses(df, is_late(target, table)))
     if verdicts is not None and not target.merge_actions:
         written = Written(target.rows, *(verdicts[verdict] for verdict in APPLIED))
