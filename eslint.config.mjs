@@ -25,6 +25,7 @@ const LAYERS = {
   'core/analysis': ['.', 'columns', 'rows', 'sources'],
   'core/diagnostics': ['framework', 'context', 'handlers', '.'],
   'core/pipeline': ['model', 'edit', 'diagnostics', 'retry', 'alerts', '.'],
+  'core/project': ['.', 'refactor'],
   'core/service': ['.', 'job', 'pipeline'],
   'runner': [
     'system', 'config', 'history', 'setup', 'execution', 'sessions', 'clusters', 'jobs', 'diff', 'pipelines', 'project',

@@ -7,6 +7,7 @@ export interface ClientSupport extends Required<LanguageOptions> {
   snippets: boolean;
   definitionLinks: boolean;
   showsDocuments: boolean;
+  changeAnnotations: boolean;
 }
 
 export function clientSupportOf({ capabilities, initializationOptions }: Partial<InitializeParams>): ClientSupport {
@@ -14,6 +15,7 @@ export function clientSupportOf({ capabilities, initializationOptions }: Partial
     ownClient: asObject(initializationOptions).ownClient === true,
     snippets: capabilities?.textDocument?.completion?.completionItem?.snippetSupport === true,
     definitionLinks: capabilities?.textDocument?.definition?.linkSupport === true,
+    changeAnnotations: capabilities?.workspace?.workspaceEdit?.changeAnnotationSupport !== undefined,
     showsDocuments: capabilities?.window?.showDocument?.support === true,
   };
 }

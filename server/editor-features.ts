@@ -9,6 +9,7 @@ import {
   type CancellationToken,
   type Connection,
   type DocumentSymbol,
+  type Location,
   type ServerCapabilities,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
@@ -20,8 +21,10 @@ import type { Occurrences, OutlineItem } from '../core/service/features';
 import type { FileLine } from '../core/service/file-model';
 import { foldableSpans } from '../core/service/folding';
 import { formattingEdits } from '../core/service/formatting';
+import type { Span } from '../core/syntax/json-document';
 import { findParamSource } from '../runner/jobs/param-sources';
 import type { ClientSupport } from './client-capabilities';
+import { ColumnFeatures, type At } from './column-features';
 import { completionItems, signatureHelpOf } from './completion';
 import { codeActions } from './diagnostics';
 import { editOf, rangeOf } from './ranges';
@@ -46,20 +49,18 @@ const SYMBOL_KINDS = { group: SymbolKind.Namespace, param: SymbolKind.Constant, 
 
 /** Answers LSP's requests about a document, of whatever kind. */
 export function serveEditorFeatures(connection: Connection, workspace: Workspace, client: ClientSupport): void {
-  const at = async (
-    { textDocument, position }: TextDocumentPositionParams,
-    token: CancellationToken,
-  ): Promise<Snapshot & { offset: number }> => {
+  const at = async ({ textDocument, position }: TextDocumentPositionParams, token: CancellationToken): Promise<At> => {
     const snapshot = await workspace.snapshotFor(textDocument.uri, token);
     return { ...snapshot, offset: snapshot.text.offsetAt(position) };
   };
   const named = async (
     params: TextDocumentPositionParams,
     token: CancellationToken,
-  ): Promise<{ text: TextDocument; found: Occurrences | undefined }> => {
-    const { text, service, offset } = await at(params, token);
-    return { text, found: service.occurrences(offset) };
+  ): Promise<At & { found: Occurrences | undefined }> => {
+    const here = await at(params, token);
+    return { ...here, found: here.service.occurrences(here.offset) };
   };
+  const columns = new ColumnFeatures(connection, workspace, client);
 
   connection.onCodeAction(async ({ textDocument, range }, token) =>
     codeActions(await workspace.snapshotFor(textDocument.uri, token), range, client),
@@ -86,15 +87,10 @@ export function serveEditorFeatures(connection: Connection, workspace: Workspace
 
   connection.onDefinition(async (params, token) => {
     const snapshot = await at(params, token);
-    const found = snapshot.service.definition(snapshot.offset);
-    if (!found) return null;
-    const { text } = snapshot;
-    const targets = Array.isArray(found.to)
-      ? found.to.map((span) => ({ uri: text.uri, range: rangeOf(text, span) }))
-      : await fileTarget(snapshot, found.to);
-    if (!client.definitionLinks) return targets;
-    const originSelectionRange = rangeOf(text, found.from);
-    return targets.map(({ uri, range }) => ({
+    const found = (await columns.definition(snapshot)) ?? (await ownDefinition(snapshot));
+    if (!found || !client.definitionLinks) return found?.to ?? null;
+    const originSelectionRange = rangeOf(snapshot.text, found.from);
+    return found.to.map(({ uri, range }) => ({
       originSelectionRange,
       targetUri: uri,
       targetRange: range,
@@ -103,9 +99,11 @@ export function serveEditorFeatures(connection: Connection, workspace: Workspace
   });
 
   connection.onReferences(async (params, token) => {
-    const { text, found } = await named(params, token);
-    const spans = found && [...(params.context.includeDeclaration ? found.declarations : []), ...found.uses];
-    return spans?.map((span) => ({ uri: text.uri, range: rangeOf(text, span) }));
+    const here = await named(params, token);
+    const { text, found } = here;
+    if (!found) return columns.references(here, params.context.includeDeclaration);
+    const spans = [...(params.context.includeDeclaration ? found.declarations : []), ...found.uses];
+    return spans.map((span) => ({ uri: text.uri, range: rangeOf(text, span) }));
   });
 
   connection.onDocumentHighlight(async (params, token) => {
@@ -117,14 +115,17 @@ export function serveEditorFeatures(connection: Connection, workspace: Workspace
   });
 
   connection.onPrepareRename(async (params, token) => {
-    const { text, found } = await named(params, token);
-    if (found) refuseIf(found.refuseRename(found.name, await giverOf(text, found)));
-    return found && { range: rangeOf(text, found.current), placeholder: found.name };
+    const here = await named(params, token);
+    const { text, found } = here;
+    if (!found) return columns.prepareRename(here);
+    refuseIf(found.refuseRename(found.name, await giverOf(text, found)));
+    return { range: rangeOf(text, found.current), placeholder: found.name };
   });
 
   connection.onRenameRequest(async (params, token) => {
-    const { text, found } = await named(params, token);
-    if (!found) return null;
+    const here = await named(params, token);
+    const { text, found } = here;
+    if (!found) return columns.rename(here, params.newName);
     refuseIf(found.refuseRename(params.newName, await giverOf(text, found)));
     const content = JSON.stringify(params.newName).slice(1, -1);
     return {
@@ -172,6 +173,18 @@ async function giverOf({ uri }: TextDocument, { name, isParam }: Occurrences): P
 
 function refuseIf(reason: string | undefined): void {
   if (reason !== undefined) throw new ResponseError(LSPErrorCodes.RequestFailed, reason);
+}
+
+async function ownDefinition(here: At): Promise<{ from: Span; to: Location[] } | undefined> {
+  const { text, service, offset } = here;
+  const { from, to } = service.definition(offset) ?? {};
+  if (!from || !to) return undefined;
+  return {
+    from,
+    to: Array.isArray(to)
+      ? to.map((span) => ({ uri: text.uri, range: rangeOf(text, span) }))
+      : await fileTarget(here, to),
+  };
 }
 
 async function fileTarget({ source }: Snapshot, { file, line = 0 }: FileLine) {

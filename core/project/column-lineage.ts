@@ -7,7 +7,7 @@ import type { TableColumn } from './misses';
 import { trailEndAt } from './outputs';
 import type { NodeRef } from './project-graph';
 import type { ProjectIndex } from './project-index';
-import { nodeInWords, type Unit } from './units';
+import { nodeInWords, writerIn, type Unit } from './units';
 
 export interface ColumnRef extends NodeRef {
   /** Its name as it leaves that node. */
@@ -105,7 +105,7 @@ class Trail {
     if (!unit) return undefined;
     const analysis = this.index.analyse(unit);
     const node = unit.job.nodes.find(({ id }) => id === use.node);
-    const writer = unit.job.nodes.findLast(({ id }) => id === use.node);
+    const writer = writerIn(unit, use.node);
     return { unit, analysis, node, output: writer && analysis.nodes.get(writer)?.output.columns };
   }
 }
@@ -115,7 +115,7 @@ const isRead = ({ type }: JobNode, field: unknown): boolean =>
   type === 'source' && (field === 'path' || field === 'schema');
 
 const hiddenAt = (unit: Unit, node: string): string =>
-  `The trail ends at ${nodeInWords(unit, node)}: Python hides what becomes of the columns.`;
+  `The trail ends at ${nodeInWords(unit, node)}: its code hides what becomes of the columns.`;
 
 function refsOf({ file }: Unit, found: ColumnsByNode): ColumnRef[] {
   return [...found].flatMap(([{ id, includedBy }, columns]) =>

@@ -1,6 +1,6 @@
 /** Finds the table and the column that a user names. */
 import { PlainError } from '../run/failure';
-import { closestMatches, didYouMean, listed } from '../text/spelling';
+import { atMost, closestMatches, didYouMean, listed } from '../text/spelling';
 import type { LinkedTable, Use } from './links';
 import type { TableColumn } from './misses';
 import { fileKey } from './places';
@@ -38,7 +38,7 @@ export function findColumn(index: ProjectIndex, { table: name, column }: TableCo
     );
     throw new PlainError(
       'config',
-      `${name} may be ${listed(which.slice(0, MAX_LISTED), 'or')}. Give its whole name or its path.`,
+      `${name} may be ${listed(atMost(which, MAX_LISTED), 'or')}. Give its whole name or its path.`,
     );
   }
   const names = table.columns.map((own) => own.name);
@@ -50,7 +50,4 @@ export function findColumn(index: ProjectIndex, { table: name, column }: TableCo
   return { table: table.key, column: known ?? column };
 }
 
-function some(names: string[]): string {
-  const more = names.length > MAX_LISTED ? [`${names.length - MAX_LISTED} more`] : [];
-  return listed([...names.slice(0, MAX_LISTED), ...more], 'and');
-}
+const some = (names: string[]): string => listed(atMost(names, MAX_LISTED), 'and');

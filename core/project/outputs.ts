@@ -3,7 +3,7 @@ import type { ColumnAnalysis, ColumnSet, FileColumns, WrittenTable } from '../an
 import { Graph } from '../model/graph';
 import type { JobNode } from '../model/job';
 import type { StructField } from '../syntax/sql/data-type';
-import { nodeInWords, type Unit } from './units';
+import { nodeInWords, writerIn, type Unit } from './units';
 
 export interface Output extends Pick<
   WrittenTable,
@@ -20,16 +20,19 @@ export function outputsOf(unit: Unit, analysis: ColumnAnalysis): Map<string, Out
   const graph = new Graph(unit.job.nodes);
   const outputs = new Map<string, Output>();
   for (const { node: id } of unit.writes) {
-    const node = unit.job.nodes.findLast((each) => each.id === id);
+    const node = writerIn(unit, id);
     const output = node && analysis.nodes.get(node)?.output;
     if (!node || !output) continue;
     const feeding = new Set(graph.upstreamOf([node]));
     const read = analysis.tableReads.flatMap((each) => (feeding.has(each.node) ? [each.table] : []));
     const seen = new Set(read.flatMap(({ fields }) => fields.map(({ name }) => name.toLowerCase())));
     for (const feeder of feeding) for (const { key } of analysis.nodes.get(feeder)?.output.columns ?? []) seen.add(key);
+    // A query may make a column and drop it again.
+    for (const used of analysis.references)
+      if (used.kind === 'column' && feeding.has(used.node)) seen.add(used.column.key);
     const kept = new Set(output.columns.map(({ key }) => key));
     const removedHere = [...seen].filter((key) => !kept.has(key));
-    const inherited = read.flatMap(({ removed }) => removed.filter((key) => !seen.has(key)));
+    const inherited = [...read.flatMap(({ removed }) => removed), ...analysis.unmade].filter((key) => !seen.has(key));
     const complete = output.complete && !unit.isBroken;
     outputs.set(id, {
       fields: fieldsIn(output),

@@ -5,7 +5,7 @@ import { formatOf } from '../catalog/formats/formats';
 import { optionOf } from '../catalog/formats/options';
 import type { Param } from '../model/job';
 import { warehouseTable, type Pipeline, type Step } from '../pipeline/model/pipeline';
-import { asList, asText, isObject, type Json, type JsonObject } from '../syntax/json';
+import { asText, type Json, type JsonObject } from '../syntax/json';
 import { splitPlaceholders } from '../syntax/placeholders';
 
 /** What a pipeline's step gives to the job or query that it runs. */
@@ -37,8 +37,7 @@ export interface Setting {
 }
 
 export function homesOf({ warehouse, params }: Pipeline, step: Step, folder: string): Home[] {
-  const sets = asList(step.values.for_each).filter(isObject);
-  return (sets.length > 0 ? sets : [{}]).map((set) => ({
+  return (step.forEach.length > 0 ? step.forEach : [{}]).map((set) => ({
     folder,
     warehouse,
     given: { ...step.params, ...set },
@@ -71,14 +70,16 @@ export function placeOf(values: JsonObject, setting: Setting): Place | undefined
   return { key: hash(location), location, name, isExact, lies: 'elsewhere' };
 }
 
-function folderPlace(path: string, folder: string, isExact: boolean): Place {
+function folderPlace(address: string, folder: string, isExact: boolean): Place {
+  // A URL's login and signature are no part of the place, and are never shown.
+  const path = address.replace(/(?<=:\/\/)[^/:]*:[^/]*@|\?\w+=.*/g, '');
   // A pattern of files, or a partition, is a part of the folder above it.
   const whole = path.replace(/(?:[/\\](?:[^/\\]*[*=][^/\\]*)?)+$/, '');
   const location = fileKey(whole, folder);
   return {
     key: hash(location),
     location,
-    name: whole.replace(/(?<=:\/\/)[^/]*:[^/]*@|\?.*/g, '').replace(/^(?:\.\.?[/\\])+/, ''),
+    name: whole.replace(/^(?:\.\.?[/\\])+/, ''),
     isExact: whole === path.replace(/[/\\]+$/, '') && isExact,
     lies: isAbsolutePath(whole) ? 'elsewhere' : 'project',
   };

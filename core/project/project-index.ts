@@ -122,6 +122,7 @@ export class ProjectIndex {
     );
   }
 
+  has = (file: string): boolean => this.files.has(fileKey(file));
   unit = (id: string): Unit | undefined => this.units.get(id);
   summaryOf = (id: string): Summary | undefined => this.summaries.get(id);
   unitsOf = (file: string): readonly Unit[] => this.files.get(fileKey(file))?.units ?? [];

@@ -7,6 +7,7 @@ import { readJob, type Job, type JobNode } from '../model/job';
 import type { LintedPipeline } from '../pipeline/lint-pipeline';
 import { LAYERS, type Layer } from '../pipeline/model/fields';
 import { WRITER_TYPES, type LoadedStep } from '../pipeline/model/load-step';
+import { warehouseTable } from '../pipeline/model/pipeline';
 import { keyedValues, queryJob } from '../pipeline/model/step-query';
 import { asText, type JsonObject } from '../syntax/json';
 import { tablesRead } from '../syntax/sql/parse';
@@ -60,6 +61,9 @@ export const baseName = (file: string): string => file.replace(/^.*[/\\]/, '');
 
 export const folderOf = (file: string): string => file.replace(/[/\\][^/\\]*$/, '');
 
+export const writerIn = ({ job }: Unit, id: string): JobNode | undefined =>
+  job.nodes.findLast((node) => node.id === id);
+
 /** One of its nodes, for a message. */
 export function nodeInWords({ file, kind }: Unit, node: string): string {
   return `${kind === 'job' ? 'node' : 'step'} "${node}" of ${baseName(file)}`;
@@ -106,6 +110,11 @@ export function pipelineFile(file: string, { document: json, steps }: LintedPipe
         id,
         names.filter((name) => name !== table),
       );
+    const named = kind === 'sql' ? job.nodes.slice(0, 1).flatMap((node) => readsOf(node, job, layer)) : [];
+    // A query may also compute a table's name from the step's parameters.
+    const unnamed = step.reads.filter(
+      (read) => !named.some(({ values }) => warehouseTable(asText(values.path)) === read),
+    );
     return [
       {
         id: `${fileKey(file)}#${id}`,
@@ -115,10 +124,7 @@ export function pipelineFile(file: string, { document: json, steps }: LintedPipe
         job,
         step: factsOf(step),
         isBroken: json.syntaxErrors.length > 0,
-        reads:
-          kind === 'sql'
-            ? job.nodes.flatMap((node) => readsOf(node, job, layer))
-            : hidden([...step.reads, ...tablesIn(code ?? '', READ, layer)]),
+        reads: [...named, ...hidden([...unnamed, ...tablesIn(code ?? '', READ, layer)])],
         writes: [...(table ? [{ node: id, values: own }] : []), ...hidden(tablesIn(code ?? '', WRITTEN, layer))],
         code,
       },
@@ -131,7 +137,7 @@ export function pipelineFile(file: string, { document: json, steps }: LintedPipe
 }
 
 /** The text of a `python` node's file, and of those that it imports. */
-export function pythonOf({ values }: JobNode, job: Job): string {
+function pythonOf({ values }: JobNode, job: Job): string {
   return [...(job.python?.get(asText(values.file))?.sources.values() ?? [])].join('\n');
 }
 

@@ -3,6 +3,7 @@ import { asList, asObject, type JsonPath } from '../syntax/json';
 import { parseJson, treeAt, type JsonDocument, type Span } from '../syntax/json-document';
 import { endOf, spanOfWord } from '../syntax/locate';
 import type { Fix, Place, Problem } from '../diagnostics/framework/problem';
+import type { TextCaret } from '../project/refactor/places-in-files';
 import { caretAt, typedAt } from './caret';
 import { completionsAt } from './completions';
 import type { FixEdits, SignatureHelp } from './features';
@@ -65,6 +66,31 @@ export class DocumentService {
       this.model.originOf(typed) ??
       (shape?.kind === 'text' && shape.role === 'path' ? { file: typed.text } : undefined);
     return to && { from: reference ? spanOfWord(this.json.text, caret.string.tree, reference) : caret.token, to };
+  }
+
+  /** The project's table that the word at an offset names, or its column. */
+  writtenAt(offset: number): { span: Span; table: string; column?: string } | undefined {
+    const caret = caretAt(this.json, offset);
+    const typed = typedAt(this.model, caret);
+    if (!typed || !caret.string || mentionAt(this.mentions(), offset)) return undefined;
+    const reference = this.model.referenceAt(typed);
+    const column = reference?.kind === 'column' ? reference.column : undefined;
+    const { table, word } =
+      (column ? { table: column.origin.table, word: reference } : this.model.tableAt(typed)) ?? {};
+    const span = word ? spanOfWord(this.json.text, caret.string.tree, word) : caret.token;
+    return table && { span, table: table.key, column: column?.name };
+  }
+
+  /** Undefined outside the texts of the nodes or steps. */
+  textCaretAt(offset: number): Omit<TextCaret, 'file'> | undefined {
+    const {
+      item,
+      path = [],
+      inKey = false,
+      text = '',
+      caret = 0,
+    } = typedAt(this.model, caretAt(this.json, offset)) ?? {};
+    return item && { index: item.index, path: inKey ? [...path, text] : path, onKey: inKey, text, offset: caret };
   }
 
   private mentions(): Mention[] {

@@ -1,6 +1,6 @@
 import type { Field, Fields, Shape } from '../metamodel/field';
 import { fieldAt } from '../metamodel/walk';
-import type { Reference, Suggestions } from '../analysis/columns/model';
+import type { Reference, Suggestions, TableRead } from '../analysis/columns/model';
 import type { Intent } from '../model/intent';
 import type { OrRefusal } from '../edit/refusal';
 import type { JobFiles } from '../model/files';
@@ -69,6 +69,8 @@ export interface FileModel<Own extends Item = Item> extends LintedFile {
   suggestAt(typed: TypedText<Own>): Suggestions | undefined;
   /** The column or function that the word at the caret names. */
   referenceAt(typed: TypedText<Own>): Reference | undefined;
+  /** The table of the project that the word at the caret names. */
+  tableAt(typed: TypedText<Own>): TableRead | undefined;
 
   /** One line of plain text, for the outline. */
   summaryOf(item: Own): string;

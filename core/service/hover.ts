@@ -1,13 +1,16 @@
 import { choiceOf } from '../metamodel/shapes';
-import type { Reference } from '../analysis/columns/model';
+import type { Reference, WrittenTable } from '../analysis/columns/model';
 import { spanOfWord } from '../syntax/locate';
 import { typeText } from '../syntax/sql/data-type';
+import { atMost, listed } from '../text/spelling';
 import { caretAt, typedAt, type Caret } from './caret';
 import type { Hover } from './features';
 import { declaredAt, placeOf, type FileModel } from './file-model';
-import { codeBlock, itemName, paragraphs, plain } from './markdown';
+import { codeBlock, columnList, itemName, paragraphs, plain } from './markdown';
 import { paramSummary } from './placeholder-completions';
 import { mentionAt, type Mention } from './symbols';
+
+const MAX_WRITERS = 3;
 
 export function hoverAt(model: FileModel, mentions: readonly Mention[], offset: number): Hover | undefined {
   const mention = mentionAt(mentions, offset);
@@ -19,6 +22,11 @@ export function hoverAt(model: FileModel, mentions: readonly Mention[], offset: 
   const reference = model.referenceAt(typed);
   if (reference)
     return { span: spanOfWord(model.json.text, caret.string.tree, reference), markdown: describeReference(reference) };
+  const read = model.tableAt(typed);
+  if (read) {
+    const span = read.word ? spanOfWord(model.json.text, caret.string.tree, read.word) : caret.token;
+    return { span, markdown: describeTable(read.table) };
+  }
   const markdown = paragraphs(model.describeValue(placeOf(model, caret.path)), describeField(model, caret));
   return markdown ? { span: caret.token, markdown } : undefined;
 }
@@ -43,9 +51,22 @@ function describeReference(reference: Reference): string {
     );
   }
   const { name, type } = reference.field ?? reference.column;
+  const { node, table } = reference.column.origin;
   return paragraphs(
     codeBlock(`${name}${typeText(type) && `: ${typeText(type)}`}`),
-    `From ${itemName(reference.column.origin.node)}.`,
+    table ? `From **${plain(table.name)}**${writtenBy(table)}.` : `From ${itemName(node)}.`,
+  );
+}
+
+const writtenBy = ({ writers }: WrittenTable): string =>
+  writers.length > 0 ? plain(`, written by ${listed(atMost(writers, MAX_WRITERS), 'and')}`) : '';
+
+function describeTable(table: WrittenTable): string {
+  const { name, fields, complete, trailEnd = 'It may have other columns.' } = table;
+  return paragraphs(
+    `**${plain(name)}**${writtenBy(table)}.`,
+    fields.length > 0 && columnList(fields),
+    !complete && plain(trailEnd),
   );
 }
 

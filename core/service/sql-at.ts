@@ -1,4 +1,4 @@
-import type { ColumnAnalysis, Reference, Suggestions } from '../analysis/columns/model';
+import type { ColumnAnalysis, Reference, Suggestions, TableRead } from '../analysis/columns/model';
 import type { JobNode } from '../model/job';
 import { asObject, isObject, valueAt, type Json, type JsonPath } from '../syntax/json';
 import type { TypedText } from './file-model';
@@ -20,6 +20,16 @@ function withValue(root: Json | undefined, [key, ...rest]: JsonPath, value: Json
     return { ...asObject(root), [key]: withValue(isObject(root) ? valueAt(root, [key]) : undefined, rest, value) };
   const items = Array.isArray(root) ? root : [];
   return items.toSpliced(key, 1, withValue(items[key], rest, value));
+}
+
+export function tableAt(
+  columns: ColumnAnalysis,
+  { item, path, inKey, caret }: TypedText<JobNode>,
+): TableRead | undefined {
+  return columns.tableReads.find(
+    ({ node, path: own, word }) =>
+      node === item && !inKey && own.join() === path.join() && (!word || (word.start <= caret && caret <= word.end)),
+  );
 }
 
 export function referenceAt(

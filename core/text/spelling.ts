@@ -45,6 +45,11 @@ export function listed(words: readonly string[], conjunction: 'and' | 'or'): str
   return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
 }
 
+/** The first few, and then such as `3 more`. */
+export function atMost(words: readonly string[], limit: number): string[] {
+  return words.length > limit ? [...words.slice(0, limit), `${words.length - limit} more`] : [...words];
+}
+
 /** A user's text inside a message, on one line and of bounded length. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);

@@ -1,10 +1,15 @@
 import { fileKey } from '../../core/project/places';
 import { ProjectIndex } from '../../core/project/project-index';
-import { jobFile, pipelineFile } from '../../core/project/units';
+import { jobFile, pipelineFile, type ProjectFile } from '../../core/project/units';
 import type { FileModel } from '../../core/service/file-model';
 import { isJobModel } from '../../core/service/job/job-model';
 import { isPipelineModel } from '../../core/service/pipeline/pipeline-model';
 import { jobsOfPipeline } from '../../runner/project/index-project';
+
+export function projectFileOf(file: string, model: FileModel): ProjectFile {
+  if (isJobModel(model)) return jobFile(file, model.linted);
+  return isPipelineModel(model) ? pipelineFile(file, model.pipeline) : { units: [], jobSteps: [] };
+}
 
 /** Feeds the project's index with what lint has read anyway, and settles it piece by piece. */
 export class WorkspaceIndex {
@@ -18,10 +23,9 @@ export class WorkspaceIndex {
   /** Without a model, the file is gone. Gives the paths of a pipeline's jobs. */
   note(file: string, model: FileModel | undefined): string[] {
     this.steps.delete(file);
-    if (!model) this.project.delete(file);
-    else if (isJobModel(model)) this.project.set(file, jobFile(file, model.linted));
+    if (model) this.project.set(file, projectFileOf(file, model));
+    else this.project.delete(file);
     if (!model || !isPipelineModel(model)) return [];
-    this.project.set(file, pipelineFile(file, model.pipeline));
     const jobs = jobsOfPipeline(file, model.pipeline);
     this.steps.set(file, new Set(jobs.map((job) => fileKey(job))));
     return jobs;

@@ -1,20 +1,28 @@
 /** A project held in memory, with its index. */
 import { posix } from 'node:path';
+import { applyTextEdits } from '../../core/edit/pieces';
 import type { JobFiles } from '../../core/model/files';
 import { JOB_SUFFIX } from '../../core/model/job';
 import type { KnownClusters } from '../../core/pipeline/model/lint-context';
 import { isPipelineFile } from '../../core/pipeline/model/pipeline';
+import { freeze } from '../../core/pipeline/model/published';
 import { ProjectIndex } from '../../core/project/project-index';
-import { jobFile, pipelineFile } from '../../core/project/units';
+import type { FilePlace, TextCaret } from '../../core/project/refactor/places-in-files';
+import { renameColumn } from '../../core/project/refactor/rename-column';
 import { DocumentService } from '../../core/service/document-service';
 import { jobModel } from '../../core/service/job/job-model';
 import { pipelineModel } from '../../core/service/pipeline/pipeline-model';
 import { printJob } from '../../core/syntax/print-json';
 import type { JsonObject } from '../../core/syntax/json';
+import { parseJson } from '../../core/syntax/json-document';
+import { locate } from '../../core/syntax/locate';
+import { projectFileOf } from '../../server/documents/workspace-index';
 import { marked } from './lint';
 import type { Files } from './scratch';
 
 export const ROOT = '/project';
+
+const nameIn = (file: string): string => posix.relative(ROOT, file);
 
 export class Project {
   readonly index = new ProjectIndex();
@@ -33,12 +41,17 @@ export class Project {
       const isBytes = typeof content === 'string' || content instanceof Uint8Array;
       this.files[name] = isBytes ? content : printJob(content as JsonObject);
     }
-    for (const name of this.documents.filter((document) => document in files)) {
-      const [file, model] = [`${ROOT}/${name}`, await this.modelOf(name)];
-      this.index.set(file, 'linted' in model ? jobFile(file, model.linted) : pipelineFile(file, model.pipeline));
-    }
+    for (const name of this.documents.filter((document) => document in files))
+      this.index.set(`${ROOT}/${name}`, await this.load(name));
     this.index.settled();
     return this;
+  }
+
+  /** Writes only the files that differ. */
+  change(files: Record<string, string | JsonObject>): Promise<this> {
+    const differs = ([name, content]: [string, string | JsonObject]): boolean =>
+      this.files[name] !== (typeof content === 'string' ? content : printJob(content));
+    return this.write(Object.fromEntries(Object.entries(files).filter(differs)));
   }
 
   text = (name: string): string => String(this.files[name]);
@@ -57,7 +70,44 @@ export class Project {
     return found;
   }
 
-  modelOf(name: string, text = this.text(name)) {
+  /** Each job or pipeline that has such a passage outside a schema, with the first. */
+  find(passage: RegExp): [name: string, passage: string][] {
+    return this.documents.flatMap((name): [string, string][] => {
+      const [found] = passage.exec(this.text(name).replace(/"schema".*/, '')) ?? [];
+      return found ? [[name, found]] : [];
+    });
+  }
+
+  /** The caret at the `▮` in a passage of a file. */
+  async caret(name: string, passage: string): Promise<{ service: DocumentService; offset: number; caret: TextCaret }> {
+    const start = this.text(name).indexOf(passage.replace('▮', ''));
+    if (start < 0) throw new Error(`${name} has no ${passage}: ${this.text(name)}`);
+    const [service, offset] = [await this.open(name), start + passage.indexOf('▮')];
+    return { service, offset, caret: { file: `${ROOT}/${name}`, ...service.textCaretAt(offset)! } };
+  }
+
+  /** Renames the column at the `▮`, and gives the notes. */
+  async rename(name: string, passage: string, to: string): Promise<string[]> {
+    const { files, notes } = (await renameColumn(this.index, (await this.caret(name, passage)).caret, to, {
+      textOf: async (file) => this.files[nameIn(file)]?.toString(),
+      load: (file, text) => this.load(nameIn(file), text),
+    }))!;
+    await this.write(
+      Object.fromEntries(files.map(({ file, text, edits }) => [nameIn(file), applyTextEdits(text, edits)])),
+    );
+    return notes;
+  }
+
+  /** As `file word`. */
+  shown(place: FilePlace): string {
+    const text = this.text(nameIn(place.file));
+    return `${nameIn(place.file).replace(/\..*/, '')} ${marked(text, { span: locate(parseJson(text), place.path, place) })}`;
+  }
+
+  private load = async (name: string, text?: string) =>
+    projectFileOf(`${ROOT}/${name}`, await this.modelOf(name, text));
+
+  private modelOf(name: string, text = this.text(name)) {
     const file = `${ROOT}/${name}`;
     const folder = posix.dirname(file);
     return isPipelineFile(name)
@@ -105,3 +155,22 @@ export function chain(
   ];
   return { version: 1, ...top, nodes };
 }
+
+/** Its steps are named after their jobs or tables. A text is a job's file, and a pair a table with its query. */
+export function pipelineOf(...steps: (string | [table: string, query: string] | JsonObject)[]): JsonObject {
+  const stepOf = (step: (typeof steps)[number]): JsonObject => {
+    if (typeof step === 'string')
+      return { id: step.replace(/\..*/, ''), layer: step.replace(/[._].*/, ''), type: 'job', job: step };
+    if (!Array.isArray(step)) return step;
+    const [layer, table] = step[0].split('.');
+    return { id: `${layer}_${table}`, layer, type: 'sql', query: step[1], table };
+  };
+  return { version: 1, name: 'test', warehouse: 'lake', steps: steps.map(stepOf) };
+}
+
+export const published = (...sources: string[]): Promise<string> =>
+  freeze(
+    { cells: sources.map((source) => ({ cell_type: 'code', source, metadata: {} })), metadata: {} },
+    1,
+    new Date(0),
+  );

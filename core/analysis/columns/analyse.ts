@@ -43,7 +43,15 @@ export function analyseColumns(
   const placeholders = new Set([...job.params.map((param) => param.name), ...variables]);
   const numbers = job.params.filter(({ type, default: value }) => /integer|number/.test(type ?? typeof value));
   const numberParams = new Set(numbers.map(({ name }) => name));
-  const collector: Collector = { findings: [], references: [], tableReads: [], tables, placeholders, numberParams };
+  const collector: Collector = {
+    findings: [],
+    references: [],
+    tableReads: [],
+    unmade: new Set(),
+    tables,
+    placeholders,
+    numberParams,
+  };
   const current = learned?.size ? fingerprints(job) : undefined;
   const hasOtherRules = NAME_SETTINGS.some((name) => String(job.configs[name] ?? false).toLowerCase() !== 'false');
   const boundNodes = new Map<JobNode, BoundNode>();
@@ -90,6 +98,7 @@ export function analyseColumns(
     findings: collector.findings.filter((finding) => !isInherited(finding, graph)),
     references: collector.references,
     tableReads: collector.tableReads,
+    unmade: collector.unmade,
     suggestAt(place, offset) {
       const original = graph.nodes.find(({ id, type }) => id === place.node.id && type === place.node.type);
       const bound = boundNodes.get(place.node) ?? boundNodes.get(original ?? graph.node(place.node.id) ?? place.node);

@@ -7,7 +7,7 @@ import { UNKNOWN, type DataType, type StructField } from '../../syntax/sql/data-
 import { parseSqlType } from '../../syntax/sql/parse';
 import { joinTables, stackTables } from './combine';
 import type { Column, FileColumns } from './model';
-import type { Collector } from './resolver';
+import { isRemoved, type Collector } from './resolver';
 import { readColumns } from './read-columns';
 import { SelectList } from './select-list';
 import { NodeReader, type Computed, type ScopeListener, type BoundNode } from './node-reader';
@@ -113,6 +113,7 @@ function applyEffect(effect: ColumnEffect, table: Table, reader: NodeReader, fil
     case 'rename': {
       const known = reader.column(effect.at, true, table);
       if (!effect.to) return { ...table, complete: false };
+      if (!known && isRemoved(reader.collector, effect.from)) reader.collector.unmade.add(effect.to.toLowerCase());
       if (known || table.complete) return renameColumn(table, effect.from, effect.to, reader.place(effect.at));
       return setColumn(table, newColumn(effect.to, UNKNOWN, reader.place(effect.at)));
     }

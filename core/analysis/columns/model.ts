@@ -88,6 +88,8 @@ export interface ColumnAnalysis {
   findings: readonly Finding[];
   references: readonly Reference[];
   tableReads: readonly TableRead[];
+  /** The names, in lower case, that a `rename` would give to a column which the project has taken away. */
+  unmade: ReadonlySet<string>;
   /** What may be written at an offset of a SQL or column value, or key. Undefined in a value of another kind. */
   suggestAt(place: FieldPlace, offset: number): Suggestions | undefined;
 }

@@ -182,7 +182,7 @@ export class NodeReader {
 
 const pathKey = (path: JsonPath, onKey = false): string => `${onKey}\0${path.join('\0')}`;
 
-export function isJoinKey({ values }: BoundNode, path: JsonPath): boolean {
+export function isJoinKey({ values }: Pick<BoundNode, 'values'>, path: JsonPath): boolean {
   return values.type === 'join' && path[0] === 'on' && (path.length > 1 || joinKeys(values) !== undefined);
 }
 

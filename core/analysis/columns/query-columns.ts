@@ -87,8 +87,10 @@ function joinColumns(join: Join, left: Table, visible: Scope, resolver: Resolver
   const right = relationColumns(join, visible, resolver);
   if (join.on) typeOf(join.on, { table: sideBySide(left, right), kind: 'columns', next: visible }, resolver);
   for (const key of join.using ?? []) {
-    const side = columnsNamed(left.columns, key.text).length > 0 ? right : left;
-    resolver.name([key], { table: side, kind: 'aliases' });
+    // It names a column of each side, and where both lack it that is one fault.
+    const has = (side: Table): boolean => columnsNamed(side.columns, key.text).length > 0;
+    for (const table of has(left) || has(right) ? [left, right] : [left])
+      resolver.name([key], { table, kind: 'aliases' });
   }
   const shared = (): string[] =>
     left.columns.map(({ name }) => name).filter((name) => columnsNamed(right.columns, name).length > 0);

@@ -7,7 +7,7 @@ import type { DeclaredField } from '../../syntax/sql/parse-type';
 import { quoteName } from '../../syntax/sql/quote';
 import type { FileColumns, WrittenTable } from './model';
 import type { NodeReader } from './node-reader';
-import { listing, Resolver } from './resolver';
+import { isRemoved, listing, Resolver } from './resolver';
 import { newColumn, tableOf, UNKNOWN_TABLE, type Table } from './table';
 
 const named = (fields: readonly StructField[], name: string): StructField | undefined =>
@@ -63,7 +63,7 @@ function checkDeclared(
   for (const { name, at } of declared.filter(
     (field) => !named(actual.fields, field.name) && !Object.hasOwn(CHANGE_COLUMNS, field.name),
   )) {
-    const certain = table !== undefined && !isJson && (!table.stale || resolver.isRemoved(name));
+    const certain = table !== undefined && !isJson && (!table.stale || isRemoved(reader.collector, name));
     const effect = isJson ? ', so it would be all NULL' : '';
     const message = `${table?.name ?? 'The data at this path'} has no column "${name}"${effect}. ${listing('Its columns are', names)}`;
     resolver.report('schema-mismatch', at, message, certain, spare);

@@ -13,6 +13,7 @@ export interface Collector {
   references: Reference[];
   tableReads: TableRead[];
   tables?: WrittenTables;
+  unmade: Set<string>;
   /** The names of the job's parameters and variables. */
   placeholders: ReadonlySet<string>;
   /** The parameters whose values are numbers. */
@@ -79,7 +80,7 @@ export class Resolver {
     if (this.probe && probed >= 0) Object.assign(this.probe, { scope, prefix: parts.slice(0, probed) });
     const lookup = lookUp(scope, parts, this.inAggregate);
     if (lookup.result === 'missing')
-      this.reportMissing(parts, scope, !lookup.stale || parts.some(({ text }) => this.isRemoved(text)));
+      this.reportMissing(parts, scope, !lookup.stale || parts.some(({ text }) => isRemoved(this.collector, text)));
     if (lookup.result === 'ambiguous')
       this.reportAmbiguous(parts[lookup.at], lookup.columns, !lookup.level.table.stale, true);
     if (lookup.result !== 'found') return { type: UNKNOWN };
@@ -105,7 +106,7 @@ export class Resolver {
         ? 'This field takes a name, not SQL: compute it first, in an Add column step.'
         : listing('Its columns are', names);
       const message = `${side ?? 'The input'} has no column "${name}". ${advice}`;
-      this.report('unknown-column', whole, message, (!table.stale || this.isRemoved(name)) && !lenient, [
+      this.report('unknown-column', whole, message, (!table.stale || isRemoved(this.collector, name)) && !lenient, [
         ...new Set(names),
       ]);
     } else if (!lenient && columns.some((other) => other.origin !== column.origin)) {
@@ -191,15 +192,6 @@ export class Resolver {
     return isNamespace ? this.withoutNamespace(parts.slice(1), kept, scope) : parts;
   }
 
-  /** Whether the project itself takes this column away upstream, so that no other day's file can bring it. */
-  isRemoved(name: string): boolean {
-    const tables = this.collector.tableReads.map(({ table }) => table);
-    return (
-      tables.some(({ removed }) => removed.includes(name.toLowerCase())) &&
-      !tables.some(({ mayHoldMore }) => mayHoldMore)
-    );
-  }
-
   /** A function in a catalog, whose name has several parts, is unknown here and gets no finding. */
   function([name, ...rest]: readonly Name[], mayBeUnknown = false): SqlFunction | undefined {
     if (!name || rest.length > 0) return undefined;
@@ -277,6 +269,15 @@ export class Resolver {
     const message = `${columns.length} columns are named "${name.text}" here. ${remedy}`;
     this.report('ambiguous-column', name, message, certain, candidates);
   }
+}
+
+/** Whether the project itself takes this column away upstream, so that no other day's file can bring it. */
+export function isRemoved({ tableReads, unmade }: Collector, name: string): boolean {
+  const key = name.toLowerCase();
+  return (
+    (unmade.has(key) || tableReads.some(({ table }) => table.removed.includes(key))) &&
+    !tableReads.some(({ table }) => table.mayHoldMore)
+  );
 }
 
 export function listing(lead: string, names: readonly string[]): string {

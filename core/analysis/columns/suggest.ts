@@ -50,6 +50,7 @@ const noNotes = (tables?: WrittenTables): Collector => ({
   findings: [],
   references: [],
   tableReads: [],
+  unmade: new Set(),
   tables,
   placeholders: new Set(),
 });

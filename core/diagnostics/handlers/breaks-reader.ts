@@ -1,6 +1,6 @@
 import type { Break } from '../../analysis/columns/project-facts';
 import type { JobNode } from '../../model/job';
-import { listed, quoted } from '../../text/spelling';
+import { atMost, listed, quoted } from '../../text/spelling';
 import type { JobContext } from '../context/job-context';
 import type { Diagnostic, Report } from '../framework/diagnostic';
 
@@ -27,8 +27,7 @@ export const breaksReader: Diagnostic<JobContext> = {
 };
 
 export function breakInWords({ table, column, readers }: Break): string {
-  const more = readers.length > MAX_NAMED ? [`${readers.length - MAX_NAMED} more`] : [];
-  const who = listed([...readers.slice(0, MAX_NAMED), ...more], 'and');
+  const who = listed(atMost(readers, MAX_NAMED), 'and');
   return `This leaves ${table} without ${quoted(column)}, which is read by ${who}. Keep the column, or change what reads it: F2 on a column renames it in every file.`;
 }
 

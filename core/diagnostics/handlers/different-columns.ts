@@ -4,7 +4,7 @@ import type { ColumnSet } from '../../analysis/columns/model';
 import { setValue } from '../framework/fixes';
 import type { JobContext } from '../context/job-context';
 import type { Diagnostic, Report } from '../framework/diagnostic';
-import { listed, quoted } from '../../text/spelling';
+import { atMost, listed, quoted } from '../../text/spelling';
 import type { JobNode } from '../../model/job';
 import { pathOfHandle } from '../../model/links';
 
@@ -56,6 +56,5 @@ function differences(
 function onlyIn(which: string, own: ColumnSet, other: ColumnSet): string {
   const shared = new Set(other.columns.map(({ name }) => name.toLowerCase()));
   const names = own.columns.filter(({ name }) => !shared.has(name.toLowerCase())).map(({ name }) => quoted(name));
-  const shown = names.length > MAX_NAMED ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
-  return names.length === 0 ? '' : `Only ${which} has ${listed(shown, 'and')}.`;
+  return names.length === 0 ? '' : `Only ${which} has ${listed(atMost(names, MAX_NAMED), 'and')}.`;
 }

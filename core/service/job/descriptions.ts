@@ -4,11 +4,9 @@ import type { JobNode } from '../../model/job';
 import { asText } from '../../syntax/json';
 import { variableOf } from '../../analysis/variables';
 import { typeText } from '../../syntax/sql/data-type';
-import { codeBlock, itemName, paragraphs, plain } from '../markdown';
+import { codeBlock, columnList, itemName, paragraphs, plain } from '../markdown';
 import { hasRows } from '../../catalog/ports';
 import { linkTo } from '../../model/links';
-
-const MAX_COLUMNS_SHOWN = 60;
 
 export function describeNode(node: JobNode, columns: ColumnAnalysis): string | undefined {
   const entry = entryOf(node.type);
@@ -29,11 +27,7 @@ export function describeNode(node: JobNode, columns: ColumnAnalysis): string | u
 function describeColumns(set: ColumnSet | undefined): string {
   if (!set || (set.columns.length === 0 && !set.complete))
     return 'Its columns are not known yet. Preview it, or give the source a schema.';
-  const shown = set.columns.slice(0, MAX_COLUMNS_SHOWN);
-  const width = Math.max(0, ...shown.map(({ name }) => name.length));
-  const lines = shown.map(({ name, type }) => `${name.padEnd(width)}  ${typeText(type)}`.trimEnd());
-  if (set.columns.length > shown.length) lines.push(`… and ${set.columns.length - shown.length} more`);
-  return paragraphs(codeBlock(lines.join('\n')), !set.complete && 'There may be more columns.');
+  return paragraphs(columnList(set.columns), !set.complete && 'There may be more columns.');
 }
 
 export function describeCollected(collect: JobNode, columns: ColumnAnalysis): string {

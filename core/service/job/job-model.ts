@@ -1,5 +1,5 @@
 import { entryOf, fieldsOf, titleOf } from '../../catalog/catalog';
-import type { FieldPlace } from '../../analysis/columns/model';
+import type { Origin } from '../../analysis/columns/model';
 import { editsFor } from '../../edit/edits';
 import type { JobFiles } from '../../model/files';
 import { Graph } from '../../model/graph';
@@ -17,7 +17,7 @@ import { variableOf, Variables } from '../../analysis/variables';
 import { withRunParams } from '../../model/run-params';
 import type { Lens } from '../features';
 import type { Choice, FileLine, FileModel, Snippet, TypedText } from '../file-model';
-import { referenceAt, suggestionsAt } from '../sql-at';
+import { referenceAt, suggestionsAt, tableAt } from '../sql-at';
 import { jobChoices } from './choices';
 import { describeCollected, describeNode } from './descriptions';
 import { nodeSnippets } from './node-snippets';
@@ -68,6 +68,7 @@ export async function jobModel(text: string, files: JobFiles, name: string, opti
     variablesAt: (node, shape) => (takesVariables(shape, node) ? variables().visibleAt(node).map(variableChoice) : []),
     suggestAt: (typed) => suggestionsAt(columns, typed),
     referenceAt: (typed) => referenceAt(columns, typed),
+    tableAt: (typed) => tableAt(columns, typed),
     summaryOf: ({ type, values }) => [titleOf(values), entryOf(type)?.summary(values)].filter(Boolean).join(': '),
     describeItem: (node) => describeNode(node, columns),
     describeVariable(variable, user) {
@@ -95,10 +96,10 @@ function originOf(
 ): Span[] | FileLine | undefined {
   const called = typed.item && typed.path.join() === 'function' ? functionOf(job, typed.item) : undefined;
   if (called) return { file: asText(typed.item?.values.file), line: called.line };
-  const spanOf = ({ node, path, onKey }: FieldPlace): Span =>
+  const spanOf = ({ node, path, onKey, word }: Origin): Span =>
     node.includedBy
       ? locate(json, ['nodes', node.index, 'path'])
-      : locate(json, ['nodes', node.index, ...path], { inKey: onKey });
+      : locate(json, ['nodes', node.index, ...path], { inKey: onKey, word });
   const reference = referenceAt(columns, typed);
   if (reference?.kind === 'column') return [spanOf(reference.column.origin)];
   if (typed.item?.type !== 'quarantine_invalid' || typed.path[0] !== 'rules') return undefined;

@@ -23,7 +23,7 @@ import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
 import { itemName, paragraphs, plain } from '../markdown';
 import { withRunParams } from '../../model/run-params';
 import { itemSnippet } from '../snippets';
-import { referenceAt, suggestionsAt } from '../sql-at';
+import { referenceAt, suggestionsAt, tableAt } from '../sql-at';
 import { querySuggestions, tablesIn, writerOf } from './query-help';
 
 const TIMES_SHOWN = 3;
@@ -90,12 +90,16 @@ export async function pipelineModel(
       const query = queryAt(typed);
       return query && referenceAt(query.columns, { ...typed, item: query.node });
     },
+    tableAt(typed) {
+      const query = queryAt(typed);
+      return query && tableAt(query.columns, { ...typed, item: query.node });
+    },
     summaryOf,
     describeItem: describeStep,
     describeVariable: () => undefined,
     describeValue: ({ item, path }) =>
       !item && path[0] === 'schedule' ? describeSchedule(pipeline.schedule) : undefined,
-    originOf: (typed) => originOf(linted, typed),
+    originOf: (typed) => originOf(linted, typed, queryAt(typed)),
     fileUsing(name) {
       const uses = (step: LoadedStep): boolean =>
         paramsNeededBy(step).includes(name) || !!step.job?.job.params.some((param) => param.name === name);
@@ -196,11 +200,16 @@ function describeSchedule(schedule: Schedule | undefined): string | undefined {
   return paragraphs(plain(scheduleInWords(schedule)), 'Next:', times.join('\n'));
 }
 
-/** The step that writes a table, or the published version that a notebook step runs. */
+/** The alias that made a column, the step that writes a table, or the published version that a notebook step runs. */
 function originOf(
   { document: json, steps }: LintedPipeline,
-  { item, path, text, caret }: TypedText<LoadedStep>,
+  typed: TypedText<LoadedStep>,
+  query: StepQuery | undefined,
 ): Span[] | { file: string } | undefined {
+  const { item, path, text, caret } = typed;
+  const reference = query && referenceAt(query.columns, { ...typed, item: query.node });
+  if (item && reference?.kind === 'column')
+    return [locate(json, ['steps', item.index, 'query'], { word: reference.column.origin.word })];
   const version = Number(item?.values.version);
   if (path.join() === 'notebook' && item?.notebook?.versions.includes(version))
     return { file: versionPath(text, version) };
