@@ -34,8 +34,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const compiled = new CompiledDocuments(context, client, canvases);
 
   new TestExplorer(context, spark);
-  registerAssistant(context, client, canvases);
   const running = registerRunning(context, spark, canvases, choice, pipelines);
+  registerAssistant(context, client, running);
   const pipelineLauncher = registerPipelines(context, client, running, pipelines);
   registerLoads(context, { ...running, pipelineLauncher, pipelines });
   registerCommands(context, {

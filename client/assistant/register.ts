@@ -12,14 +12,16 @@ import { fileStem } from '../../core/protocol/canvas';
 import type { Canvas, Canvases } from '../canvas/canvas';
 import { lintDraft } from './lint-draft';
 import { idOf, inPlainWords, replyOf } from './model';
+import { registerProjectTools, type ToolServices } from './project-tools';
 import { registerTools } from './tools';
 
 /** Lets a canvas talk to the user's own language model, and gives coding agents our tools. */
 export function registerAssistant(
   context: vscode.ExtensionContext,
   client: BaseLanguageClient,
-  canvases: Canvases,
+  services: ToolServices & { canvases: Canvases },
 ): void {
+  const { canvases } = services;
   const underWay = new Map<Canvas, vscode.CancellationTokenSource>();
   const stop = (canvas: Canvas): void => underWay.get(canvas)?.cancel();
 
@@ -66,5 +68,6 @@ export function registerAssistant(
       for (const canvas of underWay.keys()) if (!canvases.showing(canvas.document.uri).includes(canvas)) stop(canvas);
     }),
     ...registerTools(client),
+    ...registerProjectTools(client, services),
   );
 }

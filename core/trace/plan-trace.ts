@@ -31,7 +31,8 @@ export function planTrace(graph: Graph, { where, from, nodes }: TraceScope): Ins
   const ends = nodes.filter((node) => !graph.consumersOf(node).some(({ id }) => ids.has(id))).map(({ id }) => id);
   const start = (node: string, rows: Python, feeding: readonly JobNode[]): Python => {
     // A source is read again for each count, so that a database need send only the rows that match.
-    const isFickle = feeding.some((each) => each.type !== 'source' && mayNotRepeat(each));
+    const isFickle =
+      !isRepeatable(where, 'condition') || feeding.some((each) => each.type !== 'source' && mayNotRepeat(each));
     return call(`${TRACER}.start`, [node, rows], { repeatable: isFickle ? 'False' : undefined });
   };
   const first = graph.from(from);

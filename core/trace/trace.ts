@@ -31,13 +31,21 @@ export interface TraceStep {
 export type TraceOutcome = { status: 'succeeded'; steps: TraceStep[] } | Unfinished;
 
 const passed = z.object({ outputs: z.array(z.number()), findings: z.array(finding) });
-const unfit = z.object({ lacks: z.array(z.string()) });
+/** Of a start that lacks a column of the condition, or has values that it cannot be applied to. */
+const unfit = z.object({ lacks: z.array(z.string()), misfit: z.string() }).partial();
 
 const MOST_NAMED_COLUMNS = 30;
 
 type Count = Pick<TraceStep, 'rows' | 'inferred'>;
 
 const NONE: Count = { rows: 0 };
+
+const MISFIT = {
+  effect: 'note',
+  rows: 0,
+  brief: 'the condition does not fit',
+  message: 'The condition cannot be applied to its values, so none of its rows are traced.',
+} as const;
 
 /** `reports` are the values of the script's `result` events. A node that sent none passed its rows on. */
 export function readTrace(graph: Graph, scope: TraceScope, reports: ReadonlyMap<string, Json>): TraceStep[] {
@@ -54,6 +62,8 @@ export function readTrace(graph: Graph, scope: TraceScope, reports: ReadonlyMap<
   const included = new Map<string, TraceReason[]>();
   for (const node of scope.nodes) {
     const step = stepOf(graph, node, passed.safeParse(reports.get(node.id)).data, counts);
+    const misfit = unfit.safeParse(reports.get(node.id)).data?.misfit;
+    if (misfit !== undefined) step.reasons.push({ ...MISFIT, examples: [misfit] });
     counts.set(node.id, step);
     for (const [port, rows] of Object.entries(step.ports ?? {})) {
       // An include's port is a node of its own, which comes before it.
@@ -109,6 +119,10 @@ const within = ({ id }: JobNode, reasons: TraceReason[]): TraceReason[] =>
   reasons.map((reason) => ({ ...reason, message: `${id}: ${reason.message}` }));
 
 function unfitError(starts: string[], reports: ReadonlyMap<string, Json>): PlainError {
+  for (const link of starts) {
+    const misfit = unfit.safeParse(reports.get(link)).data?.misfit;
+    if (misfit !== undefined) return new PlainError('job', `The condition cannot be applied to ${link}. ${misfit}`);
+  }
   const lists = starts.flatMap((link) => {
     const names = unfit.safeParse(reports.get(link)).data?.lacks;
     const more = names && names.length > MOST_NAMED_COLUMNS ? ', …' : '';

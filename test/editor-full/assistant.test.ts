@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { openCanvas } from '../support/canvas';
 import { test } from '../support/editor';
-import { FILE, play, proposing, TEXT } from '../support/scripted-model';
+import { FILE, invokeTool, play, proposing, TEXT } from '../support/scripted-model';
 
 test('a malformed reply, a failure, a stop and a discard change nothing', async ({ editor }) => {
   const cutOff = { text: '```json\n{ "nodes": [{ "id": ' };
@@ -39,17 +39,7 @@ test('a malformed reply, a failure, a stop and a discard change nothing', async 
 
 test('a coding agent can read the catalog, lint a job and ask for its columns', async ({ editor }) => {
   await editor.write({ [FILE]: TEXT });
-  const invoke = (name: string, input: object): Promise<string> =>
-    editor.evaluate(
-      async ({ lm }, call) => {
-        const { content } = await lm.invokeTool(`jobgraph_${call.name}`, {
-          input: call.input,
-          toolInvocationToken: undefined,
-        });
-        return content.map((part) => (part as { value: string }).value).join('');
-      },
-      { name, input },
-    );
+  const invoke = (name: string, input: object) => invokeTool(editor, name, input);
   expect.soft(await invoke('describe_catalog', { formats: ['kafka'] })).toContain('bootstrap_servers');
   expect
     .soft(await invoke('columns_at_node', { path: FILE, node: 'both' }))

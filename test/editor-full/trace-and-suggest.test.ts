@@ -2,8 +2,12 @@ import { expect } from 'vitest';
 import { openCanvas } from '../support/canvas';
 import { eventually, test } from '../support/editor';
 import { clustersFile, SPARK } from '../support/editor-spark';
+import { repository } from '../support/repository';
+import { invokeTool } from '../support/scripted-model';
 
 const ORDERS = Array.from({ length: 150 }, (_, at) => `${at + 1},${['paid', 'void', 'paid'][at % 3]},${at % 4}`);
+
+const FILES = { 'jobgraph.json': clustersFile(), 'orders.csv': ['id,status,qty', ...ORDERS].join('\n') };
 
 const JOB = {
   version: 1,
@@ -16,7 +20,7 @@ const JOB = {
 };
 
 test('a dropped row is traced to its filter, and ticked suggestions become a check', async ({ editor }) => {
-  await editor.write({ 'jobgraph.json': clustersFile(), 'orders.csv': ['id,status,qty', ...ORDERS].join('\n') });
+  await editor.write(FILES);
   const canvas = await openCanvas(editor, 'orders.job.json', JOB);
   const { panel } = canvas;
   await editor.command('jobgraph.previewNode', editor.uri('orders.job.json'), 'orders');
@@ -42,4 +46,38 @@ test('a dropped row is traced to its filter, and ticked suggestions become a che
     { rule: 'invalid_count', column: 'status', valid_values: ['paid', 'void'] },
   ]);
   await editor.screenshot('suggest-added');
+});
+
+test('a coding agent gets lineage, a diff and a trace, and values only once the user has seen them', async ({
+  editor,
+}) => {
+  const path = 'project/orders.job.json';
+  await editor.write({ 'project/orders.csv': '' });
+  const edited = JSON.stringify(JOB).replace('qty >= 0', 'qty >= 1');
+  repository({ ...FILES, 'orders.job.json': JOB }, { 'orders.job.json': edited }, editor.path('project'));
+  await editor.open(path, 'text');
+  const answer = async (question: string, button: string): Promise<string> => {
+    const dialog = editor.page.locator('.monaco-dialog-box', { hasText: question });
+    await dialog.waitFor(SPARK);
+    const words = await dialog.innerText();
+    await editor.screenshot(`tool ${question}`);
+    await dialog.getByRole('button', { name: button, exact: true }).click();
+    await dialog.waitFor({ state: 'detached' });
+    return words;
+  };
+
+  const lineage = () => invokeTool(editor, 'column_lineage', { table: 'out', column: 'qty' }).catch(String);
+  await eventually(lineage).toContain(`{"file":"${path}","node":"orders","column":"qty"}`);
+  expect(await invokeTool(editor, 'diff_job', { path })).toMatch(/paid \(filter\) is changed[^]*\+ qty >= 1/);
+
+  const traced = invokeTool(editor, 'trace_rows', { path, where: 'id = 2', values: true });
+  expect(await answer('Trace rows through a job', 'Yes')).toMatch(/on.local[^]*id.=.2/);
+  expect(await answer('Send these values', 'Cancel')).toContain("paid: status = 'void'");
+  expect(await traced).toMatch(/status = 'paid' is false[^]*withheld/);
+  expect(await traced).not.toContain('void');
+
+  const compared = invokeTool(editor, 'diff_job', { path, data: true, key: ['id'], values: true });
+  await answer('Compare the rows', 'Yes');
+  await answer('Send these values', 'Send');
+  expect(await compared).toMatch(/The rows of out: 25 removed[^]*out, removed: id = \d+, status = "paid", qty = 0/);
 });

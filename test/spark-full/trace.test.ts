@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import type { JsonObject } from '../../core/syntax/json';
@@ -8,8 +8,8 @@ import { project } from '../spark/runner/jobs';
 import { jsonDestination, jsonLines, jsonSource, linked } from '../support/jobs';
 import { GRAPH_SCHEMA, randomRows } from '../support/random-graphs';
 import { randomTrace } from '../support/random-traces';
-import type { Files } from '../support/scratch';
-import { describeOnEngines, testRunner, type Engine } from '../support/spark';
+import { writeFiles, type Files } from '../support/scratch';
+import { describeOnEngines, runJob, testRunner, type Engine } from '../support/spark';
 
 const FILES = {
   'orders.json': jsonLines([
@@ -24,6 +24,7 @@ const FILES = {
     { customer: 'a', city: 'Rome' },
     { customer: 'b', city: 'Lima' },
   ]),
+  'codes.json': jsonLines([{ id: 'C1' }]),
   'clean.json': [
     { type: 'rename', mappings: { id: 'number' } },
     { type: 'check', rules: [{ rule: 'range', column: 'amount', min: 0, code: 'negative' }] },
@@ -69,6 +70,7 @@ describeOnEngines('a trace', (on) => {
         { id: 'cities', type: 'group_by', by: ['city'], agg: ['sum(amount) AS total'] },
         jsonDestination('out'),
       ),
+      jsonSource('codes', { schema: 'id STRING' }),
       jsonDestination('unpaid', { input: 'paid.rest' }),
       ...branch({ id: 'clean', type: 'include', path: 'clean.json' }, jsonDestination('good')),
       jsonDestination('bad', { input: 'clean.invalid' }),
@@ -80,7 +82,7 @@ describeOnEngines('a trace', (on) => {
     ]);
     const { counts, why, step } = await trace(file, 'id < 5');
     expect(counts).toEqual({
-      ...{ orders: 4, customers: 0, paid: 2, named: 2, cities: 2, out: 2, unpaid: 2 },
+      ...{ orders: 4, customers: 0, codes: 0, paid: 2, named: 2, cities: 2, out: 2, unpaid: 2 },
       ...{ clean: 3, good: 3, bad: 1, twice: 3, sum: null, sums: null },
     });
     expect
@@ -95,6 +97,7 @@ describeOnEngines('a trace', (on) => {
         "Dropped 1 row of paid with no match in customers on customer. | customer = 'z'",
         "Made 2 rows of 1 row of paid with several matches in customers on customer. | customer = 'a'",
       ]);
+    expect.soft(why('codes')?.[0]).toMatch(/cannot be applied to its values.*C1/);
     expect.soft(why('clean')).toEqual(['clean/check: Dropped 1 row that broke the rule negative. | amount = -5']);
     expect.soft([step('paid')?.ports, step('clean')?.ports]).toEqual([{ rest: 2 }, { invalid: 1 }]);
     expect.soft(why('twice')?.[0]).toMatch(/found again by .* \| id, customer, status, tags$/);
@@ -189,4 +192,25 @@ describeOnEngines('a trace', (on) => {
       expect(Object.keys(counts).filter((id) => step(id)?.inferred)).toEqual([]);
       expect(new Set(Object.values(counts)).size).toBeGreaterThan(3);
     });
+});
+
+test('a trace and a suggestion read all of an incremental source, and change no destination and no state', async () => {
+  const load = linked(
+    jsonSource('orders', { path: 'in', schema: 'id INT', incremental: { by: 'file' } }),
+    jsonDestination('out', { mode: 'append' }),
+  );
+  const file = await jobIn('classic', load, { 'in/1.json': jsonLines([{ id: 1 }]) });
+  const folder = path.dirname(file);
+  expect(await runJob(folder, 'a.job.json')).toMatchObject({ status: 'succeeded' });
+  writeFiles(folder, { 'in/2.json': jsonLines([{ id: 2 }]) });
+  const everyFile = () =>
+    readdirSync(folder, { recursive: true, withFileTypes: true }).map((entry) => {
+      const name = path.join(entry.parentPath, entry.name);
+      return [name, entry.isFile() && readFileSync(name, 'base64')];
+    });
+  const before = everyFile();
+  expect(before.join()).toContain('_jobgraph_state');
+  expect((await trace(file, 'id > 0')).counts).toEqual({ orders: 2, out: 2 });
+  expect(await testRunner.suggest({ file, node: 'out' })).toMatchObject({ status: 'succeeded', rows: 2 });
+  expect(everyFile()).toEqual(before);
 });

@@ -21,3 +21,16 @@ export const play = (editor: EditorWindow, ...replies: ScriptedReply[]) =>
   editor.command('scriptedModel.play', ...(replies.length > 0 ? [replies] : []));
 export const modelLog = (editor: EditorWindow) =>
   editor.evaluate(({ commands }) => commands.executeCommand<{ requests: string[][] }>('scriptedModel.log'));
+
+/** Calls one of our language-model tools as an agent does, and gives its answer. */
+export const invokeTool = (editor: EditorWindow, name: string, input: object): Promise<string> =>
+  editor.evaluate(
+    async ({ lm }, call) => {
+      const { content } = await lm.invokeTool(`jobgraph_${call.name}`, {
+        input: call.input,
+        toolInvocationToken: undefined,
+      });
+      return content.map((part) => (part as { value: string }).value).join('');
+    },
+    { name, input },
+  );

@@ -12,11 +12,15 @@ from pyspark.sql.types import BooleanType, NullType
 from ...engine.checkpoints import materialize
 from ...engine.coercion import exact_comparisons
 from ...engine.node import Node
-from ...engine.spark_errors import condition_of, is_spark_error, spark_message
+from ...engine.spark_errors import root_condition_of, spark_message
 from .findings import Finding, finding
 from .inference import infer_marks
 from .marks import MARK, Rows, is_true
 from .passages import Frames, Passage, Transform, as_list
+
+MISSING_COLUMN = ("UNRESOLVED_COLUMN", "FIELD_NOT_FOUND")
+WRONG_TYPE = ("CAST_INVALID_INPUT", "USER_RAISED_EXCEPTION")
+"""Two sources may each have an `id`, of which one is text. The second is how text is kept from meeting a number."""
 
 
 class Tracer:
@@ -29,23 +33,19 @@ class Tracer:
     def start(self, node: Node, df: DataFrame, *, repeatable: bool = True) -> DataFrame:
         """Marks the rows that match, if they have the condition's columns."""
         _ = df.schema  # Over Connect, a fault of the rows' own must not pass for the condition's.
-        try:
-            marked = df.withColumn(MARK, is_true(self._condition_on(node, df)))
-        except AnalysisException as error:
-            if not (condition_of(error) or "").startswith(("UNRESOLVED_COLUMN", "FIELD_NOT_FOUND")):
-                raise node.error(
-                    f"The condition to trace cannot be used on {node.id}. {spark_message(error)}"
-                ) from None
-            node.run.events.emit("result", node=node.id, value={"lacks": df.columns})
-            return df
         with node.running():
             try:
+                marked = df.withColumn(MARK, is_true(self._condition_on(node, df)))
                 rows = Rows.of(marked if repeatable else materialize(node.run, marked))
             except Exception as error:
-                if not is_spark_error(error) or node.run.cancellation.requested:
+                cause = root_condition_of(error) or ""
+                if cause.startswith(MISSING_COLUMN):
+                    node.run.events.emit("result", node=node.id, value={"lacks": df.columns})
+                elif isinstance(error, AnalysisException) or cause.startswith(WRONG_TYPE):
+                    node.run.events.emit("result", node=node.id, value={"misfit": spark_message(error)})
+                else:
                     raise
-                advice = "Correct the condition, or start the trace at another node."
-                raise node.error(f"The rows to trace could not be picked. {spark_message(error)} {advice}") from None
+                return df
         self._report(node, [rows], [])
         return rows.plain
 
