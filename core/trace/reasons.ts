@@ -6,9 +6,9 @@ import { table, type Table } from '../run/events';
 import { counted } from '../run/wording';
 import { asText, asTexts, type Json } from '../syntax/json';
 import { listed } from '../text/spelling';
-import { conjuncts } from './sql';
+import { conjuncts, soleCondition } from './sql';
 
-export type TraceEffect = 'dropped' | 'multiplied' | 'merged' | 'inferred' | 'lost' | 'note';
+export type TraceEffect = 'dropped' | 'multiplied' | 'merged' | 'reduced' | 'inferred' | 'lost' | 'note';
 
 export interface TraceReason {
   effect: TraceEffect;
@@ -124,12 +124,12 @@ function wordsFor(node: JobNode, found: Finding, port: string | undefined): Word
     case 'fewer':
       return fewerWords(node, found, port);
     case 'more':
-      return ['multiplied', actorOf(node), `Made ${into} of ${rows}, by ${actorOf(node)}.`];
+      return ['multiplied', `by ${actorOf(node)}`, `Made ${into} of ${rows}, by ${actorOf(node)}.`];
     case 'inferred':
       return [
         'inferred',
         `by ${listed(found.columns, 'and')}`,
-        `No mark passes ${actorOf(node)}, so the rows of ${own} were found again by the columns that it keeps.`,
+        `Rows cannot be followed through ${actorOf(node)}, so those of ${own} were found again by the columns that it keeps.`,
       ];
     case 'lookalike':
       return [
@@ -152,16 +152,18 @@ function fewerWords(node: JobNode, { rows, into }: Finding, port: string | undef
   if (type === 'limit')
     return ['dropped', `limit ${String(values.count)}`, `Dropped ${lost} beyond the first ${String(values.count)}.`];
   if (type === 'sample') return ['dropped', 'not in the sample', `Dropped ${lost} that the sample did not draw.`];
-  if (type === 'filter') {
-    const condition = oneLine(asText(values.condition));
+  const condition = oneLine((type === 'sql' ? soleCondition(asText(values.query)) : asText(values.condition)) ?? '');
+  if (condition) {
     return [
       'dropped',
       condition,
       `${port ? `Sent ${lost} to ${port}` : `Dropped ${lost}`}: ${condition} was not true.`,
     ];
   }
-  const what = into === 0 ? 'Dropped' : 'Dropped or merged';
-  return ['dropped', actorOf(node), `${what} ${lost} of ${rows.toLocaleString('en')}, by ${actorOf(node)}.`];
+  if (into === 0) return ['dropped', `by ${actorOf(node)}`, `Dropped ${lost}, by ${actorOf(node)}.`];
+  // Only the counts are known, and a group is one row too.
+  const change = `${counted(rows, 'row')} to ${into.toLocaleString('en')}`;
+  return ['reduced', change, `Went from ${change}, as ${actorOf(node)} dropped or merged some.`];
 }
 
 function actorOf({ type, values }: JobNode): string {
@@ -171,14 +173,10 @@ function actorOf({ type, values }: JobNode): string {
 }
 
 function examplesOf({ columns, rows }: Table): string[] {
-  const shown = (value: Json, type = ''): string =>
-    value === null
-      ? 'NULL'
-      : typeof value === 'string'
-        ? type === 'string'
-          ? `'${value}'`
-          : value
-        : JSON.stringify(value);
+  const shown = (value: Json, type: string): string => {
+    if (typeof value !== 'string') return value === null ? 'NULL' : JSON.stringify(value);
+    return type === 'string' ? `'${value}'` : value;
+  };
   const lines = rows.map((row) => columns.map(({ name, type }, at) => `${name} = ${shown(row[at] ?? null, type)}`));
   return [...new Set(lines.map((line) => line.join(', ')))];
 }

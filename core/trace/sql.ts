@@ -124,6 +124,19 @@ export function markedQuery(query: string, views: readonly string[]): MarkedQuer
   };
 }
 
+/** The WHERE of a query in which nothing else can leave out a row or merge two. */
+export function soleCondition(query: string): string | undefined {
+  const parsed = parseSqlQuery(query);
+  const tokens = tokensOf(query);
+  const [select] = parsed.tree.terms;
+  const at = tokens.findIndex(({ key }) => key === 'WHERE');
+  const isSimple = parsed.whole && select?.kind === 'select' && select.from.length === 1 && select.where.length === 1;
+  const reshapes = groupsCalled(parsed).some((group) => group === 'agg' || group === 'generator');
+  if (!isSimple || reshapes || countOf(tokens, 'SELECT') !== 1 || countOf(tokens, 'DISTINCT') > 0) return undefined;
+  const condition = query.slice(tokens[at]?.end).replace(/;\s*$/, '');
+  return parseSqlExpression(condition).whole && countOf(tokens, 'TABLESAMPLE') === 0 ? condition : undefined;
+}
+
 function isPlain(item: FromItem): boolean {
   if (item.kind !== 'join') return item.kind === 'lateral-view';
   const isRenamed = item.relation.kind === 'table' && (item.alias?.columns.length ?? 0) > 0;

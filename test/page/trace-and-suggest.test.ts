@@ -16,7 +16,14 @@ const TABLE = {
 };
 
 function showPreview(editor: BarePage, link: string): void {
-  const facts = { truncated: false, sampled: [], warnings: [], seconds: 0, profile: profileColumns(TABLE) };
+  const facts = {
+    truncated: false,
+    sampled: [],
+    increments: [],
+    warnings: [],
+    seconds: 0,
+    profile: profileColumns(TABLE),
+  };
   editor.jobs.handle(previewRequest, ({ node }) => ({
     outcome: { status: 'succeeded', preview: { node, ...TABLE, ...facts } } as const,
   }));

@@ -136,6 +136,12 @@ describeOnEngines('a trace', (on) => {
         ),
         ...branch({ id: 'nested', type: 'sql', query: 'SELECT DISTINCT customer FROM (SELECT * FROM _df)' }),
         ...branch({ id: 'latest', type: 'keep_latest', keys: ['customer'], order_by: ['amount'] }),
+        ...branch({ id: 'any_one', type: 'drop_duplicates', columns: ['customer'] }),
+        ...branch(
+          { id: 'seen', type: 'collect', column: 'amount', as: 'amounts' },
+          holds('known', 'amount IN ({{amounts}})'),
+          { id: 'long', type: 'unpivot', columns: ['id', 'amount'] },
+        ),
         ...branch({ id: 'typed', type: 'validate_schema', rules: [{ field: 'id', type: 'number', max_value: 4 }] }),
         ...branch({ id: 'off', type: 'join', with: 'absent', on: ['id'], skip_if_false: false }),
         jsonSource('absent'),
@@ -144,10 +150,11 @@ describeOnEngines('a trace', (on) => {
       ]);
       const { counts, why, step } = await trace(file, 'id = 5');
       expect.soft(counts).toMatchObject({ four: 1, same_text: 1, in_place: 1, first: 0, fifth: 1, renamed: 1 });
-      expect.soft(counts).toMatchObject({ nested: 1, latest: 0, typed: 0, off: 1, quiet: 1 });
+      expect.soft(counts).toMatchObject({ nested: 1, latest: 0, known: 1, long: 2, typed: 0, off: 1, quiet: 1 });
       expect.soft(Object.keys(counts).filter((id) => step(id)?.inferred)).toEqual(['nested']);
       expect.soft(why('nested')?.[1]).toMatch(/orders has 1 other row with the same values/);
       expect.soft(why('latest')?.[0]).toMatch(/keeps the latest by amount. \| customer = 'b', amount = 20/);
+      expect.soft(why('any_one')?.at(-1)).toMatch(/a run may keep either/);
       expect.soft(why('typed')).toEqual(['Dropped 1 row that broke the rule for id. | id = 5']);
     });
 

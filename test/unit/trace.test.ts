@@ -3,7 +3,7 @@ import { Graph } from '../../core/model/graph';
 import { readJob } from '../../core/model/job';
 import type { Json, JsonObject } from '../../core/syntax/json';
 import { cellCondition, rowCondition } from '../../core/trace/cell-conditions';
-import { conjuncts, MARK, markedQuery, overlookingMark } from '../../core/trace/sql';
+import { conjuncts, MARK, markedQuery, overlookingMark, soleCondition } from '../../core/trace/sql';
 import { countAt, readTrace, traceSummary } from '../../core/trace/trace';
 import { jsonDestination, jsonSource, linked } from '../support/jobs';
 
@@ -41,6 +41,12 @@ test('only the views whose rows a query gives carry a mark', () => {
   const carried = (query: string) => markedQuery(query, ['t', 'u', 'unused'])?.carried;
   expect(carried('SELECT * FROM U x JOIN t USING (a) ORDER BY a LIMIT 3')).toEqual([1, 0]);
   expect(carried('SELECT a FROM t LEFT ANTI JOIN u USING (a)')).toEqual([0]);
+});
+
+test('a query’s WHERE is blamed only where nothing else can drop a row', () => {
+  expect(soleCondition('SELECT a FROM t WHERE a > 1;')?.trim()).toBe('a > 1');
+  const others = ['a FROM t JOIN u USING (a) WHERE a > 1', 'a FROM t WHERE a > 1 LIMIT 2', 'max(a) FROM t WHERE a > 1'];
+  expect(others.map((query) => soleCondition(`SELECT ${query}`))).toEqual([undefined, undefined, undefined]);
 });
 
 test('a cell’s value stays a value in its condition', () => {

@@ -38,6 +38,15 @@ export function UntrustedNotice(): ReactElement {
   );
 }
 
+/** In place of a panel that can do nothing without Spark. */
+export function UntrustedPanel(): ReactElement {
+  return (
+    <div className="preview-message">
+      <UntrustedNotice />
+    </div>
+  );
+}
+
 interface FailureProps {
   failure: RunFailure;
   ofPipeline?: boolean;

@@ -14,7 +14,7 @@ import { BatchNotice } from './batch-notice';
 import { traceItems } from './cell-menu';
 import { DataGrid } from './data-grid';
 import { marksOf } from './mark-badge';
-import { FailureNotice, NodeLink, Notice, Spinner, UntrustedNotice } from './notices';
+import { FailureNotice, NodeLink, Notice, Spinner, UntrustedPanel } from './notices';
 import {
   cancelPreview,
   canMakeTest,
@@ -50,13 +50,7 @@ export function PreviewPanel(): ReactElement {
   const data = shown?.outcome.status === 'succeeded' ? shown.outcome.preview : undefined;
   const again = (changes: Partial<PreviewOrder> = {}): void =>
     void (shown && preview(store, { ...shown.order, ...changes }));
-  if (!trusted) {
-    return (
-      <div className="preview-message">
-        <UntrustedNotice />
-      </div>
-    );
-  }
+  if (!trusted) return <UntrustedPanel />;
 
   return (
     <div className="preview-panel">

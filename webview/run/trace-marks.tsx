@@ -14,6 +14,7 @@ export const EFFECT_LOOKS: Record<TraceEffect, { icon: string; className: string
   lost: { icon: 'question', className: 'severity-warning', word: 'Trail ends' },
   dropped: { icon: 'circle-slash', className: 'severity-error', word: 'Dropped' },
   multiplied: { icon: 'copy', className: 'severity-warning', word: 'Multiplied' },
+  reduced: { icon: 'filter', className: 'severity-warning', word: 'Reduced' },
   inferred: { icon: 'question', className: 'severity-info', word: 'Inferred' },
   merged: { icon: 'combine', className: 'severity-info', word: 'Merged' },
   note: { icon: 'info', className: 'severity-info' },

@@ -6,7 +6,7 @@ import { Icon } from '../controls/icon';
 import { Select, TextInput } from '../controls/inputs';
 import { update, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
-import { FailureNotice, NodeLink, Spinner, UntrustedNotice } from './notices';
+import { FailureNotice, NodeLink, Spinner, UntrustedPanel } from './notices';
 import { useRun } from './run-store';
 import { EFFECT_LOOKS } from './trace-marks';
 import { cancelTrace, stepsValidAt, trace, useTrace, useTraceState, type TraceState } from './trace-store';
@@ -16,13 +16,7 @@ export function TracePanel(): ReactElement {
   const store = useStore<TraceState>();
   const { shown, pending } = useTrace();
   const trusted = useRun(({ setup }) => setup?.trusted !== false);
-  if (!trusted) {
-    return (
-      <div className="preview-message">
-        <UntrustedNotice />
-      </div>
-    );
-  }
+  if (!trusted) return <UntrustedPanel />;
   return (
     <div className="preview-panel">
       <TraceForm />
