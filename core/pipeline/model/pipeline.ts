@@ -1,10 +1,11 @@
 import type { WriteMode } from '../../metamodel/entry';
 import { choiceOf } from '../../metamodel/shapes';
 import { readJob, type Param } from '../../model/job';
+import { listingParams } from '../../params/listed-params';
 import { asList, asObject, asText, asTexts, isObject, type JsonObject } from '../../syntax/json';
 import { parseJson, type JsonDocument } from '../../syntax/json-document';
 import { readAlerts, type Alerts } from './alerts';
-import { LAYER, LAYERS, loadModeOf, RUNS_ON, type Layer } from './fields';
+import { LAYER, LAYERS, loadModeOf, RUNS_ON, stepFields, type Layer } from './fields';
 
 export const PIPELINE_VERSION = 1;
 export const PIPELINE_SUFFIX = '.pipeline.json';
@@ -65,7 +66,9 @@ export function parsePipeline(text: string): PipelineDocument {
     params: readJob({ params: root.params }).params,
     schedule: asText(cron) ? { cron: asText(cron), timezone: asText(timezone) || 'UTC' } : undefined,
     alerts: readAlerts(root.alerts),
-    steps: asList(root.steps).flatMap((values, index) => (isObject(values) ? [readStep(values, index)] : [])),
+    steps: asList(root.steps).flatMap((values, index) =>
+      isObject(values) ? [readStep(listingParams(values, stepFields), index)] : [],
+    ),
   };
   return { ...json, pipeline, tooNew: typeof root.version === 'number' && root.version > PIPELINE_VERSION };
 }

@@ -208,6 +208,7 @@ export const PIPELINE_CASES: DiagnosticCases = {
       { text: clean({ table: '{n}', for_each: [{ n: 'a' }, { n: 'b c' }] }), at: '{' },
     ],
     silent: [
+      clean({ table: '{n}', load: 'merge', merge_keys: '{keys}', for_each: [{ n: 'a', keys: ['id'] }] }),
       clean({ table: 'orders_{n}', for_each: [{ n: 1 }, { n: 2 }] }),
       clean({ query: 'SELECT {n}', load: 'append', for_each: [{ n: 1 }, { n: 2 }] }),
     ],
