@@ -51,6 +51,7 @@ import { notAggregated } from './handlers/not-aggregated';
 import { nullComparison } from './handlers/null-comparison';
 import { orphan } from './handlers/orphan';
 import { outerJoinFilter } from './handlers/outer-join-filter';
+import { outerJoinWhere } from './handlers/outer-join-where';
 import { overwritesSource } from './handlers/overwrites-source';
 import { placeholderSpelling } from './handlers/placeholder-spelling';
 import { plainSecret } from './handlers/plain-secret';
@@ -164,6 +165,7 @@ export const JOB_DIAGNOSTICS: readonly Diagnostic<JobContext>[] = [
   positionalUnion,
   fanOut,
   outerJoinFilter,
+  outerJoinWhere,
   incrementLookup,
   incrementTotals,
   incrementLimited,

@@ -13,6 +13,7 @@ import { invalidPattern } from '../diagnostics/handlers/invalid-pattern';
 import { keyedColumns } from '../diagnostics/handlers/keyed-columns';
 import { qualifyClause } from '../diagnostics/handlers/qualify-clause';
 import { nullComparison } from '../diagnostics/handlers/null-comparison';
+import { outerJoinWhere } from '../diagnostics/handlers/outer-join-where';
 import { quotedColumn } from '../diagnostics/handlers/quoted-column';
 import { requiredField } from '../diagnostics/handlers/required-field';
 import { syntax } from '../diagnostics/handlers/syntax';
@@ -92,6 +93,7 @@ export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   nullComparison,
   invalidPattern,
   qualifyClause,
+  outerJoinWhere,
   datePattern,
   invalidForEach,
   missingParam,

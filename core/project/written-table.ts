@@ -135,11 +135,7 @@ function mayFindMore({ values }: Use, { lies }: Place): boolean {
 }
 
 function sharedMergeKeys(uses: readonly Use[]): string[] | undefined {
-  const lists = uses.map(({ values, place }) =>
-    place.isExact && modeOf(values) === 'merge' && isBlank(values.merge_condition) && isBlank(values.merge_actions)
-      ? asTexts(values.merge_keys)
-      : [],
-  );
+  const lists = uses.map(({ values, place }) => (place.isExact ? rowKeyOf(values) : []));
   const spellings = new Set(
     lists.map((keys) =>
       keys
@@ -149,4 +145,10 @@ function sharedMergeKeys(uses: readonly Use[]): string[] | undefined {
     ),
   );
   return spellings.size === 1 && lists[0]?.length ? lists[0] : undefined;
+}
+
+function rowKeyOf(values: JsonObject): string[] {
+  const [mode, keys] = [modeOf(values), asTexts(values.merge_keys)];
+  if (mode === 'history' && keys.length > 0) return [...keys, 'valid_from'];
+  return mode === 'merge' && isBlank(values.merge_condition) && isBlank(values.merge_actions) ? keys : [];
 }

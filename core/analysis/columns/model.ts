@@ -145,7 +145,7 @@ export interface WrittenTable {
   writers: readonly string[];
   /** Why not all of its columns are known, as a sentence. */
   trailEnd?: string;
-  /** Where every writer merges on these columns, so that they identify a row. */
+  /** Where every writer merges on these columns, so that they identify a row. A history has `valid_from` too. */
   mergeKeys?: readonly string[];
 }
 

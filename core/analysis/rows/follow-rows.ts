@@ -109,8 +109,10 @@ function filtered(rows: Rows, condition: string): Rows {
   };
 }
 
-/** Such as `amount > 0`, which singles out no row. */
+/** Such as `amount > 0`, which singles out no row, as a bound on a time may. */
 const isLoose = (term: Expression): boolean =>
   term.kind === 'predicate' &&
   ['>', '>=', '!=', '<>'].includes(term.comparison?.operator ?? '') &&
-  term.operands[1]?.kind === 'literal';
+  term.operands[1]?.kind === 'literal' &&
+  term.operands[1].type.kind === 'simple' &&
+  !/^(string|date|timestamp)/.test(term.operands[1].type.name);

@@ -33,7 +33,29 @@ const UNDECLARED = { format: 'delta', schema: undefined };
 const afterLeftJoin = (condition: string, more: Joined = {}): string =>
   joined({ right: [], join: { how: 'left' }, ...more, then: [...(more.then ?? []), filter(condition)] });
 
+const querying = (query: string): string =>
+  flow({ transforms: [{ type: 'sql', inputs: { visits: 'side' }, query }], beside: [VISITS] });
+
+const LEFT_JOINED = 'SELECT o.id FROM _df o LEFT JOIN visits v ON o.id = v.id';
+
 export const JOIN_CASES: DiagnosticCases = {
+  'outer-join-where': {
+    fires: [
+      { text: querying(`${LEFT_JOINED} WHERE o.qty > 0 AND V.site = 'a'`), at: 'V.site' },
+      {
+        text: querying(
+          'WITH a AS (SELECT * FROM (SELECT id FROM _df LEFT OUTER JOIN visits USING (id) WHERE visits.ok)) SELECT * FROM a',
+        ),
+        at: 'visits.ok',
+      },
+    ],
+    silent: [
+      `${LEFT_JOINED} AND v.site = 'a' WHERE o.qty > 0`,
+      `${LEFT_JOINED} WHERE v.id IS NULL OR v.views > 0`,
+      `${LEFT_JOINED} WHERE EXISTS (SELECT 1 FROM visits v WHERE v.ok)`,
+      `${LEFT_JOINED} UNION ALL SELECT v.id FROM visits v WHERE v.ok`,
+    ].map(querying),
+  },
   'fan-out': {
     fires: [
       { text: joined({}), at: ON_ID, says: 'for each day, and sum(qty) in "s2" counts it', fixedHas: WIDER },

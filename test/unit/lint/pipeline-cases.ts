@@ -172,6 +172,15 @@ export const PIPELINE_CASES: DiagnosticCases = {
     ],
     silent: [SOUND],
   },
+  'outer-join-where': {
+    fires: [
+      {
+        text: clean({ query: 'SELECT a.id FROM bronze.orders a LEFT JOIN bronze.orders b USING (id) WHERE b.qty > 1' }),
+        at: 'b.qty',
+      },
+    ],
+    silent: [SOUND],
+  },
   'date-pattern': {
     fires: [
       {
