@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { build } from 'esbuild';
 import { expect, test, vi } from 'vitest';
 import { listRuns } from '../../runner/history/history';
+import { stateKeyOf } from '../../runner/history/state-folder';
 import { forNode } from '../../scripts/bundling';
 import { jsonDestination, jsonLines, jsonSource, linked, writtenRows } from '../support/jobs';
 import { notebookStep, sqlStep } from '../support/notebooks';
@@ -29,20 +30,20 @@ test.concurrent('a failed scheduled run posts one alert, with no secret and no r
   const cli = `${scratchFolder()}/cli.js`;
   await build({ ...forNode, entryPoints: ['cli/main.ts'], outfile: cli });
   const query = "SELECT CAST(who || '${env:SALT}' AS INT) AS n FROM VALUES ('a' || 'da') AS people(who)";
-  const write = (cron: string) =>
-    project.write([sqlStep('people', query, { retries: 1, retry_delay: 0 })], {
-      schedule: { cron },
-      alerts: { webhook: '${env:HOOK}', on: ['failed', 'late', 'volume'] },
-    });
-  // Due within a second. The schedule then gives way to one that is not, before a second run could follow.
-  write('* * * * * *');
+  // The scheduler last looked before the time that was due a minute ago.
+  const due = new Date(Date.now() - 60_000);
+  const schedule = { cron: `${due.getUTCMinutes()} ${due.getUTCHours()} * * *`, timezone: 'UTC' };
+  const state = { schedule: JSON.stringify(schedule), doneUntil: new Date(due.getTime() - 3_600_000).toISOString() };
+  writeFiles(project.folder, { [`.jobgraph/schedules/${stateKeyOf(project.file)}.json`]: state });
+  project.write([sqlStep('people', query, { retries: 1, retry_delay: 0 })], {
+    schedule,
+    alerts: { webhook: '${env:HOOK}', on: ['failed', 'late', 'volume'] },
+  });
   const env = { ...process.env, HOOK: url, SALT: 'pepper-1234' };
   const scheduler = spawn(process.execPath, [cli, 'schedule'], { cwd: project.folder, env });
   context.onTestFinished(() => void scheduler.kill('SIGKILL'));
   const printed = text(scheduler.stdout);
-  const patiently = { timeout: 120_000, interval: 50 };
-  await vi.waitUntil(async () => (await listRuns(project.folder)).length > 0, patiently);
-  write('0 0 29 2 *');
+  const patiently = { timeout: 120_000, interval: 200 };
   const run = await vi.waitUntil(async () => (await listRuns(project.folder)).find(({ alerts }) => alerts), patiently);
   scheduler.kill('SIGTERM');
   await once(scheduler, 'exit');
