@@ -75,5 +75,6 @@ def forget_deleted_table(run: Run, table: str, layer_folder: str) -> None:
 
 
 def load_table(run: Run, df: DataFrame, target: Target, period: str | None = None) -> None:
-    """In a reprocess the rows outside the period are left out."""
+    """In a reprocess the rows outside the period are left out. A target that replaces the period names it by itself."""
+    period = period or target.replace_where
     run.write(df.filter(period) if period else df, target)
