@@ -17,8 +17,8 @@ export interface CompileOptions {
   /** Has the script carry the runtime, below the job. */
   standalone?: boolean;
   inspect?: Inspection;
-  /** For a test: what stands in for every source, and the class that stands in for every place to write. */
-  standIns?: { source(node: JobNode): Python; target: string };
+  /** For a test: what stands in for a source, and for the runtime's class of each place that a node writes. */
+  standIns?: { source(node: JobNode): Python; target(node: JobNode): string };
   /** Without it a run loads and moves the state, and an inspection or a test reads whole sources. */
   load?: LoadUse;
   /** Statements that open `build`. */
@@ -28,7 +28,7 @@ export interface CompileOptions {
 /** Compiles a job that has no errors, with its includes expanded. Throws a `CompileError` where it still cannot. */
 export function compileToPySpark(job: Job, options: CompileOptions = {}): Script {
   const names = new Names();
-  const values = new ScriptValues(names, secretParamsOf(job), options.standIns?.target);
+  const values = new ScriptValues(names, secretParamsOf(job));
   const writer = new BuildWriter(job, new Plan(job.nodes, options.inspect?.nodes), values, names, options);
   for (const statement of options.setUp?.(values) ?? []) writer.block.add(statement);
   const usesState = options.load !== undefined || !(options.inspect ?? options.standIns);

@@ -25,7 +25,6 @@ export class ScriptValues implements ValueWriter {
   constructor(
     private readonly variableNames: Names,
     private readonly isSecretParam: (name: string) => boolean,
-    private readonly onlyTarget?: string,
   ) {}
 
   readonly codeOf = ({ kind, name }: Placeholder): string => {
@@ -121,7 +120,7 @@ export class ScriptValues implements ValueWriter {
     const format = formatOf(name);
     if (!format) throw new CompileError(`There is no format "${name}".`);
     this.formats.add(format);
-    return { ...format, target: this.onlyTarget ?? format.target };
+    return format;
   };
 
   private plain(found: Placeholder): string {

@@ -274,6 +274,10 @@ export class BuildWriter {
       ...this.values,
       ...fields.writerFor('node'),
       id: quote(node.id),
+      format: (name) => {
+        const format = this.values.format(name);
+        return { ...format, target: this.options.standIns?.target(node) ?? format.target };
+      },
       input: input.name,
       second: inputs.get('with') ?? '',
       inputs,

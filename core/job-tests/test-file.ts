@@ -17,7 +17,7 @@ const givenRows = z.strictObject({
     .string()
     .optional()
     .describe(
-      'The columns and their types, such as "id INT, day DATE". By default the source’s own, or else those of the values.',
+      'The columns and their types, such as "id INT, day DATE". By default the node’s own, or else those of the values.',
     ),
   rows,
 });
@@ -41,6 +41,12 @@ const jobTest = z.strictObject({
   sources: z
     .record(z.string(), z.union([rows, givenRows]))
     .describe('The rows of each source, by its id. No real source is read.'),
+  destinations: z
+    .record(z.string(), z.union([rows, givenRows]))
+    .optional()
+    .describe(
+      'The rows that a destination holds before the run, by its id. Its expected rows are then those that it holds afterwards.',
+    ),
   expect: z
     .record(z.string(), z.union([rows, expectation]))
     .optional()
@@ -57,6 +63,7 @@ export const testFile = z.strictObject({
 
 export type JobTest = z.infer<typeof jobTest>;
 export type Expectation = z.infer<typeof expectation>;
+export type GivenRows = z.infer<typeof givenRows>;
 export type Rows = z.infer<typeof rows>;
 
 export interface ParsedTests {
@@ -102,6 +109,11 @@ export function testIds(tests: readonly JobTest[]): string[] {
     taken.add(id);
     return id;
   });
+}
+
+export function givenTo(id: string, all: JobTest['sources'] = {}): GivenRows | undefined {
+  const given = Object.hasOwn(all, id) ? all[id] : undefined;
+  return Array.isArray(given) ? { rows: given } : given;
 }
 
 export function expectationsOf(test: JobTest): [string, Expectation][] {

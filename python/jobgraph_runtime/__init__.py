@@ -49,6 +49,7 @@ from .inspection.comparison import compare_versions
 from .inspection.job_tests import ReportedTarget, given_rows, report_rows_of, report_sample_of
 from .inspection.preview import preview_node, report_schema, sample_source
 from .inspection.quality import preview_quarantine_invalid, preview_quarantine_valid, preview_report
+from .inspection.scratch_table import table_holding
 from .inspection.tracing import passages
 from .inspection.tracing.tracer import Tracer
 from .loads.by_column import ByColumn

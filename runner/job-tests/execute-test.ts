@@ -27,7 +27,7 @@ export async function testLease(runner: Runner, folder: string): Promise<Lease> 
 export async function executeTest(
   lease: Lease,
   job: Job,
-  { sources, params: given }: Pick<JobTest, 'sources' | 'params'>,
+  test: Pick<JobTest, 'sources' | 'destinations' | 'params'>,
   nodes: string[] | undefined,
   observer: Observer,
 ): Promise<Executed> {
@@ -37,8 +37,8 @@ export async function executeTest(
     else observer.onUpdate?.(update);
   };
   try {
-    const script = compileTest(job, sources, nodes);
-    const params = { run_id: 'test', ...given };
+    const script = compileTest(job, test, nodes);
+    const params = { run_id: 'test', ...test.params };
     return {
       result: await runJobScript(lease, { job, script, params }, { signal: observer.signal, onUpdate }),
       tables,

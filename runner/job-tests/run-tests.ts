@@ -7,7 +7,7 @@ import { expectationsOf, jobFileOf, parseTests, type Expectation, type JobTest }
 import { lintJob, type LintedJob } from '../../core/diagnostics/lint-job';
 import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
 import { withPipelineParams } from '../../core/pipeline/compile-step';
-import { failureOf, PlainError } from '../../core/run/failure';
+import { failureOf, PlainError, type RunFailure } from '../../core/run/failure';
 import { paramNamesOf, refuseUnknownParams } from '../../core/params/job-params';
 import type { RunResult } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
@@ -18,6 +18,9 @@ import type { Runner } from '../runner';
 import type { Observer } from '../system/observer';
 import { executeTest, testLease, type Executed } from './execute-test';
 import { Graph } from '../../core/model/graph';
+
+/** The `field` of the runtime's errors about the rows that a test gives. */
+const GIVEN_ROWS = 'given_rows';
 
 export interface TestsRequest {
   /** A `*.job.test.json`. */
@@ -99,6 +102,9 @@ async function runTest(
         'config',
         `The job has no such node, port or source: ${stray.join(', ')}. Correct the test.`,
       );
+    const notDestination = Object.keys(test.destinations ?? {}).find((id) => typeOf(id) !== 'destination');
+    if (notDestination !== undefined)
+      throw new PlainError('config', `The job has no destination "${notDestination}". Correct "destinations".`);
     if (!needsRun && inspected.length === 0)
       throw new PlainError('config', 'The test expects nothing. Give it "expect" or "status".');
     refuseUnknownParams(Object.keys(test.params ?? {}), paramNamesOf(job));
@@ -112,10 +118,10 @@ async function runTest(
   const results = [looked, ran].flatMap((executed) => executed?.result ?? []);
   const seconds = results.reduce((sum, result) => sum + result.seconds, 0);
   if (results.some((result) => result.status === 'cancelled')) return { status: 'cancelled', seconds, failures: [] };
-  // A source fails only on the test's own rows, which must not pass for a failure that the test expects.
+  // A fault in the test's own rows must not pass for a failure that the test expects. A source can have no other.
+  const isOfTest = ({ node, field }: RunFailure): boolean => isSource(node) || field === GIVEN_ROWS;
   const broken = results.find(
-    (result) =>
-      result.error && (result.error.kind !== 'job' || result === looked?.result || isSource(result.error.node)),
+    (result) => result.error && (result.error.kind !== 'job' || result === looked?.result || isOfTest(result.error)),
   );
   if (broken) return { status: 'errored', seconds, failures: [{ message: errorText(broken) }] };
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.types import ArrayType, StructType
 
 from ..engine.checkpoints import materialize
 from ..engine.identifiers import backticked
@@ -23,16 +25,31 @@ MOST_TEST_ROWS = 10_000
 WHOLE_VALUES = 2**31 - 1
 
 
-def given_rows(node: Node, rows: str, *, schema: str | None = None) -> DataFrame:
-    """`rows` is a JSON list of objects."""
+def given_rows(
+    node: Node, rows: str, *, schema: str | None = None, added: Mapping[str, str] | None = None
+) -> DataFrame:
+    """`rows` is a JSON list of objects. `added` has the types of the columns that a source adds to its data's."""
+    if schema is not None:
+        declared = {name.lower() for name in struct_of(node.run, schema).names}
+        more = [f"{backticked(name)} {kind}" for name, kind in (added or {}).items() if name.lower() not in declared]
+        return parse_rows(node, rows, ", ".join([schema, *more]))
+    df = parse_rows(node, rows, None)
+    absent = {name: kind for name, kind in (added or {}).items() if name.lower() not in map(str.lower, df.columns)}
+    return df.select("*", *(F.lit(None).cast(kind).alias(name) for name, kind in absent.items()))
+
+
+def struct_of(run: Run, schema: str) -> StructType:
+    return run.spark.range(1).select(F.inline(F.from_json(F.lit("[]"), F.lit(f"ARRAY<STRUCT<{schema}>>")))).schema
+
+
+def parse_rows(node: Node, rows: str, schema: str | None) -> DataFrame:
     names = list(dict.fromkeys(name for row in json.loads(rows) for name in row))
     if not names and schema is None:
         raise node.error(f'With no rows, "{node.id}" has no columns. Give it {{"schema": "…", "rows": []}}.')
     kind = F.schema_of_json(rows) if schema is None else F.lit(f"ARRAY<STRUCT<{schema}>>")
     one_row = node.run.spark.range(1, numPartitions=1)
     if schema is not None:
-        rows_type = one_row.select(F.from_json(F.lit("[]"), kind)).schema[0].dataType
-        rows = json.dumps(spark_json(json.loads(rows), rows_type))
+        rows = json.dumps(spark_json(json.loads(rows), ArrayType(struct_of(node.run, schema))))
     df = one_row.select(F.inline(F.from_json(F.lit(rows), kind, {"mode": "FAILFAST"})))
     for name in names:
         if name not in df.columns:
