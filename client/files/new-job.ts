@@ -34,7 +34,10 @@ async function pickTemplate(): Promise<Template | undefined> {
     detail: template.description,
     template,
   }));
-  const options = { title: 'New Job', placeHolder: 'A template comes with sample data, and runs at once' };
+  const options = {
+    title: 'New Job',
+    placeHolder: 'A template that reads files comes with sample data, and runs at once',
+  };
   return (await vscode.window.showQuickPick(items, options))?.template;
 }
 

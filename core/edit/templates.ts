@@ -11,7 +11,14 @@ export interface Template {
   description: string;
 }
 
-const TITLES = { ingest: 'Ingest with a check', aggregate: 'Join and aggregate', merge: 'Incremental merge' };
+const TITLES = {
+  ingest: 'Ingest with a check',
+  aggregate: 'Join and aggregate',
+  merge: 'Merge one day',
+  landing: 'New files of a landing folder',
+  database: 'Changed rows of a database table',
+  dimension: 'Dimension with history',
+};
 
 const FORMATS_BY_EXTENSION: Record<string, string> = {
   csv: 'csv',

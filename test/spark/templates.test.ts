@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fromDataFile, fromTemplate, TEMPLATES } from '../../core/edit/templates';
+import { fromDataFile, fromTemplate } from '../../core/edit/templates';
 import { lintJob } from '../../core/diagnostics/lint-job';
 import { diskFiles } from '../../runner/system/disk-files';
 import { runJob, scratchFolder } from '../support/spark';
@@ -10,7 +10,8 @@ const ROWS_WRITTEN: Record<string, Record<string, number>> = {
   merge: { products: 3 },
 };
 
-test.each(TEMPLATES)('the template $title has no problem, and runs at once', async ({ key }) => {
+// Those that load incrementally run in spark-full/load-templates.test.ts.
+test.each(Object.keys(ROWS_WRITTEN))('the template %s has no problem, and runs at once', async (key) => {
   const { job, data } = fromTemplate(key, 'my {first} job');
   const folder = scratchFolder({ ...data, 'new.job.json': job });
   expect((await lintJob(job, diskFiles(folder))).problems).toEqual([]);
