@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { stateOptions } from '../../core/codegen/loads';
 import { incrementsOf } from '../../core/pipeline/full-refresh';
+import { writtenId } from '../../core/pipeline/model/load-step';
 import { PlainError } from '../../core/run/failure';
 import type { StateOutcome, StepMark } from '../../core/run/load-state';
 import { listed } from '../../core/text/spelling';
@@ -30,7 +31,10 @@ export async function pipelineState(
       const outcome = stateOutcomeOf(result, request.edit);
       if (outcome.status === 'cancelled') return outcome;
       if (outcome.status === 'failed')
-        return { ...outcome, error: { ...outcome.error, node: id, location: { node: id, path: [] } } };
+        return {
+          ...outcome,
+          error: { ...outcome.error, node: id, location: { node: writtenId(planned.step), path: [] } },
+        };
       marks.push(...outcome.marks.map((mark) => ({ step: id, ...mark })));
     }
     const [warning] = (await clusters.releaseAllBut([], observer)).warnings;
@@ -52,7 +56,7 @@ function chosenSteps(name: string, all: PlannedStep[], { step: wanted, edit = {}
       'or',
     );
   const loading = all.filter(({ step }) => incrementsOf(step).length > 0);
-  const named = loading.filter(({ step }) => step.id === (wanted ?? step.id));
+  const named = loading.filter(({ step }) => wanted === undefined || [step.id, writtenId(step)].includes(wanted));
   if (named.length === 0 && loading.length > 0)
     throw new PlainError('job', `${name} has no step "${wanted}" with an incremental source. Use ${idsOf(loading)}.`);
   const chosen = named.filter(({ step }) => source === undefined || incrementsOf(step).includes(source));

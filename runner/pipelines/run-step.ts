@@ -31,7 +31,9 @@ export async function runStep(
       { job, script, folder: stepFolder, params, paramTexts: step.notebook ? {} : paramTexts, args },
       observer,
     );
-    if (step.job) await saveSeenMarks(path.resolve(folder, ownFile), step.job.job, lease.cluster.name, result.marks);
+    // The sets of a `for_each` share one canvas, which could show only the last one's marks.
+    if (step.job && !step.instanceOf)
+      await saveSeenMarks(path.resolve(folder, ownFile), step.job.job, lease.cluster.name, result.marks);
     // The script of a query or a notebook reports under the step's own id, which is no node of a job.
     return step.job ? result : { ...result, error: result.error && { ...result.error, node: undefined } };
   } catch (error) {

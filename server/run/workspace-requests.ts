@@ -3,7 +3,8 @@ import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
 import { loadsOf } from '../../core/catalog/io/incremental';
 import { printJob } from '../../core/syntax/print-json';
 import { incrementsOf } from '../../core/pipeline/full-refresh';
-import { loadStep, type LoadedStep } from '../../core/pipeline/model/load-step';
+import { loadWithInstances, runnableSteps } from '../../core/pipeline/model/for-each';
+import type { LoadedStep } from '../../core/pipeline/model/load-step';
 import { isPipelineFile, parsePipeline } from '../../core/pipeline/model/pipeline';
 import type { SecretParams, WorkspaceRequests } from '../../core/protocol/run';
 import { readJob, type Job } from '../../core/model/job';
@@ -34,7 +35,7 @@ export function serveWorkspaceRequests(context: ServerContext, runner: Runner): 
   async function stepsOf(uri: string): Promise<LoadedStep[]> {
     const files = diskFiles(path.dirname(fileOf(uri)));
     const { steps } = parsePipeline(await context.textOf(uri)).pipeline;
-    return Promise.all(steps.map((step) => loadStep(step, files)));
+    return Promise.all(steps.map((step) => loadWithInstances(step, files)));
   }
 
   serve('jobgraph/clusters', ({ folder }) => listClusters(folder));
@@ -70,7 +71,7 @@ export function serveWorkspaceRequests(context: ServerContext, runner: Runner): 
   serve('jobgraph/seenMarks', ({ file }) => readSeenMarks(file));
   serve('jobgraph/loads', async ({ uri }) => {
     if (!isPipelineFile(uri)) return loadsOf((await context.lintJob(uri)).job);
-    return (await stepsOf(uri)).flatMap(({ id, layer, job }) =>
+    return runnableSteps(await stepsOf(uri)).flatMap(({ id, layer, job }) =>
       (job ? loadsOf(job.job) : []).map((load) => ({ ...load, step: id, layer })),
     );
   });

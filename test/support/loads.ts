@@ -1,9 +1,9 @@
 /** Runs a job with incremental sources in the ways that are no ordinary run. */
-import { incrementOf } from '../../core/catalog/io/incremental';
 import { compileToPySpark, type CompileOptions } from '../../core/codegen/compile';
-import type { StateEdit } from '../../core/codegen/loads';
+import { stateOptions } from '../../core/codegen/loads';
 import type { Script } from '../../core/codegen/script';
 import { parseJob } from '../../core/model/job';
+import type { StateEdit } from '../../core/run/load-state';
 import { runScript, type TestOptions, type TestResult } from './spark';
 
 const parsed = (job: object) => parseJob(JSON.stringify(job)).job;
@@ -20,9 +20,7 @@ export function editState(
   edit?: StateEdit,
   options: TestOptions = {},
 ): Promise<TestResult> {
-  const nodes = parsed(job).nodes.filter(incrementOf);
-  const inspect = { nodes: nodes.map(({ id }) => id), statement: () => 'pass' };
-  return runScript(scriptOf(job, { inspect, load: { purpose: 'state', edit } }), { ...options, folder });
+  return runScript(scriptOf(job, stateOptions(parsed(job), edit)), { ...options, folder });
 }
 
 /** A run's status, with the rows that each commit wrote or else the error. */

@@ -1,6 +1,7 @@
 /** A pipeline's runs and retries through the real planner and runner, on a cluster that only reports. */
 import { cpSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { addedTo } from '../../core/pipeline/retry/journal';
 import { EVENT_PREFIX, type RunEvent } from '../../core/run/events';
 import { paramsOf, timeText } from '../../core/run/wording';
 import type { JsonObject } from '../../core/syntax/json';
@@ -21,20 +22,22 @@ const clean = (condition: string, more: JsonObject = {}) =>
 const total = sqlStep('total', 'SELECT count(*) AS n FROM silver.clean', { layer: 'gold' });
 const PARAMS = { day: { default: 'mon' }, zone: { default: 'north' }, db_password: { default: '' } };
 
-/** A step fails if its script or its parameters hold the word `broken`, and is stopped at the word `shutdown`. */
+/** A step fails if its script or its parameters hold the word `broken`, is stopped at `shutdown`, and has nothing new at `idle`. */
 function project(folder = scratchFolder(), name = 'p.pipeline.json') {
   const file = `${folder}/${name}`;
   async function run(steps: JsonObject[] | undefined, request: Partial<PipelineRequest> = {}) {
     if (steps) writeFiles(folder, { [name]: { version: 1, warehouse: 'lake', params: PARAMS, steps } });
     const ran: string[] = [];
     const stop = new AbortController();
-    const execute = async ({ script: { text }, params, onLine }: Execution) => {
+    const execute = async ({ script: { text }, params, args, onLine }: Execution) => {
       const emit = (event: RunEvent): void => onLine(EVENT_PREFIX + JSON.stringify(event));
       const node = /DeltaTarget\(\s*['"](\w+)/.exec(text)?.[1] ?? '';
       const fails = text.includes('broken') || (text.includes('WHERE zone') && params.zone === 'broken');
       ran.push(node);
       emit({ type: 'started', sparkVersion: '4' });
       if (text.includes('shutdown')) return (stop.abort(SHUTDOWN), { cancelled: true });
+      if (text.includes('idle')) return (emit({ type: 'finished', status: 'skipped', seconds: 1 }), {});
+      if (args.includes('--full-refresh')) ran.push('(refreshed)');
       if (!fails) emit({ type: 'written', node, path: node, mode: '', rows: 1 });
       emit({
         type: 'finished',
@@ -138,4 +141,61 @@ test('a run’s time is by the clock, with its cluster’s start', () => {
     '3.4 s',
     '3.0 s',
   ]);
+});
+
+/** A job step that appends what is new in a source to the table `LAYER.ID`. */
+function loading(folder: string, id: string, layer: string, source: JsonObject): JsonObject {
+  const nodes = [
+    { id: 'in', type: 'source', format: 'json', incremental: { by: 'file' }, ...source },
+    { id, type: 'destination', input: 'in', format: 'delta', path: `${layer}.${id}`, mode: 'append' },
+  ];
+  writeFiles(folder, { [`${id}.job.json`]: { version: 1, nodes } });
+  return { id, layer, type: 'job', job: `${id}.job.json` };
+}
+
+const changesOf = (path: string): JsonObject => ({ format: 'delta', path, incremental: { by: 'version' } });
+
+test('a retry leaves a loaded batch to its state, unless the step no longer has one', async () => {
+  const { folder, run, retry } = project();
+  const ingest = (source: JsonObject) => loading(folder, 'raw', 'bronze', { path: 'in', ...source });
+  const failed = await run([ingest({}), clean('broken')]);
+  expect(addedTo(failed.journal ?? [])).toEqual([]);
+  const refused = await retry([ingest({ incremental: undefined }), clean('true')]);
+  expect(refused.error?.message).toContain('raw has written to bronze.raw');
+  expect(await retry([ingest({ options: { multiLine: true } }), clean('true')])).toMatchObject({
+    status: 'succeeded',
+    ran: 'raw clean',
+    reason: 'What an earlier attempt wrote to bronze.raw is still there.',
+  });
+});
+
+test('steps with nothing new stop no others, and are not repeated under a step that has appended', async () => {
+  const { folder, run, retry } = project();
+  const steps = (last: string) => [
+    loading(folder, 'raw', 'bronze', { path: 'idle' }),
+    loading(folder, 'clean', 'silver', { ...changesOf('bronze.raw'), comment: 'idle' }),
+    { ...total, load: 'append' },
+    sqlStep('other', `SELECT '${last}' AS word`, { layer: 'gold' }),
+  ];
+  const failed = await run(steps('broken'));
+  expect(failed.steps.map(({ status }) => status)).toEqual(['skipped', 'skipped', 'succeeded', 'failed']);
+  expect(await retry(steps('mended'))).toMatchObject({ status: 'succeeded', ran: 'other' });
+});
+
+test('a full refresh is of the incremental steps, stays one in its retry, and doubles no later layer', async () => {
+  const { folder, run, retry } = project();
+  const fullRefresh = true;
+  const steps = (comment: string) => [
+    loading(folder, 'raw', 'bronze', { path: 'in' }),
+    loading(folder, 'clean', 'silver', { ...changesOf('bronze.raw'), comment }),
+    total,
+  ];
+  expect(await run(steps('broken'), { fullRefresh })).toMatchObject({ ran: 'raw (refreshed) clean (refreshed)' });
+  expect(await retry(steps('mended'))).toMatchObject({ fullRefresh, ran: 'clean (refreshed) total' });
+
+  const refusalOf = async (request: Partial<PipelineRequest>) =>
+    (await run(undefined, { fullRefresh, ...request })).error?.message;
+  expect(await refusalOf({ layer: 'bronze' })).toContain('clean appends the changes of bronze.raw');
+  expect(await refusalOf({ layer: 'gold' })).toContain('nothing to refresh');
+  expect(await refusalOf({ retry: true })).toContain('only if its run was one');
 });

@@ -23,7 +23,7 @@ export function MarkBadge({ nodeId }: { nodeId: string }): ReactElement | null {
   const isDoubtful = marks.some((mark) => mark.isDoubtful);
   const isLevel = marks.every(({ text }) => text === first.text);
   const lines = marks.map((mark) =>
-    [`${mark.destination}: ${markText(mark)}`, loadedAtText(mark)].filter(Boolean).join(' · '),
+    [`${mark.destination}: ${markText(mark)}`, loadedAtText(mark), mark.path].filter(Boolean).join(' · '),
   );
   return (
     <button

@@ -81,6 +81,7 @@ test('the command line keeps repeated columns and exact decimals, and lets no da
     columns,
     rows,
     truncated: true,
+    increments: [],
     sampled: [{ node: 'big', rows: 10_000 }],
     warnings: [{ node: 'big', message: 'It stays text.' }],
     profile: [],
