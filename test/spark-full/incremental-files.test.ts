@@ -66,6 +66,21 @@ it('moves nothing in a check, a preview or a failed run, and holds new files to 
   ]);
 });
 
+it('waits for files that match, and gives later JSON the fields that it leaves out', async () => {
+  const folder = scratchFolder({ 'landing/notes.txt': 'none yet' });
+  const own = job([landing({ format: 'json', path: 'landing/*.json' }), appending('a', { format: 'parquet' })]);
+  expect(loaded(await runJob(folder, own))).toBe('skipped');
+  const first = { id: 1, place: { city: 'Natal', floor: 2, zip: 7 }, items: [{ price: 1.5 }] };
+  writeFiles(folder, { 'landing/1.json': lines([first]) });
+  expect(loaded(await runJob(folder, own))).toBe('succeeded, a 1');
+  writeFiles(folder, { 'landing/2.json': lines([{ id: 2, place: { floor: null, zip: 8 }, items: [] }]) });
+  expect(loaded(await runJob(folder, own))).toBe('succeeded, a 1');
+  expect(await readRows('parquet', path.join(folder, 'out/a'), { orderBy: ['id'] })).toEqual([
+    first,
+    { id: 2, place: { city: null, floor: null, zip: 8 }, items: [] },
+  ]);
+});
+
 it('lets a new destination catch up, keeps each place its own state, and follows a project that is moved', async () => {
   const folder = scratchFolder({ 'landing/1.csv': 'id\n1\n' });
   expect(loaded(await runJob(folder, LOAD))).toBe('succeeded, a 1');
@@ -118,7 +133,7 @@ it('names each row’s file in every format, with a schema and without', async (
   expect((await runJob(folder, making)).error).toBeNull();
   const reads = formats.flatMap((format) => [
     { format, id: format },
-    { format, id: `${format}_declared`, schema: format === 'txt' ? 'value INT' : 'id INT' },
+    { format, id: `${format}_declared`, schema: format === 'txt' ? 'value STRING' : 'id STRING' },
   ]);
   const reading = reads.flatMap((own) => [
     { ...own, type: 'source', path: place(own.format), options: options(own.format), file_column: 'from' },

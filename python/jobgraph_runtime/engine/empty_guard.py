@@ -31,7 +31,7 @@ def refuse_erasing_with_nothing(run: Run) -> None:
     replacing = [
         output
         for output in run.plan.outputs
-        if output.role != "evidence" and not output.target.ignored and replaces_by_input(run, output.target)
+        if output.role != "evidence" and not output.target.ignored and replaces_by_input(output.target)
     ]
     for expected, output in starved_outputs(run, replacing):
         target, run.current_node = output.target, output.target.node
@@ -67,7 +67,7 @@ def refuse_erasing_with_nothing(run: Run) -> None:
             )
 
 
-def replaces_by_input(run: Run, target: Target) -> bool:
+def replaces_by_input(target: Target) -> bool:
     """Whether the rows that its input lacks are removed, and it does not say that all may be."""
     if target.is_keyed:
         return (target.delete_missing or target.is_rebuilt) and not target.allow_empty

@@ -70,10 +70,11 @@ def commit_outputs(run: Run, journal: Journal) -> None:
             run.events.node_state(target.node, "skipped")
             continue
         run.current_node = target.node
-        with run.cancellation.committing(interruptible=target.transactional), journal.committing(run, target):
-            written = target.commit(run, output.df)
+        with run.cancellation.committing(interruptible=target.transactional):
+            written = journal.commit(run, target, output.df)
             run.plan.written.append(target)
             run.events.emit("written", node=target.node, path=target.path, mode=target.mode, **asdict(written))
+        journal.after_commit(run, target)
         run.events.node_state(target.node, "done")
     run.current_node = None
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+from pyspark.sql import DataFrame
 
 if TYPE_CHECKING:
     from .run import Run
-    from .target import Target
+    from .target import Target, Written
 
 
 class Journal:
@@ -20,10 +20,11 @@ class Journal:
     def after_analysis(self, run: Run) -> None:
         """Refuses a target that could get rows twice."""
 
-    @contextmanager
-    def committing(self, run: Run, target: Target) -> Iterator[None]:
-        """Surrounds each commit of a run whose checks have passed."""
-        yield
+    def commit(self, run: Run, target: Target, df: DataFrame) -> Written:
+        return target.commit(run, df)
+
+    def after_commit(self, run: Run, target: Target) -> None:
+        """Apart from `commit`, since the target has been written even if this fails."""
 
     def needs_another_pass(self, run: Run) -> bool:
         """Whether to build and execute the job again, because this pass only let some destinations catch up."""

@@ -56,6 +56,8 @@ class ByColumn(Increment):
     def batch(self, source: Source, since: Position | None, until: Position | None, *, moves: bool) -> Batch:
         marked = MarkedRows(source, self)
         if marked.has_no_rows:
+            if until:
+                raise source.error(f"{source.path} is empty, so what was loaded from it cannot be read again.")
             return Batch(marked.whole, None, "no rows", is_empty=True)
         for position in filter(None, [since, until]):
             marked.refuse_unlike(position)
@@ -74,7 +76,7 @@ class ByColumn(Increment):
 
     def furthest(self, positions: Sequence[Position]) -> Position:
         """At one mark, the window only grows."""
-        return max(positions, key=lambda own: (number(own, "mark") or Decimal("-Infinity"), own.data["passes"], own.id))
+        return max(positions, key=lambda own: (Decimal(own.data["mark"] or "-inf"), own.data["passes"], own.id))
 
     def position_at(self, source: Source, value: str | None) -> Position:
         marked = MarkedRows(source, self)

@@ -13,7 +13,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
 
 from ..engine.options import Options
-from ..readers.listing import LISTING_TASKS, Listing, depth_of, file_name, list_files
+from ..readers.listing import LISTING_TASKS, Listing, depth_of, file_name, fixed_part, list_files
 from .column_drift import with_earlier_columns
 from .increment import Batch, Increment, Position, Source, counted
 
@@ -47,7 +47,7 @@ class Folder:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.listing = list_files(source.context, "xlsx" if source.format == "excel" else source.format, stats=True)
-        depth = depth_of(re.sub(r"/[^/]*(?<!\\)[*?\[{].*", "", self.listing.pattern))
+        depth = depth_of(fixed_part(self.listing.pattern))
         takes_any = not UNFINISHED.search(source.options.find("pathGlobFilter") or source.path)
         self.uris: dict[str, str] = {}
         self.stamps: dict[str, Stamp] = {}

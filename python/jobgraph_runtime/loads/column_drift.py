@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from pyspark.sql import DataFrame
+from functools import partial
+
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.types import StringType, StructType
+from pyspark.sql.types import ArrayType, DataType, StringType, StructType
 
 from ..engine.casts import exact_cast
-from ..engine.identifiers import backticked
-from ..readers.typed_files import wider_type
+from ..engine.identifiers import backticked, type_sql
+from ..readers.nested import Conversion, FieldNames, convert_leaves, leaves
+from ..readers.typed_files import cast_wider, wider_type
 from .increment import Source
 
 
@@ -38,4 +41,48 @@ def with_earlier_columns(source: Source, rows: DataFrame, earlier: StructType) -
     lacking = [before.name for before, now in pairs if now is None]
     if lacking and source.format not in ("json", "xml"):  # These leave NULLs out.
         source.context.warn(f"The new files have no column {' or '.join(lacking)}, so their rows have NULL there.")
-    return rows.select(*columns, *(backticked(column.name) for column in own.values()))
+    rows = rows.select(*columns, *(backticked(column.name) for column in own.values()))
+    return with_earlier_fields(source, rows, earlier)
+
+
+def with_earlier_fields(source: Source, rows: DataFrame, earlier: StructType) -> DataFrame:
+    """The same within structs and arrays, where Spark's union supplies the fields that are missing."""
+    nested = [own for own in earlier if is_nested(own.dataType) and is_nested(rows.schema[own.name].dataType)]
+    changed = StructType([own for own in nested if type_sql(own.dataType) != type_sql(rows.schema[own.name].dataType)])
+    conversions: dict[FieldNames, Conversion] = {}
+    for path, now in leaves(StructType([rows.schema[own.name] for own in changed])):
+        before = type_at(changed, path)
+        if before is None or before == now:
+            continue
+        name, wider = ".".join(path), wider_type([before, now])
+        if wider is not None:
+            conversions[path] = partial(cast_wider, name=f"{name} of {source.path}", type=now, wider=wider)
+        elif before == StringType():
+            conversions[path] = lambda value: value.cast("string")
+        else:
+            conversions[path] = partial(only_null, name=name, type=before)
+    if not changed:
+        return rows
+    nothing = source.run.spark.range(0).select(*(F.lit(None).cast(own.dataType).alias(own.name) for own in changed))
+    both = nothing.unionByName(convert_leaves(rows, conversions), allowMissingColumns=True)
+    return both.select(*map(backticked, rows.columns))
+
+
+def is_nested(type: DataType) -> bool:
+    return isinstance(type, (StructType, ArrayType))
+
+
+def type_at(type: DataType, path: FieldNames) -> DataType | None:
+    """As `leaves` counts paths, but of a struct too."""
+    if isinstance(type, ArrayType):
+        return type_at(type.elementType, path)
+    if not path:
+        return type
+    if isinstance(type, StructType) and path[0] in type.names:
+        return type_at(type[path[0]].dataType, path[1:])
+    return None
+
+
+def only_null(value: Column, name: str, type: DataType) -> Column:
+    message = f"The field {name} was {type.simpleString()} in the earlier files, and is not now. Declare a schema."
+    return F.when(value.isNotNull(), F.raise_error(message)).cast(type)

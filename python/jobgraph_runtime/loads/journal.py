@@ -7,7 +7,6 @@ a pass of its own, and then all take the new data together.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any, Literal
 
 from pyspark.sql import DataFrame
@@ -17,7 +16,7 @@ from ..engine.journal import Journal
 from ..engine.node import Node
 from ..engine.plan import Output
 from ..engine.run import Run
-from ..engine.target import Target
+from ..engine.target import Target, Written
 from .feed import Feed
 from .increment import Batch, Increment, Position, Source
 from .state_edit import StateEdit
@@ -153,17 +152,19 @@ class LoadJournal(Journal):
             if link and output.target.holds_rows(run):
                 raise feed.no_state_error(link)
 
-    @contextmanager
-    def committing(self, run: Run, target: Target) -> Iterator[None]:
-        feed = next((feed for feed, output in self._fed_outputs(run) if output.target is target), None)
-        if feed is None:
-            yield
-            return
-        with feed.state.moving(target, feed.next_marks()):
-            yield
-        self.committed.append(feed)
-        for node in feed.links:
-            feed.report_mark(node)
+    def _feed_of(self, run: Run, target: Target) -> Feed | None:
+        return next((feed for feed, output in self._fed_outputs(run) if output.target is target), None)
+
+    def commit(self, run: Run, target: Target, df: DataFrame) -> Written:
+        feed = self._feed_of(run, target)
+        return feed.state.commit(target, df, feed.next_marks()) if feed else target.commit(run, df)
+
+    def after_commit(self, run: Run, target: Target) -> None:
+        if feed := self._feed_of(run, target):
+            feed.state.finish()
+            self.committed.append(feed)
+            for node in feed.links:
+                feed.report_mark(node)
 
     def needs_another_pass(self, run: Run) -> bool:
         if not self.moves:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import time
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from typing import Any, Literal
 
+from pyspark.sql import DataFrame
+
 from ..engine.errors import JobError
 from ..engine.run import Run
-from ..engine.target import Target
+from ..engine.target import Target, Written
 from ..stores.commit_lock import Owner
 from ..writers.iceberg import IcebergTarget
 from .increment import Position
@@ -37,6 +39,10 @@ class Mark:
     loaded_at: str = field(default_factory=lambda: datetime.now(timezone.utc).isoformat(timespec="seconds"))
 
 
+def new_log_id() -> str:
+    return uuid.uuid4().hex[:16]
+
+
 def guard_of(target: Target) -> Guard:
     if target.is_idempotent:
         return "idempotent"
@@ -52,10 +58,11 @@ class State:
         self.unfinished = {attempt: log.read(attempt) for attempt in self.entries.unfinished}
         content = log.read(self.done) if self.done else None
         first = content or next(iter(self.unfinished.values()), None)
-        self.log_id: str = first["log"] if first else uuid.uuid4().hex[:16]
+        self.log_id: str = first["log"] if first else new_log_id()
         self.marks = self._marks_in(self.done, content) if self.done and content else []
         self.doubtful: list[Attempt] = []
         """The attempts that may have arrived, where nothing can tell."""
+        self._arriving: tuple[Attempt, list[Mark]]
         self._recover(may_write)
 
     def mark_of(self, keys: Sequence[str]) -> Mark | None:
@@ -76,26 +83,26 @@ class State:
                 raise self._taken_error()
 
     def resolve(self, *, was_written: bool) -> None:
-        for attempt in list(self.unfinished)[-1:] if was_written else list(self.unfinished):
-            if was_written:
-                self._finish(attempt, self._marks_in(attempt, self.unfinished[attempt]))
-            else:
-                self.log.write(attempt, "void")
+        if was_written and self.unfinished:
+            self._adopt(max(self.unfinished))
+            self.finish()
+        for attempt in self.unfinished:
+            self.log.write(attempt, "void")
         self.entries, self.unfinished, self.doubtful = self.log.list(), {}, []
 
     def record(self, marks: Sequence[Mark]) -> None:
         """Moves the state with no rows to write."""
-        self._finish(self._begin(marks, "idempotent"), marks)
+        self._begin(marks, "idempotent")
+        self.finish()
 
-    @contextmanager
-    def moving(self, target: Target, marks: Sequence[Mark]) -> Iterator[None]:
-        """Surrounds the commit of the rows that lead to `marks`."""
+    def commit(self, target: Target, df: DataFrame, marks: Sequence[Mark]) -> Written:
+        """Writes the rows that lead to `marks`. `finish` must follow."""
         guard = guard_of(target)
         attempt = self._begin(marks, guard)
         receipts = receipts_of(self.run, target, self.log_id) if guard == "receipt" else None
         try:
             with receipts.signing(attempt.number, attempt.token) if receipts else nullcontext():
-                yield
+                return target.commit(self.run, df)
         except BaseException as error:
             winner = None
             with suppress(Exception), self.run.cancellation.shielded():  # Spark may be gone.
@@ -103,13 +110,21 @@ class State:
                     winner = receipts.token_of(attempt.number)
                 elif guard == "idempotent" or target.wrote_nothing(self.run, error):
                     self.log.write(attempt, "void")
-            if isinstance(error, BatchTakenError) and winner is None:
-                raise self.doubt_error() from None
             if winner not in (None, attempt.token):
                 raise self._taken_error() from None
+            if isinstance(error, BatchTakenError):
+                self._begin(marks, "none")  # The table no longer tells who took the batch, so the user must.
+                raise self.doubt_error() from None
             raise
+
+    def finish(self) -> None:
+        """Records that the latest attempt has arrived."""
+        attempt, self.marks = self._arriving
         with self.run.cancellation.shielded():
-            self._finish(attempt, marks)
+            self.log.write(attempt, "done", exists=self.target.exists(self.run))
+            self.log.compact(self.entries, attempt.number)
+        self.entries.all.add((attempt, "done"))
+        self.done, self.unfinished, self.doubtful = attempt, {}, []
 
     def doubt_error(self) -> JobError:
         return self.target.error(
@@ -125,23 +140,26 @@ class State:
         )
 
     def _recover(self, may_write: bool) -> None:
-        signed = {attempt: content for attempt, content in self.unfinished.items() if content["guard"] == "receipt"}
-        self.doubtful = [attempt for attempt, content in self.unfinished.items() if content["guard"] == "none"]
-        receipts = receipts_of(self.run, self.target, self.log_id)
-        if not signed or not receipts:
-            return
-        token = receipts.token_of(self.entries.next_number)
-        arrived = next((attempt for attempt in signed if attempt.token == token), None)
-        if arrived is None:
-            if token or receipts.may_have_forgotten(min(content["begun_at"] for content in signed.values())):
-                self.doubtful += signed
-        elif may_write:
-            self._finish(arrived, self._marks_in(arrived, signed[arrived]))
-        else:
-            self.marks, self.unfinished, self.doubtful = self._marks_in(arrived, signed[arrived]), {}, []
+        for attempt, content in self.unfinished.items():
+            receipts = receipts_of(self.run, self.target, content["log"]) if content["guard"] == "receipt" else None
+            token = receipts and receipts.token_of(attempt.number)
+            if token == attempt.token:
+                self._adopt(attempt)
+                if may_write:
+                    self.finish()
+                self.marks, self.unfinished, self.doubtful = self._arriving[1], {}, []
+                return
+            if content["guard"] == "none" or token or (receipts and receipts.may_have_forgotten(content["begun_at"])):
+                self.doubtful.append(attempt)
+
+    def _adopt(self, attempt: Attempt) -> None:
+        content = self.unfinished[attempt]
+        self.log_id, self._arriving = content["log"], (attempt, self._marks_in(attempt, content))
 
     def _begin(self, marks: Sequence[Mark], guard: Guard) -> Attempt:
         """Of two runs that each write their attempt and then look, at least one sees the other."""
+        if self.doubtful:  # A refresh or a new mark overrules them, and the table may have used up this log's numbers.
+            self.log_id = new_log_id()
         attempt = self.entries.new_attempt(Owner.of_run(self.run.id).new_token())
         for index, mark in enumerate(marks):
             if mark.position.rows is not None:
@@ -156,14 +174,8 @@ class State:
                     self.log.write(attempt, "void")
                     raise self._taken_error()
                 time.sleep(POLL_SECONDS)
-        self.entries = now
+        self.entries, self._arriving = now, (attempt, list(marks))
         return attempt
-
-    def _finish(self, attempt: Attempt, marks: Sequence[Mark]) -> None:
-        self.log.write(attempt, "done", exists=self.target.exists(self.run))
-        self.log.compact(self.entries, attempt.number)
-        self.entries.all.add((attempt, "done"))
-        self.done, self.marks, self.unfinished, self.doubtful = attempt, list(marks), {}, []
 
     def _marks_in(self, attempt: Attempt, content: dict[str, Any]) -> list[Mark]:
         marks = []

@@ -53,7 +53,7 @@ class Listing:
         )
         if not has_partitions or self.context.options.find("basePath"):
             return replace(self, files=sorted(uris), is_named=True)
-        if re.search(r"(?<!\\)[*?\[{]", self.pattern):  # Each folder that it matches is a root of partitions.
+        if fixed_part(self.pattern) != self.pattern:  # Each folder that it matches is a root of partitions.
             return replace(self, files=sorted(uris), is_narrowed=True)
         return replace(self, files=sorted(uris), is_named=True, options=self.options.over({"basePath": root}))
 
@@ -108,6 +108,8 @@ def list_files(context: ReadContext, format: str, given: Listing | None = None, 
         options = Options({"pathGlobFilter": name})
         files = match_files_by_name(context, pattern, options)
         found = stat_files(context, pattern, options) if stats else None
+    if files is None and stats and fixed_part(pattern) != pattern and exists(context, fixed_part(pattern)):
+        files = []  # Its folder is there, and nothing has come yet.
     if files is None:
         raise context.missing(f"There is no file at {unescaped(pattern)}. Correct the path.")
     if any(file.startswith("file:") and ":" in unquote(file).rpartition("/")[2] for file in files):
@@ -227,6 +229,11 @@ def first_match(context: ReadContext, pattern: str) -> str:
     plan = context.run.spark.sql(f"EXPLAIN FORMATTED SELECT * FROM binaryFile.{backticked(pattern)}").collect()[0][0]
     found = re.search(r"Location: \w+ \[(?:file:)?(.+?)(?:, \.\.\. \d+ entries)?\]\n", plan)
     return found[1] if found else unescaped(pattern)
+
+
+def fixed_part(pattern: str) -> str:
+    """Up to its first name with a wildcard."""
+    return re.sub(r"/[^/]*(?<!\\)[*?\[{].*", "", pattern)
 
 
 def depth_of(path: str) -> int:
