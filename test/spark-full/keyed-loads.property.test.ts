@@ -1,9 +1,10 @@
 /** Each key is a story of its own, so that a few loads of one table hold hundreds of them. */
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { sortedRows } from '../support/jobs';
-import { onEachTable, playLoads, type Load } from '../support/keyed-loads';
 import type { JsonObject } from '../../core/syntax/json';
+import { sortedRows } from '../support/jobs';
+import { playLoads, type Load } from '../support/keyed-loads';
+import { ENGINES } from '../support/spark';
 
 type Change = { id: number | null; seq: number; city: string | null; phone: string | null; op: string };
 
@@ -70,10 +71,12 @@ const REFERENCE: Record<string, (changes: Change[]) => JsonObject[]> = {
     }),
 };
 
-onEachTable('random changes', (format, on) => {
-  describe.each(Object.entries(REFERENCE))('in a %s', (mode, reference) => {
+// The logic is the same for both formats, and Iceberg commits in half the time. The two modes run at once.
+describe.concurrent.each(Object.entries(REFERENCE))('random changes', (mode, reference) => {
+  const on = (mode === 'merge' && ENGINES.at(-1)) || 'classic';
+  describe(`in a ${mode} on ${on} Spark`, { concurrent: false }, () => {
     const track = mode === 'history' ? ['city'] : [];
-    const to = { format, path: 'lake', mode, merge_keys: ['id'], sequence_by: 'seq', columns, track };
+    const to = { format: 'iceberg', path: 'lake', mode, merge_keys: ['id'], sequence_by: 'seq', columns, track };
 
     test('end as in the reference, however they are cut, repeated and killed', async () => {
       const load = (number: number): Load => ({ to: { ...to, delete_when: "op = 'D'" }, schema, rows: batch(number) });

@@ -1,8 +1,7 @@
 /** Plays many merges and histories in one script, with a kill before any of their commits. */
-import { describe } from 'vitest';
 import type { EventOf } from '../../core/run/result';
 import type { JsonObject } from '../../core/syntax/json';
-import { IS_SPARK_3, python, scratchFolder, type Engine } from './spark';
+import { python, scratchFolder, type Engine } from './spark';
 
 export interface Load {
   /** The target's arguments, with its `format` and `path`. */
@@ -71,11 +70,3 @@ const PLAYER = `
 
 export const playLoads = (loads: Load[], on: Engine): Promise<Outcome[]> =>
   python(PLAYER, { on, args: { folder: scratchFolder(), loads } });
-
-/** Delta on classic Spark, and at the same time Iceberg over Connect. The cases of loads cover the other two pairs. */
-export function onEachTable(title: string, suite: (format: string, on: Engine) => void): void {
-  describe.concurrent.each<[string, Engine]>([
-    ['delta', 'classic'],
-    ['iceberg', IS_SPARK_3 ? 'classic' : 'connect'],
-  ])('%s on %s Spark', (format, on) => void describe(title, { concurrent: false }, () => suite(format, on)));
-}

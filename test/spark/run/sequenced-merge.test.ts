@@ -20,7 +20,7 @@ describeInMatrix('a merge with sequence_by', (on) => {
     const first = [change(1, 10, 'new'), change(1, 9, 'old'), change(1, 10, 'new'), change(null, 1, 'old')];
     expect(ending(await load(first))).toBe('succeeded');
     const second = await load([change(1, 5, 'late'), change(null, 2, 'new'), change(3, 1, 'new')]);
-    expect(second.written, ending(second)).toMatchObject(FORMATS.map(() => ({ inserted: 1, updated: 1 })));
+    expect(second.written, ending(second)).toMatchObject(FORMATS.map(() => ({ inserted: 1, updated: 1, late: 1 })));
 
     expect(ending(await load([change(1, 11, 'a'), change(1, 11, 'b')]))).toMatch(/id = 1, and the same seq/);
     expect(ending(await load([change(1, null, 'a')]))).toMatch(/A row has no seq/);

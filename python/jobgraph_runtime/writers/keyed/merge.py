@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pyspark.sql import DataFrame
@@ -30,30 +31,44 @@ def merge_batch(run: Run, target: TableTarget, batch: Batch, table: DataFrame) -
     snapshot = snapshot_sequence(target, batch, table) if target.delete_missing else None
     if target.delete_missing:
         batch = survey(run, target, with_missing_keys(target, batch.df, table, snapshot))
-    df, match = batch.df, merge_match(target, batch.key_match)
-
-    verdicts: Counter[str] | None = None
+    match = merge_match(target, batch.key_match)
     if log and (batch.deletions or tombstones is not None or snapshot or target.merge_actions):
-        judged = checkpoint(run, judge(target, df, table, match, tombstones, snapshot))
+        judged = checkpoint(run, judge(target, batch.df, table, match, tombstones, snapshot))
         judged = hold_back_old_snapshot(run, target, judged, snapshot) if snapshot else judged
-        verdicts = count_verdicts(judged)
-        if verdicts["delete"] or verdicts["bury"]:
-            log.add(tombstones_of(target, judged.filter(F.col(VERDICT).isin("delete", "bury"))), whole_key(target))
-        df = judged.filter(F.col(VERDICT).isin(*APPLIED)).drop(HELD, STORED, BURIED, VERDICT)
-    elif not target.counts_merges and not target.merge_actions:
-        verdicts = count_verdicts(judge(target, df, table, match))
+        return merge_judged(run, target, judged, table, match, log)
+    return merge_plainly(run, target, batch, table, match)
 
-    written = Written(target.rows)
-    # Actions commit even with no rows, since that commit is an incremental load's receipt.
-    if verdicts is None or target.merge_actions or any(verdicts[verdict] for verdict in APPLIED):
-        written = target.merge(run, df, match, target.merge_actions or upsert_clauses(df, is_late(target, table)))
-    if verdicts is not None and not target.merge_actions:
-        written = Written(target.rows, *(verdicts[verdict] for verdict in APPLIED))
-    if log and verdicts is not None:
-        written.late = verdicts["late"]
-    elif log and written.inserted is not None and written.updated is not None:
+
+def merge_plainly(run: Run, target: TableTarget, batch: Batch, table: DataFrame, match: str) -> Written:
+    """With no tombstone to meet or to leave, the MERGE decides all by itself."""
+    late = is_late(target, table)
+    counted = None if target.counts_merges or target.merge_actions else count_matches(target, batch, table, match)
+    reported = target.merge(run, batch.df, match, target.merge_actions or upsert_clauses(batch.df, late))
+    written = counted or reported
+    if target.sequence_by and written.inserted is not None and written.updated is not None:
         written.late = max(0, batch.rows - written.inserted - written.updated)
     return written
+
+
+def count_matches(target: Target, batch: Batch, table: DataFrame, match: str) -> Written:
+    late, deleted = is_late(target, table) or "false", deleted_sql(batch.df)
+    counts = [f"count_if(NOT {deleted})", f"count_if({late})", f"count_if({deleted})"]
+    upserts, ignored, deletions = joined(batch.df, table, match).selectExpr(*counts).collect()[0]
+    return Written(target.rows, max(0, batch.rows - batch.deletions - upserts), upserts - ignored, deletions)
+
+
+def merge_judged(
+    run: Run, target: TableTarget, judged: DataFrame, table: DataFrame, match: str, log: ChangeLog
+) -> Written:
+    verdicts = count_verdicts(judged)
+    if verdicts["delete"] or verdicts["bury"]:
+        log.add(tombstones_of(target, judged.filter(F.col(VERDICT).isin("delete", "bury"))), whole_key(target))
+    df = judged.filter(F.col(VERDICT).isin(*APPLIED)).drop(HELD, STORED, BURIED, VERDICT)
+    if target.merge_actions:  # They commit even with no rows, since that commit is an incremental load's receipt.
+        return replace(target.merge(run, df, match, target.merge_actions), late=verdicts["late"])
+    if any(verdicts[verdict] for verdict in APPLIED):
+        target.merge(run, df, match, upsert_clauses(df, is_late(target, table)))
+    return Written(target.rows, verdicts["insert"], verdicts["update"], verdicts["delete"], verdicts["late"])
 
 
 def tombstones_of(target: Target, deletions: DataFrame) -> DataFrame:
@@ -85,12 +100,7 @@ def with_missing_keys(target: Target, df: DataFrame, table: DataFrame, snapshot:
 
 
 def judge(
-    target: Target,
-    df: DataFrame,
-    table: DataFrame,
-    match: str,
-    tombstones: DataFrame | None = None,
-    snapshot: str | None = None,
+    target: Target, df: DataFrame, table: DataFrame, match: str, tombstones: DataFrame | None, snapshot: str | None
 ) -> DataFrame:
     """Adds what becomes of each change. A tie goes to the change against a row, but to a tombstone against a change."""
     key, sequence, deleted = whole_key(target), sequence_sql(target), deleted_sql(df)
