@@ -1,4 +1,5 @@
 /** Go to Definition, Find References and Rename for a column or a table, which may lead to other files. */
+import path from 'node:path';
 import {
   LSPErrorCodes,
   MessageType,
@@ -11,21 +12,19 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { URI } from 'vscode-uri';
 import { Refusal } from '../core/edit/refusal';
 import { columnDefinitions, columnUses, tableDefinitions } from '../core/project/refactor/navigation';
 import { columnAt, type FilePlace, type TextCaret } from '../core/project/refactor/places-in-files';
 import { renameColumn, type ProjectTexts } from '../core/project/refactor/rename-column';
 import { parseJson, type JsonDocument, type Span } from '../core/syntax/json-document';
 import { locate } from '../core/syntax/locate';
+import { loadWithLearned } from '../runner/project/index-project';
+import { diskFiles } from '../runner/system/disk-files';
 import type { ClientSupport } from './client-capabilities';
-import { pathOf, type Snapshot, type Workspace } from './documents/workspace';
-import { projectFileOf } from './documents/workspace-index';
+import { pathOf, uriOf, type Snapshot, type Workspace } from './documents/workspace';
 import { editOf, rangeOf } from './ranges';
 
 export type At = Snapshot & { offset: number };
-
-const uriOf = (file: string): string => URI.file(file).toString();
 
 export class ColumnFeatures {
   constructor(
@@ -63,8 +62,7 @@ export class ColumnFeatures {
     const caret = await this.caretAt(at);
     const texts: ProjectTexts = {
       textOf: async (file) => (await this.workspace.sourceOf(uriOf(file)).catch(() => undefined))?.text,
-      load: async (file, text) =>
-        projectFileOf(file, await (await this.workspace.snapshot(uriOf(file))).service.model.relint(text)),
+      load: (file, text) => loadWithLearned(file, text, diskFiles(path.dirname(file))),
     };
     const renamed = await (caret && renameColumn(this.workspace.index.project, caret, to, texts).catch(refuse));
     if (!renamed) return undefined;

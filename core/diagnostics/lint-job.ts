@@ -5,7 +5,7 @@ import { loadSourceColumns, type SourceCache } from '../analysis/sources/source-
 import type { JobFiles } from '../model/files';
 import { parseJob, readJob, type Job, type JobDocument } from '../model/job';
 import { asList, asObject, asText } from '../syntax/json';
-import { expandIncludes } from '../includes/expand-includes';
+import { expandIncludes, type Expansion } from '../includes/expand-includes';
 import { withPythonFiles } from '../includes/python-files';
 import { withListedParams } from '../params/listed-params';
 import { JobContext } from './context/job-context';
@@ -34,25 +34,35 @@ export interface LintedJob {
   document: JobDocument;
   /** The document's job with its includes expanded. Where no problem blocks it, it is ready for the compiler. */
   job: Job;
-  sources: SourceColumns;
-  learned?: LearnedSchemas;
   columns: ColumnAnalysis;
 
   /** In the order of the text. */
   problems: Problem[];
 }
 
-/** Lints any text, however broken. */
-export async function lintJob(text: string, files: JobFiles, options: LintOptions = {}): Promise<LintedJob> {
+/** A job with all that it reads from other files. */
+export interface LoadedJob extends Pick<LintedJob, 'document' | 'job'> {
+  sources: SourceColumns;
+  faults: Expansion['faults'];
+  /** Why nothing else is said of it. Its job is then empty. */
+  refusal?: Problem;
+}
+
+export async function loadJobText(text: string, files: JobFiles, sourceCache?: SourceCache): Promise<LoadedJob> {
   const json = parseJob(text);
   const refusedAsWritten = refuse(json, asList(asObject(json.value).nodes).length);
   if (refusedAsWritten) return refusedAsWritten;
   const { job: expanded, faults } = await expandIncludes(json.job, files);
   const refusedWithIncludes = refuse(json, expanded.nodes.length);
   if (refusedWithIncludes) return refusedWithIncludes;
-
   const job = await withPythonFiles({ ...expanded, nodes: expanded.nodes.map(withListedParams) }, files);
-  const read = await loadSourceColumns(job, files, options.sourceCache);
+  return { document: json, job, faults, sources: await loadSourceColumns(job, files, sourceCache) };
+}
+
+/** Lints any text, however broken. */
+export async function lintJob(text: string, files: JobFiles, options: LintOptions = {}): Promise<LintedJob> {
+  const { document: json, job, faults, sources: read, refusal } = await loadJobText(text, files, options.sourceCache);
+  if (refusal) return { document: json, job, columns: analyseColumns(job), problems: [refusal] };
   const sources = new Map([...read].filter(([id]) => !options.unread?.includes(id)));
   const columns = analyseColumns(job, sources, options.learned, options.project?.tablesOf(job));
   const pathSuggestions = await suggestPaths(job, files);
@@ -67,21 +77,12 @@ export async function lintJob(text: string, files: JobFiles, options: LintOption
     options.project?.breaks,
   );
   const problems = runDiagnostics(JOB_DIAGNOSTICS, context, (report) => onItsInclude(report, context));
-  return {
-    document: json,
-    job,
-    sources,
-    learned: options.learned,
-    columns,
-    problems: withoutIgnored(problems, json.value, options.ignored),
-  };
+  return { document: json, job, columns, problems: withoutIgnored(problems, json.value, options.ignored) };
 }
 
-function refuse(json: JobDocument, nodeCount: number): LintedJob | undefined {
-  const problems = runDiagnostics(FATAL_DIAGNOSTICS, { json, nodeCount, listKey: 'nodes' }).slice(0, 1);
-  if (problems.length === 0) return undefined;
-  const job = readJob({});
-  return { document: json, job, sources: new Map(), columns: analyseColumns(job), problems };
+function refuse(json: JobDocument, nodeCount: number): LoadedJob | undefined {
+  const [refusal] = runDiagnostics(FATAL_DIAGNOSTICS, { json, nodeCount, listKey: 'nodes' });
+  return refusal && { document: json, job: readJob({}), sources: new Map(), faults: [], refusal };
 }
 
 /** A transform from another file has no text here, so its problems are shown on the path of its `include`. */

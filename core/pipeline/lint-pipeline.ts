@@ -117,7 +117,9 @@ export async function lintPipeline(
   const refusal = runDiagnostics([unreadablePipeline], { json, listKey: 'steps' });
   if (refusal.length > 0) return { document: json, steps: [], queries: new Map(), problems: refusal };
 
-  const loaded = await Promise.all(json.pipeline.steps.map((step) => loadWithInstances(step, files)));
+  // In turn, since to lint all its jobs at once would hold up the editor for as long.
+  const loaded: LoadedStep[] = [];
+  for (const step of json.pipeline.steps) loaded.push(await loadWithInstances(step, files));
   const { order: steps, cyclic } = runOrder(loaded);
   const queries = new Map<LoadedStep, StepQuery>();
   for (const step of steps) {

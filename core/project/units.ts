@@ -1,13 +1,15 @@
 /** What the index keeps of each file: its jobs and steps, and the tables that they name. */
 import type { LearnedSchemas, SourceColumns } from '../analysis/columns/model';
 import { isMuted } from '../analysis/muted';
+import type { SourceCache } from '../analysis/sources/source-columns';
 import { queriesIn } from '../catalog/queries';
-import type { LintedJob } from '../diagnostics/lint-job';
+import { loadJobText, type LoadedJob } from '../diagnostics/lint-job';
+import type { JobFiles } from '../model/files';
 import { readJob, type Job, type JobNode } from '../model/job';
-import type { LintedPipeline } from '../pipeline/lint-pipeline';
 import { LAYERS, type Layer } from '../pipeline/model/fields';
-import { WRITER_TYPES, type LoadedStep } from '../pipeline/model/load-step';
-import { warehouseTable } from '../pipeline/model/pipeline';
+import { loadWithInstances } from '../pipeline/model/for-each';
+import { WRITER_TYPES } from '../pipeline/model/load-step';
+import { isPipelineFile, MAX_STEPS, parsePipeline, warehouseTable, type Step } from '../pipeline/model/pipeline';
 import { keyedValues, queryJob } from '../pipeline/model/step-query';
 import { asText, type JsonObject } from '../syntax/json';
 import { tablesRead } from '../syntax/sql/parse';
@@ -53,8 +55,8 @@ export interface StepFacts {
 
 export interface ProjectFile {
   units: Unit[];
-  /** Of a pipeline. `job` is the job's `fileKey`. */
-  jobSteps: (StepFacts & { job: string })[];
+  /** Of a pipeline, those whose job exists. `path` is as it is written, and `job` its `fileKey`. */
+  jobSteps: (StepFacts & { path: string; job: string })[];
 }
 
 export const baseName = (file: string): string => file.replace(/^.*[/\\]/, '');
@@ -75,8 +77,24 @@ export function namedTable(parts: readonly string[], layer: Layer | undefined): 
   return whole && { format: 'view', path: whole.join('.') };
 }
 
-export function jobFile(file: string, linted: LintedJob): ProjectFile {
-  const { document: json, job, sources, learned } = linted;
+export interface LoadOptions {
+  learned?: LearnedSchemas;
+  sourceCache?: SourceCache;
+}
+
+/** Reads a job or a pipeline, and lints neither. `files` starts at its folder. */
+export async function loadProjectFile(
+  file: string,
+  text: string,
+  files: JobFiles,
+  options: LoadOptions = {},
+): Promise<ProjectFile> {
+  return isPipelineFile(file)
+    ? loadPipeline(file, text, files)
+    : jobFile(file, await loadJobText(text, files, options.sourceCache), options.learned);
+}
+
+function jobFile(file: string, { document: json, job, sources }: LoadedJob, learned?: LearnedSchemas): ProjectFile {
   const nodes = job.nodes.filter((node) => !isMuted(node));
   const unit: Unit = {
     id: fileKey(file),
@@ -93,9 +111,14 @@ export function jobFile(file: string, linted: LintedJob): ProjectFile {
   return { units: [unit], jobSteps: [] };
 }
 
-export function pipelineFile(file: string, { document: json, steps }: LintedPipeline): ProjectFile {
+async function loadPipeline(file: string, text: string, files: JobFiles): Promise<ProjectFile> {
+  const json = parsePipeline(text);
+  const written = json.tooNew ? [] : json.pipeline.steps.slice(0, MAX_STEPS);
+  const steps = await Promise.all(
+    written.filter(({ type }) => type !== 'job').map((step) => loadWithInstances(step, files)),
+  );
   const folder = folderOf(file);
-  const factsOf = (step: LoadedStep): StepFacts => {
+  const factsOf = (step: Step): StepFacts => {
     const { id, index, layer, periodColumn } = step;
     return { file, id, index, layer, periodColumn, homes: homesOf(json.pipeline, step, folder) };
   };
@@ -130,9 +153,12 @@ export function pipelineFile(file: string, { document: json, steps }: LintedPipe
       },
     ];
   });
-  const jobSteps = steps
-    .filter(({ type }) => type === 'job')
-    .map((step) => ({ ...factsOf(step), job: fileKey(asText(step.values.job), folder) }));
+  const jobSteps: ProjectFile['jobSteps'] = [];
+  for (const step of written.filter(({ type }) => type === 'job')) {
+    const path = asText(step.values.job);
+    if ((await files.stat(path))?.isFolder === false)
+      jobSteps.push({ ...factsOf(step), path, job: fileKey(path, folder) });
+  }
   return { units, jobSteps };
 }
 

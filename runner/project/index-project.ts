@@ -1,14 +1,13 @@
 /** The index of a project as it is on the disk. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import type { SourceCache } from '../../core/analysis/sources/source-columns';
 import { CONFIG_FILE } from '../../core/clusters/config';
-import { lintJob } from '../../core/diagnostics/lint-job';
+import type { JobFiles } from '../../core/model/files';
 import { JOB_SUFFIX } from '../../core/model/job';
-import { lintPipeline, type LintedPipeline } from '../../core/pipeline/lint-pipeline';
-import { isPipelineFile, PIPELINE_SUFFIX } from '../../core/pipeline/model/pipeline';
+import { PIPELINE_SUFFIX } from '../../core/pipeline/model/pipeline';
 import { ProjectIndex } from '../../core/project/project-index';
-import { jobFile, pipelineFile } from '../../core/project/units';
-import { asText } from '../../core/syntax/json';
+import { loadProjectFile, type ProjectFile } from '../../core/project/units';
 import { readLearnedSchemas } from '../history/learned-schemas';
 import { pipelinesNear } from '../jobs/job-warehouse';
 import { diskFiles } from '../system/disk-files';
@@ -33,22 +32,25 @@ export async function indexProject(given: readonly string[]): Promise<ProjectInd
   // The set grows while it is walked.
   for (const file of files) {
     const text = await readDocumentText(file).catch(() => undefined);
-    const folder = path.dirname(file);
     if (text === undefined) continue;
-    if (isPipelineFile(file)) {
-      const pipeline = await lintPipeline(text, diskFiles(folder));
-      index.set(file, pipelineFile(file, pipeline));
-      for (const job of jobsOfPipeline(file, pipeline)) files.add(job);
-    } else {
-      const learned = await readLearnedSchemas(file);
-      index.set(file, jobFile(file, await lintJob(text, diskFiles(folder), { folder, learned })));
-    }
+    const loaded = await loadWithLearned(file, text, diskFiles(path.dirname(file)));
+    index.set(file, loaded);
+    for (const job of jobsOfPipeline(file, loaded)) files.add(job);
   }
   return index.settled();
 }
 
-export function jobsOfPipeline(file: string, { steps }: LintedPipeline): string[] {
-  return steps.flatMap(({ job, values }) => (job ? [path.resolve(path.dirname(file), asText(values.job))] : []));
+export async function loadWithLearned(
+  file: string,
+  text: string,
+  files: JobFiles,
+  sourceCache?: SourceCache,
+): Promise<ProjectFile> {
+  return loadProjectFile(file, text, files, { sourceCache, learned: await readLearnedSchemas(file) });
+}
+
+export function jobsOfPipeline(file: string, { jobSteps }: ProjectFile): string[] {
+  return jobSteps.map((step) => path.resolve(path.dirname(file), step.path));
 }
 
 /** The nearest with a `jobgraph.json` or `.git`; or else the current folder, if that is just above. */

@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 
-/** How long after the user's last edit or request the backlog stays still. */
+/** The least time for which the backlog stays still after the user's last edit or request. */
 const PAUSE_MS = 100;
 
 /** Does one piece of work, or says that it has none. */
@@ -10,7 +10,7 @@ export type Chore = () => Promise<unknown> | boolean;
 export class Backlog {
   private isRunning = false;
   private underWay = 0;
-  private lastActive = -Infinity;
+  private pausedUntil = 0;
 
   /** A chore is asked only when those before it have nothing to do. */
   constructor(
@@ -22,19 +22,25 @@ export class Backlog {
     if (!this.isRunning) this.run().catch(this.onError);
   }
 
-  /** Holds the backlog during the work, and for a moment after it. */
+  /** Holds the backlog during the work, and as long again: a slow document is slow to index too. */
   async givingWayTo<T>(work: Promise<T>): Promise<T> {
+    const started = performance.now();
     this.underWay++;
     try {
       return await work;
     } finally {
       this.underWay--;
-      this.pause();
+      this.pause(performance.now() - started);
     }
   }
 
-  pause(): void {
-    this.lastActive = performance.now();
+  pause(ms = 0): void {
+    this.pausedUntil = Math.max(this.pausedUntil, performance.now() + Math.max(ms, PAUSE_MS));
+  }
+
+  /** Resolves when work of the backlog may go on. A long chore asks between its parts. */
+  async turn(): Promise<void> {
+    while (this.underWay > 0 || performance.now() < this.pausedUntil) await setTimeout(PAUSE_MS / 4);
   }
 
   private async run(): Promise<void> {
@@ -42,7 +48,7 @@ export class Backlog {
     try {
       do {
         await setImmediate();
-        while (this.underWay > 0 || performance.now() < this.lastActive + PAUSE_MS) await setTimeout(PAUSE_MS / 4);
+        await this.turn();
       } while (await this.doOne());
     } finally {
       this.isRunning = false;

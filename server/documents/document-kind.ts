@@ -1,3 +1,4 @@
+import type { SourceCache } from '../../core/analysis/sources/source-columns';
 import type { JobFiles } from '../../core/model/files';
 import type { DocumentService } from '../../core/service/document-service';
 
@@ -9,6 +10,8 @@ export interface DocumentSource {
   files: JobFiles;
   /** Undefined for a document that is not on this disk. */
   folder: string | undefined;
+  /** Kept while the document is open. */
+  sourceCache?: SourceCache;
 }
 
 /** A kind of file that the server understands. */
@@ -18,6 +21,4 @@ export interface DocumentKind {
   /** Decides for a document whose name does not, such as an untitled one. */
   languageId: string;
   lint(source: DocumentSource): Promise<DocumentService>;
-  /** The document is gone from the editor, so whatever was kept for it can go. */
-  forget?(uri: string): void;
 }

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { URI } from 'vscode-uri';
 import type { LearnedSchemas } from '../../core/analysis/columns/model';
-import type { SourceCache } from '../../core/analysis/sources/source-columns';
 import { JOB_SUFFIX } from '../../core/model/job';
 import type { LintedJob } from '../../core/diagnostics/lint-job';
 import type { ProjectIndex } from '../../core/project/project-index';
@@ -23,7 +22,6 @@ export async function learnedSchemasOf(uri: string): Promise<LearnedSchemas | un
 export class JobKind implements DocumentKind {
   readonly suffix = JOB_SUFFIX;
   readonly languageId = 'jobgraph';
-  private readonly sourceCaches = new Map<string, SourceCache>();
   /** `blamed` is the text of what failed, as it was when the failure was first shown. */
   private readonly failures = new Map<string, ShownFailure & { blamed?: string }>();
 
@@ -37,9 +35,10 @@ export class JobKind implements DocumentKind {
     return new DocumentService(model, [...problems, ...ignorableProblems(model, ignored !== undefined)]);
   }
 
-  async modelOf({ uri, text, files, folder }: DocumentSource, ignored?: readonly string[]): Promise<JobModel> {
-    const sourceCache: SourceCache = this.sourceCaches.get(uri) ?? new Map();
-    this.sourceCaches.set(uri, sourceCache);
+  async modelOf(
+    { uri, text, files, folder, sourceCache }: DocumentSource,
+    ignored?: readonly string[],
+  ): Promise<JobModel> {
     const name = path.posix.basename(URI.parse(uri).path, this.suffix);
     const file = pathOf(uri);
     const project = file === undefined ? undefined : this.index.factsOfJob(file);
@@ -49,10 +48,6 @@ export class JobKind implements DocumentKind {
   setFailure(uri: string, failure: ShownFailure | undefined): void {
     if (failure) this.failures.set(uri, { ...failure });
     else this.failures.delete(uri);
-  }
-
-  forget(uri: string): void {
-    this.sourceCaches.delete(uri);
   }
 
   private standingFailure(uri: string, { job }: LintedJob): ShownFailure | undefined {

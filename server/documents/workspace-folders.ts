@@ -6,9 +6,14 @@ import {
   type InitializeParams,
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
+import { isPipelineFile } from '../../core/pipeline/model/pipeline';
 import { MAX_FOLDERS_SEARCHED } from '../../runner/project/index-project';
 import { findFiles, isSkippedFolder } from '../../runner/system/find-files';
 import { isWithin, type Workspace } from './workspace';
+
+/** To lint a pipeline is to lint all its jobs, so it is slow to give its problems. */
+const pipelinesLast = (files: string[]): string[] =>
+  files.toSorted((first, second) => Number(isPipelineFile(first)) - Number(isPipelineFile(second)));
 
 /** Has every document in the editor's folders linted, and linted again as files change. */
 export async function followFolders(
@@ -26,12 +31,13 @@ export async function followFolders(
   workspace.covers = (file) =>
     suffixes.some((suffix) => file.toLowerCase().endsWith(suffix)) && isSearched(path.dirname(file));
 
-  const lintAllIn = (folder: string): Promise<void> => workspace.add(findFiles(folder, suffixes, MAX_FOLDERS_SEARCHED));
+  const lintAllIn = (folder: string): Promise<void> =>
+    workspace.add(findFiles(folder, suffixes, MAX_FOLDERS_SEARCHED).then(pipelinesLast));
 
   connection.onDidChangeWatchedFiles(({ changes }) => {
     for (const { uri, type } of changes) {
       const file = URI.parse(uri).fsPath;
-      workspace.fileChanged(file);
+      workspace.fileChanged(file, type !== FileChangeType.Changed);
       if (type === FileChangeType.Deleted) continue;
       if (workspace.covers(file)) workspace.invalidate(uri);
       // A folder that is moved in comes as one event.

@@ -1,17 +1,9 @@
 import { fileKey } from '../../core/project/places';
 import { ProjectIndex } from '../../core/project/project-index';
-import { jobFile, pipelineFile, type ProjectFile } from '../../core/project/units';
-import type { FileModel } from '../../core/service/file-model';
-import { isJobModel } from '../../core/service/job/job-model';
-import { isPipelineModel } from '../../core/service/pipeline/pipeline-model';
+import type { ProjectFile } from '../../core/project/units';
 import { jobsOfPipeline } from '../../runner/project/index-project';
 
-export function projectFileOf(file: string, model: FileModel): ProjectFile {
-  if (isJobModel(model)) return jobFile(file, model.linted);
-  return isPipelineModel(model) ? pipelineFile(file, model.pipeline) : { units: [], jobSteps: [] };
-}
-
-/** Feeds the project's index with what lint has read anyway, and settles it piece by piece. */
+/** The project's index, settled piece by piece. */
 export class WorkspaceIndex {
   readonly project = new ProjectIndex();
   private settling: Generator<string[]> | undefined;
@@ -20,14 +12,13 @@ export class WorkspaceIndex {
 
   constructor(private readonly onSettled: () => void) {}
 
-  /** Without a model, the file is gone. Gives the paths of a pipeline's jobs. */
-  note(file: string, model: FileModel | undefined): string[] {
+  /** With nothing loaded, the file is gone. Gives the paths of a pipeline's jobs. */
+  note(file: string, loaded: ProjectFile | undefined): string[] {
     this.steps.delete(file);
-    if (model) this.project.set(file, projectFileOf(file, model));
+    if (loaded) this.project.set(file, loaded);
     else this.project.delete(file);
-    if (!model || !isPipelineModel(model)) return [];
-    const jobs = jobsOfPipeline(file, model.pipeline);
-    this.steps.set(file, new Set(jobs.map((job) => fileKey(job))));
+    const jobs = loaded ? jobsOfPipeline(file, loaded) : [];
+    if (jobs.length > 0) this.steps.set(file, new Set(jobs.map((job) => fileKey(job))));
     return jobs;
   }
 

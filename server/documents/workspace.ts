@@ -9,13 +9,16 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { NO_FILES, type JobFiles } from '../../core/model/files';
+import type { SourceCache } from '../../core/analysis/sources/source-columns';
+import { NO_FILES } from '../../core/model/files';
+import type { ProjectFile } from '../../core/project/units';
 import type { DocumentService } from '../../core/service/document-service';
 import { ignoreInProject } from '../../runner/config/project-lint';
-import { diskFiles } from '../../runner/system/disk-files';
+import { loadWithLearned } from '../../runner/project/index-project';
 import { readDocumentText } from '../../runner/system/read-text';
 import { Backlog } from './backlog';
 import type { DocumentKind, DocumentSource } from './document-kind';
+import { watchedFiles, type OnRead } from './watched-files';
 import type { WorkspaceIndex } from './workspace-index';
 
 const LONGEST_DELAY_MS = 300;
@@ -40,14 +43,17 @@ interface Entry {
   snapshot?: Promise<Snapshot>;
   /** Counts changes, so that a lint pass can tell that it was overtaken. */
   changes: number;
-  /** The absolute paths that its last lint pass asked for. */
+  /** The absolute paths that were last asked for on its behalf. */
   reads: Set<string>;
+  sourceCache?: SourceCache;
   lastLintMs: number;
   timer?: NodeJS.Timeout;
 }
 
 /** Clients differ in what they percent-encode, and in the case of a drive letter. */
 export const keyOf = (uri: string): string => URI.parse(uri).toString();
+
+export const uriOf = (file: string): string => URI.file(file).toString();
 
 export function pathOf(uri: string): string | undefined {
   const { scheme, fsPath } = URI.parse(uri);
@@ -64,11 +70,9 @@ export function folderOf(uri: string): string | undefined {
 export class Workspace {
   private readonly open = new Map<string, TextDocument>();
   private readonly entries = new Map<string, Entry>();
-  /** The documents whose last change the index has not seen. */
+  /** The backlog's queues. */
   private readonly unindexed = new Set<string>();
-  /** Those to lint in the backlog: first for a change of their own, and then for one in another file. */
-  private readonly changed = new Set<string>();
-  private readonly affected = new Set<string>();
+  private readonly unlinted = new Set<string>();
   private readonly backlog: Backlog;
   /** With the search for the first folders, which the client has yet to name. */
   private searches = 1;
@@ -84,7 +88,11 @@ export class Workspace {
     private readonly onLinted: (uri: string, snapshot: Snapshot | undefined) => void,
   ) {
     this.backlog = new Backlog(
-      [() => this.refreshFirst(this.changed), () => this.settleIndex(), () => this.refreshFirst(this.affected)],
+      [
+        () => takeFirst(this.unindexed, (key) => this.reindex(key)),
+        () => this.settleIndex(),
+        () => takeFirst(this.unlinted, (key) => this.refresh(key)),
+      ],
       (error) => this.logUnlessGone('the workspace', error),
     );
     const documents = new TextDocuments(TextDocument);
@@ -95,6 +103,7 @@ export class Workspace {
     });
     documents.onDidClose(({ document }) => {
       this.open.delete(keyOf(document.uri));
+      this.entryOf(keyOf(document.uri)).sourceCache = undefined;
       this.invalidate(document.uri);
     });
     documents.listen(connection);
@@ -123,10 +132,13 @@ export class Workspace {
     return new Promise((resolve) => this.waiting.push(resolve));
   }
 
-  async sourceOf(uri: string, onRead: (file: string) => void = () => undefined): Promise<DocumentSource> {
+  /** `onRead` is told of each file that is asked for, and may delay the answer. */
+  async sourceOf(uri: string, onRead: OnRead = () => undefined): Promise<DocumentSource> {
+    const key = keyOf(uri);
     const folder = folderOf(uri);
-    const text = this.open.get(keyOf(uri))?.getText() ?? (await readDocumentText(URI.parse(uri).fsPath));
-    return { uri: keyOf(uri), text, folder, files: folder ? watchedFiles(folder, onRead) : NO_FILES };
+    const text = this.open.get(key)?.getText() ?? (await readDocumentText(URI.parse(uri).fsPath));
+    const sourceCache = this.open.has(key) ? (this.entryOf(key).sourceCache ??= new Map()) : undefined;
+    return { uri: key, text, folder, sourceCache, files: folder ? watchedFiles(folder, onRead) : NO_FILES };
   }
 
   /** Has the document linted again soon. A slow one waits longer, so that typing in it is not held up. */
@@ -134,13 +146,14 @@ export class Workspace {
     const key = keyOf(uri);
     this.unindexed.add(key);
     this.schedule(key);
+    this.backlog.wake();
   }
 
   /** Has these files linted. The index waits for them, since a table's columns are those of all its writers. */
   async add(search: Promise<string[]>): Promise<void> {
     this.searches++;
     try {
-      for (const file of await search) this.enqueue(URI.file(file).toString());
+      for (const file of await search) for (const queue of [this.unindexed, this.unlinted]) queue.add(uriOf(file));
     } finally {
       this.searched();
     }
@@ -151,9 +164,9 @@ export class Workspace {
     this.backlog.wake();
   }
 
-  /** A file or folder was made, changed or removed. */
-  fileChanged(file: string): void {
-    const parent = path.dirname(file);
+  /** A file or folder was changed, or else made or removed, which changes the folder above it too. */
+  fileChanged(file: string, isListed = true): void {
+    const parent = isListed ? path.dirname(file) : file;
     const inside = path.join(file, path.sep);
     for (const [key, entry] of this.entries) {
       const isItself = !this.open.has(key) && (entry.file === file || entry.file?.startsWith(inside));
@@ -180,31 +193,37 @@ export class Workspace {
     clearTimeout(entry.timer);
     entry.timer = this.open.has(key)
       ? setTimeout(() => void this.refresh(key), Math.min(entry.lastLintMs, LONGEST_DELAY_MS))
-      : setTimeout(() => this.enqueue(key), UNOPENED_DELAY_MS);
+      : setTimeout(() => this.lintLater(key), UNOPENED_DELAY_MS);
   }
 
-  private enqueue(key: string): void {
-    this.unindexed.add(key);
-    this.changed.add(key);
+  private lintLater(key: string): void {
+    this.unlinted.add(key);
     this.backlog.wake();
   }
 
-  private refreshFirst(queue: Set<string>): Promise<void> | false {
-    const [key] = queue;
-    if (key === undefined) return false;
-    this.changed.delete(key);
-    this.affected.delete(key);
-    return this.refresh(key);
+  private async reindex(key: string): Promise<void> {
+    const entry = this.entryOf(key);
+    const { file } = entry;
+    if (file === undefined) return;
+    const load = async (): Promise<ProjectFile> => {
+      const { text, files, sourceCache } = await this.sourceOf(key, this.inBacklog(entry.reads));
+      return loadWithLearned(file, text, files, sourceCache);
+    };
+    const isWanted = this.isShown(key) || this.index.isStep(file);
+    const loaded = isWanted ? await load().catch((error: unknown) => this.logUnlessGone(key, error)) : undefined;
+    // A pipeline's jobs may lie outside the editor's folders.
+    for (const job of this.index.note(file, loaded))
+      if (!this.index.project.has(job) && !this.index.project.omitted.has(job)) this.unindexed.add(uriOf(job));
   }
 
   private settleIndex(): boolean {
     if (this.searches > 0) return false;
     const files = this.index.advance();
-    for (const key of (files ?? []).map((file) => URI.file(file).toString())) {
+    for (const key of files?.map(uriOf) ?? []) {
       if (this.open.has(key)) this.schedule(key);
-      else this.affected.add(key);
+      else if (this.isShown(key)) this.unlinted.add(key);
     }
-    if (!files && this.unindexed.size === 0) for (const resolve of this.waiting.splice(0)) resolve();
+    if (!files) for (const resolve of this.waiting.splice(0)) resolve();
     return files !== undefined;
   }
 
@@ -212,21 +231,27 @@ export class Workspace {
   private async refresh(key: string): Promise<void> {
     const entry = this.entryOf(key);
     const { changes, file } = entry;
-    const isShown = this.open.has(key) || (file !== undefined && this.covers(file));
-    const snapshot =
-      isShown || (file !== undefined && this.index.isStep(file))
-        ? await this.current(key).catch((error: unknown) => this.logUnlessGone(key, error))
+    const linting = this.open.has(key)
+      ? this.current(key)
+      : this.isShown(key)
+        ? this.lint(key, entry, true)
         : undefined;
+    const snapshot = await linting?.catch((error: unknown) => this.logUnlessGone(key, error));
     if (entry.changes !== changes) return;
-    if (!this.open.has(key)) this.kindOf(key).forget?.(key);
-    if (!snapshot && !this.open.has(key)) this.entries.delete(key);
-    this.onLinted(snapshot?.text.uri ?? key, isShown ? snapshot : undefined);
-    if (this.unindexed.delete(key) && file !== undefined) {
-      // A pipeline's jobs may lie outside the editor's folders.
-      const jobs = this.index.note(file, snapshot?.service.model).map((job) => URI.file(job).toString());
-      for (const job of jobs) if (!this.entries.has(job)) this.enqueue(job);
-    }
-    this.backlog.wake();
+    if (!snapshot && !this.open.has(key) && !(file && this.index.project.has(file))) this.entries.delete(key);
+    this.onLinted(snapshot?.text.uri ?? key, snapshot);
+  }
+
+  private isShown(key: string): boolean {
+    const file = pathOf(key);
+    return this.open.has(key) || (file !== undefined && this.covers(file));
+  }
+
+  private inBacklog(reads: Set<string>): OnRead {
+    return (file) => {
+      reads.add(file);
+      return this.backlog.turn();
+    };
   }
 
   private current(key: string): Promise<Snapshot> {
@@ -247,11 +272,11 @@ export class Workspace {
     return this.open.get(key)?.version === version;
   }
 
-  private async lint(key: string, entry: Entry): Promise<Snapshot> {
+  private async lint(key: string, entry: Entry, isInBacklog = false): Promise<Snapshot> {
     const started = performance.now();
     const { uri = key, version = -1 } = this.open.get(key) ?? {};
     const reads = new Set<string>();
-    const source = await this.sourceOf(key, (file) => reads.add(file));
+    const source = await this.sourceOf(key, isInBacklog ? this.inBacklog(reads) : (file) => reads.add(file));
     const service = await this.kindOf(key).lint(source);
     entry.reads = reads;
     entry.lastLintMs = source.text.length > LONG_TEXT ? performance.now() - started : 0;
@@ -283,15 +308,7 @@ export class Workspace {
 export const isWithin = (file: string, folder: string): boolean =>
   file === folder || file.startsWith(path.join(folder, path.sep));
 
-function watchedFiles(folder: string, onRead: (file: string) => void): JobFiles {
-  const disk = diskFiles(folder);
-  const noted = (name: string): string => {
-    onRead(path.resolve(folder, name));
-    return name;
-  };
-  return {
-    stat: (name) => disk.stat(noted(name)),
-    list: (name) => disk.list(noted(name)),
-    read: (name, start, end) => disk.read(noted(name), start, end),
-  };
+function takeFirst(queue: Set<string>, work: (key: string) => Promise<void>): Promise<void> | false {
+  const [key] = queue;
+  return key !== undefined && queue.delete(key) && work(key);
 }

@@ -9,6 +9,7 @@ import { freeze } from '../../core/pipeline/model/published';
 import { ProjectIndex } from '../../core/project/project-index';
 import type { FilePlace, TextCaret } from '../../core/project/refactor/places-in-files';
 import { renameColumn } from '../../core/project/refactor/rename-column';
+import { loadProjectFile } from '../../core/project/units';
 import { DocumentService } from '../../core/service/document-service';
 import { jobModel } from '../../core/service/job/job-model';
 import { pipelineModel } from '../../core/service/pipeline/pipeline-model';
@@ -16,7 +17,6 @@ import { printJob } from '../../core/syntax/print-json';
 import type { JsonObject } from '../../core/syntax/json';
 import { parseJson } from '../../core/syntax/json-document';
 import { locate } from '../../core/syntax/locate';
-import { projectFileOf } from '../../server/documents/workspace-index';
 import { marked } from './lint';
 import type { Files } from './scratch';
 
@@ -104,8 +104,8 @@ export class Project {
     return `${nameIn(place.file).replace(/\..*/, '')} ${marked(text, { span: locate(parseJson(text), place.path, place) })}`;
   }
 
-  private load = async (name: string, text?: string) =>
-    projectFileOf(`${ROOT}/${name}`, await this.modelOf(name, text));
+  private load = (name: string, text = this.text(name)) =>
+    loadProjectFile(`${ROOT}/${name}`, text, this.filesAt(posix.dirname(`${ROOT}/${name}`)));
 
   private modelOf(name: string, text = this.text(name)) {
     const file = `${ROOT}/${name}`;

@@ -35,19 +35,13 @@ const BLANK_PIPELINE: Snippet = {
   snippet: `{\n\t"version": ${PIPELINE_VERSION},\n\t"name": "\${1:pipeline}",\n\t"warehouse": "\${2:lake}",\n\t"steps": [\n\t\t$0\n\t]\n}`,
 };
 
-export interface PipelineModel extends FileModel<LoadedStep> {
-  pipeline: LintedPipeline;
-}
-
-export const isPipelineModel = (model: FileModel): model is PipelineModel => 'pipeline' in model;
-
 export async function pipelineModel(
   text: string,
   files: JobFiles,
   clusters?: KnownClusters,
   ignored?: readonly string[],
   project?: PipelineFacts,
-): Promise<PipelineModel> {
+): Promise<FileModel<LoadedStep>> {
   const linted = await lintPipeline(text, files, clusters, ignored, project);
   const { document: json, steps } = linted;
   const { tree, pipeline } = json;
@@ -64,7 +58,6 @@ export async function pipelineModel(
     optional: true,
   }));
   return {
-    pipeline: linted,
     json,
     files,
     listKey: 'steps',
