@@ -86,7 +86,7 @@ async function main(): Promise<void> {
 
   const broken = many.published(({ uri, diagnostics }) => uri === uriOf(folders[1], 10) && diagnostics.length > 0);
   const breaking = performance.now();
-  await many.edit(uriOf(folders[1], 0), jobText(NODES, 0, { to: 'silver.t0' }).replaceAll(', "c29"', ''));
+  await many.edit(uriOf(folders[1], 0), jobText(NODES, 0, { to: 'silver.t0' }).replace(/,\s*"c29"/g, ''));
   await broken;
   const readerMs = performance.now() - breaking;
   const [, { megabytes }] = [await one.stop(), await many.stop()];

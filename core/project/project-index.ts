@@ -265,10 +265,7 @@ export class ProjectIndex {
   private tablesFor(reader: Reader): WrittenTables {
     return {
       readBy: ({ values }) => this.tableFor(reader, values),
-      named: (parts) => {
-        const values = namedTable(parts, reader.layer);
-        return values && this.tableFor(reader, values);
-      },
+      named: (parts) => this.tableFor(reader, namedTable(parts, reader.layer)),
     };
   }
 

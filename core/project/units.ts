@@ -1,10 +1,16 @@
 /** What the index keeps of each file: its jobs and steps, and the tables that they name. */
 import type { LearnedSchemas, SourceColumns } from '../analysis/columns/model';
+import { isAbsolutePath } from '../analysis/locations';
 import { isMuted } from '../analysis/muted';
 import type { SourceCache } from '../analysis/sources/source-columns';
+import { fieldsOf } from '../catalog/catalog';
 import { queriesIn } from '../catalog/queries';
+import { RULE_VIEW } from '../catalog/rules/table-rules';
 import { loadJobText, type LoadedJob } from '../diagnostics/lint-job';
+import { shapedValues } from '../metamodel/walk';
 import type { JobFiles } from '../model/files';
+import { DEFAULT_VIEW } from '../model/implied-views';
+import { nameOfHandle } from '../model/links';
 import { readJob, type Job, type JobNode } from '../model/job';
 import { LAYERS, type Layer } from '../pipeline/model/fields';
 import { loadWithInstances } from '../pipeline/model/for-each';
@@ -72,9 +78,11 @@ export function nodeInWords({ file, kind }: Unit, node: string): string {
 }
 
 /** A table's name in a query, as a source would name it. In a step, a name of one part is in the step's layer. */
-export function namedTable(parts: readonly string[], layer: Layer | undefined): JsonObject | undefined {
-  const whole = parts.length === 1 ? layer && [layer, ...parts] : parts;
-  return whole && { format: 'view', path: whole.join('.') };
+export function namedTable(parts: readonly string[], layer?: Layer): JsonObject {
+  const [format = '', path = ''] = parts;
+  // Spark's own reading of files has none of a source's defaults, and starts a relative path where it pleases.
+  if (parts.length === 2 && /^(?:delta|parquet|orc)$/i.test(format) && isAbsolutePath(path)) return { format, path };
+  return { format: 'view', path: (parts.length === 1 && layer ? [layer, ...parts] : parts).join('.') };
 }
 
 export interface LoadOptions {
@@ -170,10 +178,23 @@ function pythonOf({ values }: JobNode, job: Job): string {
 function readsOf(node: JobNode, job: Job, layer?: Layer): Access[] {
   if (node.type === 'source') return [{ node: node.id, values: node.values }];
   if (node.type === 'python') return hiddenAccesses(node.id, tablesIn(pythonOf(node, job), READ));
+  const drawn = [
+    DEFAULT_VIEW,
+    RULE_VIEW,
+    ...viewNamesIn(node.values),
+    ...node.links.map(({ handle }) => nameOfHandle(handle)),
+  ];
+  const isDrawn = ([name = '', ...rest]: string[]): boolean =>
+    rest.length === 0 && drawn.some((view) => view?.toLowerCase() === name.toLowerCase());
   return queriesIn(node.values)
     .flatMap((query) => tablesRead(query).tables)
-    .map((parts) => namedTable(parts, layer))
-    .flatMap((values) => (values ? [{ node: node.id, values }] : []));
+    .flatMap((parts) => (isDrawn(parts) ? [] : [{ node: node.id, values: namedTable(parts, layer) }]));
+}
+
+function viewNamesIn(values: JsonObject): string[] {
+  return shapedValues(fieldsOf(values), values).flatMap(({ shape, value }) =>
+    shape.kind === 'text' && shape.role === 'view' ? [asText(value)] : [],
+  );
 }
 
 const READ = new RegExp(String.raw`\.table\(\s*['"]([\w.]+)['"]|\b((?:${LAYERS.join('|')})\.\w+)\b(?!\()`, 'gi');
@@ -181,10 +202,9 @@ const WRITTEN =
   /\b(?:(?:saveAsTable|insertInto|writeTo|mergeInto)\(\s*['"]|(?:ALTER|CREATE|REPLACE)\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?|(?:INSERT|MERGE)\s+(?:INTO|OVERWRITE)\s+(?:TABLE\s+)?)([\w.]+)/gi;
 
 function tablesIn(code: string, pattern: RegExp, layer?: Layer): string[] {
-  return [...code.replaceAll('`', '').matchAll(pattern)].flatMap(([, first, second]) => {
-    const named = namedTable((first ?? second ?? '').toLowerCase().split('.'), layer);
-    return named ? [asText(named.path)] : [];
-  });
+  return [...code.replaceAll('`', '').matchAll(pattern)].map(([, first, second]) =>
+    asText(namedTable((first ?? second ?? '').toLowerCase().split('.'), layer).path),
+  );
 }
 
 function hiddenAccesses(node: string, tables: string[]): Access[] {

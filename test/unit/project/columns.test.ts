@@ -215,6 +215,17 @@ test('Python hides the columns unless it declares them', async () => {
   expect(await (await open('id INT')).problems()).toContain('b error unknown-column score');
 });
 
+test('a job’s query knows a view and a folder that another job writes, and its own inputs are no tables', async () => {
+  const query = 'SELECT v.amount, f.amount FROM own JOIN recent v USING (id) JOIN delta.`/lake/t` f USING (id)';
+  const project = await Project.of({
+    'a.job.json': chain(DECLARED, [DROP], { format: 'view', path: 'recent' }),
+    'b.job.json': chain(DECLARED, [DROP], '/lake/t'),
+    'c.job.json': chain(DECLARED, [{ type: 'sql', query, view_name: 'own' }], 'out'),
+  });
+  expect((await project.problems()).filter((problem) => problem === 'c error unknown-column amount')).toHaveLength(2);
+  expect(projectGraph(project.index).tables.map(({ name }) => name)).toEqual(['recent', 'in.csv', '/lake/t', 'out']);
+});
+
 test('a declared schema is held against the table’s writers', async () => {
   const project = await Project.of({
     'a.job.json': chain(DECLARED, [DROP], 't'),
