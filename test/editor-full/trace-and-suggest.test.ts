@@ -26,7 +26,6 @@ test('a dropped row is traced to its filter, and ticked suggestions become a che
   await editor.command('jobgraph.previewNode', editor.uri('orders.job.json'), 'orders');
   await panel.getByRole('grid').waitFor(SPARK);
   await panel.locator('.grid-row').nth(1).getByRole('gridcell').first().click({ button: 'right' });
-  await editor.screenshot('trace-menu');
   await canvas.view.getByRole('menuitem', { name: 'Trace This Value from Here' }).click();
   await panel.getByRole('heading', { name: 'Traced 1 row of orders: no destination gets any.' }).waitFor(SPARK);
   await canvas.node('paid').getByText("Dropped: status = 'paid'").waitFor();
@@ -45,14 +44,13 @@ test('a dropped row is traced to its filter, and ticked suggestions become a che
     { rule: 'unique', columns: ['id'] },
     { rule: 'invalid_count', column: 'status', valid_values: ['paid', 'void'] },
   ]);
-  await editor.screenshot('suggest-added');
 });
 
 test('a coding agent gets lineage, a diff and a trace, and values only once the user has seen them', async ({
   editor,
 }) => {
   const path = 'project/orders.job.json';
-  await editor.write({ 'project/orders.csv': '' });
+  await editor.write({ [path]: JOB });
   const edited = JSON.stringify(JOB).replace('qty >= 0', 'qty >= 1');
   repository({ ...FILES, 'orders.job.json': JOB }, { 'orders.job.json': edited }, editor.path('project'));
   await editor.open(path, 'text');
@@ -60,7 +58,6 @@ test('a coding agent gets lineage, a diff and a trace, and values only once the 
     const dialog = editor.page.locator('.monaco-dialog-box', { hasText: question });
     await dialog.waitFor(SPARK);
     const words = await dialog.innerText();
-    await editor.screenshot(`tool ${question}`);
     await dialog.getByRole('button', { name: button, exact: true }).click();
     await dialog.waitFor({ state: 'detached' });
     return words;

@@ -7,8 +7,6 @@ import { columnsAt } from '../job-state/store';
 import type { Row } from './cells';
 import { trace, type TraceState } from './trace-store';
 
-const LONGEST_DETAIL = 40;
-
 /** The traces that a preview's cell can start. */
 export function traceItems(
   store: Store<TraceState>,
@@ -21,8 +19,9 @@ export function traceItems(
   if (!node || !column || !hasRows(node.type)) return [];
   const item = (title: string, where: string | undefined, from?: string): MenuItem[] => {
     if (where === undefined) return [];
-    const detail = where.length > LONGEST_DETAIL ? `${where.slice(0, LONGEST_DETAIL)}…` : where;
-    return [{ title, detail, icon: 'debug-step-into', group: 'trace', run: () => void trace(store, { where, from }) }];
+    return [
+      { title, help: where, icon: 'debug-step-into', group: 'trace', run: () => void trace(store, { where, from }) },
+    ];
   };
   const value = isAmbiguous(columns, column) ? undefined : cellCondition(column, row[at] ?? null);
   const mayHaveIt = (id: string): boolean => {

@@ -50,7 +50,7 @@ export function DataGrid({ label, table, profile, cellActions }: DataGridProps):
   const [sorting, setSorting] = useState<Sorting>();
   const [chosen, setChosen] = useState<Selection>();
   const [showsValue, setShowsValue] = useState(false);
-  const [menuAnchor, setMenuAnchor] = useState<DOMRect>();
+  const [menu, setMenu] = useState<{ cell: Cell; anchor: DOMRect }>();
   const rows = useMemo(() => sortedRows(table.rows, columns, sorting), [table, columns, sorting]);
   const widths = useMemo(() => widthsOf(table, profile), [table, profile]);
   const corner = { row: headerRow, column: 0 };
@@ -125,11 +125,14 @@ export function DataGrid({ label, table, profile, cellActions }: DataGridProps):
     event.stopPropagation();
   };
 
-  /** The keyboard's menu key has no pointer, so its menu opens at the active cell. */
-  const onContextMenu = (event: MouseEvent): void => {
+  const isSelected = ({ row, column }: Cell): boolean =>
+    row >= area.top && row <= area.bottom && column >= area.left && column <= area.right;
+
+  const openMenu = (event: MouseEvent, cell: Cell, anchor: DOMRect | undefined): void => {
     event.preventDefault();
-    const cell = event.target === scroller.current && document.getElementById(`${id}${active.row}:${active.column}`);
-    setMenuAnchor(cell ? cell.getBoundingClientRect() : new DOMRect(event.clientX, event.clientY));
+    event.stopPropagation();
+    if (!isSelected(cell)) moveTo(cell, false);
+    setMenu(anchor && { cell, anchor });
   };
 
   /** The cells of one row that are in sight. */
@@ -143,12 +146,12 @@ export function DataGrid({ label, table, profile, cellActions }: DataGridProps):
           id={`${id}${row}:${index}`}
           role="gridcell"
           aria-colindex={index + 1}
-          aria-selected={row >= area.top && row <= area.bottom && index >= area.left && index <= area.right}
+          aria-selected={isSelected(cell)}
           data-active={(row === active.row && index === active.column) || undefined}
           data-numeric={isNumeric(column) || undefined}
           style={{ left: start, width: size }}
           onPointerDown={(event) => event.button === 0 && moveTo(cell, event.shiftKey)}
-          onContextMenu={() => moveTo(cell, false)}
+          onContextMenu={(event) => openMenu(event, cell, new DOMRect(event.clientX, event.clientY))}
           onPointerEnter={(event) =>
             event.buttons === 1 && document.activeElement === scroller.current && moveTo(cell, true)
           }
@@ -159,7 +162,8 @@ export function DataGrid({ label, table, profile, cellActions }: DataGridProps):
     });
 
   const activeColumn = columns[active.column];
-  const activeRow = rows[active.row];
+  const activeId = `${id}${active.row}:${active.column}`;
+  const menuRow = menu && rows[menu.cell.row];
   const activeProfile = profile?.[active.column];
   return (
     <div className="data-view">
@@ -172,10 +176,10 @@ export function DataGrid({ label, table, profile, cellActions }: DataGridProps):
         aria-multiselectable
         aria-rowcount={rows.length - headerRow}
         aria-colcount={columns.length}
-        aria-activedescendant={activeColumn && `${id}${active.row}:${active.column}`}
+        aria-activedescendant={activeColumn && activeId}
         tabIndex={0}
         onKeyDown={onKeyDown}
-        onContextMenu={onContextMenu}
+        onContextMenu={(event) => openMenu(event, active, document.getElementById(activeId)?.getBoundingClientRect())}
       >
         <div role="rowgroup" style={{ height: down.getTotalSize(), width: across.getTotalSize() }}>
           <div role="row" aria-rowindex={1} className="grid-header" style={{ height: HEADER_HEIGHT }}>
@@ -212,15 +216,15 @@ export function DataGrid({ label, table, profile, cellActions }: DataGridProps):
           ))}
         </div>
       </div>
-      {menuAnchor && (
+      {menu && (
         <Menu
           label="Cell"
-          anchor={menuAnchor}
+          anchor={menu.anchor}
           items={[
             { title: 'Copy', icon: 'copy', run: copy },
-            ...((activeRow && cellActions?.(activeRow, active.column)) ?? []),
+            ...((menuRow && cellActions?.(menuRow, menu.cell.column)) ?? []),
           ]}
-          onClose={() => setMenuAnchor(undefined)}
+          onClose={() => setMenu(undefined)}
         />
       )}
       {showsValue && activeColumn && (
