@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { currentMarks, type SeenMark } from '../../core/analysis/sources/seen-marks';
-import { loadedAtText, markText } from '../../core/run/load-state';
+import { loadedAtText, markText, type Mark } from '../../core/run/load-state';
 import { SHOW_STATE } from '../../core/run/remedies';
 import { Icon } from '../controls/icon';
 import { useStore } from '../editor/store';
@@ -11,6 +11,11 @@ import { askForRemedy } from './run-store';
 export function marksOf({ run, document }: PreviewState, source: string): SeenMark[] {
   const own = run.marks.filter(({ mark }) => mark.node === source);
   return currentMarks(own, document.job, run.setup?.cluster);
+}
+
+/** A time fills the badge, so its column's name is left to the tooltip. */
+function shortText({ by, text }: Mark): string {
+  return (by === 'column' ? text?.replace(/^.* (?=\d{4}-\d\d-\d\d )/, '') : text) ?? 'No state';
 }
 
 /** How much of an incremental source has been loaded on the chosen cluster, as a script last told it. */
@@ -37,7 +42,7 @@ export function MarkBadge({ nodeId }: { nodeId: string }): ReactElement | null {
       }}
     >
       <Icon name={isDoubtful ? 'warning' : 'bookmark'} className={isDoubtful ? 'severity-warning' : ''} />
-      <span>{isDoubtful ? 'Batch in doubt' : isLevel ? (first.text ?? 'No state') : 'A destination lags'}</span>
+      <span>{isDoubtful ? 'Batch in doubt' : isLevel ? shortText(first) : 'A destination lags'}</span>
     </button>
   );
 }

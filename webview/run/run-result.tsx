@@ -74,7 +74,7 @@ export function RunResultView({ run, children }: { run: ShownRun; children?: Rea
           <tbody>
             {batches.map(
               ({ node, text, isEmpty }, pass) =>
-                !isEmpty && <Flow key={`took ${pass}`} icon="inbox" verb="Took" node={node} count={text} />,
+                !isEmpty && <Flow key={`batch ${pass}`} icon="inbox" verb="Batch" node={node} count={text} />,
             )}
             {read.map(({ node, rows }) => (
               <Flow key={`read ${node}`} icon="database" verb="Read" node={node} count={counted(rows, 'row')} />

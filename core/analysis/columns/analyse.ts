@@ -77,11 +77,10 @@ export function analyseColumns(
     const applied = applyEffects(bound, sources?.get(node.id), node.muted ? { ...collector, findings: [] } : collector);
     // An include that does not follow transforms of its own could not be read.
     const isUnread = node.type === 'include' && !node.includedBy && graph.node(node.input)?.includedBy !== node.id;
-    let output = outputAfter(bound, isUnread ? { ...applied, complete: false } : applied);
+    let output = withAdded(outputAfter(bound, isUnread ? { ...applied, complete: false } : applied), node, job);
     const schema = learned?.get(node.id);
-    if (schema && schema.fingerprint === current?.get(node.id)) output = withLearned(output, schema, bound);
-    for (const { name, type, field } of addedColumns(node, job))
-      output = setColumn(output, newColumn(name, parseSqlType(type).tree, { node, path: [field] }));
+    if (schema && schema.fingerprint === current?.get(node.id))
+      output = withAdded(withLearned(output, schema, bound), node, job);
     if (hasOtherRules) output = { ...output, complete: false };
     const ports = portTables(bound);
     boundNodes.set(node, bound);
@@ -121,6 +120,14 @@ function outputAfter({ node, input }: BoundNode, applied: Table): Table {
   return (guard === true || isBlank(guard)) && node.includeConditions === undefined
     ? applied
     : eitherTable(input, applied);
+}
+
+/** Spark's answer may be from before the job named a source's change columns, and so lack them. */
+function withAdded(table: Table, node: JobNode, job: Job): Table {
+  return addedColumns(node, job).reduce(
+    (own, { name, type, field }) => setColumn(own, newColumn(name, parseSqlType(type).tree, { node, path: [field] })),
+    table,
+  );
 }
 
 /** Spark's answer fills in the types. Where the names that we know are not certain, it gives the names too. */
