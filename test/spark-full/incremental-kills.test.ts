@@ -18,9 +18,9 @@ def reach(moment):
     seen.append(moment)
     if moment == ${JSON.stringify(moment)} and seen.count(moment) == ${nth}:
         ${stop}
-def write_and_stop(log, attempt, kind, **content):
+def write_and_stop(self, attempt, kind, **content):
     reach("before " + kind)
-    write(log, attempt, kind, **content)
+    write(self, attempt, kind, **content)
     reach("after " + kind)
 StateLog.write = write_and_stop
 `;

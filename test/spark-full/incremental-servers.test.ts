@@ -25,13 +25,15 @@ const DATABASES = {
     start: startPostgres,
     database: 'postgres',
     setUp: `ALTER DATABASE postgres SET timezone = 'Asia/Kolkata';
-      CREATE TABLE events (id int, instant timestamptz, wall timestamp)`,
+      CREATE TABLE events (id int, instant timestamptz, wall timestamp, ends timestamp DEFAULT 'infinity',
+        opens time DEFAULT '08:30')`,
     inUtc: "SET timezone = 'UTC'",
   },
   mariadb: {
     start: () => startMysql('mariadb'),
     database: 'sales',
-    setUp: "SET GLOBAL time_zone = '+05:30'; CREATE TABLE events (id int, instant timestamp(6) NULL, wall datetime(6))",
+    setUp:
+      "SET GLOBAL time_zone = '+05:30'; CREATE TABLE events (id int, instant timestamp(6) NULL, wall datetime(6), opens time DEFAULT '08:30')",
     inUtc: "SET time_zone = '+00:00'",
   },
 };
@@ -57,7 +59,8 @@ it.each(['postgresql', 'mariadb'] as const)('keeps a mark in %s through changes 
   ]);
   const folder = scratchFolder();
   const load = async (machine: string, session: string, ...rows: [number, string][]) => {
-    for (const [id, time] of rows) server.query(`${inUtc}; INSERT INTO events VALUES (${id}, '${time}', '${time}')`);
+    for (const [id, time] of rows)
+      server.query(`${inUtc}; INSERT INTO events (id, instant, wall) VALUES (${id}, '${time}', '${time}')`);
     await setMachineZone(machine, options);
     return runJob(folder, job(nodes, { spark: { configs: { 'spark.sql.session.timeZone': session } } }), options);
   };

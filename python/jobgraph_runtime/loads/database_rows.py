@@ -37,7 +37,7 @@ class DatabaseRows:
     def read(self, scale: MarkScale, floor: Decimal | None) -> DataFrame:
         # The machine's zone may lack an hour that the database has, and MySQL gives instants with no offset.
         instants = [column.name for column in self.stored if self.is_mysql and column.dataType == TimestampType()]
-        wall_clocks = [scale.column.name] if scale.column.dataType == TimestampNTZType() else []
+        wall_clocks = [column.name for column in self.stored if column.dataType == TimestampNTZType()]
         split_by = (self.options.find("partitionColumn") or "").lower()
         as_text = [name for name in [*instants, *wall_clocks] if name.lower() != split_by]
         changed = Options({"dbtable": self._query(scale, floor, as_text if self.is_mysql else [])})
@@ -49,11 +49,9 @@ class DatabaseRows:
             changed |= {"sessionInitStatement": "; ".join(filter(None, [first, IN_UTC])), "allowMultiQueries": "true"}
         options = changed.over(self.options.without("query"))
         rows = self.source.read(options=options, schema=None)
-        for name in as_text:
-            text = backticked(name)
-            time = f"timestamp_micros({wall_micros(text)})" if name in instants else f"CAST({text} AS TIMESTAMP_NTZ)"
-            rows = rows.withColumn(name, F.expr(time))
-        return rows
+        times = {name: time_sql(backticked(name)) for name in as_text}
+        times |= {name: f"timestamp_micros({wall_micros(times[name])})" for name in instants if name in times}
+        return rows.withColumns({name: F.expr(time) for name, time in times.items()}) if times else rows
 
     def finish(self, rows: DataFrame) -> DataFrame:
         """With the types that the source has when it is read whole."""
@@ -82,3 +80,13 @@ class DatabaseRows:
     def _quoted(self, name: str) -> str:
         opening, closing = sql_database(self.source.format).quotes
         return opening + name.replace(closing, closing * 2) + closing
+
+
+def time_sql(text: str) -> str:
+    """What Spark's own reading makes of PostgreSQL's infinities, MySQL's zero date and a time of day."""
+    return f"""CAST(CASE
+        WHEN {text} = 'infinity' THEN '9999-12-31 23:59:59.999'
+        WHEN {text} = '-infinity' THEN '0001-01-01'
+        WHEN startswith({text}, '0000-00-00') THEN NULL
+        WHEN {text} RLIKE '^[0-9]+:' THEN '1970-01-01 ' || {text}
+        ELSE {text} END AS TIMESTAMP_NTZ)"""
