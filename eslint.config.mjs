@@ -32,8 +32,8 @@ const LAYERS = {
     '.', 'job-tests',
   ],
   'server': ['documents', 'run', '.'],
-  'client': ['workbench', 'canvas', 'spark', 'files', 'job-tests', 'run', 'clusters', 'pipeline', 'loads', 'assistant', '.'],
-  'webview': ['controls', 'editor', 'job-state', 'inspector', 'run', 'assistant', 'job', 'pipeline', '.'],
+  'client': ['workbench', 'canvas', 'spark', 'files', 'job-tests', 'run', 'clusters', 'pipeline', 'loads', 'views', 'assistant', '.'],
+  'webview': ['controls', 'editor', 'job-state', 'inspector', 'run', 'diff', 'assistant', 'job', 'pipeline', 'lineage', '.'],
   'webview/inspector': ['text', 'form', '.'],
   'webview/job': ['editing', 'flow', '.'],
 };

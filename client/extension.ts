@@ -18,6 +18,7 @@ import { pipelineEditor } from './pipeline/editor';
 import { registerPipelines } from './pipeline/register';
 import { registerRunning } from './run/register';
 import { Spark } from './spark/spark';
+import { followHavingJobs, registerComparing } from './views/compare-commands';
 
 // VS Code gives an extension five seconds to end.
 const SHUTDOWN_MS = 4_500;
@@ -38,6 +39,8 @@ export function activate(context: vscode.ExtensionContext): void {
   registerAssistant(context, client, running);
   const pipelineLauncher = registerPipelines(context, client, running, pipelines);
   registerLoads(context, { ...running, pipelineLauncher, pipelines });
+  registerComparing(context, running);
+  followHavingJobs(context);
   registerCommands(context, {
     ...clusterCommands(spark, choice, secrets),
     newJob: (given?: vscode.Uri | string) => newJob(canvases, given),

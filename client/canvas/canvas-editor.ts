@@ -1,11 +1,9 @@
 import * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
-import { z } from 'zod';
 import {
   editRequest,
   historyRequest,
   openAsTextRequest,
-  pageMessage,
   readyRequest,
   type CanvasRequest,
 } from '../../core/protocol/canvas';
@@ -14,6 +12,7 @@ import type { Canvas, Canvases } from './canvas';
 import { CanvasTab } from './canvas-tab';
 import { EditQueue, type EditsFor } from './edit-queue';
 import { loadPage } from './page';
+import { PageRequests } from './page-requests';
 import { SaveStatus } from './save-status';
 
 export interface EditorKind {
@@ -26,7 +25,7 @@ export interface EditorKind {
 /** A custom text editor whose page edits by intents. It knows nothing of what the file describes. */
 export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
   private readonly tabs = new Set<CanvasTab>();
-  private readonly answers = new Map<string, (params: unknown, tab: CanvasTab) => unknown>();
+  private readonly answers = new PageRequests<CanvasTab>();
   private readonly loaded = new vscode.EventEmitter<Canvas>();
   private readonly autoSave = new AutoSave((document) => this.showing(document.uri)[0]?.queue.idle === true);
   private readonly status: SaveStatus;
@@ -112,11 +111,7 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
     request: CanvasRequest<Params, Result>,
     answer: (params: Params, canvas: CanvasTab) => Result | PromiseLike<Result>,
   ): void {
-    this.answers.set(request.method, (params, tab) => {
-      const parsed = request.params.safeParse(params);
-      if (!parsed.success) throw new Error(`${request.method} was refused: ${z.prettifyError(parsed.error)}`);
-      return answer(parsed.data, tab);
-    });
+    this.answers.handle(request, answer);
   }
 
   forward<Params extends object>(request: CanvasRequest<Params, unknown>, { flush = false } = {}): void {
@@ -131,7 +126,7 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
       this.showing(document.uri)[0]?.queue ?? new EditQueue(document, this.kind.editsFor, () => this.refresh(document));
     const tab = new CanvasTab(document, panel, queue);
     this.tabs.add(tab);
-    panel.webview.onDidReceiveMessage((message: unknown) => this.receive(message, tab));
+    panel.webview.onDidReceiveMessage((message: unknown) => this.answers.receive(message, tab));
     panel.onDidChangeViewState(() => {
       if (!panel.active) void tab.flush();
       this.showStatus();
@@ -139,18 +134,6 @@ export class CanvasEditor implements Canvases, vscode.CustomTextEditorProvider {
     panel.onDidDispose(() => this.close(tab));
     loadPage(panel.webview, this.context.extensionUri, this.kind.viewType);
     this.showStatus();
-  }
-
-  private async receive(message: unknown, tab: CanvasTab): Promise<void> {
-    const { data } = pageMessage.safeParse(message);
-    if (!data) return;
-    try {
-      const answer = this.answers.get(data.method);
-      if (!answer) throw new Error(`A canvas may not ask for ${data.method}.`);
-      tab.post({ id: data.id, result: await answer(data.params, tab) });
-    } catch (error) {
-      tab.post({ id: data.id, error: error instanceof Error ? error.message : String(error) });
-    }
   }
 
   /** Without autosave the last keystrokes leave the file dirty, so VS Code opens it again and nothing is lost. */

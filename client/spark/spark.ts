@@ -83,10 +83,10 @@ export class Spark {
 }
 
 /** Tells the user where it is not. The server refuses by itself too. */
-export function isTrusted(): boolean {
+export function isTrusted(refusal = UNTRUSTED_MESSAGE): boolean {
   if (vscode.workspace.isTrusted) return true;
   void vscode.window
-    .showWarningMessage(UNTRUSTED_MESSAGE, TRUST_REMEDY.title)
+    .showWarningMessage(refusal, TRUST_REMEDY.title)
     .then((choice) => (choice ? applyRemedy(TRUST_REMEDY) : undefined));
   return false;
 }

@@ -86,7 +86,9 @@ export class Jobs {
     force,
     secrets,
   }: JobParams & Access & Pick<JobRequest, 'params'>): Promise<JobRequest> {
-    return { file: fileOf(uri), text: await this.context.textOf(uri), cluster, paramTexts, params, force, secrets };
+    // What a missing file means is for the runner to say.
+    const text = await this.context.textOf(uri).catch(() => undefined);
+    return { file: fileOf(uri), text, cluster, paramTexts, params, force, secrets };
   }
 
   /** Lint's errors show already, and a cluster's faults are not the file's. */

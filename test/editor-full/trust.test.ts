@@ -29,6 +29,8 @@ test('nothing starts until the workspace is trusted and asked, and no Spark outl
     await editor.command('notifications.showList');
     await editor.page.locator('.notifications-center').getByText('Spark does not start in Restricted Mode').waitFor();
   }
+  await editor.command('jobgraph.compareWith');
+  await editor.page.locator('.notifications-center').getByText('does not run in Restricted Mode').waitFor();
   await expect(editor.command(RUN_COMMAND, uri)).rejects.toThrow('Restricted Mode');
   await editor.command('notifications.clearAll');
   expect([started(), sparkPrograms(marker)]).toEqual([false, []]);

@@ -8,16 +8,19 @@ import { FileChangeType, type ProtocolConnection } from 'vscode-languageserver/n
 import type { Canvases } from '../../client/canvas/canvas';
 import { registerCanvas } from '../../client/canvas/register';
 import { pipelineEditor } from '../../client/pipeline/editor';
+import { registerComparing } from '../../client/views/compare-commands';
+import type { CompareServices } from '../../client/views/compare-view';
 import { contributes } from '../../package.json';
 import { sharedBrowser } from './editor-server';
 import { startClient } from './lsp-client';
-import { commands, customEditors, Uri, workspace, type TextDocument } from './page-vscode';
+import { commands, customEditors, Uri, window, workspace, type TextDocument } from './page-vscode';
 import { buildWebview, Panel, serveWebview, type PageEvent } from './page-webview';
 import { scratchFolder, type Files } from './scratch';
 import { VIEWPORT, Workbench } from './workbench';
 
 interface Tab {
-  document: TextDocument;
+  /** A view has none. */
+  document?: TextDocument;
   viewType: string;
   panel: Panel;
 }
@@ -28,10 +31,16 @@ export class BarePage extends Workbench {
   readonly jobs: Canvases;
   readonly pipelines: Canvases;
 
+  /** Goes to the server. Until the next reset, a test may answer in its place what would start Spark. */
+  readonly askSpark = vi.fn((method: string, params: object): Promise<unknown> =>
+    this.server.sendRequest(method, params),
+  );
+
   protected readonly isThemed = false;
   private folder = '';
   private tab: Tab | undefined;
   private held: PageEvent[] | undefined;
+  private loading: Promise<void> | undefined;
   private load!: (panel: Panel) => Promise<void>;
 
   private constructor(
@@ -48,11 +57,18 @@ export class BarePage extends Workbench {
     const pipelines = pipelineEditor(context, client);
     this.pipelines = pipelines;
     this.jobs = registerCanvas(context, client, [pipelines]);
+    const start: CompareServices['spark']['start'] = (method, _, params) => this.askSpark(method, params) as never;
+    const prepare: CompareServices['launcher']['prepare'] = async ({ uri }) => ({
+      request: { uri: uri.toString(), cluster: 'local', paramTexts: {} },
+      shownParams: {},
+    });
+    registerComparing(context, { spark: { start }, launcher: { prepare }, canvases: this.jobs });
+    window.createWebviewPanel = (viewType) => this.showView(viewType);
     commands.registerCommand('vscode.openWith', (uri: TextDocument['uri'], viewType: string) =>
       this.show(uri, viewType),
     );
     for (const action of ['undo', 'redo'] as const) {
-      commands.registerCommand(action, () => this.tab?.document.travel(action));
+      commands.registerCommand(action, () => this.tab?.document?.travel(action));
     }
   }
 
@@ -88,6 +104,7 @@ export class BarePage extends Workbench {
 
   async command(id: string, ...args: unknown[]): Promise<void> {
     await commands.executeCommand(id, ...args);
+    await this.loading;
   }
 
   override async write(files: Files): Promise<void> {
@@ -135,10 +152,20 @@ export class BarePage extends Workbench {
     await this.load(panel);
   }
 
+  /** Its owner sets the panel's HTML before the page loads. */
+  private showView(viewType: string): Panel {
+    const panel = new Panel(this.page);
+    this.loading = this.closeTab().then(() => {
+      this.tab = { viewType, panel };
+      return this.load(panel);
+    });
+    return panel;
+  }
+
   private async closeTab(): Promise<void> {
     if (!this.tab) return;
     const { document, panel } = this.tab;
-    await Promise.all([this.jobs.flush(document.uri), this.pipelines.flush(document.uri)]);
+    if (document) await Promise.all([this.jobs.flush(document.uri), this.pipelines.flush(document.uri)]);
     await panel.dispose();
     // What the page still says must not reach the next tab.
     await this.page.goto('about:blank');

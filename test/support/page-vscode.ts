@@ -5,13 +5,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { vi } from 'vitest';
-import { Emitter, type Position as LspPosition } from 'vscode-languageserver/node';
+import { CancellationTokenSource, Emitter, type Position as LspPosition } from 'vscode-languageserver/node';
 import { TextDocument as Buffer, type TextEdit } from 'vscode-languageserver-textdocument';
 import { URI, Utils } from 'vscode-uri';
 import { contributes } from '../../package.json';
 
 export const Uri = Object.assign(URI, { joinPath: Utils.joinPath });
 export const EventEmitter = Emitter;
+export { CancellationTokenSource };
+export class CancellationError extends Error {}
+export const ViewColumn = { Active: -1 };
 export const StatusBarAlignment = { Right: 2 };
 export const TextDocumentSaveReason = { Manual: 1, AfterDelay: 2 };
 
@@ -146,6 +149,8 @@ export const workspace = {
     get: (key: string, fallback?: unknown) => SETTINGS[`${section}.${key}`] ?? fallback,
   }),
   getWorkspaceFolder: () => undefined,
+  isTrusted: true,
+  createFileSystemWatcher: () => ({ onDidCreate: never, onDidChange: never, onDidDelete: never, dispose: vi.fn() }),
   save: (uri: URI) => documents.get(uri.toString())?.save({ force: true }),
 
   async openTextDocument(uri: URI): Promise<TextDocument> {
@@ -178,6 +183,8 @@ export const window = {
     return item;
   },
   registerCustomEditorProvider: customEditors.set.bind(customEditors),
+  /** The bare page sets it. */
+  createWebviewPanel: undefined as ((viewType: string) => object) | undefined,
   showErrorMessage: vi.fn(),
   showOpenDialog: vi.fn(),
   showTextDocument: vi.fn(),

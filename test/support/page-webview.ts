@@ -35,6 +35,8 @@ export class Panel {
 
   constructor(private readonly page: Page) {}
 
+  reveal(): void {}
+
   async dispose(): Promise<void> {
     this.active = false;
     this.disposed.fire();

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
-import { DIFFERENCE_WORDS, type FieldDiff, type JobDiff } from '../../core/diff/job-diff';
+import type { FieldDiff, JobDiff } from '../../core/diff/job-diff';
 import { printInline } from '../../core/syntax/print-json';
 import { Button } from '../controls/button';
+import { DifferenceTag } from '../diff/picture';
 import { SeverityIcon } from '../editor/issues-panel';
 import { useStore } from '../editor/store';
 import { Notice } from '../run/notices';
@@ -94,10 +95,7 @@ function Changes({ diff }: { diff: JobDiff }): ReactElement {
     <ul className="assistant-changes" aria-label="Proposed changes">
       {[...nodes, ...settings].map(({ name, difference, fields }, index) => (
         <li key={index}>
-          <span className="difference-tag" data-difference={difference}>
-            {DIFFERENCE_WORDS[difference]}
-          </span>{' '}
-          <strong>{name}</strong>{' '}
+          <DifferenceTag difference={difference} /> <strong>{name}</strong>{' '}
           {difference !== 'removed' && fields.map((field) => <FieldChange key={field.path.join('.')} field={field} />)}
         </li>
       ))}

@@ -47,13 +47,16 @@ export interface EditorState {
   keyInField: boolean;
 }
 
-/** Code asks for the part of the state that it needs, as in `Store<JobState>`, and fits any store that has it. */
-export interface Store<State extends EditorState = EditorState> {
+export interface PageStore<State extends object = object> {
   readonly state: State;
   readonly host: Bridge;
   set(change: Partial<State>): void;
   /** Returns the function that stops listening. */
   subscribe(listener: (now: State, last: State) => void): () => void;
+}
+
+/** An editor's. Code asks for the part of the state that it needs, as in `Store<JobState>`, and fits any store that has it. */
+export interface Store<State extends EditorState = EditorState> extends PageStore<State> {
   /** Makes one undo step, and shows it at once. A refusal is shown to the user, and gives false. */
   edit(...intents: Intent[]): boolean;
   /** For each keystroke. `field` is any name that tells the field from the others, and `text` what it now holds. */
@@ -82,19 +85,24 @@ export function initialEditorState(host: Bridge): EditorState {
   };
 }
 
-export const StoreContext = createContext<Store | undefined>(undefined);
+export const StoreContext = createContext<PageStore | undefined>(undefined);
 
-/** The store of the editor that this component is in, which must have `State`. */
-export function useStore<State extends EditorState = EditorState>(): Store<State> {
+/** The store of the page that this component is in, which must have `State`. */
+export function usePageStore<State extends object = object>(): PageStore<State> {
   const store = useContext(StoreContext);
-  if (!store) throw new Error('An editor must be inside a StoreContext.');
-  return store as Store<State>;
+  if (!store) throw new Error('A page must be inside a StoreContext.');
+  return store as PageStore<State>;
+}
+
+/** The same, in an editor. */
+export function useStore<State extends EditorState = EditorState>(): Store<State> {
+  return usePageStore<State>() as Store<State>;
 }
 
 /** Makes a hook that selects from one part of the state. What a selector gives must keep its identity. */
-export function selectorHook<State extends EditorState, Part = State>(partOf: (state: State) => Part) {
+export function selectorHook<State extends object, Part = State>(partOf: (state: State) => Part) {
   return function useSelected<Value = Part>(selector?: (part: Part) => Value): Value {
-    const store = useStore<State>();
+    const store = usePageStore<State>();
     return useSyncExternalStore(store.subscribe, () => {
       const part = partOf(store.state);
       return selector ? selector(part) : (part as unknown as Value);
@@ -115,7 +123,7 @@ export function update<State extends EditorState, Key extends keyof State>(
 
 /** As `useState`, for a value that outlives a reload of the window. */
 export function useRemembered<Value>(key: string, initial: Value): [Value, (value: Value) => void] {
-  const { host } = useStore();
+  const { host } = usePageStore();
   const [value, setValue] = useState(() => host.remembered<Value>(key) ?? initial);
   const change = (next: Value): void => {
     host.remember(key, next);

@@ -1,6 +1,7 @@
 /** Moving about the graph by keyboard. These keys belong to the widget, as a list's arrows do. */
 import type { FocusEvent, KeyboardEvent } from 'react';
 import type { Position } from '../../../core/model/job';
+import { DIRECTIONS, neighbourOf } from '../../editor/arrows';
 import { announce, closeInspector, focusNode, reveal, select, type Store } from '../../editor/store';
 import { nodeAround } from '../../job-state/hit-testing';
 import type { JobState } from '../../job-state/store';
@@ -8,12 +9,6 @@ import { scrollTo } from '../../job-state/viewport';
 import { nudgeSelection } from './graph-edits';
 import { aimAtNext, aimAtNode, cancelLink, startOrFinishLink, stopLinking } from './linking';
 
-const DIRECTIONS: Record<string, Position> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 const NUDGE = 20;
 
 export function onSurfaceKey(store: Store<JobState>, event: KeyboardEvent): void {
@@ -90,16 +85,4 @@ function moveFocus(store: Store<JobState>, focused: string | undefined, directio
   const selection = store.state.selection.nodes;
   if (store.state.linking.start === undefined) select(store, extend ? [...new Set([...selection, next])] : [next]);
   focusNode(store, next);
-}
-
-/** The nearest node that way. Straying to the side counts for more than distance, so a row is followed to its end. */
-function neighbourOf(id: string, [dx, dy]: Position, positions: ReadonlyMap<string, Position>): string | undefined {
-  const [fromX, fromY] = positions.get(id) ?? [0, 0];
-  let best: { id: string; cost: number } | undefined;
-  for (const [other, [x, y]] of positions) {
-    const ahead = (x - fromX) * dx + (y - fromY) * dy;
-    const cost = ahead + 3 * Math.abs((x - fromX) * dy + (y - fromY) * dx);
-    if (ahead > 0 && (!best || cost < best.cost)) best = { id: other, cost };
-  }
-  return best?.id;
 }
