@@ -19,6 +19,7 @@ import { registerPipelines } from './pipeline/register';
 import { registerRunning } from './run/register';
 import { Spark } from './spark/spark';
 import { followHavingJobs, registerComparing } from './views/compare-commands';
+import { registerLineage } from './views/lineage-view';
 
 // VS Code gives an extension five seconds to end.
 const SHUTDOWN_MS = 4_500;
@@ -41,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerLoads(context, { ...running, pipelineLauncher, pipelines });
   registerComparing(context, running);
   followHavingJobs(context);
+  registerLineage(context, { client, jobs: canvases, pipelines });
   registerCommands(context, {
     ...clusterCommands(spark, choice, secrets),
     newJob: (given?: vscode.Uri | string) => newJob(canvases, given),

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { createRoot } from 'react-dom/client';
 import { PIPELINE_EDITOR } from '../core/protocol/pipeline-editor';
-import { COMPARE_VIEW } from '../core/protocol/views';
+import { COMPARE_VIEW, LINEAGE_VIEW } from '../core/protocol/views';
 import './editor/editor.css';
 import { createBridge, type Bridge, type WebviewApi } from './editor/bridge';
 import { guardKeys } from './editor/keys';
@@ -11,11 +11,14 @@ import { createPipelineStore, PipelineEditor } from './pipeline/pipeline-editor'
 // After the editors, whose styles these build on.
 import { ComparePage } from './diff/compare-page';
 import { createCompareStore } from './diff/store';
+import { LineagePage } from './lineage/lineage-page';
+import { createLineageStore } from './lineage/store';
 
 declare function acquireVsCodeApi(): WebviewApi;
 
 function pageOf(viewType: string | undefined, host: Bridge): [PageStore, ReactElement] {
   if (viewType === COMPARE_VIEW) return [createCompareStore(host), <ComparePage />];
+  if (viewType === LINEAGE_VIEW) return [createLineageStore(host), <LineagePage />];
   const isPipeline = viewType === PIPELINE_EDITOR;
   const store = (isPipeline ? createPipelineStore : createJobStore)(host);
   guardKeys(store);

@@ -7,7 +7,7 @@ import type { Spark } from '../spark/spark';
 export const RUNS_VIEW = 'jobgraph.runs';
 export const RECORD_FILES = `**/${STATE_FOLDER}/runs/*.json`;
 
-const LISTED_RUNS = 500;
+export const LISTED_RUNS = 500;
 const SETTLE_MS = 200;
 // A run whose process dies changes no file.
 export const POLL_RUNNING_MS = 5_000;

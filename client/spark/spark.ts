@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { State, type BaseLanguageClient } from 'vscode-languageclient';
+import type { BaseLanguageClient } from 'vscode-languageclient';
 import {
   PROGRESS,
   SESSIONS_CHANGED,
@@ -48,7 +48,7 @@ export class Spark {
       this.sessionsChanged,
       client.onNotification(PROGRESS, ({ task, updates }: Progress) => this.observers.get(task)?.onUpdates?.(updates)),
       client.onNotification(SESSIONS_CHANGED, showSessions),
-      client.onDidChangeState(({ newState }) => newState === State.Stopped && showSessions({ sessions: [] })),
+      client.onDidChangeState(() => client.isRunning() || showSessions({ sessions: [] })),
       vscode.workspace.onDidGrantWorkspaceTrust(() => client.sendNotification(TRUST_GRANTED)),
     );
   }

@@ -20,6 +20,7 @@ import { folderOf, jobName } from '../workbench/active-files';
 import { pickRef } from './pick-ref';
 import { ViewPanel } from './view-panel';
 
+const REFRESH_MS = 250;
 const SAMPLE_ROWS = 20;
 const CANCELLED: RowsAnswer = { outcome: { status: 'cancelled' }, basis: '' };
 
@@ -39,7 +40,7 @@ export class CompareView extends ViewPanel {
     private readonly services: CompareServices,
     private readonly job: vscode.Uri,
   ) {
-    super(extension, COMPARE_VIEW, jobName(job));
+    super(extension, COMPARE_VIEW, jobName(job), REFRESH_MS);
     const { spark, canvases } = services;
     this.requests.handle(comparisonRequest, async () => {
       const { ref } = this;
@@ -53,7 +54,7 @@ export class CompareView extends ViewPanel {
       (await canvases.open(job)).notify(revealNotice, { node }),
     );
     // The job's includes and its Python; and git's journal, which every commit and checkout writes.
-    this.refreshOnFiles('{**/*.json,**/*.py,**/.git/logs/HEAD}');
+    this.watch('{**/*.json,**/*.py,**/.git/logs/HEAD}', () => this.refresh());
     this.subscriptions.push(
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (document.uri.toString() === job.toString()) this.refresh();

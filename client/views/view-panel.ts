@@ -4,9 +4,6 @@ import { outdatedNotice } from '../../core/protocol/views';
 import { loadPage } from '../canvas/page';
 import { PageRequests } from '../canvas/page-requests';
 
-/** A burst of keystrokes or of files makes one refresh. */
-const REFRESH_DELAY_MS = 250;
-
 /** A tab whose page shows something that is no document. The page asks for it, and is told when to ask again. */
 export class ViewPanel {
   readonly requests = new PageRequests<ViewPanel>();
@@ -16,10 +13,17 @@ export class ViewPanel {
   private refreshing: NodeJS.Timeout | undefined;
   private closed = false;
 
-  constructor(extension: vscode.Uri, viewType: string, title: string) {
+  /** All that happens within `delay` milliseconds makes one refresh. */
+  constructor(
+    extension: vscode.Uri,
+    viewType: string,
+    title: string,
+    private readonly delay: number,
+  ) {
     this.panel = vscode.window.createWebviewPanel(viewType, title, vscode.ViewColumn.Active, {
       retainContextWhenHidden: true,
     });
+    this.panel.iconPath = vscode.Uri.joinPath(extension, 'media', 'icon.png');
     this.panel.webview.onDidReceiveMessage((message: unknown) => this.requests.receive(message, this));
     this.panel.onDidChangeViewState(() => this.refresh());
     this.panel.onDidDispose(() => {
@@ -42,12 +46,12 @@ export class ViewPanel {
     this.refreshing ??= setTimeout(() => {
       this.refreshing = undefined;
       if (!this.closed && this.panel.visible) this.notify(outdatedNotice, {});
-    }, REFRESH_DELAY_MS);
+    }, this.delay);
   }
 
-  refreshOnFiles(pattern: vscode.GlobPattern): void {
+  watch(pattern: vscode.GlobPattern, onChange: () => void): void {
     const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-    for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(() => this.refresh());
+    for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(onChange);
     this.subscriptions.push(watcher);
   }
 }

@@ -1,4 +1,4 @@
-import type { NodeWriter } from '../metamodel/node-writer';
+import type { NodeWriter, ValueWriter } from '../metamodel/node-writer';
 import type { JobNode } from '../model/job';
 import type { JsonPath } from '../syntax/json';
 import type { Python } from '../syntax/python';
@@ -30,7 +30,7 @@ export interface Inspection {
   /** Links. Only what feeds them is compiled. */
   nodes: readonly string[];
   /** What to do with one of them: a call of the runtime. `frame` is its DataFrame's variable. */
-  statement(link: string, frame: string): Python | undefined;
+  statement(link: string, frame: string, values: ValueWriter): Python | undefined;
   /** Comes before the first node. */
   opening?: Python;
   /** With this the rules are declared, though with no place to write. It ends `build`, and must take them over. */

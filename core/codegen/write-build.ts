@@ -216,7 +216,7 @@ export class BuildWriter {
     if (this.inspection) {
       for (const [asked, link] of this.plan.inspected) {
         const shown = outputs.get(link);
-        const statement = shown && this.inspection.statement(asked, shown.name);
+        const statement = shown && this.inspection.statement(asked, shown.name, this.values);
         if (statement) add(statement);
       }
     }

@@ -48,6 +48,8 @@ export interface DestinationDiff extends RowDiff {
   node: string;
   /** The nodes above it that ran once for each version, and need not give the same rows twice. */
   unrepeatable: string[];
+  /** Its own fields that changed and that act after its rows have arrived, such as `mode`. */
+  writeChanges: string[];
 }
 
 export interface JobComparison {
@@ -98,12 +100,16 @@ export function columnChangesOf({ before, after, columns }: RowDiff): { name: st
 
 /** What a reader must know to trust the counts. */
 export function caveatsOf(diff: DestinationDiff): string[] {
-  const { before, after, keys, repeatedKeys, added, removed, unrepeatable } = diff;
-  if (before === null || after === null || !hasRowChanges(diff)) return [];
+  const { before, after, keys, repeatedKeys, added, removed, unrepeatable, writeChanges } = diff;
+  if (before === null || after === null) return [];
   const isUnpaired = keys.length === 0 && added > 0 && removed > 0;
   return [
     isUnpaired && 'With no key, a changed row counts as one removed and one added.',
     repeatedKeys > 0 && `Several rows share ${counted(repeatedKeys, 'key')}. They pair in the order of their values.`,
-    unrepeatable.length > 0 && `The rows of ${listed(unrepeatable, 'and')} may differ from one run to the next.`,
+    unrepeatable.length > 0 &&
+      hasRowChanges(diff) &&
+      `The rows of ${listed(unrepeatable, 'and')} may differ from one run to the next.`,
+    writeChanges.length > 0 &&
+      `These rows are as they arrive, so the change of ${listed(writeChanges, 'and')} does not show in them.`,
   ].filter((caveat) => caveat !== false);
 }

@@ -3,7 +3,7 @@ import { mergeNeeds } from '../clusters/start-configs';
 import { compileToPySpark } from '../codegen/compile';
 import { RUNTIME_PACKAGE } from '../codegen/runtime';
 import type { Inspection, Script } from '../codegen/script';
-import { nodePython } from '../metamodel/node-writer';
+import { nodePython, type ValueWriter } from '../metamodel/node-writer';
 import { Graph } from '../model/graph';
 import type { Job, JobNode } from '../model/job';
 import { relinked } from '../model/links';
@@ -72,17 +72,17 @@ function compileVersion({ job, home }: ComparedJob, prefix: string, shared: Shar
   const graph = new Graph(job.nodes);
   const inspect: Inspection = {
     nodes: [...[...shared.keys()].map((link) => prefix + link), ...graph.destinations.map(({ id }) => id)],
-    statement(link, frame) {
+    statement(link, frame, writer) {
       const [name, node] = [link.slice(prefix.length), graph.from(link)];
       const subject = [nodePython(node?.id ?? link), quote(name), frame];
-      if (node?.type === 'destination') return call('COMPARISON.add', subject, pairingOf(node.values));
+      if (node?.type === 'destination') return call('COMPARISON.add', subject, pairingOf(node.values, writer));
       return chain(`${frame} = `, call('COMPARISON.shared', subject, { varies: literal(shared.get(name)) }));
     },
   };
   return home ? compileInWarehouse(job, { inspect }, home) : compileToPySpark(job, { inspect });
 }
 
-const pairingOf = ({ merge_keys, sequence_by }: JsonObject): Record<string, Python> => ({
-  merge_keys: literal(asTexts(merge_keys)),
-  sequence_by: literal(asText(sequence_by)),
+const pairingOf = ({ merge_keys, sequence_by }: JsonObject, writer: ValueWriter): Record<string, Python> => ({
+  merge_keys: writer.names(asTexts(merge_keys), { mayBeNone: true }),
+  sequence_by: writer.name(asText(sequence_by)),
 });

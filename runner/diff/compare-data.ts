@@ -18,7 +18,7 @@ export async function compareData(
   versions: Versions,
   { ref, data: options = {}, paramTexts = {}, ...request }: JobRequest & { ref: string; data?: DataOptions },
   observer: Observer,
-): Promise<DestinationDiff[] | 'cancelled'> {
+): Promise<Omit<DestinationDiff, 'writeChanges'>[] | 'cancelled'> {
   const after = await prepareJob({ ...request, text: versions.after.text });
   const before = await prepareJob({ ...request, text: versions.before.text }, versions.filesBefore);
   refuseUnknownParams(Object.keys(paramTexts), new Set([before, after].flatMap(({ job }) => [...paramNamesOf(job)])));

@@ -77,6 +77,7 @@ test('it follows edits, and outlives a broken text', async ({ editor }) => {
 
 const ROWS: DestinationDiff = {
   ...{ node: 'out', before: 4, after: 4, added: 1, removed: 1, changed: 0, repeatedKeys: 0, unrepeatable: [] },
+  writeChanges: [],
   keys: [],
   columns: ['note', 'id'].map((name) => ({ name, before: 'string', after: 'string', changed: 0 })),
   rows: [

@@ -167,20 +167,25 @@ test('a failure names its version, and a wrong key the columns', async () => {
 });
 
 test('changes no destination and no load state', async () => {
-  const load = (condition: string): JsonObject => ({
+  const load = (condition: string, more: JsonObject = {}): JsonObject => ({
     version: 1,
+    params: { keys: { default: ['id'] } },
     nodes: linked(jsonSource('orders', { path: 'in', incremental: { by: 'file' } }), keep(condition), {
       id: 'table',
       type: 'destination',
       format: 'delta',
       path: 'out/table',
       mode: 'merge',
-      merge_keys: ['id'],
+      merge_keys: ['{keys}'],
+      ...more,
     }),
   });
   const folder = await versions('classic', { 'a.job.json': load('true') }, { 'in/1.json': ORDERS });
-  expect(await runJob(folder, 'a.job.json')).toMatchObject({ status: 'succeeded' });
-  writeFiles(folder, { 'in/2.json': jsonLines([{ id: 5, amount: 50 }]), 'a.job.json': load('id > 1') });
+  expect(await runJob(folder, 'a.job.json')).toMatchObject({ status: 'succeeded', error: null });
+  writeFiles(folder, {
+    'in/2.json': jsonLines([{ id: 5, amount: 50 }]),
+    'a.job.json': load('id > 1', { sequence_by: 'amount' }),
+  });
   const everyFile = () =>
     readdirSync(folder, { recursive: true, withFileTypes: true }).map((entry) => {
       const file = `${entry.parentPath}/${entry.name}`;
@@ -190,6 +195,6 @@ test('changes no destination and no load state', async () => {
   expect(before.some(([file]) => String(file).includes('_jobgraph_state'))).toBe(true);
 
   const { rows } = await compare(folder);
-  expect(rows.table).toMatchObject({ keys: ['id'], before: 5, after: 4, removed: 1 });
+  expect(rows.table).toMatchObject({ keys: ['id'], before: 5, after: 4, removed: 1, writeChanges: ['sequence_by'] });
   expect(everyFile()).toEqual(before);
 });

@@ -1,4 +1,4 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from 'playwright-core';
 import { vi } from 'vitest';
@@ -10,6 +10,7 @@ import { registerCanvas } from '../../client/canvas/register';
 import { pipelineEditor } from '../../client/pipeline/editor';
 import { registerComparing } from '../../client/views/compare-commands';
 import type { CompareServices } from '../../client/views/compare-view';
+import { registerLineage } from '../../client/views/lineage-view';
 import { contributes } from '../../package.json';
 import { sharedBrowser } from './editor-server';
 import { startClient } from './lsp-client';
@@ -63,6 +64,7 @@ export class BarePage extends Workbench {
       shownParams: {},
     });
     registerComparing(context, { spark: { start }, launcher: { prepare }, canvases: this.jobs });
+    registerLineage(context, { client, jobs: this.jobs, pipelines });
     window.createWebviewPanel = (viewType) => this.showView(viewType);
     commands.registerCommand('vscode.openWith', (uri: TextDocument['uri'], viewType: string) =>
       this.show(uri, viewType),
@@ -132,7 +134,14 @@ export class BarePage extends Workbench {
     await this.closeTab();
     for (const document of workspace.textDocuments) document.close();
     await this.page.setViewportSize(VIEWPORT);
+    if (this.folder) {
+      // The server's index would keep its jobs.
+      rmSync(this.folder, { recursive: true });
+      const changes = [{ uri: this.uri('.'), type: FileChangeType.Deleted }];
+      await this.server.sendNotification('workspace/didChangeWatchedFiles', { changes });
+    }
     this.folder = mkdtempSync(path.join(this.root, 'workspace-'));
+    workspace.workspaceFolders = [{ uri: Uri.file(this.folder) }];
     this.held = undefined;
     this.consoleErrors.length = 0;
     vi.resetAllMocks();

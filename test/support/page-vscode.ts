@@ -18,6 +18,9 @@ export const ViewColumn = { Active: -1 };
 export const StatusBarAlignment = { Right: 2 };
 export const TextDocumentSaveReason = { Manual: 1, AfterDelay: 2 };
 
+export class TabInputText {}
+export class TabInputCustom {}
+
 export class Range {
   constructor(
     readonly start: LspPosition,
@@ -150,6 +153,7 @@ export const workspace = {
   }),
   getWorkspaceFolder: () => undefined,
   isTrusted: true,
+  workspaceFolders: [] as { uri: URI }[],
   createFileSystemWatcher: () => ({ onDidCreate: never, onDidChange: never, onDidDelete: never, dispose: vi.fn() }),
   save: (uri: URI) => documents.get(uri.toString())?.save({ force: true }),
 
@@ -176,6 +180,7 @@ export const statusItems = new Map<string, { text: string }>();
 export const window = {
   activeTextEditor: undefined,
   visibleTextEditors: [],
+  tabGroups: { activeTabGroup: {} },
   onDidChangeWindowState: never,
   createStatusBarItem(id: string) {
     const item = { text: '', show: vi.fn(), hide: vi.fn(), dispose: vi.fn() };

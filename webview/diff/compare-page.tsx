@@ -46,7 +46,7 @@ function Toolbar(): ReactElement {
   return (
     <header className="toolbar">
       <h1 className="view-title">
-        <Icon name="git-compare" /> {name}
+        <Icon name="diff" /> {name}
       </h1>
       <span className="dim">against</span>
       <Button

@@ -9,6 +9,7 @@ import {
   type EdgeTypes,
   type Node,
   type NodeTypes,
+  type Rect,
 } from '@xyflow/react';
 import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import { IconButton } from '../controls/button';
@@ -16,7 +17,9 @@ import { DIRECTIONS, neighbourOf } from './arrows';
 import './view-flow.css';
 
 const MIN_ZOOM = 0.1;
-const LEGIBLE_ZOOM = 0.7;
+/** Below this a card's words cannot be read. */
+const LEGIBLE_ZOOM = 0.45;
+const CLOSE_ZOOM = 0.8;
 const MARGIN = 32;
 
 export interface Picture<N extends Node, E extends Edge> {
@@ -55,29 +58,38 @@ function Flow<N extends Node, E extends Edge>(props: ViewFlowProps<N, E>): React
   const { id, label, picture, nodeTypes, edgeTypes, scene, selected, onSelect, onOpen } = props;
   const flow = useReactFlow<N, E>();
   const surface = useRef<HTMLDivElement>(null);
+  const clicked = useRef<string>(undefined);
   const [width, height] = [useViewportStore((state) => state.width), useViewportStore((state) => state.height)];
   const isReady = flow.viewportInitialized && width > 0;
 
-  const fit = (ids?: string[]): void => {
-    const shown = picture.nodes.filter((node) => ids?.includes(node.id) ?? true);
-    if (shown.length === 0) return;
-    const box = boxOf(shown);
-    const room = Math.min(1, (width - 2 * MARGIN) / box.width, (height - 2 * MARGIN) / box.height);
-    const zoom = Math.max(MIN_ZOOM, room);
+  const boxAround = (ids?: (string | undefined)[]): Rect | undefined =>
+    boxOf(picture.nodes.filter((node) => ids?.includes(node.id) ?? true));
+  const centre = (box: Rect, zoom: number): void =>
     void flow.setCenter(box.x + box.width / 2, box.y + box.height / 2, { zoom });
+  /** Where all that cannot be read at once, it shows `anchor` instead. */
+  const fit = (ids?: string[], anchor?: string): void => {
+    const [box, close] = [boxAround(ids), boxAround([anchor])];
+    if (!box) return;
+    const zoom = Math.min(1, (width - 2 * MARGIN) / box.width, (height - 2 * MARGIN) / box.height);
+    if (close && zoom < LEGIBLE_ZOOM) centre(close, CLOSE_ZOOM);
+    else centre(box, Math.max(MIN_ZOOM, zoom));
   };
   const scrollTo = (wanted: string | undefined): void => {
-    const node = picture.nodes.find((each) => each.id === wanted);
-    if (!node) return;
-    const [box, { x, y, zoom }] = [boxOf([node]), flow.getViewport()];
+    const [box, { x, y, zoom }] = [boxAround([wanted]), flow.getViewport()];
+    if (!box) return;
     const [left, top] = [x + box.x * zoom, y + box.y * zoom];
-    if (left >= 0 && top >= 0 && left + box.width * zoom <= width && top + box.height * zoom <= height) return;
-    void flow.setCenter(box.x + box.width / 2, box.y + box.height / 2, { zoom: Math.max(zoom, LEGIBLE_ZOOM) });
+    const isInView = left >= 0 && top >= 0 && left + box.width * zoom <= width && top + box.height * zoom <= height;
+    // A card that was just clicked must stay under the pointer, for a second click.
+    if (wanted === clicked.current || (isInView && zoom >= LEGIBLE_ZOOM)) return;
+    centre(box, zoom < LEGIBLE_ZOOM ? CLOSE_ZOOM : zoom);
   };
   // Until the user has moved the view, it follows the room that it has.
   const isMoved = useRef(false);
-  const fitScene = useEffectEvent(() => isMoved.current || fit(picture.focus));
-  const showSelected = useEffectEvent(() => scrollTo(selected));
+  const fitScene = useEffectEvent(() => isMoved.current || fit(picture.focus, selected));
+  const showSelected = useEffectEvent(() => {
+    scrollTo(selected);
+    clicked.current = undefined;
+  });
   useEffect(() => void (isMoved.current = false), [scene]);
   useEffect(() => void (isReady && fitScene()), [isReady, scene, width, height]);
   useEffect(() => void (isReady && showSelected()), [isReady, selected]);
@@ -91,6 +103,7 @@ function Flow<N extends Node, E extends Edge>(props: ViewFlowProps<N, E>): React
       const corners = new Map(picture.nodes.map(({ id, position: { x, y } }) => [id, [x, y] as const]));
       const next = neighbourOf(card, direction, corners) ?? card;
       surface.current?.querySelector<HTMLElement>(`[data-id="${CSS.escape(next)}"]`)?.focus({ preventScroll: true });
+      clicked.current = undefined;
       scrollTo(next);
       onSelect?.(next);
     } else if (key === 'Enter') onOpen?.(card);
@@ -135,7 +148,7 @@ function Flow<N extends Node, E extends Edge>(props: ViewFlowProps<N, E>): React
       minZoom={MIN_ZOOM}
       onKeyDown={onKeyDown}
       onMove={(event) => event && (isMoved.current = true)}
-      onNodeClick={(_, node) => onSelect?.(node.id)}
+      onNodeClick={(_, node) => onSelect?.((clicked.current = node.id))}
       onNodeDoubleClick={(_, node) => onOpen?.(node.id)}
       onPaneClick={() => onSelect?.(undefined)}
     >
@@ -149,7 +162,8 @@ function Flow<N extends Node, E extends Edge>(props: ViewFlowProps<N, E>): React
   );
 }
 
-function boxOf(nodes: readonly Node[]): { x: number; y: number; width: number; height: number } {
+function boxOf(nodes: readonly Node[]): Rect | undefined {
+  if (nodes.length === 0) return undefined;
   const [x, y] = [
     Math.min(...nodes.map(({ position }) => position.x)),
     Math.min(...nodes.map(({ position }) => position.y)),

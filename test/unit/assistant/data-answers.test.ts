@@ -28,7 +28,17 @@ test('a trace’s values stay apart from its counts, and its secrets out of both
 
 test('a diff names no column that may have come from the data, and keeps its rows apart', () => {
   const column = (name: string) => ({ name, before: 'int', after: 'int', changed: 1 });
-  const counts = { before: 1, after: 1, added: 0, removed: 0, changed: 1, keys: [], repeatedKeys: 0, unrepeatable: [] };
+  const counts = {
+    before: 1,
+    after: 1,
+    added: 0,
+    removed: 0,
+    changed: 1,
+    keys: [],
+    repeatedKeys: 0,
+    unrepeatable: [],
+    writeChanges: [],
+  };
   const rows = [{ before: [41, 5], after: [42, 6], differing: [0, 1] }];
   const data = [{ node: 'out', ...counts, columns: [column('total'), column('Ada')], rows }];
   const diff = { nodes: [], links: [], settings: [] };

@@ -131,6 +131,7 @@ test('refuses what it cannot compare, and says why', async () => {
 const rowsOf = (name: string, value: string): JobComparison['data'] => [
   {
     ...{ node: 'out', before: 1, after: 1, added: 0, removed: 0, changed: 1, repeatedKeys: 0, unrepeatable: [] },
+    writeChanges: [],
     keys: [name],
     columns: [{ name, before: 'string', after: 'string', changed: 1 }],
     rows: [{ before: ['plain'], after: [value], differing: [0] }],
