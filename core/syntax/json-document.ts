@@ -58,10 +58,13 @@ export function parseJson(text: string): JsonDocument {
   return { text, tree, value: tree && valueOf(tree), syntaxErrors };
 }
 
+/** It has no key that a file could use, yet `String` takes an object that stands where text was expected. */
+const BARE_OBJECT = Object.create(null, { [Symbol.toPrimitive]: { value: () => '{…}' } }) as object;
+
 function valueOf(node: Node): Json {
   if (node.type === 'array') return (node.children ?? []).map(valueOf);
   if (node.type !== 'object') return node.value as Json;
-  const object = Object.create(null) as JsonObject;
+  const object = Object.create(BARE_OBJECT) as JsonObject;
   const keys: string[] = [];
   for (const { children: [key, value] = [] } of node.children ?? []) {
     if (!value) continue;

@@ -12,6 +12,12 @@ const CHANGES = { format: 'delta', incremental: { by: 'version' } };
 test.each([
   [load({ source: { incremental: { by: 'column', column: 'dya' } } }), 'unknown-column', 'dya', '"day"'],
   [load({ source: { incremental: { by: 'column' } } }), 'required-field', '"incremental"', '"column"'],
+  [
+    load({ source: { incremental: { by: 'column', column: 'day', overlap: { days: 1 } } } }),
+    'invalid-value',
+    '{ "days": 1 }',
+    'not an object',
+  ],
   [flow({ source: { incremental: {} } }), 'required-field', '"incremental"', 'file or column'],
   [load({ source: { incremental: { by: 'file', column: 'day' } } }), 'unused-field', '"column"', 'no effect'],
   [flow({ source: { file_column: 'Name' } }), 'column-clash', '"Name"', 'of its own'],
