@@ -1,5 +1,5 @@
 /** An edit's diagnostics in a workspace of 1,000 jobs against one of a single job, during the first index and after it. */
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -84,6 +84,7 @@ async function main(): Promise<void> {
   const after = await compare((round) => round < ROUNDS);
   const reaching = await compare((round) => round < ROUNDS, true);
 
+  await many.edit(uriOf(folders[1], 10), readFileSync(path.join(folders[1], 'jobs/10.job.json'), 'utf8'));
   const broken = many.published(({ uri, diagnostics }) => uri === uriOf(folders[1], 10) && diagnostics.length > 0);
   const breaking = performance.now();
   await many.edit(uriOf(folders[1], 0), jobText(NODES, 0, { to: 'silver.t0' }).replace(/,\s*"c29"/g, ''));
@@ -98,7 +99,7 @@ async function main(): Promise<void> {
 | The same where each edit changes the table's columns | ${reaching} | at most 1.5× |
 | The same during the first index | ${during} | never blocked |
 | The first index, with typing all along | ${((indexMs ?? 0) / 1000).toFixed(1)} s | |
-| From a column's removal to the error in its tenth reader | ${readerMs.toFixed(0)} ms | |
+| From a column's removal to the error in an open reader | ${readerMs.toFixed(0)} ms | |
 | The server's peak memory | ${megabytes.toFixed(0)} MB | under 400 MB |`);
 }
 

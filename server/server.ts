@@ -25,6 +25,12 @@ import { WorkspaceIndex } from './documents/workspace-index';
 
 /** Each edit leaves a whole analysis behind as garbage, of which V8 by default lets several times the live data pile up. */
 const THRIFTY_HEAP = '--heap-growing-percent=20 --semi-space-growth-factor=1';
+/** With many files indexed, that would have the collector at work during every edit. */
+const ROOMY_HEAP = '--heap-growing-percent=100';
+const MANY_FILES = 100;
+
+/** An old revision in a diff, and a rename's preview: their problems are nobody's to fix. */
+const UNFIXABLE_SCHEME = /^(?:git$|vscode-bulkeditpreview)/;
 
 export function startServer(connection: Connection): void {
   setFlagsFromString(THRIFTY_HEAP);
@@ -39,8 +45,7 @@ export function startServer(connection: Connection): void {
 
   function publish(uri: string, snapshot: Snapshot | undefined): void {
     const version = snapshot?.text.version ?? -1;
-    // The problems of an old revision, open in a diff, are nobody's to fix.
-    if (URI.parse(uri).scheme !== 'git') {
+    if (!UNFIXABLE_SCHEME.test(URI.parse(uri).scheme)) {
       const diagnostics = snapshot?.service.problems.map((problem) => diagnosticOf(snapshot, problem, client)) ?? [];
       void connection.sendDiagnostics({ uri, version: version < 0 ? undefined : version, diagnostics });
     }
@@ -49,6 +54,7 @@ export function startServer(connection: Connection): void {
   }
 
   function announceIndex(): void {
+    if (index.project.size > MANY_FILES) setFlagsFromString(ROOMY_HEAP);
     const notice = index.project.partialNotice;
     if (notice && !wasPartial)
       void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: notice });

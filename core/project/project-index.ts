@@ -61,6 +61,10 @@ export class ProjectIndex {
   private nodeCount = 0;
   private areLinksStale = false;
 
+  get size(): number {
+    return this.files.size;
+  }
+
   get isSettled(): boolean {
     return !this.areLinksStale && this.pending.size === 0;
   }

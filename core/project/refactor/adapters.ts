@@ -4,7 +4,7 @@ import { Graph } from '../../model/graph';
 import { freshId } from '../../model/ids';
 import type { Intent } from '../../model/intent';
 import { parseJob, type JobNode } from '../../model/job';
-import type { Handle } from '../../model/links';
+import { linkAt, type Handle } from '../../model/links';
 import { asText } from '../../syntax/json';
 import { parseSqlQuery } from '../../syntax/sql/parse';
 import { quoteName } from '../../syntax/sql/quote';
@@ -15,7 +15,7 @@ import type { Names, PiecePlan } from './plan-piece';
 import { placeInFile } from './places-in-files';
 
 export function renameNodes(
-  { piece, givers, matched, keepers }: PiecePlan,
+  { piece, givers, matched, keepers, unsure }: PiecePlan,
   { from, to }: Names,
   text: string,
 ): Intent[] {
@@ -55,7 +55,8 @@ export function renameNodes(
   for (const node of keepers) {
     for (const [handle, set] of piece.strands.analysis.nodes.get(node)?.linked ?? []) {
       const [column] = piece.strands.named([set]);
-      if (column ? piece.has(column) : !set.complete) before(node, handle, to, column?.name ?? from);
+      const input = piece.strands.graph.from(linkAt(node, handle));
+      if (column ? piece.has(column) : input && unsure.has(input)) before(node, handle, to, column?.name ?? from);
     }
   }
   return intents;

@@ -1,12 +1,15 @@
 /** What a rename changes in one job or step. It refuses wherever it cannot be sure of the same rows. */
 import type { Column } from '../../analysis/columns/model';
 import { fieldsOf } from '../../catalog/catalog';
+import { ruleColumns } from '../../catalog/rules/rule-columns';
 import { joinKeys } from '../../catalog/transforms/join';
 import { isPositional } from '../../catalog/transforms/union';
 import { Refusal } from '../../edit/refusal';
+import { isBlank } from '../../metamodel/shapes';
 import { shapedValues } from '../../metamodel/walk';
 import type { JobNode } from '../../model/job';
-import type { Handle } from '../../model/links';
+import { pathOfHandle, type Handle } from '../../model/links';
+import { asObject, valueAt } from '../../syntax/json';
 import { baseName, nodeInWords } from '../units';
 import { spells, unitsBelow } from './kept-names';
 import { bracketAround, codeTokens, hasWord, holdsWord, mentionsOf } from './mentions';
@@ -29,6 +32,8 @@ export interface PiecePlan {
   matched: { node: JobNode; handle: Handle }[];
   /** The nodes that must still get the old name. */
   keepers: Set<JobNode>;
+  /** Their output may have the column, though it is not known to. */
+  unsure: Set<JobNode>;
 }
 
 /** These make values or other names of a column's name. */
@@ -47,13 +52,14 @@ export function planPiece(thread: Thread, piece: Piece, names: Names): PiecePlan
   const isQueryOfStep = ({ type }: JobNode): boolean => unit.step !== undefined && type === 'sql';
   const keepers = new Set<JobNode>();
   const matched: PiecePlan['matched'] = [];
-  /** Their output may have the column, though it is not known to. */
   const unsure = new Set<JobNode>();
+  const naming = new Set(piece.sites.map(({ node }) => node));
 
   for (const node of [...strands.graph.order].sort((first, second) => +isUnlinked(first) - +isUnlinked(second))) {
     const isFedUnseen = strands.graph.inputsOf(node).some((input) => unsure.has(input));
     const isReached = piece.enters(node) || piece.readers.has(node.id) || isFedUnseen;
-    if (!isReached && !piece.leaves(node)) continue;
+    // A filter may still name a column that was dropped.
+    if (!isReached && !piece.leaves(node) && !naming.has(node)) continue;
     if (keepsName(thread, piece, node, isFedUnseen)) {
       if (node.includedBy || isUnlinked(node)) refuse(node, 'needs the old name, and no rename fits before it.');
       keepers.add(node);
@@ -75,7 +81,7 @@ export function planPiece(thread: Thread, piece: Piece, names: Names): PiecePlan
     if (site.isSql && bracketAround(site.text, site.start).word === 'USING' && strands.referentsAt(site) < 2)
       refuse(site.node, 'joins on it with USING, and the other side is not known. Write the join with ON.');
   }
-  return { piece, sites, givers, matched, keepers };
+  return { piece, sites, givers, matched, keepers, unsure };
 }
 
 const isUnlinked = ({ type }: JobNode): boolean => type.startsWith('quarantine_');
@@ -163,11 +169,17 @@ function faultAt(
 }
 
 function unknownSides({ strands, enters }: Piece, node: JobNode): PiecePlan['matched'] {
-  const isMatched =
-    node.type === 'join'
-      ? joinKeys(node.values)?.some((name) => name.toLowerCase() === strands.key)
-      : ['union', 'concat'].includes(node.type) && !isPositional(node.values);
-  return [...(isMatched && enters(node) ? (strands.analysis.nodes.get(node)?.linked ?? []) : [])]
-    .filter(([, set]) => !set.complete && strands.named([set]).length === 0)
+  const { type, values } = node;
+  const hasIt = (names: string[] = []): boolean => names.some((name) => name.toLowerCase() === strands.key);
+  const isMatched = (handle: Handle): boolean => {
+    if (type === 'join') return hasIt(joinKeys(values));
+    if (type === 'union' || type === 'concat') return !isPositional(values);
+    // A `references` rule with no `keys` looks for its own columns' names.
+    const path = pathOfHandle(handle);
+    const rule = asObject(valueAt(values, path.slice(0, -1)));
+    return path.at(-1) === 'in' && isBlank(rule.keys) && hasIt(ruleColumns(rule));
+  };
+  return [...(enters(node) ? (strands.analysis.nodes.get(node)?.linked ?? []) : [])]
+    .filter(([handle, set]) => isMatched(handle) && !set.complete && strands.named([set]).length === 0)
     .map(([handle]) => ({ node, handle }));
 }

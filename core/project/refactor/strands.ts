@@ -31,6 +31,9 @@ export class Strands {
   readonly loose = new Map<JobNode, Mention[]>();
   /** How many columns each word refers to: two for a key in USING. */
   private readonly referents = new Map<string, number>();
+  /** Where the words that name any column start and end. */
+  private readonly starts = new Set<string>();
+  private readonly ends = new Set<string>();
   private readonly sitesByPlace = new Map<string, Site>();
   private readonly merged = new Map<string, string>();
 
@@ -41,13 +44,11 @@ export class Strands {
     readonly key: string,
   ) {
     this.graph = new Graph(unit.job.nodes);
-    const resolved = new Set<string>();
     for (const reference of analysis.references) {
       if (reference.kind !== 'column') continue;
       const place = placeKey(reference.node, reference);
-      // What follows a column and a dot is a field, and what precedes a dot and a column is a table.
-      const around = [place, `${placeKey(reference.node, { ...reference, start: reference.end + 1 })}`];
-      for (const near of [...around, `before ${placeKey(reference.node, reference)}`]) resolved.add(near);
+      this.starts.add(place);
+      this.ends.add(placeKey(reference.node, { ...reference, start: reference.end }));
       if (reference.field || reference.column.key !== key) continue;
       this.columns.add(reference.column);
       this.referents.set(place, (this.referents.get(place) ?? 0) + 1);
@@ -63,7 +64,7 @@ export class Strands {
       }
       if (column.origin.word) this.addSite(column.origin, column.origin.word, idOf(column), true);
     }
-    for (const node of unit.job.nodes) this.readMentions(node, resolved);
+    for (const node of unit.job.nodes) this.readMentions(node);
   }
 
   get sites(): Site[] {
@@ -91,20 +92,22 @@ export class Strands {
   }
 
   /** A field that takes a bare name means every column of that name: it drops, replaces or matches them all. */
-  private readMentions(node: JobNode, resolved: ReadonlySet<string>): void {
+  private readMentions(node: JobNode): void {
     const mentions = mentionsOf(this.key, fieldsOf(node.values), node.values);
+    // Before a dot and a column it is a table, and after a column and a dot it is a field.
     const isTied = (mention: Mention): boolean =>
-      resolved.has(placeKey(node, mention)) ||
-      resolved.has(`before ${placeKey(node, { ...mention, start: mention.end + 1 })}`);
+      [mention.start, mention.end + 1].some((start) => this.starts.has(placeKey(node, { ...mention, start }))) ||
+      this.ends.has(placeKey(node, { ...mention, start: mention.start - 1 }));
     // In a destination, `T.id` is the column that it writes.
     const isBare = (mention: Mention): boolean =>
       node.type === 'destination' || (!mention.isSql && (isTied(mention) || !mention.isOfOther));
     const { output, ports } = this.analysis.nodes.get(node) ?? {};
     const [first, ...others] = this.named([...this.inputsOf(node), output, ...(ports?.values() ?? [])]);
     const bare = first ? mentions.filter(isBare) : [];
-    for (const mention of bare) if (first) this.addSite({ ...mention, node }, mention, idOf(first), mention.declares);
-    for (const other of first && bare.length > 0 ? [...others, first] : [])
-      this.merge(idOf(other), idOf(first ?? other));
+    if (first && bare.length > 0) {
+      for (const mention of bare) this.addSite({ ...mention, node }, mention, idOf(first), mention.declares);
+      for (const other of others) this.merge(idOf(other), idOf(first));
+    }
     const loose = mentions.filter((mention) => !isTied(mention) && !bare.includes(mention) && !mention.isOfOther);
     if (loose.length > 0) this.loose.set(node, loose);
   }

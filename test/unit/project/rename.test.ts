@@ -137,6 +137,22 @@ test('a file keeps its header, and a side whose columns are unknown still joins'
   ]);
 });
 
+test('an unknown lookup follows a rule that matches it by name, and Python’s other input is left alone', async () => {
+  const rule = { type: 'rule', rule: 'references', columns: ['amount'], in: 'side' };
+  const job = chain('bronze.t', [rule, { ...PYTHON, inputs: { other: 'side' } }], 'silver.t');
+  (job.nodes as JsonObject[]).push({ id: 'side', type: 'source', format: 'parquet', path: 'side' });
+  const { nodes } = (await inJob(job, { 'f.py': 'def f(df, other):\n    return df\n' })).read('silver.job.json');
+  expect(nodes.filter(({ type }: JsonObject) => type === 'rename')).toMatchObject([
+    { input: 's1', mappings: { paid: 'amount' } },
+    { input: 'side', mappings: { amount: 'paid' } },
+  ]);
+});
+
+test('it refuses a name that a later filter would take for another column', async () => {
+  const transforms = [{ type: 'drop', columns: ['amount'] }, { ...MAKE, column: 'paid' }, filter('amount > 0')];
+  await expect(silverNodes(transforms)).rejects.toThrow('already has a column "paid"');
+});
+
 test('it goes up to every writer, and leaves another column of that name alone', async () => {
   const project = await Project.of({
     'a.job.json': chain(SOURCE, [MAKE], 't'),
