@@ -44,7 +44,7 @@ function split(named: string, index: ProjectIndex, folder: string): TableColumn 
     .reverse();
   const way = ways.find(({ table }) => tablesNamed(index, table, folder).length > 0) ?? ways[0];
   if (way && tablesNamed(index, named, folder).length === 0) return way;
-  throw new PlainError('config', `Name a table and its column, as in ${named}.amount.`);
+  throw new PlainError('config', 'Name a table and one of its columns, as in silver.orders.amount.');
 }
 
 function inWords({ upstream, downstream, trailEnds }: ColumnLineage): string {

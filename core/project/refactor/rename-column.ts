@@ -8,7 +8,7 @@ import { asList, asObject } from '../../syntax/json';
 import { quoteName } from '../../syntax/sql/quote';
 import { listed } from '../../text/spelling';
 import type { ProjectIndex } from '../project-index';
-import { baseName, type ProjectFile } from '../units';
+import { baseName, type ProjectFile, type Unit } from '../units';
 import { keepsRows } from '../written-table';
 import { keepInQuery, renameNodes } from './adapters';
 import { FileChanges } from './file-changes';
@@ -115,9 +115,9 @@ function spelled({ isSql, text, start, end }: Site, to: string): string {
 /** A rule's code is made from its columns' names. One that something spells out is kept, by writing it in the rule. */
 function pinnedCodes(index: ProjectIndex, { piece, sites }: PiecePlan, tests: FileChanges | undefined): Intent[] {
   const { unit, strands } = piece;
-  const users = [unit, ...unitsBelow(index, index.links.writesOf(unit.id))];
+  const users = (): Unit[] => [unit, ...unitsBelow(index, index.links.writesOf(unit.id))];
   const isSpelled = (code: string): boolean =>
-    holdsWord(tests?.json.value, code) || users.some((user) => spells(index, user, code));
+    holdsWord(tests?.json.value, code) || users().some((user) => spells(index, user, code));
   return [...new Set(sites.map(({ node }) => node))].flatMap(({ id, type, values }) => {
     const rules =
       type === 'rule'
