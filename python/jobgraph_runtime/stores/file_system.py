@@ -51,13 +51,17 @@ class HadoopFiles:
         return sorted(path.rpartition("/")[2] for path in listing.split(separator) if path)
 
     def walk(self, folder: str) -> Iterator[str]:
-        """The files under a folder, by their paths from it."""
+        """The files under a folder, by their paths from it.
+
+        SeaweedFS and the like go on listing a folder that has been emptied, but find nothing when asked for it.
+        """
         names = [name for name in self.names(folder) if name != CONTROL_FOLDER]
         for name in sorted(names, key=lambda name: not name.startswith("_")):
             # Asking about each of Spark's own files would be slow where there are thousands.
-            if not re.match(r"part-\d{5}-[\da-f]{8}-", name) and self.is_folder(f"{folder}/{name}"):
+            is_part = re.match(r"part-\d{5}-[\da-f]{8}-", name)
+            if not is_part and self.is_folder(f"{folder}/{name}"):
                 yield from (f"{name}/{inner}" for inner in self.walk(f"{folder}/{name}"))
-            else:
+            elif is_part or self.exists(f"{folder}/{name}"):
                 yield name
 
 
@@ -81,6 +85,7 @@ def files_under(run: Run, path: str, options: Mapping[str, Any]) -> Iterator[str
         if not files.exists(files.root):
             return None
         return files.walk(files.root) if files.is_folder(files.root) else iter([""])
+    options = {**options, "ignoreMissingFiles": True}  # For the emptied folders that `HadoopFiles.walk` describes.
     visible = input_files(run, escape_glob(path), options)
     if visible is None:
         return None
