@@ -22,6 +22,8 @@ export interface Topic {
   /** The fields of a source or destination for it. */
   node: { format: 'kafka'; path: string; options: { bootstrap_servers: string } };
   send(...messages: Message[]): Promise<void>;
+  /** In a transaction that is then aborted. */
+  sendAndAbort(value: string): Promise<void>;
   /** By partition, then by offset. */
   messages(): Promise<Required<Message>[]>;
 }
@@ -89,6 +91,15 @@ const SEND = `
       producer.send(args["name"], value, key, partition=message.get("partition")).get()
 `;
 
+const ABORT = `
+  from kafka import KafkaProducer
+  producer = KafkaProducer(bootstrap_servers=args["servers"], transactional_id=args["name"])
+  producer.init_transactions()
+  producer.begin_transaction()
+  producer.send(args["name"], args["value"].encode()).get()
+  producer.abort_transaction()
+`;
+
 const READ = `
   from kafka import KafkaConsumer, TopicPartition
   consumer, result = KafkaConsumer(bootstrap_servers=args["servers"], auto_offset_reset="earliest"), []
@@ -108,6 +119,7 @@ export async function newTopic(partitions = 1): Promise<Topic> {
   return {
     node: { format: 'kafka', path: topic.name, options: { bootstrap_servers: topic.servers } },
     send: (...messages) => withClients(SEND, { ...topic, messages }),
+    sendAndAbort: (value) => withClients(ABORT, { ...topic, value }),
     messages: () => withClients(READ, topic),
   };
 }

@@ -13,6 +13,7 @@ from ..stores.connectors import connector_call
 from ..stores.jdbc import jdbc_options, jdbc_table
 from ..stores.kafka import kafka_options
 from .context import ReadContext
+from .mongodb import schema_of_every_document
 
 NO_SUCH_TABLE = r"""relation ".*" does not exist|Table '.*' doesn't exist|Invalid object name|ORA-00942"""
 
@@ -50,4 +51,7 @@ def read_connector(
     if format == "hudi":
         context.register_path()
     source, given = connector_call(node.run, node.id, format, path, context.options)
-    return context.conform(node.run.spark.read.format(source).options(**given).load(), schema)
+    reader = node.run.spark.read.format(source).options(**given)
+    if format == "mongodb" and not given.find("sampleSize"):
+        reader = reader.schema(schema_of_every_document(node.run.spark, given))
+    return context.conform(reader.load(), schema)
