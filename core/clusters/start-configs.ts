@@ -21,7 +21,7 @@ export function mergeNeeds(...all: Partial<StartNeeds>[]): StartNeeds {
   const configs: Record<string, string> = {};
   for (const needs of all) {
     const { [PACKAGES]: listed, ...others } = needs.configs ?? {};
-    for (const name of [...(needs.packages ?? []), ...items(listed)]) packages.set(name.replace(/:[^:]*$/, ''), name);
+    for (const name of [...(needs.packages ?? []), ...items(listed)]) packages.set(artifactOf(name), name);
     for (const [key, value] of Object.entries(others)) {
       configs[key] = LISTS.has(key) ? [...new Set([...items(configs[key]), ...items(value)])].join(',') : value;
     }
@@ -66,6 +66,11 @@ export function withPackages({ packages, configs }: StartNeeds): Record<string, 
 
 export function catalogOf(key: string): string | undefined {
   return /^spark\.sql\.catalog\.[^.]+/.exec(key)?.[0];
+}
+
+/** Without its version, and without the versions of Spark and Scala that connectors carry in their names. */
+function artifactOf(coordinates: string): string {
+  return coordinates.replace(/(_2\.1\d)?:[^:]*$/, '').replace(/(?<=spark(-runtime)?)[-_]?[34]\.?\d(?=-|$)/, '');
 }
 
 function hasCatalog(needs: StartNeeds, catalog: string): boolean {

@@ -14,6 +14,18 @@ test('a later version replaces a pinned one, and lists add up', () => {
   });
 });
 
+test.each([
+  ['io.delta:delta-spark_4.1_2.13:4.4.0', 'io.delta:delta-spark_2.13:4.0.0', true],
+  ['o.a:iceberg-spark-runtime-4.1_2.13:1.11.0', 'o.a:iceberg-spark-runtime-4.0_2.13:1.10.1', true],
+  ['o.a:hudi-spark4.1-bundle_2.13:1.2.1', 'o.a:hudi-spark4.0-bundle_2.13:1.2.1', true],
+  ['c.g:spark-4.1-bigquery:0.46.2', 'c.g:spark-4.0-bigquery:0.45.0', true],
+  ['o.e:elasticsearch-spark-35_2.12:9.6.0', 'o.e:elasticsearch-spark-30_2.12:8.17.0', true],
+  ['o.a:spark-avro_2.13:4.1.4', 'o.a:spark-protobuf_2.13:4.1.4', false],
+  ['o.a:log4j-api:2.24.3', 'o.a:log4j-1.2-api:2.24.3', false],
+])('whether %s gives way to %s', (pinned, own, isReplaced) => {
+  expect(mergeNeeds({ packages: [pinned] }, { packages: [own] }).packages).toEqual(isReplaced ? [own] : [pinned, own]);
+});
+
 test('spare connectors need no restart; missing ones and other settings do', () => {
   const plain = withConfigs({});
   expect(satisfies(delta, plain)).toBe(true);
