@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { isPipelineFile } from '../core/pipeline/model/pipeline';
+import { TESTED_FORMATS } from '../core/catalog/formats/coverage';
 import { PlainError } from '../core/run/failure';
 import type { RunRecord, StepRecord } from '../core/run/record';
 import { wentWell, type ResultStatus } from '../core/run/result';
@@ -48,7 +49,9 @@ async function run(files: string[], options: RunOptions): Promise<void> {
   const requirements = await Promise.all(files.map(requirementsOf));
   // With the connectors of all the files, one Spark serves them in turn, and the views that they leave are kept. An
   // untested connector may not even download, which must fail its own job alone.
-  const connectors = requirements.flatMap(({ formats }) => formats).filter((format) => format.tested);
+  const connectors = requirements
+    .flatMap(({ formats }) => formats)
+    .filter(({ format }) => TESTED_FORMATS.local.includes(format));
 
   await withRunner({ local: { connectors } }, async (runner, signal) => {
     let reason: string | undefined;

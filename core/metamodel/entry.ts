@@ -149,8 +149,6 @@ export interface FormatEntry {
   /** The function of the runtime that reads it, and the class there that writes it. */
   reader: string;
   target?: string;
-  /** Whether the project's tests run it for real. */
-  tested: boolean;
 }
 
 /** An item of the palette, and of the editor's node snippets. */

@@ -1,7 +1,7 @@
 /** A reprocess must neither erase nor double a row, inside its period or outside it. */
 import { modeOf } from '../catalog/io/destination';
 import { accumulates, isKeyed, isSnapshot } from '../catalog/io/merge-fields';
-import { formatOf } from '../catalog/formats/formats';
+import { formatOf, isSparkTable } from '../catalog/formats/formats';
 import { isBlank } from '../metamodel/shapes';
 import { freshId } from '../model/ids';
 import { readNode, type Job, type JobNode } from '../model/job';
@@ -80,7 +80,7 @@ function keyedFault(values: JsonObject, mode: string, isNarrowed: boolean): stri
 }
 
 const replacesByCondition = ({ type, values }: JobNode): boolean =>
-  type === 'destination' && !!formatOf(asText(values.format))?.modes.includes('merge');
+  type === 'destination' && isSparkTable(formatOf(asText(values.format)));
 
 function jobRefusal(job: Job, hasPeriodColumn: boolean): string | undefined {
   const usesInterval = USES_INTERVAL.test(JSON.stringify(job.nodes.map(({ values }) => values)));

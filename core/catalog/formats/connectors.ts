@@ -27,7 +27,6 @@ const connector = ({ options, spark4, spark3, ...entry }: Connector): FormatEntr
   packages: { spark4: spark4 ? [spark4] : [], spark3: spark3 ? [spark3] : [] },
   reader: 'read_connector',
   target: 'ConnectorTarget',
-  tested: false,
 });
 
 const QUERY: Fields = {
@@ -51,6 +50,7 @@ const hudi: FormatEntry = {
       'hoodie.datasource.write.partitionpath.field': textOption('Partition columns', 'Names, separated by commas.'),
       'hoodie.datasource.write.operation': textOption('Operation', 'Such as upsert, insert or bulk_insert.'),
     },
+    spark4: 'org.apache.hudi:hudi-spark4.1-bundle_2.13:1.2.1',
     spark3: 'org.apache.hudi:hudi-spark3.5-bundle_2.12:1.2.0',
   }),
   startConfigs: { 'spark.serializer': 'org.apache.spark.serializer.KryoSerializer' },
@@ -82,6 +82,7 @@ const bigquery = connector({
     writeMethod: textOption('Write method', 'direct, or indirect through a bucket.'),
     temporaryGcsBucket: textOption('Scratch bucket', 'The bucket for an indirect write.'),
   },
+  spark4: 'com.google.cloud.spark:spark-4.1-bigquery:0.46.2',
   spark3: 'com.google.cloud.spark:spark-3.5-bigquery:0.42.1',
 });
 
@@ -103,6 +104,7 @@ const snowflake = connector({
     sfRole: textOption('Role', 'The role to act in.', { advanced: true }),
   },
   readOptions: QUERY,
+  spark4: 'net.snowflake:spark-snowflake_2.13:3.2.3-spark_4.1',
   spark3: 'net.snowflake:spark-snowflake_2.12:3.0.0',
 });
 
@@ -178,7 +180,7 @@ const cassandra = connector({
   spark3: 'com.datastax.spark:spark-cassandra-connector_2.12:3.5.1',
 });
 
-const searchIndex = (format: string, title: string, prefix: string, spark3?: string) =>
+const searchIndex = (format: string, title: string, prefix: string, jars: Pick<Connector, 'spark4' | 'spark3'>) =>
   connector({
     format,
     title,
@@ -194,7 +196,7 @@ const searchIndex = (format: string, title: string, prefix: string, spark3?: str
     },
     readOptions: { [`${prefix}.query`]: textOption('Query', 'A query that picks the documents.') },
     writeOptions: { [`${prefix}.mapping.id`]: textOption('Id column', "The column that holds each document's id.") },
-    spark3,
+    ...jars,
   });
 
 export const connectors: FormatEntry[] = [
@@ -206,6 +208,12 @@ export const connectors: FormatEntry[] = [
   documents('documentdb', 'Amazon DocumentDB'),
   dynamodb,
   cassandra,
-  searchIndex('elasticsearch', 'Elasticsearch', 'es', 'org.elasticsearch:elasticsearch-spark-30_2.12:9.5.6'),
-  searchIndex('opensearch', 'OpenSearch', 'opensearch'),
+  searchIndex('elasticsearch', 'Elasticsearch', 'es', {
+    spark4: 'org.elasticsearch:elasticsearch-spark-41_2.13:9.6.0',
+    spark3: 'org.elasticsearch:elasticsearch-spark-35_2.12:9.6.0',
+  }),
+  searchIndex('opensearch', 'OpenSearch', 'opensearch', {
+    spark4: 'org.opensearch.client:opensearch-spark-40_2.13:2.0.0',
+    spark3: 'org.opensearch.client:opensearch-spark-35_2.12:2.0.0',
+  }),
 ];

@@ -7,7 +7,7 @@ interface Database {
   title: string;
   port: number;
   driver: string;
-  tested?: boolean;
+  merges?: boolean;
 }
 
 const connection = (port: number): Fields => ({
@@ -41,14 +41,14 @@ const WRITE_OPTIONS: Fields = {
   }),
 };
 
-const database = ({ format, title, port, driver, tested = false }: Database): FormatEntry => ({
+const database = ({ format, title, port, driver, merges }: Database): FormatEntry => ({
   format,
   title,
   help: `A table of a ${title} database, through JDBC. A write changes the table in one transaction.`,
   location: 'name',
   pathLabel: 'Table',
   pathExample: 'sales.orders',
-  modes: SAVE_MODES,
+  modes: merges ? [...SAVE_MODES, 'merge'] : SAVE_MODES,
   supportsPartitions: false,
   readOptions: { ...connection(port), ...READ_OPTIONS },
   writeOptions: { ...connection(port), ...WRITE_OPTIONS },
@@ -59,13 +59,18 @@ const database = ({ format, title, port, driver, tested = false }: Database): Fo
   packages: { spark4: [driver], spark3: [driver] },
   reader: 'read_jdbc',
   target: 'JdbcTarget',
-  tested,
 });
 
 export const databases: FormatEntry[] = [
-  { format: 'postgresql', title: 'PostgreSQL', port: 5432, driver: 'org.postgresql:postgresql:42.7.15', tested: true },
-  { format: 'mysql', title: 'MySQL', port: 3306, driver: 'com.mysql:mysql-connector-j:9.7.0' },
-  { format: 'mariadb', title: 'MariaDB', port: 3306, driver: 'org.mariadb.jdbc:mariadb-java-client:3.5.11' },
+  { format: 'postgresql', title: 'PostgreSQL', port: 5432, driver: 'org.postgresql:postgresql:42.7.15', merges: true },
+  { format: 'mysql', title: 'MySQL', port: 3306, driver: 'com.mysql:mysql-connector-j:9.7.0', merges: true },
+  {
+    format: 'mariadb',
+    title: 'MariaDB',
+    port: 3306,
+    driver: 'org.mariadb.jdbc:mariadb-java-client:3.5.11',
+    merges: true,
+  },
   { format: 'sqlserver', title: 'SQL Server', port: 1433, driver: 'com.microsoft.sqlserver:mssql-jdbc:13.6.2.jre11' },
   { format: 'oracle', title: 'Oracle', port: 1521, driver: 'com.oracle.database.jdbc:ojdbc11:23.26.4.0.0' },
 ].map(database);

@@ -9,7 +9,6 @@ export const FILE_FORMAT = {
   supportsPartitions: true,
   reader: 'read_files',
   target: 'FileTarget',
-  tested: true,
 } as const satisfies Partial<FormatEntry>;
 
 export const LISTING_OPTIONS: Fields = {

@@ -30,3 +30,6 @@ export const FORMATS: FormatEntry[] = [
 export function formatOf(name: string): FormatEntry | undefined {
   return FORMATS.find((entry) => entry.format === name.toLowerCase());
 }
+
+/** Whether Spark itself changes its rows, and so can evaluate conditions on them: Delta and Iceberg. */
+export const isSparkTable = (format: FormatEntry | undefined): boolean => format === delta || format === iceberg;

@@ -44,5 +44,4 @@ export const kafka: FormatEntry = {
   packages: sparkModule('spark-sql-kafka-0-10'),
   reader: 'read_kafka',
   target: 'KafkaTarget',
-  tested: false,
 };

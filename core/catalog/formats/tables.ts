@@ -9,7 +9,6 @@ const TABLE_FORMAT = {
   modes: [...SAVE_MODES, 'merge', 'history'],
   supportsPartitions: true,
   validate: (values) => exclusiveOptions(values, ['versionAsOf', 'timestampAsOf']),
-  tested: true,
 } as const satisfies Partial<FormatEntry>;
 
 const timestampAsOf = textOption('As of time', 'Reads the table as it was at this time.', {
@@ -65,7 +64,8 @@ export const iceberg: FormatEntry = {
   writeOptions: { overwriteSchema, warehouse },
   packages: {
     spark4: ['org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.11.0'],
-    spark3: ['org.apache.iceberg:iceberg-spark-runtime-3.5_2.12:1.11.0'],
+    // From 1.11 on, Iceberg needs Java 17, which many clusters of Spark 3.5 lack.
+    spark3: ['org.apache.iceberg:iceberg-spark-runtime-3.5_2.12:1.10.1'],
   },
   validate: (values) => [...TABLE_FORMAT.validate(values), ...bucketFaults(values)],
   reader: 'read_iceberg',
@@ -89,5 +89,4 @@ export const view: FormatEntry = {
   writeOptions: { scope, cache: flagOption('Cache', 'Keeps the rows in memory.') },
   reader: 'read_view',
   target: 'ViewTarget',
-  tested: true,
 };

@@ -3,7 +3,7 @@ import type { NodeWriter, ValueWriter } from '../../metamodel/node-writer';
 import { call, literal, type Python } from '../../syntax/python';
 import type { FieldFault, NodeEntry, WriteMode } from '../../metamodel/entry';
 import type { Field, Fields, Shape } from '../../metamodel/field';
-import { formatOf } from '../formats/formats';
+import { formatOf, isSparkTable } from '../formats/formats';
 import { locationFaults } from './location-faults';
 import { locationFields, locationSummary } from './location-fields';
 import { historyColumns, mergeArguments, mergeFaults, mergeFields } from './merge-fields';
@@ -24,7 +24,7 @@ import {
 const MODE_HELP: Record<Exclude<WriteMode, 'errorifexists'>, string> = {
   overwrite: 'Replace what is there. With partitions, only those that the run writes.',
   append: 'Add the rows, matching columns by name.',
-  merge: 'Update the rows whose keys match and insert the rest. Delta and Iceberg only.',
+  merge: 'Update the rows whose keys match and insert the rest.',
   history: 'Keep each version of a row, with valid_from, valid_to and is_current. Delta and Iceberg only.',
   ignore: 'Write nothing if it exists.',
   error: 'Fail if it exists.',
@@ -107,7 +107,7 @@ export function destinationFaults(values: JsonObject): FieldFault[] {
       faults.push(invalid(['replace_where'], `${format.title} only adds rows. Remove "replace_where".`));
     } else if (mode !== 'overwrite') {
       faults.push(invalid(['replace_where'], `"replace_where" needs the mode overwrite, not ${mode}.`));
-    } else if (format && !everything && !format.modes.includes('merge')) {
+    } else if (format && !everything && !isSparkTable(format)) {
       const message = `${format.title} cannot replace some rows. Use Delta or Iceberg, or "true" to replace everything.`;
       faults.push(invalid(['replace_where'], message));
     }

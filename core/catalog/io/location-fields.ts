@@ -1,10 +1,19 @@
 import { asText, type JsonObject } from '../../syntax/json';
 import type { Fields, Shape } from '../../metamodel/field';
+import { hasBeenRun, NEVER_RUN } from '../formats/coverage';
 import { formatOf, FORMATS } from '../formats/formats';
 import { SCALAR, TEXT } from '../../metamodel/shapes';
 import { isOneFile } from './single-file';
 
-const FORMAT: Shape = { kind: 'choice', values: Object.fromEntries(FORMATS.map(({ format, help }) => [format, help])) };
+const FORMAT: Shape = {
+  kind: 'choice',
+  values: Object.fromEntries(
+    FORMATS.map(({ format, help }) => [format, hasBeenRun(format) ? help : `${help} ${NEVER_RUN}`]),
+  ),
+  titles: Object.fromEntries(
+    FORMATS.map(({ format }) => [format, hasBeenRun(format) ? format : `${format} (never run)`]),
+  ),
+};
 
 const OUTPUT_FOLDER = {
   label: 'Folder',

@@ -1,5 +1,5 @@
 /** The fields of a load by key, which a job's destination and a pipeline's SQL step share. */
-import type { ColumnEffect, FieldFault } from '../../metamodel/entry';
+import type { ColumnEffect, FieldFault, FormatEntry } from '../../metamodel/entry';
 import type { Fields, Shape } from '../../metamodel/field';
 import type { ValueWriter } from '../../metamodel/node-writer';
 import { BOOLEAN, COLUMN, invalid, isBlank, listOf, orParam, sql } from '../../metamodel/shapes';
@@ -7,6 +7,7 @@ import { asText, asTexts, type JsonObject } from '../../syntax/json';
 import { isSoleParam } from '../../syntax/placeholders';
 import { list, type Python } from '../../syntax/python';
 import { tokenize } from '../../syntax/sql/lexer';
+import { formatOf, isSparkTable } from '../formats/formats';
 
 export const HISTORY_COLUMNS = ['valid_from', 'valid_to', 'is_current'];
 
@@ -21,9 +22,18 @@ export const isSnapshot = (values: JsonObject, mode: string): boolean =>
 export const accumulates = (values: JsonObject, mode: string): boolean =>
   mode === 'append' || (mode === 'merge' && !isBlank(values.merge_actions));
 
+const SPARK_SQL_FIELDS = ['merge_condition', 'merge_actions'];
+
+function mergingDatabase(values: JsonObject): FormatEntry | undefined {
+  const format = formatOf(asText(values.format));
+  return format?.modes.includes('merge') && !isSparkTable(format) ? format : undefined;
+}
+
 /** `column` is the shape of a column's name. */
 export function mergeFields(values: JsonObject, mode: string, column: Shape): Fields {
   const inactive = !isKeyed(mode);
+  // One that is filled in stays active, so that lint and the run refuse it.
+  const isOffered = (key: string): boolean => mode === 'merge' && !(mergingDatabase(values) && isBlank(values[key]));
   return {
     merge_keys: {
       label: 'Merge keys',
@@ -71,7 +81,7 @@ export function mergeFields(values: JsonObject, mode: string, column: Shape): Fi
       help: 'A further condition for two rows to match. T is the table and S the incoming rows. Only an equality of two columns lets a key be inserted again.',
       shape: sql('merge-condition'),
       example: 'T.day = S.day',
-      inactive: mode !== 'merge',
+      inactive: !isOffered('merge_condition'),
       advanced: true,
     },
     merge_actions: {
@@ -79,7 +89,7 @@ export function mergeFields(values: JsonObject, mode: string, column: Shape): Fi
       help: 'The clauses of a Delta or Iceberg MERGE, one to an entry, in place of the usual update and insert. T is the table and S the incoming rows.',
       shape: listOf(sql('merge-action')),
       example: 'WHEN MATCHED THEN UPDATE SET total = T.total + S.total',
-      inactive: mode !== 'merge',
+      inactive: !isOffered('merge_actions'),
       advanced: true,
     },
   };
@@ -115,6 +125,15 @@ function historyFaults(values: JsonObject): FieldFault[] {
 }
 
 function contradictions(values: JsonObject): FieldFault[] {
+  const database = mergingDatabase(values);
+  if (database) {
+    return SPARK_SQL_FIELDS.filter((key) => !isBlank(values[key])).map((key) =>
+      invalid(
+        [key],
+        `"${key}" is Spark’s SQL, which ${database.title} cannot run. Remove it, or use Delta or Iceberg.`,
+      ),
+    );
+  }
   const faults: FieldFault[] = [];
   if (values.delete_missing === true && !isBlank(values.merge_condition)) {
     const message = '"delete_missing" would delete every row that "merge_condition" keeps from matching.';

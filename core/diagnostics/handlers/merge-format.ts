@@ -1,5 +1,5 @@
 import { modeOf } from '../../catalog/io/destination';
-import { formatOf, FORMATS } from '../../catalog/formats/formats';
+import { formatOf, FORMATS, isSparkTable } from '../../catalog/formats/formats';
 import { isKeyed } from '../../catalog/io/merge-fields';
 import type { WriteMode } from '../../metamodel/entry';
 import { asText } from '../../syntax/json';
@@ -22,7 +22,7 @@ export const mergeFormat: Diagnostic<JobContext> = {
       const format = formatOf(asText(values.format));
       const mode = modeOf(values);
       if (!isKeyed(mode) || !format?.modes.length || format.modes.includes(mode)) continue;
-      const fixes = formatsWith(mode).map((name) =>
+      const fixes = FORMATS.filter(isSparkTable).map(({ format: name }) =>
         setValue(`Change the format to ${name}`, { owner, path: [...path, 'format'] }, name),
       );
       const message = `${format.title} cannot ${mode === 'merge' ? 'merge' : 'keep a history'}. Use ${listed(formatsWith(mode), 'or')}, or another mode.`;

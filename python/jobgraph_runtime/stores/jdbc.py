@@ -5,9 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from urllib.parse import quote, urlencode
 
 from ..engine.errors import JobError
 from ..engine.options import Options
+from .sql_dialects import MysqlDialect, PostgresDialect, SqlDialect, text_literal
+
+NOT_FOR_URL = re.compile(
+    r"(?i)url|user|driver|dbtable|(prepare)?query(timeout)?|partitioncolumn|(lower|upper)bound|numpartitions"
+    r"|(fetch|batch)size|isolationlevel|sessioninitstatement|(cascade)?truncate|createtable.*|tablecomment|customschema"
+    r"|pushdown.*|keytab|principal|refreshkrb5config|connectionprovider|prefertimestampntz|hint|exacttypes"
+    r"|.*(password|secret|token).*"
+)
+"""Spark's own options, ours, and secrets."""
 
 
 @dataclass
@@ -24,11 +34,17 @@ class SqlDatabase:
     transaction: str = "BEGIN; {statements}; COMMIT"
     cascading_tables: Callable[[str], str] | None = None
     """Where `empty` cannot help cascading: a query for the other tables that emptying the named one would change."""
+    script_settings: Mapping[str, str] = field(default_factory=dict)
+    """What the driver needs to run several statements at once."""
+    minds_case: bool = False
+    """Whether the driver ignores an option whose name is in another letter case."""
+    dialect: SqlDialect | None = None
+    """Without one there is no merge, and Spark creates a missing table in its own way."""
 
 
 def oracle_cascading_tables(table: str) -> str:
     parts = [quoted or bare.upper() for quoted, bare in re.findall(r'"([^"]+)"|([\w$#]+)', table)]
-    *schema, name = ("'" + part.replace("'", "''") + "'" for part in parts)
+    *schema, name = map(text_literal, parts)
     owner = schema[-1] if schema else "SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')"
     return (
         "SELECT c.table_name FROM all_constraints c "
@@ -47,17 +63,33 @@ def sql_database(format: str) -> SqlDatabase:
         "com.mysql.cj.jdbc.Driver",
         f"jdbc:mysql://{server}/{{database}}",
         3306,
+        # The driver would send each row apart, and hold a whole result in memory.
+        {"rewriteBatchedStatements": "true", "useCursorFetch": "true"},
         quotes=("`", "`"),
         empty="SET FOREIGN_KEY_CHECKS = 0; DELETE FROM {table}; SET FOREIGN_KEY_CHECKS = 1",
+        script_settings={"allowMultiQueries": "true", "useCursorFetch": "false", "useServerPrepStmts": "false"},
+        minds_case=True,
+        dialect=MysqlDialect(),
     )
     return {
         # With stringtype, text may go into a column of uuid, json or an enum.
         "postgresql": SqlDatabase(
-            "org.postgresql.Driver", f"jdbc:postgresql://{server}/{{database}}", 5432, {"stringtype": "unspecified"}
+            "org.postgresql.Driver",
+            f"jdbc:postgresql://{server}/{{database}}",
+            5432,
+            {"stringtype": "unspecified"},
+            minds_case=True,
+            dialect=PostgresDialect(),
         ),
         "mysql": mysql,
-        # Spark quotes names rightly for MariaDB only if the URL says mysql.
-        "mariadb": replace(mysql, driver="org.mariadb.jdbc.Driver", url=f"{mysql.url}?permitMysqlScheme"),
+        # Spark quotes names rightly for MariaDB only if the URL says mysql. As text, a FLOAT would come in six digits.
+        "mariadb": replace(
+            mysql,
+            driver="org.mariadb.jdbc.Driver",
+            url=f"{mysql.url}?permitMysqlScheme",
+            settings={"useServerPrepStmts": "true"},
+            minds_case=False,
+        ),
         "sqlserver": SqlDatabase(
             "com.microsoft.sqlserver.jdbc.SQLServerDriver",
             f"jdbc:sqlserver://{server};databaseName={{database}}",
@@ -91,7 +123,18 @@ def jdbc_options(node: str, format: str, given: Options) -> Options:
     elif url.startswith("jdbc:mariadb://"):
         url = f"jdbc:mysql{url.removeprefix('jdbc:mariadb')}{'&' if '?' in url else '?'}permitMysqlScheme"
     defaults = {"url": url, "driver": database.driver, "fetchsize": 10_000, **database.settings}
-    return given.without("url", "host", "port", "database").over(defaults)
+    options = given.without("url", "host", "port", "database").over(defaults)
+    return Options({**options, "url": url_with_spellings(url, options)}) if database.minds_case else options
+
+
+def url_with_spellings(url: str, options: Options) -> str:
+    """Spark Connect puts the names of a read's options in lower case, so the driver's others also go into the URL."""
+    spelled = {
+        name: value
+        for name, value in options.items()
+        if name != name.lower() and not NOT_FOR_URL.fullmatch(name) and not re.search(rf"[?&]{re.escape(name)}=", url)
+    }
+    return f"{url}{'&' if '?' in url else '?'}{urlencode(spelled, quote_via=quote)}" if spelled else url
 
 
 def jdbc_table(node: str, name: str) -> str:

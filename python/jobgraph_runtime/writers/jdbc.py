@@ -1,10 +1,8 @@
-"""Tables of SQL databases. All goes through Spark's JDBC source, since only the cluster may reach the database."""
+"""Tables of SQL databases."""
 
 from __future__ import annotations
 
 import re
-import uuid
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pyspark.sql import DataFrame
@@ -15,8 +13,13 @@ from ..engine.identifiers import backticked
 from ..engine.options import Options
 from ..engine.run import Run
 from ..engine.spark_errors import is_spark_error, spark_reasons
-from ..engine.target import Target, Written
-from ..stores.jdbc import jdbc_options, jdbc_table, sql_database
+from ..engine.target import DELETED, Target, Written
+from ..stores.jdbc import jdbc_table, sql_database
+from ..stores.jdbc_connection import JdbcConnection
+from .jdbc_merge import JdbcMerge, tombstones_name
+from .jdbc_staging import JdbcStaging
+from .keyed.keys import names_without
+from .merging import stage_batch
 
 
 @dataclass(eq=False)
@@ -29,29 +32,28 @@ class JdbcTarget(Target):
     table: DataFrame | None = field(default=None, init=False)
     copy: str | None = field(default=None, init=False)
     """The table that holds the new rows of an overwrite until they replace the old."""
+    new_table: str | None = field(default=None, init=False)
+    """The empty table that will take the name of a missing one."""
+    merge: JdbcMerge | None = field(default=None, init=False)
 
     def analyse(self, run: Run, df: DataFrame) -> DataFrame:
-        if self.replace_where is not None and self.replace_where.strip().lower() != "true":
-            raise self.error("A database's table can only be replaced whole. Remove replace_where.", "replace_where")
-        self.table = self._open(run)
-        if self.table is None:
-            return df
-        if self.mode in ("error", "errorifexists"):
-            raise self.error(f"{self._name} already exists, and the mode is {self.mode}.", "mode")
-        self.ignored = self.mode == "ignore"
-        if self.mode == "overwrite":
-            self._refuse_cascade(run)
-        spelling = {name.lower(): name for name in self.table.columns}
-        extra = [name for name in df.columns if name.lower() not in spelling]
-        if extra and not self.ignored:
-            raise self.error(
-                f"These rows have columns that {self._name} lacks: {', '.join(extra)}. "
-                "Leave them out with `columns`, or add them to the table."
-            )
-        return df.toDF(*(spelling.get(name.lower(), name) for name in df.columns))
+        self._refuse_unsupported(run, df)
+        self.table = self._connection(run).open(self._name)
+        if self.table is not None:
+            if self.mode in ("error", "errorifexists"):
+                raise self.error(f"{self._name} already exists, and the mode is {self.mode}.", "mode")
+            self.ignored = self.mode == "ignore"
+            if self.ignored:
+                return df
+            self._refuse_unsafe_table(run)
+            df = self._spelled_as_in(self.table, df)
+        if self.mode == "merge" and (dialect := sql_database(self.format).dialect):
+            self.merge = JdbcMerge(self._staging(run), dialect)
+            self.merge.analyse(df, self.table)
+        return df
 
     def exists(self, run: Run) -> bool:
-        return self._open(run) is not None
+        return self._connection(run).open(self._name) is not None
 
     def wrote_nothing(self, run: Run, error: BaseException) -> bool:
         """Its one transaction is in doubt only if the answer to the commit may have been lost."""
@@ -62,93 +64,89 @@ class JdbcTarget(Target):
         return self.table is not None and not self.table.isEmpty()
 
     def stage(self, run: Run, df: DataFrame) -> DataFrame:
-        df, self.rows = checkpoint_and_count(run, df)
+        staging, dialect = self._staging(run), sql_database(self.format).dialect
+        batch = stage_batch(run, self, df, None) if self.merge else None
+        df, self.rows = (batch.df, self.rows) if batch else checkpoint_and_count(run, df)
+        if dialect:
+            staging.drop_abandoned(dialect)
         if self.table is not None:
             self._refuse_rounding(df, self.table)
-        if self.mode == "overwrite" and self.table is not None:
-            self._fill_copy(run, df)
+        elif dialect:
+            self.new_table = staging.create_for(df.drop(DELETED), dialect, self.merge_keys if self.merge else ())
+        if self.merge and batch:
+            self.merge.stage(batch, self.new_table or self._name)
+        elif self.mode == "overwrite" and self.table is not None:
+            create, columns = sql_database(self.format).copy_columns, self._column_list(run, df)
+            self.copy = staging.create(lambda name: [create.format(copy=name, columns=columns, table=self._name)])
+            staging.fill(self.copy, df, self.rows or 0)
         return df
 
     def commit(self, run: Run, df: DataFrame) -> Written:
-        if self.copy is None:
-            # A table that cannot be read looks absent, so only an append may find one there.
-            self._insert(df.coalesce(1), self._name, "append" if self.mode == "append" else "error")
-            return Written(self.rows)
-        database, columns = sql_database(self.format), self._column_list(df)
-        insert = f"INSERT INTO {self._name} ({columns}) SELECT {columns} FROM {self.copy}"
-        statements = f"{database.empty.format(table=self._name)}; {insert}"
-        self._execute(run, database.transaction.format(statements=statements))
+        connection, database = self._connection(run), sql_database(self.format)
+        # A table that cannot be read looks absent, so only a mode that keeps rows may find one there.
+        keeps_rows = self.mode in ("append", "merge")
+        if self.new_table and database.dialect and not (keeps_rows and self.exists(run)):
+            forget = f"DROP TABLE IF EXISTS {tombstones_name(self._name)}"  # Those of an earlier table of this name.
+            connection.transact(database.dialect.rename(self.new_table, self._name), forget)
+        if self.merge:
+            return self.merge.commit()
+        if self.copy:
+            columns = self._column_list(run, df)
+            insert = f"INSERT INTO {self._name} ({columns}) SELECT {columns} FROM {self.copy}"
+            connection.transact(database.empty.format(table=self._name), insert)
+        else:
+            connection.insert(df.coalesce(1), self._name, "append" if keeps_rows or self.new_table else "error")
         return Written(self.rows)
 
     @property
     def _name(self) -> str:
         return jdbc_table(self.node, Options(self.options).find("dbtable") or self.path)
 
-    @property
-    def _connection(self) -> Options:
-        return jdbc_options(self.node, self.format, Options(self.options)).without("dbtable", "query", "truncate")
+    def _connection(self, run: Run) -> JdbcConnection:
+        return JdbcConnection(run.spark, self.node, self.format, Options(self.options))
 
-    def _open(self, run: Run) -> DataFrame | None:
-        name = self._name
-        try:
-            table = run.spark.read.format("jdbc").options(**self._connection, dbtable=name).load()
-            _ = table.schema
-            return table
-        except Exception:
-            # Each database words a missing table in its own way; any other cause will also fail this.
-            _ = self._one_row(run).schema
-            return None
+    def _staging(self, run: Run) -> JdbcStaging:
+        return JdbcStaging(run, self, self._connection(run), self._name)
 
-    def _one_row(self, run: Run, **options: str) -> DataFrame:
-        connection = self._connection.without("numPartitions", "sessionInitStatement", "fetchsize")
-        reader = run.spark.read.format("jdbc").options(**connection, **options)
-        return reader.option("query", sql_database(self.format).one_row).load()
+    def _column_list(self, run: Run, df: DataFrame) -> str:
+        return ", ".join(map(self._connection(run).quote, df.columns))
 
-    def _execute(self, run: Run, sql: str) -> None:
-        """Spark runs a session's first statement before it reads, which is its only way to run any SQL there."""
-        several = {"allowMultiQueries": "true"} if self.format in ("mysql", "mariadb") else {}
-        self._one_row(run, sessionInitStatement=sql, **several).collect()
-
-    def _refuse_cascade(self, run: Run) -> None:
-        query = sql_database(self.format).cascading_tables
-        reader = run.spark.read.format("jdbc").options(**self._connection)
-        for row in reader.option("query", query(self._name)).load().take(1) if query else ():
+    def _spelled_as_in(self, table: DataFrame, df: DataFrame) -> DataFrame:
+        if extra := names_without(df.columns, [*table.columns, DELETED]):
             raise self.error(
-                f"Overwriting {self._name} would also change the rows of {row[0]}, whose foreign key has ON DELETE. "
-                "Append, write to another table, or disable that key.",
+                f"These rows have columns that {self._name} lacks: {', '.join(extra)}. "
+                "Leave them out with `columns`, or add them to the table."
+            )
+        spelling = {name.lower(): name for name in table.columns}
+        return df.toDF(*(spelling.get(name.lower(), name) for name in df.columns))
+
+    def _refuse_unsupported(self, run: Run, df: DataFrame) -> None:
+        database = sql_database(self.format)
+        if self.replace_where is not None and self.replace_where.strip().lower() != "true":
+            raise self.error("A database's table can only be replaced whole. Remove replace_where.", "replace_where")
+        if self.mode == "history" or (self.mode == "merge" and not database.dialect):
+            raise self.error(f"The format {self.format} has no mode {self.mode}. Use Delta or Iceberg.", "mode")
+        # Spark used to put a name between quotes without doubling those in it, so a file's header could bring SQL.
+        unquotable = [name for name in df.columns if '"' in name or database.quotes[1] in name]
+        if unquotable and run.spark.version < "4.1":
+            raise self.error(f"This Spark cannot send a database the name {unquotable[0]!r}. Rename that column.")
+
+    def _refuse_unsafe_table(self, run: Run) -> None:
+        connection, database = self._connection(run), sql_database(self.format)
+        if self.mode == "overwrite" and database.cascading_tables:
+            for (other,) in connection.query(database.cascading_tables(self._name)):
+                raise self.error(
+                    f"Overwriting {self._name} would also change the rows of {other}, whose foreign key has ON DELETE. "
+                    "Append, write to another table, or disable that key.",
+                    "mode",
+                )
+        query = database.dialect and database.dialect.engine_without_transactions(self._name)
+        for (engine,) in connection.query(query) if query and self.mode != "append" else ():
+            raise self.error(
+                f"{self._name} is stored by {engine}, which has no transactions, so a failed {self.mode} would lose "
+                "rows. Change its engine to InnoDB, or append.",
                 "mode",
             )
-
-    def _fill_copy(self, run: Run, df: DataFrame) -> None:
-        schema = re.sub(r'(?:[\w$#]+|"[^"]+"|`[^`]+`|\[[^\]]+\])$', "", self._name)
-        self.copy = copy = f"{schema}jobgraph_{uuid.uuid4().hex[:16]}"
-
-        def drop_copy() -> None:
-            with suppress(Exception):  # It may never have been made, and this must not hide the run's own outcome.
-                self._execute(run, f"DROP TABLE {copy}")
-
-        run.cleanup.defer(drop_copy)
-        create = sql_database(self.format).copy_columns
-        try:
-            self._execute(run, create.format(copy=copy, columns=self._column_list(df), table=self._name))
-        except Exception as error:
-            run.cancellation.raise_if_requested()
-            raise self.error(
-                f"An overwrite first fills a second table beside {self._name}, so that a failure loses nothing, but "
-                f"could not make it: {spark_reasons(error)[-1]}. Let this user create tables there."
-            ) from None
-        self._insert(df, copy, "append")
-        counting = run.spark.read.format("jdbc").options(**self._connection)
-        copied = counting.option("query", f"SELECT COUNT(*) AS n FROM {copy}").load().collect()[0][0]
-        if copied != self.rows:  # A task that Spark ran again may have committed twice.
-            raise self.error(f"{copied} rows reached the database in place of {self.rows}. Run the job again.")
-
-    def _insert(self, df: DataFrame, table: str, mode: str) -> None:
-        df.write.format("jdbc").options(**self._connection, dbtable=table).mode(mode).save()
-
-    def _column_list(self, df: DataFrame) -> str:
-        opening, closing = sql_database(self.format).quotes
-        return ", ".join(opening + name.replace(closing, closing * 2) + closing for name in df.columns)
 
     def _refuse_rounding(self, df: DataFrame, table: DataFrame) -> None:
         """A database rounds 1.5 into a column of whole numbers without a word."""

@@ -1,12 +1,12 @@
-"""Oracle is not run here. Its query is tried on SQLite, against tables shaped like its dictionary's views."""
-
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from jobgraph_runtime.stores.jdbc import oracle_cascading_tables
+from jobgraph_runtime.engine.options import Options
+from jobgraph_runtime.stores.jdbc import jdbc_options, oracle_cascading_tables
 
+# Oracle is not run here. Its query is tried on SQLite, against tables shaped like its dictionary's views.
 DICTIONARY = """
 CREATE TABLE all_constraints (owner, table_name, constraint_name, r_owner, r_constraint_name, delete_rule, status);
 INSERT INTO all_constraints VALUES
@@ -29,3 +29,19 @@ def test_the_tables_that_an_oracle_delete_would_change_are_found(table: str, cas
         database.create_function("SYS_CONTEXT", 2, lambda *_: "SALES")
         database.executescript(DICTIONARY)
         assert database.execute(oracle_cascading_tables(table)).fetchall() == [("LINES",)] * cascades
+
+
+@pytest.mark.parametrize(
+    ("format", "more", "url"),
+    [
+        ("mysql", {}, "jdbc:mysql://db:3306/shop?rewriteBatchedStatements=true&useCursorFetch=true"),
+        ("mariadb", {}, "jdbc:mysql://db:3306/shop?permitMysqlScheme"),
+        ("sqlserver", {}, "jdbc:sqlserver://db:1433;databaseName=shop"),
+        ("oracle", {}, "jdbc:oracle:thin:@//db:1521/shop"),
+        ("postgresql", {"currentSchema": "a &b"}, "jdbc:postgresql://db:5432/shop?currentSchema=a%20%26b"),
+        ("postgresql", {"keyPassword": "x", "numPartitions": 2, "sslmode": "a"}, "jdbc:postgresql://db:5432/shop"),
+        ("postgresql", {"url": "jdbc:postgresql:a?aB=1", "aB": 2, "cD": 3}, "jdbc:postgresql:a?aB=1&cD=3"),
+    ],
+)
+def test_the_url_has_the_options_whose_letter_case_matters(format: str, more: dict[str, object], url: str) -> None:
+    assert jdbc_options("in", format, Options({"host": "db", "database": "shop", **more}))["url"] == url

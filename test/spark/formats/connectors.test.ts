@@ -1,4 +1,4 @@
-/** These stores are not run here. The tests cover what is handed to their connectors. */
+/** What is handed to connectors. test/spark-full/servers/ runs those that can be run. */
 import { expect, it } from 'vitest';
 import { python } from '../../support/spark';
 
@@ -41,19 +41,4 @@ it('gives each connector the path under its own name, unless an option replaces 
     { args: calls },
   );
   expect(given).toEqual(calls.map((call) => call[3]));
-});
-
-it("builds each database's URL", async () => {
-  const urls = await python(`
-    from jobgraph_runtime.stores.jdbc import jdbc_options
-    from jobgraph_runtime.engine.options import Options
-
-    server = Options({"host": "db", "database": "shop"})
-    result = [jdbc_options("in", format, server)["url"] for format in ("mysql", "mariadb", "sqlserver", "oracle")]`);
-  expect(urls).toEqual([
-    'jdbc:mysql://db:3306/shop',
-    'jdbc:mysql://db:3306/shop?permitMysqlScheme',
-    'jdbc:sqlserver://db:1433;databaseName=shop',
-    'jdbc:oracle:thin:@//db:1521/shop',
-  ]);
 });

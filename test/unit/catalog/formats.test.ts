@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { FormatEntry } from '../../../core/metamodel/entry';
+import { hasBeenRun, NEVER_RUN, TESTED_FORMATS } from '../../../core/catalog/formats/coverage';
 import { FORMATS, formatOf } from '../../../core/catalog/formats/formats';
 import { destinationFields } from '../../../core/catalog/io/destination';
 import { COLUMN } from '../../../core/metamodel/shapes';
@@ -22,9 +23,9 @@ function optionRows({ readOptions, writeOptions }: FormatEntry): string[] {
 
 function section(entry: FormatEntry): string {
   const connector = (line: 'spark4' | 'spark3') =>
-    entry.packages?.[line].map(code).join(', ') || (entry.tested ? 'built in' : 'none pinned');
+    entry.packages?.[line].map(code).join(', ') || (hasBeenRun(entry.format) ? 'built in' : 'none pinned');
   return [
-    `## ${entry.format}\n\n${entry.help}${entry.tested ? '' : ' **Never run against the real store.**'}\n`,
+    `## ${entry.format}\n\n${entry.help}${hasBeenRun(entry.format) ? '' : ` **${NEVER_RUN}**`}\n`,
     `- Path: ${entry.pathLabel.toLowerCase()}, such as ${code(entry.pathExample)}`,
     `- Modes: ${entry.modes.join(', ') || 'none'}`,
     ...(entry.packages ? [`- Connector on Spark 4: ${connector('spark4')}; on Spark 3.5: ${connector('spark3')}`] : []),
@@ -45,6 +46,16 @@ describe('the formats', () => {
     for (const { reader, target, modes } of FORMATS) {
       expect(defined).toEqual(expect.arrayContaining(modes.length > 0 ? [reader, target] : [reader]));
     }
+  });
+
+  it('are marked in the picker if no test runs them', () => {
+    const { titles } = destinationFields({}, COLUMN).format!.shape as { titles: Record<string, string> };
+    expect([titles.kafka, titles.oracle]).toEqual(['kafka', 'oracle (never run)']);
+    expect(
+      Object.values(TESTED_FORMATS)
+        .flat()
+        .filter((name) => !formatOf(name)),
+    ).toEqual([]);
   });
 
   it('are found in any letter case', () => {

@@ -8,6 +8,8 @@ const notes = (count: number) => Array.from({ length: count }, (_, index) => ({ 
 const params = (day: object, name = 'day') =>
   flow({ top: { params: { [name]: { ...day } } }, transforms: [filter('day > {day}')] });
 const merge = { mode: 'merge' };
+const intoDatabase = (values: object) =>
+  output({ ...merge, format: 'mariadb', merge_keys: ['id'], options: { host: 'db' }, ...values });
 const csv = (path: string, source = {}) => flow({ source: { format: 'csv', path, schema: undefined, ...source } });
 const sheet = (options: object) => csv('book.xlsx', { format: 'excel', options });
 const REPORT = { format: 'csv', path: 'report.csv' };
@@ -159,6 +161,12 @@ export const FIELD_CASES: DiagnosticCases = {
   'invalid-value': {
     fires: [
       { text: output({ ...REPORT, single_file: true, mode: 'append' }), at: '"append"', says: 'written whole' },
+      { text: intoDatabase({ merge_condition: 'T.id = S.id' }), at: '"T.id = S.id"', says: 'MariaDB cannot run' },
+      {
+        text: intoDatabase({ mode: 'overwrite', merge_keys: undefined, replace_where: 'id > 1' }),
+        at: '"id > 1"',
+        says: 'cannot replace some rows',
+      },
       {
         text: output({ format: 'iceberg', partition_by: ['bucket(4, id)'] }),
         at: '"bucket(4, id)"',
@@ -342,7 +350,7 @@ export const FIELD_CASES: DiagnosticCases = {
     fires: [
       { text: output({ ...merge, format: 'parquet' }), at: '"merge"', fixedHas: '"delta"', leaves: ['merge-keys'] },
     ],
-    silent: [output({ ...merge, format: 'iceberg', merge_keys: ['id'] })],
+    silent: [output({ ...merge, format: 'iceberg', merge_keys: ['id'] }), intoDatabase({ delete_missing: true })],
   },
   'unsupported-mode': {
     fires: [
