@@ -36,7 +36,7 @@ function Review({ proposal: { diff, problems } }: { proposal: NonNullable<Turn['
     <section className="proposal" aria-label="Proposal">
       <header>
         <Icon name="sparkle" />
-        <span className="proposal-summary">Proposal: {summaryOf(diff)}</span>
+        <span className="proposal-summary">Proposal: {summaryOf(diff) || 'keys in another order'}</span>
         {errors > 0 && (
           <Button look="link" icon="error" onClick={() => openPanel(store, 'assistant')}>
             {errors === 1 ? '1 error remains' : `${errors} errors remain`}
