@@ -121,7 +121,7 @@ function Scope({ network, drawn }: { network: Network; drawn: ReadonlySet<string
         {isPathAlone &&
           drawn.size < path.length &&
           `The nearest ${drawn.size} of the path’s ${path.length.toLocaleString('en')} cards. `}
-        {drawn.size < all.length ? `Showing ${drawn.size} of ${whole}` : whole}
+        {drawn.size < all.length ? `${counted(drawn.size, 'card')}, of ${whole}` : whole}
       </span>
     </>
   );
