@@ -23,6 +23,8 @@ export const EFFECT_LOOKS: Record<TraceEffect, { icon: string; className: string
 const SHORT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 const DIGIT_WIDTH = 7;
 const BEFORE_TARGET = 8;
+/** An input's label lies just under its link. */
+const ABOVE_LINK = 6;
 
 export function TraceCount({ to, handle, x, y }: LinkBadgeProps): ReactElement | null {
   const count = useTraceState(
@@ -41,7 +43,7 @@ export function TraceCount({ to, handle, x, y }: LinkBadgeProps): ReactElement |
     <g
       className="trace-count"
       data-rows={count.rows ?? 'unknown'}
-      transform={`translate(${x - BEFORE_TARGET - width / 2} ${y})`}
+      transform={`translate(${x - BEFORE_TARGET - width / 2} ${y - ABOVE_LINK})`}
     >
       <title>{`Traced rows: ${count.rows === null ? 'not known' : countText(count)}`}</title>
       <rect x={-width / 2} y={-9} width={width} height={18} rx={9} />
