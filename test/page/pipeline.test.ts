@@ -73,6 +73,6 @@ test('alerts, a maintenance step and sets of parameters have their forms', async
 
   await button('No schedule').click();
   await box('Alerts: Webhook').pressSequentially('https://example.com/a');
-  await (await page.openPanel('Issues')).getByText('invalid-alerts').waitFor();
+  await (await page.openPanel('Issues')).getByText('alerts · invalid-alerts').waitFor();
   expect.soft(await editor.accessibilityViolations()).toEqual([]);
 });
