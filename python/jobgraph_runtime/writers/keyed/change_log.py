@@ -47,7 +47,7 @@ class ChangeLog:
         log, entries = self._table_in(self._slot), None
         with suppress(AnalysisException):  # Delta takes a missing folder inside a table for a partition.
             entries = log.reopen(self._run)
-        remedy = "rebuild the table with run --full-refresh"
+        remedy = "rebuild the table (for an incremental load, with run --full-refresh)"
         if entries is None:
             raise self._target.error(
                 f"{self._target.path} keeps its deletions and past changes in {log.path}, which is gone, so a late "
