@@ -121,6 +121,39 @@ it('refuses rows with no state until that is set, and rebuilds only from all tha
   expect(ids(folder, 'a')).toEqual([1, 2]);
 });
 
+it('keeps its place while the log of its batches is compacted', async () => {
+  const folder = scratchFolder();
+  const own = job([landing({ format: 'json', schema: 'id INT' }), appending('a')], { state: 'state' });
+  const all = Array.from({ length: 10 }, (_, index) => index + 1);
+  for (const id of all) {
+    writeFiles(folder, { [`landing/${id}.json`]: lines([{ id }]) });
+    expect(loaded(await runJob(folder, own))).toBe('succeeded, a 1');
+  }
+  const entries = Object.keys(snapshot(path.join(folder, 'state'))).filter((name) => name.endsWith('.begun'));
+  expect([ids(folder, 'a'), entries.length]).toEqual([all, 3]);
+});
+
+it('loads and rebuilds an Iceberg table that is named, and a merge whose actions add up', async () => {
+  const folder = scratchFolder({ 'landing/1.csv': 'id,n\n1,1\n' });
+  const actions = ['WHEN MATCHED THEN UPDATE SET n = T.n + S.n', 'WHEN NOT MATCHED THEN INSERT *'];
+  const own = job([
+    landing(),
+    appending('named', { format: 'iceberg', path: 'shop.orders' }),
+    destination('sums', { format: 'delta', mode: 'merge', merge_keys: ['id'], merge_actions: actions }),
+  ]);
+  const tables = async () => [
+    await readRows('iceberg', path.join(folder, 'warehouse/shop/orders'), { orderBy: ['n'] }),
+    await readRows('delta', path.join(folder, 'out/sums'), { orderBy: ['id'] }),
+  ];
+  expect(loaded(await runJob(folder, own))).toBe('succeeded, named 1, sums 1');
+  writeFiles(folder, { 'landing/2.csv': 'id,n\n1,2\n' });
+  expect(loaded(await runJob(folder, own))).toBe('succeeded, named 1, sums 1');
+  expect(await tables()).toMatchObject([[{ n: 1 }, { n: 2 }], [{ id: 1, n: 3 }]]);
+  writeFiles(folder, { 'landing/2.csv': 'id,n\n2,5\n' });
+  expect(loaded(await fullRefresh(folder, own))).toBe('succeeded, named 2, sums 2');
+  expect(await tables()).toMatchObject(Array(2).fill([{ n: 1 }, { n: 5 }]));
+});
+
 it('names each row’s file in every format, with a schema and without', async () => {
   const folder = scratchFolder({ 'in.json': lines([{ id: 1 }]) });
   const formats = ['csv', 'json', 'xml', 'parquet', 'avro', 'excel', 'txt'];

@@ -48,7 +48,7 @@ def analyse_history(target: Target, df: DataFrame, table: DataFrame | None) -> N
     if table is not None and (lacking := names_without([*HISTORY_COLUMNS, target.sequence_by], table.columns)):
         raise target.error(
             f"{target.path} is no history by {target.sequence_by}: it lacks {', '.join(lacking)}. "
-            "Write to a new table, or replace this one with run --full-refresh.",
+            "Write to a new table, or for an incremental load, replace this one with run --full-refresh.",
             "mode",
         )
 
