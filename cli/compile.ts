@@ -8,37 +8,43 @@ import { compileToPySpark } from '../core/codegen/compile';
 import { PlainError } from '../core/run/failure';
 import { exportJob } from '../core/sparquet/export';
 import { diskFiles } from '../runner/system/disk-files';
+import { exportFile, type ExportFlags } from './export';
 import { readNamedFile, refuseOwnInput } from './files';
 import { formatProblems } from './lint';
 import { replaceRuntime, unfitScripts } from './shared-runtime';
 import { printable } from './terminal';
 
-interface CompileFlags {
-  to: 'pyspark' | 'json';
-  output?: string;
+interface CompileFlags extends Omit<ExportFlags, 'to'> {
+  to: 'pyspark' | 'json' | ExportFlags['to'];
   standalone?: boolean;
-  force?: boolean;
 }
 
 export function registerCompile(program: Command): void {
   program
     .command('compile')
-    .description('turn a job into a PySpark script, or into Sparquet’s JSON')
-    .argument('<job>', 'a *.job.json file')
-    .addOption(new Option('--to <language>', 'what to write').choices(['pyspark', 'json']).default('pyspark'))
+    .description('turn a job into a PySpark script or Sparquet’s JSON, or a pipeline into an Airflow DAG')
+    .argument('<file>', 'a *.job.json or *.pipeline.json file')
+    .addOption(
+      new Option('--to <language>', 'what to write').choices(['pyspark', 'json', 'airflow']).default('pyspark'),
+    )
     .option(
       '-o, --output <file>',
-      'where to write it, with the runtime beside a script; by default, to standard output',
+      'where to write it, with the runtime beside a script, or a DAG’s folder; by default, to standard output',
     )
     .option('--standalone', 'give one file that carries the runtime, below the job')
+    .option('--cluster <name>', 'for a DAG, the cluster from jobgraph.json whose params and base_path it takes')
     .option('--force', 'go ahead in spite of problems in SQL, on which Spark has the last word')
     .action(compile);
 }
 
-async function compile(file: string, { to, output, standalone, force }: CompileFlags): Promise<void> {
-  if (isPipelineFile(file)) throw new PlainError('config', `${file} is a pipeline. Name one of its jobs.`);
-  if (standalone && to === 'json')
-    throw new PlainError('config', '--standalone is for a script. Leave out it or --to json.');
+async function compile(file: string, flags: CompileFlags): Promise<void> {
+  const { to, output, standalone, cluster, force } = flags;
+  if (standalone && to !== 'pyspark')
+    throw new PlainError('config', `--standalone is for a script. Leave out it or --to ${to}.`);
+  if (to === 'airflow') return exportFile(file, { ...flags, to });
+  if (isPipelineFile(file))
+    throw new PlainError('config', `${file} is a pipeline. Add --to airflow, or name one of its jobs.`);
+  if (cluster) throw new PlainError('config', 'A job compiles alike for every cluster. Leave out --cluster.');
   refuseOwnInput(file, output);
   const text = await readNamedFile(file);
   const folder = path.dirname(path.resolve(file));

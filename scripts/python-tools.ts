@@ -23,6 +23,8 @@ export function pythonWith(requirements: string[]): Promise<string> {
 
 export const pythonWithTools = (): Promise<string> => pythonWith(['ruff==0.17.8', 'mypy==2.5.0']);
 
+export const pythonWithAirflow = (): Promise<string> => pythonWith(['apache-airflow==3.3.2']);
+
 /** The folder of a package of conda-forge, which is installed on first use. `finish` may add to it. */
 export async function condaPackage(
   name: string,

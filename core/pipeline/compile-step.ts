@@ -18,20 +18,22 @@ import { addingOnce, appendedBefore, writeOnce } from './retry/write-once';
 
 export interface PipelineEnvironment {
   pipeline: Pipeline;
-  /** The pipeline file's folder. */
+  /** The pipeline file's folder; in an export, from where the script's relative paths start. */
   folder: string;
   /** Every value that the step gets. */
   params: JsonObject;
 }
 
 export interface StepRun extends PipelineEnvironment {
-  /** Marks the step's Delta commits. */
+  /** Marks the step's Delta commits. Parameters are filled into it, and into the period. */
   commitTag: string;
   period: Period | undefined;
   /** How it went the last time, if this is a retry. */
   earlier: RunResult | undefined;
   /** For a script that only looks at the step's job. */
-  options?: Pick<CompileOptions, 'inspect' | 'load'>;
+  options?: Pick<CompileOptions, 'inspect' | 'load' | 'standalone'>;
+  /** For an orchestrator, which tells the script its attempt. */
+  exported?: { retryRefusal: string | undefined };
 }
 
 export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script: Script } {
@@ -52,12 +54,18 @@ export function compileStep(step: LoadedStep, run: StepRun): { job: Job; script:
       return [
         call(
           'jg.run_notebook',
-          ['run', notebookStep(step, run, period), list(cells.flatMap((cell) => cellPython(cell, cells, values)))],
+          [
+            'run',
+            notebookStep(step, run, period, values),
+            list(cells.flatMap((cell) => cellPython(cell, cells, values))),
+          ],
           { warehouse },
         ),
       ];
     if (step.maintains) return [maintainPython(step, warehouse)];
     if (!step.job) return [warehouse, queryPython(step, run, period, values)];
+    const refusal = run.exported?.retryRefusal;
+    if (refusal) return [call('jg.refuse_retry', ['run', literal(refusal)]), warehouse];
     const appended = appendedBefore(job, run.earlier);
     return appended.length > 0 ? [warehouse, call('run.plan.written_before.update', [literal(appended)])] : [warehouse];
   };
@@ -118,20 +126,20 @@ function inWarehouse(script: Script, pipeline: Pipeline, folder: string, params:
   };
 }
 
-function targetPython(step: LoadedStep, period: string | undefined, options?: JsonObject): Python {
+function targetPython(step: LoadedStep, period: string | undefined, values: ValueWriter, options?: JsonObject): Python {
   const appends = step.mode === 'append' && !period;
   return call('jg.DeltaTarget', [literal(step.id), literal(step.table)], {
     mode: appends ? literal('append') : undefined,
-    replace_where: period && literal(period),
-    options: options && (appends || step.reads.includes(step.table ?? '')) ? literal(options) : undefined,
+    replace_where: period && values.sql(period),
+    options: options && (appends || step.reads.includes(step.table ?? '')) ? values.value(options) : undefined,
   });
 }
 
 function queryPython(step: LoadedStep, run: StepRun, period: string | undefined, values: ValueWriter): Python {
   const rows = call('jg.run_query', ['run', values.sql(asText(step.values.query)), '{}']);
   const once = writeOnce(run.commitTag);
-  const target = isKeyed(step.mode) ? keyedTargetPython(step, once, values) : targetPython(step, period, once);
-  return call('jg.load_table', ['run', rows, target], { period: period && literal(period) });
+  const target = isKeyed(step.mode) ? keyedTargetPython(step, once, values) : targetPython(step, period, values, once);
+  return call('jg.load_table', ['run', rows, target], { period: period && values.sql(period) });
 }
 
 /** In a reprocess it stays what it is, since a key may have left the period. */
@@ -141,7 +149,7 @@ function keyedTargetPython(step: LoadedStep, once: JsonObject, writer: ValueWrit
     mode: literal(mode),
     ...mergeArguments(values, mode, writer),
     columns: isBlank(values.columns) ? undefined : writer.names(asTexts(values.columns)),
-    options: accumulates(values, mode) || reads.includes(table ?? '') ? literal(once) : undefined,
+    options: accumulates(values, mode) || reads.includes(table ?? '') ? writer.value(once) : undefined,
   });
 }
 
@@ -156,9 +164,9 @@ function maintainPython({ id, maintains = [], values }: LoadedStep, warehouse: P
   });
 }
 
-function notebookStep(step: LoadedStep, run: StepRun, period: string | undefined): Python {
-  return call('jg.NotebookStep', [targetPython(step, period), literal(run.commitTag)], {
-    is_retry: run.earlier ? 'True' : undefined,
+function notebookStep(step: LoadedStep, run: StepRun, period: string | undefined, values: ValueWriter): Python {
+  return call('jg.NotebookStep', [targetPython(step, period, values), values.text(run.commitTag)], {
+    is_retry: run.exported ? 'run.attempt > 1' : run.earlier && 'True',
   });
 }
 

@@ -3,7 +3,7 @@ import { listOf } from '../metamodel/shapes';
 import type { JobFiles } from '../model/files';
 import { asObject } from '../syntax/json';
 import { ANY_OBJECT, FILE_FIELDS } from '../catalog/file-fields';
-import type { Problem } from '../diagnostics/framework/problem';
+import { blockingProblems, type Problem } from '../diagnostics/framework/problem';
 import type { Diagnostic } from '../diagnostics/framework/diagnostic';
 import { datePattern } from '../diagnostics/handlers/date-pattern';
 import { duplicateKey } from '../diagnostics/handlers/duplicate-key';
@@ -147,4 +147,13 @@ export async function lintPipeline(
     }),
   );
   return { document: json, steps, queries, problems: withoutIgnored(problems, json.value, ignored) };
+}
+
+/** The problems that count against a run or an export: none of the `spared` settings, nor of a job that `force` lets run. */
+export function weighedProblems({ problems, steps }: LintedPipeline, spared: string[], force = false): Problem[] {
+  const isForced = (id: string | undefined): boolean =>
+    blockingProblems(steps.find((step) => step.id === id)?.job?.problems ?? [], { force }).length === 0;
+  return problems.filter(({ code, node, path }) =>
+    node === undefined ? !spared.includes(String(path[0])) : code !== 'broken-job' || !isForced(node),
+  );
 }

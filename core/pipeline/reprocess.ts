@@ -22,10 +22,12 @@ export function periodFault({ from, to }: Period): string | undefined {
   return from > to ? `The period starts on ${from}, after its end on ${to}. Swap them.` : undefined;
 }
 
-/** Holds for dates, timestamps and ISO text alike. */
+/** Holds for dates, timestamps and ISO text alike. The days may be placeholders. */
 export function inPeriod(column: string, { from, to }: Period): string {
-  const dayAfter = new Date(Date.parse(to) + 86_400_000).toISOString().slice(0, 10);
-  return `${quoteName(column)} >= DATE '${from}' AND ${quoteName(column)} < DATE '${dayAfter}'`;
+  const end = isDay(to)
+    ? `DATE '${new Date(Date.parse(to) + 86_400_000).toISOString().slice(0, 10)}'`
+    : `date_add(DATE '${to}', 1)`;
+  return `${quoteName(column)} >= DATE '${from}' AND ${quoteName(column)} < ${end}`;
 }
 
 /** Why the step cannot be reprocessed safely, if it cannot. */

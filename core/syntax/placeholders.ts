@@ -49,6 +49,9 @@ export function solePlaceholder(text: string): Placeholder | undefined {
 
 export const isSoleParam = (text: string): boolean => text.startsWith('{') && solePlaceholder(text)?.kind === 'param';
 
+/** A text that is to be filled in, and come out as it is. */
+export const escapePlaceholders = (text: string): string => text.replace(/\{(?=!*[A-Za-z_][\w:]*\})/g, '{!');
+
 function unescapeBraces(text: string): string {
   return text.replace(PATTERN, (match) => (match === '{!' ? '{' : match));
 }

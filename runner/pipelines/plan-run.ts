@@ -2,9 +2,8 @@
 import path from 'node:path';
 import { pickCluster, type Cluster } from '../../core/clusters/clusters';
 import { asText } from '../../core/syntax/json';
-import { blockingProblems } from '../../core/diagnostics/framework/problem';
 import { refreshRefusal } from '../../core/pipeline/full-refresh';
-import { lintPipeline } from '../../core/pipeline/lint-pipeline';
+import { lintPipeline, weighedProblems } from '../../core/pipeline/lint-pipeline';
 import { LAYERS } from '../../core/pipeline/model/fields';
 import { runnableSteps } from '../../core/pipeline/model/for-each';
 import { writtenId, type LoadedStep } from '../../core/pipeline/model/load-step';
@@ -77,17 +76,8 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
   const { pipeline } = linted.document;
   const retried = await retriedRun(file, request);
   const asked = layersOf(request.layer);
-  const isForced = (id: string | undefined): boolean =>
-    blockingProblems(linted.steps.find((step) => step.id === id)?.job?.problems ?? [], request).length === 0;
   // The schedule says when to run, which is settled by now, and no alert may stand in a run's way.
-  const problems = linted.problems.filter(
-    ({ node, path }) => node !== undefined || !['schedule', 'alerts'].includes(String(path[0])),
-  );
-  refuseProblems(
-    linted,
-    problems.filter(({ code, node }) => code !== 'broken-job' || !isForced(node)),
-    request.force,
-  );
+  refuseProblems(linted, weighedProblems(linted, ['schedule', 'alerts'], request.force), request.force);
 
   const { given, texts, period } = valuesOf(request, retried);
   refuseUnknownParams(Object.keys(request.paramTexts ?? {}), pipelineParamNames(pipeline, linted.steps));

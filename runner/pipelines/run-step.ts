@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { asText } from '../../core/syntax/json';
+import { escapePlaceholders } from '../../core/syntax/placeholders';
 import { compileStep, type StepRun } from '../../core/pipeline/compile-step';
 import { incrementsOf } from '../../core/pipeline/full-refresh';
 import type { RunResult } from '../../core/run/result';
@@ -16,7 +17,8 @@ export async function runStep(
   run: PlannedRun & Pick<StepRun, 'commitTag' | 'options'> & { file: string; runId: string },
   observer: Observer,
 ): Promise<RunResult> {
-  const { pipeline, period, fullRefresh, file, runId, commitTag, options } = run;
+  const { pipeline, period, fullRefresh, file, runId, options } = run;
+  const commitTag = escapePlaceholders(run.commitTag);
   const folder = path.dirname(file);
   const ownFile = asText(step.values.job ?? step.values.notebook);
   const stepFolder = ownFile ? path.dirname(path.resolve(folder, ownFile)) : folder;

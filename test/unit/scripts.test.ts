@@ -41,7 +41,7 @@ test(
     const run = {
       pipeline: document.pipeline,
       folder: '/',
-      runId: 'r',
+      commitTag: 'r',
       period: undefined,
       params: {},
       earlier: undefined,

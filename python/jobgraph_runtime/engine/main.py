@@ -31,6 +31,7 @@ def parse_arguments(job: Job, arguments: Sequence[str] | None) -> argparse.Names
     parser.add_argument("--base-path", metavar="PATH", help="where relative paths start; by default, beside the script")
     parser.add_argument("--check", action="store_true", help="analyse everything, write nothing")
     parser.add_argument("--full-refresh", action="store_true", help="rebuild what incremental sources feed")
+    parser.add_argument("--attempt", type=int, default=1, metavar="N", help="which try of a pipeline's step this is")
     parser.add_argument("--events", action="store_true", help="print lines of JSON in place of words")
     parser.add_argument("--samples", action="store_true", help="with --events, also print a few failing rows")
     return parser.parse_args(arguments)
@@ -56,6 +57,7 @@ def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None
     run = Run(job, paths, print_json if options.events else print_words)
     run.dry_run, run.wants_samples = options.check, options.samples
     run.full_refresh = options.full_refresh
+    run.attempt = options.attempt
     outcome: dict[str, Any] = {"status": "succeeded"}
     started = time.monotonic()
     with ExitStack() as session:

@@ -35,6 +35,7 @@ class Run:
         self.job = job
         self.id = uuid.uuid4().hex[:12]
         self.params: dict[str, Any] = {}
+        self.attempt = 1
         self.dry_run = False
         self.full_refresh = False
         """Whether incremental sources start again, and rebuild their destinations."""

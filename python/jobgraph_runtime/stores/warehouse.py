@@ -27,8 +27,7 @@ class Warehouse:
 
 def attach_warehouse(run: Run, path: str, *, folder: str, layer: str | None = None) -> Warehouse:
     """Makes every table visible by name, also to a Spark that has no metastore. Short names are those of `layer`."""
-    shares_files = run.paths.base == run.paths.script_folder and not is_absolute(path)
-    root = (join_path(folder, path) if shares_files else run.paths.resolve(path)).rstrip("/")
+    root = warehouse_root(run, path, folder).rstrip("/")
     logs = input_files(run, f"{escape_glob(root)}/{{{','.join(WAREHOUSE_LAYERS)}}}/*/_delta_log/*.json") or []
     found = (re.search(r"/(\w+)/(\w+)/_delta_log/[^/]*$", log) for log in logs)
     tables = sorted({f"{match[1]}.{match[2]}" for match in found if match})
@@ -39,6 +38,15 @@ def attach_warehouse(run: Run, path: str, *, folder: str, layer: str | None = No
         run.spark.catalog.setCurrentDatabase(layer)
         run.cleanup.defer(lambda: run.spark.catalog.setCurrentDatabase(before))
     return Warehouse(root, tables)
+
+
+def warehouse_root(run: Run, path: str, folder: str) -> str:
+    """`folder` is the pipeline's. An exported script has it relative to its own base path."""
+    if is_absolute(path):
+        return path
+    if not is_absolute(folder):
+        return run.paths.resolve(f"{folder}/{path}")
+    return join_path(folder, path) if run.paths.base == run.paths.script_folder else run.paths.resolve(path)
 
 
 def attach_layer(run: Run, schema: str, location: str, tables: list[str]) -> None:
@@ -72,6 +80,11 @@ def forget_deleted_table(run: Run, table: str, layer_folder: str) -> None:
             and not input_files(run, escape_glob(folder))
         ):
             run.spark.sql(f"DROP TABLE IF EXISTS {table}")
+
+
+def refuse_retry(run: Run, reason: str) -> None:
+    if run.attempt > 1:
+        raise JobError(reason)
 
 
 def load_table(run: Run, df: DataFrame, target: Target, period: str | None = None) -> None:

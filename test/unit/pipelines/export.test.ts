@@ -1,0 +1,73 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { exportFile, type ExportFlags } from '../../../cli/export';
+import type { JsonObject } from '../../../core/syntax/json';
+import { jsonDestination, jsonSource, linked } from '../../support/jobs';
+import { sqlStep } from '../../support/notebooks';
+import { scratchFolder, writeFiles } from '../../support/scratch';
+
+const APPENDS_FILES = { version: 1, nodes: linked(jsonSource('in'), jsonDestination('out', { mode: 'append' })) };
+
+async function exported(pipeline: JsonObject, flags: Partial<ExportFlags> = {}, folder = scratchFolder()) {
+  writeFiles(folder, {
+    'p.pipeline.json': { version: 1, warehouse: 'lake', ...pipeline },
+    'jobs/a.job.json': APPENDS_FILES,
+    'jobgraph.json': { clusters: { prod: { type: 'connect', url: 'sc://prod', base_path: 's3a://${env:BUCKET}/x' } } },
+  });
+  const printing = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+  try {
+    await exportFile(`${folder}/p.pipeline.json`, { to: 'airflow', output: `${folder}/out`, ...flags });
+    const read = (name: string): string => readFileSync(`${folder}/out/${name}`, 'utf8');
+    return { folder, read, notes: printing.mock.calls.join('\n') };
+  } finally {
+    printing.mockRestore();
+  }
+}
+
+test('a task waits for the steps that it needs, under a name that is safe and its own', async () => {
+  const { read } = await exported({
+    name: 'Vendas do mês """',
+    steps: [
+      sqlStep('A b', 'SELECT 1', { table: 'a' }),
+      sqlStep('a/b', 'SELECT * FROM a', { table: 'b' }),
+      sqlStep('each', 'SELECT * FROM a, b', { table: 'c{n}', for_each: [{ n: 1 }, { n: 2 }] }),
+      sqlStep('apart', 'SELECT 1'),
+    ],
+  });
+  expect(read('vendas_do_mes_dag.py').match(/\w+ >> \w+/g)).toEqual([
+    'step_a_b >> step_a_b_2',
+    'step_a_b_2 >> step_each_1',
+    'step_a_b_2 >> step_each_2',
+  ]);
+  expect(read('vendas_do_mes_steps/run_each_2.py')).toContain('jg.Param("n", default=2)');
+});
+
+test('a step that could double rows gets no second try and no backfill, and the export says so', async () => {
+  const steps = [{ id: 'a', layer: 'bronze', type: 'job', job: 'jobs/a.job.json', retries: 3 }];
+  const { read, notes, folder } = await exported({ steps, alerts: { webhook: '${env:A}' } });
+  expect(notes).toMatch(/backfill will be refused: a .*appends.*\na will refuse a second try.*\n"alerts" are not/);
+  expect(read('p_dag.py')).toMatch(/folder="jobs", priority_weight=1, retries=0/);
+  expect(read('p_steps/run_a.py')).toMatch(/jg.refuse_retry\([^]*"lake", folder="\.\."/);
+  expect(existsSync(`${folder}/out/p_steps/reprocess_a.py`)).toBe(false);
+
+  const onProd = await exported({ steps }, { cluster: 'prod' }, folder);
+  expect(onProd.notes).toContain('Of the cluster prod, only');
+  expect(onProd.read('p_dag.py')).toContain('os.path.expandvars("s3a://${BUCKET}/x")');
+  expect(onProd.read('p_steps/run_a.py')).toContain('"lake", folder="."');
+
+  await exported({ steps: [sqlStep('b', 'SELECT 1')] }, {}, folder);
+  expect(readdirSync(`${folder}/out/p_steps`).filter((name) => name.endsWith('.py'))).toEqual([
+    'reprocess_b.py',
+    'run_b.py',
+  ]);
+});
+
+test.each<[JsonObject, RegExp]>([
+  [{ steps: [] }, /no step/],
+  [{ schedule: { cron: '0 0 3 * * *' } }, /five fields/],
+  [{ steps: [sqlStep('a', 'SELECT {zone}')] }, /"zone". Declare it/],
+  [{ steps: [sqlStep('a', 'SELECT {password}')], params: { password: {} } }, /"password". Write \$\{env/],
+  [{ steps: [sqlStep('a', 'SELECT 1', { cluster: 'prod' })] }, /different base paths/],
+])('%j is not exported', async (pipeline, reason) => {
+  await expect(exported({ steps: [sqlStep('a', 'SELECT 1')], ...pipeline })).rejects.toThrow(reason);
+});
