@@ -2,7 +2,6 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { lintJob } from '../core/diagnostics/lint-job';
-import { blockingProblems } from '../core/diagnostics/framework/problem';
 import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { compileToPySpark } from '../core/codegen/compile';
 import { PlainError } from '../core/run/failure';
@@ -10,7 +9,7 @@ import { exportJob } from '../core/sparquet/export';
 import { diskFiles } from '../runner/system/disk-files';
 import { exportFile, type ExportFlags } from './export';
 import { readNamedFile, refuseOwnInput } from './files';
-import { formatProblems } from './lint';
+import { reportsBlocking } from './lint';
 import { replaceRuntime, unfitScripts } from './shared-runtime';
 import { printable } from './terminal';
 
@@ -22,17 +21,24 @@ interface CompileFlags extends Omit<ExportFlags, 'to'> {
 export function registerCompile(program: Command): void {
   program
     .command('compile')
-    .description('turn a job into a PySpark script or Sparquet’s JSON, or a pipeline into an Airflow DAG')
+    .description(
+      'turn a job into a PySpark script or Sparquet’s JSON, a pipeline into an Airflow DAG, or either into a Databricks bundle',
+    )
     .argument('<file>', 'a *.job.json or *.pipeline.json file')
     .addOption(
-      new Option('--to <language>', 'what to write').choices(['pyspark', 'json', 'airflow']).default('pyspark'),
+      new Option('--to <language>', 'what to write')
+        .choices(['pyspark', 'json', 'airflow', 'databricks'])
+        .default('pyspark'),
     )
     .option(
       '-o, --output <file>',
-      'where to write it, with the runtime beside a script, or a DAG’s folder; by default, to standard output',
+      'where to write it, with the runtime beside a script, or the folder of a DAG or bundle; by default, to standard output',
     )
     .option('--standalone', 'give one file that carries the runtime, below the job')
-    .option('--cluster <name>', 'for a DAG, the cluster from jobgraph.json whose params and base_path it takes')
+    .option(
+      '--cluster <name>',
+      'for a DAG or bundle, the cluster from jobgraph.json whose params and base_path it takes',
+    )
     .option('--force', 'go ahead in spite of problems in SQL, on which Spark has the last word')
     .action(compile);
 }
@@ -41,20 +47,18 @@ async function compile(file: string, flags: CompileFlags): Promise<void> {
   const { to, output, standalone, cluster, force } = flags;
   if (standalone && to !== 'pyspark')
     throw new PlainError('config', `--standalone is for a script. Leave out it or --to ${to}.`);
-  if (to === 'airflow') return exportFile(file, { ...flags, to });
+  if (to === 'airflow' || to === 'databricks') return exportFile(file, { ...flags, to });
   if (isPipelineFile(file))
-    throw new PlainError('config', `${file} is a pipeline. Add --to airflow, or name one of its jobs.`);
+    throw new PlainError(
+      'config',
+      `${file} is a pipeline. Add --to airflow or --to databricks, or name one of its jobs.`,
+    );
   if (cluster) throw new PlainError('config', 'A job compiles alike for every cluster. Leave out --cluster.');
   refuseOwnInput(file, output);
   const text = await readNamedFile(file);
   const folder = path.dirname(path.resolve(file));
   const { job, problems } = await lintJob(text, diskFiles(folder), { folder });
-  const blocking = blockingProblems(problems, { force });
-  if (blocking.length > 0) {
-    console.error(formatProblems(file, text, blocking).join('\n'));
-    process.exitCode = 1;
-    return;
-  }
+  if (reportsBlocking(file, text, problems, force)) return;
   const exported = to === 'json' ? exportJob(job) : undefined;
   const compiled = exported
     ? `${JSON.stringify(exported.spec, null, 2)}\n`

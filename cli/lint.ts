@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { lintJob } from '../core/diagnostics/lint-job';
-import type { Problem } from '../core/diagnostics/framework/problem';
+import { blockingProblems, type Problem } from '../core/diagnostics/framework/problem';
 import { lintPipeline } from '../core/pipeline/lint-pipeline';
 import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import type { ProjectIndex } from '../core/project/project-index';
@@ -125,3 +125,12 @@ function mayHoldSecret(line: string): boolean {
 
 /** Control characters in a file must not steer the terminal. Spaces in their place keep the marks aligned. */
 export const withoutControls = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+
+/** Prints the problems that stop a file from being compiled, and fails the command if it has any. */
+export function reportsBlocking(file: string, text: string, problems: readonly Problem[], force?: boolean): boolean {
+  const blocking = blockingProblems(problems, { force });
+  if (blocking.length === 0) return false;
+  console.error(formatProblems(file, text, blocking).join('\n'));
+  process.exitCode = 1;
+  return true;
+}

@@ -26,7 +26,7 @@ export function serveTables({ spark, choice, parameters }: RunServices, editors:
     const { pipeline } = parsePipeline(editor.document.getText());
     const { clusters, name } = await choice.in(folderOf(uri));
     const cluster = pipeline.cluster ?? name;
-    const inWarehouse = placeholderNames(pipeline.warehouse, 'param');
+    const inWarehouse = placeholderNames(pipeline.catalog ?? pipeline.warehouse, 'param');
     const fields = pipelineParamFields(pipeline, clusters.all.find((other) => other.name === cluster)?.params);
     const values = await parameters.valuesOf(
       uri,

@@ -7,7 +7,8 @@ import { embeddedRuntime, RUNTIME_PACKAGE, RUNTIME_VERSION } from './runtime';
 export const PYTHON_FILES = 'PYTHON_FILES';
 
 const IMPORT_RUNTIME = `import ${RUNTIME_PACKAGE} as jg`;
-const ENDING = `if __name__ == "__main__":\n${INDENT}sys.exit(jg.main(describe(), build))\n`;
+// Databricks takes any exit for a failure, even that with the code 0.
+const ENDING = `if __name__ == "__main__" and (exit_code := jg.main(describe(), build)):\n${INDENT}sys.exit(exit_code)\n`;
 
 interface ScriptParts {
   job: Job;

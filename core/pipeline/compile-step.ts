@@ -101,8 +101,14 @@ export function withPipelineParams(job: Job, pipeline?: Pipeline, given: Param[]
   return { ...job, params: [...all.values()] };
 }
 
-function attachWarehouse({ warehouse }: Pipeline, folder: string, values: ValueWriter, layer?: string): Python {
+function attachWarehouse(
+  { warehouse, catalog }: Pipeline,
+  folder: string,
+  values: ValueWriter,
+  layer?: string,
+): Python {
   values.format('delta');
+  if (catalog) return call('jg.attach_catalog', ['run', values.text(catalog)], { layer: layer && literal(layer) });
   return call('jg.attach_warehouse', ['run', values.destinationPath(warehouse)], {
     folder: literal(folder),
     layer: layer && literal(layer),
@@ -114,6 +120,7 @@ function attachWarehouse({ warehouse }: Pipeline, folder: string, values: ValueW
  * the first value of this one while it runs, and restarts for another.
  */
 function inWarehouse(script: Script, pipeline: Pipeline, folder: string, params: JsonObject): Script {
+  if (pipeline.catalog) return script;
   const parts = splitPlaceholders(pipeline.warehouse).map((part) =>
     typeof part === 'string' ? part : String(params[part.name] ?? part.name),
   );

@@ -23,13 +23,14 @@ import { withoutIgnored } from '../diagnostics/framework/ignoring';
 import { runDiagnostics } from '../diagnostics/framework/run-diagnostics';
 import { subjectOf } from '../diagnostics/framework/subject';
 import type { KnownClusters, PipelineContext, PipelineFacts } from './model/lint-context';
-import { PIPELINE_FIELDS, stepFaults, stepFields } from './model/fields';
+import { PIPELINE_FIELDS, pipelineFaults, stepFaults, stepFields } from './model/fields';
 import { loadWithInstances } from './model/for-each';
 import type { LoadedStep } from './model/load-step';
 import { runOrder } from './model/order';
 import { parsePipeline, type PipelineDocument } from './model/pipeline';
 import { analyseQuery, type StepQuery } from './model/step-query';
 import { brokenJob } from './diagnostics/broken-job';
+import { catalogInName } from './diagnostics/catalog-in-name';
 import { duplicateStepId } from './diagnostics/duplicate-step-id';
 import { duplicateTable } from './diagnostics/duplicate-table';
 import { invalidAlerts } from './diagnostics/invalid-alerts';
@@ -86,6 +87,7 @@ export const PIPELINE_DIAGNOSTICS: readonly Diagnostic<PipelineContext>[] = [
   brokenJob,
   unrunnableNotebook,
   querySyntax,
+  catalogInName,
   unknownQueryColumn,
   ambiguousQueryColumn,
   keyedColumns(({ queries }) => [...queries.values()].map(({ columns }) => columns)),
@@ -127,7 +129,7 @@ export async function lintPipeline(
     if (query) queries.set(step, query);
   }
   const subjects = [
-    subjectOf(undefined, PIPELINE_FILE_FIELDS, asObject(json.value)),
+    subjectOf(undefined, PIPELINE_FILE_FIELDS, asObject(json.value), pipelineFaults(asObject(json.value))),
     ...loaded.map((step) => subjectOf(step, stepFields(step.values), step.values, stepFaults(step.values))),
   ];
   const problems = runDiagnostics(

@@ -12,6 +12,7 @@ import { splitPlaceholders } from '../syntax/placeholders';
 export interface Home {
   folder: string;
   warehouse: string;
+  catalog: string | undefined;
   /** The step's own values, which stay. */
   given: JsonObject;
   params: readonly Param[];
@@ -36,10 +37,11 @@ export interface Setting {
   home: Home | undefined;
 }
 
-export function homesOf({ warehouse, params }: Pipeline, step: Step, folder: string): Home[] {
+export function homesOf({ warehouse, catalog, params }: Pipeline, step: Step, folder: string): Home[] {
   return (step.forEach.length > 0 ? step.forEach : [{}]).map((set) => ({
     folder,
     warehouse,
+    catalog,
     given: { ...step.params, ...set },
     params,
   }));
@@ -66,7 +68,9 @@ export function placeOf(values: JsonObject, setting: Setting): Place | undefined
   const isInCatalog = format.location === 'table' || format.format === 'view';
   const server = (isInCatalog ? ['warehouse', 'scope'] : SERVER_OPTIONS).map((name) => optionOf(values, name) ?? '');
   const name = isInCatalog ? path.toLowerCase().replace(/`|^spark_catalog\./g, '') : path;
-  const location = `${isInCatalog ? 'catalog' : format.format} ${hash(server.join())} ${name}`;
+  const catalog = table && setting.home?.catalog ? `${withDefaults(setting.home.catalog, setting).toLowerCase()}.` : '';
+  const fullName = (catalog + name).replace(/^spark_catalog\./, '');
+  const location = `${isInCatalog ? 'catalog' : format.format} ${hash(server.join())} ${fullName}`;
   return { key: hash(location), location, name, isExact, lies: 'elsewhere' };
 }
 

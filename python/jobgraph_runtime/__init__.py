@@ -70,6 +70,7 @@ from .readers.tables import read_delta, read_view
 from .readers.txt import read_txt
 from .readers.typed_files import read_files
 from .readers.xml import read_xml
+from .stores.catalog import attach_catalog
 from .stores.warehouse import attach_warehouse, load_table, refuse_retry
 from .transforms.control import branch_has_rows, checkpoint_rows, collect_values, sql_holds, stop_if_empty
 from .transforms.debug import debug_rows

@@ -8,6 +8,7 @@ import { jobUse } from '../../core/pipeline/model/load-step';
 import {
   parsePipeline,
   PIPELINE_SUFFIX,
+  tablesHomeOf,
   warehouseTable,
   type Pipeline,
   type Step,
@@ -32,13 +33,15 @@ export async function warehouseOf(
   const namesTables = job.nodes.some(({ values }) => warehouseTable(asText(values.path).replace(/\{\w+\}/g, 'x')));
   if (reads.length + writes.length === 0 && !namesTables && ![...paramNamesOf(job)].some(isRunParam)) return undefined;
   const homes = (await stepsRunning(file))
-    .filter(({ pipeline }) => pipeline.warehouse)
+    .filter(({ pipeline }) => tablesHomeOf(pipeline))
     .map(({ file, pipeline, step }) => ({
       pipeline,
       folder: path.dirname(file),
       params: { ...step.params, ...step.forEach[0], run_id: 'manual' } as ParamValues,
     }));
-  if (new Set(homes.map(({ pipeline, folder }) => path.resolve(folder, pipeline.warehouse))).size > 1) {
+  if (
+    new Set(homes.map(({ pipeline, folder }) => pipeline.catalog ?? path.resolve(folder, pipeline.warehouse))).size > 1
+  ) {
     throw new PlainError(
       'config',
       'Pipelines with different warehouses have this job as a step. Run it through one of them.',

@@ -7,7 +7,7 @@ import { lintPipeline, weighedProblems } from '../../core/pipeline/lint-pipeline
 import { LAYERS } from '../../core/pipeline/model/fields';
 import { runnableSteps } from '../../core/pipeline/model/for-each';
 import { writtenId, type LoadedStep } from '../../core/pipeline/model/load-step';
-import type { Period, Pipeline } from '../../core/pipeline/model/pipeline';
+import { tablesHomeOf, type Period, type Pipeline } from '../../core/pipeline/model/pipeline';
 import { periodFault, reprocessRefusal, sharedPeriodRefusal } from '../../core/pipeline/reprocess';
 import { planRetry, type RetryPlan } from '../../core/pipeline/retry/plan-retry';
 import { provenanceOf, type Provenance } from '../../core/pipeline/retry/provenance';
@@ -92,7 +92,7 @@ export async function planRun(file: string, request: PipelineRequest): Promise<P
     const set = step.instanceOf?.set ?? {};
     const params = { ...defaultsOn(cluster), ...step.params, ...given, ...texts, ...set } as ParamValues;
     const paramTexts = Object.fromEntries(Object.entries(texts).filter(([name]) => !Object.hasOwn(set, name)));
-    const roots = [pipeline.warehouse, (cluster.profile.type !== 'local' && cluster.profile.base_path) || ''];
+    const roots = [tablesHomeOf(pipeline), (cluster.profile.type !== 'local' && cluster.profile.base_path) || ''];
     const provenance = provenanceOf(step, { params, isSecret, roots, period });
     return { step, cluster, params, paramTexts, provenance, earlier: undefined };
   });

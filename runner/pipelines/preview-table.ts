@@ -37,14 +37,16 @@ export async function previewTable(
 async function asJobRequest(request: PreviewRequest): Promise<PreviewRequest> {
   const text = request.text ?? (await readJobFile(request.file));
   const { document, steps } = await lintPipeline(text, diskFiles(path.dirname(path.resolve(request.file))));
-  const { warehouse, cluster } = document.pipeline;
-  if (!warehouse) throw new PlainError('job', 'The pipeline has no "warehouse". Name the folder of its tables.');
+  const { warehouse, catalog, cluster } = document.pipeline;
+  if (!warehouse && !catalog)
+    throw new PlainError('job', 'The pipeline has no "warehouse". Name the folder of its tables.');
   const table = warehouseTable(request.node);
   if (!table) {
     const made = [...new Set(steps.flatMap(({ writes }) => writes.map((write) => write.table)))];
     throw new PlainError('job', `A pipeline’s preview takes a table, such as ${listed(made, 'or') || 'gold.sales'}.`);
   }
-  const source = { id: table, type: 'source', format: 'delta', path: `${warehouse}/${table.replace('.', '/')}` };
+  const place = catalog ? `${catalog}.${table}` : `${warehouse}/${table.replace('.', '/')}`;
+  const source = { id: table, type: 'source', format: 'delta', path: place };
   const job = { version: JOB_VERSION, params: asObject(document.value).params, nodes: [source] };
   return { ...request, node: table, cluster: request.cluster ?? cluster, text: JSON.stringify(job) };
 }

@@ -4,6 +4,7 @@ import { runtimeFiles } from '../../codegen/runtime';
 import type { Param } from '../../model/job';
 import { PlainError } from '../../run/failure';
 import { call, chain, dictionary, INDENT, layOut, literal, quote, type Python } from '../../syntax/python';
+import { listed } from '../../text/spelling';
 import type { Schedule } from '../model/pipeline';
 import { LONGEST_PAUSE_SECONDS, retryDelayOf } from '../retry/automatic-retry';
 import { basePathOf, exportTasks, type Export, type ExportSource, type Task } from './tasks';
@@ -60,13 +61,18 @@ export function exportToAirflow(source: ExportSource, projectPath: string): Expo
     [`run_${task.id}.py`, task.script.text],
     ...(task.reprocessScript ? [[`reprocess_${task.id}.py`, task.reprocessScript.text] as [string, string]] : []),
   ]);
+  const secrets = [...new Set(tasks.flatMap(({ script }) => script.environment))];
   const inFolder: [string, string][] = [...scripts, ...Object.entries(runtimeFiles()), ['.airflowignore', '*.py\n']];
   return {
     files: {
       [`${id}_dag.py`]: `${lines.join('\n').trimEnd()}\n`,
       ...Object.fromEntries(inFolder.map(([name, text]) => [`${folder}/${name}`, text])),
     },
-    notes: [...notes, ...(alerts ? ['"alerts" are not exported. Use Airflow’s notifiers.'] : [])],
+    notes: [
+      ...notes,
+      ...(secrets.length > 0 ? [`Set ${listed(secrets, 'and')} on the workers.`] : []),
+      ...(alerts ? ['"alerts" are not exported. Use Airflow’s notifiers.'] : []),
+    ],
   };
 }
 

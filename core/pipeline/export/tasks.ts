@@ -11,7 +11,7 @@ import { asText, type JsonObject } from '../../syntax/json';
 import { listed } from '../../text/spelling';
 import { compileStep } from '../compile-step';
 import { runnableSteps } from '../model/for-each';
-import { folderOf, type LoadedStep } from '../model/load-step';
+import { folderOf, writesTable, type LoadedStep } from '../model/load-step';
 import { dependsOn } from '../model/order';
 import type { Period, Pipeline } from '../model/pipeline';
 import { paramsNeededBy } from '../model/step-params';
@@ -120,8 +120,6 @@ export function exportTasks(source: ExportSource, { standalone = false } = {}): 
       reprocessScript: refusal ? undefined : compile(PERIOD_OF_THE_RUN),
     };
   });
-  const secrets = [...new Set(tasks.flatMap(({ script }) => script.environment))];
-  if (secrets.length > 0) notes.push(`Set ${listed(secrets, 'and')} in the environment of the tasks.`);
   return { id, tasks, params, reprocessRefusal: refusal, notes };
 }
 
@@ -165,9 +163,13 @@ function notesOn({ steps, clusterOf }: ExportSource, refusal: string | undefined
   const names = [...new Set(custom.map(({ name }) => name))];
   return [
     names.length > 0 && `Of the cluster ${listed(names, 'and')}, only "params" and "base_path" are exported.`,
-    refusal && `A backfill will be refused: ${refusal}`,
+    refusal && `No period can be backfilled: ${refusal}`,
   ].filter((note) => typeof note === 'string');
 }
+
+/** Two sets of one step may, and must not run at once. */
+const sharesTable = (step: LoadedStep, other: LoadedStep): boolean =>
+  step.writes.some(({ table }) => writesTable(other, table));
 
 /** By the steps' places. */
 function directDependencies(steps: readonly LoadedStep[]): number[][] {
@@ -175,7 +177,7 @@ function directDependencies(steps: readonly LoadedStep[]): number[][] {
   return steps.map((step, at) => {
     const [direct, all] = [[] as number[], new Set<number>()];
     for (const [earlier, other] of [...steps.slice(0, at).entries()].reverse()) {
-      if (all.has(earlier) || !dependsOn(step, other)) continue;
+      if (all.has(earlier) || !(dependsOn(step, other) || sharesTable(step, other))) continue;
       direct.unshift(earlier);
       for (const each of [earlier, ...(ancestors[earlier] ?? [])]) all.add(each);
     }

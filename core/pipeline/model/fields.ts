@@ -10,6 +10,9 @@ import {
   orParam,
   COUNT,
   either,
+  FILLED_TEXT,
+  isBlank,
+  missing,
   invalid,
   listOf,
   mapOf,
@@ -105,7 +108,12 @@ export const PIPELINE_FIELDS: Fields = {
     help: 'The folder that holds its Delta tables. A relative path starts at the pipeline file’s folder.',
     shape: { kind: 'text', role: 'path', fills: true },
     example: 'lake',
-    required: true,
+  },
+  catalog: {
+    label: 'Catalog',
+    help: 'In place of a warehouse: a catalog of the cluster, whose schemas bronze, silver and gold hold the tables.',
+    shape: FILLED_TEXT,
+    example: 'main',
   },
   schedule: {
     label: 'Schedule',
@@ -257,6 +265,13 @@ export function stepFields(values: JsonObject): Fields {
     },
     comment: { label: 'Comment', help: 'Why it is there.', shape: PROSE, advanced: true },
   };
+}
+
+export function pipelineFaults({ warehouse, catalog }: JsonObject): FieldFault[] {
+  if (isBlank(warehouse) && isBlank(catalog))
+    return [missing(['warehouse'], 'Say where the tables are: a folder in "warehouse", or a "catalog".')];
+  const both = 'The tables are in a "warehouse" or in a "catalog". Remove one of the two.';
+  return isBlank(warehouse) || isBlank(catalog) ? [] : [invalid(['catalog'], both)];
 }
 
 export function stepFaults(values: JsonObject): FieldFault[] {

@@ -39,7 +39,9 @@ export interface Schedule {
 
 export interface Pipeline {
   name: string;
+  /** Empty where it has a `catalog`. */
   warehouse: string;
+  catalog: string | undefined;
   cluster: string | undefined;
   params: Param[];
   schedule: Schedule | undefined;
@@ -52,6 +54,9 @@ export interface PipelineDocument extends JsonDocument {
   tooNew: boolean;
 }
 
+/** Where its tables are, as written. */
+export const tablesHomeOf = ({ catalog, warehouse }: Pipeline): string => (catalog ? `catalog:${catalog}` : warehouse);
+
 export const isPipelineFile = (name: string): boolean => name.toLowerCase().endsWith(PIPELINE_SUFFIX);
 
 /** Reads what it can of any text. Saying what is wrong with it is `checkPipeline`'s job. */
@@ -62,6 +67,7 @@ export function parsePipeline(text: string): PipelineDocument {
   const pipeline: Pipeline = {
     name: asText(root.name),
     warehouse: asText(root.warehouse),
+    catalog: asText(root.catalog).trim() || undefined,
     cluster: asText(root.cluster) || undefined,
     params: readJob({ params: root.params }).params,
     schedule: asText(cron) ? { cron: asText(cron), timezone: asText(timezone) || 'UTC' } : undefined,

@@ -20,7 +20,7 @@ from ..engine.run import Run
 from ..engine.spark_errors import is_spark_error, spark_message
 from ..engine.target import Target
 from ..engine.values import plain_text
-from ..stores.warehouse import Warehouse, load_table
+from ..stores.warehouse import WAREHOUSE_LAYERS, Warehouse, load_table
 from .commits import finish_own_writes, start_period_table, undo_marked_commits, version_of
 from .read_guard import ReadGuard
 from .write_guard import WriteGuard
@@ -66,13 +66,14 @@ def run_notebook(
     mark = step.commit_tag
     run.settings.set("spark.databricks.delta.commitInfo.userMetadata", mark)
     run.settings.set("spark.sql.sources.default", "delta")
-    guard = WriteGuard(run, warehouse.root, is_retry=step.is_retry)
+    guard = WriteGuard(run, warehouse, is_retry=step.is_retry)
     if step.is_retry:
-        guard.emptied |= {table for table in warehouse.tables if undo_marked_commits(run, table, mark)}
+        tables = [table for layer in WAREHOUSE_LAYERS for table in warehouse.tables_in(layer)]
+        guard.emptied |= {table for table in tables if undo_marked_commits(run, table, mark)}
     writes_itself = len(compiled) == len(cells)
     table = start_period_table(run, target.path) if writes_itself and target.replace_where else target.path
     guard.read_only = target.path if table != target.path else None
-    reads = ReadGuard(run, warehouse.root, None)
+    reads = ReadGuard(run, warehouse, None)
     if run.params["run_interval_start"] is not None:
         reads.table = target.path
         guard.made_anew = {table} - {target.path}

@@ -14,14 +14,16 @@ from pyspark.errors import PySparkException
 from ..engine.errors import JobError
 from ..engine.paths import relative_parts
 from ..engine.run import Run
+from ..stores.warehouse import Warehouse
 from .wrapping import Wrapper, wrapping
 
 
 class ReadGuard:
     """It asks Spark what each DataFrame and statement reads, so no computed name, view or path escapes it."""
 
-    def __init__(self, run: Run, root: str, table: str | None) -> None:
-        self._run, self._root = run, root
+    def __init__(self, run: Run, warehouse: Warehouse, table: str | None) -> None:
+        self._run, self._warehouse = run, warehouse
+        self._folder: str | None = None
         self.table = table
         """The table that must not be read for now."""
 
@@ -35,13 +37,21 @@ class ReadGuard:
             (delta_table, "toDF", self._frame),
             *((reader, name, self._frame) for name in ("table", "load", "parquet")),
         ]
+        if self.table and not self._folder:
+            self._folder = self._folder_of(self.table)
         with wrapping(wrappers if self.table else []):
             yield
 
+    def _folder_of(self, table: str) -> str | None:
+        if self._warehouse.root:
+            return f"{self._warehouse.root}/{table.replace('.', '/')}"
+        if not self._run.spark.catalog.tableExists(table):
+            return None
+        return unquote(self._run.spark.sql(f"DESCRIBE DETAIL {table}").collect()[0].location)
+
     def _frame(self, original: Callable[..., Any], *args: Any, **named: Any) -> Any:
         df = original(*args, **named)
-        folder = f"{self._root}/{str(self.table).replace('.', '/')}"
-        if any(relative_parts(folder, unquote(file)) for file in df.inputFiles()):
+        if self._folder and any(relative_parts(self._folder, unquote(file)) for file in df.inputFiles()):
             raise self._refusal()
         return df
 
@@ -51,7 +61,8 @@ class ReadGuard:
         with suppress(PySparkException):  # Some statements have no plan, and one that is wrong will say so itself.
             plan = original(session, f"EXPLAIN EXTENDED {statement}", *args[1:], **named).collect()[0][0]
         layer, name = map(re.escape, str(self.table).split("."))
-        scan = rf"SubqueryAlias spark_catalog\.(?:{layer}\.{name}|\w+\.`.*/{layer}/{name}/?`)$"
+        catalog = re.escape(self._warehouse.catalog)
+        scan = rf"SubqueryAlias (?:`?{catalog}`?\.{layer}\.{name}|spark_catalog\.\w+\.`.*/{layer}(\.db)?/{name}/?`)$"
         if re.search(scan, plan, re.IGNORECASE | re.MULTILINE):
             raise self._refusal()
         return original(session, statement, *args[1:], **named)

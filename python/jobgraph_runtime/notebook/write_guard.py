@@ -12,7 +12,7 @@ from ..engine.checkpoints import release_at_end
 from ..engine.errors import JobError
 from ..engine.paths import is_absolute, relative_parts
 from ..engine.run import Run
-from ..stores.warehouse import WAREHOUSE_LAYERS
+from ..stores.warehouse import WAREHOUSE_LAYERS, Warehouse
 from .wrapping import Wrapper, wrapping
 
 SQL_NAME = r"((?:`[^`]+`|\w+)(?:\s*\.\s*(?:`[^`]+`|\w+))*)"
@@ -28,8 +28,8 @@ SQL_WRITES_TO = [
 
 
 class WriteGuard:
-    def __init__(self, run: Run, root: str, *, is_retry: bool) -> None:
-        self.run, self.root, self.is_retry = run, root, is_retry
+    def __init__(self, run: Run, warehouse: Warehouse, *, is_retry: bool) -> None:
+        self.run, self.root, self.catalog, self.is_retry = run, warehouse.root, warehouse.catalog, is_retry
         self.read_only: str | None = None
         self.emptied: set[str] = set()
         """Tables that the notebook must find absent. Dropping one would leave its folder, so it is only emptied."""
@@ -62,14 +62,15 @@ class WriteGuard:
         return release_at_end(self.run, original(*args, **named))
 
     def _refuse(self, place: str) -> None:
+        folder = f", or under {self.root}" if self.root else ""
         raise JobError(
             f"The notebook writes to {place}, which is outside its pipeline's warehouse. "
-            f"Write to TABELA_ALVO, to a table in {', '.join(WAREHOUSE_LAYERS)}, or under {self.root}."
+            f"Write to TABELA_ALVO, to a table in {', '.join(WAREHOUSE_LAYERS)}{folder}."
         )
 
     def _validate_path(self, path: str) -> str:
         full = self.run.paths.resolve(str(path))
-        if not relative_parts(self.root, full):
+        if not (self.root and relative_parts(self.root, full)):
             self._refuse(str(path))
         return full
 
@@ -78,7 +79,7 @@ class WriteGuard:
         if len(parts) == 2 and re.search(r"[/\\]", parts[1]):
             return self._validate_path(parts[1] if is_absolute(parts[1]) else f"/{parts[1]}")
         parts = [self.run.spark.catalog.currentDatabase(), *parts] if len(parts) == 1 else parts
-        table = ".".join(parts).lower().removeprefix("spark_catalog.")
+        table = ".".join(parts).lower().removeprefix(f"{self.catalog}.")
         if table.rpartition(".")[0] not in WAREHOUSE_LAYERS:
             self._refuse(name)
         if table == self.read_only:
@@ -87,7 +88,7 @@ class WriteGuard:
 
     def _writing(self, place: str, mode: object, *, changes_rows: bool = True) -> bool:
         """Notes a write to a table or a full path. True where the notebook had dropped that table."""
-        inside = relative_parts(self.root, place) if is_absolute(place) else None
+        inside = relative_parts(self.root, place) if self.root and is_absolute(place) else None
         place = ".".join(inside).lower() if inside else place
         was_dropped = place in self.emptied
         self.emptied.discard(place)

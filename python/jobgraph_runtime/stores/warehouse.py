@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -16,13 +17,16 @@ from ..engine.target import Target
 from .file_system import input_files
 
 WAREHOUSE_LAYERS = ("bronze", "silver", "gold")
+SESSION_CATALOG = "spark_catalog"
 
 
 @dataclass
 class Warehouse:
-    root: str
-    tables: list[str]
-    """The full names of the tables that it held when it was attached."""
+    root: str | None
+    """None where a catalog decides where the tables lie."""
+    tables_in: Callable[[str], list[str]]
+    """The full names of a layer's tables."""
+    catalog: str = SESSION_CATALOG
 
 
 def attach_warehouse(run: Run, path: str, *, folder: str, layer: str | None = None) -> Warehouse:
@@ -37,7 +41,7 @@ def attach_warehouse(run: Run, path: str, *, folder: str, layer: str | None = No
         before = run.spark.catalog.currentDatabase()
         run.spark.catalog.setCurrentDatabase(layer)
         run.cleanup.defer(lambda: run.spark.catalog.setCurrentDatabase(before))
-    return Warehouse(root, tables)
+    return Warehouse(root, lambda schema: [table for table in tables if table.startswith(f"{schema}.")])
 
 
 def warehouse_root(run: Run, path: str, folder: str) -> str:

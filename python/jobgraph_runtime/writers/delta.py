@@ -18,6 +18,7 @@ from ..engine.paths import escape_glob, is_table_name
 from ..engine.run import Run
 from ..engine.spark_errors import condition_of
 from ..engine.target import Target, Written
+from ..stores.catalog import forgets_tables
 from ..stores.file_system import files_under, input_files, is_spark_output
 from ..stores.warehouse import WAREHOUSE_LAYERS
 from .keyed.statement import merge_sql, temporary_view
@@ -224,10 +225,3 @@ def names_to_map(data_type: DataType) -> list[str]:
     if isinstance(data_type, MapType):
         return names_to_map(data_type.keyType) + names_to_map(data_type.valueType)
     return names_to_map(data_type.elementType) if isinstance(data_type, ArrayType) else []
-
-
-def forgets_tables(run: Run) -> bool:
-    """Whether Spark's catalog lasts only as long as this process."""
-    in_memory = run.spark.conf.get("spark.sql.catalogImplementation") == "in-memory"
-    own_catalog = (run.spark.conf.get("spark.sql.catalog.spark_catalog", None) or "").endswith(".DeltaCatalog")
-    return in_memory and own_catalog and not run.on_connect

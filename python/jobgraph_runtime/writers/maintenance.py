@@ -26,7 +26,7 @@ def maintain_tables(
     allow_short_retention: bool = False,
 ) -> None:
     """`names` are tables and layers."""
-    tables = tables_among(names, warehouse.tables)
+    tables = tables_among(names, warehouse)
     if run.dry_run:
         return
     # Set either way, since a cluster may have it off.
@@ -43,8 +43,9 @@ def maintain_tables(
         run.events.emit("maintained", node=node, path=table, filesRemoved=removed, filesAdded=added, vacuumed=vacuum)
 
 
-def tables_among(names: Sequence[str], existing: Sequence[str]) -> list[str]:
-    known = [table.lower() for table in existing]
+def tables_among(names: Sequence[str], warehouse: Warehouse) -> list[str]:
+    layers = dict.fromkeys(name.partition(".")[0] for name in names)
+    known = [table.lower() for layer in layers for table in warehouse.tables_in(layer)]
     for name in names:
         if "." in name and name not in known:
             raise JobError(f'There is no table {name}. Run the step that makes it, or remove it from "tables".')

@@ -11,6 +11,7 @@ const score = (values: JsonObject): string => pipelineText([{ ...SCORE, ...value
 const tidy = (values: JsonObject): string =>
   pipelineText([INGEST, { id: 'tidy', layer: 'bronze', type: 'maintain', ...values }]);
 const MERGED = { load: 'merge', merge_keys: ['id'], sequence_by: 'seq' };
+const inCatalog = (step: JsonObject): string => pipelineText([INGEST, step], { warehouse: undefined, catalog: 'main' });
 const OTHER = { ...CLEAN, id: 'other', table: 'others' };
 
 export const PIPELINE_CASES: DiagnosticCases = {
@@ -58,6 +59,7 @@ export const PIPELINE_CASES: DiagnosticCases = {
       { text: clean({ type: 'SQL' }), at: '"SQL"', fixedHas: '"sql"' },
       { text: clean({ table: 'gold.orders' }), at: '"gold.orders"' },
       { text: score({ version: '2' }), at: '"2"', fixedHas: '"version": 2,' },
+      { text: withTop({ catalog: 'main' }), at: '"main"', says: 'one of the two' },
       { text: clean({ retries: 100 }), at: '100' },
       { text: withTop({ alerts: { webhook: '${env:A}', on: ['faild'] } }), at: '"faild"', fixedHas: '["failed"]' },
       { text: tidy({ retain_hours: 167 }), at: '167', says: 'allow_short_retention' },
@@ -75,6 +77,7 @@ export const PIPELINE_CASES: DiagnosticCases = {
       { text: clean({ table: undefined }), at: '"clean"', fixedHas: '"table": ""', leaves: ['required-field'] },
       { text: clean({ query: '' }), at: '""' },
       { text: ingest({ job: '' }), at: '""' },
+      { text: withTop({ warehouse: '' }), at: '""', says: 'or a "catalog"' },
     ],
     silent: [withTop({ name: undefined })],
   },
@@ -203,6 +206,16 @@ export const PIPELINE_CASES: DiagnosticCases = {
       },
     ],
     silent: [clean({ query: 'WITH a AS (SELECT {run_id} AS run) SELECT * FROM a' })],
+  },
+  'catalog-in-name': {
+    fires: [
+      {
+        text: inCatalog({ ...CLEAN, query: 'SELECT * FROM `Main`.bronze.orders' }),
+        at: '`Main`.',
+        fixedHas: 'FROM bronze.orders',
+      },
+    ],
+    silent: [inCatalog({ ...CLEAN, query: 'SELECT * FROM other.bronze.orders, main.raw.orders' })],
   },
   'invalid-for-each': {
     fires: [

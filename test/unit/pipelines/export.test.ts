@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { parse } from 'yaml';
 import { exportFile, type ExportFlags } from '../../../cli/export';
+import { quartzOf } from '../../../core/pipeline/export/quartz';
 import type { JsonObject } from '../../../core/syntax/json';
 import { jsonDestination, jsonSource, linked } from '../../support/jobs';
 import { sqlStep } from '../../support/notebooks';
@@ -45,7 +47,7 @@ test('a task waits for the steps that it needs, under a name that is safe and it
 test('a step that could double rows gets no second try and no backfill, and the export says so', async () => {
   const steps = [{ id: 'a', layer: 'bronze', type: 'job', job: 'jobs/a.job.json', retries: 3 }];
   const { read, notes, folder } = await exported({ steps, alerts: { webhook: '${env:A}' } });
-  expect(notes).toMatch(/backfill will be refused: a .*appends.*\na will refuse a second try.*\n"alerts" are not/);
+  expect(notes).toMatch(/period can be backfilled: a .*appends.*\na will refuse a second try.*\n"alerts" are not/);
   expect(read('p_dag.py')).toMatch(/folder="jobs", priority_weight=1, retries=0/);
   expect(read('p_steps/run_a.py')).toMatch(/jg.refuse_retry\([^]*"lake", folder="\.\."/);
   expect(existsSync(`${folder}/out/p_steps/reprocess_a.py`)).toBe(false);
@@ -70,4 +72,54 @@ test.each<[JsonObject, RegExp]>([
   [{ steps: [sqlStep('a', 'SELECT 1', { cluster: 'prod' })] }, /different base paths/],
 ])('%j is not exported', async (pipeline, reason) => {
   await expect(exported({ steps: [sqlStep('a', 'SELECT 1')], ...pipeline })).rejects.toThrow(reason);
+});
+
+const IN_CATALOG = { warehouse: undefined, catalog: 'main', steps: [sqlStep('a', 'SELECT {n}')] };
+
+test('a bundle passes a run’s values and secrets to its tasks, and replaces no bundle of the user’s', async () => {
+  const steps = [sqlStep('a', "SELECT {n}, '${env:SALT}'"), sqlStep('b', 'SELECT {n} FROM a', { params: { n: 2 } })];
+  const pipeline = { ...IN_CATALOG, params: { n: { default: 'no' } }, steps };
+  const { read, folder } = await exported(pipeline, { to: 'databricks' });
+  const {
+    parameters,
+    tasks,
+    job_clusters: clusters,
+  } = parse(read('databricks.yml'), { version: '1.1' }).resources.jobs.p;
+  expect(parameters).toEqual([{ name: 'n', default: 'no' }]);
+  expect(tasks[0].spark_python_task.parameters).toContain('--param=n={{job.parameters.n}}');
+  expect(tasks[1].spark_python_task.parameters.join()).not.toContain('=n=');
+  expect(tasks[1].depends_on).toEqual([{ task_key: 'a' }]);
+  expect(clusters[0].new_cluster.spark_env_vars).toEqual({ SALT: '{{secrets/${var.secret_scope}/SALT}}' });
+  writeFiles(folder, { 'out/databricks.yml': 'bundle:\n  name: mine\n' });
+  await expect(exported(pipeline, { to: 'databricks' }, folder)).rejects.toThrow(/not one that Jobgraph wrote/);
+});
+
+test.each<[JsonObject, RegExp]>([
+  [{ steps: [sqlStep('a', 'SELECT 1')] }, /Give "catalog"/],
+  [{ ...IN_CATALOG, params: { n: {} } }, /needs a default/],
+  [{ ...IN_CATALOG, params: { n: { default: '{{secrets/a/b}}' } } }, /would fill in/],
+])('%j makes no bundle', async (pipeline, reason) => {
+  await expect(exported(pipeline, { to: 'databricks' })).rejects.toThrow(reason);
+});
+
+test('a cron expression keeps its days in Quartz', () => {
+  const crons = [
+    '0 3 * * *',
+    '*/15 6 1,15 * *',
+    '0 6 * * 1-5',
+    '0 6 * * fri-sun',
+    '0 6 * * */3,7',
+    '5 0 6 * * 1#2',
+    '@weekly',
+  ];
+  expect(crons.map(quartzOf)).toEqual([
+    '0 0 3 * * ?',
+    '0 */15 6 1,15 * ?',
+    '0 0 6 ? * MON,TUE,WED,THU,FRI',
+    '0 0 6 ? * FRI,SAT,SUN',
+    '0 0 6 ? * SUN,WED,SAT',
+    '5 0 6 ? * MON#2',
+    '0 0 0 ? * SUN',
+  ]);
+  expect(() => quartzOf('0 3 1 * 1')).toThrow(/day of the month and a day of the week/);
 });
