@@ -22,7 +22,7 @@ async function exportedExample(): Promise<string> {
   const folder = scratchFolder();
   cpSync('examples/sales', `${folder}/sales`, { recursive: true });
   const pipeline = JSON.parse(readFileSync('examples/sales/sales.pipeline.json', 'utf8'));
-  // Only an append can be doubled.
+  // Only an append can be doubled, and the first step has a state that keeps it from that.
   for (const step of pipeline.steps.slice(1)) Object.assign(step, { load: 'append', retries: 1, retry_delay: 0.1 });
   // Half a day away, so that no scheduled run comes between.
   pipeline.schedule.cron = `0 ${(new Date().getUTCHours() + 9) % 24} * * *`;
@@ -55,31 +55,32 @@ test('the example runs in Airflow, which retries its tasks without doubling rows
       WHERE run_type = '${type}' ORDER BY task_instance.start_date`);
   };
   const cluster = { name: 'own', profile: { type: 'connect' as const, url, token }, folder };
+  const onTables = (code: string) =>
+    python(code, {
+      spark: { runner: testRunner, cluster },
+      args: TABLES.map((table) => `${folder}/sales/lake/${table}`),
+    });
   const tables = () =>
-    python(
-      `frames = [spark.read.format("delta").load(path) for path in args]
-result = [sorted(f"{row[0]} {float(row[-1])}" for row in frame.collect()) for frame in frames]`,
-      { spark: { runner: testRunner, cluster }, args: TABLES.map((table) => `${folder}/sales/lake/${table}`) },
-    );
+    onTables(`frames = [spark.read.format("delta").load(path) for path in args]
+result = [sorted(f"{row[0]} {float(row[-1])}" for row in frame.collect()) for frame in frames]`);
   expect(await tasksOf('manual')).toEqual([
     ['ingest', 'success', 1],
     ['clean', 'success', 2],
     ['revenue', 'success', 2],
   ]);
-  const day = ['--from-date', '2026-01-02T00:00:00-03:00', '--to-date', '2026-01-02T23:59:00-03:00'];
-  const [silver, gold] = (await tables()) as string[][];
-  expect([silver?.map((row) => row[0]), gold?.map((row) => row.slice(0, 10))]).toEqual([
-    ['1', '2', '3', '4', '5'],
-    ['2026-01-01', '2026-01-02', '2026-01-03'],
+  expect(await tables()).toEqual([
+    ['1 120.5', '2 80.0', '3 40.25', '4 5.0', '5 310.0'],
+    ['2026-01-01 200.5', '2026-01-02 40.25', '2026-01-03 310.0'],
   ]);
 
-  // Day 1 has changed too, and day 3 is gone, but only day 2 is asked for.
-  const orders = 'id;ordered_on;state;amount\n1;2026-01-01;SP;1,50\n6;2026-01-02;BA;70,25\n7;2026-01-02;BA;2,00\n';
-  writeFiles(folder, { 'sales/data/orders.csv': orders });
+  // Every day is spoiled, and only day 2 is asked for.
+  await onTables(`for path, column in zip(args, ["amount", "revenue"]):
+    spark.sql(f"UPDATE delta.\`{path}\` SET {column} = 11").collect()`);
+  const day = ['--from-date', '2026-01-02T00:00:00-03:00', '--to-date', '2026-01-02T23:59:00-03:00'];
   await airflow.cli('backfill', 'create', '--dag-id', 'sales', ...day);
   expect(await tasksOf('backfill')).toEqual(['ingest', 'clean', 'revenue'].map((id) => [id, 'success', 1]));
   expect(await tables()).toEqual([
-    ['1 120.5', '2 80.0', '5 310.0', '6 70.25', '7 2.0'],
-    ['2026-01-01 200.5', '2026-01-02 70.25', '2026-01-03 310.0'],
+    ['1 11.0', '2 11.0', '3 40.25', '4 5.0', '5 11.0'],
+    ['2026-01-01 11.0', '2026-01-02 40.25', '2026-01-03 11.0'],
   ]);
 }, 900_000);

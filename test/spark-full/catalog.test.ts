@@ -52,9 +52,7 @@ test('the example runs in a catalog, and a task of its bundle reprocesses a day 
   expect((await runner.runPipeline({ file })).error).toBeNull();
   expect([`${folder}/managed/gold.db/daily_revenue`, `${folder}/lake`].map(existsSync)).toEqual([true, false]);
 
-  writeFiles(folder, {
-    'data/orders.csv': 'id;ordered_on;state;amount\n1;2026-01-01;SP;1,50\n6;2026-01-02;BA;70,25\n',
-  });
+  await python(`spark.sql("UPDATE bronze.orders SET state = 'XX'").collect()`, { spark });
   const { python_file: script, parameters } = (await bundled(file)).sales_reprocess!.tasks[0]!.spark_python_task;
   const values = { '${var.base_path}': folder, '{{task.execution_count}}': '1', '{{job.run_id}}': '7' };
   const args = parameters.map((text) =>
@@ -64,7 +62,8 @@ test('the example runs in a catalog, and a task of its bundle reprocesses a day 
   );
   expect((await runScript(readFileSync(`${folder}/bundle/${script}`, 'utf8'), { spark, args })).error).toBeNull();
   const preview = await runner.preview({ file, node: 'bronze.orders' });
-  expect(preview.status === 'succeeded' && preview.preview.rows.map(([id]) => Number(id)).sort()).toEqual([1, 2, 5, 6]);
+  const states = preview.status === 'succeeded' ? preview.preview.rows.map((row) => row[2]).sort() : preview;
+  expect(states).toEqual(['MG', 'SP', 'SP', 'XX', 'XX', 'XX']);
 });
 
 test('a notebook is kept to the catalog’s layers, and maintenance to their Delta tables', async () => {
