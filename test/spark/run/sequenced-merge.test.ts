@@ -33,7 +33,7 @@ describeInMatrix('a merge with sequence_by', (on) => {
         change(3, 1, 'new'),
       ]);
     }
-    expect(ending(await load([], 'STRING'))).toMatch(/seq is string.*Cast it/);
+    expect(ending(await load([], 'STRING'))).toMatch(/seq is text.*Cast it/);
   });
 });
 
