@@ -121,6 +121,27 @@ it('refuses rows with no state until that is set, and rebuilds only from all tha
   expect(ids(folder, 'a')).toEqual([1, 2]);
 });
 
+it('lets a destination that is behind wait for a missing source, and find a file that has been renamed', async () => {
+  const folder = scratchFolder({ 'landing/1.csv': 'id\n1\n' });
+  const source = landing({ schema: 'id INT', if_missing: 'empty' });
+  await runJob(folder, job([source, appending('a')]));
+  const both = job([source, appending('a'), appending('b')]);
+  renameSync(path.join(folder, 'landing'), path.join(folder, 'away'));
+  expect(loaded(await runJob(folder, both))).toBe('skipped');
+  renameSync(path.join(folder, 'away/1.csv'), path.join(folder, 'away/one.csv'));
+  renameSync(path.join(folder, 'away'), path.join(folder, 'landing'));
+  expect(loaded(await runJob(folder, both))).toBe('succeeded, b 1');
+});
+
+it('gives no destination the state of another at the same place', async () => {
+  const folder = scratchFolder({ 'landing/1.csv': 'id\n1\n' });
+  const twice = (first: Node = {}) => job([landing(), appending('a', first), appending('b', { path: 'out/a' })]);
+  expect(loaded(await runJob(folder, twice()))).toBe('succeeded, a 1, b 1');
+  writeFiles(folder, { 'landing/2.csv': 'id\n2\n' });
+  expect(loaded(await runJob(folder, twice({ muted: true })))).toMatch(/^failed: out\/a already has rows/);
+  expect(loaded(await runJob(folder, twice()))).toBe('succeeded, a 1, b 1');
+});
+
 it('keeps its place while the log of its batches is compacted', async () => {
   const folder = scratchFolder();
   const own = job([landing({ format: 'json', schema: 'id INT' }), appending('a')], { state: 'state' });

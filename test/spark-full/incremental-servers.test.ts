@@ -68,7 +68,7 @@ it.each(['postgresql', 'mariadb'] as const)('keeps a mark in %s through changes 
   // New York has no 02:30 on that day.
   const first = await load(
     'America/New_York',
-    'Asia/Tokyo',
+    'America/New_York',
     [1, '2026-03-08 01:00:00'],
     [2, '2026-03-08 02:30:00.000001'],
   );

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { editState, loaded } from '../support/loads';
+import { editState, fullRefresh, loaded } from '../support/loads';
 import { python, readRows, runJob, scratchFolder, writeFiles } from '../support/spark';
 import { destination, ids, job, type Node } from '../spark/run/jobs';
 
@@ -33,6 +33,11 @@ it('loads rows at the mark, in the overlap, with no value or in the far future o
   await editState(folder, other, { set: '2026-01-01 10:00:00' });
   await runJob(folder, other);
   expect(ids(folder, 'c')).toEqual([4, 7, 8]);
+
+  const inTokyo = job([rows, appending('c')], { spark: { configs: { 'spark.sql.session.timeZone': 'Asia/Tokyo' } } });
+  expect(loaded(await runJob(folder, inTokyo))).toMatch(/would now be read in Asia\/Tokyo/);
+  writeFiles(folder, { 'rows.csv': 'id,at,added\n' });
+  expect(loaded(await fullRefresh(folder, other))).toMatch(/^failed: The source in has no rows/);
 });
 
 it.each([false, true])('follows a Delta table whose change feed is %s', async (hasFeed) => {

@@ -12,11 +12,12 @@ from decimal import Decimal, InvalidOperation
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.types import StructType
+from pyspark.sql.types import StructType, TimestampType
 
 from ..engine.checkpoints import checkpoint_and_count
 from ..engine.literals import sql_value
 from ..readers.connectors import read_jdbc
+from ..readers.nested import leaves
 from .database_rows import DatabaseRows
 from .fingerprints import COPY, HASH, among, fingerprinted, types_of
 from .increment import Batch, Increment, Position, Source, counted
@@ -123,7 +124,9 @@ class MarkedRows:
 
     @property
     def zone(self) -> str | None:
-        is_zoned = self.source.format in TEXT_FORMATS and self.scale.kind == "instant"
+        is_zoned = self.source.format in TEXT_FORMATS and any(
+            type == TimestampType() for _, type in leaves(self.whole.schema)
+        )
         return self.source.run.spark.conf.get("spark.sql.session.timeZone") if is_zoned else None
 
     def read(self, floor: Decimal | None) -> DataFrame:
@@ -211,4 +214,4 @@ class MarkedRows:
 
 
 def same_zone(first: str | None, second: str | None) -> bool:
-    return first == second or {first, second} <= {"UTC", "Etc/UTC", "GMT", "Z"}
+    return None in (first, second) or first == second or {first, second} <= {"UTC", "Etc/UTC", "GMT", "Z"}

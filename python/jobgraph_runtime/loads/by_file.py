@@ -105,15 +105,22 @@ class ByFile(Increment):
         names = [name for name, stamp in sorted(wanted.items()) if name not in loaded and stamp not in moved]
         if self.if_changed == "reload":
             names += [name for name in loaded if name in wanted and not has_same_content(loaded[name], wanted[name])]
-        if gone := [name for name in names if name not in folder.uris]:
-            message = (
-                f"Other destinations have {listed(gone)}, which {folder.source.path} no longer holds for this one."
+        absent = {name: wanted[name] for name in names if name not in folder.uris}
+        stamps = set(absent.values())
+        times = {stamp[:2] for stamp in stamps}
+        alike = folder.checksummed(
+            [name for name, own in folder.stamps.items() if own[:2] in times and name not in loaded]
+        )
+        renamed = {stamp: name for name, stamp in alike.items() if stamp in stamps}
+        if gone := [name for name, stamp in absent.items() if stamp not in renamed]:
+            source = folder.source
+            source.context.warn(
+                f"Other destinations have {listed(gone)}, which {source.path} no longer holds for this one."
             )
-            folder.source.context.warn(message)
         present = [name for name in names if name in folder.uris]
         touched = folder.checksummed([name for name in present if wanted[name][:2] != folder.stamps[name][:2]])
         self._report_changes(folder, [name for name in touched if not has_same_content(wanted[name], touched[name])])
-        return present
+        return sorted({*present, *renamed.values()})
 
     def _report_changes(self, folder: Folder, changed: Sequence[str]) -> None:
         if changed and self.if_changed == "fail":

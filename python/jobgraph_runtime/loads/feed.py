@@ -9,7 +9,7 @@ from ..engine.errors import JobError
 from ..engine.run import Run
 from ..engine.target import Target
 from .increment import Increment, Position, Source
-from .places import source_keys, state_folder
+from .places import source_keys
 from .state import Mark, State
 from .state_log import StateLog
 
@@ -39,13 +39,15 @@ class Feed:
     """The job's earlier feeds of the same place."""
     links: dict[str, Link] = field(default_factory=dict, init=False)
 
-    def open(self, run: Run, state: str | None, earlier: Sequence[Feed], *, may_write: bool) -> None:
-        self.folder, self.is_beside_data = state_folder(run, self.target, state)
-        self.siblings = [feed for feed in earlier if feed.folder == self.folder]
+    def open(self, run: Run, feeds: Sequence[Feed], *, may_write: bool) -> None:
+        """Feeds of one place are told apart by their order, so their marks hold only while that stays."""
+        sharing = [feed for feed in feeds if feed.folder == self.folder]
+        self.siblings = sharing[: sharing.index(self)]
         log = StateLog(run, f"{self.folder}~{len(self.siblings) + 1}" if self.siblings else self.folder)
-        self.state = State(run, self.target, log, may_write=may_write)
+        writers = [feed.target.node for feed in sharing] if len(sharing) > 1 else []
+        self.state = State(run, self.target, log, writers, may_write=may_write)
 
-    def forget_lost_destination(self) -> None:
+    def forget_lost_destination(self, *, for_good: bool) -> None:
         """Where the state is in view and the data beside it is not, the data has been deleted."""
         if not self.state.has_lost_destination():
             return
@@ -56,6 +58,8 @@ class Feed:
                 "path",
             )
         self.state.marks = []
+        if for_good:  # This run may make the table again, and then die.
+            self.state.record([])
         message = f"{self.target.path} has been deleted since the last load, so it is loaded from the start."
         self.state.run.events.warn(message, self.target.node)
 

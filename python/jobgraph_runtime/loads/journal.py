@@ -17,8 +17,9 @@ from ..engine.node import Node
 from ..engine.plan import Output
 from ..engine.run import Run
 from ..engine.target import Target, Written
-from .feed import Feed
+from .feed import Feed, nothing_loaded
 from .increment import Batch, Increment, Position, Source
+from .places import state_folder
 from .state_edit import StateEdit
 
 Purpose = Literal["load", "preview", "reprocess", "state"]
@@ -63,9 +64,12 @@ class LoadJournal(Journal):
         """Whether a pass has gone past what any destination had."""
 
     def open(self, run: Run, state: str | None) -> None:
-        for index, feed in enumerate(self.feeds):
+        for feed in self.feeds:
             with run.node(feed.target.node):
-                feed.open(run, state, self.feeds[:index], may_write=self.moves or self.edit is not None)
+                feed.folder, feed.is_beside_data = state_folder(run, feed.target, state)
+        for feed in self.feeds:
+            with run.node(feed.target.node):
+                feed.open(run, self.feeds, may_write=self.moves or self.edit is not None)
                 if self.purpose == "state":
                     continue
                 if self.moves:
@@ -74,7 +78,7 @@ class LoadJournal(Journal):
                     continue
                 if feed.state.doubtful and self.purpose != "preview":
                     raise feed.state.doubt_error()
-                feed.forget_lost_destination()
+                feed.forget_lost_destination(for_good=self.moves)
 
     def read(self, source: Source, increment: Increment) -> DataFrame:
         run, node = source.run, source.node.id
@@ -106,7 +110,9 @@ class LoadJournal(Journal):
         if self.purpose == "reprocess" or source.run.full_refresh:
             refuse_lost_data(source, increment, furthest)
         if source.run.full_refresh:
-            return increment.batch(source, None, None, moves=self.moves)
+            whole = increment.batch(source, None, None, moves=self.moves)
+            # Even no rows are to replace the old ones, if the guard against empty sources lets them.
+            return Batch(whole.rows, whole.position or nothing_loaded(), whole.text)
         behind = [feed for feed in feeds if feed in self.active and id_of(positions[feed]) != id_of(furthest)]
         if self.purpose == "reprocess":
             if furthest is None or behind:
@@ -117,13 +123,13 @@ class LoadJournal(Journal):
         since = positions[behind[0]] if behind else furthest
         if not self.moves:
             return increment.batch(source, since, None, moves=False)
-        if behind:
-            self.active = [feed for feed in self.active if feed not in feeds or id_of(positions[feed]) == id_of(since)]
-            self.is_catching_up = True
-        if furthest is None or not (self.is_catching_up or self.has_read_on):
+        if furthest is None or not (behind or self.is_catching_up or self.has_read_on):
             return increment.batch(source, since, None, moves=True)
         batch = increment.batch(source, since, furthest, moves=False)
         batch.position = furthest if behind else None
+        if behind:  # Only now, since a source that is missing gives nothing to catch up with.
+            self.active = [feed for feed in self.active if feed not in feeds or id_of(positions[feed]) == id_of(since)]
+            self.is_catching_up = True
         return batch
 
     def _skip_if_nothing_new(self, *, has_other_work: bool) -> None:

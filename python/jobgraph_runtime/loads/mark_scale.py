@@ -18,7 +18,8 @@ DAY = Decimal(86400 * 10**6)
 
 
 def wall_micros(time: str) -> str:
-    return f"timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', CAST({time} AS TIMESTAMP_NTZ))"
+    """By way of text, since timestampdiff would take the time through the session's zone, which may lack its hour."""
+    return f"unix_micros(CAST(CAST(CAST({time} AS TIMESTAMP_NTZ) AS STRING) || 'Z' AS TIMESTAMP))"
 
 
 @dataclass

@@ -26,6 +26,7 @@ NAMES_A_PLACE = re.compile(
     r"(url|uri|host|hosts|nodes|port|servers|database|schema|keyspace|project|dataset|region|endpoint|table|query"
     r"|collection|resource|topic|subscribe|subscribepattern|assign|scope)$"
 )
+PLACE_IN_URL = r"(?i)(currentSchema|schema|database(Name)?|db|instanceName|serverName|port(Number)?|options)="
 
 
 def digest(*parts: object) -> str:
@@ -33,12 +34,19 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
+def address_in(url: str) -> str:
+    """A URL with no user, and with only those of its settings that say where the data is."""
+    address, *settings = re.split(r"[?&;]", re.sub(r"(?i)(?<=//)[^/;?]*@|(?<=thin:)[^@]*", "", url))
+    kept = (setting for setting in settings if re.match(PLACE_IN_URL, setting))
+    return ";".join([address, *sorted(kept)])
+
+
 def server_place(node: str, format: str, path: str, options: Options, *, is_jdbc: bool) -> str:
     """Without the credentials, which change while the data stays."""
     given = jdbc_options(node, format, options) if is_jdbc else options
     named = {name.lower(): value for name, value in given.items() if NAMES_A_PLACE.search(name.lower())}
     for name in [name for name in named if name.endswith(("url", "uri"))]:
-        named[name] = re.sub(r"(?i)(?<=//)[^/]*@|(?<=thin:)[^@]*|\?.*|;(?!database)[^;]*", "", named[name])
+        named[name] = address_in(named[name])
     return digest(format, path, sorted((name, " ".join(value.split())) for name, value in named.items()))
 
 

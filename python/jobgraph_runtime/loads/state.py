@@ -51,8 +51,10 @@ def guard_of(target: Target) -> Guard:
 
 
 class State:
-    def __init__(self, run: Run, target: Target, log: StateLog, *, may_write: bool) -> None:
+    def __init__(self, run: Run, target: Target, log: StateLog, writers: list[str], *, may_write: bool) -> None:
         self.run, self.target, self.log = run, target, log
+        self.writers = writers
+        """The job's destinations at this place, if there are several."""
         self.entries = log.list()
         self.done = self.entries.last_done
         self.unfinished = {attempt: log.read(attempt) for attempt in self.entries.unfinished}
@@ -166,7 +168,9 @@ class State:
                 self.log.write_rows(attempt, index, mark.position.rows)
         stored = [self.run.secrets.mask({"source": mark.source}) | mark_json(mark) for mark in marks]
         with self.run.cancellation.shielded():
-            self.log.write(attempt, "begun", log=self.log_id, guard=guard, begun_at=time.time(), marks=stored)
+            self.log.write(
+                attempt, "begun", log=self.log_id, guard=guard, begun_at=time.time(), writers=self.writers, marks=stored
+            )
             deadline = time.monotonic() + RIVAL_PATIENCE_SECONDS
             while rivals := (now := self.log.list()).rivals(attempt, self.entries):
                 # Where each sees the other, the later yields.
@@ -179,7 +183,7 @@ class State:
 
     def _marks_in(self, attempt: Attempt, content: dict[str, Any]) -> list[Mark]:
         marks = []
-        for index, stored in enumerate(content["marks"]):
+        for index, stored in enumerate(content["marks"] if content["writers"] == self.writers else []):
             rows = self.log.read_rows(attempt, index, stored["rows"]) if stored["rows"] else None
             position = Position(stored["text"], stored["data"], rows, stored["id"])
             marks.append(Mark(stored["keys"], stored["source"], position, stored["loaded_at"]))
