@@ -85,24 +85,20 @@ describeOnEngines('a trace', (on) => {
       ...{ orders: 4, customers: 0, codes: 0, paid: 2, named: 2, cities: 2, out: 2, unpaid: 2 },
       ...{ clean: 3, good: 3, bad: 1, twice: 3, sum: null, sums: null },
     });
-    expect
-      .soft(why('paid'))
-      .toEqual([
-        "Sent 1 row to rest: status = 'paid' is false. | status = 'void'",
-        "Sent 1 row to rest: status = 'paid' is NULL, which is not true. | status = NULL",
-      ]);
-    expect
-      .soft(why('named'))
-      .toEqual([
-        "Dropped 1 row of paid with no match in customers on customer. | customer = 'z'",
-        "Made 2 rows of 1 row of paid with several matches in customers on customer. | customer = 'a'",
-      ]);
-    expect.soft(why('codes')?.[0]).toMatch(/cannot be applied to its values.*C1/);
-    expect.soft(why('clean')).toEqual(['clean/check: Dropped 1 row that broke the rule negative. | amount = -5']);
-    expect.soft([step('paid')?.ports, step('clean')?.ports]).toEqual([{ rest: 2 }, { invalid: 1 }]);
-    expect.soft(why('twice')?.[0]).toMatch(/found again by .* \| id, customer, status, tags$/);
-    expect.soft([step('twice')?.inferred, step('out')?.inferred]).toEqual([true, undefined]);
-    expect.soft(why('sum')?.[0]).toMatch(/The trail of 3 rows ends here/);
+    expect(why('paid')).toEqual([
+      "Sent 1 row to rest: status = 'paid' is false. | status = 'void'",
+      "Sent 1 row to rest: status = 'paid' is NULL, which is not true. | status = NULL",
+    ]);
+    expect(why('named')).toEqual([
+      "Dropped 1 row of paid with no match in customers on customer. | customer = 'z'",
+      "Made 2 rows of 1 row of paid with several matches in customers on customer. | customer = 'a'",
+    ]);
+    expect(why('codes')?.[0]).toMatch(/cannot be applied to its values.*C1/);
+    expect(why('clean')).toEqual(['clean/check: Dropped 1 row that broke the rule negative. | amount = -5']);
+    expect([step('paid')?.ports, step('clean')?.ports]).toEqual([{ rest: 2 }, { invalid: 1 }]);
+    expect(why('twice')?.[0]).toMatch(/found again by .* \| id, customer, status, tags$/);
+    expect([step('twice')?.inferred, step('out')?.inferred]).toEqual([true, undefined]);
+    expect(why('sum')?.[0]).toMatch(/The trail of 3 rows ends here/);
     expect(readdirSync(path.dirname(file))).not.toContain('out');
   });
 
@@ -149,13 +145,13 @@ describeOnEngines('a trace', (on) => {
         ...branch({ id: 'unfinished', type: 'filter' }),
       ]);
       const { counts, why, step } = await trace(file, 'id = 5');
-      expect.soft(counts).toMatchObject({ four: 1, same_text: 1, in_place: 1, first: 0, fifth: 1, renamed: 1 });
-      expect.soft(counts).toMatchObject({ nested: 1, latest: 0, known: 1, long: 2, typed: 0, off: 1, quiet: 1 });
-      expect.soft(Object.keys(counts).filter((id) => step(id)?.inferred)).toEqual(['nested']);
-      expect.soft(why('nested')?.[1]).toMatch(/orders has 1 other row with the same values/);
-      expect.soft(why('latest')?.[0]).toMatch(/keeps the latest by amount. \| customer = 'b', amount = 20/);
-      expect.soft(why('any_one')?.at(-1)).toMatch(/a run may keep either/);
-      expect.soft(why('typed')).toEqual(['Dropped 1 row that broke the rule for id. | id = 5']);
+      expect(counts).toMatchObject({ four: 1, same_text: 1, in_place: 1, first: 0, fifth: 1, renamed: 1 });
+      expect(counts).toMatchObject({ nested: 1, latest: 0, known: 1, long: 2, typed: 0, off: 1, quiet: 1 });
+      expect(Object.keys(counts).filter((id) => step(id)?.inferred)).toEqual(['nested']);
+      expect(why('nested')?.[1]).toMatch(/orders has 1 other row with the same values/);
+      expect(why('latest')?.[0]).toMatch(/keeps the latest by amount. \| customer = 'b', amount = 20/);
+      expect(why('any_one')?.at(-1)).toMatch(/a run may keep either/);
+      expect(why('typed')).toEqual(['Dropped 1 row that broke the rule for id. | id = 5']);
     });
 
   if (on === 'connect')
