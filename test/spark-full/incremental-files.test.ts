@@ -135,11 +135,12 @@ it('lets a destination that is behind wait for a missing source, and find a file
 
 it('gives no destination the state of another at the same place', async () => {
   const folder = scratchFolder({ 'landing/1.csv': 'id\n1\n' });
-  const twice = (first: Node = {}) => job([landing(), appending('a', first), appending('b', { path: 'out/a' })]);
-  expect(loaded(await runJob(folder, twice()))).toBe('succeeded, a 1, b 1');
+  const second = appending('b', { path: 'out/a' });
+  const twice = job([landing(), appending('a'), second]);
+  expect(loaded(await runJob(folder, twice))).toBe('succeeded, a 1, b 1');
   writeFiles(folder, { 'landing/2.csv': 'id\n2\n' });
-  expect(loaded(await runJob(folder, twice({ muted: true })))).toMatch(/^failed: out\/a already has rows/);
-  expect(loaded(await runJob(folder, twice()))).toBe('succeeded, a 1, b 1');
+  expect(loaded(await runJob(folder, job([landing(), second])))).toMatch(/^failed: out\/a already has rows/);
+  expect(loaded(await runJob(folder, twice))).toBe('succeeded, a 1, b 1');
 });
 
 it('keeps its place while the log of its batches is compacted', async () => {
