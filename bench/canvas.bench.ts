@@ -6,6 +6,7 @@ import { COLUMN_PITCH, ROW_PITCH } from '../core/layout/spots';
 import { forBrowser } from '../scripts/bundling';
 import { plainTheme } from '../scripts/plain-theme';
 import type { PageSetup } from './canvas-host';
+import { median } from './median';
 
 const NODES = 500;
 const NODES_IN_A_ROW = 16;
@@ -109,8 +110,6 @@ async function cardsRenderedByKeystroke(page: Page): Promise<number> {
   await page.waitForTimeout(500);
   return props.evaluate(({ propsOf, before }) => before.filter(([card, last]) => propsOf(card) !== last).length);
 }
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 async function main(): Promise<void> {
   const canvasBundle = await bundle('bench/canvas-host', 'webview/main');

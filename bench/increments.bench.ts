@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Runner } from '../runner/runner';
+import { median } from './median';
 
 const LOADED_FILES = 10_000;
 const NEW_FILES = 10;
@@ -20,8 +21,6 @@ const JOB = {
     { id: 'lake', type: 'destination', input: 'rows', format: 'delta', path: 'lake', mode: 'append' },
   ],
 };
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 
 let delivered = 0;
 

@@ -13,9 +13,6 @@ let bundle: Promise<unknown> | undefined;
 
 export type LanguageServer = Awaited<ReturnType<typeof startServer>>;
 
-export const median = (times: number[]): number =>
-  times.toSorted((first, second) => first - second)[times.length >> 1] ?? 0;
-
 /** With a folder, that is its workspace, and it starts to index it. */
 export async function startServer(folder?: string) {
   await (bundle ??= build({

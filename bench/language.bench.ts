@@ -5,7 +5,8 @@ import { NO_FILES } from '../core/model/files';
 import { lintJob } from '../core/diagnostics/lint-job';
 import { jobSchema } from '../core/service/json-schema';
 import { jobText } from './chain-job';
-import { median, startServer } from './language-server';
+import { startServer } from './language-server';
+import { median } from './median';
 
 const KEY_MS = 100;
 const WARM_UP_ROUNDS = 10;

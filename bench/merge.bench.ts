@@ -9,6 +9,7 @@ import type { RunResult } from '../core/run/result';
 import { plainScript } from '../runner/clusters/probe';
 import { findCluster } from '../runner/config/find-clusters';
 import { Runner } from '../runner/runner';
+import { median } from './median';
 
 const NEWEST = 'SELECT *, row_number() OVER (PARTITION BY id ORDER BY seq DESC) AS place FROM changes';
 const INSERT = 'WHEN NOT MATCHED THEN INSERT *';
@@ -32,8 +33,6 @@ const [rows, rounds] = [Number(options.rows), Number(options.rounds)];
 
 const folder = mkdtempSync(path.join(tmpdir(), 'jobgraph-bench-')).replaceAll(path.sep, '/');
 const runner = new Runner({ local: { connectors: [delta, iceberg] } });
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 
 async function secondsOf(work: () => Promise<RunResult>): Promise<number> {
   const started = performance.now();

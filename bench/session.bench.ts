@@ -14,6 +14,7 @@ import { sparkEnvironment } from '../runner/config/spark-environment';
 import { withDefaults } from '../runner/config/settings';
 import { confArguments, sparkTool, withJars } from '../runner/setup/jars';
 import { sparkPython } from '../runner/setup/python-environment';
+import { median } from './median';
 
 const ROUNDS = 9;
 const WARM_UP_ROUNDS = 3;
@@ -35,8 +36,6 @@ const PREVIEWS = {
     byHand: `spark.sql("${TOTALS.replace('FROM t', 'FROM {t}')}", t=spark.read.parquet(${data}))`,
   },
 };
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 
 async function secondsOf(work: () => Promise<{ status: string }>, expected = 'succeeded'): Promise<number> {
   const started = performance.now();

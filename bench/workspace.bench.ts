@@ -6,7 +6,8 @@ import { setTimeout } from 'node:timers/promises';
 import { URI } from 'vscode-uri';
 import type { ProjectGraph } from '../core/project/project-graph';
 import { jobText } from './chain-job';
-import { median, startServer, type LanguageServer } from './language-server';
+import { startServer, type LanguageServer } from './language-server';
+import { median } from './median';
 
 const JOBS = 1_000;
 const NODES = 23;

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { call } from '../../core/syntax/python';
 import { editState, fullRefresh, loaded, scriptOf } from '../support/loads';
 import { readRows, runJob, runScript, scratchFolder, writeFiles } from '../support/spark';
-import { destination, ids, job, lines, snapshot, written, type Node } from '../spark/run/jobs';
+import { appending, destination, ids, job, lines, snapshot, written, type Node } from '../spark/run/jobs';
 
 const landing = (fields: Node = {}): Node => ({
   id: 'in',
@@ -14,7 +14,6 @@ const landing = (fields: Node = {}): Node => ({
   incremental: { by: 'file' },
   ...fields,
 });
-const appending = (id: string, fields: Node = {}): Node => destination(id, { mode: 'append', ...fields });
 const LOAD = job([landing(), appending('a')]);
 
 it('loads each file once, whatever is done to its name and time, and reports one that has changed', async () => {

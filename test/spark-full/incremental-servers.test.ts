@@ -7,9 +7,7 @@ import { startMysql } from '../support/mysql';
 import { startPostgres } from '../support/postgres';
 import { s3Server } from '../support/s3';
 import { python, readRows, runJob, scratchFolder, writeFiles, type TestOptions } from '../support/spark';
-import { destination, ids, job, written, type Node } from '../spark/run/jobs';
-
-const appending = (id: string, fields: Node = {}): Node => destination(id, { mode: 'append', ...fields });
+import { appending, ids, job, written } from '../spark/run/jobs';
 
 /** Gives Spark's machine another zone, and tells the one that it had. */
 function setMachineZone(zone: string, options: TestOptions): Promise<string> {

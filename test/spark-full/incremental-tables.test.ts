@@ -2,9 +2,7 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { editState, fullRefresh, loaded } from '../support/loads';
 import { python, readRows, runJob, scratchFolder, writeFiles } from '../support/spark';
-import { destination, ids, job, type Node } from '../spark/run/jobs';
-
-const appending = (id: string): Node => destination(id, { mode: 'append' });
+import { appending, destination, ids, job, type Node } from '../spark/run/jobs';
 
 it('loads rows at the mark, in the overlap, with no value or in the far future once each', async () => {
   const folder = scratchFolder();

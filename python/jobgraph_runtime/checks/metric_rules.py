@@ -12,7 +12,8 @@ from pyspark.sql import DataFrame
 
 from ..engine.errors import JobError
 from ..engine.run import Run
-from .rule import Metric, MetricSpec, RuleMetrics, RuleResult, counted
+from ..engine.wording import counted
+from .rule import Metric, MetricSpec, RuleMetrics, RuleResult
 from .rule_column import RuleColumn
 from .value_formats import VALUE_FORMATS
 

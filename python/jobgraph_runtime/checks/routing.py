@@ -16,10 +16,11 @@ from ..engine.node import Node
 from ..engine.plan import Check
 from ..engine.run import Run
 from ..engine.target import Target
+from ..engine.wording import counted
 from .measurement import Measurement
 from .report import ReportedCheck
 from .row_rules import Expression
-from .rule import Rule, RuleResult, counted
+from .rule import Rule, RuleResult
 from .verdicts import evaluate_rules, report_ports
 
 

@@ -13,6 +13,7 @@ from ..engine.equality import comparable_sql
 from ..engine.errors import JobError
 from ..engine.plan import Output
 from ..engine.run import Run
+from ..engine.wording import counted
 from .rule_column import RuleColumn, find_column
 from .thresholds import parse_threshold
 
@@ -124,10 +125,6 @@ class Metric(Rule):
         if not holds.get("warn", True):
             return RuleResult("warn", offenders, f"{finding}, but should be {self.warn}.", value)
         return RuleResult("pass", 0, f"{finding}.", value)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def none_allowed(offenders: int, noun: str, fault: str) -> RuleResult:

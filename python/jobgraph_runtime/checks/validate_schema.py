@@ -12,8 +12,9 @@ from ..engine.errors import JobError
 from ..engine.node import Node
 from ..engine.plan import Check
 from ..engine.run import Run
+from ..engine.wording import counted
 from .measurement import Measurement, any_of
-from .rule import MetricSpec, Rule, counted
+from .rule import MetricSpec, Rule
 from .rule_column import find_column
 from .value_formats import UUID_SHAPE
 from .verdicts import report_ports, send_failing_rows

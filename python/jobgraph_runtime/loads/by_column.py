@@ -16,11 +16,12 @@ from pyspark.sql.types import StructType, TimestampType
 
 from ..engine.checkpoints import checkpoint_and_count
 from ..engine.literals import sql_value
+from ..engine.wording import counted
 from ..readers.connectors import read_jdbc
 from ..readers.nested import leaves
 from .database_rows import DatabaseRows
 from .fingerprints import COPY, HASH, among, fingerprinted, types_of
-from .increment import Batch, Increment, Position, Source, counted
+from .increment import Batch, Increment, Position, Source
 from .mark_scale import MarkScale
 
 VALUE = "_jobgraph_value"

@@ -13,9 +13,10 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
 
 from ..engine.options import Options
+from ..engine.wording import counted
 from ..readers.listing import LISTING_TASKS, Listing, depth_of, file_name, fixed_part, list_files
 from .column_drift import with_earlier_columns
-from .increment import Batch, Increment, Position, Source, counted
+from .increment import Batch, Increment, Position, Source
 
 MAX_FILES = 500_000
 MAX_CHECKSUM_BYTES = 64 * 2**20

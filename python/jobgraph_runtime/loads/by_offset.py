@@ -13,7 +13,8 @@ from pyspark.sql import functions as F
 from ..engine.checkpoints import checkpoint_and_count
 from ..engine.options import Options
 from ..engine.spark_errors import spark_reasons
-from .increment import Batch, Increment, Position, Source, counted
+from ..engine.wording import counted
+from .increment import Batch, Increment, Position, Source
 
 Offsets = dict[str, int]
 """By a partition's name, as in orders-0."""

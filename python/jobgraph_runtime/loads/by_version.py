@@ -15,8 +15,9 @@ from ..engine.identifiers import backticked, table_sql
 from ..engine.options import Options
 from ..engine.paths import escape_glob, is_table_name
 from ..engine.spark_errors import spark_reasons
+from ..engine.wording import counted
 from .fingerprints import in_types, types_of, without
-from .increment import Batch, Increment, Position, Source, counted
+from .increment import Batch, Increment, Position, Source
 
 CHANGE_TYPE, COMMIT_VERSION = "_change_type", "_commit_version"
 PLAIN_FEATURES = {"appendOnly", "invariants", "checkConstraints", "generatedColumns", "timestampNtz", "changeDataFeed"}

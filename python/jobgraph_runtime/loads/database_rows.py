@@ -62,7 +62,7 @@ class DatabaseRows:
 
     def _query(self, scale: MarkScale, floor: Decimal | None, cast_to_text: list[str]) -> str:
         """MariaDB's driver takes a time through the machine's zone even on its way to text."""
-        query, quoted = self.options.find("query"), self._quoted
+        query, quoted = self.options.find("query"), sql_database(self.source.format).quote
         table = f"({query}\n) whole" if query else self.options.find("dbtable")
         items = [
             f"CAST({quoted(name)} AS CHAR) AS {quoted(name)}" if name in cast_to_text else quoted(name)
@@ -76,10 +76,6 @@ class DatabaseRows:
             spellings = TIME_LITERALS.get(self.source.format, ("'{}'", "'{}'"))
             literal = spellings[scale.kind == "instant"].format(literal + " 00:00:00" * scale.is_date)
         return f"({select} WHERE {name} >= {literal} OR {name} IS NULL) past_mark"
-
-    def _quoted(self, name: str) -> str:
-        opening, closing = sql_database(self.source.format).quotes
-        return opening + name.replace(closing, closing * 2) + closing
 
 
 def time_sql(text: str) -> str:

@@ -106,7 +106,3 @@ class Increment(ABC):
     def lost(self, source: Source, position: Position) -> str | None:
         """What was loaded and can no longer be read, where that can be told."""
         return None
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -197,9 +197,8 @@ class LoadJournal(Journal):
         if feed.has_rows:
             return False
         if any(link.position for link in feed.links.values()):
-            if (
-                feed.state.unfinished or not feed.state.marks
-            ):  # A record would hide that attempt, or vouch for old rows.
+            # A record would hide an unfinished attempt, or vouch for rows that were there before.
+            if feed.state.unfinished or not feed.state.marks:
                 feed.state.marks = feed.next_marks()
             else:
                 feed.state.record(feed.next_marks())

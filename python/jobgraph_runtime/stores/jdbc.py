@@ -41,6 +41,10 @@ class SqlDatabase:
     dialect: SqlDialect | None = None
     """Without one there is no merge, and Spark creates a missing table in its own way."""
 
+    def quote(self, column: str) -> str:
+        opening, closing = self.quotes
+        return opening + column.replace(closing, closing * 2) + closing
+
 
 def oracle_cascading_tables(table: str) -> str:
     parts = [quoted or bare.upper() for quoted, bare in re.findall(r'"([^"]+)"|([\w$#]+)', table)]

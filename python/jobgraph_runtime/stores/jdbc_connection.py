@@ -51,8 +51,7 @@ class JdbcConnection:
         df.write.format("jdbc").options(**self._options, dbtable=table).mode(mode).save()
 
     def quote(self, column: str) -> str:
-        opening, closing = self.database.quotes
-        return opening + column.replace(closing, closing * 2) + closing
+        return self.database.quote(column)
 
     def _load(self, options: Options, **more: str) -> DataFrame:
         return self.spark.read.format("jdbc").options(**options, **more).load()

@@ -25,6 +25,8 @@ export const destination = (id: string, fields: Node = {}): Node => ({
   ...fields,
 });
 
+export const appending = (id: string, fields: Node = {}): Node => destination(id, { mode: 'append', ...fields });
+
 export const sideOutput = (type: string, fields: Node = {}): Node => destination(type, { type, ...fields });
 
 export const rules = (...all: Node[]): Node[] =>
