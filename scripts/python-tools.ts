@@ -4,21 +4,34 @@ import { promisify } from 'node:util';
 import type { RunUpdate } from '../core/run/result';
 import { withDefaults } from '../runner/config/settings';
 import { installOnce } from '../runner/setup/install-once';
-import { privateEnvironment, pythonPackagesFolder } from '../runner/setup/python-environment';
+import { pipInstall, privateEnvironment, pythonPackagesFolder } from '../runner/setup/python-environment';
 
 const run = promisify(execFile);
 
 /** The conda installer as its makers publish it for Python, so that no conda need be installed. */
 const RATTLER = 'py-rattler==0.30.0';
 
+export const SPARQUET = ['sparquet==0.12.0', 'sparquet-cola==0.4.0'];
+
 export const printPhases = {
   onUpdate: (update: RunUpdate) => update.type === 'phase' && console.log(`${update.message}…`),
 };
 
+const folderFor = (requirements: string[]): string =>
+  path.join(withDefaults().cacheFolder, requirements.join('-').replaceAll('==', '-'));
+
 /** The Python of an environment in the cache folder, which is made on first use. */
 export function pythonWith(requirements: string[]): Promise<string> {
-  const folder = path.join(withDefaults().cacheFolder, requirements.join('-').replaceAll('==', '-'));
-  return privateEnvironment(folder, requirements, printPhases);
+  return privateEnvironment(folderFor(requirements), requirements, printPhases);
+}
+
+/** The folder to put on the path of `python`. It holds no PySpark, so Sparquet runs on the same Spark as we do. */
+export async function sparquetFolder(python: string): Promise<string> {
+  const folder = folderFor(SPARQUET);
+  await installOnce(folder, printPhases, () =>
+    pipInstall([python], SPARQUET, ['--no-deps', '--target', folder], printPhases),
+  );
+  return folder;
 }
 
 export const pythonWithTools = (): Promise<string> => pythonWith(['ruff==0.17.8', 'mypy==2.5.0']);
