@@ -28,8 +28,8 @@ const LAYERS = {
   'core/project': ['.', 'refactor'],
   'core/service': ['.', 'job', 'pipeline'],
   'runner': [
-    'system', 'config', 'history', 'setup', 'execution', 'sessions', 'clusters', 'jobs', 'diff', 'pipelines', 'project',
-    '.', 'job-tests',
+    'system', 'config', 'history', 'setup', 'execution', 'sessions', 'submit', 'clusters', 'jobs', 'diff', 'pipelines',
+    'project', '.', 'job-tests',
   ],
   'server': ['documents', 'run', '.'],
   'client': ['workbench', 'canvas', 'spark', 'files', 'job-tests', 'run', 'clusters', 'pipeline', 'loads', 'views', 'assistant', '.'],

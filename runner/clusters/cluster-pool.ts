@@ -6,7 +6,7 @@ import type { LocalStart } from '../sessions/session-plan';
 import type { Settings } from '../config/settings';
 import { Lease, type Executor } from './lease';
 import { EphemeralCluster } from './ephemeral-cluster';
-import { submit } from './submit';
+import { submit } from '../submit/submit';
 
 export interface LeaseOptions {
   /** The editor's stored secrets, by the NAME of `${env:NAME}`. */
