@@ -26,15 +26,17 @@ export interface FollowOptions {
 
 /**
  * Writes the page's files and runs its commands, in order. A command must print what the page shows, or succeed if
- * the page shows nothing. It changes the process's folder meanwhile, so its test cannot be a concurrent one.
+ * the page shows nothing. Gives all that was printed. It changes the process's folder meanwhile, so its test cannot
+ * be a concurrent one.
  */
-export async function followPage(page: string, options: FollowOptions = {}): Promise<void> {
+export async function followPage(page: string, options: FollowOptions = {}): Promise<string> {
   const { folder = scratchFolder(), section, programs = {}, replace = {}, runner = testRunner } = options;
   const parts = readPage(page).filter((part) => section === undefined || part.section === section);
   const texts = parts.flatMap((part) => ('name' in part ? [part.text] : [])).join('\n');
   for (const old of Object.keys(replace)) expect(texts).toContain(old);
 
   const [expected, actual]: [string[], string[]] = [[], []];
+  let output = '';
   for (const part of parts) {
     if ('name' in part) {
       const text = Object.entries(replace).reduce((text, [old, own]) => text.replaceAll(old, own), part.text);
@@ -45,6 +47,7 @@ export async function followPage(page: string, options: FollowOptions = {}): Pro
     const program = programs[name];
     if (!program && name !== 'jobgraph') throw new Error(`${page} runs ${name}. Give it in "programs".`);
     const { text, failed } = program ? { text: await program(args, folder) } : await jobgraph(args, folder, runner);
+    output += text;
     const printed = text.trimEnd().split('\n');
     const isAsShown = part.shown.length === 0 ? !failed : matches(printed, part.shown);
     expected.push(`$ ${part.line}`, ...part.shown);
@@ -52,6 +55,7 @@ export async function followPage(page: string, options: FollowOptions = {}): Pro
   }
   expect(expected, `${page} has no command to follow`).not.toEqual([]);
   expect(actual.join('\n')).toBe(expected.join('\n'));
+  return output;
 }
 
 /** Leaves out what differs from run to run: times, and the order in which Spark gives rows. */
