@@ -1,5 +1,6 @@
 /** The reference pages are written from the catalog. Update them with `npx vitest run --project unit -u`. */
 import { expect, test } from 'vitest';
+import { createProgram } from '../../cli/program';
 import { ENTRIES, fieldsOf, JOB_FIELDS, SECTIONS } from '../../core/catalog/catalog';
 import type { Field, Fields, Shape } from '../../core/metamodel/field';
 import { ruleFields, RULES } from '../../core/catalog/rules/rules';
@@ -127,4 +128,14 @@ test('the pipeline reference', async () => {
       ...steps,
     ),
   ).toMatchFileSnapshot('../../docs/reference/pipelines.md');
+});
+
+test('the command reference', async () => {
+  const commands = createProgram().commands.flatMap((command) => [
+    `## \`${command.name()}\``,
+    `\`\`\`\n${command.configureHelp({ helpWidth: 100 }).helpOption(false).helpInformation()}\`\`\``,
+  ]);
+  await expect(
+    page('# Command reference', 'See also [The command line](../command-line.md).', ...commands),
+  ).toMatchFileSnapshot('../../docs/reference/commands.md');
 });
