@@ -24,6 +24,7 @@ const LAYERS = {
   'core/catalog': ['formats', 'io', 'rules', 'transforms', 'quality', '.'],
   'core/analysis': ['.', 'columns', 'rows', 'sources'],
   'core/diagnostics': ['framework', 'context', 'handlers', '.'],
+  'core/sparquet': ['.', 'runnable'],
   'core/pipeline': ['model', 'edit', 'diagnostics', 'retry', 'alerts', '.', 'export'],
   'core/project': ['.', 'refactor'],
   'core/service': ['.', 'job', 'pipeline'],

@@ -6,6 +6,7 @@ import { isPipelineFile } from '../core/pipeline/model/pipeline';
 import { compileToPySpark } from '../core/codegen/compile';
 import { PlainError } from '../core/run/failure';
 import { exportJob } from '../core/sparquet/export';
+import { exportRunnable } from '../core/sparquet/runnable/export-runnable';
 import { diskFiles } from '../runner/system/disk-files';
 import { exportFile, type ExportFlags } from './export';
 import { readNamedFile, refuseOwnInput } from './files';
@@ -14,7 +15,7 @@ import { replaceRuntime, unfitScripts } from './shared-runtime';
 import { printable } from './terminal';
 
 interface CompileFlags extends Omit<ExportFlags, 'to'> {
-  to: 'pyspark' | 'json' | ExportFlags['to'];
+  to: 'pyspark' | 'json' | 'sparquet' | ExportFlags['to'];
   standalone?: boolean;
 }
 
@@ -22,12 +23,12 @@ export function registerCompile(program: Command): void {
   program
     .command('compile')
     .description(
-      'turn a job into a PySpark script or Sparquet’s JSON, a pipeline into an Airflow DAG, or either into a Databricks bundle',
+      'turn a job into a PySpark script, compiled JSON or a job for Sparquet 0.12, a pipeline into an Airflow DAG, or either into a Databricks bundle',
     )
     .argument('<file>', 'a *.job.json or *.pipeline.json file')
     .addOption(
       new Option('--to <language>', 'what to write')
-        .choices(['pyspark', 'json', 'airflow', 'databricks'])
+        .choices(['pyspark', 'json', 'sparquet', 'airflow', 'databricks'])
         .default('pyspark'),
     )
     .option(
@@ -57,9 +58,10 @@ async function compile(file: string, flags: CompileFlags): Promise<void> {
   refuseOwnInput(file, output);
   const text = await readNamedFile(file);
   const folder = path.dirname(path.resolve(file));
-  const { job, problems } = await lintJob(text, diskFiles(folder), { folder });
+  const linted = await lintJob(text, diskFiles(folder), { folder });
+  const { job, problems } = linted;
   if (reportsBlocking(file, text, problems, force)) return;
-  const exported = to === 'json' ? exportJob(job) : undefined;
+  const exported = to === 'json' ? exportJob(job) : to === 'sparquet' ? exportRunnable(linted) : undefined;
   const compiled = exported
     ? `${JSON.stringify(exported.spec, null, 2)}\n`
     : compileToPySpark(job, { standalone }).text;

@@ -49,6 +49,7 @@ export function activate(context: vscode.ExtensionContext): void {
     newJobFromFile: (file?: vscode.Uri) => newJobFromFile(canvases, file),
     importJob: (spec?: vscode.Uri) => importJob(spark, canvases, spec),
     showCompiledJson: (job: JobArgument) => compiled.show('json', job),
+    showSparquetJob: (job: JobArgument) => compiled.show('sparquet', job),
     showPySpark: (job: JobArgument) => compiled.show('pyspark', job),
   });
   void client.start();

@@ -8,6 +8,7 @@ import { jobFor, jobName, type JobArgument } from '../workbench/active-files';
 type Request = ParamsOf<'jobgraph/compiled'>;
 
 const SCHEME = 'jobgraph-compiled';
+const ENDINGS = { json: '.compiled.json', sparquet: '.sparquet.json', pyspark: '.py' };
 const REFRESH_DELAY_MS = 300;
 
 /** Read-only documents that show what a job compiles to, and follow its edits. */
@@ -45,7 +46,7 @@ export class CompiledDocuments implements vscode.TextDocumentContentProvider {
         .then((choice) => choice && vscode.commands.executeCommand('workbench.panel.markers.view.focus'));
       return;
     }
-    const path = `/${jobName(job.uri)}${to === 'json' ? '.compiled.json' : '.py'}`;
+    const path = `/${jobName(job.uri)}${ENDINGS[to]}`;
     const uri = vscode.Uri.from({ scheme: SCHEME, path, query: JSON.stringify(request) });
     this.changed.fire(uri);
     await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside, preview: false });
@@ -60,7 +61,7 @@ export class CompiledDocuments implements vscode.TextDocumentContentProvider {
       'The job cannot be compiled until its errors are fixed.',
       ...blockedBy.map(({ message }) => message),
     ];
-    return request.to === 'json' ? JSON.stringify(lines, null, 2) : lines.join('\n').replace(/^/gm, '# ');
+    return request.to !== 'pyspark' ? JSON.stringify(lines, null, 2) : lines.join('\n').replace(/^/gm, '# ');
   }
 
   private compile(request: Request): Promise<CompiledJob> {

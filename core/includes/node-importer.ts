@@ -7,7 +7,7 @@ import { choiceOf } from '../metamodel/shapes';
 import { fieldNamed } from '../metamodel/walk';
 import { freshId } from '../model/ids';
 import { asList, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
-import { normaliseDestination, normaliseRule, normaliseTransform, type Note } from './normalise';
+import { normaliseDestination, normaliseRule, normaliseTransform, withSecondSource, type Note } from './normalise';
 
 export class ImportError extends Error {}
 
@@ -70,7 +70,7 @@ export class NodeImporter {
   }
 
   private transform(spec: Json, input: string, where: string): string {
-    const { with: side, with_transformations: sideTransforms, ...written } = objectAt(spec, where);
+    const { with: side, with_transformations: sideTransforms, ...written } = withSecondSource(objectAt(spec, where));
     const { isIncluded } = this.settings;
     if ('$include' in written) {
       const { $include: path, ...more } = written;
@@ -89,6 +89,8 @@ export class NodeImporter {
     }
     if (isIncluded && side !== undefined && !isObject(side))
       return this.add(entry.type, { type: entry.type, input, with: side, ...values });
+    if (side === undefined && 'with' in fieldsOf(values))
+      throw new ImportError(`${where} has no second source. Write it as "input": { … }, or before 0.12 as "with".`);
     let second = 'with' in fieldsOf(values) ? this.source(side, `${where}.with`) : undefined;
     if (entry.type === 'union' && asList(sideTransforms).length > 0) {
       this.noteAbout(where)(

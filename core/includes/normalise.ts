@@ -1,6 +1,9 @@
 /** Rewrites Sparquet's aliases and quirks as plain fields, noting each change of meaning. */
+import { bucketFaults } from '../catalog/formats/partition-transforms';
+import { keepsLeftOnly } from '../catalog/transforms/join';
 import { isBlank } from '../metamodel/shapes';
-import { asList, asObject, asText, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
+import { asList, asObject, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
+import { normaliseMerge } from './normalise-merge';
 
 export type Note = (message: string) => void;
 
@@ -36,6 +39,7 @@ const TRANSFORM_NORMALISERS: Record<string, Normaliser> = {
     note('Sparquet stacks these columns by position, so the union has "by": "position". Remove that to match by name.');
     return { ...values, allow_missing_columns: undefined, by: 'position' };
   },
+  repartition: ({ columns, ...values }) => ({ ...values, columns: typeof columns === 'string' ? [columns] : columns }),
   checkpoint(values, note) {
     if (/^(local)?checkpoint$/i.test(asText(values.method ?? 'checkpoint'))) return values;
     note(`Sparquet does nothing for the method "${asText(values.method)}", so the step is muted.`);
@@ -49,6 +53,14 @@ const TRANSFORM_NORMALISERS: Record<string, Normaliser> = {
       asList(values.transformations).map((transform) => normaliseTransform(asObject(transform), note)),
   }),
 };
+
+/** From 0.12 a second source is `input`, and a join tells the right one's repeated names by `_r`. */
+export function withSecondSource(written: JsonObject): JsonObject {
+  const { input, ...values } = written;
+  if (!isObject(input)) return written;
+  const isSuffixed = asText(values.type).toLowerCase() === 'join' && !keepsLeftOnly(values);
+  return { ...values, with: input, ...(isSuffixed && { right_suffix: '_r' }) };
+}
 
 export function normaliseTransform(written: JsonObject, note: Note): JsonObject {
   const type = asText(written.type).toLowerCase();
@@ -85,16 +97,21 @@ const withThreshold = ({ condition, ...values }: JsonObject): JsonObject =>
   withoutUndefined({ ...values, must_be: values.must_be ?? condition });
 
 export function normaliseDestination(written: JsonObject, note: Note): JsonObject {
-  const { merge_keys: keys, merge_condition: condition, ...options } = asObject(written.options);
   const mode = asText(written.mode ?? 'overwrite').toLowerCase();
+  const { options: given, ...merge } = normaliseMerge(written, note);
+  const { replaceWhere, partitionOverwriteMode: scope, ...options } = given;
   if (mode === 'merge') note('The merge now creates a missing table, matches NULL keys and refuses repeated keys.');
-  if (mode === 'overwrite' && !isBlank(written.partition_by) && written.replace_where === undefined) {
+  // Sparquet makes a table of buckets anew, and to replace only some of them would make no sense.
+  const replacesAll = asText(scope).toLowerCase() === 'static' || bucketFaults(written).length > 0;
+  const where = written.replace_where ?? replaceWhere ?? (replacesAll ? 'true' : undefined);
+  if (mode === 'overwrite' && !isBlank(written.partition_by) && (where ?? scope) === undefined) {
     note('The overwrite now replaces only the partitions written. To replace all, set "replace_where": "true".');
   }
+  if (options.key_column === null) options.key_column = '';
   return withoutUndefined({
     ...written,
     options: isBlank(options) ? undefined : options,
-    merge_keys: typeof keys === 'string' ? keys.split(',').map((key) => key.trim()) : keys,
-    merge_condition: condition,
+    ...merge,
+    replace_where: mode === 'overwrite' ? where : written.replace_where,
   });
 }

@@ -92,7 +92,7 @@ export interface LanguageRequests {
   'jobgraph/ignoreInProject': { params: { uri: string; code: string }; result: void };
   /** The job need not exist. */
   'jobgraph/lintDraft': { params: Draft & { uri: string }; result: DraftLint };
-  'jobgraph/compiled': { params: { uri: string; to: 'json' | 'pyspark' }; result: CompiledJob };
+  'jobgraph/compiled': { params: { uri: string; to: CompileTarget }; result: CompiledJob };
 }
 
 export interface LanguageNotifications {
@@ -103,3 +103,5 @@ export interface LanguageNotifications {
 export type LanguageMethod = keyof LanguageRequests;
 export type ParamsOf<Method extends LanguageMethod> = LanguageRequests[Method]['params'];
 export type ResultOf<Method extends LanguageMethod> = LanguageRequests[Method]['result'];
+
+export type CompileTarget = 'json' | 'sparquet' | 'pyspark';

@@ -10,7 +10,7 @@ import { asObject, asText, asTexts, isObject, withoutUndefined, type JsonObject 
 import { unmute } from '../model/unmute';
 import { CompileError } from '../codegen/compile-error';
 import { mentionsIngestionTime } from './import';
-import { misfitsOf, trunkOf } from './limits';
+import { misfitsOf, outlineOf, refuseHugeTree } from './limits';
 
 export interface Exported {
   spec: JsonObject;
@@ -18,7 +18,7 @@ export interface Exported {
   notes: string[];
 }
 
-const SPARQUET_TRANSFORMS = new Set(
+export const SPARQUET_TRANSFORMS = new Set(
   `cast checkpoint collect debug distinct drop drop_duplicates fill_na filter group_by join rename select sort sql
   stop_if_empty struct union with_column`.split(/\s+/),
 );
@@ -35,11 +35,8 @@ const OUR_FIELDS = [
   'merge_actions',
   'single_file',
   'for_spreadsheets',
+  'right_suffix',
 ];
-
-// The language is a tree, so a node that two others use is written out for each. These keep that finite.
-const MAX_EXPORTED_TRANSFORMS = 100_000;
-const MAX_NESTED_JOINS = 50;
 
 /** The job in Sparquet's JSON language. It has no errors, and its includes are expanded. Throws a `CompileError` where it does not fit. */
 export function exportJob(job: Job): Exported {
@@ -74,9 +71,7 @@ class Exporter {
         ['Sparquet’s language cannot hold these nodes. Compile the job to PySpark.', ...misfits].join('\n'),
       );
     }
-    const [source, ...trunk] = trunkOf(graph);
-    const rules = trunk.filter(({ type }) => type === 'rule');
-    const shared = rules[0] ? trunk.slice(0, trunk.indexOf(rules[0])) : trunk;
+    const { source, shared, rules, outputs } = outlineOf(graph);
     const spark = withoutUndefined({
       app_name: job.appName || undefined,
       configs: isBlank(job.configs) ? undefined : job.configs,
@@ -90,9 +85,8 @@ class Exporter {
       input,
       transformations: this.transforms(shared, 0, true),
       validations: rules.length > 0 ? this.validations(rules) : undefined,
-      outputs: graph.destinations.map((node) => {
-        const own = graph.mainChain(node).slice(shared.length + 1, -1);
-        for (const transform of own.filter((each) => each.type === 'stop_if_empty' && !trunk.includes(each))) {
+      outputs: outputs.map(({ destination: node, own, branch }) => {
+        for (const transform of branch.filter(({ type }) => type === 'stop_if_empty')) {
           this.note(transform, 'Sparquet would skip the whole run, not this branch.');
         }
         return withoutUndefined({
@@ -134,11 +128,7 @@ class Exporter {
   }
 
   private transform(node: JobNode, depth: number): JsonObject {
-    if (++this.written > MAX_EXPORTED_TRANSFORMS || depth > MAX_NESTED_JOINS) {
-      throw new CompileError(
-        'The job’s joins nest too deeply, or share too many steps, to be written as JSON. Use PySpark.',
-      );
-    }
+    refuseHugeTree(++this.written, depth);
     const values: JsonObject = { type: node.type, ...this.ownValues(node) };
     if (node.type === 'repartition') this.note(node, 'Sparquet has repartition from 0.12, and refuses it before.');
     else if (!SPARQUET_TRANSFORMS.has(node.type))
@@ -223,7 +213,7 @@ class Exporter {
 }
 
 /** Sparquet always needs `on`, and takes it for a condition only if it has a space. */
-function joinFields(values: JsonObject): JsonObject {
+export function joinFields(values: JsonObject): JsonObject {
   const condition = asText(values.on) || 'TRUE = TRUE';
   return {
     on: joinKeys(values) ?? (condition.includes(' ') ? condition : `( ${condition} )`),

@@ -4,7 +4,7 @@ import { isBlank } from '../metamodel/shapes';
 import { shapedValues } from '../metamodel/walk';
 import type { JobFiles } from '../model/files';
 import { JOB_VERSION, readJob, type JobNode } from '../model/job';
-import { asObject, asText, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
+import { asObject, asText, asTexts, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
 import { lineAt, parseJson } from '../syntax/json-document';
 import { placeholderNames } from '../syntax/placeholders';
 import { layOut } from '../layout/lay-out';
@@ -46,7 +46,9 @@ export async function importJob(text: string, files: JobFiles, specFolder = ''):
   let importer = importNodes(spec, rebase, false);
   const { job: expanded } = await expandIncludes(readJob({ nodes: importer.nodes }), files);
   const included = expanded.nodes.filter(({ includedBy }) => includedBy);
-  const usesIngestionTime = mentionsIngestionTime(expanded.nodes.map(({ values }) => values));
+  const usesIngestionTime = expanded.nodes.some(
+    ({ values }) => mentionsIngestionTime(values) || mergesEveryColumn(values),
+  );
   if (usesIngestionTime && !asObject(spec.input).keep_ingestion_ts) importer = importNodes(spec, rebase, true);
 
   const { notes } = importer;
@@ -77,6 +79,10 @@ export async function importJob(text: string, files: JobFiles, specFolder = ''):
   });
   return { job, notes };
 }
+
+/** `UPDATE SET *` and `INSERT *` need each column of the table, and one that Sparquet has filled has `ingestion_ts`. */
+const mergesEveryColumn = ({ merge_actions: actions }: JsonObject): boolean =>
+  asTexts(actions).some((action) => action.endsWith('*'));
 
 function readSpec(text: string): JsonObject {
   const { value, syntaxErrors } = parseJson(text);

@@ -1,25 +1,60 @@
 /** Sparquet's job is one source, one list of steps, one list of rules, and then outputs. These are the graphs that it is not. */
 import { incrementOf } from '../catalog/io/incremental';
 import { fileColumnOf, mayBeMissing } from '../catalog/io/source';
+import { CompileError } from '../codegen/compile-error';
 import type { Graph } from '../model/graph';
 import { withImpliedViews } from '../model/implied-views';
 import type { JobNode } from '../model/job';
 import { linked, nameOfHandle } from '../model/links';
 import { ruleRuns } from '../model/rule-runs';
 
+const MAX_EXPORTED_TRANSFORMS = 100_000;
+const MAX_NESTED_JOINS = 50;
+
 /** From the first destination's source on, the nodes that lie on the main chain of every destination of that source. */
-export function trunkOf(graph: Graph): JobNode[] {
+function trunkOf(graph: Graph): JobNode[] {
   const [first = [], ...others] = graph.destinations.map((destination) => graph.mainChain(destination).slice(0, -1));
   const ofSameSource = others.filter(([source]) => source === first[0]);
   return first.filter((node, depth) => ofSameSource.every((chain) => chain[depth] === node));
 }
 
+export interface Outline {
+  source: JobNode | undefined;
+  /** The steps before the rules. */
+  shared: JobNode[];
+  rules: JobNode[];
+  /** `own` is its steps after the shared ones, and `branch` those of them that some other output lacks. */
+  outputs: { destination: JobNode; own: JobNode[]; branch: JobNode[] }[];
+}
+
+/** The parts of a graph that has no misfits. */
+export function outlineOf(graph: Graph): Outline {
+  const [source, ...trunk] = trunkOf(graph);
+  const rules = trunk.filter(({ type }) => type === 'rule');
+  const shared = rules[0] ? trunk.slice(0, trunk.indexOf(rules[0])) : trunk;
+  const outputs = graph.destinations.map((destination) => {
+    const chain = graph.mainChain(destination).slice(1, -1);
+    return { destination, own: chain.slice(shared.length), branch: chain.slice(trunk.length) };
+  });
+  return { source, shared, rules, outputs };
+}
+
+/** The language is a tree, so a node that two others use is written out for each. This keeps that finite. */
+export function refuseHugeTree(transforms: number, nestedJoins: number): void {
+  if (transforms > MAX_EXPORTED_TRANSFORMS || nestedJoins > MAX_NESTED_JOINS)
+    throw new CompileError(
+      'The job’s joins nest too deeply, or share too many steps, to be written as JSON. Use PySpark.',
+    );
+}
+
 /** A line for each node that the language has no place for. The graph is linked past its muted nodes. */
-export function misfitsOf(graph: Graph): string[] {
+export function misfitsOf(graph: Graph, { takesLists = false } = {}): string[] {
   const live = graph.upstreamOf(graph.destinations).filter(({ muted }) => !muted);
   const trunk = trunkOf(graph);
   const [rules = []] = ruleRuns(trunk);
   const seen = viewsSeen(graph);
+  const hasPlace = (handle: string): boolean =>
+    ['input', 'with'].includes(handle) || (takesLists && handle.startsWith('with.'));
 
   function* reasonsOf(node: JobNode): Iterable<string> {
     for (const { handle, from, source } of graph.edgesInto(node)) {
@@ -29,7 +64,7 @@ export function misfitsOf(graph: Graph): string[] {
         yield `It reads the port ${from}, and Sparquet’s steps have one output.`;
       else if (view !== undefined && !seen.get(node.id)?.has(`${view.toLowerCase()} ${from}`))
         yield `Sparquet has no way to give a query ${from} as the view ${view}.`;
-      else if (view === undefined && !['input', 'with'].includes(handle) && node.type !== 'include')
+      else if (view === undefined && !hasPlace(handle) && node.type !== 'include')
         yield `Sparquet has no place for its link to ${from}.`;
     }
     if (node.type !== 'source' && node.links.length === 0) yield 'Only a source can start a flow in Sparquet.';

@@ -12,7 +12,8 @@ import type { JobNode } from '../model/job';
 import { nameOfHandle } from '../model/links';
 import { asObject, asText, asTexts, type JsonObject } from '../syntax/json';
 import { call, list, literal, type Python } from '../syntax/python';
-import { aggregates, conjuncts, isScalar, MARK, markedQuery, namesIn, readsAllColumns, selectsEverything } from './sql';
+import { conjuncts } from '../syntax/sql/condition-text';
+import { aggregates, isScalar, MARK, markedQuery, namesIn, readsAllColumns, selectsEverything } from './sql';
 
 export interface Passage {
   python: Python;

@@ -6,7 +6,8 @@ import { table, type Table } from '../run/events';
 import { counted } from '../run/wording';
 import { asText, asTexts, type Json } from '../syntax/json';
 import { listed } from '../text/spelling';
-import { conjuncts, soleCondition } from './sql';
+import { conjuncts } from '../syntax/sql/condition-text';
+import { soleCondition } from './sql';
 
 export type TraceEffect = 'dropped' | 'multiplied' | 'merged' | 'reduced' | 'inferred' | 'lost' | 'note';
 

@@ -60,23 +60,6 @@ export function namesIn(sql: string, qualifier?: string): string[] {
   return tokens.filter(({ kind }, at) => (kind === 'word' || kind === 'quoted') && !isOthers(at)).map(nameOf);
 }
 
-/** What AND joins at the top of a condition. */
-export function conjuncts(condition: string): string[] {
-  const parts: string[] = [];
-  let [start, depth, inBetween] = [0, 0, false];
-  for (const token of tokensOf(condition)) {
-    depth += Number(['(', '[', 'CASE'].includes(token.key)) - Number([')', ']', 'END'].includes(token.key));
-    if (depth !== 0) continue;
-    if (token.key === 'OR') return [condition];
-    if (token.kind === 'end' || (token.key === 'AND' && !inBetween)) {
-      parts.push(condition.slice(start, token.start).trim());
-      start = token.end;
-    }
-    if (token.key === 'BETWEEN' || token.key === 'AND') inBetween = token.key === 'BETWEEN';
-  }
-  return parts.length > 1 && parts.every((part) => parseSqlExpression(part).whole) ? parts : [condition];
-}
-
 export interface MarkedQuery {
   query: string;
   /** The indexes of the views whose rows can be among those that it gives. */

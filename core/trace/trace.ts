@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { entryOf } from '../catalog/catalog';
 import { startsFlow } from '../catalog/ports';
-import { joinKind } from '../catalog/transforms/join';
+import { keepsLeftOnly } from '../catalog/transforms/join';
 import type { Graph } from '../model/graph';
 import type { JobNode } from '../model/job';
 import { linkTo, mainLinkOf } from '../model/links';
@@ -111,7 +111,7 @@ function stepOf(
 
 /** Whether rows of this input can be among those that leave. */
 function givesRows({ type, values }: JobNode, handle: string): boolean {
-  const onlyLooksUp = type === 'check' || (type === 'join' && ['semi', 'anti'].includes(joinKind(values)));
+  const onlyLooksUp = type === 'check' || (type === 'join' && keepsLeftOnly(values));
   return handle === 'input' || !onlyLooksUp;
 }
 

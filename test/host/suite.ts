@@ -55,6 +55,9 @@ const CASES: Record<string, () => Promise<void>> = {
       vscode.window.visibleTextEditors.find(({ document }) => document.languageId === language)?.document;
     await vscode.commands.executeCommand('jobgraph.showCompiledJson', uri);
     assert.equal(JSON.parse((await until('the JSON', () => shown('json'))).getText()).input.path, 'orders.csv');
+    await vscode.commands.executeCommand('jobgraph.showSparquetJob', uri);
+    const forSparquet = () => vscode.workspace.textDocuments.find((each) => each.uri.path.endsWith('.sparquet.json'));
+    assert.match((await until('the job for Sparquet', forSparquet)).getText(), /ingestion_ts/);
     await vscode.commands.executeCommand('jobgraph.showPySpark', uri);
     const script = await until('the script', () => shown('python'));
     assert.match(script.getText(), /def build\(/);

@@ -3,7 +3,8 @@ import { Graph } from '../../core/model/graph';
 import { readJob } from '../../core/model/job';
 import type { Json, JsonObject } from '../../core/syntax/json';
 import { cellCondition, rowCondition } from '../../core/trace/cell-conditions';
-import { conjuncts, MARK, markedQuery, overlookingMark, soleCondition } from '../../core/trace/sql';
+import { conjuncts } from '../../core/syntax/sql/condition-text';
+import { MARK, markedQuery, overlookingMark, soleCondition } from '../../core/trace/sql';
 import { countAt, readTrace, traceSummary } from '../../core/trace/trace';
 import { jsonDestination, jsonSource, linked } from '../support/jobs';
 

@@ -1,7 +1,7 @@
 /** The columns that come of two tables. */
 import type { Join } from '../../syntax/sql/ast';
 import { commonType, UNKNOWN } from '../../syntax/sql/data-type';
-import type { Column } from './model';
+import type { Column, FieldPlace } from './model';
 import { columnsNamed, newColumn, type Table } from './table';
 
 /** Past this, a chain of self-joins could double its columns at every transform. */
@@ -36,6 +36,22 @@ export function joinTables(left: Table, right: Table, how: Join['how'], keys: re
     complete: joined.complete && !paired.has(undefined),
     joinKeys: [...folded, ...joined.joinKeys],
   });
+}
+
+/** A join's right input, in which a name that the left has too gets the suffix, and then a number from 2 until it is free. */
+export function withSuffix(right: Table, left: Table, keys: string[], suffix: string, place: FieldPlace): Table {
+  if (!suffix) return right;
+  const repeated = new Set(left.columns.map(({ key }) => key));
+  const taken = new Set([...repeated, ...right.columns.map(({ key }) => key)]);
+  for (const key of keys) repeated.delete(key.toLowerCase());
+  const columns = right.columns.map((column) => {
+    if (!repeated.has(column.key)) return column;
+    let name = column.name + suffix;
+    for (let number = 2; taken.has(name.toLowerCase()); number++) name = column.name + suffix + number;
+    taken.add(name.toLowerCase());
+    return newColumn(name, column.type, place, [column]);
+  });
+  return { ...right, columns };
 }
 
 function foldKey(main: Column | undefined, second: Column | undefined, how: Join['how']): Column | undefined {

@@ -1,11 +1,11 @@
 /** What a transform does to its columns, by the effects that the catalog gives it. */
 import { entryOf } from '../../catalog/catalog';
 import type { ColumnEffect, Reshaped } from '../../metamodel/entry';
-import { joinKind } from '../../catalog/transforms/join';
+import { joinKind, rightSuffixOf } from '../../catalog/transforms/join';
 import { asList, asObject, asText, isObject, type JsonObject, type JsonPath } from '../../syntax/json';
 import { UNKNOWN, type DataType, type StructField } from '../../syntax/sql/data-type';
 import { parseSqlType } from '../../syntax/sql/parse';
-import { joinTables, stackTables } from './combine';
+import { joinTables, stackTables, withSuffix } from './combine';
 import type { Column, FileColumns } from './model';
 import { isRemoved, type Collector } from './resolver';
 import { readColumns } from './read-columns';
@@ -120,7 +120,14 @@ function applyEffect(effect: ColumnEffect, table: Table, reader: NodeReader, fil
     case 'join': {
       const kind = joinKind(values);
       const how = effect.leftOnly ? 'semi' : kind === 'right' || kind === 'full' ? kind : 'inner';
-      const joined = joinTables(aliased(table, 'l'), aliased(second, 'r'), how, effect.keys);
+      const right = withSuffix(
+        aliased(second, 'r'),
+        table,
+        effect.keys ?? [],
+        rightSuffixOf(values),
+        reader.place(['right_suffix']),
+      );
+      const joined = joinTables(aliased(table, 'l'), right, how, effect.keys);
       // Until it says what to join on, its columns are not settled.
       return values.on || kind === 'cross' ? joined : { ...joined, complete: false };
     }

@@ -1,4 +1,4 @@
-import { joinKeys, joinKind } from '../../catalog/transforms/join';
+import { joinKeys, joinKind, rightSuffixOf } from '../../catalog/transforms/join';
 import type { JobNode } from '../../model/job';
 import { asText } from '../../syntax/json';
 import { columnsIn, conjunctsOf, equalSides, type ColumnName } from '../../syntax/sql/conditions';
@@ -32,6 +32,7 @@ export const otherSide = (side: Side): Side => (side === 'left' ? 'right' : 'lef
 export function joinRows(join: JobNode, inputs: BySide<Rows>, columns: NodeColumns): Rows {
   const kind = joinKind(join.values);
   const ownerOf = (name: string): Side | undefined => sideWith(name, columns.input, columns.second);
+  const suffix = rightSuffixOf(join.values).toLowerCase();
   const equated = equatedNames(join, ownerOf);
   const pairs = equated ?? [];
   const doubts = equated ? [] : [IN_DOUBT];
@@ -78,6 +79,8 @@ export function joinRows(join: JobNode, inputs: BySide<Rows>, columns: NodeColum
   return {
     named: new Map(),
     inherited(name, qualifier) {
+      // It may be another column's new name.
+      if (suffix && name.includes(suffix)) return fromEither(name);
       const side = qualifier ?? (folded.includes(name) ? keptSide : ownerOf(name));
       return side ? fromSide(side, name) : fromEither(name);
     },

@@ -2,14 +2,14 @@ import { asText } from '../../syntax/json';
 import { PLACEHOLDER_NAME } from '../../syntax/placeholders';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
-import { COLUMN, invalid, TRANSFORM } from '../../metamodel/shapes';
+import { COLUMN, COUNT, invalid, TRANSFORM } from '../../metamodel/shapes';
 
 export const collect: NodeEntry = {
   ...TRANSFORM,
   type: 'collect',
   title: 'Collect',
   icon: 'symbol-variable',
-  help: 'Saves a column’s distinct values, up to 10,000, as a {{variable}} for later steps. Its rows pass unchanged.',
+  help: 'Saves a column’s distinct values as a {{variable}} for later steps. Its rows pass unchanged.',
   inspectsRows: true,
   fields: () => ({
     column: { label: 'Column', help: 'Its values keep their type; NULL is left out.', shape: COLUMN, required: true },
@@ -20,6 +20,13 @@ export const collect: NodeEntry = {
       example: 'ids',
       required: true,
     },
+    max_values: {
+      label: 'Most values',
+      help: 'More values than this stop the run. 0 sets no limit. A semi join suits many values better.',
+      shape: COUNT,
+      default: 10_000,
+      advanced: true,
+    },
   }),
   summary: (values) => (values.column || values.as ? `${asText(values.column)} → {{${asText(values.as)}}}` : ''),
   validate: (values) =>
@@ -28,6 +35,10 @@ export const collect: NodeEntry = {
       : [],
   python(values, writer) {
     const column = literal(asText(values.column));
-    writer.publish(asText(values.as), call('jg.collect_values', [writer.node, writer.input, column]));
+    const limit = values.max_values === undefined ? undefined : literal(values.max_values);
+    writer.publish(
+      asText(values.as),
+      call('jg.collect_values', [writer.node, writer.input, column], { max_values: limit }),
+    );
   },
 };

@@ -12,9 +12,11 @@ const ACTION: Shape = {
     print_schema: 'The schema, as a tree.',
     count: 'The number of rows.',
     explain: 'Spark’s plan.',
+    pushdown: 'The filters and columns that each source applies as it reads.',
     columns: 'The column names.',
     dtypes: 'The column names and types.',
   },
+  aliases: { printschema: 'print_schema', 'print-schema': 'print_schema' },
 };
 const DEFAULT_ACTIONS = ['show', 'print_schema'];
 

@@ -2,7 +2,7 @@ import { asText, asTexts, type JsonObject } from '../../syntax/json';
 import { call, literal } from '../../syntax/python';
 import type { NodeEntry } from '../../metamodel/entry';
 import type { Shape } from '../../metamodel/field';
-import { BOOLEAN, choiceOf, COLUMNS, either, isBlank, sql, TRANSFORM, twoInputs } from '../../metamodel/shapes';
+import { BOOLEAN, choiceOf, COLUMNS, either, isBlank, sql, TEXT, TRANSFORM, twoInputs } from '../../metamodel/shapes';
 
 const spellings = (how: string, ...others: string[]): [string, string][] =>
   others.flatMap((other) => [other, other.replace('_', '')]).map((other) => [other, how]);
@@ -31,6 +31,10 @@ const SIDE: Shape = { kind: 'choice', values: { left: 'The main input.', right: 
 
 export const joinKind = (values: JsonObject): string => choiceOf(HOW, values.how) ?? 'inner';
 
+export const keepsLeftOnly = (values: JsonObject): boolean => ['semi', 'anti'].includes(joinKind(values));
+
+export const rightSuffixOf = (values: JsonObject): string => (keepsLeftOnly(values) ? '' : asText(values.right_suffix));
+
 /** The key columns, or undefined where `on` is a condition. */
 export function joinKeys({ on }: JsonObject): string[] | undefined {
   if (Array.isArray(on)) return on.length > 0 ? asTexts(on) : undefined;
@@ -53,6 +57,14 @@ export const join: NodeEntry = {
       required: joinKind(values) !== 'cross',
     },
     how: { label: 'Kind', help: 'Which rows to keep.', shape: HOW, default: 'inner' },
+    right_suffix: {
+      label: 'Suffix for repeated names',
+      help: 'Goes after the name of a right column that the left input has too. Without it both keep the name, told apart by l and r.',
+      shape: TEXT,
+      example: '_r',
+      inactive: keepsLeftOnly(values),
+      advanced: true,
+    },
     broadcast: {
       label: 'Broadcast',
       help: 'Copies a small input to every worker, which saves a shuffle. true means the right input.',
@@ -66,19 +78,20 @@ export const join: NodeEntry = {
     return on ? `${joinKind(values)} on ${on}` : joinKind(values);
   },
   otherInputs: (values) => (['anti', 'left'].includes(joinKind(values)) ? 'optional' : 'needed'),
-  columns: (values) => [
-    { kind: 'join', keys: joinKeys(values), leftOnly: ['semi', 'anti'].includes(joinKind(values)) },
-  ],
+  columns: (values) => [{ kind: 'join', keys: joinKeys(values), leftOnly: keepsLeftOnly(values) }],
   python(values, writer) {
     const hinted = values.broadcast === true ? 'right' : choiceOf(SIDE, values.broadcast);
     const left = `${writer.input}${hinted === 'left' ? '.hint("broadcast")' : ''}.alias("l")`;
     const right = `${writer.second}${hinted === 'right' ? '.hint("broadcast")' : ''}.alias("r")`;
-    if (isBlank(values.on)) return writer.assign(call(`${left}.crossJoin`, [right]));
+    const suffix = rightSuffixOf(values);
+    if (isBlank(values.on) && !suffix) return writer.assign(call(`${left}.crossJoin`, [right]));
     const keys = joinKeys(values);
-    const on = keys ? writer.names(keys) : writer.sql(asText(values.on));
+    const on = keys ? writer.names(keys) : writer.sql(asText(values.on) || 'true');
     const how = joinKind(values) === 'cross' ? 'inner' : joinKind(values);
     writer.assign(
-      call(keys ? 'jg.join_on_keys' : 'jg.join_on_condition', [writer.node, left, right, on, literal(how)]),
+      call(keys ? 'jg.join_on_keys' : 'jg.join_on_condition', [writer.node, left, right, on, literal(how)], {
+        right_suffix: suffix ? literal(suffix) : undefined,
+      }),
     );
   },
 };

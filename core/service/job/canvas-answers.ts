@@ -2,12 +2,13 @@ import type { ColumnSet } from '../../analysis/columns/model';
 import type { LintedJob } from '../../diagnostics/lint-job';
 import { locate } from '../../syntax/locate';
 import { blockingProblems, type Problem } from '../../diagnostics/framework/problem';
-import type { CompiledJob, JobAnalysis, ShownColumns } from '../../protocol/language';
+import type { CompiledJob, CompileTarget, JobAnalysis, ShownColumns } from '../../protocol/language';
 import { compileToPySpark } from '../../codegen/compile';
 import { CompileError } from '../../codegen/compile-error';
 import type { ErrorLocation } from '../../codegen/script';
 import { ALLOW_NEW_COLUMNS, newColumnsIntent } from '../../run/remedies';
 import { exportJob } from '../../sparquet/export';
+import { exportRunnable } from '../../sparquet/runnable/export-runnable';
 import { typeText } from '../../syntax/sql/data-type';
 import { Graph } from '../../model/graph';
 import { linkTo } from '../../model/links';
@@ -39,12 +40,12 @@ export function shownColumns({ job, columns }: LintedJob): Pick<JobAnalysis, 'co
   return { columnLists, columnsAt: Object.fromEntries(entries) };
 }
 
-export function compiledJob(linted: LintedJob, to: 'json' | 'pyspark'): Omit<CompiledJob, 'version'> {
+export function compiledJob(linted: LintedJob, to: CompileTarget): Omit<CompiledJob, 'version'> {
   const blockedBy = blockingProblems(linted.problems, { force: true });
   if (blockedBy.length > 0) return { blockedBy, notes: [] };
   try {
     if (to === 'pyspark') return { text: compileToPySpark(linted.job).text, blockedBy, notes: [] };
-    const { spec, notes } = exportJob(linted.job);
+    const { spec, notes } = to === 'json' ? exportJob(linted.job) : exportRunnable(linted);
     return { text: `${JSON.stringify(spec, null, 2)}\n`, blockedBy, notes };
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;

@@ -21,8 +21,8 @@ from ..engine.node import Node
 MAX_COLLECTED_VALUES = 10_000
 
 
-def collect_values(node: Node, df: DataFrame, column: str) -> list[Any]:
-    """A column's distinct values but NULL, in order."""
+def collect_values(node: Node, df: DataFrame, column: str, *, max_values: int = MAX_COLLECTED_VALUES) -> list[Any]:
+    """A column's distinct values but NULL, in order. A `max_values` of 0 sets no limit."""
     values = df.select(F.col(backticked(column)).alias("value"))
     kind = values.schema[0].dataType
     if not isinstance(kind, AtomicType) and kind.typeName() != "void":
@@ -35,12 +35,13 @@ def collect_values(node: Node, df: DataFrame, column: str) -> list[Any]:
     text = F.col("value").cast("string")
     if isinstance(kind, TimestampType):
         text = F.date_format("value", "yyyy-MM-dd HH:mm:ss.SSSSSSXXXXX")
-    distinct = values.filter("value IS NOT NULL").distinct().orderBy("value").limit(MAX_COLLECTED_VALUES + 1)
+    distinct = values.filter("value IS NOT NULL").distinct().orderBy("value")
+    distinct = distinct.limit(max_values + 1) if max_values else distinct
     with node.running():
         found = [row[0] for row in (distinct if as_is else distinct.select(text)).collect()]
-        if len(found) > MAX_COLLECTED_VALUES:
-            advice = "Use a semi join in place of a variable."
-            message = f'"{column}" has more than {MAX_COLLECTED_VALUES:,} different values. {advice}'
+        if max_values and len(found) > max_values:
+            advice = 'Use a semi join in place of a variable, or raise "max_values".'
+            message = f'"{column}" has more than {max_values:,} different values. {advice}'
             raise node.error(message, "column")
     if as_is:
         return [bytes(value) if isinstance(value, bytearray) else value for value in found]

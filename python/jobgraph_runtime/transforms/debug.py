@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 
 from pyspark.sql import DataFrame
 
 from ..engine.node import Node
+
+SCAN_FACT = re.compile(r"\(\d+\) \w*Scan|Location:|ReadSchema:|Pushed\w+:|\w+Filters:|.*\bfilters=")
 
 
 def debug_rows(
@@ -27,6 +30,7 @@ def debug_rows(
         "print_schema": lambda: df.printSchema(),
         "count": lambda: print(f"{df.count():,} rows"),
         "explain": lambda: df.explain(extended),
+        "pushdown": lambda: print(describe_scans(df)),
         "columns": lambda: print(", ".join(df.columns)),
         "dtypes": lambda: print(", ".join(f"{name} {kind}" for name, kind in df.dtypes)),
     }
@@ -35,3 +39,10 @@ def debug_rows(
         for action in ["print_schema"] if node.run.dry_run else actions:
             printers[action]()
     node.run.events.emit("debug", node=node.id, text="\n".join(filter(None, [label, printed.getvalue().rstrip()])))
+
+
+def describe_scans(df: DataFrame) -> str:
+    plan = io.StringIO()
+    with redirect_stdout(plan):
+        df.explain("formatted")
+    return "\n".join(filter(SCAN_FACT.match, plan.getvalue().splitlines())) or "The plan reads no source."

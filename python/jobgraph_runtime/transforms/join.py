@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain, count
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -14,13 +15,38 @@ from ..engine.identifiers import backticked
 from ..engine.node import Node
 
 
-def join_on_keys(node: Node, left: DataFrame, right: DataFrame, keys: Sequence[str], how: str) -> DataFrame:
+def join_on_keys(
+    node: Node, left: DataFrame, right: DataFrame, keys: Sequence[str], how: str, *, right_suffix: str = ""
+) -> DataFrame:
+    if right_suffix:
+        right = right.toDF(*suffixed_names(left.columns, right.columns, keys, right_suffix)).alias("r")
     return guard_keys(node, left, right, keys).join(guard_keys(node, right, left, keys), list(keys), how)
 
 
-def join_on_condition(node: Node, left: DataFrame, right: DataFrame, condition: str, how: str) -> DataFrame:
+def join_on_condition(
+    node: Node, left: DataFrame, right: DataFrame, condition: str, how: str, *, right_suffix: str = ""
+) -> DataFrame:
     (exact,) = exact_comparisons(node.run.spark, [condition], lambda sql: left.join(right, F.expr(sql[0])))
-    return left.join(right, F.expr(node.sql("on", exact)), how)
+    joined = left.join(right, F.expr(node.sql("on", exact)), how)
+    if not right_suffix:
+        return joined
+    names = zip(right.columns, suffixed_names(left.columns, right.columns, (), right_suffix))
+    return joined.selectExpr(
+        "l.*", *(f"r.{backticked(old)}" + ("" if new == old else f" AS {backticked(new)}") for old, new in names)
+    )
+
+
+def suffixed_names(left: Sequence[str], right: Sequence[str], keys: Sequence[str], suffix: str) -> list[str]:
+    """A right name that the left has too gets the suffix, and then a number from 2 until it is free."""
+    repeated = {name.lower() for name in left} - {key.lower() for key in keys}
+    taken = {name.lower() for name in (*left, *right)}
+
+    def free_name(stem: str) -> str:
+        name = next(name for name in chain([stem], (f"{stem}{n}" for n in count(2))) if name.lower() not in taken)
+        taken.add(name.lower())
+        return name
+
+    return [free_name(name + suffix) if name.lower() in repeated else name for name in right]
 
 
 def guard_keys(node: Node, df: DataFrame, other: DataFrame, keys: Sequence[str]) -> DataFrame:
