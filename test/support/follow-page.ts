@@ -68,7 +68,7 @@ function matches(printed: string[], shown: string[]): boolean {
   return isDeepStrictEqual(wanted.length < shown.length ? all.filter((line) => wanted.includes(line)) : all, wanted);
 }
 
-async function jobgraph(args: string[], folder: string, runner: Runner): Promise<Output> {
+export async function jobgraph(args: string[], folder: string, runner: Runner): Promise<Output> {
   const lines: string[] = [];
   const print = (...values: unknown[]): void => void lines.push(format(...values));
   const spies = [
