@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { isPublishedFile } from '../../core/pipeline/model/published';
+import { isSourceNotebook } from '../../core/pipeline/model/notebook-source';
+import { draftOfVersions, isPublishedFile } from '../../core/pipeline/model/published';
 import { notebooksNotice, publishRequest, type PublishedNotebook } from '../../core/protocol/pipeline-editor';
 import type { Canvas, Canvases } from '../canvas/canvas';
 import { asPlainText } from '../../core/run/wording';
@@ -31,7 +32,7 @@ export class Notebooks {
   /** The notebook toolbar passes its editor, the Explorer a file, and the palette nothing. */
   async publish(given?: vscode.Uri | { notebookEditor?: { notebookUri?: vscode.Uri } }): Promise<void> {
     const named = given instanceof vscode.Uri ? given : given?.notebookEditor?.notebookUri;
-    const draft = named ?? vscode.window.activeNotebookEditor?.notebook.uri ?? (await pickDraft());
+    const draft = named ?? vscode.window.activeNotebookEditor?.notebook.uri ?? activeSource() ?? (await pickDraft());
     if (!draft) return;
     if (draft.scheme !== 'file')
       throw new Error('Save the notebook as an .ipynb file first. Its versions go beside it.');
@@ -39,20 +40,24 @@ export class Notebooks {
     for (const unsaved of open.filter(({ uri, isDirty }) => isDirty && uri.toString() === draft.toString())) {
       if (!(await unsaved.save())) throw new Error('The notebook could not be saved, so nothing was published.');
     }
-    const { version, isNew, warning } = await this.spark.ask('jobgraph/publishNotebook', { file: draft.fsPath });
+    const { version, isNew } = await this.spark.ask('jobgraph/publishNotebook', { file: draft.fsPath });
     this.notifyAll();
     const name = path.posix.basename(draft.path);
     const message = isNew
       ? `Published ${name} as version ${version}. A step runs it once you choose that version.`
       : `${name} has not changed since version ${version}, so nothing was published.`;
-    if (warning) void vscode.window.showWarningMessage(asPlainText(`${message} No step can run it: ${warning}`));
-    else void vscode.window.showInformationMessage(asPlainText(message));
+    void vscode.window.showInformationMessage(asPlainText(message));
   }
 
   private notifyAll(): void {
     for (const { uri } of vscode.workspace.textDocuments)
       for (const editor of this.editors.showing(uri)) void notify(editor);
   }
+}
+
+function activeSource(): vscode.Uri | undefined {
+  const document = vscode.window.activeTextEditor?.document;
+  return document && isSourceNotebook(document.lineAt(0).text) ? document.uri : undefined;
 }
 
 function pickDraft(): Promise<vscode.Uri | undefined> {
@@ -71,7 +76,9 @@ async function notify(editor: Canvas): Promise<void> {
   for (const file of await vscode.workspace.findFiles(pattern, '**/node_modules/**', MOST_VERSIONS)) {
     const [, stem, version] = /^(.*)\.versions\/v([1-9]\d*)\.ipynb$/.exec(file.path) ?? [];
     if (stem === undefined) continue;
-    const draft = path.relative(folder.fsPath, file.with({ path: `${stem}.ipynb` }).fsPath).replaceAll(path.sep, '/');
+    const draft = path
+      .relative(folder.fsPath, file.with({ path: draftOfVersions(stem) }).fsPath)
+      .replaceAll(path.sep, '/');
     drafts.set(draft, [...(drafts.get(draft) ?? []), Number(version)]);
   }
   const notebooks = [...drafts].map(([draft, versions]): PublishedNotebook => ({

@@ -11,6 +11,7 @@ import type { Script } from '../codegen/script';
 import type { RunResult } from '../run/result';
 import type { LoadedStep } from './model/load-step';
 import { isQuery, statementsOf, type Cell } from './model/notebook';
+import { markersIn } from './model/notebook-widgets';
 import { type Period, type Pipeline } from './model/pipeline';
 import { RUN_PARAMS } from '../model/run-params';
 import { inPeriod, limitedToPeriod } from './reprocess';
@@ -184,6 +185,7 @@ function cellPython(cell: Cell, cells: Cell[], values: ValueWriter): Python[] {
   return statements.map(({ line, text }, index) =>
     call('jg.SqlStatement', [String(cell.number), values.sql(text)], {
       line: String(line),
+      markers: markersIn(text).length > 0 ? literal(markersIn(text)) : undefined,
       is_query: isQuery(text) ? 'True' : undefined,
       is_target: isLastCell && index === statements.length - 1 ? 'True' : undefined,
     }),

@@ -30,10 +30,10 @@ export interface StepTables {
 
 export interface PipelineRequests {
   'jobgraph/stepTables': { params: { uri: string }; result: StepTables[] };
-  /** `isNew` is false where the latest version says the same. `warning` is why a step would refuse it. */
+  /** `isNew` is false where the latest version says the same. */
   'jobgraph/publishNotebook': {
     params: { file: string };
-    result: { version: number; file: string; isNew: boolean; warning: string | undefined };
+    result: { version: number; file: string; isNew: boolean };
   };
 }
 

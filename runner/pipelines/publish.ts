@@ -1,6 +1,8 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { NotebookError, parseNotebook, runnableCells } from '../../core/pipeline/model/notebook';
+import { databricksFault } from '../../core/pipeline/model/notebook-advice';
+import { isSourceNotebook } from '../../core/pipeline/model/notebook-source';
 import {
   digestOf,
   freeze,
@@ -18,11 +20,9 @@ export interface Publication {
   file: string;
   /** False where the latest version already says the same. */
   isNew: boolean;
-  /** Why a step would refuse this version. */
-  warning: string | undefined;
 }
 
-/** Freezes a saved notebook as its next version. Rejects with a `PlainError`. */
+/** Freezes a saved notebook as its next version, if a step could run it. Rejects with a `PlainError`. */
 export async function publishNotebook(draftFile: string): Promise<Publication> {
   const draft = path.resolve(draftFile);
   const notebook = await readDraft(draft);
@@ -36,30 +36,26 @@ export async function publishNotebook(draftFile: string): Promise<Publication> {
     await mkdir(path.dirname(file), { recursive: true });
     await writeFile(file, await freeze(notebook, version, new Date()), { flag: 'wx' });
   }
-  return { version, file, isNew, warning: refusalOf(notebook) };
+  return { version, file, isNew };
 }
 
 async function readDraft(draft: string): Promise<JsonObject> {
   const refusal = (cause: string): PlainError => new PlainError('config', `${draft} cannot be published. ${cause}`);
-  if (!/\.ipynb$/i.test(draft)) throw refusal('Name an .ipynb file.');
+  const kinds = 'Name an .ipynb file, or a .py or .sql file that Databricks has saved as a notebook.';
+  if (!/\.(ipynb|py|sql)$/i.test(draft)) throw refusal(kinds);
   if (isPublishedFile(draft)) throw refusal('It is a published version already. Publish its draft.');
   try {
-    return parseNotebook(new TextDecoder().decode(await readFile(draft)));
+    const text = new TextDecoder().decode(await readFile(draft));
+    if (!/\.ipynb$/i.test(draft) && !isSourceNotebook(text)) throw new NotebookError(kinds);
+    const notebook = parseNotebook(text);
+    const fault = databricksFault(runnableCells(notebook));
+    if (fault) throw new NotebookError(fault);
+    return notebook;
   } catch (error) {
     throw refusal(
       error instanceof NotebookError
         ? error.message
         : `It cannot be read (${(error as NodeJS.ErrnoException).code}). Check the path.`,
     );
-  }
-}
-
-function refusalOf(notebook: JsonObject): string | undefined {
-  try {
-    runnableCells(notebook);
-    return undefined;
-  } catch (error) {
-    if (error instanceof NotebookError) return error.message;
-    throw error;
   }
 }

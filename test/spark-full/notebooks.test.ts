@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { notebook, notebookStep, sqlStep } from '../support/notebooks';
+import { publishNotebook } from '../../runner/pipelines/publish';
+import { notebook, notebookStep, sourceNotebook, sqlStep } from '../support/notebooks';
 import { pipelineProject, statusesOf, tableLines } from '../support/pipelines';
 import { ENGINES, python, writeFiles } from '../support/spark';
 
@@ -155,4 +156,50 @@ test.concurrent.each(ENGINES)('on %s Spark, a reprocess refuses any read of the 
   expect(again.log.split('\n').filter((line) => /^(allowed|refused|failed)/.test(line))).toEqual(
     attempts.map(() => 'refused'),
   );
+});
+
+test.concurrent('a notebook from Databricks runs, with its widgets tied to the parameters', async () => {
+  const project = await pipelineProject('classic');
+  const source = sourceNotebook(
+    '#',
+    '# MAGIC %md\n# MAGIC # Sales: 100% of them',
+    `dbutils.widgets.text("city", "Natal", "City")
+dbutils.widgets.dropdown(name="mode", defaultValue="load", choices=["load", "look"])
+dbutils.widgets.text("top", "1")
+dbutils.widgets.text("source", "pairs")
+password = dbutils.widgets.get("db_password")
+print("signing in with", password)`,
+    `# DBTITLE 1,Pairs
+# MAGIC %sql
+# MAGIC CREATE WIDGET TEXT least DEFAULT "2";
+# MAGIC CREATE TEMP VIEW pairs AS SELECT n, :city AS city, ':city' AS kept FROM VALUES (1), (2), (3) t(n) WHERE n >= :least;
+# MAGIC SELECT 'shown' AS display, 'x' AS other`,
+    `# A comment above the marker
+%python
+display(_sqldf, streamName="s")
+_sqldf.select(_sqldf.display.alias("again")).display()
+try:
+    if dbutils.widgets.get("mode") == "look":
+        dbutils.notebook.exit("only looked")
+except Exception:
+    pass`,
+    '# MAGIC %sql SELECT * FROM IDENTIFIER(:source) ORDER BY n LIMIT :top',
+    'dbutils.notebook.exit("loaded")',
+    'raise ValueError("past the exit")',
+  );
+  writeFiles(project.folder, { 'moved.py': source });
+  await publishNotebook(`${project.folder}/moved.py`);
+  project.write([notebookStep('moved', { notebook: 'moved.py', params: { city: "d'Oeste :top" } })], {
+    params: { db_password: {} },
+  });
+
+  const looked = await project.run({ paramTexts: { mode: 'look', db_password: 'open-sesame' } });
+  expect(looked.steps).toMatchObject([{ status: 'skipped', reason: 'Cell 4 ended the notebook: only looked' }]);
+  expect(looked.log).toMatch(/signing in with \*\*\*[^]*\| *shown\| *x\|[^]*\|again\|/);
+  const loaded = await project.run({ paramTexts: { db_password: 'open-sesame' } });
+  expect(loaded).toMatchObject({
+    status: 'succeeded',
+    log: expect.stringContaining('Cell 6 ended the notebook: loaded'),
+  });
+  expect(await tableLines('classic', 'silver.moved')).toEqual([["2 d'Oeste :top :city"]]);
 });

@@ -20,6 +20,10 @@ export function notebook(...cells: string[]): JsonObject {
   };
 }
 
+/** As Databricks saves one in a `.py` or `.sql` file, whose comments start with `comment`. */
+export const sourceNotebook = (comment: string, ...cells: string[]): string =>
+  `${comment} Databricks notebook source\n${cells.join(`\n\n${comment} COMMAND ----------\n\n`)}\n`;
+
 export const notebookStep = (name: string, more: JsonObject = {}): JsonObject => ({
   id: name,
   layer: 'silver',

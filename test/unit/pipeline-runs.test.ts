@@ -1,9 +1,10 @@
 /** What is decided about a pipeline's run before Spark starts. */
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readJob } from '../../core/model/job';
 import type { JsonObject } from '../../core/syntax/json';
 import { cellsText, parseNotebook, runnableCells } from '../../core/pipeline/model/notebook';
+import { freeze } from '../../core/pipeline/model/published';
 import { appendedBefore, retryRefusal } from '../../core/pipeline/retry/write-once';
 import { nextTimes, scheduleFault, scheduleInWords } from '../../core/pipeline/model/schedule';
 import { NEW_RESULT, type RunResult } from '../../core/run/result';
@@ -28,10 +29,9 @@ describe('publishing', () => {
     expect(readFileSync(first.file, 'utf8')).not.toContain('an old output');
     expect(await publishNotebook(`${folder}/n.ipynb`)).toMatchObject({ version: 1, isNew: false });
     writeFiles(folder, { 'n.ipynb': notebook('%pip install x') });
-    expect(await publishNotebook(`${folder}/n.ipynb`)).toMatchObject({
-      version: 2,
-      warning: expect.stringContaining('%pip'),
-    });
+    await expect(publishNotebook(`${folder}/n.ipynb`)).rejects.toThrow(/Cell 1, line 1: %pip .*python_packages/);
+    expect(existsSync(`${folder}/n.versions/v2.ipynb`)).toBe(false);
+    writeFiles(folder, { 'n.versions/v2.ipynb': await freeze(notebook('%pip install x'), 2, new Date()) });
     await expect(publishNotebook(first.file)).rejects.toThrow(/Publish its draft/);
     await expect(plan(folder, [notebookStep('n', { version: 2 })])).rejects.toThrow(
       /Cell 1, line 1: %pip .*python_packages/,

@@ -4,7 +4,6 @@ import type { Diagnostic, Report } from '../../diagnostics/framework/diagnostic'
 import { replaceText } from '../../diagnostics/framework/fixes';
 import { isBlank } from '../../metamodel/shapes';
 import { isRunParam } from '../../model/run-params';
-import { paramNamesOf } from '../../params/job-params';
 import { asText, type JsonObject } from '../../syntax/json';
 import { placeholderNames } from '../../syntax/placeholders';
 import { closestMatches, didYouMean, quoted } from '../../text/spelling';
@@ -12,7 +11,7 @@ import { stepFaults } from '../model/fields';
 import { filledBy } from '../model/for-each';
 import type { PipelineContext } from '../model/lint-context';
 import { WRITER_TYPES, type LoadedStep } from '../model/load-step';
-import { paramsNeededBy } from '../model/step-params';
+import { paramsTakenBy } from '../model/step-params';
 
 export const invalidForEach: Diagnostic<PipelineContext> = {
   code: 'invalid-for-each',
@@ -30,7 +29,7 @@ export const invalidForEach: Diagnostic<PipelineContext> = {
 function* unknownParams(owner: LoadedStep): Iterable<Report> {
   // A notebook's Python may read any.
   if (owner.type === 'notebook' || (owner.type === 'job' && !owner.job)) return;
-  const own = owner.job ? [...paramNamesOf(owner.job.job)] : paramsNeededBy(owner);
+  const own = paramsTakenBy(owner);
   const known = [...own, ...placeholderNames(asText(owner.values.table), 'param')].filter((name) => !isRunParam(name));
   for (const [at, set] of owner.forEach.entries()) {
     for (const name of Object.keys(set).filter((each) => !known.includes(each))) {

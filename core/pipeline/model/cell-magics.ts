@@ -3,7 +3,7 @@
 /** Databricks saves a cell of another language as comments. */
 const COMMENTED = /^[ \t]*(?:#|--|\/\/) ?MAGIC(?: |$)/;
 const NEUTRAL = /^\s*(?:$|#|--|\/\/)/;
-const LANGUAGE = /^(\s*)%%?(sql|sparksql|python|pyspark|md-sandbox|md|markdown|scala|r)(?![\w-])/i;
+const LANGUAGE = /^(\s*)%%?(sql|sparksql|python|pyspark|py|md-sandbox|md|markdown|skip|scala|r)(?![\w-])/i;
 // Colab leaves this above the magics that it turns into plain comments.
 const HIDDEN_BY_COLAB = /^# Commented out IPython magic/m;
 
@@ -27,9 +27,11 @@ export function unwrapCell(written: string, language: string): UnwrappedCell | u
   const named = LANGUAGE.exec(code.join('\n'))?.[2]?.toLowerCase();
   if (named)
     return {
-      language: /^(md|markdown)/.test(named) ? 'markdown' : named,
+      language: /^(md|markdown|skip)/.test(named) ? 'markdown' : named.replace(/^py$/, 'python'),
       source: code.join('\n').replace(LANGUAGE, '$1'),
     };
   // Any other magic is refused as it is in Python.
-  return isCommented ? { language: 'python', source: code.join('\n') } : { language, source: written };
+  return isCommented || lines[first]?.trimStart().startsWith('%')
+    ? { language: 'python', source: code.join('\n') }
+    : { language, source: written };
 }

@@ -1,9 +1,12 @@
-/** Reads an `.ipynb`, and decides what each cell is. */
+/** Reads a notebook, and decides what each cell is. */
 import { asList, asObject, asText, asTexts, type Json, type JsonObject } from '../../syntax/json';
 import { lineAt } from '../../syntax/json-document';
 import { codeOnly } from '../../syntax/python-code';
 import { splitStatements, tokenize } from '../../syntax/sql/lexer';
 import { unwrapCell } from './cell-magics';
+import { commandAdvice } from './notebook-advice';
+import { fromSource, isSourceNotebook, withOwnLanguage } from './notebook-source';
+import { partWidgets } from './notebook-widgets';
 
 /** Its message names the cause and the remedy. */
 export class NotebookError extends Error {}
@@ -22,6 +25,7 @@ export interface Statement {
 }
 
 export function parseNotebook(text: string): JsonObject {
+  if (isSourceNotebook(text)) return fromSource(text);
   let notebook: JsonObject;
   try {
     notebook = asObject(JSON.parse(text) as Json);
@@ -30,7 +34,7 @@ export function parseNotebook(text: string): JsonObject {
   }
   if (!Array.isArray(notebook.cells))
     throw new NotebookError('It is not a notebook in format 4. Save it with Jupyter or VS Code.');
-  return notebook;
+  return withOwnLanguage(notebook);
 }
 
 export const sourceOf = ({ source }: JsonObject): string =>
@@ -70,10 +74,14 @@ export function runnableCells(notebook: JsonObject): Cell[] {
       const { language, source } = unwrapped;
       if (language === 'markdown') return [];
       if (language.includes('sql')) {
-        return splitStatements(source).length > 0 ? [{ number, language: 'sql', source }] : [];
+        const { sql, python } = partWidgets(source);
+        const widgets: Cell[] = python ? [{ number, language: 'python', source: python }] : [];
+        return splitStatements(sql).length > 0 ? [...widgets, { number, language: 'sql', source: sql }] : widgets;
       }
       if (!/^(i?python|pyspark)/.test(language)) {
-        throw new NotebookError(`Cell ${number} is in ${language}. A step runs Python and SQL cells only.`);
+        throw new NotebookError(
+          `Cell ${number} is in ${language}. A step runs Python and SQL cells only, so rewrite it in one of those.`,
+        );
       }
       refuseInteractive(number, source);
       return [{ number, language: 'python', source }];
@@ -112,10 +120,9 @@ function refuseInteractive(number: number, source: string): void {
     const start = depth === 0 && !continued ? /^\s*(?:[\w, .]+=(?=\s*(?:%[%\w]|![^=]))\s*)?(?=[%!])/.exec(plain) : null;
     // A string that was blanked leaves spaces, which must not pass for indentation.
     if (start && start[0] === line.slice(0, start[0].length)) {
-      const [command] = line.slice(start[0].length).split(/(?<=\w)\s/);
+      const [command = ''] = line.slice(start[0].length).split(/(?<=\w)\s/);
       throw new NotebookError(
-        `Cell ${number}, line ${index + 1}: ${command} works only in an interactive notebook. Remove it and publish again. ` +
-          'Libraries come from "python_packages" in the cluster’s profile, in jobgraph.json.',
+        `Cell ${number}, line ${index + 1}: ${command} works only in an interactive notebook. ${commandAdvice(command)}`,
       );
     }
     depth += plain.replace(/[^([{]/g, '').length - plain.replace(/[^)\]}]/g, '').length;

@@ -1,4 +1,4 @@
-/** The frozen versions of `name.ipynb`, which lie beside it as `name.versions/v1.ipynb` and so on. */
+/** The frozen versions of `name.ipynb`, which lie beside it as `name.versions/v1.ipynb` and so on. Those of `name.py` are in `name.py.versions`. */
 import type { JobFiles } from '../../model/files';
 import { asList, asObject, withoutUndefined, type JsonObject } from '../../syntax/json';
 import { MAX_FILE_CHARACTERS } from '../../syntax/json-document';
@@ -9,6 +9,8 @@ const PUBLISHED_FORMAT = 1;
 const versionsFolder = (draft: string): string => `${draft.replace(/\.ipynb$/i, '')}.versions`;
 
 export const versionPath = (draft: string, version: number): string => `${versionsFolder(draft)}/v${version}.ipynb`;
+
+export const draftOfVersions = (stem: string): string => (/\.(py|sql)$/i.test(stem) ? stem : `${stem}.ipynb`);
 
 export const isPublishedFile = (file: string): boolean => /\.versions[/\\]v\d+\.ipynb$/.test(file);
 

@@ -18,7 +18,8 @@ import { PIPELINE_VERSION, type PipelineDocument, type Schedule } from '../../pi
 import { versionPath } from '../../pipeline/model/published';
 import { nextTimes, scheduleFault, scheduleInWords } from '../../pipeline/model/schedule';
 import type { StepQuery } from '../../pipeline/model/step-query';
-import { paramsNeededBy } from '../../pipeline/model/step-params';
+import { isRunParam } from '../../model/run-params';
+import { paramsNeededBy, paramsTakenBy } from '../../pipeline/model/step-params';
 import type { Choice, FileModel, Snippet, TypedText } from '../file-model';
 import { itemName, paragraphs, plain } from '../markdown';
 import { withRunParams } from '../../model/run-params';
@@ -158,9 +159,7 @@ function choicesAt(
       return named(item?.notebook?.versions.toReversed().map(String) ?? []);
     case 'step for_each':
     case 'step params':
-      return item && inKey
-        ? named([...paramsNeededBy(item), ...(item.job?.job.params.map(({ name }) => name) ?? [])])
-        : undefined;
+      return item && inKey ? named(paramsTakenBy(item).filter((name) => !isRunParam(name))) : undefined;
     default:
       return undefined;
   }

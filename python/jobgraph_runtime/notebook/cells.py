@@ -7,7 +7,7 @@ import re
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pyspark.sql import DataFrame
@@ -22,7 +22,9 @@ from ..engine.target import Target
 from ..engine.values import plain_text
 from ..stores.warehouse import WAREHOUSE_LAYERS, Warehouse, load_table
 from .commits import finish_own_writes, start_period_table, undo_marked_commits, version_of
+from .databricks import NotebookExit, Widgets, databricks_variables, display_method
 from .read_guard import ReadGuard
+from .wrapping import wrapping
 from .write_guard import WriteGuard
 
 
@@ -47,6 +49,8 @@ class SqlStatement:
     line: int
     is_query: bool = False
     is_target: bool = False
+    markers: Sequence[str] = ()
+    """The widgets that it reads as `:name`."""
 
 
 def run_notebook(
@@ -79,34 +83,53 @@ def run_notebook(
         guard.made_anew = {table} - {target.path}
     version_before = version_of(run, target.path) if writes_itself else -1
 
-    variables = notebook_variables(run, table)
+    widgets = Widgets({name: plain_text(value) for name, value in run.params.items() if value is not None})
+    variables = {**notebook_variables(run, table, dict(widgets.given)), **databricks_variables(widgets)}
+    is_loaded = False
     isolate_session(run)
     run.events.node_state(target.node, "running")
+    additions = [display_method(run.spark)]
     for cell in cells:
         run.cancellation.raise_if_requested()
-        with blaming_cell(run, cell):
-            source = cell.source if isinstance(cell, PythonCell) else exact_statement(run, cell)
-            with reads.watching(), guard.watching():
+        try:
+            with blaming_cell(run, cell):
                 if isinstance(cell, PythonCell):
-                    exec(compiled[cell.number], variables)
+                    with reads.watching(), guard.watching(), wrapping(additions):
+                        exec(compiled[cell.number], variables)
                     continue
-                rows = run.spark.sql(source)
-            if cell.is_query:
-                rows = rows if source == cell.source else rows.toDF(*run.spark.sql(cell.source).columns)
-                _ = rows.schema
-                variables["_sqldf"] = rows
-            if cell.is_target:
-                # Later cells may read the table.
-                load_table(run, rows, target)
-                execute(run)
-                run.plan.outputs, run.cancellation.deferred = [], False
-                guard.emptied.discard(target.path)
-                reads.table = None
+                statement = replace(cell, source=widgets.bind(cell.source, cell.markers))
+                rows = run_statement(run, statement, reads, guard)
+                if cell.is_query:
+                    variables["_sqldf"] = rows
+                if cell.is_target:
+                    # Later cells may read the table.
+                    load_table(run, rows, target)
+                    execute(run)
+                    run.plan.outputs, run.cancellation.deferred = [], False
+                    guard.emptied.discard(target.path)
+                    reads.table = None
+                    is_loaded = True
+        except NotebookExit as ended:
+            said = f"Cell {cell.number} ended the notebook" + (f": {ended}" if str(ended) else ".")
+            if not (writes_itself or is_loaded):
+                raise RunSkipped(said) from None
+            print(said)
+            break
     if writes_itself:
         # A write of no rows empties the period, and no write at all must leave it alone.
         exists = table != target.path and run.spark.catalog.tableExists(table)
         is_written = exists and (table in guard.written or not run.spark.table(table).isEmpty())
         finish_own_writes(run, target, table if is_written else None, version_before, mark)
+
+
+def run_statement(run: Run, statement: SqlStatement, reads: ReadGuard, guard: WriteGuard) -> DataFrame:
+    source = exact_statement(run, statement)
+    with reads.watching(), guard.watching():
+        rows = run.spark.sql(source)
+    if statement.is_query:
+        rows = rows if source == statement.source else rows.toDF(*run.spark.sql(statement.source).columns)
+        _ = rows.schema
+    return rows
 
 
 def exact_statement(run: Run, statement: SqlStatement) -> str:
@@ -121,14 +144,12 @@ def exact_statement(run: Run, statement: SqlStatement) -> str:
     return exact_comparisons(run.spark, [statement.source], analyse)[0]
 
 
-def notebook_variables(run: Run, table: str) -> dict[str, Any]:
-    texts = {name: plain_text(value) for name, value in run.params.items() if value is not None}
+def notebook_variables(run: Run, table: str, texts: dict[str, str]) -> dict[str, Any]:
     interval = {name.upper(): texts.pop(name, None) for name in ("run_id", "run_interval_start", "run_interval_end")}
     layer = table.partition(".")[0]
     return {
         "__name__": "__main__",
         "spark": run.spark,
-        "display": lambda value: value.show() if hasattr(value, "sparkSession") else print(value),
         **{"TABELA_ALVO": table, "CAMADA": layer, "PARAMETROS": texts},
         **{"TARGET_TABLE": table, "LAYER": layer, "PARAMS": texts},
         **interval,
