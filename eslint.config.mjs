@@ -23,6 +23,7 @@ const LAYERS = {
   'core/syntax': ['.', 'sql'],
   'core/catalog': ['formats', 'io', 'rules', 'transforms', 'quality', '.'],
   'core/analysis': ['.', 'columns', 'rows', 'sources'],
+  'core/codegen': ['cuts', '.'],
   'core/diagnostics': ['framework', 'context', 'handlers', '.'],
   'core/sparquet': ['.', 'runnable'],
   'core/pipeline': ['model', 'edit', 'diagnostics', 'retry', 'alerts', '.', 'export'],

@@ -4,12 +4,10 @@ import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { delta, iceberg } from '../core/catalog/formats/tables';
-import { EVENT_PREFIX } from '../core/run/events';
 import type { RunResult } from '../core/run/result';
-import { plainScript } from '../runner/clusters/probe';
-import { findCluster } from '../runner/config/find-clusters';
 import { Runner } from '../runner/runner';
 import { median } from './median';
+import { runInSpark, secondsOf } from './warm-spark';
 
 const NEWEST = 'SELECT *, row_number() OVER (PARTITION BY id ORDER BY seq DESC) AS place FROM changes';
 const INSERT = 'WHEN NOT MATCHED THEN INSERT *';
@@ -34,24 +32,16 @@ const [rows, rounds] = [Number(options.rows), Number(options.rounds)];
 const folder = mkdtempSync(path.join(tmpdir(), 'jobgraph-bench-')).replaceAll(path.sep, '/');
 const runner = new Runner({ local: { connectors: [delta, iceberg] } });
 
-async function secondsOf(work: () => Promise<RunResult>): Promise<number> {
-  const started = performance.now();
-  const { status, error } = await work();
-  if (status !== 'succeeded') throw new Error(error?.message);
-  return (performance.now() - started) / 1000;
-}
-
-async function runPython(code: string): Promise<RunResult> {
-  const text = `from pyspark.sql import SparkSession
-spark = SparkSession.active()
-for key, value in {"": "org.apache.iceberg.spark.SparkCatalog", ".type": "hadoop", ".warehouse": "${folder}", ".cache-enabled": "false"}.items():
+const runPython = (code: string): Promise<RunResult> =>
+  runInSpark(
+    runner,
+    folder,
+    `for key, value in {"": "org.apache.iceberg.spark.SparkCatalog", ".type": "hadoop", ".warehouse": "${folder}", ".cache-enabled": "false"}.items():
     spark.conf.set(f"spark.sql.catalog.bench{key}", value)
 def orders(ids, seq):
     return ids.selectExpr("id", f"{seq} AS seq", "id % 5000 AS customer", f"double((id + {seq}) % 1000) AS amount", f"md5(string(id + {seq})) AS note")
-${code}
-print('${EVENT_PREFIX}{"type": "finished", "status": "succeeded", "seconds": 0}')`;
-  return runner.lease(await findCluster(folder)).run(plainScript(text), {}, {});
-}
+${code}`,
+  );
 
 /** Each round changes a twentieth of the rows, spread over all files, and adds a hundredth. */
 const WRITE_CHANGES = `for round in range(${rounds + 1}):

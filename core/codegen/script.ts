@@ -31,12 +31,16 @@ export interface Inspection {
   nodes: readonly string[];
   /** What to do with one of them: a call of the runtime. `frame` is its DataFrame's variable. */
   statement(link: string, frame: string, values: ValueWriter): Python | undefined;
+  /** Whether it asks for no row. */
+  columnsOnly?: boolean;
   /** Comes before the first node. */
   opening?: Python;
   /** With this the rules are declared, though with no place to write. It ends `build`, and must take them over. */
   afterRules?: Python;
   /** Wraps or replaces the call that reads a source. */
   source?(node: JobNode, read: Python): Python;
+  /** Wraps the call that cuts a deep plan, which `python` writes for a DataFrame. */
+  cut?(frame: string, python: (rows: string) => Python): Python;
   /** Writes a node that is not muted in place of its entry, and says whether it did. */
   rewrite?(node: JobNode, writer: NodeWriter): boolean;
 }

@@ -9,6 +9,7 @@ import { Block } from './block';
 import { batchEdits, type ColumnEdit } from '../metamodel/column-edits';
 import type { CompileOptions } from './compile';
 import { CompileError } from './compile-error';
+import { findCuts, type Cut } from './cuts/cuts';
 import { dependentsOf, replaces, takesSnapshot } from './dependents';
 import type { Names } from './names';
 import type { NodeWriter } from '../metamodel/node-writer';
@@ -53,6 +54,7 @@ export class BuildWriter {
   private readonly frames = new Map<string | undefined, Frame>();
   private readonly enabledFlags = new Map<JobNode, string>();
   private readonly fed: Set<string>;
+  private readonly cuts: Map<string, Cut>;
 
   constructor(
     private readonly job: Job,
@@ -62,6 +64,7 @@ export class BuildWriter {
     private readonly options: CompileOptions,
   ) {
     this.fed = new Set([...fedDestinations(job).keys()].map(({ id }) => id));
+    this.cuts = findCuts(plan.graph, options.inspect);
   }
 
   private get inspection(): Inspection | undefined {
@@ -95,7 +98,7 @@ export class BuildWriter {
     const inspected = new Set(this.plan.inspected.values());
     const run = [first];
     if (this.inspection?.rewrite) return run;
-    for (let last = first; collapses(last) && !inspected.has(last.id);) {
+    for (let last = first; collapses(last) && !inspected.has(last.id) && !this.cuts.has(last.id);) {
       const [next, other] = this.plan.graph.consumersOf(last);
       if (!next || other || !collapses(next)) break;
       run.push((last = next));
@@ -219,6 +222,13 @@ export class BuildWriter {
         const statement = shown && this.inspection.statement(asked, shown.name, this.values);
         if (statement) add(statement);
       }
+    }
+    for (const [link, rows] of outputs) {
+      const cut = this.cuts.get(link);
+      if (!cut) continue;
+      const code = this.inspection?.cut?.(rows.name, cut.python) ?? cut.python(rows.name);
+      this.block.add(chain(`${rows.name} = `, code), { id: node.id }, guards, cut.comment);
+      rows.mayNotRepeat &&= !cut.fixesRows;
     }
     if (!this.isJudging) return;
     if (this.plan.counted.has(node)) add(call('jg.count_source', ['node', frame.name]));

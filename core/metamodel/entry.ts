@@ -31,6 +31,8 @@ export interface NodeEntry {
   mayNotRepeat?(values: JsonObject): boolean;
   /** Whether it needs rows in its inputs other than `input`. By default that is unknown. */
   otherInputs?(values: JsonObject): InputNeed;
+  /** How many copies of an input's plan its own holds. By default one. */
+  timesRead?(values: JsonObject, handle: Handle): number;
   /** Whether it leaves out the rows that it finds invalid. */
   dropsInvalidRows?(values: JsonObject): boolean;
   /** Whether it reads its input's rows by itself, beside passing them on. */

@@ -44,6 +44,7 @@ export function planTrace(graph: Graph, { where, from, nodes }: TraceScope): Ins
       first && link === from
         ? chain(`${frame} = `, start(nodePython(link), frame, graph.upstreamOf([first])))
         : undefined,
+    cut: (frame, python) => call(`${TRACER}.cut`, [frame, chain('lambda _rows: ', python('_rows'))]),
     rewrite(node, writer) {
       if (!ids.has(node.id) || startsFlow(node) || node.type === 'collect') return false;
       if (node.type !== 'destination') writeTraced(node, writer);

@@ -42,6 +42,7 @@ from .engine.literals import (
 from .engine.main import main
 from .engine.params import Param, guess_value
 from .engine.plan import count_source
+from .engine.plan_cuts import cut_plan, stop_pushdown
 from .engine.run import Run
 from .engine.values import column_names, is_on, path_part, plain_items, plain_text, plain_value
 from .inspection.column_statistics import report_statistics

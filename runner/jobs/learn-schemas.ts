@@ -46,7 +46,7 @@ async function analyseNodes(lease: Lease, job: PreparedJob, observer: Observer):
   );
   let firstError: RunFailure | null = null;
   for (let failures = 0; waiting.length > 0 && failures < MAX_FAILING_NODES; failures++) {
-    const inspection = { nodes: waiting.map(({ id }) => id), statement: reportSchema };
+    const inspection = { nodes: waiting.map(({ id }) => id), statement: reportSchema, columnsOnly: true };
     const { result, schemas } = await inspectJob(lease, job, inspection, observer);
     firstError ??= result.error;
     const failed = graph.node(result.error?.node ?? undefined);

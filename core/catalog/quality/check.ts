@@ -60,6 +60,10 @@ export const check: NodeEntry = {
     },
   ],
   inspectsRows: true,
+  timesRead(values, handle) {
+    const rules = handle === 'input' ? rulesIn(values).flatMap(expandRule) : [];
+    return 1 + rules.filter(({ entry }) => entry.rule === 'unique').length;
+  },
   fields: () => ({
     rules: {
       label: 'Rules',

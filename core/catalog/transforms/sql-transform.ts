@@ -1,5 +1,7 @@
 import { asObject, asText, type JsonObject } from '../../syntax/json';
 import { call, dictionary } from '../../syntax/python';
+import { nameOf, tokenize } from '../../syntax/sql/lexer';
+import { parseSqlQuery } from '../../syntax/sql/parse';
 import type { FieldFault, NodeEntry } from '../../metamodel/entry';
 import { invalid, isBlank, NAMED_INPUTS, namedInputs, ONE_INPUT, sql, TRANSFORM } from '../../metamodel/shapes';
 import { DEFAULT_VIEW, viewNameOf } from '../../model/implied-views';
@@ -38,6 +40,13 @@ export const sqlTransform: NodeEntry = {
   summary: (values) => asText(values.query).replace(/\s+/g, ' '),
   validate: viewFaults,
   columns: () => [{ kind: 'query', query: ['query'] }],
+  timesRead(values, handle) {
+    const view = (nameOfHandle(handle) ?? viewNameOf(values)).toLowerCase();
+    const query = asText(values.query);
+    const { roles } = parseSqlQuery(query);
+    const reads = tokenize(query).filter((token) => roles.get(token.start) === 'table');
+    return Math.max(1, reads.filter((token) => nameOf(token).toLowerCase() === view).length);
+  },
   python(values, writer) {
     const query = asText(values.query);
     const views = dictionary(

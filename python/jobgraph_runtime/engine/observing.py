@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pyspark.sql import DataFrame, Observation, SparkSession
+from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
+
+from .spark_log import silence
 
 
 def observe(df: DataFrame, aggregates: Sequence[str]) -> tuple[DataFrame, Callable[[], list[Any]]]:
@@ -14,7 +16,9 @@ def observe(df: DataFrame, aggregates: Sequence[str]) -> tuple[DataFrame, Callab
 
     Between here and the write there must be no sort, limit or join, and no filter that Spark can prove false.
     """
-    quieten_observer(df.sparkSession)
+    # From its first observation on, a session's listener rethrows every error of analysis, and Spark logs the trace.
+    # That includes each question that we ask by trying, such as whether a table exists.
+    silence(df.sparkSession, "org.apache.spark.sql.util.ExecutionListenerBus")
     observation = Observation()
     names = [f"metric_{index}" for index in range(len(aggregates))]
     columns = [F.expr(f"{aggregate} AS {name}") for aggregate, name in zip(aggregates, names)]
@@ -24,12 +28,3 @@ def observe(df: DataFrame, aggregates: Sequence[str]) -> tuple[DataFrame, Callab
         return [observed[name] for name in names]
 
     return df.observe(observation, *columns), values
-
-
-def quieten_observer(spark: SparkSession) -> None:
-    """From its first observation on, a session's listener rethrows every error of analysis, and Spark logs the trace.
-
-    That includes each question that we ask by trying, such as whether a table exists.
-    """
-    log4j: Any = spark._jvm.org.apache.logging.log4j  # type: ignore[union-attr]
-    log4j.core.config.Configurator.setLevel("org.apache.spark.sql.util.ExecutionListenerBus", log4j.Level.FATAL)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame
@@ -81,6 +81,14 @@ class Tracer:
                 findings += passage.explain(node, inputs, outputs)
         self._report(node, outputs, findings)
         return outputs[0].plain if len(outputs) == 1 else tuple(rows.plain for rows in outputs)
+
+    def cut(self, df: DataFrame, cut: Callable[[DataFrame], DataFrame]) -> DataFrame:
+        """Cuts the plan of the marked twin, if there is one."""
+        if (traced := self._rows.get(id(df))) is None:
+            return cut(df)
+        rows = Rows.of(cut(traced.marked), traced.count)
+        self._rows[id(rows.plain)] = rows
+        return rows.plain
 
     def _condition_on(self, node: Node, df: DataFrame) -> Column:
         (exact,) = exact_comparisons(node.run.spark, [self._condition], lambda sql: df.selectExpr(*sql))
