@@ -7,6 +7,7 @@ import type { SessionInfo } from '../../core/run/sessions';
 import { addressText, isListening, requireReachable } from '../config/addresses';
 import { cancelDeadline } from '../execution/cancel-deadline';
 import type { Execution, ExecutionEnd } from '../execution/execution';
+import { sparkJavaOptions } from '../setup/class-archive';
 import { withJars } from '../setup/jars';
 import { findJava } from '../setup/prerequisites';
 import { eitherSignal, notifyPhase, unlessAborted } from '../system/observer';
@@ -145,11 +146,13 @@ export class Session {
     const { cluster, settings, observer } = execution;
     await (plan.url ? requireReachable(cluster, plan.url, observer.signal) : findJava(settings));
     const configs = plan.url ? plan.needs.configs : await withJars(plan.needs, settings, plan.python, observer);
+    const start = { settings, python: plan.python, jars: configs['spark.jars'] };
+    const javaOptions = plan.url ? '' : await sparkJavaOptions(start, observer);
     await this.retire();
     this.enter('starting');
     const message = plan.url ? `Connecting to ${this.cluster}` : before ? 'Restarting Spark' : 'Starting Spark';
     notifyPhase(observer, 'starting', message);
-    const live = (this.live = await startSession(plan, configs, execution));
+    const live = (this.live = await startSession(plan, configs, javaOptions, execution));
     void live.host.gone.then(() => {
       if (this.live !== live) return;
       this.live = undefined;

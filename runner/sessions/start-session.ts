@@ -2,6 +2,7 @@ import { explainConnectFailure, explainLaunchFailure } from '../../core/clusters
 import { addressText } from '../config/addresses';
 import { splitSecretConfigs, withRedaction, type Execution } from '../execution/execution';
 import { secretNamesIn } from '../config/secrets';
+import { pathOption } from '../setup/class-archive';
 import { onAbort } from '../system/observer';
 import { Host } from './host';
 import type { SessionPlan } from './session-plan';
@@ -20,6 +21,7 @@ export interface LiveSession {
 export async function startSession(
   plan: SessionPlan,
   all: Record<string, string>,
+  javaOptions: string,
   execution: Execution,
 ): Promise<LiveSession> {
   const { cluster, secrets, settings, observer } = execution;
@@ -30,7 +32,7 @@ export async function startSession(
     ...sparkEnvironment(settings, plan.python, plan.pythonPackages),
     SPARK_LOCAL_IP: '127.0.0.1',
     // What the JVM leaves behind goes with the session's folder.
-    SPARK_SUBMIT_OPTS: `"-Djava.io.tmpdir=${folder.replaceAll('\\', '/')}" ${process.env.SPARK_SUBMIT_OPTS ?? ''}`,
+    SPARK_SUBMIT_OPTS: `${pathOption('-Djava.io.tmpdir', folder)} ${javaOptions}`,
   }));
   const lines: string[] = [];
   const asked = host.ask(

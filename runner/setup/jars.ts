@@ -13,9 +13,14 @@ import { findJava } from './prerequisites';
 
 const RESOLVER_CONFIGS = ['spark.jars.repositories', 'spark.jars.excludes', 'spark.jars.ivySettings'];
 
+const FIND_HOME = `import importlib.util, os, subprocess, sys
+home = os.environ.get("SPARK_HOME") or importlib.util.find_spec("pyspark").submodule_search_locations[0]`;
+
+const LIST_JARS = `${FIND_HOME}
+print(*os.listdir(os.path.join(home, "jars")))`;
+
 // Python finds Spark's launcher, and can start it on Windows, where it is a batch file.
-const RUN_TOOL = `import importlib.util, os, subprocess, sys
-home = os.environ.get("SPARK_HOME") or importlib.util.find_spec("pyspark").submodule_search_locations[0]
+const RUN_TOOL = `${FIND_HOME}
 tool = os.path.join(home, "bin", sys.argv[1] + (".cmd" if os.name == "nt" else ""))
 sys.exit(subprocess.call([tool, *sys.argv[2:]], env={**os.environ, "SPARK_HOME": home}))`;
 
@@ -65,7 +70,12 @@ export async function withJars(
       for (const name of await readdir(fetched)) await rename(path.join(fetched, name), path.join(folder, name));
     }),
   );
-  const names = (await readdir(folder)).filter((name) => name.endsWith('.jar'));
+  // Spark would copy each at every start, and then load its own. Ivy puts the group before a jar's name.
+  const { output } = await runProcess([python, '-c', LIST_JARS], { env: sparkEnvironment(settings, python) });
+  const sparkHas = new Set(output.flatMap((line) => line.split(' ')));
+  const names = (await readdir(folder)).filter(
+    (name) => name.endsWith('.jar') && !sparkHas.has(name.slice(name.indexOf('_') + 1)),
+  );
   const urls = names.map((name) => pathToFileURL(path.join(folder, name)).href.replaceAll(',', '%2C'));
   return mergeNeeds({ configs }, { configs: { 'spark.jars': urls.join(',') } }).configs;
 }

@@ -8,6 +8,7 @@ import { PlainError } from '../../core/run/failure';
 import { IS_WINDOWS } from '../system/processes';
 import { secretNamesIn } from '../config/secrets';
 import { mirrorEnvironment, sparkEnvironment } from '../config/spark-environment';
+import { sparkJavaOptions } from '../setup/class-archive';
 import { confArguments, sparkTool, withJars } from '../setup/jars';
 import { findJava, findPython } from '../setup/prerequisites';
 import { pythonPackagesFolder, SPARK_VERSION, sparkPython } from '../setup/python-environment';
@@ -65,6 +66,7 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
   const archives = (await libraryArchives(settings, python, missing, observer)).map((file) => pathToFileURL(file).href);
   if (archives.length > 0) configs[PY_FILES] = [configs[PY_FILES], ...archives].filter(Boolean).join(',');
 
+  const start = ours && driverIsHere && { settings, python: ours.python, jars: configs['spark.jars'] };
   const env = {
     ...(ours
       ? sparkEnvironment(settings, ours.python, pythonPackages)
@@ -74,6 +76,7 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
     // Other machines do not have our Python.
     ...(!allHere && { PYSPARK_PYTHON: process.env.PYSPARK_PYTHON }),
     ...(!driverIsHere && { PYSPARK_DRIVER_PYTHON: undefined }),
+    ...(start && { SPARK_SUBMIT_OPTS: await sparkJavaOptions(start, observer) }),
     ...(allHere && { SPARK_LOCAL_IP: '127.0.0.1' }),
     ...(driverIsHere && secrets.requireAll(names)),
     SPARK_REMOTE: undefined,

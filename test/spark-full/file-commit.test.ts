@@ -10,6 +10,7 @@ import { sparkPython } from '../../runner/setup/python-environment';
 import { pytestCommand } from '../../scripts/python-tools';
 import { destination, job, source, type Node } from '../spark/run/jobs';
 import { scratchFolder } from '../support/scratch';
+import { quickStart } from '../support/servers';
 
 function inNamespace(command: string[], env: NodeJS.ProcessEnv, cwd?: string) {
   const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 26 };
@@ -42,8 +43,7 @@ test.concurrent(
     const { python } = await sparkPython(withDefaults(), {});
     const env = {
       PYTHONPATH: path.resolve('python'),
-      SPARK_LOCAL_IP: '127.0.0.1',
-      JAVA_TOOL_OPTIONS: '-XX:TieredStopAtLevel=1',
+      ...(await quickStart()),
     };
     const { stdout } = await inNamespace([python, path.resolve('test/spark-full/mounted_runs.py')], env, folder);
     const seen = stdout.split('\n').flatMap((line) => (line.startsWith('seen ') ? [JSON.parse(line.slice(5))] : []));

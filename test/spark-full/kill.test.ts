@@ -5,6 +5,7 @@ import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { parseJob } from '../../core/model/job';
 import { compileToPySpark } from '../../core/codegen/compile';
+import { quickStart } from '../support/servers';
 import { python, runJob, scratchFolder, writeFiles } from '../support/spark';
 import { destination, ending, ids, job, lines, source } from '../spark/run/jobs';
 
@@ -18,7 +19,7 @@ it('keeps the old data when the run is killed during an overwrite, and the next 
   writeFiles(folder, { 'slow.py': compileToPySpark(slow, { standalone: true }).text });
 
   const executable = await python<string>('result = sys.executable');
-  const env = { ...process.env, SPARK_LOCAL_IP: '127.0.0.1', JAVA_TOOL_OPTIONS: '-XX:TieredStopAtLevel=1' };
+  const env = { ...process.env, ...(await quickStart()) };
   const child = spawn(executable, ['slow.py'], { cwd: folder, env, stdio: 'ignore' });
   onTestFinished(() => void child.kill('SIGKILL'));
   const staged = (): string[] => readdirSync(out, { recursive: true, encoding: 'utf8' });

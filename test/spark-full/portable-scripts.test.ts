@@ -9,9 +9,10 @@ import { sparkPython } from '../../runner/setup/python-environment';
 import { oldestSparkPython } from '../../scripts/python-tools';
 import { jsonDestination, linked, writtenRows } from '../support/jobs';
 import { scratchFolder, writeFiles } from '../support/scratch';
+import { quickStart } from '../support/servers';
 
 const run = promisify(execFile);
-const ENV = { ...process.env, SPARK_LOCAL_IP: '127.0.0.1', JAVA_TOOL_OPTIONS: '-XX:TieredStopAtLevel=1' };
+const environment = async (): Promise<NodeJS.ProcessEnv> => ({ ...process.env, ...(await quickStart()) });
 
 const JOB = {
   version: 1,
@@ -61,7 +62,7 @@ describe.concurrent.each(Object.entries(PYTHONS))('on %s', (_, findPython) => {
       renameSync(path.join(root, 'project'), moved);
       expect(existsSync(path.join(moved, 'jobgraph_runtime'))).toBe(!options.includes('--standalone'));
       const script = [path.join(moved, 'job.py'), '--param', 'least=5'];
-      const { stdout } = await run(await findPython(), script, { cwd: scratchFolder(), env: ENV });
+      const { stdout } = await run(await findPython(), script, { cwd: scratchFolder(), env: await environment() });
       expect(stdout).toMatch(/main: wrote 1 rows to out\/main \(overwrite\)\nThe run succeeded/);
       expect(writtenRows(moved, 'out/main')).toEqual(ROWS);
     },
@@ -72,7 +73,7 @@ describe.concurrent.each(Object.entries(PYTHONS))('on %s', (_, findPython) => {
     writeFiles(root, { 'scripts/job.py': (await compile(root)).stdout });
     await run(python, ['-m', 'pip', 'install', '-q', '--target', 'site', wheel], { cwd: root });
     const script = ['scripts/job.py', '--base-path', 'project', '--param', 'least=5'];
-    await run(python, script, { cwd: root, env: { ...ENV, PYTHONPATH: path.join(root, 'site') } });
+    await run(python, script, { cwd: root, env: { ...(await environment()), PYTHONPATH: path.join(root, 'site') } });
     expect(writtenRows(root, 'project/out/main')).toEqual(ROWS);
   });
 });

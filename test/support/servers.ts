@@ -3,14 +3,17 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
+import path from 'node:path';
 
 import { FORMATS } from '../../core/catalog/formats/formats';
+import { delta } from '../../core/catalog/formats/tables';
 import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
 import { connectorNeeds } from '../../runner/execution/execution';
 import { startProcess } from '../../runner/system/processes';
 import { supervisorIn, writeRuntime } from '../../runner/system/runtime-folder';
 import { sparkEnvironment } from '../../runner/config/spark-environment';
 import { withDefaults } from '../../runner/config/settings';
+import { pathOption, sparkJavaOptions } from '../../runner/setup/class-archive';
 import { confArguments, sparkTool, withJars } from '../../runner/setup/jars';
 import { sparkPython } from '../../runner/setup/python-environment';
 import { scratchFolder } from './scratch';
@@ -34,6 +37,15 @@ export const TINY_DATA_CONFIGS = {
 export const TEST_CONNECTORS = FORMATS.filter(({ format }) =>
   ['delta', 'iceberg', 'avro', 'postgresql'].includes(format),
 );
+
+/** Variables for a Spark that a test starts by itself. */
+export async function quickStart(): Promise<{ SPARK_LOCAL_IP: string; SPARK_SUBMIT_OPTS: string }> {
+  const settings = withDefaults();
+  const { python, sparkVersion } = await sparkPython(settings, {});
+  const { 'spark.jars': jars } = await withJars(connectorNeeds(delta, sparkVersion), settings, python, {});
+  const archive = await sparkJavaOptions({ settings, python, jars }, {});
+  return { SPARK_LOCAL_IP: '127.0.0.1', SPARK_SUBMIT_OPTS: `${archive} -XX:TieredStopAtLevel=1` };
+}
 
 /** Different ports on loopback where nothing listens. */
 export async function freePorts(count: number): Promise<number[]> {
@@ -81,10 +93,7 @@ export async function startStandalone(): Promise<Server & { workFolder: string }
   const [port, workFolder] = [await freePort(), scratchFolder()];
   const url = `spark://127.0.0.1:${port}`;
   const common = ['--host', '127.0.0.1', '--webui-port', '0'];
-  const env = {
-    SPARK_DAEMON_JAVA_OPTS: '-XX:TieredStopAtLevel=1',
-    SPARK_MASTER_OPTS: '-Dspark.master.rest.enabled=false',
-  };
+  const env = { SPARK_MASTER_OPTS: '-Dspark.master.rest.enabled=false' };
   const master = ['org.apache.spark.deploy.master.Master', ...common, '--port', String(port)];
   const killMaster = await startDaemon('spark-class', master, /I have been elected leader/, env);
   const worker = [
@@ -127,8 +136,18 @@ async function startDaemon(
   const { python } = await sparkPython(settings, {});
   const folder = scratchFolder({ 'log4j2.properties': DAEMON_LOGGING });
   await writeRuntime(folder, { withHost: true });
-  const places = { SPARK_CONF_DIR: folder, SPARK_LOCAL_DIRS: folder, SPARK_LOCAL_IP: '127.0.0.1' };
-  const env = { ...sparkEnvironment(settings, python), ...places, ...extra };
+  // Not by SPARK_CONF_DIR, which would change the class path that the archive was made for.
+  const logging = pathOption('-Dlog4j2.configurationFile', path.join(folder, 'log4j2.properties'));
+  const quick = await quickStart();
+  const javaOptions = `${quick.SPARK_SUBMIT_OPTS} ${logging}`;
+  const env = {
+    ...sparkEnvironment(settings, python),
+    SPARK_LOCAL_DIRS: folder,
+    ...quick,
+    SPARK_SUBMIT_OPTS: javaOptions,
+    SPARK_DAEMON_JAVA_OPTS: javaOptions,
+    ...extra,
+  };
   const command = [python, supervisorIn(folder), '--grace=0', ...sparkTool(python, tool), ...args];
   return new Promise((resolve, reject) => {
     const kill = async (): Promise<void> => {
