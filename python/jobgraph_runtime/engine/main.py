@@ -1,10 +1,10 @@
-"""The script's command line."""
+"""Runs a script's job from start to end."""
 
 from __future__ import annotations
 
-import argparse
 import json
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -12,6 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from .arguments import parse_arguments
 from .errors import JobError
 from .events import print_json, print_words
 from .execution import build_and_execute
@@ -24,19 +25,6 @@ from .session import attach_spark, is_driver_remote
 from .signals import cancellable, tagged
 
 
-def parse_arguments(job: Job, arguments: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=f"Runs the job {job.name}.".replace("%", "%%"))
-    parser.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help="a parameter's value")
-    parser.add_argument("--params", metavar="FILE", help="a JSON object of parameters' values")
-    parser.add_argument("--base-path", metavar="PATH", help="where relative paths start; by default, beside the script")
-    parser.add_argument("--check", action="store_true", help="analyse everything, write nothing")
-    parser.add_argument("--full-refresh", action="store_true", help="rebuild what incremental sources feed")
-    parser.add_argument("--attempt", type=int, default=1, metavar="N", help="which try of a pipeline's step this is")
-    parser.add_argument("--events", action="store_true", help="print lines of JSON in place of words")
-    parser.add_argument("--samples", action="store_true", help="with --events, also print a few failing rows")
-    return parser.parse_args(arguments)
-
-
 def params_in(file: str | None) -> dict[str, Any]:
     try:
         return {**json.loads(Path(file).read_bytes())} if file else {}
@@ -47,6 +35,11 @@ def params_in(file: str | None) -> dict[str, Any]:
 def full_base_path(path: str) -> str:
     """Spark's working folder need not be ours."""
     return path if not path or is_absolute(path) else os.path.abspath(path)
+
+
+def is_download(folder: str) -> bool:
+    """Whether spark-submit has fetched the script into this folder, as from S3."""
+    return re.fullmatch(r"spark-[\da-f-]{36}", os.path.basename(folder)) is not None
 
 
 def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None = None) -> int:
@@ -65,7 +58,7 @@ def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None
             run.params = read_params(job.params, options.param, params_in(options.params))
             run.mask_secret_params()
             attach_spark(run, session)
-            if options.base_path is None and is_driver_remote(run):
+            if options.base_path is None and (options.on_glue or is_download(folder) or is_driver_remote(run)):
                 paths.base = ""  # The script is a copy, in a folder that goes when the application ends.
             started = time.monotonic()
             session.enter_context(cancellable(run))

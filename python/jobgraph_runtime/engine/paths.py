@@ -103,7 +103,7 @@ class PathResolver:
         if not self.base:
             raise JobError(
                 f"The path {path} is relative, and this cluster does not share this machine's files. "
-                "Write it in full, or give the cluster a base_path.",
+                "Write it in full, or give the cluster a base_path, which for a script is --base-path.",
                 node=node,
                 field="path",
             )
