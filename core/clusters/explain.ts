@@ -27,6 +27,16 @@ export function explainLaunchFailure(lines: readonly string[]): PlainError {
 
 /** Of a Spark Connect server's first answer. `secret` names the profile's token. */
 export function explainConnectFailure(message: string, address: string, secret: string | undefined): PlainError {
+  const jar = /^ADD JAR (\S+): (.*)/.exec(message);
+  if (jar) {
+    const remedy = 'Correct it, or take it out of "packages" and install it on the server.';
+    return new PlainError('config', `${address} did not take the jar ${jar[1]}: ${sentence(jar[2] ?? '')} ${remedy}`);
+  }
+  const setting = /\[CONFIG_NOT_AVAILABLE\S* Configuration (\S+)/.exec(message)?.[1];
+  if (setting) {
+    const remedy = 'Take it out of the cluster\'s "configs" in jobgraph.json.';
+    return new PlainError('config', `${address} does not allow the setting ${setting}. ${remedy}`);
+  }
   if (/UNAUTHENTICATED|PERMISSION_DENIED|Invalid (access )?token/i.test(message)) {
     return secret
       ? new PlainError('secret', `${address} refused the token. Give ${secret} a valid one.`, { secret })

@@ -11,9 +11,10 @@ import { sparkJavaOptions } from '../setup/class-archive';
 import { withJars } from '../setup/jars';
 import { findJava } from '../setup/prerequisites';
 import { eitherSignal, notifyPhase, unlessAborted } from '../system/observer';
+import { startWithMatchingClient } from './connect-client';
 import type { Host } from './host';
 import { libraryArchives, missingLibraries } from '../setup/python-libraries';
-import { planSession, type LocalStart } from './session-plan';
+import { planSession, type LocalStart, type SessionPlan } from './session-plan';
 import { startSession, type LiveSession } from './start-session';
 
 const PING_MS = 20_000;
@@ -152,7 +153,8 @@ export class Session {
     this.enter('starting');
     const message = plan.url ? `Connecting to ${this.cluster}` : before ? 'Restarting Spark' : 'Starting Spark';
     notifyPhase(observer, 'starting', message);
-    const live = (this.live = await startSession(plan, configs, javaOptions, execution));
+    const begin = (each: SessionPlan): Promise<LiveSession> => startSession(each, configs, javaOptions, execution);
+    const live = (this.live = await startWithMatchingClient(plan, execution, begin));
     void live.host.gone.then(() => {
       if (this.live !== live) return;
       this.live = undefined;

@@ -70,10 +70,13 @@ export async function pythonPackagesFolder(
   python: string,
   requirements: string[],
   observer: Observer,
+  pipOptions: string[] = [],
 ): Promise<string> {
   const name = shortHash([python, await workingPythonVersion(python), requirements.toSorted()]);
   const folder = path.join(settings.cacheFolder, 'python-packages', name);
-  await installOnce(folder, observer, () => pipInstall([python], requirements, ['--target', folder], observer));
+  await installOnce(folder, observer, () =>
+    pipInstall([python], requirements, ['--target', folder, ...pipOptions], observer),
+  );
   return folder;
 }
 

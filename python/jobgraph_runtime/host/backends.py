@@ -9,8 +9,6 @@ from typing import Any
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
-from pyspark import SparkConf, SparkContext
-from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 SWEEP_SECONDS = 300
@@ -71,6 +69,10 @@ class Backend:
 
 class LocalBackend(Backend):
     def __init__(self, start: dict[str, Any]) -> None:
+        # The package pyspark-client, which serves older Connect servers, has none of these.
+        from pyspark import SparkConf, SparkContext
+        from pyspark.java_gateway import launch_gateway
+
         # What the JVM is launched with shows in the process list, so secrets are handed over once it is up.
         launch: Any = launch_gateway
         gateway = launch(SparkConf().setAll(list(start["configs"].items())))

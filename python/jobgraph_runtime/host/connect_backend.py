@@ -49,7 +49,10 @@ class ConnectBackend(Backend):
         session.client.set_retry_policies([OutagePolicy()])
         self.configure(start["configs"] | start["secretConfigs"])
         for package in start["packages"]:
-            session.sql(f"ADD JAR 'ivy://{package}'")
+            try:
+                session.sql(f"ADD JAR 'ivy://{package}'")
+            except Exception as error:
+                raise RuntimeError(f"ADD JAR {package}: {error}") from None
 
     def tag_jobs(self, tag: str) -> None:
         self.spark.clearTags()
@@ -59,4 +62,4 @@ class ConnectBackend(Backend):
         self.spark.interruptTag(tag)
 
     def probe(self) -> None:
-        self.spark.conf.get("spark.sql.session.timeZone")
+        _ = self.spark.version  # Every server tells that, and the client does not remember it.
