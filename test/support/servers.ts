@@ -60,12 +60,13 @@ export const freePort = async (): Promise<number> => (await freePorts(1))[0]!;
 
 export async function startConnectServer(
   more: Partial<StartNeeds> = {},
+  { connectors = TEST_CONNECTORS, env = {} } = {},
 ): Promise<Server & { token: string; log: string[] }> {
   const log: string[] = [];
   const [port, token] = [await freePort(), randomUUID()];
   const settings = withDefaults();
   const { python, sparkVersion } = await sparkPython(settings, {});
-  const needs = mergeNeeds(...TEST_CONNECTORS.map((format) => connectorNeeds(format, sparkVersion)), more);
+  const needs = mergeNeeds(...connectors.map((format) => connectorNeeds(format, sparkVersion)), more);
   const configs = {
     ...TINY_DATA_CONFIGS,
     ...(await withJars(needs, settings, python, {})),
@@ -81,7 +82,7 @@ export async function startConnectServer(
       'spark-internal',
     ],
     /Spark Connect server started/,
-    { SPARK_CONNECT_AUTHENTICATE_TOKEN: token },
+    { SPARK_CONNECT_AUTHENTICATE_TOKEN: token, ...env },
     log,
   );
   // The client sends a token without TLS only to this name.

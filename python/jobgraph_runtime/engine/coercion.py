@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 from pyspark.sql import SparkSession
 
 from .errors import JobError
-from .exact_text import ADVICE, exact_pattern, is_ansi, kind_sql, when_inexact
+from .exact_text import ADVICE, exact_pattern, kind_sql, when_inexact
 from .set_operations import set_operations_in
+from .settings import is_ansi
 from .sql_operands import Comparison, Operand, comparisons_in
 from .sql_probes import Analyse, Edit, answer_in, edited, failure_of, probe_sql
 

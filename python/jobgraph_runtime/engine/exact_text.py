@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from pyspark.sql import SparkSession
-
 from .literals import sql_value
 from .sql_operands import Use
 
@@ -19,10 +17,6 @@ FRACTIONS: dict[Use, str] = {
     "order": r" *[-+]?[0-9]*\.?[0-9]*(?:[eE][-+]?[0-9]+)? *",
 }
 ADVICE = "Give both one type, with a schema or a cast."
-
-
-def is_ansi(spark: SparkSession) -> bool:
-    return spark.conf.get("spark.sql.ansi.enabled") == "true"
 
 
 def kind_of(type_name: str) -> str:

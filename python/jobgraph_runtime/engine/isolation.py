@@ -6,6 +6,7 @@ import os
 from functools import partial
 from typing import Any
 
+from .restrictions import is_refused_on_serverless
 from .run import Run
 
 
@@ -16,22 +17,19 @@ def isolate_session(run: Run) -> None:
     def views() -> set[str]:
         return {row.viewName for row in spark.sql("SHOW VIEWS").collect() if row.isTemporary}
 
-    def settings() -> dict[str, str]:
-        return {row.key: row.value for row in spark.sql("SET").collect()}
-
-    def restore(earlier_views: set[str], earlier_settings: dict[str, str]) -> None:
+    def restore(earlier_views: set[str]) -> None:
         kept = {target.path.lower() for target in run.plan.written if target.is_view}
         for view in views() - earlier_views:
             if view.lower() not in kept:
                 spark.catalog.dropTempView(view)
-        for key, value in settings().items():
-            if key not in earlier_settings:
-                spark.conf.unset(key)
-            elif value != earlier_settings[key]:
-                spark.conf.set(key, earlier_settings[key])
-        spark.catalog.clearCache()
+        try:
+            spark.catalog.clearCache()
+        except Exception as error:
+            if not is_refused_on_serverless(error):  # Where nothing can be cached either.
+                raise
 
-    run.cleanup.defer(partial(restore, views(), settings()))
+    run.settings.undo_others_at_end()
+    run.cleanup.defer(partial(restore, views()))
     if os.path.isdir(run.paths.base):
         run.cleanup.defer(partial(os.chdir, os.getcwd()))
         os.chdir(run.paths.base)

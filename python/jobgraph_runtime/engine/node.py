@@ -46,6 +46,8 @@ class Node:
 
     def sql(self, field: FieldPath, text: str) -> str:
         """The SQL of one of the node's fields."""
+        if "${" in text:
+            self.run.settings.refuse_variables(text)
         return self.run.source_map.add_sql(self.id, field, text)
 
     def expr(self, field: FieldPath, text: str) -> Column:

@@ -56,5 +56,5 @@ def stop_pushdown(df: DataFrame) -> DataFrame:
 
 
 def shuffle_partitions(run: Run) -> int:
-    setting = str(run.spark.conf.get("spark.sql.shuffle.partitions"))
+    setting = str(run.settings.effective("spark.sql.shuffle.partitions"))
     return int(setting) if setting.isdigit() else DEFAULT_PARTITIONS  # Databricks also takes "auto".

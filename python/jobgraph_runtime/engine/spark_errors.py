@@ -6,6 +6,7 @@ import re
 
 from pyspark.errors import PySparkException
 
+from .restrictions import with_remedy
 from .source_map import without_padding
 
 
@@ -58,7 +59,8 @@ def spark_message(error: BaseException) -> str:
     message = "\n".join(dict.fromkeys([reasons[0], *reasons[1:][-2:]]))
     message = re.sub(r"(?m)^\[[A-Z_\d.]+\] +|\n+== (?:SQL|DataFrame).*==\n(?:.+\n?)*|; line \d+ pos \d+;?", "", message)
     message = re.sub(r" ?\(line \d{3,}, pos \d+\)", "", message)  # The source map's line, and not the user's.
-    return re.sub(r"\n(?:If you did not qualify the name|To tolerate the error on drop).*", "", message).strip()
+    message = re.sub(r"\n(?:If you did not qualify the name|To tolerate the error on drop).*", "", message)
+    return with_remedy(message.strip(), error)
 
 
 def udf_message(error: BaseException) -> str | None:

@@ -128,7 +128,7 @@ class MarkedRows:
         is_zoned = self.source.format in TEXT_FORMATS and any(
             type == TimestampType() for _, type in leaves(self.whole.schema)
         )
-        return self.source.run.spark.conf.get("spark.sql.session.timeZone") if is_zoned else None
+        return self.source.run.settings.time_zone if is_zoned else None
 
     def read(self, floor: Decimal | None) -> DataFrame:
         if self.database:

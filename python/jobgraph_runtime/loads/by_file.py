@@ -76,7 +76,7 @@ class ByFile(Increment):
     by = "file"
 
     def batch(self, source: Source, since: Position | None, until: Position | None, *, moves: bool) -> Batch:
-        source.run.settings.set("spark.sql.sources.parallelPartitionDiscovery.parallelism", str(LISTING_TASKS))
+        source.run.settings.prefer("spark.sql.sources.parallelPartitionDiscovery.parallelism", str(LISTING_TASKS))
         folder, loaded = Folder(source), files_in(since)
         if until:
             names, files = self._between(folder, loaded, files_in(until)), loaded

@@ -14,6 +14,7 @@ from ..engine.errors import JobError
 from ..engine.identifiers import backticked, table_sql
 from ..engine.options import Options
 from ..engine.paths import escape_glob, is_table_name
+from ..engine.restrictions import is_managed_storage
 from ..engine.spark_errors import spark_reasons
 from ..engine.wording import counted
 from .fingerprints import in_types, types_of, without
@@ -59,8 +60,9 @@ class Table:
             feed = self.read(readChangeFeed=True, startingVersion=start + 1, endingVersion=version)
             return feed.drop("_commit_timestamp"), True
         old, new = self.read(versionAsOf=start), self.read(versionAsOf=version)
-        old_files, new_files = set(old.inputFiles()), set(new.inputFiles())
-        if self._is_plain(old_files ^ new_files) and types_of(old).items() <= types_of(new).items():
+        may_open_files = not is_managed_storage(self.detail.location)
+        old_files, new_files = (set(rows.inputFiles() if may_open_files else []) for rows in (old, new))
+        if may_open_files and self._is_plain(old_files ^ new_files) and types_of(old).items() <= types_of(new).items():
             old, new = (
                 self._files(own - other, new) for own, other in [(old_files, new_files), (new_files, old_files)]
             )

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from ..engine.identifiers import table_sql
 from ..engine.options import Options
 from ..engine.paths import is_table_name, join_path, split_location
+from ..engine.restrictions import is_managed_storage
 from ..engine.run import Run
 from ..engine.target import Target
 from ..readers.connectors import read_connector, read_jdbc, read_kafka
@@ -51,15 +52,21 @@ def server_place(node: str, format: str, path: str, options: Options, *, is_jdbc
 
 
 def table_folder(run: Run, node: str, format: str, name: str, options: Options) -> str | None:
-    """Where a catalog would put a table of that name, which need not exist. None if it does not tell."""
+    """Where a catalog would put a table of that name, which need not exist. None if it keeps that to itself."""
     full = iceberg_table(run, node, name, options) if format == "iceberg" else table_sql(name)
     catalog, *parts = (part.strip("`") for part in full.split("."))
-    warehouse = format == "iceberg" and run.spark.conf.get(f"spark.sql.catalog.{catalog}.warehouse", None)
+    warehouse = format == "iceberg" and run.settings.get(f"spark.sql.catalog.{catalog}.warehouse")
     if warehouse and "/" in warehouse:
         return join_path(warehouse, "/".join(parts))
     schema = full.rpartition(".")[0]
     folder = run.spark.catalog.databaseExists(schema) and run.spark.catalog.getDatabase(schema).locationUri
-    return join_path(unquote(folder), parts[-1].lower()) if folder else None
+    return join_path(unquote(folder), parts[-1].lower()) if folder and not is_managed_storage(folder) else None
+
+
+def full_name(run: Run, format: str, path: str) -> str:
+    """With its catalog, since a pipeline's bronze.orders is another table in each."""
+    lacks_catalog = format == "delta" and path.count(".") == 1
+    return (f"{run.spark.catalog.currentCatalog()}.{path}" if lacks_catalog else path).lower()
 
 
 def folder_of(run: Run, node: str, format: str, path: str, options: Options) -> str | None:
@@ -76,10 +83,16 @@ def state_folder(run: Run, target: Target, state: str | None) -> tuple[str, bool
         place = server_place(target.node, target.format, target.path, options, is_jdbc=is_jdbc)
     else:
         folder = folder_of(run, target.node, target.format, target.path, options)
-        place = digest(split_location(folder) if folder else target.path.lower())
+        place = digest(split_location(folder) if folder else full_name(run, target.format, target.path))
     parent, _, name = (folder or target.path).rpartition("/")
     if folder and state is None and not parent.endswith(":/"):  # The top of a bucket has nothing beside it.
         return f"{parent}/{STATE_FOLDER}/of-{name}", True
+    if state is None and not run.paths.base:
+        raise target.error(
+            f"The load's state cannot lie beside {target.path}, and this cluster has no place for relative paths. "
+            'Set the job\'s "state" to a folder that lasts, such as /Volumes/main/etl/state, or give the cluster a '
+            "base_path."
+        )
     root = run.paths.resolve(state or STATE_FOLDER, target.node).rstrip("/")
     return f"{root}/of-{re.sub(r'[^A-Za-z0-9_.]+', '-', name)}-{place}", False
 
@@ -93,7 +106,7 @@ def source_keys(source: Source, measure: str, log_folder: str) -> list[str]:
         return [digest(measure, place)]
     folder = folder_of(source.run, node, source.format, source.path, options)
     if folder is None:
-        return [digest(measure, source.path.lower())]
+        return [digest(measure, full_name(source.run, source.format, source.path))]
     (host, names), (log_host, log_names) = split_location(folder), split_location(log_folder)
     way = posixpath.relpath("/".join(["", *names]) or "/", "/".join(["", *log_names]))
     return [digest(measure, host, names), *([digest(measure, way)] if host == log_host else [])]

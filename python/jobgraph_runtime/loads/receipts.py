@@ -11,10 +11,10 @@ from ..engine.literals import sql_value
 from ..engine.options import Options
 from ..engine.run import Run
 from ..engine.target import Target
-from ..writers.delta import DELTA_LAST_COMMIT, DeltaTarget
+from ..writers.delta import DeltaTarget
+from ..writers.delta_commits import LAST_COMMIT, USER_METADATA, session_tells_commits, shown_changes
 from ..writers.iceberg import IcebergTarget
 
-DELTA_USER_METADATA = "spark.databricks.delta.commitInfo.userMetadata"
 ICEBERG_RECEIPT = "jobgraph.batch"
 CLOCK_SKEW_SECONDS = 3600
 
@@ -42,6 +42,10 @@ class Receipts(ABC):
     def signing(self, number: int, token: str) -> Iterator[None]:
         """Surrounds the commit."""
 
+    def can_sign(self) -> bool:
+        """Whether it would be known that the table has passed over a commit."""
+        return True
+
     def _batch(self, number: int) -> str:
         return f"jobgraph/{self.log_id}/{number}/"
 
@@ -51,7 +55,7 @@ class DeltaReceipts(Receipts):
     target: DeltaTarget
 
     def token_of(self, number: int) -> str | None:
-        if not self.target.exists(self.run):
+        if not self.target.exists(self.run) or self._hides_history():
             return None
         history = self.run.spark.sql(f"DESCRIBE HISTORY {self.target.sql_name(self.run)}")
         batch = self._batch(number)
@@ -61,18 +65,29 @@ class DeltaReceipts(Receipts):
         return next((row[0].partition(batch)[2] for row in history.filter(signed).select("userMetadata").take(1)), None)
 
     def may_have_forgotten(self, begun_at: float) -> bool:
-        return False  # The transaction's id outlasts the history.
+        # The transaction's id outlasts the history, but would also pass over a larger batch of that number.
+        return self._hides_history()
+
+    def can_sign(self) -> bool:
+        return session_tells_commits(self.run) or not self._hides_history()
 
     @contextmanager
     def signing(self, number: int, token: str) -> Iterator[None]:
-        given = Options(self.target.options)
-        own = given.find("userMetadata") or self.run.spark.conf.get(DELTA_USER_METADATA, None)
-        transaction = Options({"txnAppId": f"jobgraph/{self.log_id}", "txnVersion": number})
-        self.target.options = transaction.over(given.without("userMetadata"))
-        with self.run.settings.within(DELTA_USER_METADATA, f"{own or ''} {self._batch(number)}{token}".lstrip()):
+        given, settings = Options(self.target.options), self.run.settings
+        own = given.find("userMetadata") or settings.get(USER_METADATA)
+        receipt = f"{own or ''} {self._batch(number)}{token}".lstrip()
+        session_tells = session_tells_commits(self.run)
+        with settings.preferring(USER_METADATA, receipt) as is_set:
+            signature = {"txnAppId": f"jobgraph/{self.log_id}", "txnVersion": number}
+            options = Options({**signature, "userMetadata": None if is_set else receipt})
+            self.target.options = options.over(given.without("userMetadata"))
             yield
-        if self.run.spark.conf.get(DELTA_LAST_COMMIT, None) is None:
+        has_committed = settings.get(LAST_COMMIT) is not None if session_tells else self.token_of(number) == token
+        if not has_committed:
             raise BatchTakenError
+
+    def _hides_history(self) -> bool:
+        return self.target.exists(self.run) and shown_changes(self.run, self.target.sql_name(self.run)) is None
 
 
 @dataclass

@@ -100,7 +100,9 @@ class State:
     def commit(self, target: Target, df: DataFrame, marks: Sequence[Mark]) -> Written:
         """Writes the rows that lead to `marks`. `finish` must follow."""
         guard = guard_of(target)
-        attempt = self._begin(marks, guard)
+        if guard == "receipt" and (receipts := receipts_of(self.run, target, self.log_id)) and not receipts.can_sign():
+            guard = "none"
+        attempt = self._begin(marks, guard)  # It may start a new log.
         receipts = receipts_of(self.run, target, self.log_id) if guard == "receipt" else None
         try:
             with receipts.signing(attempt.number, attempt.token) if receipts else nullcontext():

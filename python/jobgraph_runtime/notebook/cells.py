@@ -21,6 +21,7 @@ from ..engine.spark_errors import is_spark_error, spark_message
 from ..engine.target import Target
 from ..engine.values import plain_text
 from ..stores.warehouse import WAREHOUSE_LAYERS, Warehouse, load_table
+from ..writers.delta_commits import USER_METADATA
 from .commits import finish_own_writes, start_period_table, undo_marked_commits, version_of
 from .databricks import NotebookExit, Widgets, databricks_variables, display_method
 from .read_guard import ReadGuard
@@ -68,8 +69,10 @@ def run_notebook(
         return
 
     mark = step.commit_tag
-    run.settings.set("spark.databricks.delta.commitInfo.userMetadata", mark)
-    run.settings.set("spark.sql.sources.default", "delta")
+    if not run.settings.prefer(USER_METADATA, mark) and step.is_retry:
+        advice = "So a retry cannot find what the notebook wrote before. Check its tables, then start a new run"
+        raise JobError(f"This cluster does not allow the setting {USER_METADATA}. {advice}.")
+    run.settings.prefer("spark.sql.sources.default", "delta")  # Databricks' own default.
     guard = WriteGuard(run, warehouse, is_retry=step.is_retry)
     if step.is_retry:
         tables = [table for layer in WAREHOUSE_LAYERS for table in warehouse.tables_in(layer)]
@@ -134,6 +137,7 @@ def run_statement(run: Run, statement: SqlStatement, reads: ReadGuard, guard: Wr
 
 def exact_statement(run: Run, statement: SqlStatement) -> str:
     """Guards its comparisons of text with numbers. Spark runs any statement but a query as soon as it is given it."""
+    run.settings.refuse_variables(statement.source)
 
     def analyse(sql: list[str]) -> DataFrame | str:
         if statement.is_query:

@@ -151,7 +151,7 @@ def load_quietly(context: ReadContext, reader: DataFrameReader, paths: str | lis
     """Spark would take a pattern for a folder, to ask whether a stream wrote it, and log a stack trace."""
     if context.run.on_connect or not isinstance(paths, str) or not re.search(r"[*?\[{]", paths):
         return reader.load(paths)
-    with context.run.settings.within("spark.sql.streaming.fileStreamSink.ignoreMetadata", "true"):
+    with context.run.settings.preferring("spark.sql.streaming.fileStreamSink.ignoreMetadata", "true"):
         return reader.load(paths)
 
 

@@ -9,11 +9,20 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, DataType, LongType, MapType, StructType
 
+from ..engine.run import Run
+from ..engine.settings import SettingRefused
 from .listing import Listing
 from .nested import Conversion, FieldNames, convert_leaves, leaves
 from .parquet_footer import nanosecond_columns, read_footer
 
 NANOS_AS_LONG = "spark.sql.legacy.parquet.nanosAsLong"
+
+
+def allow_nanoseconds(run: Run) -> None:
+    """Where the cluster refuses, only files that have such times fail."""
+    if not run.settings.prefer(NANOS_AS_LONG, "true"):
+        refusal = SettingRefused(NANOS_AS_LONG, "Parquet's times in nanoseconds need it. Write them in microseconds")
+        run.plan.explainers.append(lambda error: refusal if "TIMESTAMP(NANOS" in str(error) else None)
 
 
 def convert_nanoseconds(file: Listing, schema: StructType, df: DataFrame, declared: StructType | None) -> DataFrame:

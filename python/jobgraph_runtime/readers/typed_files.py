@@ -15,7 +15,7 @@ from ..engine.node import Node
 from ..engine.options import GivenOptions, Options
 from .context import ReadContext
 from .listing import Listing, file_name, list_files
-from .nanoseconds import NANOS_AS_LONG, convert_nanoseconds
+from .nanoseconds import NANOS_AS_LONG, allow_nanoseconds, convert_nanoseconds
 from .nested import Conversion, FieldNames, convert_leaves, leaves
 
 
@@ -56,7 +56,8 @@ def load_merged(listing: Listing, format: str) -> DataFrame | None:
         return None
     try:
         # An earlier source may have had this turned on.
-        with context.run.settings.within(NANOS_AS_LONG, "true" if NANOS_AS_LONG in context.run.job.configs else None):
+        as_long = "true" if NANOS_AS_LONG in context.run.job.configs else None
+        with context.run.settings.preferring(NANOS_AS_LONG, as_long):
             return listing.load("binaryFile" if format == "binary" else format, options)
     except Exception as error:
         if re.search(r"CANNOT_MERGE_|Failed merging schema|TIMESTAMP\(NANOS", str(error)):
@@ -68,7 +69,7 @@ def load_apart(listing: Listing, format: str, declared: StructType | None) -> di
     """A DataFrame for each schema among the files, by the first file that has it."""
     context = listing.context
     if format == "parquet":
-        context.run.settings.set(NANOS_AS_LONG, "true")
+        allow_nanoseconds(context.run)
     writes: dict[str, list[str]] = defaultdict(list)
     for uri in listing.files:  # The files of one write of Spark's share their schema.
         write = re.search(r"/part-\d+-([\da-f-]{36})[^/]*$", uri)

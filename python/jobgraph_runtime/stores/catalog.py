@@ -46,9 +46,8 @@ def refuse_unfit(run: Run, name: str) -> None:
             'This Spark has no metastore, so it would forget its tables when it stops. Use "warehouse" in place of '
             '"catalog", or set spark.sql.catalogImplementation to hive in the cluster\'s configs.'
         )
-    with suppress(AnalysisException):  # A managed service may not tell its settings.
-        if "iceberg" in (run.spark.conf.get(f"spark.sql.catalog.{name}", None) or ""):
-            raise JobError(f"{name} is an Iceberg catalog, and a pipeline's tables are Delta tables. Choose another.")
+    if "iceberg" in (run.settings.get(f"spark.sql.catalog.{name}") or ""):
+        raise JobError(f"{name} is an Iceberg catalog, and a pipeline's tables are Delta tables. Choose another.")
 
 
 def delta_tables_in(run: Run, layer: str) -> list[str]:
@@ -65,6 +64,7 @@ def delta_tables_in(run: Run, layer: str) -> list[str]:
 
 def forgets_tables(run: Run) -> bool:
     """Whether Spark's catalog lasts only as long as this process."""
-    in_memory = run.spark.conf.get("spark.sql.catalogImplementation") == "in-memory"
-    own_catalog = (run.spark.conf.get("spark.sql.catalog.spark_catalog", None) or "").endswith(".DeltaCatalog")
-    return in_memory and own_catalog and not run.on_connect
+    if run.on_connect:
+        return False
+    in_memory = run.settings.effective("spark.sql.catalogImplementation") == "in-memory"
+    return in_memory and (run.settings.get("spark.sql.catalog.spark_catalog") or "").endswith(".DeltaCatalog")

@@ -70,7 +70,7 @@ def input_files(run: Run, pattern: str, options: Mapping[str, Any] | None = None
     reader = run.spark.read.format("binaryFile").options(**(options or {})).option("recursiveFileLookup", True)
     try:
         # Spark would first ask whether a stream wrote there, and log a stack trace for a pattern or a new path.
-        with run.settings.within(IGNORE_STREAM_METADATA, "true"):
+        with run.settings.preferring(IGNORE_STREAM_METADATA, "true"):
             return sorted(unquote(uri) for uri in reader.load(pattern).inputFiles())
     except AnalysisException as error:
         if condition_of(error) == "PATH_NOT_FOUND":

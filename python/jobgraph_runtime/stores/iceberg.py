@@ -20,7 +20,8 @@ def iceberg_catalog(run: Run, warehouse: str | None) -> str:
     name = f"iceberg_{hashlib.sha256((warehouse or '').encode()).hexdigest()[:12]}"
     settings = {".type": "hadoop", ".warehouse": warehouse} if warehouse else {".type": "hive"}
     for key, value in {"": "org.apache.iceberg.spark.SparkCatalog", ".cache-enabled": "false", **settings}.items():
-        run.settings.set(f"spark.sql.catalog.{name}{key}", value)
+        advice = "An Iceberg table in a folder needs it. Name a table of one of the cluster's catalogs"
+        run.settings.set(f"spark.sql.catalog.{name}{key}", value, advice)
     return name
 
 
@@ -29,14 +30,14 @@ def iceberg_table(run: Run, node: str, path: str, options: Options) -> str:
     if not is_table_name(path):
         folder, _, name = run.paths.resolve(path, node).replace("\\", "/").rstrip("/").rpartition("/")
         return f"{iceberg_catalog(run, folder or '/')}.{backticked(name)}"
-    setting, warehouse = run.spark.conf.get, options.find("warehouse")
+    setting, warehouse = run.settings.get, options.find("warehouse")
     if not warehouse and (
-        setting(f"spark.sql.catalog.{path.split('.')[0].strip('`')}", None)
-        or setting("spark.sql.defaultCatalog") != "spark_catalog"
-        or "iceberg" in (setting("spark.sql.catalog.spark_catalog", None) or "")
+        setting(f"spark.sql.catalog.{path.split('.')[0].strip('`')}")
+        or run.settings.effective("spark.sql.defaultCatalog") != "spark_catalog"
+        or "iceberg" in (setting("spark.sql.catalog.spark_catalog") or "")
     ):
         return table_sql(path)
-    has_metastore = not warehouse and setting("spark.sql.catalogImplementation", None) == "hive"
+    has_metastore = not warehouse and setting("spark.sql.catalogImplementation") == "hive"
     catalog = iceberg_catalog(run, None if has_metastore else run.paths.resolve(warehouse or "warehouse", node))
     return f"{catalog}.{table_sql(path)}"
 

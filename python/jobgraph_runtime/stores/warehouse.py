@@ -7,17 +7,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 
 from ..engine.errors import JobError
 from ..engine.literals import sql_value
 from ..engine.paths import escape_glob, is_absolute, join_path, relative_parts
+from ..engine.restrictions import is_managed_storage
 from ..engine.run import Run
 from ..engine.target import Target
 from .file_system import input_files
 
 WAREHOUSE_LAYERS = ("bronze", "silver", "gold")
 SESSION_CATALOG = "spark_catalog"
+USE_A_CATALOG = 'This cluster\'s catalog decides where tables lie. Give the pipeline "catalog" in place of "warehouse".'
 
 
 @dataclass
@@ -56,8 +59,13 @@ def warehouse_root(run: Run, path: str, folder: str) -> str:
 def attach_layer(run: Run, schema: str, location: str, tables: list[str]) -> None:
     sql = run.spark.sql
     if not run.spark.catalog.databaseExists(schema):
-        sql(f"CREATE SCHEMA IF NOT EXISTS {schema} LOCATION {sql_value(location)}")
-    actual = unquote(run.spark.catalog.getDatabase(schema).locationUri)
+        try:
+            sql(f"CREATE SCHEMA IF NOT EXISTS {schema} LOCATION {sql_value(location)}")
+        except AnalysisException as error:
+            raise JobError(USE_A_CATALOG) if "Unity Catalog" in str(error) else error from None
+    actual = unquote(run.spark.catalog.getDatabase(schema).locationUri or "")
+    if not actual or is_managed_storage(actual):
+        raise JobError(USE_A_CATALOG)
     if relative_parts(location, actual) != []:
         raise JobError(
             f"On this cluster the schema {schema} lies at {actual}, not in this pipeline's warehouse ({location}). "

@@ -96,7 +96,7 @@ def checkpoint_rows(node: Node, df: DataFrame, *, reliable: bool = False, eager:
     if node.run.dry_run:
         return df
     if reliable and not node.run.on_connect:
-        folder = node.run.spark.conf.get("spark.checkpoint.dir", None)
+        folder = node.run.settings.get("spark.checkpoint.dir")
         if folder:
             node.run.spark.sparkContext.setCheckpointDir(folder)
         else:

@@ -10,9 +10,10 @@ from pyspark.sql import functions as F
 
 from ..engine.coercion import exact_comparisons
 from ..engine.equality import is_comparable
-from ..engine.exact_text import exact_pattern, is_ansi, kind_of, when_inexact
+from ..engine.exact_text import exact_pattern, kind_of, when_inexact
 from ..engine.identifiers import backticked
 from ..engine.node import Node
+from ..engine.settings import is_ansi
 
 
 def join_on_keys(

@@ -33,5 +33,6 @@ def run_query(run: Run, query: str, views: Mapping[str, DataFrame]) -> DataFrame
 
 def exact_query(run: Run, query: str) -> DataFrame:
     """A query whose comparisons of text with numbers are guarded, under the names that its columns would have had."""
+    run.settings.refuse_variables(query)
     (exact,) = exact_comparisons(run.spark, [query], lambda sql: run.spark.sql(sql[0]))
     return run.spark.sql(query) if exact == query else run.spark.sql(exact).toDF(*run.spark.sql(query).columns)

@@ -10,6 +10,7 @@ from pyspark.sql.types import FractionalType, NumericType, StringType, StructFie
 
 from ..engine.identifiers import backticked
 from ..engine.node import Node
+from ..engine.settings import is_ansi
 
 
 def union_by_name(node: Node, first: DataFrame, *others: DataFrame, allow_missing_columns: bool = False) -> DataFrame:
@@ -48,7 +49,7 @@ def guard_codes(node: Node, df: DataFrame, pairs: Iterable[tuple[StructField, St
         for own, other in pairs
         if isinstance(own.dataType, StringType) and isinstance(other.dataType, NumericType)
     }
-    return df.withColumns(guarded) if guarded and df.sparkSession.conf.get("spark.sql.ansi.enabled") == "true" else df
+    return df.withColumns(guarded) if guarded and is_ansi(node.run.spark) else df
 
 
 def unless_code(node: Node, name: str, becomes_double: bool) -> Column:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from dataclasses import dataclass
 
 from pyspark.errors import AnalysisException
@@ -15,21 +16,25 @@ from pyspark.sql.types import ArrayType, DataType, MapType, StructType
 from ..engine.identifiers import backticked, table_sql
 from ..engine.options import Options
 from ..engine.paths import escape_glob, is_table_name
+from ..engine.restrictions import is_managed_storage
 from ..engine.run import Run
 from ..engine.spark_errors import condition_of
 from ..engine.target import Target, Written
 from ..stores.catalog import forgets_tables
 from ..stores.file_system import files_under, input_files, is_spark_output
 from ..stores.warehouse import WAREHOUSE_LAYERS
+from .delta_commits import USER_METADATA, CommitWatch, recent_changes
 from .keyed.statement import merge_sql, temporary_view
 from .partition_folders import refusing_ambiguous_times
 from .schema_change import carry_comments
 from .table import TableTarget
 
-DELTA_LAST_COMMIT = "spark.databricks.delta.lastCommitVersionInSession"
 COLUMN_MAPPING = "delta.columnMapping.mode"
 AUTO_COMPACT = "delta.autoOptimize.autoCompact"
-KEEPING_ROWS = ("SET TBLPROPERTIES", "OPTIMIZE", "VACUUM START", "VACUUM END")
+NEEDS_TRANSACTION = (
+    "It keeps a merge that is repeated from changing the table twice. Merge by the keys alone, with no merge_actions "
+    "or txnAppId, and from rows that are not read from this table"
+)
 
 
 @dataclass(eq=False)
@@ -43,6 +48,9 @@ class DeltaTarget(TableTarget):
 
     def analyse(self, run: Run, df: DataFrame) -> DataFrame:
         df = super().analyse(run, df)
+        if self.is_keyed and Options(self.options).find("txnAppId"):
+            with self._merge_settings(run):
+                pass  # A refusal comes before anything is written.
         names = [] if self.table is None or self.ignored or self.merge_actions else names_to_map(df.schema)
         if names and self._detail(run).properties.get(COLUMN_MAPPING, "none") == "none":
             raise self.error(
@@ -60,39 +68,47 @@ class DeltaTarget(TableTarget):
         return super()._stage_rows(run, df)
 
     def _commit_rows(self, run: Run, df: DataFrame) -> Written:
-        with outlasting_cancellation(run):
+        if run.settings.has_refused(USER_METADATA):
+            self._make_table_to_sign(run, df)
+        watch = CommitWatch(run, self.sql_name(run), exists=lambda: self.exists(run))
+        with watch.outlasting_cancellation():
             self._write(run, df)
-            return Written(self._rows_committed(run))
+            return Written(watch.rows_written(self.rows))
         return Written(self.rows)
 
     def merge(self, run: Run, df: DataFrame, match: str, clauses: Sequence[str]) -> Written:
-        options, evolves, is_spark_3 = (
-            Options(self.options),
-            self.flag("mergeSchema"),
-            run.spark.version.startswith("3."),
-        )
-        settings = {
-            "merge.materializeSource": "none",  # Delta would checkpoint the rows once more.
-            "write.txnAppId": options.find("txnAppId"),
-            "write.txnVersion": options.find("txnVersion"),
-            "commitInfo.userMetadata": options.find("userMetadata"),
-            "schema.autoMerge.enabled": "true" if evolves and is_spark_3 else None,  # Spark 3 has no SQL for it.
-        }
-        sql = merge_sql(self.sql_name(run), temporary_view(run, df), match, clauses, evolves=evolves and not is_spark_3)
-        with ExitStack() as stack, outlasting_cancellation(run):
-            for name, value in settings.items():
-                if value is not None:
-                    stack.enter_context(run.settings.within(f"spark.databricks.delta.{name}", value))
+        evolves = self.flag("mergeSchema") and not run.spark.version.startswith("3.")
+        sql = merge_sql(self.sql_name(run), temporary_view(run, df), match, clauses, evolves=evolves)
+        watch = CommitWatch(run, self.sql_name(run), exists=lambda: True)
+        with self._merge_settings(run), watch.outlasting_cancellation():
             for counts in run.spark.sql(sql).collect():  # None, for a transaction that is repeated.
                 return Written(self.rows, counts.num_inserted_rows, counts.num_updated_rows, counts.num_deleted_rows)
         return Written(self.rows)
+
+    @contextmanager
+    def _merge_settings(self, run: Run) -> Iterator[None]:
+        """A MERGE takes no options."""
+        options, settings = Options(self.options), run.settings
+        with ExitStack() as stack:
+            # Delta would checkpoint the rows once more.
+            stack.enter_context(settings.preferring("spark.databricks.delta.merge.materializeSource", "none"))
+            if (text := options.find("userMetadata")) is not None:
+                stack.enter_context(settings.preferring(USER_METADATA, text))
+            for name in ("txnAppId", "txnVersion"):
+                if (value := options.find(name)) is not None:
+                    stack.enter_context(
+                        settings.within(f"spark.databricks.delta.write.{name}", value, NEEDS_TRANSACTION)
+                    )
+            if self.flag("mergeSchema") and run.spark.version.startswith("3."):  # It has no SQL for that.
+                stack.enter_context(settings.within("spark.databricks.delta.schema.autoMerge.enabled", "true"))
+            yield
 
     def side_table(self, run: Run, name: str) -> DeltaTarget:
         """VACUUM leaves a folder alone whose name starts with an underscore."""
         if not is_table_name(self.path):
             path = f"{self.path.rstrip('/')}/_jobgraph/{name}"
-        elif self._is_in_spark_catalog(run):
-            path = f"{self._detail(run).location}/_jobgraph/{name}"
+        elif self._is_in_spark_catalog(run) and not is_managed_storage(location := self._detail(run).location):
+            path = f"{location}/_jobgraph/{name}"
         else:  # Another catalog may keep its tables' folders to itself.
             path = f"{self.path.replace('`', '')}_jobgraph_{name}"
         options = {"overwriteSchema": True, "mergeSchema": True, COLUMN_MAPPING: "name", AUTO_COMPACT: True}
@@ -101,10 +117,7 @@ class DeltaTarget(TableTarget):
         return side
 
     def last_commit(self, run: Run) -> object:
-        commits = (
-            run.spark.sql(f"DESCRIBE HISTORY {self.sql_name(run)} LIMIT 10").select("version", "operation").collect()
-        )
-        return next((version for version, operation in commits if operation not in KEEPING_ROWS), None)
+        return next((commit.version for commit in recent_changes(run, self.sql_name(run))), None)
 
     def has_commit(self, run: Run, tag: str) -> bool:
         return (
@@ -170,6 +183,14 @@ class DeltaTarget(TableTarget):
     def _detail(self, run: Run) -> Row:
         return run.spark.sql(f"DESCRIBE DETAIL {self.sql_name(run)}").collect()[0]
 
+    def _make_table_to_sign(self, run: Run, df: DataFrame) -> None:
+        """An append that makes a named table takes userMetadata from the setting alone, and not from its option."""
+        options = Options(self.options)
+        if self.mode == "append" and options.find("userMetadata") and is_table_name(self.path) and not self.exists(run):
+            empty = copy(self)
+            empty.options = options.without("userMetadata", "txnAppId", "txnVersion")
+            empty._write(run, df.limit(0))
+
     def _write(self, run: Run, df: DataFrame) -> None:
         replaces_layout = self._replaces_layout(run, df, self.table)
         if replaces_layout and self.table is not None:
@@ -194,27 +215,6 @@ class DeltaTarget(TableTarget):
             writer.saveAsTable(self.sql_name(run))
         else:
             writer.save(run.paths.resolve(self.path, self.node))
-
-    def _rows_committed(self, run: Run) -> int | None:
-        version = run.spark.conf.get(DELTA_LAST_COMMIT, None)
-        if version is None:
-            return 0
-        if self.rows is not None:
-            return self.rows
-        last = run.spark.sql(f"DESCRIBE HISTORY {self.sql_name(run)} LIMIT 1").collect()[0]
-        rows = (last.operationMetrics or {}).get("numOutputRows")
-        return int(rows) if str(last.version) == version and rows is not None else None
-
-
-@contextmanager
-def outlasting_cancellation(run: Run) -> Iterator[None]:
-    """Delta goes on working after its commit, and a cancellation that lands there has undone nothing."""
-    run.settings.set(DELTA_LAST_COMMIT, None)
-    try:
-        yield
-    except Exception:
-        if not run.cancellation.requested or run.spark.conf.get(DELTA_LAST_COMMIT, None) is None:
-            raise
 
 
 def names_to_map(data_type: DataType) -> list[str]:

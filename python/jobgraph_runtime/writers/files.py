@@ -21,6 +21,7 @@ from ..engine.run import Run
 from ..engine.spark_errors import is_connection_lost, is_disk_full
 from ..engine.target import Target, Written, resolve_columns
 from ..stores.atomic_folder import atomic_folder
+from ..stores.charsets import allow_charset
 from ..stores.commit_lock import CommitLostError, lock_of
 from ..stores.file_system import files_under, is_hidden, is_spark_output
 from ..stores.xml import invalid_xml_name
@@ -52,8 +53,8 @@ class FileTarget(Target):
         self.partition_by = resolve_columns(self, df, "partition_by")
         self._refuse_unwritable(df)
         self.write_options = write_options(self.format, Options(self.options), len(df.columns) - len(self.partition_by))
-        if any(key.lower() in ("encoding", "charset") for key in self.options):
-            run.settings.set("spark.sql.legacy.javaCharsets", "true")  # Spark 4 otherwise refuses windows-1252.
+        if encoding := Options(self.options).find("encoding", "charset"):
+            allow_charset(run, encoding)
         if not self.location:
             self.location = run.paths.resolve(self.path, self.node).rstrip("/")
             with self._explaining_faults(run):

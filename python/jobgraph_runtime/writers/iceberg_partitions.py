@@ -71,12 +71,12 @@ def resolve_partitions(target: Target, df: DataFrame) -> list[Partition]:
 
 def refuse_partial_replacement(run: Run, target: Target, df: DataFrame, partitions: Sequence[Partition]) -> None:
     """An overwrite replaces the partitions that it writes, so those must be units that a job can mean."""
-    zone = run.spark.conf.get("spark.sql.session.timeZone")
+    zone = run.settings.time_zone
     for partition in partitions:
         is_instant = partition.transform and df.schema[partition.column].dataType.typeName() == "timestamp"
         if partition.buckets:
             cause = "keep the old rows of each bucket that gets no new one"
-        elif is_instant and not re.fullmatch(r"(Etc/)?(UTC|GMT)|Z|[-+]00:?00", zone or ""):
+        elif is_instant and not re.fullmatch(r"(Etc/)?(UTC|GMT)|Z|[-+]00:?00", zone):
             cause = f"replace whole {partition.transform} of UTC, which are not those of Spark's zone, {zone}"
         else:
             continue

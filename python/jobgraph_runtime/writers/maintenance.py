@@ -29,12 +29,15 @@ def maintain_tables(
     tables = tables_among(names, warehouse)
     if run.dry_run:
         return
-    # Set either way, since a cluster may have it off.
-    run.settings.set(RETENTION_CHECK, str(not allow_short_retention).lower())
-    # Newer Deltas pass over RETAIN in silence, and would delete what a longer retention was to keep.
-    run.settings.set(RETAIN_IGNORED, "false")
-    # By default VACUUM lists even the smallest table in 10,000 tasks.
-    run.settings.set(LISTING_TASKS, run.spark.conf.get("spark.sql.shuffle.partitions"))
+    if vacuum and retain_hours is not None:
+        advice = 'Remove "retain_hours", and set each table\'s property delta.deletedFileRetentionDuration'
+        # Set either way, since a cluster may have it off.
+        run.settings.set(RETENTION_CHECK, str(not allow_short_retention).lower(), advice)
+        # Newer Deltas pass over RETAIN in silence, and would delete what a longer retention was to keep.
+        run.settings.set(RETAIN_IGNORED, "false", advice)
+    # By default VACUUM lists even the smallest table in 10,000 tasks. Databricks may have "auto" for a number.
+    if (tasks := run.settings.effective("spark.sql.shuffle.partitions") or "").isdigit():
+        run.settings.prefer(LISTING_TASKS, tasks)
     for table in tables:
         run.cancellation.raise_if_requested()
         removed, added = optimize_table(run, table) if optimize else (None, None)

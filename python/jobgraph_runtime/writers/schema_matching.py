@@ -9,6 +9,7 @@ from pyspark.sql.types import ArrayType, DataType, DecimalType, MapType, StructT
 from ..engine.casts import INTEGER_DIGITS, exact_cast
 from ..engine.identifiers import backticked
 from ..engine.run import Run
+from ..engine.settings import is_ansi
 from ..engine.target import DELETED, Target
 
 
@@ -27,9 +28,9 @@ def converts_safely(run: Run, source: DataType, wanted: DataType) -> bool:
     """Whether a cast either keeps every value or fails."""
     old, new = source.simpleString(), wanted.simpleString()
     if old in INTEGER_DIGITS and (new in INTEGER_DIGITS or isinstance(wanted, DecimalType)):
-        return run.spark.conf.get("spark.sql.ansi.enabled") == "true"
+        return is_ansi(run.spark)
     if isinstance(source, DecimalType) and isinstance(wanted, DecimalType):
-        return source.scale <= wanted.scale and run.spark.conf.get("spark.sql.ansi.enabled") == "true"
+        return source.scale <= wanted.scale and is_ansi(run.spark)
     if new == "double":
         return old in (*INTEGER_DIGITS, "float") or (isinstance(source, DecimalType) and source.precision <= 15)
     if new == "string":

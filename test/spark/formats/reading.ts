@@ -47,12 +47,12 @@ const READ_ALL = `
 
   def configure(key, value):
       with lock:
-          shared.settings.set(key, value)
+          return shared.settings.prefer(key, value)
 
   def read(source):
       warnings = []
       run = new_run(source.pop("folder"), lambda event: warnings.append(event["message"]))
-      run.settings.set = configure
+      run.settings.prefer = configure
       try:
           for folder, query in source.pop("written", {}).items():
               spark.sql(query).coalesce(1).write.format(source["format"]).save(f"{run.paths.base}/data/{folder}")

@@ -51,7 +51,7 @@ def read_records(listing: Listing, layout: CsvLayout, *, multi_line: bool) -> tu
         rows = rows.withColumn(cells[0], F.regexp_replace(cells[0], '^\ufeff(?:"(.*)"$)?', "$1"))
         rows = rows.withColumn(cells[-1], F.nullif(F.regexp_replace(cells[-1], r"\r\z", ""), F.lit("")))
     # These filters name every cell, and Spark would restate them for every subset of the columns that get an alias.
-    context.run.settings.set("spark.sql.constraintPropagation.enabled", "false")
+    context.run.settings.prefer("spark.sql.constraintPropagation.enabled", "false")
     rows = rows.filter(is_filled_sql(layout, cells))
     if names is None:
         rows = drop_first_rows(rows, layout.titles + has_header)

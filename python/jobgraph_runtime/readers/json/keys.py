@@ -17,6 +17,7 @@ from ..context import ReadContext
 from ..nested import FieldNames, leaves
 from .scan import EMPTY_OBJECT, KEY
 
+CASE_SENSITIVE = "spark.sql.caseSensitive"
 MOST_EXAMPLES = 200
 
 
@@ -33,7 +34,7 @@ def refuse_other_case(context: ReadContext, found: StructType, declared: StructT
     spellings = set(key_paths(found))
     for path in sorted(spellings):
         other = known.get(repr(path).lower(), path)
-        if other != path and (context.run.spark.conf.get("spark.sql.caseSensitive") or "").lower() != "true":
+        if other != path and (context.run.settings.get(CASE_SENSITIVE) or "").lower() != "true":
             one, two = ".".join(other), ".".join(path)
             if other not in spellings:
                 message = f"The schema has the column {one}, but {context.path} spells it {two}."

@@ -12,6 +12,7 @@ from pyspark.sql.types import (
     DecimalType,
     DoubleType,
     FloatType,
+    MapType,
     StringType,
     StructField,
     StructType,
@@ -21,12 +22,13 @@ from ...engine.errors import JobError
 from ...engine.identifiers import backticked
 from ...engine.node import Node
 from ...engine.options import GivenOptions, Options
+from ...engine.settings import SettingRefused
 from ..context import ReadContext
 from ..listing import Listing, list_files
 from ..nested import Conversion, FieldNames, convert_leaves, leaves, with_leaf_types
 from ..row_guard import RowFault, guard_rows
 from ..text.files import TextFiles, TextSample
-from .keys import key_paths, refuse_other_case, with_empty_objects
+from .keys import CASE_SENSITIVE, key_paths, refuse_other_case, with_empty_objects
 from .scan import IN_ARRAY, JsonFindings, JsonScan
 
 MALFORMED = StructField("_malformed", StringType())
@@ -100,8 +102,14 @@ class JsonSource:
         if self.is_document and not self.files.is_wide and re.search(r"[*?\[\]{}]|:[^/]*$", self.sample.file):
             # Spark would take such a document's path for a pattern, so it gets each file as one line.
             options = Options({"multiLine": False, "lineSep": "\x1e"}).over(options)
-        with self.context.run.settings.within("spark.sql.caseSensitive", "true"):
-            return self.files.listing.load("json", options).schema
+        with self.context.run.settings.preferring(CASE_SENSITIVE, "true") as is_exact:
+            schema = self.files.listing.load("json", options).schema
+        if not is_exact:  # Spark may have taken two spellings of a key for one.
+            names = sorted({path[-1] for path in key_paths(schema)})
+            if len(set(map(str.lower, names))) < len(names) or self.scan.find(names).respelled:
+                advice = f"{self.context.path} has keys that differ only in letter case. Spell them alike"
+                raise SettingRefused(CASE_SENSITIVE, advice)
+        return schema
 
     def exact_types(self, schema: StructType, findings: JsonFindings) -> dict[FieldNames, DataType]:
         """For each DOUBLE that would change a number: a DECIMAL, or text if none holds them all."""
@@ -120,15 +128,17 @@ class JsonSource:
 
     def load(self, schema: StructType, findings: JsonFindings, *, checks_rows: bool) -> DataFrame:
         """As in CSV, empty text among values of another type is NULL."""
-        if findings.blank:
-            self.context.run.settings.set("spark.sql.legacy.json.allowEmptyString.enabled", "true")
-        # That setting leaves these types out.
+        # Spark's setting for that leaves these types out.
         fractions = {
             path: type
             for path, type in leaves(schema)
             if isinstance(type, (DoubleType, FloatType)) and key_of(schema, path) in findings.blank
         }
         columns = with_leaf_types(schema, dict.fromkeys(fractions, StringType()))
+        if blank := sorted(blank_among_other_types(columns, findings.blank)):
+            place = f"the key {blank[-1]}" if blank[-1] != IN_ARRAY else "an array"
+            advice = f'{self.context.path} has "" in {place}, which is not of text. Declare it as STRING, and cast it'
+            self.context.run.settings.set("spark.sql.legacy.json.allowEmptyString.enabled", "true", advice)
         if checks_rows and self.context.is_strict:
             rows = self.files.listing.load("json", self.options, StructType([*columns, MALFORMED]))
             fault = RowFault("_malformed IS NOT NULL", "_malformed", self.malformed_error)
@@ -156,6 +166,16 @@ def cast_unless_blank(type: DataType) -> Conversion:
         return F.when(text != "", text.cast(type))
 
     return cast
+
+
+def blank_among_other_types(type: DataType, blank: set[str], key: str | None = None) -> set[str]:
+    """Those of the keys with empty text under which the schema expects something else."""
+    found = set() if isinstance(type, StringType) else blank & {key}
+    if isinstance(type, StructType):
+        return found.union(*(blank_among_other_types(field.dataType, blank, field.name) for field in type))
+    if isinstance(type, ArrayType):
+        return found | blank_among_other_types(type.elementType, blank, IN_ARRAY)
+    return blank if isinstance(type, MapType) and not isinstance(type.valueType, StringType) else found
 
 
 def key_of(type: DataType, path: FieldNames) -> str:

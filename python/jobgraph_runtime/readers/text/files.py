@@ -11,6 +11,7 @@ from pyspark.sql import functions as F
 
 from ...engine.errors import JobError
 from ...engine.options import Options
+from ...stores.charsets import allow_charset
 from ..listing import Listing, file_name
 
 SAMPLE_LINES = 500
@@ -34,7 +35,7 @@ class TextFiles:
         self.is_wide = codec.startswith(("utf-16", "utf-32"))
         """Whether a line break takes several bytes, so that Spark cannot split the files at one."""
         if not self.is_utf8:
-            context.run.settings.set("spark.sql.legacy.javaCharsets", "true")
+            allow_charset(context.run, self.encoding)
 
     def only(self, uris: list[str]) -> TextFiles:
         narrowed = copy(self)

@@ -29,7 +29,7 @@ def parse_times_sql(context: ReadContext, name: str, text: str, orders: list[str
         ways.append((parse_date_sql(text, order, type), written))
 
     values = [value for value, _ in ways]
-    zone = context.run.spark.conf.get("spark.sql.session.timeZone") if type == "TIMESTAMP" else None
+    zone = context.run.settings.time_zone if type == "TIMESTAMP" else None
     if zone and not re.fullmatch(FIXED_ZONE, zone):
         failure = skipped_time_failure(context, name, text, zone)
         values = [
