@@ -10,12 +10,14 @@ const KINDS: [title: string, formats: string[], onS3?: true][] = [
   ['Spark 3.5', TESTED_FORMATS.spark3],
   ['YARN', []],
   ['Kubernetes', []],
+  ['Databricks’ limits', TESTED_FORMATS.managed],
   ['Databricks', []],
 ];
 
 const NOTES = [
   'Local, Spark Connect and spark-submit are Spark 4.1. Spark 3.5 is local, on Python 3.9. A standalone master and worker run a few jobs too.',
   'Cluster deploy mode is tested only against scripts that imitate the tools’ output.',
+  'Databricks’ limits are those of serverless compute and Unity Catalog, as a proxy imitates them before a real Spark 4.0 Connect server. No real workspace, Glue or EMR has been run.',
   'The servers are PostgreSQL 15, MySQL 9.6, MariaDB 10.11, Kafka 4.1, MongoDB 8.0 and, for S3, SeaweedFS 4.18. None uses TLS, and Kafka and MongoDB ask for no login.',
   'On S3 the tests read and write CSV, Parquet, Delta and Iceberg. Amazon’s own S3, Azure’s and Google’s stores have never been run. Files on HDFS were tried once, on one node.',
   'Iceberg has been run only with tables in folders, never with a Hive metastore or a REST catalog.',

@@ -6,6 +6,7 @@ const SERVERS = ['postgresql', 'mysql', 'mariadb', 'kafka', 'mongodb'];
 export const TESTED_FORMATS = {
   local: [...FILES_AND_TABLES, ...SERVERS],
   connect: [...FILES_AND_TABLES, ...SERVERS],
+  managed: ['csv', 'json', 'xml', 'view', 'delta'],
   submit: ['csv', 'json', 'excel', 'delta'],
   spark3: ['csv', 'json', 'parquet', 'txt', 'binary', 'delta', 'iceberg', 'hudi'],
 };
