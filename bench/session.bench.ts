@@ -1,4 +1,4 @@
-/** Times what the warm session saves and costs: previews, a second run, and cancellation. See docs/clusters.md. */
+/** Times what the warm session saves and costs: previews, a second run, cancellation and memory. See docs/performance.md. */
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
@@ -18,6 +18,7 @@ import { median } from './median';
 
 const ROUNDS = 9;
 const WARM_UP_ROUNDS = 3;
+const MEMORY_RUNS = 50;
 
 const folder = mkdtempSync(path.join(tmpdir(), 'jobgraph-bench-'));
 const data = JSON.stringify(path.join(folder, 'rows'));
@@ -44,14 +45,13 @@ async function secondsOf(work: () => Promise<{ status: string }>, expected = 'su
   return (performance.now() - started) / 1000;
 }
 
-/** Times a statement from inside the warm session, as a shell would run it. */
-async function secondsInShell(statement: string): Promise<number> {
+/** Runs Python inside the warm session, and gives the number that it leaves in `figure`. */
+async function figureInShell(code: string): Promise<number> {
   const text = `import time
 from pyspark.sql import SparkSession
 spark = SparkSession.active()
-started = time.perf_counter()
-${statement}
-print("took", time.perf_counter() - started)`;
+${code}
+print("figure", figure)`;
   const lines: string[] = [];
   const lease = runner.lease(await findCluster(folder));
   const { error } = await lease.run(
@@ -59,10 +59,23 @@ print("took", time.perf_counter() - started)`;
     {},
     { onUpdate: (update) => update.type === 'log' && lines.push(update.text) },
   );
-  const [, seconds] = /^took (.*)/m.exec(lines.join('\n')) ?? [];
-  if (!seconds) throw new Error(error?.message);
-  return Number(seconds);
+  const [, figure] = /^figure (.*)/m.exec(lines.join('\n')) ?? [];
+  if (!figure) throw new Error(error?.message);
+  return Number(figure);
 }
+
+const secondsInShell = (statement: string): Promise<number> =>
+  figureInShell(`started = time.perf_counter()\n${statement}\nfigure = time.perf_counter() - started`);
+
+/** Spark lets go of a broadcast only after a collection has found it unused, so there are several. */
+const MEGABYTES_KEPT = `import gc, resource
+java = spark._jvm.java.lang
+for _ in range(3):
+    gc.collect()
+    java.System.gc()
+    time.sleep(0.5)
+heap = java.Runtime.getRuntime().totalMemory() - java.Runtime.getRuntime().freeMemory()
+figure = (heap + resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024) / 2**20`;
 
 function printRow(what: string, ours: number, other: string, theirs: number, ratio: string): void {
   console.log(`| ${what} | ${ours.toFixed(2)} s | ${other}: ${theirs.toFixed(2)} s | ${ratio} |`);
@@ -97,6 +110,23 @@ async function timeCancellation(): Promise<void> {
   console.log(`| Cancelling a write, the slowest of 3 | ${Math.max(...times).toFixed(2)} s | | |`);
 }
 
+async function measureMemory(): Promise<void> {
+  await secondsInShell(`spark.range(100).write.parquet(${JSON.stringify(path.join(folder, 'few'))})`);
+  const nodes = [
+    { ...SOURCE, path: 'few' },
+    { id: 'once', type: 'rule', input: 'rows', rule: 'unique', columns: ['id'] },
+    { id: 'out', type: 'destination', input: 'once', format: 'parquet', path: 'copy' },
+  ];
+  const request = { file: path.join(folder, 'a.job.json'), text: JSON.stringify({ version: 1, nodes }) };
+  const keptAfterRuns = async (): Promise<number> => {
+    for (let run = 0; run < MEMORY_RUNS; run++) await secondsOf(() => runner.run(request));
+    return figureInShell(MEGABYTES_KEPT);
+  };
+  const [before, after] = [await keptAfterRuns(), await keptAfterRuns()];
+  const each = ((after - before) / MEMORY_RUNS).toFixed(2);
+  console.log(`| Memory kept for each run | ${each} MB | ${before.toFixed(0)} → ${after.toFixed(0)} MB | |`);
+}
+
 async function timeSecondRun(): Promise<void> {
   cpSync('examples/orders/data', path.join(folder, 'data'), { recursive: true });
   const file = path.join(folder, 'orders.job.json');
@@ -129,6 +159,7 @@ async function main(): Promise<void> {
   try {
     await timePreviews();
     await timeCancellation();
+    await measureMemory();
     await timeSecondRun();
   } finally {
     await runner.dispose();

@@ -83,6 +83,10 @@ function localDefaults(settings: Settings): Record<string, string> {
 
     'spark.sql.warehouse.dir': path.join(settings.cacheFolder, 'warehouse'),
     'spark.ui.showConsoleProgress': 'false',
+    // The Spark UI would keep 1,000 of each, with their plans, and so grow with every run.
+    'spark.sql.ui.retainedExecutions': '100',
+    'spark.ui.retainedJobs': '100',
+    'spark.ui.retainedStages': '100',
     // The defaults, 200 and 50, suit a cluster. On one machine they mostly schedule empty tasks.
     'spark.sql.shuffle.partitions': String(cores * 4),
     'spark.databricks.delta.snapshotPartitions': String(Math.min(cores, 4)),
