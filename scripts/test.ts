@@ -6,6 +6,7 @@ import path from 'node:path';
 import { failureOf } from '../core/run/failure';
 import { withDefaults } from '../runner/config/settings';
 import { sparkPython } from '../runner/setup/python-environment';
+import { shortHash } from '../runner/system/short-hash';
 import { oldestSparkPython, printPhases, pytestCommand, pythonWithTools } from './python-tools';
 
 interface Tally {
@@ -33,7 +34,7 @@ async function pythonTool(...args: string[]): Promise<Tally> {
 }
 
 async function vitest(project: string, filters: string[] = [], env: NodeJS.ProcessEnv = {}): Promise<Tally> {
-  const file = path.join('.scratch', `${project}-results.json`);
+  const file = path.join('.scratch', `${project}-${shortHash(filters)}-results.json`);
   rmSync(file, { force: true });
   const reporting = ['--reporter=default', '--reporter=json', `--outputFile.json=${file}`];
   const whole = await check(nodeTool('vitest/vitest.mjs', 'run', '--project', project, ...reporting, ...filters), env);
@@ -73,16 +74,28 @@ const SPARK_AND_BROWSER: Steps = {
   'Editor tests': () => vitest('editor'),
 };
 
-const FULL: Steps = {
+/** These start Sparks and servers of their own, and take about as long as the other slow tests. */
+const OWN_SPARKS = ['test/spark-full/servers/', 'test/spark-full/clusters/'];
+
+const SERVERS_AND_CLUSTERS: Steps = {
   'pytest on Python 3.9': async () => pytest(await oldestSparkPython(), 'pyarrow==21.0.0'),
   'Cases on Spark 3.5 and Python 3.9': async () => {
     const env = { JOBGRAPH_PYTHON: await oldestSparkPython(), JOBGRAPH_TEST_SPARK: '3.5' };
     return vitest('spark', ['test/spark/cases.test.ts'], env);
   },
-  'The matrix over Connect': () => vitest('spark', ['-t', 'in the matrix'], { JOBGRAPH_TEST_MATRIX: 'connect' }),
-  'Slow Spark tests': () => vitest('spark-full'),
-  'Slow editor tests': () => vitest('editor-full'),
+  'Tests on servers and clusters': () => vitest('spark-full', OWN_SPARKS),
 };
+
+const SLOW_SPARK: Steps = {
+  'The matrix over Connect': () => vitest('spark', ['-t', 'in the matrix'], { JOBGRAPH_TEST_MATRIX: 'connect' }),
+  'Slow Spark tests': () =>
+    vitest(
+      'spark-full',
+      OWN_SPARKS.map((folder) => `--exclude=${folder}**`),
+    ),
+};
+
+const SLOW_EDITOR: Steps = { 'Slow editor tests': () => vitest('editor-full') };
 
 interface Outcome extends Tally {
   name: string;
@@ -103,9 +116,10 @@ async function runInTurn(steps: Steps): Promise<Outcome[]> {
   return outcomes;
 }
 
-/** One Spark leaves a core half idle, so all that needs no Spark or browser runs beside it. */
-async function runSideBySide(...lanes: Steps[]): Promise<void> {
-  const outcomes = (await Promise.all(lanes.map(runInTurn))).flat();
+/** One Spark leaves a core half idle, so the lanes of a stage run side by side. */
+async function runStages(...stages: Steps[][]): Promise<void> {
+  const outcomes: Outcome[] = [];
+  for (const lanes of stages) outcomes.push(...(await Promise.all(lanes.map(runInTurn))).flat());
   const total = (key: keyof Tally): number => outcomes.reduce((sum, outcome) => sum + outcome[key], 0);
   const lines = outcomes.map(
     ({ name, failed, seconds }) => `${failed > 0 ? 'FAILED' : 'ok    '}  ${name} (${seconds} s)`,
@@ -114,7 +128,7 @@ async function runSideBySide(...lanes: Steps[]): Promise<void> {
   process.exitCode = total('failed') > 0 ? 1 : 0;
 }
 
-if (process.argv.includes('--full')) void runSideBySide(FULL);
-else if (process.argv.includes('--fast')) void runSideBySide(LINTERS, UNIT_TESTS);
+if (process.argv.includes('--full')) void runStages([SERVERS_AND_CLUSTERS, SLOW_SPARK], [SLOW_EDITOR]);
+else if (process.argv.includes('--fast')) void runStages([LINTERS, UNIT_TESTS]);
 // mypy comes first, since it installs the PySpark that the Spark tests will want.
-else void runSideBySide({ ...PYTHON, ...UNIT_TESTS, ...LINTERS }, SPARK_AND_BROWSER);
+else void runStages([{ ...PYTHON, ...UNIT_TESTS, ...LINTERS }, SPARK_AND_BROWSER]);

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { condaPackage } from '../../scripts/python-tools';
-import { installDebianPackages, IS_ROOT, serverFolder, startServer } from './server-process';
+import { installDebianPackages, installUnless, IS_ROOT, serverFolder, startServer } from './server-process';
 import { freePort } from './servers';
 
 export interface Mysql {
@@ -22,12 +22,11 @@ interface Programs {
   client: string;
 }
 
-function mariadb(): Programs {
+async function mariadb(): Promise<Programs> {
   const [server, client] = ['/usr/sbin/mariadbd', '/usr/bin/mariadb'];
-  if (![server, client].every(existsSync)) {
-    if (!IS_ROOT) throw new Error('The tests need MariaDB. Install mariadb-server-core and mariadb-client-core.');
-    installDebianPackages('mariadb-server-core', 'mariadb-client-core');
-  }
+  const isThere = (): boolean => [server, client].every(existsSync);
+  if (IS_ROOT) await installUnless(isThere, () => installDebianPackages('mariadb-server-core', 'mariadb-client-core'));
+  if (!isThere()) throw new Error('The tests need MariaDB. Install mariadb-server-core and mariadb-client-core.');
   return {
     initialise: ['mariadb-install-db', '--no-defaults', '--skip-test-db'],
     server: [server, '--no-defaults'],
@@ -42,7 +41,7 @@ async function mysql(): Promise<Programs> {
 }
 
 export async function startMysql(format: 'mariadb' | 'mysql'): Promise<Mysql> {
-  const programs = format === 'mariadb' ? mariadb() : await mysql();
+  const programs = await (format === 'mariadb' ? mariadb() : mysql());
   const [folder, port, password] = [serverFolder(format), await freePort(), randomUUID()];
   const common = [
     `--datadir=${folder}/data`,

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { installDebianPackages, IS_ROOT, serverFolder, startServer } from './server-process';
+import { installDebianPackages, installUnless, IS_ROOT, serverFolder, startServer } from './server-process';
 import { freePort } from './servers';
 
 export interface Postgres {
@@ -28,18 +28,19 @@ function findPrograms(): string | undefined {
 }
 
 /** The folder of PostgreSQL's programs. If they are missing, root installs Debian's, and anyone else conda-forge's. */
-export function ensurePostgres(): string {
-  if (!findPrograms()) {
-    if (IS_ROOT) installDebianPackages('postgresql');
-    else execFileSync('micromamba', ['create', '-qy', '-p', CONDA_FOLDER, '-c', 'conda-forge', 'postgresql']);
-  }
+async function ensurePostgres(): Promise<string> {
+  await installUnless(findPrograms, async () =>
+    IS_ROOT
+      ? installDebianPackages('postgresql')
+      : execFileSync('micromamba', ['create', '-qy', '-p', CONDA_FOLDER, '-c', 'conda-forge', 'postgresql']),
+  );
   const programs = findPrograms();
   if (!programs) throw new Error('The tests need PostgreSQL. Install it, and put initdb on the PATH.');
   return programs;
 }
 
 export async function startPostgres(): Promise<Postgres> {
-  const programs = ensurePostgres();
+  const programs = await ensurePostgres();
   const [port, password] = [await freePort(), randomUUID()];
   const folder = serverFolder('postgres');
   // PostgreSQL refuses to run as root.

@@ -1,9 +1,14 @@
 /** A server's process, which ends with the process that started it, however that ends, and takes its folder along. */
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { promisify } from 'node:util';
+import { withDefaults } from '../../runner/config/settings';
+import { whileInstalling } from '../../runner/setup/install-once';
 import { startProcess } from '../../runner/system/processes';
+
+const run = promisify(execFile);
 
 export const IS_ROOT = process.getuid?.() === 0;
 
@@ -44,10 +49,17 @@ export function startServer(command: string[], { ready, ...options }: ServerOpti
   });
 }
 
-export function installDebianPackages(...names: string[]): void {
+/** Test runs take turns here, so that none finds half of what another is installing. */
+export function installUnless(isThere: () => unknown, install: () => Promise<unknown>): Promise<void> {
+  return whileInstalling(path.join(withDefaults().cacheFolder, 'test-servers'), {}, async () => {
+    if (!isThere()) await install();
+  });
+}
+
+export async function installDebianPackages(...names: string[]): Promise<void> {
   const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }, maxBuffer: Infinity };
-  execFileSync('apt-get', ['update'], options);
-  execFileSync('apt-get', ['install', '-y', '--no-install-recommends', ...names], options);
+  await run('apt-get', ['update'], options);
+  await run('apt-get', ['install', '-y', '--no-install-recommends', ...names], options);
 }
 
 /** Starts on the first call. The test files of a project share their modules, and so the server. */
