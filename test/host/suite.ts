@@ -48,6 +48,14 @@ const CASES: Record<string, () => Promise<void>> = {
     await document.save();
   },
 
+  async 'a job shows as Sparquet runs it'() {
+    const uri = await write('moved.job.json', { ...VALID, nodes: [SOURCE, { ...LAKE, mode: 'append' }] });
+    await vscode.workspace.openTextDocument(uri);
+    await vscode.commands.executeCommand('jobgraph.showSparquetJob', uri);
+    const shown = () => vscode.workspace.textDocuments.find((each) => each.uri.path.endsWith('.sparquet.json'));
+    assert.match((await until('the job for Sparquet', shown)).getText(), /ingestion_ts/);
+  },
+
   async 'the compiled JSON and the PySpark show beside the job, and follow its edits'() {
     const uri = await write('shown.job.json', VALID);
     const job = await vscode.workspace.openTextDocument(uri);
@@ -55,9 +63,6 @@ const CASES: Record<string, () => Promise<void>> = {
       vscode.window.visibleTextEditors.find(({ document }) => document.languageId === language)?.document;
     await vscode.commands.executeCommand('jobgraph.showCompiledJson', uri);
     assert.equal(JSON.parse((await until('the JSON', () => shown('json'))).getText()).input.path, 'orders.csv');
-    await vscode.commands.executeCommand('jobgraph.showSparquetJob', uri);
-    const forSparquet = () => vscode.workspace.textDocuments.find((each) => each.uri.path.endsWith('.sparquet.json'));
-    assert.match((await until('the job for Sparquet', forSparquet)).getText(), /ingestion_ts/);
     await vscode.commands.executeCommand('jobgraph.showPySpark', uri);
     const script = await until('the script', () => shown('python'));
     assert.match(script.getText(), /def build\(/);

@@ -4,7 +4,7 @@ import { NO_FILES } from '../../core/model/files';
 import { importJob } from '../../core/sparquet/import';
 import { asList, asObject, type JsonObject } from '../../core/syntax/json';
 import { diskFiles } from '../../runner/system/disk-files';
-import { scratchFolder } from '../support/scratch';
+import { scratchFolder, writeFiles } from '../support/scratch';
 import { exportedFrom } from '../support/sparquet';
 
 describe('import from 0.12', () => {
@@ -113,6 +113,12 @@ function jobOf({
 
 const JOIN = { type: 'join', with: 'b', on: ['id'] };
 const MERGE = { mode: 'merge', merge_keys: ['id'] };
+
+test('an included file may spell a join as 0.12 does', async () => {
+  writeFiles(folder, { 'join.json': { type: 'join', input: { format: 'csv', path: 'b.csv' }, on: 'id' } });
+  const { spec } = await exportedFrom(folder, jobOf({ steps: [{ type: 'include', path: 'join.json' }] }));
+  expect(asList(spec.transformations).at(-1)).toMatchObject({ type: 'join', input: { path: 'b.csv' }, on: ['id'] });
+});
 
 test('a join’s suffix gives lint the new names', async () => {
   const steps = [

@@ -67,7 +67,7 @@ export class StepWriter {
         return [{ type, by: [], ...values }];
     }
     if (!SPARQUET_TRANSFORMS.has(type) && type !== 'repartition')
-      this.refuse(node, `Sparquet has no transformation ${type}.`);
+      this.refuse(node, `Sparquet has no transformation ${type}. Write it as a sql step, if SQL can.`);
     return [{ type, ...values, inputs: undefined }];
   }
 
