@@ -72,6 +72,8 @@ async function typingCost(edits: number): Promise<number> {
 }
 
 async function main(): Promise<void> {
+  // First, since on Linux a process's peak starts at the size of its parent.
+  const megabytes = await peakMemory();
   const { ours, theirs, large } = await timeChecks();
   const [single, typed] = [await typingCost(1), await typingCost(100)];
   const ms = (time: number): string => `${time.toFixed(1)} ms`;
@@ -79,7 +81,7 @@ async function main(): Promise<void> {
 |---|---|---|
 | 200 nodes | ${ms(ours)}; JSON validation ${ms(theirs)}: ${(ours / theirs).toFixed(2)}× | at most 2× |
 | 2,000 nodes | ${ms(large)}: ${(large / ours).toFixed(1)}× that of 200 | at most 12× |
-| Server's peak memory at 2,000 nodes | ${(await peakMemory()).toFixed(0)} MB | under 150 MB |
+| Server's peak memory at 2,000 nodes | ${megabytes.toFixed(0)} MB | under 150 MB |
 | 100 edits with completions at 5,000 nodes | ${typed.toFixed(1)} s of CPU; one takes ${single.toFixed(1)} s | |`);
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
-import { z } from 'zod';
+import * as z from 'zod';
 import { diffAnswer, failureAnswer, traceAnswer, type DataAnswer } from '../../core/assistant/data-answers';
 import { lineageAnswer, withoutColumnNames } from '../../core/assistant/tool-answers';
 import { DEFAULT_SAMPLES } from '../../core/diff/comparison';

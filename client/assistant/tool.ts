@@ -1,7 +1,7 @@
 /** What all the language-model tools share. */
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { z } from 'zod';
+import * as z from 'zod';
 import { JOB_SUFFIX } from '../../core/model/job';
 import { exists } from '../workbench/active-files';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
-import { z } from 'zod';
+import * as z from 'zod';
 import { catalogGuide } from '../../core/assistant/catalog-guide';
 import { columnsAnswer, lintAnswer } from '../../core/assistant/tool-answers';
 import { exists } from '../workbench/active-files';

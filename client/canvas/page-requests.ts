@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { pageMessage, type CanvasRequest, type HostMessage } from '../../core/protocol/canvas';
 
 /** What pages may ask of the host. What an answer throws rejects the page's promise with its message. */

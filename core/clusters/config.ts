@@ -1,5 +1,5 @@
 /** The shape of `jobgraph.json`. Its JSON Schema, and so its completion and hover, are generated from this. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const CONFIG_FILE = 'jobgraph.json';
 

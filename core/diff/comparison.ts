@@ -1,5 +1,5 @@
 /** A job against a git ref: what is asked, and what comes of it. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { table } from '../run/events';
 import type { Unfinished } from '../run/failure';
 import { counted } from '../run/wording';

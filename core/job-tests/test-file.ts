@@ -1,5 +1,5 @@
 /** A `*.job.test.json` file: the tests of the `*.job.json` of the same name. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { hash } from '../analysis/columns/fingerprints';
 import { freshId } from '../model/ids';
 import { JOB_SUFFIX } from '../model/job';

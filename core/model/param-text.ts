@@ -1,5 +1,5 @@
 /** How a parameter's value is written as text. These mirror the runtime's engine/params.py, which reads it in a run. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ParamType } from './job';
 import type { Json } from '../syntax/json';
 

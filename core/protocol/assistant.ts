@@ -1,5 +1,5 @@
 /** What the assistant's panel asks of the extension host. The panel keeps the conversation. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Intent } from '../model/intent';
 import type { Problem } from '../diagnostics/framework/problem';
 import { canvasNotice, canvasRequest, noParams } from './canvas';

@@ -1,6 +1,6 @@
 /** The messages between a canvas's page and the extension host. The host trusts nothing that the page sends. */
 import { URI, Utils } from 'vscode-uri';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JsonPath } from '../syntax/json';
 
 /** Something that the page may ask of the host, which refuses params that do not fit the schema. */

@@ -1,5 +1,5 @@
 /** What the inspector's fields ask of the host, and through it of the language server. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Problem } from '../diagnostics/framework/problem';
 import { canvasRequest } from './canvas';
 import type { FieldCompletion } from './language';

@@ -1,5 +1,5 @@
 /** What the job canvas asks of the language server, through the host. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { canvasNotice, canvasRequest, noParams } from './canvas';
 import type { CompiledJob, JobAnalysis } from './language';
 

@@ -1,5 +1,5 @@
 /** The messages of the pipeline editor, beside those that it shares with the job canvas and its Run panel. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_PREVIEW_ROWS, type PreviewOutcome } from '../run/preview';
 import { canvasNotice, canvasRequest, noParams } from './canvas';
 import type { StepTables } from './pipeline';

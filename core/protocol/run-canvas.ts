@@ -1,5 +1,5 @@
 /** The messages of the Run and Preview panels. The extension host keeps a job's run; the page keeps its preview. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SeenMark } from '../analysis/sources/seen-marks';
 import { MAX_PREVIEW_ROWS, type PreviewOutcome } from '../run/preview';
 import type { RunRecord } from '../run/record';

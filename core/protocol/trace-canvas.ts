@@ -1,5 +1,5 @@
 /** The messages of the Trace panel and of suggested rules. The page keeps what they find. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SuggestOutcome } from '../suggest/suggest-rules';
 import type { TraceOutcome } from '../trace/trace';
 import { canvasNotice, canvasRequest, noParams } from './canvas';

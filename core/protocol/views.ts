@@ -1,5 +1,5 @@
 /** The messages of the pages that show and do not edit: a comparison, and the workspace's lineage. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ComparisonOutcome } from '../diff/comparison';
 import type { ColumnLineage } from '../project/column-lineage';
 import type { TableRuns } from '../project/last-runs';

@@ -1,5 +1,5 @@
 /** What a running script tells the runner: one line of `EVENT_PREFIX` and JSON each, on standard output. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const EVENT_PREFIX = '##jobgraph ';
 

@@ -1,5 +1,5 @@
 /** A run as the history keeps it. The records of release 0.1 lack the optional fields. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { runResult } from './result';
 
 /** The folder in a project that holds its history. */

@@ -1,5 +1,5 @@
 /** What is known of a run: its updates, folded by `withUpdate`. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { runEvent, runStatus, type RunEvent } from './events';
 import { runFailure } from './failure';
 

@@ -1,5 +1,5 @@
 /** Turns the statistics of a node's rows into rules that all of them keep, and that chance does not explain. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Unfinished } from '../run/failure';
 import { counted } from '../run/wording';
 import type { JsonObject } from '../syntax/json';

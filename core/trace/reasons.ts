@@ -1,5 +1,5 @@
 /** Puts into words what the runtime found that a node did to traced rows. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { joinKeys } from '../catalog/transforms/join';
 import type { JobNode } from '../model/job';
 import { table, type Table } from '../run/events';

@@ -1,5 +1,5 @@
 /** A trace's result: for each node of the job file, how many of the traced rows leave it, and why not all. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { entryOf } from '../catalog/catalog';
 import { startsFlow } from '../catalog/ports';
 import { keepsLeftOnly } from '../catalog/transforms/join';

@@ -2,7 +2,7 @@
 import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { runRecord, type RunRecord } from '../../core/run/record';
 import type { RunResult } from '../../core/run/result';
 import {

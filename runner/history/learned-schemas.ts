@@ -1,7 +1,7 @@
 /** The columns that Spark found at each node of a job, kept in `.jobgraph/schemas/` for completion and lint. */
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fingerprints } from '../../core/analysis/columns/fingerprints';
 import type { LearnedSchemas } from '../../core/analysis/columns/model';
 import { JOB_SUFFIX, type Job } from '../../core/model/job';

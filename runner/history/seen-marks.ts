@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { markFingerprint, seenMark, type SeenMark } from '../../core/analysis/sources/seen-marks';
 import type { Job } from '../../core/model/job';
 import type { Mark } from '../../core/run/load-state';

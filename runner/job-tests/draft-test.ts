@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { upstreamProblems } from '../../core/diagnostics/upstream-problems';
 import { editsFor } from '../../core/edit/edits';
 import { freshId } from '../../core/model/ids';

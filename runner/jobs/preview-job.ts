@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { incrementOf, placesConsulted } from '../../core/catalog/io/incremental';
 import type { Cluster } from '../../core/clusters/clusters';
 import { nodePython } from '../../core/metamodel/node-writer';

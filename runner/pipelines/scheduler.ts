@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parsePipeline, PIPELINE_SUFFIX, type Schedule } from '../../core/pipeline/model/pipeline';
 import { nextTimes, scheduleFault, scheduleInWords } from '../../core/pipeline/model/schedule';
 import { unfinishedRun } from '../../core/pipeline/retry/unfinished-run';

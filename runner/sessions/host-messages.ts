@@ -1,5 +1,5 @@
 /** What the runner and the runtime's host/server.py say to each other, one line of JSON at a time. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const REPLY_PREFIX = '##jobgraph-host ';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RUN_COMMAND, SESSIONS_CHANGED, type SessionsChanged } from '../../core/protocol/run';
 import { wentWell } from '../../core/run/result';
 import { asPlainText, outcomeText } from '../../core/run/wording';

@@ -1,5 +1,5 @@
 /** The marks that scripts have reported, by which a card shows a source's state without Spark. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Job } from '../../model/job';
 import { runEvent } from '../../run/events';
 import type { Mark } from '../../run/load-state';

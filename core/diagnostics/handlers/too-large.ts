@@ -2,7 +2,8 @@ import { MAX_NODES, type JobDocument } from '../../model/job';
 import { MAX_FILE_CHARACTERS, MAX_NESTING } from '../../syntax/json-document';
 import type { Diagnostic } from '../framework/diagnostic';
 
-const count = (number: number): string => number.toLocaleString('en');
+/** The help is made at start-up, where `toLocaleString` would load 7 MB of locale data into every process. */
+const count = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 
 export const tooLarge: Diagnostic<{ json: JobDocument; nodeCount: number }> = {
   code: 'too-large',
