@@ -41,8 +41,14 @@ const basePath = z
   .optional()
   .describe('Where relative paths start, such as s3a://lake/. A cluster on another machine refuses them without it.');
 
+const accelerate = z
+  .boolean()
+  .optional()
+  .describe('Runs queries over Parquet in native code, with Apache DataFusion Comet. It needs Linux and Spark 4.1.');
+
 const localProfile = z.strictObject({
   type: z.literal('local').describe('Apache Spark on this machine, installed on first use.'),
+  accelerate,
   ...common,
 });
 
@@ -58,6 +64,13 @@ const connectProfile = z.strictObject({
     .regex(/^\$\{env:[A-Za-z_]\w*\}$/, 'Keep the token out of this file: write "${env:SPARK_TOKEN}".')
     .optional()
     .describe("`${env:NAME}`, whose value comes from VS Code's secret storage or the environment."),
+  accelerate: z
+    .literal(
+      false,
+      'A client cannot accelerate its server. Remove this, and start the server with Apache DataFusion Comet.',
+    )
+    .optional()
+    .describe('Only for `local` and `submit`: a server chooses its own engine.'),
   base_path: basePath,
   ...common,
 });
@@ -83,6 +96,7 @@ const submitProfile = z
       .regex(/^[34]\.\d+(\.\d+)?$/, 'Write a version such as 3.5 or 4.1.')
       .optional()
       .describe("The version of `spark_submit`, which decides the connectors' jars. By default, 4.1."),
+    accelerate,
     base_path: basePath,
     ...common,
   })

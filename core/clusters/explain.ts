@@ -21,6 +21,12 @@ export function explainLaunchFailure(lines: readonly string[]): PlainError {
     return new PlainError('config', 'Java cannot have the memory asked for. Correct spark.driver.memory, such as 4g.');
   }
   const cause = rootCause(lines) ?? lines.findLast((line) => /^\S/.test(line)) ?? 'it gave no reason';
+  const ofComet = /The accelerator cannot load: (.+)/.exec(text)?.[1] ?? (/\bComet[A-Z]/.test(cause) && cause);
+  if (ofComet) {
+    const needs = 'It needs Spark 4.1 on Linux with glibc 2.30, and a temporary folder from which code may run.';
+    const remedy = 'Correct that, or remove "accelerate" from the cluster in jobgraph.json.';
+    return new PlainError('setup', `The accelerator cannot load: ${sentence(ofComet)} ${needs} ${remedy}`);
+  }
   if (/HADOOP_HOME|winutils/.test(cause)) return new PlainError('setup', NEEDS_WINUTILS);
   return new PlainError('cluster', `Spark did not start: ${sentence(cause)} Check the cluster's configs and the log.`);
 }

@@ -6,6 +6,8 @@ import { linkTo } from '../model/links';
 /** What a node reported, in words for a terminal or a log. */
 export function eventText(update: RunUpdate): string | undefined {
   switch (update.type) {
+    case 'restarted':
+      return update.message;
     case 'port':
       return `${linkTo(update.node, update.port ?? undefined)}: gave ${counted(update.rows, 'row')}`;
     case 'read':

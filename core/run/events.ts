@@ -28,6 +28,8 @@ export const runError = z.object({
 
 export const runEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started'), sparkVersion: z.string(), sparkUi: z.string().nullish() }),
+  /** It begins again, having written nothing. What it has told so far no longer counts. */
+  z.object({ type: z.literal('restarted'), message: z.string() }),
   z.object({ type: z.literal('node'), node: z.string(), state: z.enum(['running', 'done', 'skipped']) }),
   z.object({ type: z.literal('read'), node: z.string(), rows: z.number() }),
   /** How many rows left a node that splits them, by one port. The rows that go on have no `port`. */

@@ -69,6 +69,8 @@ export function withUpdate<Result extends RunResult>(result: Result, update: Run
   switch (update.type) {
     case 'started':
       return { ...result, sparkVersion: update.sparkVersion, sparkUi: update.sparkUi ?? null };
+    case 'restarted':
+      return { ...result, ...NEW_RESULT };
     case 'node':
       return { ...result, nodes: { ...result.nodes, [update.node]: update.state } };
     case 'read':

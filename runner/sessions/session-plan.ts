@@ -7,6 +7,7 @@ import { catalogOf, type StartNeeds } from '../../core/clusters/start-configs';
 import { connectorNeeds, profileNeeds, startNeedsOf, type Connector, type Execution } from '../execution/execution';
 import { secretNamesIn, type Secrets } from '../config/secrets';
 import type { Settings } from '../config/settings';
+import { withAccelerator } from '../setup/accelerator';
 import { pythonPackagesFolder, sparkPython } from '../setup/python-environment';
 import { shortHash } from '../system/short-hash';
 
@@ -45,7 +46,9 @@ export async function planSession(execution: Execution, local: LocalStart): Prom
     connectorNeeds(one, sparkVersion),
   );
   const defaults = { configs: { ...localDefaults(settings), ...local.configs } };
-  const needs = url ? profileNeeds(cluster) : startNeedsOf(execution, sparkVersion, defaults, ...connectors);
+  const needs = url
+    ? profileNeeds(cluster)
+    : await withAccelerator(startNeedsOf(execution, sparkVersion, defaults, ...connectors), execution, sparkVersion);
   const secretValues = Object.values(needs.configs)
     .flatMap(secretNamesIn)
     .map((name) => secrets.require(name));

@@ -1,13 +1,21 @@
+import { COMET_VERSION, isAccelerated } from '../../core/clusters/accelerator';
+import type { Cluster } from '../../core/clusters/clusters';
 import { failureOf } from '../../core/run/failure';
 import type { DoctorFinding } from '../../core/run/sessions';
 import { findClusters } from '../config/find-clusters';
 import { IS_WINDOWS } from '../system/processes';
 import type { Settings } from '../config/settings';
+import { requireAcceleratorFits } from './accelerator';
 import { findJava, findPython, findWinutils, pysparkVersionOf } from './prerequisites';
 import { embeddedFolder, environmentWorks, SPARK_VERSION } from './python-environment';
 
 /** Probes the machine and a folder's `jobgraph.json`. It installs nothing and starts no Spark. */
-export function runDoctor(settings: Settings, folder: string): Promise<DoctorFinding[]> {
+export async function runDoctor(settings: Settings, folder: string): Promise<DoctorFinding[]> {
+  const clusters = findClusters(folder);
+  const accelerated = await clusters.then(
+    ({ all }) => all.filter(isAccelerated),
+    () => [],
+  );
   const probes: Record<string, () => Promise<string>> = {
     'Node.js': async () => {
       if (parseInt(process.versions.node) >= 20) return process.versions.node;
@@ -26,10 +34,11 @@ export function runDoctor(settings: Settings, folder: string): Promise<DoctorFin
         : `${SPARK_VERSION} will be installed in ${place} by the first run, or by "jobgraph setup"`;
     },
     Clusters: async () => {
-      const { all, defaultName, file } = await findClusters(folder);
+      const { all, defaultName, file } = await clusters;
       const names = all.map(({ name }) => (name === defaultName ? `${name} (default)` : name)).join(', ');
       return file ? `${names}, from ${file}` : names;
     },
+    ...(accelerated.length > 0 && { Comet: () => probeAccelerator(accelerated, settings) }),
   };
   return Promise.all(
     Object.entries(probes).map(([name, probe]) =>
@@ -39,4 +48,14 @@ export function runDoctor(settings: Settings, folder: string): Promise<DoctorFin
       ),
     ),
   );
+}
+
+async function probeAccelerator(clusters: Cluster[], settings: Settings): Promise<string> {
+  const ours = settings.python ? await pysparkVersionOf(settings.python) : SPARK_VERSION;
+  for (const cluster of clusters) {
+    const { profile } = cluster;
+    const isOwnTool = profile.type === 'submit' && profile.spark_submit;
+    requireAcceleratorFits(cluster, isOwnTool ? (profile.spark_version ?? SPARK_VERSION) : ours);
+  }
+  return `${COMET_VERSION}, for ${clusters.map(({ name }) => name).join(', ')}`;
 }

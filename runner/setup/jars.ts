@@ -38,12 +38,27 @@ export function confArguments(configs: Record<string, string>): string[] {
  * starts need no network and never share a half-written cache with another process.
  */
 export async function withJars(
-  { packages, configs }: StartNeeds,
+  needs: StartNeeds,
   settings: Settings,
   python: string,
   observer: Observer,
 ): Promise<Record<string, string>> {
-  if (packages.length === 0) return configs;
+  if (needs.packages.length === 0) return needs.configs;
+  const fetched = await fetchJars(needs, settings, python, observer);
+  // Spark would copy each at every start, and then load its own. Ivy puts the group before a jar's name.
+  const { output } = await runProcess([python, '-c', LIST_JARS], { env: sparkEnvironment(settings, python) });
+  const sparkHas = new Set(output.flatMap((line) => line.split(' ')));
+  const urls = fetched.filter((url) => !sparkHas.has(path.basename(url).replace(/^.*?_/, '')));
+  return mergeNeeds({ configs: needs.configs }, { configs: { 'spark.jars': urls.join(',') } }).configs;
+}
+
+/** The URLs, in the cache folder, of the packages' jars and of those that they depend on. */
+export async function fetchJars(
+  { packages, configs }: StartNeeds,
+  settings: Settings,
+  python: string,
+  observer: Observer,
+): Promise<string[]> {
   const resolver = Object.fromEntries(Object.entries(configs).filter(([key]) => RESOLVER_CONFIGS.includes(key)));
   const folder = path.join(settings.cacheFolder, 'jars', shortHash([packages.toSorted(), resolver]));
   const ivy = path.join(settings.cacheFolder, 'ivy');
@@ -70,12 +85,6 @@ export async function withJars(
       for (const name of await readdir(fetched)) await rename(path.join(fetched, name), path.join(folder, name));
     }),
   );
-  // Spark would copy each at every start, and then load its own. Ivy puts the group before a jar's name.
-  const { output } = await runProcess([python, '-c', LIST_JARS], { env: sparkEnvironment(settings, python) });
-  const sparkHas = new Set(output.flatMap((line) => line.split(' ')));
-  const names = (await readdir(folder)).filter(
-    (name) => name.endsWith('.jar') && !sparkHas.has(name.slice(name.indexOf('_') + 1)),
-  );
-  const urls = names.map((name) => pathToFileURL(path.join(folder, name)).href.replaceAll(',', '%2C'));
-  return mergeNeeds({ configs }, { configs: { 'spark.jars': urls.join(',') } }).configs;
+  const names = (await readdir(folder)).filter((name) => name.endsWith('.jar'));
+  return names.map((name) => pathToFileURL(path.join(folder, name)).href.replaceAll(',', '%2C'));
 }

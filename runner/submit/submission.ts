@@ -8,6 +8,7 @@ import { PlainError } from '../../core/run/failure';
 import { IS_WINDOWS } from '../system/processes';
 import { secretNamesIn } from '../config/secrets';
 import { mirrorEnvironment, sparkEnvironment } from '../config/spark-environment';
+import { withAccelerator } from '../setup/accelerator';
 import { sparkJavaOptions } from '../setup/class-archive';
 import { confArguments, sparkTool, withJars } from '../setup/jars';
 import { findJava, findPython } from '../setup/prerequisites';
@@ -54,9 +55,9 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
     ...(allHere && { 'spark.driver.host': '127.0.0.1', 'spark.driver.bindAddress': '127.0.0.1' }),
     ...(allHere && pythonPackages && { 'spark.executorEnv.PYTHONPATH': pythonPackages }),
   };
-  const needs = startNeedsOf(execution, ours?.sparkVersion ?? profile.spark_version ?? SPARK_VERSION, {
-    configs: defaults,
-  });
+  const sparkVersion = ours?.sparkVersion ?? profile.spark_version ?? SPARK_VERSION;
+  const ofJob = startNeedsOf(execution, sparkVersion, { configs: defaults });
+  const needs = await withAccelerator(ofJob, execution, sparkVersion, master);
   const all = ours && driverIsHere ? await withJars(needs, settings, ours.python, observer) : withPackages(needs);
   const { configs, secretConfigs } = splitSecretConfigs(all);
   const names = [...script.environment, ...Object.values(secretConfigs).flatMap(secretNamesIn)];

@@ -1,9 +1,10 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { readRunLog } from '../../runner/history/history';
+import { writtenRows } from '../support/jobs';
 import { descendantsOf } from '../support/processes';
 import { startStandalone, TINY_DATA_CONFIGS } from '../support/servers';
-import { readRows, testRunner } from '../support/spark';
+import { python, readRows, testRunner } from '../support/spark';
 import { ENDLESS_QUERY, isWriting, PATIENTLY, project, queryJob } from '../spark/runner/jobs';
 
 let cluster: Awaited<ReturnType<typeof startStandalone>>;
@@ -66,4 +67,20 @@ test('a submitted job is cancelled, tidies up, and gives its executors back', as
     () => !JSON.stringify(descendantsOf(process.pid)).includes('CoarseGrainedExecutorBackend'),
     PATIENTLY,
   );
+});
+
+test('with accelerate, the worker’s executor runs Comet', async () => {
+  const nodes = [
+    { id: 'rows', type: 'source', format: 'parquet', path: 'rows' },
+    { id: 'totals', type: 'group_by', input: 'rows', by: ['odd'], agg: ['sum(id) AS total'] },
+    { id: 'out', type: 'destination', input: 'totals', format: 'json', path: 'out' },
+  ];
+  const folder = await project({ ...profile(), accelerate: true }, { 'a.job.json': { version: 1, nodes } });
+  await python('spark.range(10).selectExpr("id", "id % 2 AS odd").write.parquet(args)', { args: `${folder}/rows` });
+  const record = await testRunner.run({ file: `${folder}/a.job.json` });
+  expect(writtenRows(folder, 'out'), await readRunLog(record)).toEqual([
+    { odd: 0, total: 20 },
+    { odd: 1, total: 25 },
+  ]);
+  expect(executorLogs()).toContain('Comet native library');
 });

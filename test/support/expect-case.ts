@@ -6,7 +6,7 @@ import { describeFailure } from '../../cli/print-run';
 import { withoutUndefined, type JsonObject } from '../../core/syntax/json';
 import { daysOf, type Case } from './cases';
 import { sortedRows, writtenRows } from './jobs';
-import { runJob, scratchFolder, type Engine } from './spark';
+import { runJob, scratchFolder, type Engine, type TestOptions } from './spark';
 
 const OUTCOME_COLUMNS = ['rule_type', 'target', 'passed', 'failed_count', 'severity', 'metric_value'];
 
@@ -14,8 +14,13 @@ const comparable = (row: JsonObject): JsonObject =>
   'rule_type' in row ? withoutUndefined(Object.fromEntries(OUTCOME_COLUMNS.map((name) => [name, row[name]]))) : row;
 
 /** `edit` changes the text of each job first. */
-export async function expectCase(example: Case, on: Engine, edit = (text: string) => text): Promise<void> {
+export async function expectCase(
+  example: Case,
+  on: Engine | TestOptions,
+  edit = (text: string) => text,
+): Promise<void> {
   const { expected, params } = example;
+  const options = typeof on === 'string' ? { on } : on;
   const folder = scratchFolder({});
   cpSync(example.folder, folder, { recursive: true });
   const copyOver = (name: string, place: string): void => {
@@ -26,7 +31,7 @@ export async function expectCase(example: Case, on: Engine, edit = (text: string
   const results = [];
   for (const [day, texts] of (await daysOf(example)).entries()) {
     copyOver(`day-${day + 1}`, folder);
-    for (const text of texts) results.push(await runJob(folder, JSON.parse(edit(text)), { on, params }));
+    for (const text of texts) results.push(await runJob(folder, JSON.parse(edit(text)), { ...options, params }));
   }
 
   const errors = results.flatMap(({ error }) => (error ? describeFailure('job', error) : [])).join('\n');

@@ -61,6 +61,7 @@ def word_finished(event: Event) -> str:
 
 
 WORDING: dict[str, Callable[[Event], str]] = {
+    "restarted": "{0[message]}".format,
     "read": "{0[node]}: read {0[rows]:,} rows".format,
     "rule": lambda event: f"{event['severity'].upper()} {event['code']}: {event['message']}",
     "offenders": word_offenders,

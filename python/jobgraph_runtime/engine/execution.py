@@ -70,6 +70,7 @@ def commit_outputs(run: Run, journal: Journal) -> None:
             run.events.node_state(target.node, "skipped")
             continue
         run.current_node = target.node
+        run.plan.may_have_written |= not target.transactional
         with run.cancellation.committing(interruptible=target.transactional):
             written = journal.commit(run, target, output.df)
             run.plan.written.append(target)

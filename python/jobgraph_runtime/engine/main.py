@@ -9,9 +9,11 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from .accelerator import SPARK_ALONE
 from .arguments import parse_arguments
 from .errors import JobError
 from .events import print_json, print_words
@@ -42,6 +44,10 @@ def is_download(folder: str) -> bool:
     return re.fullmatch(r"spark-[\da-f-]{36}", os.path.basename(folder)) is not None
 
 
+def is_untouched(run: Run) -> bool:
+    return not (run.plan.written or run.plan.may_have_written)
+
+
 def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None = None) -> int:
     """Runs the job, and returns the exit code: 0 if it succeeded or was skipped."""
     options = parse_arguments(job, arguments)
@@ -52,6 +58,7 @@ def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None
     run.full_refresh = options.full_refresh
     run.attempt = options.attempt
     outcome: dict[str, Any] = {"status": "succeeded"}
+    deserves_second_try = False
     started = time.monotonic()
     with ExitStack() as session:
         try:
@@ -68,8 +75,15 @@ def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None
                 build_and_execute(run, build)
         except (Exception, KeyboardInterrupt) as error:
             run.cancellation.deferred = True
-            outcome = outcome_of(run, error)
+            deserves_second_try = is_untouched(run) and run.accelerator.has_raised(error)
+            outcome = {"status": "cancelled"} if deserves_second_try else outcome_of(run, error)
         run.cancellation.deferred = True
         run.cleanup.run_all()
+        if deserves_second_try and not run.cancellation.requested:
+            session.close()
+            run.events.emit(
+                "restarted", message="A query failed in the accelerator. Spark runs the job again by itself."
+            )
+            return main(replace(job, configs={**job.configs, **SPARK_ALONE}), build, arguments)
         run.events.emit("finished", seconds=time.monotonic() - started, **outcome)
     return {"failed": 1, "cancelled": 130}.get(outcome["status"], 0)

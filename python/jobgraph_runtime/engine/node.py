@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
@@ -26,6 +27,7 @@ class Node:
         self.id = id
         self._rows = input
         self._outer: str | None = None
+        self._may_read_tables = False
 
     def __enter__(self) -> Node:
         self._outer, self.run.current_node = self.run.current_node, self.id
@@ -42,12 +44,13 @@ class Node:
     @output.setter
     def output(self, df: DataFrame) -> None:
         self.run.source_map.add_frame(self.id, self._rows, df)
-        self._rows = df
+        self._rows = self.run.accelerator.screen(df) if self._may_read_tables else df
 
     def sql(self, field: FieldPath, text: str) -> str:
         """The SQL of one of the node's fields."""
         if "${" in text:
             self.run.settings.refuse_variables(text)
+        self._may_read_tables |= bool(re.search(r"(?i)\b(from|table)\b", text))
         return self.run.source_map.add_sql(self.id, field, text)
 
     def expr(self, field: FieldPath, text: str) -> Column:

@@ -7,6 +7,7 @@ from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
+from .accelerator import Accelerator
 from .cancellation import Cancellation
 from .cleanup import Cleanup
 from .events import Events, Listener
@@ -47,6 +48,7 @@ class Run:
         self.cleanup = Cleanup()
         self.plan = Plan()
         self.journal = Journal()
+        self.accelerator = Accelerator(self)
         self.source_map = SourceMap()
         self.current_node: str | None = None
         """Takes the blame for an error that leads to no other."""

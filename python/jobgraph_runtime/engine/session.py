@@ -79,6 +79,7 @@ def apply_configs(run: Run, configs: Mapping[str, str]) -> None:
                     key, "The rows could differ without it. If they cannot, remove it from spark.configs"
                 )
             print(f"This cluster does not allow {key}, which changes no rows, so the job runs without it.", flush=True)
+    run.accelerator.review_settings()
 
 
 def is_driver_remote(run: Run) -> bool:

@@ -11,6 +11,8 @@ from urllib.request import url2pathname
 
 from pyspark.sql import SparkSession
 
+from .accelerator import require_accelerator
+
 SWEEP_SECONDS = 300
 DRAIN_SECONDS = 5
 
@@ -78,6 +80,7 @@ class LocalBackend(Backend):
         gateway = launch(SparkConf().setAll(list(start["configs"].items())))
         self.context = SparkContext(gateway=gateway, conf=SparkConf().setAll(list(start["secretConfigs"].items())))
         self.spark = SparkSession.builder.getOrCreate()
+        require_accelerator(self.spark)
         self.ui = self.context.uiWebUrl
         # As with --packages, Python can import what a jar carries, such as delta.tables.
         jars = map(urlparse, start["configs"].get("spark.jars", "").split(","))

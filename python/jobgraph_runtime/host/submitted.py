@@ -16,6 +16,8 @@ from pathlib import Path
 
 from pyspark.sql import SparkSession
 
+from .accelerator import require_accelerator
+
 
 def interrupt_when_present(file: Path) -> None:
     while not file.exists():
@@ -38,6 +40,7 @@ def run_submitted(request_json: str) -> None:
     # These could not go on spark-submit's command line, which the process list shows.
     secret_configs = {key: with_secrets(value) for key, value in request["secretConfigs"].items()}
     spark = SparkSession.builder.config(map={**secret_configs}).getOrCreate()
+    require_accelerator(spark)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if request["cancelFile"]:
         threading.Thread(target=interrupt_when_present, args=(Path(request["cancelFile"]),), daemon=True).start()

@@ -84,7 +84,7 @@ class Table:
             return like.limit(0)
         reader = self.source.run.spark.read.schema(like.schema).option("basePath", unquote(self.detail.location))
         rows = reader.parquet(*(escape_glob(unquote(file)) for file in sorted(files)))
-        return rows.select(*map(backticked, like.columns))
+        return self.source.run.accelerator.screen(rows).select(*map(backticked, like.columns))
 
 
 def labelled(rows: DataFrame, change: str, version: int) -> DataFrame:

@@ -89,6 +89,7 @@ def run_notebook(
     widgets = Widgets({name: plain_text(value) for name, value in run.params.items() if value is not None})
     variables = {**notebook_variables(run, table, dict(widgets.given)), **databricks_variables(widgets)}
     is_loaded = False
+    run.accelerator.stop()
     isolate_session(run)
     run.events.node_state(target.node, "running")
     additions = [display_method(run.spark)]

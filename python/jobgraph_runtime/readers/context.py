@@ -87,6 +87,7 @@ class ReadContext:
 
     def conform(self, df: DataFrame, schema: str | None) -> DataFrame:
         """Only the declared columns, cast to their types."""
+        self.run.accelerator.screen(df)
         return self.conform_to(df, self.parse_schema(schema)) if schema else df
 
     def conform_to(self, df: DataFrame, declared: StructType) -> DataFrame:

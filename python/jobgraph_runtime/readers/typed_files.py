@@ -13,6 +13,7 @@ from pyspark.sql.types import DataType, DecimalType, DoubleType, LongType, NullT
 from ..engine.casts import INTEGER_DIGITS
 from ..engine.node import Node
 from ..engine.options import GivenOptions, Options
+from ..engine.parquet_calendar import write_of
 from .context import ReadContext
 from .listing import Listing, file_name, list_files
 from .nanoseconds import NANOS_AS_LONG, allow_nanoseconds, convert_nanoseconds
@@ -39,6 +40,8 @@ def read_files(
         return context.no_rows(schema)
     df, declared = load_merged(listing, format), context.parse_schema(schema) if schema else None
     parts = load_apart(listing, format, declared) if df is None else {path: context.with_file_column(df)}
+    for part in parts.values() if format == "parquet" else ():
+        node.run.accelerator.screen(part)
     if format != "avro":
         node.run.plan.row_counters[node.id] = lambda: sum(part.count() for part in parts.values())
     if declared:
@@ -71,9 +74,8 @@ def load_apart(listing: Listing, format: str, declared: StructType | None) -> di
     if format == "parquet":
         allow_nanoseconds(context.run)
     writes: dict[str, list[str]] = defaultdict(list)
-    for uri in listing.files:  # The files of one write of Spark's share their schema.
-        write = re.search(r"/part-\d+-([\da-f-]{36})[^/]*$", uri)
-        writes[write[1] if write else uri].append(uri)
+    for uri in listing.files:
+        writes[write_of(uri)].append(uri)
     groups: dict[str, tuple[StructType, list[str]]] = {}
     for uris in writes.values():
         schema = listing.schema_of(uris[0], format, context.options)

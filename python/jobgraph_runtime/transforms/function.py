@@ -44,7 +44,7 @@ def call_function(
     arguments = {key: python_value(value) for key, value in (named or {}).items()}
     if not node.run.source_map.has_python:
         isolate_session(node.run)
-    with node.running(), UserModules(node, sources, file).importable():
+    with node.running(), UserModules(node, sources, file).importable(), node.run.accelerator.paused():
         try:
             function = getattr(importlib.import_module(ENTRY_MODULE), name, None)
             if not callable(function):

@@ -35,4 +35,5 @@ def exact_query(run: Run, query: str) -> DataFrame:
     """A query whose comparisons of text with numbers are guarded, under the names that its columns would have had."""
     run.settings.refuse_variables(query)
     (exact,) = exact_comparisons(run.spark, [query], lambda sql: run.spark.sql(sql[0]))
-    return run.spark.sql(query) if exact == query else run.spark.sql(exact).toDF(*run.spark.sql(query).columns)
+    rows = run.spark.sql(query) if exact == query else run.spark.sql(exact).toDF(*run.spark.sql(query).columns)
+    return run.accelerator.screen(rows)
