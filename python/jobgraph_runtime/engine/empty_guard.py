@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from pyspark.sql import DataFrame
@@ -11,6 +12,7 @@ from .errors import JobError
 from .node import Node
 from .plan import ExpectedRows, Output
 from .run import Run
+from .signals import tagged
 from .target import Target
 
 
@@ -26,13 +28,25 @@ def expect_rows(
     node.run.plan.expected_rows.append(ExpectedRows(node.id, df, needed_by, may_empty, valid_of))
 
 
+def start_probing_sources(run: Run) -> None:
+    """While the first write is being planned, asks the sources that answer quickly whether they have a row."""
+    plan, pool = run.plan, ThreadPoolExecutor(1)
+    run.cleanup.defer(partial(pool.shutdown, cancel_futures=True))
+    replacing = {output.target.node for output in replacing_outputs(run)}
+
+    def has_no_rows(df: DataFrame) -> bool:
+        with tagged(run):
+            return df.isEmpty()
+
+    for expected in plan.expected_rows:
+        is_quick = expected.node in plan.row_counters and expected.node not in plan.counted
+        if is_quick and replacing.intersection(expected.needed_by):
+            expected.probe = pool.submit(has_no_rows, expected.df)
+
+
 def refuse_erasing_with_nothing(run: Run) -> None:
     """An empty source, or a batch with no valid row, more often means a failed export than that the data is gone."""
-    replacing = [
-        output
-        for output in run.plan.outputs
-        if output.role != "evidence" and not output.target.ignored and replaces_by_input(output.target)
-    ]
+    replacing = replacing_outputs(run)
     for expected, output in starved_outputs(run, replacing):
         target, run.current_node = output.target, output.target.node
         if (
@@ -67,6 +81,14 @@ def refuse_erasing_with_nothing(run: Run) -> None:
             )
 
 
+def replacing_outputs(run: Run) -> list[Output]:
+    return [
+        output
+        for output in run.plan.outputs
+        if output.role != "evidence" and not output.target.ignored and replaces_by_input(output.target)
+    ]
+
+
 def replaces_by_input(target: Target) -> bool:
     """Whether the rows that its input lacks are removed, and it does not say that all may be."""
     if target.is_keyed:
@@ -80,7 +102,8 @@ def starved_outputs(run: Run, outputs: list[Output]) -> Iterator[tuple[ExpectedR
         run.current_node = expected.node
         fed = [output for output in outputs if output.target.node in expected.needed_by]
         fed += [output for output in outputs if output.target.node in expected.may_empty and is_empty(output)]
-        if fed and not has_rows(expected.df) and (expected.valid_of is None or has_rows(expected.valid_of)):
+        is_starved = fed and (expected.probe.result() if expected.probe else not has_rows(expected.df))
+        if is_starved and (expected.valid_of is None or has_rows(expected.valid_of)):
             yield from ((expected, output) for output in fed)
     for output in outputs:
         if output.role == "valid rows" and is_empty(output) and has_rows(output.declared):

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from .empty_guard import refuse_erasing_with_nothing
+from .empty_guard import refuse_erasing_with_nothing, start_probing_sources
 from .errors import NothingNew, RunSkipped
 from .identifiers import backticked
 from .journal import Journal
@@ -149,6 +149,7 @@ def execute(run: Run, skip_reason: str | None = None) -> None:
     run.cancellation.deferred = True
     if run.plan.outputs:
         start_counting_sources(run)
+        start_probing_sources(run)
     for check in run.plan.checks:
         if failure := check.decide(run):
             run.plan.outputs = [output for output in run.plan.outputs if output in check.evidence]

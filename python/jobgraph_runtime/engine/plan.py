@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -46,6 +47,8 @@ class ExpectedRows:
     """The outputs whose need only shows when they too have no rows, as with a view that a query reads."""
     valid_of: DataFrame | None = None
     """For the rows that a node has let through, those that it judged. None for a source."""
+    probe: Future[bool] | None = None
+    """Whether it has no rows, where that is being found out ahead."""
 
 
 @dataclass(eq=False)

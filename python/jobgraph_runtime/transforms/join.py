@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, count
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.types import DataType, StructField
 
 from ..engine.coercion import exact_comparisons
 from ..engine.equality import is_comparable
@@ -14,6 +17,8 @@ from ..engine.exact_text import exact_pattern, kind_of, when_inexact
 from ..engine.identifiers import backticked
 from ..engine.node import Node
 from ..engine.settings import is_ansi
+
+COLUMN_PAIR = re.compile(r"(?:[lr]\.)?([a-z_]\w*)\s*[<=>!]+\s*(?:[lr]\.)?([a-z_]\w*)")
 
 
 def join_on_keys(
@@ -27,13 +32,25 @@ def join_on_keys(
 def join_on_condition(
     node: Node, left: DataFrame, right: DataFrame, condition: str, how: str, *, right_suffix: str = ""
 ) -> DataFrame:
-    (exact,) = exact_comparisons(node.run.spark, [condition], lambda sql: left.join(right, F.expr(sql[0])))
-    joined = left.join(right, F.expr(node.sql("on", exact)), how)
+    if not compares_like_columns(condition, [*left.schema, *right.schema]):
+        (condition,) = exact_comparisons(node.run.spark, [condition], lambda sql: left.join(right, F.expr(sql[0])))
+    joined = left.join(right, F.expr(node.sql("on", condition)), how)
     if not right_suffix:
         return joined
     names = zip(right.columns, suffixed_names(left.columns, right.columns, (), right_suffix))
     return joined.selectExpr(
         "l.*", *(f"r.{backticked(old)}" + ("" if new == old else f" AS {backticked(new)}") for old, new in names)
+    )
+
+
+def compares_like_columns(condition: str, columns: Sequence[StructField]) -> bool:
+    """Whether it only compares columns of one type, as most do. Spark then need not be asked about it."""
+    types: dict[str, set[DataType]] = defaultdict(set)
+    for column in columns:
+        types[column.name.lower()].add(column.dataType)
+    pairs = [COLUMN_PAIR.fullmatch(part) for part in re.split(r"\s+and\s+", condition.strip().lower())]
+    return not types.keys() & {"l", "r"} and all(
+        pair and len(types[pair[1]]) == 1 and types[pair[1]] == types[pair[2]] for pair in pairs
     )
 
 
