@@ -1,0 +1,109 @@
+/**
+ * Times five queries, drawn as nodes, against their SQL on plain Spark. See docs/performance.md.
+ * They and their data are derived from TPC-H, a benchmark of the Transaction Processing Performance Council.
+ */
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { CONFIG_FILE } from '../core/clusters/config';
+import { EVENT_PREFIX } from '../core/run/events';
+import type { RunResult } from '../core/run/result';
+import { plainScript } from '../runner/clusters/probe';
+import { findCluster } from '../runner/config/find-clusters';
+import { Runner } from '../runner/runner';
+import { pythonWith } from '../scripts/python-tools';
+import { median } from './median';
+
+const TABLES = ['customer', 'orders', 'lineitem', 'supplier', 'part', 'nation', 'region'];
+const CONTENDERS = ['sql', 'nodes', 'accelerated'] as const;
+type Contender = (typeof CONTENDERS)[number];
+
+const { values: options } = parseArgs({
+  options: {
+    scale: { type: 'string', default: '1' },
+    rounds: { type: 'string', default: '3' },
+    queries: { type: 'string', default: '3,5,13,17,21' },
+  },
+});
+
+const folder = mkdtempSync(path.join(tmpdir(), 'jobgraph-bench-'));
+const runner = new Runner({ local: { connectors: [] } });
+
+const fileOf = (query: string, ending: string): string => `bench/tpch/q${query}.${ending}`;
+const resultOf = (query: string, contender: Contender): string => path.join(folder, `q${query}-${contender}`);
+
+async function runSql(query: string): Promise<RunResult> {
+  const sql = readFileSync(fileOf(query, 'sql'), 'utf8');
+  const tables = TABLES.filter((table) => new RegExp(`(FROM|JOIN) ${table}\\b`).test(sql));
+  const text = `from pyspark.sql import SparkSession
+spark = SparkSession.active()
+for table in ${JSON.stringify(tables)}:
+    spark.read.parquet(${JSON.stringify(folder)} + f"/{table}.parquet").createOrReplaceTempView(table)
+spark.sql(${JSON.stringify(sql)}).write.mode("overwrite").parquet(${JSON.stringify(resultOf(query, 'sql'))})
+print('${EVENT_PREFIX}{"type": "finished", "status": "succeeded", "seconds": 0}')`;
+  return runner.lease(await findCluster(folder)).run(plainScript(text));
+}
+
+function runNodes(query: string, contender: Contender): Promise<RunResult> {
+  return runner.run({
+    file: path.join(folder, `q${query}.job.json`),
+    text: readFileSync(fileOf(query, 'job.json'), 'utf8'),
+    cluster: contender === 'accelerated' ? contender : 'local',
+    params: { result: resultOf(query, contender) },
+  });
+}
+
+async function secondsOf(query: string, contender: Contender): Promise<number> {
+  const started = performance.now();
+  const { status, error } = await (contender === 'sql' ? runSql(query) : runNodes(query, contender));
+  if (status !== 'succeeded') throw new Error(`Query ${query}, ${contender}: ${error?.message}`);
+  return (performance.now() - started) / 1000;
+}
+
+/** In the order of CONTENDERS. */
+async function timeQuery(query: string): Promise<number[]> {
+  // Each Spark warms up once.
+  for (const contender of ['nodes', 'accelerated'] as const) await secondsOf(query, contender);
+  const times: Record<Contender, number[]> = { sql: [], nodes: [], accelerated: [] };
+  for (let round = 0; round < Number(options.rounds); round++) {
+    for (const contender of round % 2 ? CONTENDERS.toReversed() : CONTENDERS)
+      times[contender].push(await secondsOf(query, contender));
+    console.error(`Query ${query}: ${CONTENDERS.map((one) => times[one].at(-1)?.toFixed(2)).join(' / ')} s`);
+  }
+  return CONTENDERS.map((contender) => median(times[contender]));
+}
+
+function printRow(name: string, [sql = NaN, nodes = NaN, accelerated = NaN]: number[]): void {
+  const times = [sql, nodes, accelerated].map((seconds) => `${seconds.toFixed(2)} s`);
+  const ratios = [nodes / sql, sql / accelerated].map((ratio) => `${ratio.toFixed(2)}×`);
+  console.log(`| ${[name, ...times, ...ratios].join(' | ')} |`);
+}
+
+async function main(): Promise<void> {
+  try {
+    const python = await pythonWith(['duckdb==2.0.1', 'tpchgen-cli==4.0.0']);
+    const generator = path.join(path.dirname(python), 'tpchgen-cli');
+    execFileSync(generator, ['parquet', '-s', options.scale, '-T', TABLES.join(','), '-o', folder]);
+    const clusters = { accelerated: { type: 'local', accelerate: true } };
+    writeFileSync(path.join(folder, CONFIG_FILE), JSON.stringify({ clusters }));
+
+    console.log(`On ${availableParallelism()} cores, at scale ${options.scale}.\n`);
+    console.log('| Query | SQL | Nodes | Accelerated | Nodes ÷ SQL | SQL ÷ accelerated |\n|---|---|---|---|---|---|');
+    let totals = [0, 0, 0];
+    for (const query of options.queries.split(',')) {
+      const times = await timeQuery(query);
+      const results = CONTENDERS.map((contender) => resultOf(query, contender));
+      execFileSync(python, ['bench/tpch/check_rows.py', folder, fileOf(query, 'sql'), ...results]);
+      printRow(query, times);
+      totals = totals.map((sum, at) => sum + (times[at] ?? NaN));
+    }
+    printRow('All', totals);
+  } finally {
+    await runner.dispose();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+void main();
