@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { explainConnectFailure, explainLaunchFailure } from '../../core/clusters/explain';
 import { addressText } from '../config/addresses';
 import { splitSecretConfigs, withRedaction, type Execution } from '../execution/execution';
@@ -26,11 +27,14 @@ export async function startSession(
 ): Promise<LiveSession> {
   const { cluster, secrets, settings, observer } = execution;
   const { url, needs } = plan;
-  const { configs, secretConfigs } = splitSecretConfigs(all);
+  // Spark would put the accelerator's jar first, and the class-data archive serves only a path that begins as usual.
+  const { 'spark.driver.defaultExtraClassPath': lastJar, ...others } = all;
+  const { configs, secretConfigs } = splitSecretConfigs(others);
   const filledIn = secrets.expandValues(secretConfigs);
   const host = await Host.launch(plan.python, (folder) => ({
     ...sparkEnvironment(settings, plan.python, plan.pythonPackages),
     SPARK_LOCAL_IP: '127.0.0.1',
+    SPARK_DIST_CLASSPATH: [process.env.SPARK_DIST_CLASSPATH, lastJar].filter(Boolean).join(path.delimiter) || undefined,
     // What the JVM leaves behind goes with the session's folder.
     SPARK_SUBMIT_OPTS: `${pathOption('-Djava.io.tmpdir', folder)} ${javaOptions}`,
   }));

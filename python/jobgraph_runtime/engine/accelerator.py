@@ -32,14 +32,14 @@ class Accelerator:
 
     def review_settings(self) -> None:
         """Whenever a job may have changed them."""
-        spark = self._run.spark
-        if self._run.on_connect or spark.conf.get("spark.comet.nativeLoadRequired", None) != "true":
+        settings = self._run.settings
+        if self._run.on_connect or settings.get("spark.comet.nativeLoadRequired") != "true":
             return
-        self._is_on = str(spark.conf.get(ENABLED, "true")).lower() == "true"
+        self._is_on = (settings.get(ENABLED) or "true").lower() == "true"
         for key in CALENDAR_SETTINGS:
-            if str(spark.conf.get(key)).upper() != "CORRECTED":
+            if (settings.effective(key) or "").upper() != "CORRECTED":
                 self.stop(f"it would not heed {key}")
-        if self._is_on and not FIXED_OFFSET.fullmatch(str(spark.conf.get("spark.sql.session.timeZone"))):
+        if self._is_on and not FIXED_OFFSET.fullmatch(settings.time_zone):
             self._leave_to_spark(*USE_TIME_ZONE)
 
     def screen(self, df: DataFrame) -> DataFrame:

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import type { JsonObject } from '../../../core/syntax/json';
-import { ACCELERATED, nativeOperators } from '../../support/accelerated-spark';
-import { CASE_KINDS, casesOf, daysOf, type Case } from '../../support/cases';
-import { expectCase } from '../../support/expect-case';
-import { runJob, scratchFolder } from '../../support/spark';
+import type { JsonObject } from '../../../../core/syntax/json';
+import { ACCELERATED, nativeOperators } from '../../../support/accelerated-spark';
+import { CASE_KINDS, casesOf, daysOf, type Case } from '../../../support/cases';
+import { expectCase } from '../../../support/expect-case';
+import { runJob, scratchFolder } from '../../../support/spark';
 
 const ABOUT_READING = /^(csv|json|xml|file|path|streaming|empty)-/;
 

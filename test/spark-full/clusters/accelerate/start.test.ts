@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import type { Cluster } from '../../../core/clusters/clusters';
-import { satisfies } from '../../../core/clusters/start-configs';
-import { withDefaults } from '../../../runner/config/settings';
-import { withAccelerator } from '../../../runner/setup/accelerator';
-import { project } from '../../spark/runner/jobs';
-import { TINY_DATA_CONFIGS } from '../../support/servers';
-import { testRunner } from '../../support/spark';
+import type { Cluster } from '../../../../core/clusters/clusters';
+import { satisfies } from '../../../../core/clusters/start-configs';
+import { withDefaults } from '../../../../runner/config/settings';
+import { withAccelerator } from '../../../../runner/setup/accelerator';
+import { project } from '../../../spark/runner/jobs';
+import { TINY_DATA_CONFIGS } from '../../../support/servers';
+import { testRunner } from '../../../support/spark';
 
 const PLAIN = { packages: [], configs: { 'spark.executor.memory': '6g', 'spark.driver.extraClassPath': '/opt/own' } };
 

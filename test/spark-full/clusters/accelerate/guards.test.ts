@@ -1,10 +1,10 @@
 /** What a run promises beyond its rows, where Comet reads the source. */
 import { existsSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { destination, job, type Node } from '../../spark/run/jobs';
-import { ACCELERATED, nativeOperators } from '../../support/accelerated-spark';
-import { writtenRows } from '../../support/jobs';
-import { python, readRows, runJob, scratchFolder } from '../../support/spark';
+import { destination, job, type Node } from '../../../spark/run/jobs';
+import { ACCELERATED, nativeOperators } from '../../../support/accelerated-spark';
+import { writtenRows } from '../../../support/jobs';
+import { python, readRows, runJob, scratchFolder } from '../../../support/spark';
 
 const data = scratchFolder({
   'own.py': `def first_day(spark, path):

@@ -1,8 +1,8 @@
 /** Comet against Spark's own engine, over the awkward values of both_engines.py. */
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { ACCELERATED } from '../../support/accelerated-spark';
-import { python, scratchFolder } from '../../support/spark';
+import { ACCELERATED } from '../../../support/accelerated-spark';
+import { python, scratchFolder } from '../../../support/spark';
 
 /** Comet computes these. */
 const NATIVE = [
@@ -60,7 +60,7 @@ const withModule = (code: string, args: object) =>
     `sys.dont_write_bytecode = True; sys.path.append(args["folder"]); import both_engines; result = ${code}`,
     {
       ...ACCELERATED,
-      args: { folder: path.resolve('test/spark-full/accelerate'), ...args },
+      args: { folder: path.resolve('test/spark-full/clusters/accelerate'), ...args },
     },
   );
 
