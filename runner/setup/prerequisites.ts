@@ -30,17 +30,34 @@ export async function findPython(): Promise<Program> {
   throw new PlainError('setup', `Spark needs Python 3.10 or newer, and ${found}. ${how}`);
 }
 
-/** The Java that Spark's launcher will pick. */
-export async function findJava({ python }: Settings): Promise<Program> {
+/** The Java that Spark's launcher will pick. `javaHomeTool` is macOS's, which finds an installed Java by its version. */
+export async function findJava({ python }: Settings, javaHomeTool = '/usr/libexec/java_home'): Promise<Program> {
+  const fits = ({ version }: Program): boolean =>
+    // A user's own PySpark may be of a later line, which runs on a later Java.
+    parseInt(version) >= 17 && (Boolean(python) || parseInt(version) <= NEWEST_JAVA);
   const home = process.env.JAVA_HOME;
-  const command = [home ? path.join(home, 'bin', 'java') : 'java'];
-  const [, version, major] = /version "((\d+)[^"]*)"/.exec(await outputOf([...command, '-version'])) ?? [];
-  // A user's own PySpark may be of a later line, which runs on a later Java.
-  if (version && Number(major) >= 17 && (python || Number(major) <= NEWEST_JAVA)) return { command, version };
+  const usual = await javaIn(home);
+  if (fits(usual)) return usual;
+  // On macOS, `java` is the newest one that is installed, whatever is installed after it.
+  for (const wanted of home ? [] : ['21', '17']) {
+    const otherHome = (await outputOf([javaHomeTool, '-v', wanted])).trim();
+    const other = path.isAbsolute(otherHome) && (await javaIn(otherHome));
+    if (!other || !fits(other)) continue;
+    // Every Spark that is started from now on inherits it.
+    process.env.JAVA_HOME = otherHome;
+    return other;
+  }
+  const { version } = usual;
   const how = howToInstall('brew install --cask temurin@21', 'winget install Microsoft.OpenJDK.21', 'openjdk-17-jre');
   const where = home ? `JAVA_HOME (${home})` : 'PATH';
   const found = version ? `${where} has ${version}` : `there is none in ${where}`;
   throw new PlainError('setup', `Spark needs Java 17 or 21, and ${found}. ${how} Or point JAVA_HOME at one.`);
+}
+
+/** Its version is empty where there is none. */
+async function javaIn(home: string | undefined): Promise<Program> {
+  const command = [home ? path.join(home, 'bin', 'java') : 'java'];
+  return { command, version: /version "(\d[^"]*)"/.exec(await outputOf([...command, '-version']))?.[1] ?? '' };
 }
 
 export async function findWinutils(): Promise<string> {

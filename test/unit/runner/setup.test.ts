@@ -1,8 +1,10 @@
 import { chmodSync, mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { withDefaults } from '../../../runner/config/settings';
+import { sparkEnvironment } from '../../../runner/config/spark-environment';
 import { Runner } from '../../../runner/runner';
 import { installOnce, isInstalled } from '../../../runner/setup/install-once';
-import { findWinutils } from '../../../runner/setup/prerequisites';
+import { findJava, findWinutils } from '../../../runner/setup/prerequisites';
 import { privateEnvironment } from '../../../runner/setup/python-environment';
 import { scratchFolder, writeFiles } from '../../support/scratch';
 
@@ -74,6 +76,23 @@ describe('doctor', () => {
     const programs = { python3: 'Python 3.12.1', java: 'openjdk version "25.0.1"', mine: 'pyspark 4.2.0' };
     expect(await problemsWith(programs)).toEqual({ Java: expect.stringContaining('17 or 21, and PATH has 25.0.1') });
     expect(await problemsWith(programs, 'mine')).toEqual({});
+  });
+
+  test('asks macOS for a Java that fits, and starts Spark with it, unless JAVA_HOME names another', async () => {
+    const programs = {
+      'new/bin/java': `echo 'openjdk version "25.0.1"'`,
+      'old/bin/java': `echo 'openjdk version "17.0.9"'`,
+      // Like the real one, it gives the newest where none has the version.
+      java_home: '[ $2 = 17 ] && echo ${0%/*}/old || echo ${0%/*}/new',
+    };
+    const scripts = Object.entries(programs).map(([name, code]) => [name, `#!/bin/sh\n${code}`] as const);
+    const folder = scratchFolder(Object.fromEntries(scripts));
+    for (const [name] of scripts) chmodSync(`${folder}/${name}`, 0o755);
+    vi.stubEnv('PATH', `${folder}/new/bin`).stubEnv('JOBGRAPH_PYTHON', undefined).stubEnv('JAVA_HOME', `${folder}/new`);
+    await expect(findJava(withDefaults(), `${folder}/java_home`)).rejects.toThrow(/JAVA_HOME .* has 25/);
+    vi.stubEnv('JAVA_HOME', undefined);
+    expect((await findJava(withDefaults(), `${folder}/java_home`)).version).toBe('17.0.9');
+    expect(sparkEnvironment(withDefaults(), 'python').JAVA_HOME).toBe(`${folder}/old`);
   });
 
   test('finds winutils.exe in HADOOP_HOME, or says where it goes', async () => {
