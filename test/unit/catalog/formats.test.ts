@@ -71,6 +71,14 @@ describe('the formats', () => {
     );
   });
 
+  it('pin jars that fit Spark 3.5 on Java 11', () => {
+    expect(['elasticsearch', 'iceberg'].flatMap((format) => formatOf(format)?.packages?.spark3)).toEqual([
+      expect.stringContaining(':elasticsearch-spark-35_2.12:'),
+      // From 1.11 on it needs Java 17.
+      expect.stringContaining(':iceberg-spark-runtime-3.5_2.12:1.10.'),
+    ]);
+  });
+
   it("refuse an overwrite that Hudi's operation would not carry out", () => {
     const faults = (operation: string, mode = 'overwrite') =>
       formatOf('hudi')!.validate!({ mode, options: { 'hoodie.datasource.write.operation': operation } }, 'write')
