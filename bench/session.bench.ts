@@ -12,7 +12,8 @@ import { runProcess } from '../runner/system/processes';
 import { Runner } from '../runner/runner';
 import { sparkEnvironment } from '../runner/config/spark-environment';
 import { withDefaults } from '../runner/config/settings';
-import { confArguments, sparkTool, withJars } from '../runner/setup/jars';
+import { confArguments } from '../runner/config/spark-submit';
+import { sparkTool, withJars } from '../runner/setup/jars';
 import { sparkPython } from '../runner/setup/python-environment';
 import { median } from './median';
 

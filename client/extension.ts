@@ -4,6 +4,7 @@ import { registerAssistant } from './assistant/register';
 import { registerCanvas } from './canvas/register';
 import { ClusterChoice } from './spark/cluster-choice';
 import { clusterCommands } from './clusters/cluster-commands';
+import { showConfigProblems } from './clusters/config-diagnostics';
 import { showClusterStatus } from './clusters/status-item';
 import { StoredSecrets } from './spark/stored-secrets';
 import { registerCommands } from './workbench/commands';
@@ -54,6 +55,7 @@ export function activate(context: vscode.ExtensionContext): void {
   });
   void client.start();
   showClusterStatus(context, spark, choice);
+  showConfigProblems(context);
 }
 
 /** The server cancels its runs and ends Spark before it answers. */

@@ -1,33 +1,42 @@
-/** In cluster deploy mode the job runs elsewhere, and spark-submit only reports on it. This reads those reports. */
+/** Reads what spark-submit prints of an application on YARN or Kubernetes. */
 
-export interface Application {
-  id: string;
-  /** Prints what the driver printed, and so the job's events. */
-  logCommand: string[];
-  killCommand: string[];
+export interface ApplicationReport {
+  /** YARN's, or `NAMESPACE:POD`. */
+  id?: string;
+  /** Absent until the cluster has taken the application. */
+  state?: 'waiting' | 'running' | 'succeeded' | 'failed';
+  hasRun?: boolean;
+  /** The cluster's latest word on why it waits, or why it ended. */
+  reason?: string;
+  /** Why YARN ended it, where that was not the script's own exit. The script sees only that Spark is gone. */
+  abortedFor?: string;
 }
 
-/** The application that a line of spark-submit's output names. */
-export function applicationIn(line: string, master: string, sparkSubmit: string[]): Application | undefined {
-  const onYarn = /(?:Submitt(?:ed|ing) application|Application report for) (application_\d+_\d+)/.exec(line)?.[1];
-  if (onYarn) {
-    return {
-      id: onYarn,
-      logCommand: ['yarn', 'logs', '-applicationId', onYarn, '-log_files', 'stdout'],
-      killCommand: ['yarn', 'application', '-kill', onYarn],
-    };
-  }
-  const [, namespace, pod] = /submission ID ([a-z\d][a-z\d-]*):([a-z\d][a-z\d.-]*[a-z\d])/.exec(line) ?? [];
-  if (!namespace || !pod) return undefined;
-  const server = master.replace(/^k8s:\/\/(?=https?:)/, '').replace(/^k8s:/, 'https:');
+const ID =
+  /(?:Submitt(?:ed|ing) application|Application report for) (application_\d+_\d+)|submission ID ([a-z\d][a-z\d-]*:[a-z\d][a-z\d.-]*[a-z\d])/;
+
+// On Kubernetes, spark-submit exits with 0 whatever became of the driver.
+const STATES: [RegExp, NonNullable<ApplicationReport['state']>][] = [
+  [/Submitted application application_|\(state: ACCEPTED\)|^\s*phase: Pending/, 'waiting'],
+  [/\(state: RUNNING\)|^\s*phase: Running/, 'running'],
+  [/^\s*(final status|phase): succeeded/i, 'succeeded'],
+  [/^\s*(final status: (FAILED|KILLED)|phase: Failed)/, 'failed'],
+];
+
+const REASON = /^\s*(?:diagnostics|pending reason|termination reason): (?:\[.*?\] )?(?!N\/A)(.+)/;
+
+const ABORT = /\bdiagnostics message: (?!User (?:application|class)|.*exitCode: 13\b)(.+)/i;
+
+export function withReportLine(report: ApplicationReport, line: string): ApplicationReport {
+  const [, onYarn, onKubernetes] = ID.exec(line) ?? [];
+  const state = STATES.find(([pattern]) => pattern.test(line))?.[1] ?? report.state;
   return {
-    id: `${namespace}:${pod}`,
-    logCommand: ['kubectl', 'logs', '--server', server, '--namespace', namespace, pod],
-    killCommand: [...sparkSubmit, '--kill', `${namespace}:${pod}`, '--master', master],
+    id: report.id ?? onYarn ?? onKubernetes,
+    state,
+    hasRun: report.hasRun === true || state === 'running' || state === 'succeeded',
+    reason: REASON.exec(line)?.[1] ?? (state === 'running' ? undefined : report.reason),
+    abortedFor: ABORT.exec(line)?.[1] ?? report.abortedFor,
   };
 }
 
-/** Whether the cluster says that the driver failed. On Kubernetes, spark-submit exits with 0 all the same. */
-export function reportsFailure(line: string): boolean {
-  return /^\s*(final status: (FAILED|KILLED)|phase: Failed|exit code: [1-9])/.test(line);
-}
+export const hasEnded = ({ state }: ApplicationReport): boolean => state === 'succeeded' || state === 'failed';

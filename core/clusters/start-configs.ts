@@ -1,4 +1,5 @@
 /** What a Spark must be started with, and whether one that is already up will do. */
+import type { ClusterProfile } from './config';
 
 export interface StartNeeds {
   /** Maven coordinates. */
@@ -27,6 +28,11 @@ export function mergeNeeds(...all: Partial<StartNeeds>[]): StartNeeds {
     }
   }
   return { packages: [...packages.values()], configs };
+}
+
+export function profileNeeds(profile: ClusterProfile): StartNeeds {
+  const configs = Object.entries(profile.configs ?? {}).map(([key, value]) => [key, String(value)] as const);
+  return mergeNeeds({ packages: profile.packages, configs: Object.fromEntries(configs) });
 }
 
 /** Connectors that a job does not use cannot change its rows, so it may run among them. Other settings could. */

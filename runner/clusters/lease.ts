@@ -117,7 +117,7 @@ function settle(result: RunResult, { cancelled, lost, crash, doubt }: ExecutionE
   if (cancelled) return { ...result, status: 'cancelled', error: null };
   if (lost) return { ...result, status: 'failed', error: withChanges(failureOf(lost), result) };
   if (!silent) return result;
-  if (crash) return { ...result, status: 'failed', error: crash.failure };
+  if (crash) return { ...result, status: 'failed', error: withChanges(crash.failure, result) };
   const message = doubt ?? 'The script ended without saying how it went. Read its log, and check its destinations.';
   return { ...result, status: 'unknown', error: { kind: 'cluster', message } };
 }

@@ -9,7 +9,12 @@ type Configs = Record<string, string>;
 const PLAIN_AT_LAUNCH = /^spark\.(jars|jars\.(excludes|ivySettings)|driver\.(memory|extra(Class|Library)Path))$/;
 const SENSITIVE_AT_LAUNCH = /^spark\.(jars\.repositories|driver\.(extra|default)JavaOptions)$/;
 
-const FILE_LISTS = /^spark\.(jars|files|archives|submit\.pyFiles|jars\.ivySettings)$/;
+const FILE_LISTS = /^spark\.(jars|files|archives|submit\.pyFiles|jars\.ivySettings|yarn\.dist\.(jars|files|archives))$/;
+const FILES =
+  /^spark\.((kerberos|yarn)\.keytab|kubernetes\.(\w+\.podTemplate|authenticate\.(submission\.|driver\.)?\w+)File)$/;
+
+export const isNeededAtLaunch = (key: string): boolean =>
+  PLAIN_AT_LAUNCH.test(key) || (key.endsWith('JavaOptions') && key.startsWith('spark.driver.'));
 
 /** Fills in the `${env:NAME}` of the settings that the launcher needs. */
 export function withLaunchValues(configs: Configs, secrets: Secrets): Configs {
@@ -28,7 +33,7 @@ export function withFullPaths(configs: Configs, folder: string, keepsTablesHere:
   const inFull = (name: string): string => (isRelative(name) ? path.resolve(folder, name) : name);
   const entries = Object.entries(configs).map(([key, value]): [string, string] => {
     if (FILE_LISTS.test(key)) return [key, value.replace(/[^,\s][^,]*/g, inFull)];
-    return [key, keepsTablesHere && isWarehouse(key, configs) ? inFull(value) : value];
+    return [key, FILES.test(key) || (keepsTablesHere && isWarehouse(key, configs)) ? inFull(value) : value];
   });
   return Object.fromEntries(entries);
 }

@@ -1,6 +1,6 @@
 import type { Cluster } from '../../core/clusters/clusters';
 import type { JobSettings } from '../../core/clusters/job-settings';
-import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
+import { mergeNeeds, profileNeeds, type StartNeeds } from '../../core/clusters/start-configs';
 import type { Script } from '../../core/codegen/script';
 import type { PlainError } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
@@ -9,7 +9,7 @@ import { secretNamesIn, type Secrets } from '../config/secrets';
 import type { Settings } from '../config/settings';
 import type { Observer } from '../system/observer';
 import { isOnThisMachine } from '../config/addresses';
-import { refuseRelativeWarehouse, withFullPaths, withLaunchValues } from '../config/launch-settings';
+import { isNeededAtLaunch, refuseRelativeWarehouse, withFullPaths, withLaunchValues } from '../config/launch-settings';
 
 const REDACTION = 'spark.redaction.regex';
 /** Spark's own default, which setting ours would otherwise drop. */
@@ -59,7 +59,7 @@ export function startNeedsOf(
 ): StartNeeds {
   const { packages, configs } = connectorNeeds(script, sparkVersion);
   const ofJob = { ...configs, ...jobSettings.filled };
-  const needs = mergeNeeds(...base, { packages }, profileNeeds(cluster), { configs: ofJob });
+  const needs = mergeNeeds(...base, { packages }, profileNeeds(cluster.profile), { configs: ofJob });
   const { profile, folder } = cluster;
   const keepsTablesHere = profile.type !== 'submit' || isOnThisMachine(secrets.expand(profile.master));
   const { catalogs } = jobSettings;
@@ -71,28 +71,25 @@ export function connectorNeeds({ packages, startConfigs = {} }: Connector, spark
   return { packages: packages?.[sparkVersion.startsWith('3.') ? 'spark3' : 'spark4'] ?? [], configs: startConfigs };
 }
 
-export function profileNeeds({ profile }: Cluster): StartNeeds {
-  const configs = Object.entries(profile.configs ?? {}).map(([key, value]) => [key, String(value)] as const);
-  return mergeNeeds({ packages: profile.packages, configs: Object.fromEntries(configs) });
-}
-
-/** Sets apart the settings that hold a `${env:NAME}`. */
+/** Sets apart the settings that hold a `${env:NAME}`, or a secret in plain text that the launcher does not need. */
 export function splitSecretConfigs(all: Record<string, string>) {
   const configs: Record<string, string> = {};
   const secretConfigs: Record<string, string> = {};
-  for (const [key, value] of Object.entries(all))
-    (secretNamesIn(value).length > 0 ? secretConfigs : configs)[key] = value;
+  for (const [key, value] of Object.entries(all)) {
+    const isSecret = secretNamesIn(value).length > 0 || (isPlainSecret(key, value) && !isNeededAtLaunch(key));
+    (isSecret ? secretConfigs : configs)[key] = value;
+  }
   return { configs, secretConfigs };
 }
+
+const isPlainSecret = (key: string, value: string): boolean => key !== REDACTION && holdsSecret(key, value);
 
 /** Adds the setting that keeps secret ones out of the Spark UI and Spark's event log. */
 export function withRedaction(
   secretConfigs: Record<string, string>,
   configs: Record<string, string>,
 ): Record<string, string> {
-  const inPlainText = Object.entries(configs).flatMap(([key, value]) =>
-    key !== REDACTION && holdsSecret(key, value) ? [key] : [],
-  );
+  const inPlainText = Object.entries(configs).flatMap(([key, value]) => (isPlainSecret(key, value) ? [key] : []));
   const keys = [...Object.keys(secretConfigs), ...inPlainText].map((key) => `\\Q${key}\\E`);
   const others = configs[REDACTION] ?? SPARK_REDACTS;
   return keys.length > 0 ? { ...secretConfigs, [REDACTION]: [others, ...keys].join('|') } : {};

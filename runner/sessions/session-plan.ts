@@ -3,8 +3,8 @@ import { availableParallelism, totalmem } from 'node:os';
 import path from 'node:path';
 import { delta } from '../../core/catalog/formats/tables';
 import type { ConnectProfile } from '../../core/clusters/config';
-import { catalogOf, type StartNeeds } from '../../core/clusters/start-configs';
-import { connectorNeeds, profileNeeds, startNeedsOf, type Connector, type Execution } from '../execution/execution';
+import { catalogOf, profileNeeds, type StartNeeds } from '../../core/clusters/start-configs';
+import { connectorNeeds, startNeedsOf, type Connector, type Execution } from '../execution/execution';
 import { secretNamesIn, type Secrets } from '../config/secrets';
 import type { Settings } from '../config/settings';
 import { withAccelerator } from '../setup/accelerator';
@@ -47,7 +47,7 @@ export async function planSession(execution: Execution, local: LocalStart): Prom
   );
   const defaults = { configs: { ...localDefaults(settings), ...local.configs } };
   const needs = url
-    ? profileNeeds(cluster)
+    ? profileNeeds(profile)
     : await withAccelerator(startNeedsOf(execution, sparkVersion, defaults, ...connectors), execution, sparkVersion);
   const secretValues = Object.values(needs.configs)
     .flatMap(secretNamesIn)

@@ -7,12 +7,13 @@ import { delta } from '../../core/catalog/formats/tables';
 import { RUNTIME_PACKAGE } from '../../core/codegen/runtime';
 import type { Settings } from '../config/settings';
 import { sparkEnvironment } from '../config/spark-environment';
+import { confArguments } from '../config/spark-submit';
 import { notifyLog, notifyPhase, onAbort, type Observer } from '../system/observer';
 import { killTree, startProcess } from '../system/processes';
 import { supervisorIn, writeRuntime } from '../system/runtime-folder';
 import { shortHash } from '../system/short-hash';
 import { forgetInstall, installOnce, isInstalled } from './install-once';
-import { confArguments, sparkTool } from './jars';
+import { sparkTool } from './jars';
 import { findJava } from './prerequisites';
 import { embeddedFolder } from './python-environment';
 

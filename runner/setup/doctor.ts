@@ -1,10 +1,13 @@
 import { COMET_VERSION, isAccelerated } from '../../core/clusters/accelerator';
 import type { Cluster } from '../../core/clusters/clusters';
+import { profileProblems } from '../../core/clusters/config-problems';
 import { failureOf } from '../../core/run/failure';
 import type { DoctorFinding } from '../../core/run/sessions';
 import { findClusters } from '../config/find-clusters';
 import { IS_WINDOWS } from '../system/processes';
 import type { Settings } from '../config/settings';
+import { sparkEnvironment } from '../config/spark-environment';
+import { findSparkSubmit, parseSparkDefaults, readSparkDefaults } from '../config/spark-submit';
 import { requireAcceleratorFits } from './accelerator';
 import { findJava, findPython, findWinutils, pysparkVersionOf } from './prerequisites';
 import { embeddedFolder, environmentWorks, SPARK_VERSION } from './python-environment';
@@ -35,6 +38,8 @@ export async function runDoctor(settings: Settings, folder: string): Promise<Doc
     },
     Clusters: async () => {
       const { all, defaultName, file } = await clusters;
+      const problems = all.flatMap((cluster) => problemsOf(cluster, settings));
+      if (problems.length > 0) throw new Error([`In ${file}:`, ...problems].join('\n'));
       const names = all.map(({ name }) => (name === defaultName ? `${name} (default)` : name)).join(', ');
       return file ? `${names}, from ${file}` : names;
     },
@@ -58,4 +63,14 @@ async function probeAccelerator(clusters: Cluster[], settings: Settings): Promis
     requireAcceleratorFits(cluster, isOwnTool ? (profile.spark_version ?? SPARK_VERSION) : ours);
   }
   return `${COMET_VERSION}, for ${clusters.map(({ name }) => name).join(', ')}`;
+}
+
+function problemsOf({ name, profile, folder }: Cluster, settings: Settings): string[] {
+  if (profile.type !== 'submit') return [];
+  const ownTool = profile.spark_submit && findSparkSubmit(profile.spark_submit, folder);
+  // A cluster's own spark-submit need not be on every machine that has the project.
+  const isKnown = !profile.spark_submit || ownTool;
+  const env = ownTool ? process.env : sparkEnvironment(settings, '');
+  const defaults = isKnown ? parseSparkDefaults(readSparkDefaults(env, ownTool)) : undefined;
+  return profileProblems(profile, defaults).map(({ message }) => `The cluster "${name}": ${message}`);
 }

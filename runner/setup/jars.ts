@@ -5,6 +5,7 @@ import { explainLaunchFailure } from '../../core/clusters/explain';
 import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
 import { runProcess } from '../system/processes';
 import { sparkEnvironment } from '../config/spark-environment';
+import { confArgumentsWithoutSecrets, readSparkDefaults } from '../config/spark-submit';
 import type { Settings } from '../config/settings';
 import { shortHash } from '../system/short-hash';
 import { notifyLog, notifyPhase, type Observer } from '../system/observer';
@@ -27,10 +28,6 @@ sys.exit(subprocess.call([tool, *sys.argv[2:]], env={**os.environ, "SPARK_HOME":
 /** The command for one of the tools that come with a Python's PySpark. */
 export function sparkTool(python: string, tool: 'spark-submit' | 'spark-class'): string[] {
   return [python, '-c', RUN_TOOL, tool];
-}
-
-export function confArguments(configs: Record<string, string>): string[] {
-  return Object.entries(configs).flatMap(([key, value]) => ['--conf', `${key}=${value}`]);
 }
 
 /**
@@ -70,17 +67,19 @@ export async function fetchJars(
       await rm(fetched, { recursive: true, force: true });
       await mkdir(fetched, { recursive: true });
       await writeFile(nothing, '');
-      const options = confArguments({ ...resolver, 'spark.jars.ivy': ivy, 'spark.jars.packages': packages.join(',') });
+      const [env, secretsFile] = [sparkEnvironment(settings, python), path.join(ivy, 'secrets.conf')];
+      const all = { ...resolver, 'spark.jars.ivy': ivy, 'spark.jars.packages': packages.join(',') };
+      const options = await confArgumentsWithoutSecrets(all, secretsFile, readSparkDefaults(env));
       const command = [...sparkTool(python, 'spark-submit'), '--master', 'local', ...options, nothing];
       const { code, output } = await runProcess(command, {
-        env: sparkEnvironment(settings, python),
+        env,
         signal: observer.signal,
         onLine(line) {
           notifyLog(observer, line);
           const jar = /^downloading \S+\/(\S+\.jar)/.exec(line)?.[1];
           if (jar) notifyPhase(observer, 'installing', `Downloading ${jar}`);
         },
-      });
+      }).finally(() => rm(secretsFile, { force: true }));
       if (code !== 0) throw explainLaunchFailure(output);
       for (const name of await readdir(fetched)) await rename(path.join(fetched, name), path.join(folder, name));
     }),

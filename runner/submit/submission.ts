@@ -1,37 +1,54 @@
 /** Decides spark-submit's command line and environment. */
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SubmitProfile } from '../../core/clusters/config';
 import { withPackages } from '../../core/clusters/start-configs';
+import { isKubernetes, misplacedSettings, missingSettings } from '../../core/clusters/submit-problems';
 import { PlainError } from '../../core/run/failure';
-import { IS_WINDOWS } from '../system/processes';
-import { secretNamesIn } from '../config/secrets';
+import { findPrograms } from '../system/find-program';
 import { mirrorEnvironment, sparkEnvironment } from '../config/spark-environment';
+import {
+  confArgumentsWithoutSecrets,
+  findSparkSubmit,
+  parseSparkDefaults,
+  readSparkDefaults,
+} from '../config/spark-submit';
 import { withAccelerator } from '../setup/accelerator';
 import { sparkJavaOptions } from '../setup/class-archive';
-import { confArguments, sparkTool, withJars } from '../setup/jars';
+import { sparkTool, withJars } from '../setup/jars';
 import { findJava, findPython } from '../setup/prerequisites';
 import { pythonPackagesFolder, SPARK_VERSION, sparkPython } from '../setup/python-environment';
 import { libraryArchives, missingLibraries } from '../setup/python-libraries';
 import { isOnThisMachine, requireReachable } from '../config/addresses';
-import { splitSecretConfigs, startNeedsOf, withRedaction, type Execution } from '../execution/execution';
+import { startNeedsOf, type Execution } from '../execution/execution';
+import type { ClusterManager } from './cluster-manager';
+import { Kubernetes, type KubernetesAccess } from './kubernetes';
+import { routeConfigs } from './route-configs';
+import { findYarn, Yarn } from './yarn';
 
 const PY_FILES = 'spark.submit.pyFiles';
+const LOG_LEVEL = 'spark.log.level';
 
 export interface Submission {
   /** The Python that watches over spark-submit. */
   python: string[];
   sparkSubmit: string[];
-  master: string;
   options: string[];
   env: NodeJS.ProcessEnv;
   /** Still with their placeholders, which the driver fills in. */
-  secretConfigs: Record<string, string>;
+  driverConfigs: Record<string, string>;
+  /** To set once Spark is up. */
+  logLevel: string | null;
   driverIsHere: boolean;
+  manager: ClusterManager | undefined;
 }
 
-export async function planSubmission(profile: SubmitProfile, execution: Execution): Promise<Submission> {
+/** `folder` is private, and goes when spark-submit ends. */
+export async function planSubmission(
+  profile: SubmitProfile,
+  execution: Execution,
+  folder: string,
+): Promise<Submission> {
   const { cluster, script, secrets, settings, observer } = execution;
   const master = secrets.expand(profile.master);
   const driverIsHere = profile.deploy_mode !== 'cluster';
@@ -51,16 +68,28 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
     'spark.app.name': execution.name,
     // A second attempt would repeat an append.
     ...(master === 'yarn' && { 'spark.yarn.maxAppAttempts': '1' }),
-    ...(ours && driverIsHere && { 'spark.log.level': 'WARN' }),
+    // Until Spark is up, YARN's reports say which application this is, and what it waits for.
+    ...(ours && driverIsHere && master !== 'yarn' && { [LOG_LEVEL]: 'WARN' }),
+    ...(!driverIsHere && {
+      [master === 'yarn' ? 'spark.yarn.submit.waitAppCompletion' : 'spark.kubernetes.submission.waitAppCompletion']:
+        'true',
+    }),
     ...(allHere && { 'spark.driver.host': '127.0.0.1', 'spark.driver.bindAddress': '127.0.0.1' }),
     ...(allHere && pythonPackages && { 'spark.executorEnv.PYTHONPATH': pythonPackages }),
   };
   const sparkVersion = ours?.sparkVersion ?? profile.spark_version ?? SPARK_VERSION;
   const ofJob = startNeedsOf(execution, sparkVersion, { configs: defaults });
   const needs = await withAccelerator(ofJob, execution, sparkVersion, master);
-  const all = ours && driverIsHere ? await withJars(needs, settings, ours.python, observer) : withPackages(needs);
-  const { configs, secretConfigs } = splitSecretConfigs(all);
-  const names = [...script.environment, ...Object.values(secretConfigs).flatMap(secretNamesIn)];
+  const inherited = ours
+    ? sparkEnvironment(settings, ours.python, pythonPackages)
+    : { ...process.env, ...mirrorEnvironment(settings) };
+  const sparkDefaults = readSparkDefaults(inherited, ownTool);
+  const ofSpark = parseSparkDefaults(sparkDefaults);
+  refuseFaultyProfile({ ...profile, master }, withPackages(needs), ofSpark, execution);
+  // A pod fetches its jars itself, since it may need them to read what is uploaded.
+  const fetchesHere = ours && (driverIsHere || master === 'yarn');
+  const all = fetchesHere ? await withJars(needs, settings, ours.python, observer) : withPackages(needs);
+  const { forSparkSubmit: configs, forDriver, env: ofConfigs } = routeConfigs(profile, all, secrets);
 
   const wanted = script.pythonLibraries ?? [];
   const missing = driverIsHere ? await missingLibraries(driverPython, wanted) : wanted;
@@ -69,9 +98,7 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
 
   const start = ours && driverIsHere && { settings, python: ours.python, jars: configs['spark.jars'] };
   const env = {
-    ...(ours
-      ? sparkEnvironment(settings, ours.python, pythonPackages)
-      : { ...process.env, ...mirrorEnvironment(settings) }),
+    ...inherited,
     ...(!ours &&
       pythonPackages && { PYTHONPATH: [pythonPackages, process.env.PYTHONPATH].filter(Boolean).join(path.delimiter) }),
     // Other machines do not have our Python.
@@ -79,21 +106,54 @@ export async function planSubmission(profile: SubmitProfile, execution: Executio
     ...(!driverIsHere && { PYSPARK_DRIVER_PYTHON: undefined }),
     ...(start && { SPARK_SUBMIT_OPTS: await sparkJavaOptions(start, observer) }),
     ...(allHere && { SPARK_LOCAL_IP: '127.0.0.1' }),
-    ...(driverIsHere && secrets.requireAll(names)),
+    ...(driverIsHere && secrets.requireAll(script.environment)),
+    ...ofConfigs,
     SPARK_REMOTE: undefined,
   };
   const mode = ['--master', master, '--deploy-mode', driverIsHere ? 'client' : 'cluster'];
-  const options = [...mode, ...confArguments(configs)];
+  const secretsFile = path.join(folder, 'secrets.conf');
+  const options = [...mode, ...(await confArgumentsWithoutSecrets(configs, secretsFile, sparkDefaults, sparkVersion))];
   const sparkSubmit = ours ? sparkTool(ours.python, 'spark-submit') : [ownTool ?? ''];
   return {
     python,
     sparkSubmit,
-    master,
     options,
     env,
-    secretConfigs: withRedaction(secretConfigs, configs),
+    driverConfigs: forDriver,
+    logLevel: ours && driverIsHere && !(LOG_LEVEL in all) ? 'WARN' : null,
     driverIsHere,
+    manager: managerOf({ master, configs: { ...ofSpark, ...configs }, env, sparkSubmit, python }, driverIsHere),
   };
+}
+
+function refuseFaultyProfile(
+  profile: SubmitProfile,
+  configs: Record<string, string>,
+  ofSpark: Record<string, string>,
+  { cluster, secrets }: Execution,
+): void {
+  const problems = [
+    ...missingSettings(profile, { ...ofSpark, ...configs }),
+    ...misplacedSettings(profile, configs, (text) => secrets.expand(text)),
+  ];
+  const lead = `Nothing was submitted. Correct the configs of the cluster "${cluster.name}" in jobgraph.json:`;
+  if (problems.length > 0) throw new PlainError('config', [lead, ...problems.map(({ message }) => message)].join('\n'));
+}
+
+/** A driver on the cluster is not started unless it can be heard and stopped. */
+function managerOf(access: Omit<KubernetesAccess, 'kubectl'>, driverIsHere: boolean): ClusterManager | undefined {
+  const yarn = findYarn();
+  if (access.master === 'yarn' && (yarn || driverIsHere)) return new Yarn(yarn, access.env);
+  if (driverIsHere) return undefined;
+  const [kubectl] = isKubernetes(access.master) ? findPrograms('kubectl') : [];
+  if (kubectl) return new Kubernetes({ ...access, kubectl });
+  const lack = isKubernetes(access.master)
+    ? 'kubectl, which is not in PATH'
+    : "Hadoop's yarn, which is neither in HADOOP_HOME nor in PATH";
+  throw new PlainError(
+    'setup',
+    `In cluster mode a run's outcome is fetched with ${lack}. Install it, or use the deploy_mode client.`,
+  );
 }
 
 /** In cluster mode the parameters are uploaded with the script, to a folder that outlasts the run. */
@@ -106,13 +166,8 @@ function refuseSecretParams({ secretParams: [name] = [] }: Execution): void {
   );
 }
 
-/** A path starts at the folder of `jobgraph.json`, and a bare name is looked up in PATH. */
 function locate(program: string, folder: string): string {
-  const folders = program === path.basename(program) ? (process.env.PATH ?? '').split(path.delimiter) : [folder];
-  const endings = IS_WINDOWS ? ['.cmd', ''] : [''];
-  const found = folders
-    .flatMap((place) => endings.map((ending) => path.resolve(place, program + ending)))
-    .find(existsSync);
+  const found = findSparkSubmit(program, folder);
   if (found) return found;
   const remedy = 'Correct spark_submit in jobgraph.json, or remove it to use the embedded one.';
   throw new PlainError('config', `${program} was not found. ${remedy}`);

@@ -146,3 +146,13 @@ test('a cut node keeps its comments and its data, two sources join, and a hint i
   await editor.quickFix(/debug/i, 'Turn off debug-node in the project');
   await eventually(() => editor.read('jobgraph.json')).toContain('"debug-node"');
 });
+
+test('jobgraph.json says what a profile for Kubernetes lacks', async () => {
+  await editor.write({
+    'k/jobgraph.json': { clusters: { prod: { type: 'submit', master: 'k8s://https://127.0.0.1:1' } } },
+  });
+  await editor.open('k/jobgraph.json', 'text');
+  expect(await (await editor.problem(/container\.image/)).innerText()).toContain(
+    'Add spark.kubernetes.container.image',
+  );
+});

@@ -116,18 +116,19 @@ describe('the local Spark', () => {
     const profile = {
       type: 'local' as const,
       python_packages: ['cowsay==6.1'],
-      configs: { 'spark.hadoop.key': 'a ${env:KEY}' },
+      configs: { 'spark.hadoop.key': 'a ${env:KEY}', 'spark.hadoop.password': 'hunter33' },
     };
     const lease = runner.lease({ name: 'own', profile, folder }, { secrets: { KEY: 'hunter22' } });
     const code = `from pyspark.sql import SparkSession
 context = SparkSession.active().sparkContext
 print("worker has", context.parallelize([1], 1).map(lambda _: __import__("cowsay").__name__).first())
-print("key is", context._jsc.hadoopConfiguration().get("key"))`;
+print("key is", context._jsc.hadoopConfiguration().get("key"))
+print("password ends in", context._jsc.hadoopConfiguration().get("password")[-2:])`;
     const log: string[] = [];
     await lease.run(plainScript(code), {}, { onUpdate: (update) => update.type === 'log' && log.push(update.text) });
-    expect(log).toEqual(expect.arrayContaining(['worker has cowsay', 'key is a ***']));
+    expect(log).toEqual(expect.arrayContaining(['worker has cowsay', 'key is a ***', 'password ends in 33']));
     const processes = descendantsOf(runner.sessions()[0]!.pid!);
-    expect(JSON.stringify(processes)).not.toContain('hunter22');
+    expect(JSON.stringify(processes)).not.toMatch(/hunter(22|33)/);
 
     const cancellation = new AbortController();
     const onUpdate = (update: RunUpdate) => update.type === 'log' && update.text === 'busy' && cancellation.abort();

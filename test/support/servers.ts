@@ -9,12 +9,13 @@ import { FORMATS } from '../../core/catalog/formats/formats';
 import { delta } from '../../core/catalog/formats/tables';
 import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
 import { connectorNeeds } from '../../runner/execution/execution';
-import { startProcess } from '../../runner/system/processes';
+import { runProcess, startProcess } from '../../runner/system/processes';
 import { supervisorIn, writeRuntime } from '../../runner/system/runtime-folder';
 import { sparkEnvironment } from '../../runner/config/spark-environment';
 import { withDefaults } from '../../runner/config/settings';
+import { confArguments } from '../../runner/config/spark-submit';
 import { pathOption, sparkJavaOptions } from '../../runner/setup/class-archive';
-import { confArguments, sparkTool, withJars } from '../../runner/setup/jars';
+import { sparkTool, withJars } from '../../runner/setup/jars';
 import { sparkPython } from '../../runner/setup/python-environment';
 import { scratchFolder } from './scratch';
 
@@ -24,10 +25,11 @@ export interface Server {
   kill(): Promise<void>;
 }
 
+export const QUICK_JVM = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=512m -Xverify:none';
+
 /** Tiny data is done before the optimising compiler, or a second task, could pay for itself. */
 export const TINY_DATA_CONFIGS = {
-  'spark.driver.extraJavaOptions':
-    '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=512m -Xverify:none',
+  'spark.driver.extraJavaOptions': QUICK_JVM,
   'spark.driver.memory': '2g',
   'spark.sql.shuffle.partitions': '2',
   'spark.databricks.delta.snapshotPartitions': '1',
@@ -57,6 +59,12 @@ export async function freePorts(count: number): Promise<number[]> {
 }
 
 export const freePort = async (): Promise<number> => (await freePorts(1))[0]!;
+
+export async function sparkJarsFolder(): Promise<string> {
+  const { python } = await sparkPython(withDefaults(), {});
+  const findSpark = 'import importlib.util; print(importlib.util.find_spec("pyspark").submodule_search_locations[0])';
+  return `${(await runProcess([python, '-c', findSpark])).output[0]}/jars`;
+}
 
 export async function startConnectServer(
   more: Partial<StartNeeds> = {},

@@ -38,8 +38,10 @@ def with_secrets(text: str) -> str:
 def run_submitted(request_json: str) -> None:
     request = json.loads(request_json)
     # These could not go on spark-submit's command line, which the process list shows.
-    secret_configs = {key: with_secrets(value) for key, value in request["secretConfigs"].items()}
-    spark = SparkSession.builder.config(map={**secret_configs}).getOrCreate()
+    configs = {key: with_secrets(value) for key, value in request["configs"].items()}
+    spark = SparkSession.builder.config(map={**configs}).getOrCreate()
+    if request["logLevel"]:
+        spark.sparkContext.setLogLevel(request["logLevel"])
     require_accelerator(spark)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if request["cancelFile"]:

@@ -1,8 +1,7 @@
 /** A cluster's commands and cluster deploy mode, against shell scripts that print what the real tools do. */
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { explainLostSpark } from '../../../core/clusters/explain';
-import type { RunUpdate } from '../../../core/run/result';
 import type { Execution } from '../../../runner/execution/execution';
 import { Lease } from '../../../runner/clusters/lease';
 import { plainScript } from '../../../runner/clusters/probe';
@@ -14,44 +13,11 @@ import { supervisorIn, writeRuntime } from '../../../runner/system/runtime-folde
 import { withDefaults } from '../../../runner/config/settings';
 import { sqlStep } from '../../support/notebooks';
 import { scratchFolder, writeFiles } from '../../support/scratch';
+import { finished, JOB, ON_YARN, runWith } from './scripted-submit';
 
-const JOB = {
-  version: 1,
-  name: 'copy',
-  nodes: [
-    { id: 'rows', type: 'source', format: 'parquet', path: 'in' },
-    { id: 'out', type: 'destination', input: 'rows', format: 'parquet', path: 'out' },
-  ],
-};
-
-const finished = (status: string) => `echo '##jobgraph {"type": "finished", "status": "${status}", "seconds": 2}'`;
-const ON_YARN = 'echo "INFO YarnClientImpl: Submitted application application_17_0001"';
-const ON_KUBERNETES =
-  'echo "Waiting for application copy with application ID spark-1 and submission ID etl:copy-driver to finish..."';
+const UNTIL_KILLED = 'until grep -q -e -kill "$CALLS"; do sleep 0.05; done';
 
 afterEach(() => vi.unstubAllEnvs());
-
-async function runWith(profile: object, tools: Record<string, string>, cancelAt?: string, job: object = JOB) {
-  const all = { yarn: 'exit 1', kubectl: 'exit 1', ...tools };
-  const scripts = Object.entries(all).map(
-    ([name, code]) => [`bin/${name}`, `#!/bin/sh\necho "${name} $*" >> "$CALLS"\n${code}`] as const,
-  );
-  const cluster = { type: 'submit', master: 'yarn', deploy_mode: 'cluster', spark_submit: 'bin/submit', ...profile };
-  const folder = scratchFolder({
-    ...Object.fromEntries(scripts),
-    'a.job.json': job,
-    'jobgraph.json': { clusters: { prod: cluster } },
-  });
-  for (const [name] of scripts) chmodSync(`${folder}/${name}`, 0o755);
-  vi.stubEnv('PATH', `${folder}/bin:${process.env.PATH}`).stubEnv('CALLS', `${folder}/calls`);
-  const cancellation = new AbortController();
-  const onUpdate = (update: RunUpdate) =>
-    cancelAt && update.type === 'log' && update.text.includes(cancelAt) && cancellation.abort();
-  const request = { file: `${folder}/a.job.json`, cluster: 'prod', secrets: { KEY: 'hunter22' } };
-  const record = await new Runner().run(request, { signal: cancellation.signal, onUpdate });
-  const calls = existsSync(`${folder}/calls`) ? readFileSync(`${folder}/calls`, 'utf8').trim().split('\n') : [];
-  return { ...record, folder, request, calls, programs: calls.map((call) => call.split(' ')[0]) };
-}
 
 test('a secret parameter is never uploaded to a cluster, though a driver on this machine may have it', async () => {
   const job = { ...JOB, params: { password: {} }, nodes: [{ ...JOB.nodes[0], path: 'in/{password}' }, JOB.nodes[1]] };
@@ -86,14 +52,49 @@ describe('the outcome of a submitted job', () => {
   });
 
   test('is a failure where Kubernetes says so, although spark-submit exits with 0', async () => {
-    const run = await runWith(
-      { master: 'k8s://https://127.0.0.1:1' },
-      { submit: `${ON_KUBERNETES}; echo "  phase: Failed"` },
-    );
-    expect(run).toMatchObject({
+    const configs = { 'spark.kubernetes.container.image': 'a', 'spark.kubernetes.file.upload.path': 's3a://b' };
+    const submit = `echo "Waiting for application copy with application ID spark-1 and submission ID etl:copy-driver to finish..."
+      echo "  phase: Failed"; echo "    termination reason: OOMKilled"`;
+    expect(await runWith({ master: 'k8s://https://127.0.0.1:1', configs }, { submit })).toMatchObject({
       status: 'failed',
-      error: { message: expect.stringContaining('etl:copy-driver failed') },
+      error: { message: expect.stringContaining('etl:copy-driver failed: OOMKilled.') },
     });
+  });
+
+  test('of a driver that died names the cause in its log, and what it had written', async () => {
+    const written = { type: 'written', node: 'out', path: 'out/a', mode: 'append', rows: 1 };
+    const yarn = `echo '##jobgraph ${JSON.stringify(written)}'; echo 'java.lang.OutOfMemoryError: Java heap space'`;
+    const { error } = await runWith({}, { submit: `${ON_YARN}; echo "  final status: FAILED"; exit 1`, yarn });
+    expect(error?.message).toMatch(/failed: Java heap space\..*\nWritten: out\/a\.$/);
+  });
+
+  test.each([
+    ['cluster', 'Client: Application diagnostics'],
+    ['client', 'YarnClientSchedulerBackend: Diagnostics'],
+  ])("in %s mode is YARN's reason where YARN ended it, which the script cannot see", async (deploy_mode, lead) => {
+    const submit = (reason: string) =>
+      `${ON_YARN}; echo "  final status: FAILED"; ${finished('failed')}; echo "ERROR ${lead} message: ${reason}"; exit 1`;
+    const messageOf = async (reason: string) =>
+      (await runWith({ deploy_mode }, { submit: submit(reason) })).error?.message ?? '';
+    expect(await messageOf('Max number of executor failures (3) reached')).toMatch(/^YARN ended .*: Max number/);
+    expect(await messageOf('User application exited with status 1')).not.toContain('YARN');
+  });
+
+  test("waits for the driver's log though another node's has come, unless YARN gathers none", async () => {
+    const submit = `${ON_YARN}; echo "  final status: SUCCEEDED"`;
+    const yarn = (status: string) => `if [ $1 = application ]; then echo "Log Aggregation Status : ${status}"
+      elif [ "$(grep -c 'yarn logs' "$CALLS")" = 2 ]; then ${finished('succeeded')}; else echo an executor; fi`;
+    for (const status of ['RUNNING', 'SUCCEEDED'])
+      expect((await runWith({}, { submit, yarn: yarn(status) })).status).toBe('succeeded');
+    expect(await runWith({}, { submit, yarn: yarn('DISABLED') })).toMatchObject({
+      status: 'unknown',
+      error: { message: expect.stringContaining('yarn.log-aggregation-enable') },
+    });
+  });
+
+  test('says why it is unknown where spark-submit logs too little, or was lost', async () => {
+    expect((await runWith({}, { submit: 'true' })).error?.message).toContain('level INFO');
+    expect((await runWith({}, { submit: `${ON_YARN}; exit 137` })).error?.message).toContain('may still be running');
   });
 
   test('gives the cause, and no stack trace, where it could not start', async () => {
@@ -105,11 +106,17 @@ describe('the outcome of a submitted job', () => {
   });
 
   test('is cancelled only once the cluster has killed the application', async () => {
-    const submit = `${ON_YARN}; sleep 60`;
+    const submit = `${ON_YARN}; ${UNTIL_KILLED}`;
     const killed = await runWith({}, { submit, yarn: 'true' }, 'Submitted');
     expect(killed.status).toBe('cancelled');
     expect(killed.calls).toContain('yarn application -kill application_17_0001');
     expect((await runWith({}, { submit }, 'Submitted')).error?.message).toContain('may still be running');
+    // It may have written, and nothing says so.
+    const running = `${ON_YARN}; echo "(state: RUNNING)"; ${UNTIL_KILLED}`;
+    expect(await runWith({}, { submit: running, yarn: '[ $2 = -kill ]' }, 'RUNNING')).toMatchObject({
+      status: 'unknown',
+      error: { message: expect.stringContaining('was stopped, but its log could not be fetched') },
+    });
     expect(await runWith({}, { submit: 'echo quiet; sleep 60' }, 'quiet')).toMatchObject({
       status: 'unknown',
       error: { message: expect.stringContaining('may still be running') },
@@ -129,40 +136,6 @@ test("a parameter that fills a password is hidden like any secret, and a node's 
   );
   expect(run.params).toEqual({ senha: '***' });
   expect(await readRunLog(run)).toContain('rows: warning: refused ***');
-});
-
-describe('the settings that Spark is launched with', () => {
-  const HERE = { master: 'local', deploy_mode: 'client' };
-  const launch = (profile: object, configs: object = {}) =>
-    runWith(profile, { submit: finished('succeeded') }, undefined, { ...JOB, spark: { configs } });
-
-  test('have their relative paths start at the folder of jobgraph.json', async () => {
-    const configs = {
-      'spark.jars': 'lib/a.jar, /b.jar,s3a://c.jar',
-      'spark.sql.warehouse.dir': 'tables',
-      'spark.sql.catalog.a.type': 'hadoop',
-      'spark.sql.catalog.a.warehouse': './a',
-      'spark.sql.catalog.b.type': 'rest',
-      'spark.sql.catalog.b.warehouse': 'name',
-    };
-    const { calls, folder } = await launch({ ...HERE, configs });
-    const wanted = [`jars=${folder}/lib/a.jar,/b.jar,s3a://c.jar`, `dir=${folder}/tables`, `=${folder}/a `, '=name '];
-    for (const text of wanted) expect(calls[0]).toContain(text);
-    // There it starts at the user's folder in HDFS.
-    expect((await launch({ configs })).calls[0]).toContain('warehouse.dir=tables');
-    const ofJob = await launch(HERE, { 'spark.sql.warehouse.dir': 'tables' });
-    expect([ofJob.calls, ofJob.error?.message]).toEqual([[], expect.stringContaining('is a relative path')]);
-  });
-
-  test('have their placeholders filled in, and hold no secret', async () => {
-    vi.stubEnv('MEMORY', '3072m');
-    const profile = { ...HERE, configs: { 'spark.driver.memory': '${env:MEMORY}' }, params: { n: 7, pwd: 'hunter33' } };
-    const { calls } = await launch(profile, { 'spark.cores.max': '{n}', 'spark.a': '{pwd}', 'spark.b': '${env:KEY}' });
-    expect(calls[0]).toMatch(/driver.memory=3072m.*cores.max=7/);
-    expect(calls[0]).not.toContain('hunter');
-    const refused = await launch({ ...HERE, configs: { 'spark.driver.extraJavaOptions': '-Dkey=${env:KEY}' } });
-    expect([refused.calls, refused.error?.message]).toEqual([[], expect.stringContaining('goes on a command line')]);
-  });
 });
 
 test('the script and its parameters are removed even if the runner is gone', async () => {
