@@ -10,7 +10,7 @@ import { withJars } from '../../runner/setup/jars';
 import { sparkPython } from '../../runner/setup/python-environment';
 import { withClients } from './python-client';
 import { serverFolder, shared, startServer } from './server-process';
-import { freePorts } from './servers';
+import { freePorts, sparkJarsFolder } from './servers';
 
 export interface Message {
   key?: string | null;
@@ -44,11 +44,9 @@ async function classPath(): Promise<string> {
   const { python } = await sparkPython(settings, {});
   const needs = { packages: ['org.apache.kafka:kafka_2.13:4.1.1'], configs: {} };
   const jars = (await withJars(needs, settings, python, {}))['spark.jars']?.split(',') ?? [];
-  const findSpark = 'import importlib.util; print(importlib.util.find_spec("pyspark").submodule_search_locations[0])';
-  const spark = (await run(python, ['-c', findSpark])).stdout.trim();
   // Spark's binding to Log4j needs its own, newer SLF4J.
   const kafka = jars.map((url) => fileURLToPath(url)).filter((jar) => !jar.includes('slf4j'));
-  return [...kafka, path.join(spark, 'jars', '*')].join(path.delimiter);
+  return [...kafka, path.join(await sparkJarsFolder(), '*')].join(path.delimiter);
 }
 
 const broker = shared(async (): Promise<string> => {

@@ -21,7 +21,9 @@ export function isRunning(pid: number): boolean {
 
 /** The local addresses of a process's listening TCP sockets, in the kernel's hexadecimal. */
 export function listeningAddresses(pid: number): string[] {
-  const sockets = readdirSync(`/proc/${pid}/fd`).map((fd) => unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`)));
+  const sockets = (unlessGone(() => readdirSync(`/proc/${pid}/fd`)) ?? []).map((fd) =>
+    unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`)),
+  );
   const lines = ['tcp', 'tcp6'].flatMap(
     (table) => unlessGone(() => readFileSync(`/proc/net/${table}`, 'utf8'))?.split('\n') ?? [],
   );

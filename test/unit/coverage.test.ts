@@ -8,7 +8,7 @@ const KINDS: [title: string, formats: string[], onS3?: true][] = [
   ['Spark Connect', TESTED_FORMATS.connect, true],
   ['spark-submit', TESTED_FORMATS.submit],
   ['Spark 3.5', TESTED_FORMATS.spark3],
-  ['YARN', []],
+  ['YARN', TESTED_FORMATS.yarn],
   ['Kubernetes', []],
   ['Databricks’ limits', TESTED_FORMATS.managed],
   ['Databricks', []],
@@ -16,10 +16,11 @@ const KINDS: [title: string, formats: string[], onS3?: true][] = [
 
 const NOTES = [
   'Local, Spark Connect and spark-submit are Spark 4.1. Spark 3.5 is local, on Python 3.9. A standalone master and worker run a few jobs too.',
-  'Cluster deploy mode is tested only against scripts that imitate the tools’ output.',
+  'YARN is Hadoop 3.4 on one node, with Spark 4.1 in client and in cluster mode. It has no Kerberos.',
+  'No job has run on Kubernetes. Real spark-submit and kubectl submit one, fetch its log and cancel it against an imitation of the API server.',
   'Databricks’ limits are those of serverless compute and Unity Catalog, as a proxy imitates them before a real Spark 4.0 Connect server. No real workspace, Glue or EMR has been run.',
   'The servers are PostgreSQL 15, MySQL 9.6, MariaDB 10.11, Kafka 4.1, MongoDB 8.0 and, for S3, SeaweedFS 4.18. None uses TLS, and Kafka and MongoDB ask for no login.',
-  'On S3 the tests read and write CSV, Parquet, Delta and Iceberg. Amazon’s own S3, Azure’s and Google’s stores have never been run. Files on HDFS were tried once, on one node.',
+  'On S3 the tests read and write CSV, Parquet, Delta and Iceberg. No test runs HDFS, Amazon’s own S3, or Azure’s or Google’s stores.',
   'Iceberg has been run only with tables in folders, never with a Hive metastore or a REST catalog.',
   'SQL Server and Oracle share PostgreSQL’s code, with their own URL and transaction statements. For the other formats that have never been run, the tests check only what is handed to the connector. Their jars, and Hudi’s for Spark 4, have never been fetched.',
   'Everything runs on Linux, and the extension in code-server. The code is written for macOS, Windows and desktop VS Code too, and has never been run there.',

@@ -8,6 +8,7 @@ export const TESTED_FORMATS = {
   connect: [...FILES_AND_TABLES, ...SERVERS],
   managed: ['csv', 'json', 'xml', 'view', 'delta'],
   submit: ['csv', 'json', 'excel', 'delta'],
+  yarn: ['csv', 'json', 'delta'],
   spark3: ['csv', 'json', 'parquet', 'txt', 'binary', 'delta', 'iceberg', 'hudi'],
 };
 
