@@ -45,7 +45,7 @@ export async function showFailure(
   const ofPipeline = isPipelineFile(failureContext.job?.path ?? '');
   const remedies = (failureContext.failure ? remediesFor(failureContext.failure, ofPipeline) : []).filter(
     // An edit is offered where it can be seen: on the canvas, and as a quick fix.
-    ({ action }) => action !== 'newColumns' && (action !== 'force' || onForce),
+    ({ action }) => action !== 'fix' && (action !== 'force' || onForce),
   );
   const titles = [...remedies.map(({ title }) => title), ...Object.keys(more)];
   const choice = await vscode.window.showErrorMessage(asPlainText(message), ...titles);

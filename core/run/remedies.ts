@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Intent } from '../model/intent';
 import type { RunFailure } from './failure';
+import { failureFixes } from './failure-fixes';
 
 /** A next step that the editor offers beside a failure's message. */
 export const remedy = z.object({
@@ -16,7 +16,7 @@ export const remedy = z.object({
     'trust',
     'state',
     'refresh',
-    'newColumns',
+    'fix',
   ]),
   title: z.string(),
   secret: z.string().optional(),
@@ -31,20 +31,13 @@ const SELECT_CLUSTER: Remedy = { action: 'clusters', title: 'Select Cluster' };
 
 export const SHOW_STATE: Remedy = { action: 'state', title: 'Load State…' };
 export const FULL_REFRESH: Remedy = { action: 'refresh', title: 'Full Refresh…' };
-export const ALLOW_NEW_COLUMNS: Remedy = { action: 'newColumns', title: 'Allow New Columns' };
-
-/** The edit that lets a destination take the columns which it has refused, where its error offers that. */
-export function newColumnsIntent({ message, location }: Pick<RunFailure, 'message' | 'location'>): Intent | undefined {
-  if (!location || !message.includes('the option mergeSchema')) return undefined;
-  return { kind: 'set', node: location.node, path: ['options', 'mergeSchema'], value: true };
-}
 
 /** What a message tells a terminal's user to do. */
 function remediesNamedIn(failure: RunFailure, ofPipeline: boolean): Remedy[] {
   return [
     ...(failure.message.includes('jobgraph state') ? [SHOW_STATE] : []),
     ...(failure.message.includes('--full-refresh') ? [FULL_REFRESH] : []),
-    ...(newColumnsIntent(failure) && !ofPipeline ? [ALLOW_NEW_COLUMNS] : []),
+    ...(ofPipeline ? [] : failureFixes(failure).map(({ title }): Remedy => ({ action: 'fix', title }))),
   ];
 }
 

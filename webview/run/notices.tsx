@@ -1,7 +1,8 @@
 import type { ReactElement, ReactNode } from 'react';
 import { UNTRUSTED_MESSAGE } from '../../core/protocol/run';
 import type { RunFailure } from '../../core/run/failure';
-import { newColumnsIntent, remediesFor, TRUST_REMEDY, type Remedy } from '../../core/run/remedies';
+import { failureFixes } from '../../core/run/failure-fixes';
+import { remediesFor, TRUST_REMEDY, type Remedy } from '../../core/run/remedies';
 import { Button } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { openPanel, reveal, useStore } from '../editor/store';
@@ -51,24 +52,28 @@ interface FailureProps {
   failure: RunFailure;
   ofPipeline?: boolean;
   onForce?(): void;
+  /** Follows an edit that the failure offered. */
+  onFixed?(): void;
 }
 
-export function FailureNotice({ failure, ofPipeline, onForce }: FailureProps): ReactElement {
+export function FailureNotice({ failure, ofPipeline, onForce, onFixed }: FailureProps): ReactElement {
   const store = useStore<RunPanelState>();
   const { location, message } = failure;
-  const allowNewColumns = (): void => {
-    const intent = newColumnsIntent(failure);
-    if (intent && store.edit(intent)) reveal(store, location?.node, ['options', 'mergeSchema']);
+  const fix = ({ title }: Remedy): void => {
+    const intent = failureFixes(failure).find((offered) => offered.title === title)?.intent;
+    if (!intent || !store.edit(intent)) return;
+    reveal(store, intent.node, intent.path);
+    onFixed?.();
   };
   const apply = (remedy: Remedy): void => {
     if (remedy.action === 'reveal') reveal(store, location?.node, location?.path.length ? location.path : undefined);
     else if (remedy.action === 'problems') openPanel(store, 'issues');
     else if (remedy.action === 'force') onForce?.();
-    else if (remedy.action === 'newColumns') allowNewColumns();
+    else if (remedy.action === 'fix') fix(remedy);
     else askForRemedy(store, remedy);
   };
   const actions = remediesFor(failure, ofPipeline).map((remedy) => (
-    <Button key={remedy.action} look="link" onClick={() => apply(remedy)}>
+    <Button key={remedy.title} look="link" onClick={() => apply(remedy)}>
       {remedy.title}
     </Button>
   ));

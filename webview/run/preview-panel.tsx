@@ -7,7 +7,7 @@ import { MAX_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
 import { counted, durationText } from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
-import { useEditor, useRemembered, useStore } from '../editor/store';
+import { reveal, useEditor, useRemembered, useStore } from '../editor/store';
 import { useJob } from '../job-state/store';
 import { pinSchema } from '../../core/edit/pin-schema';
 import { BatchNotice } from './batch-notice';
@@ -177,7 +177,7 @@ export function PreviewPanel(): ReactElement {
       )}
       {shown?.outcome.status === 'failed' && (
         <div className="preview-message" tabIndex={0}>
-          <FailureNotice failure={shown.outcome.error} onForce={() => again({ force: true })} />
+          <FailureNotice failure={shown.outcome.error} onForce={() => again({ force: true })} onFixed={again} />
         </div>
       )}
       {!shown && !pending && (
@@ -249,8 +249,10 @@ function PinSchema({ data }: { data: Preview }): ReactElement | null {
         data.columns.filter(({ name }) => !added.includes(name)),
       ),
     );
+    if (!isPinned) return;
+    reveal(store, node.id, ['schema']);
     // Reading the rows again proves the schema.
-    if (isPinned) void preview(store, { node: data.node, whole: store.state.preview.shown?.order.whole ?? false });
+    void preview(store, { node: data.node, whole: store.state.preview.shown?.order.whole ?? false });
   };
   return (
     <Button look="link" icon="pin" title="Write these columns and types into the source’s schema" onClick={pin}>

@@ -6,7 +6,7 @@ import type { CompiledJob, CompileTarget, JobAnalysis, ShownColumns } from '../.
 import { compileToPySpark } from '../../codegen/compile';
 import { CompileError } from '../../codegen/compile-error';
 import type { ErrorLocation } from '../../codegen/script';
-import { ALLOW_NEW_COLUMNS, newColumnsIntent } from '../../run/remedies';
+import { failureFixes } from '../../run/failure-fixes';
 import { exportJob } from '../../sparquet/export';
 import { exportRunnable } from '../../sparquet/runnable/export-runnable';
 import { typeText } from '../../syntax/sql/data-type';
@@ -66,7 +66,7 @@ export function failureProblem(
   if (!blamed || !location) return { ...problem, path: [], span: locate(linted.document, ['name']) };
   const { path, word } = blamed.includedBy ? { path: ['path'], word: undefined } : location;
   const span = locate(linted.document, ['nodes', blamed.index, ...path], { word });
-  const intent = blamed.includedBy ? undefined : newColumnsIntent({ message, location });
-  const fixes = intent ? [{ title: ALLOW_NEW_COLUMNS.title, intents: [intent] }] : [];
+  const offered = blamed.includedBy ? [] : failureFixes({ message, location });
+  const fixes = offered.map(({ title, intent }) => ({ title, intents: [intent] }));
   return { ...problem, node: blamed.includedBy ?? blamed.id, path, word, span, fixes };
 }
