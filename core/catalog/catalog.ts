@@ -137,4 +137,10 @@ function itemsOf(entry: NodeEntry): PaletteItem[] {
   );
 }
 
-export const PALETTE: readonly PaletteItem[] = ENTRIES.flatMap(itemsOf);
+/** They lead their section, which is longer than the palette is tall. */
+const MOST_USED = ['filter', 'select', 'with_column', 'check', 'join', 'group_by', 'sql'];
+
+const rankOf = ({ type, section }: NodeEntry): number =>
+  section === 'sources' ? -1 : MOST_USED.includes(type) ? MOST_USED.indexOf(type) : MOST_USED.length;
+
+export const PALETTE: readonly PaletteItem[] = ENTRIES.toSorted((a, b) => rankOf(a) - rankOf(b)).flatMap(itemsOf);

@@ -22,7 +22,7 @@ test('the settings pass axe, Delete and undo reach a step, and a step makes its 
   await button('New job…').click();
   await editor.answer('Name the job', 'ingest');
   await new CanvasPage(editor, 'ingest.job.json').palette.waitFor();
-  await eventually(async () => (await steps())[1]).toMatchObject({ job: 'ingest.job.json' });
+  await eventually(async () => (await steps())[1]).toMatchObject({ id: 'ingest', job: 'ingest.job.json' });
 });
 
 test('a parameter that fills a password in a step’s job is masked', async ({ editor }) => {

@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
+import { JOB_SUFFIX } from '../../core/model/job';
 import { renamingStep } from '../../core/pipeline/edit/step-intents';
 import { PIPELINE_FIELDS, STEP_TYPES, stepFields } from '../../core/pipeline/model/fields';
 import type { Step } from '../../core/pipeline/model/pipeline';
@@ -6,7 +7,7 @@ import { newJobRequest } from '../../core/protocol/pipeline-editor';
 import { Button } from '../controls/button';
 import { MenuButton } from '../controls/menu';
 import { InspectorFrame } from '../editor/inspector-frame';
-import { focusDone, showRefusal, useEditor, useStore } from '../editor/store';
+import { focusDone, showRefusal, useEditor, useStore, type Store } from '../editor/store';
 import { useDocumentHost, useFocusPath, type EditedFile } from '../inspector/document-host';
 import { Form } from '../inspector/form/form';
 import { useForm } from '../inspector/form/host';
@@ -100,6 +101,14 @@ function IdBox({ step }: { step: Step }): ReactElement {
   );
 }
 
+/** Runs and alerts name a step by its id, and `job_2` tells nobody anything. Gives the id that it now has. */
+function nameAfterJob(store: Store<PipelineState>, step: Step, file: string): string {
+  const { steps } = store.state.document.pipeline;
+  const id = file.slice(0, -JOB_SUFFIX.length);
+  const mayTake = /^job(_\d+)?$/.test(step.id) && !steps.some((other) => other.id === id);
+  return mayTake && store.edit(...renamingStep(steps, step, id)) ? id : step.id;
+}
+
 function JobControl({ slot, step }: { slot: Slot; step: Step }): ReactElement {
   const store = useStore<PipelineState>();
   const { host } = useForm();
@@ -107,7 +116,8 @@ function JobControl({ slot, step }: { slot: Slot; step: Step }): ReactElement {
     const file = await store.host.ask(newJobRequest, { name: step.id });
     if (file === null) return;
     host.send(slot.write(file));
-    openStep(store, step);
+    const id = nameAfterJob(store, step, file);
+    openStep(store, { ...step, id });
   };
   return (
     <>

@@ -48,6 +48,8 @@ function markOf({ record }: ShownRun, nodeId: string): Mark | undefined {
   const offenders = record.offenders.find(isHere)?.rows ?? 0;
   if (broken.length > 0) {
     const look = RULE_LOOKS[broken.some(({ severity }) => severity === 'fail') ? 'fail' : 'warn'];
+    const setAside = record.ports.find((count) => isHere(count) && count.port === 'invalid')?.rows;
+    if (setAside && look === RULE_LOOKS.warn) return { ...look, text: `${counted(setAside, 'row')} set aside` };
     // The counts of several rules may be of the same rows.
     const rows = broken.length === 1 && record.failingRows.some(isHere) ? (broken[0]?.failedCount ?? 0) : 0;
     return { ...look, text: rows > 0 ? `${counted(rows, 'row')} failed` : look.word };

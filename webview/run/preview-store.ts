@@ -8,7 +8,7 @@ import {
   type PreviewAnswer,
 } from '../../core/protocol/run-canvas';
 import { refused } from '../../core/run/failure';
-import { DEFAULT_PREVIEW_ROWS } from '../../core/run/preview';
+import { DEFAULT_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
 import { counted } from '../../core/run/wording';
 import { announce, openPanel, reveal, selectorHook, showRefusal, update, type Store } from '../editor/store';
 import type { JobState } from '../job-state/store';
@@ -80,6 +80,9 @@ export async function preview(
     .catch((error: Error): PreviewAnswer => ({ outcome: refused(error) }));
   if (serial !== store.state.preview.serial) return;
   const { outcome } = answer;
+  // Right after a run nothing is new, and an empty grid would help nobody who is working on the job.
+  if (wish.whole === undefined && outcome.status === 'succeeded' && isNothingNew(outcome.preview))
+    return preview(store, { ...order, whole: true });
   update(store, 'preview', {
     pending: undefined,
     ...(outcome.status !== 'cancelled' && { shown: { ...answer, order, serial } }),
@@ -87,6 +90,10 @@ export async function preview(
   if (outcome.status === 'succeeded')
     announce(store, `Preview of ${order.node}: ${counted(outcome.preview.rows.length, 'row')}.`);
   if (outcome.status === 'failed') announce(store, `The preview of ${order.node} failed: ${outcome.error.message}`);
+}
+
+function isNothingNew({ increments }: Preview): boolean {
+  return increments.length > 0 && increments.every(({ batch }) => batch?.isEmpty);
 }
 
 export function cancelPreview(store: Store<PreviewState>): void {
