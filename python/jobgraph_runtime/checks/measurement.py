@@ -4,30 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal, cast
 
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.types import ArrayType
 
 from ..engine.checkpoints import materialize
 from ..engine.errors import JobError
-from ..engine.execution import analyse_output, stage_output
+from ..engine.execution import analyse_output, stage_output, stage_side_by_side
 from ..engine.literals import sql_value
 from ..engine.observing import observe
 from ..engine.plan import Output
 from ..engine.run import Run
+from ..engine.sql_probes import failure_of
+from ..writers.files import FileTarget, is_plain_parquet
 from .rule import MetricSpec, Rule, RuleMetrics
 
 Select = Callable[[DataFrame], DataFrame]
 """Makes rows to write out of flagged rows."""
 
+Route = Literal["all", "passing", "offending"]
+"""Rows whose destination can carry the measuring."""
+
 
 class Measurement:
     """Rules over one DataFrame. Each different condition is worked out once for a row, in a flag column."""
 
-    def __init__(self, run: Run, df: DataFrame, rules: Sequence[Rule]) -> None:
-        self.run, self.df = run, df
+    def __init__(self, run: Run, df: DataFrame, rules: Sequence[Rule], *, expects_few: bool = True) -> None:
+        """With `expects_few` offenders, it pays to write them twice so as to read all the rows once."""
+        self.run, self.df, self._expects_few = run, df, expects_few
         self.specs: dict[Rule, MetricSpec] = {}
         for rule in rules:
             with run.node(rule.node):
@@ -42,7 +49,8 @@ class Measurement:
         if not all(spec.repeatable for spec in self.specs.values()):
             self.flagged = materialize(run, self.flagged)
         self._row_flagged = self.flagged  # Without the joins that `count_keys` adds.
-        self._routes: list[tuple[DataFrame, Select]] = [(df, self.without_flags)]
+        self._routes: dict[Route, tuple[DataFrame, Select]] = {"all": (df, self.without_flags)}
+        self._finish_offenders: Select = self.without_flags
         self._row_counts: list[str] = []
 
     @property
@@ -66,23 +74,22 @@ class Measurement:
         groups = [list(self.specs), *([rule] for rule in self.specs)]
         self._row_counts = [self._count_of([self.breaks(rules)]) for rules in groups]
 
-    def route(self, rows: DataFrame, select: Select) -> DataFrame:
-        """Lets a destination of these rows carry the measuring. `select` makes them in a way that can be observed."""
-        self._routes.append((rows, select))
-        return rows
-
     def passing_rows(self) -> DataFrame:
         passes = f"NOT {self.breaks(list(self.specs))}"
         rows = self.without_flags(self.flagged.filter(passes))
-        return self.route(rows, lambda flagged: self.without_flags(opaque_filter(flagged, passes)))
+        self._routes["passing"] = rows, lambda flagged: self.without_flags(opaque_filter(flagged, passes))
+        return rows
 
     def offending(self, finish: Select = lambda rows: rows) -> DataFrame:
         """The rows that break a rule. `finish` still sees their flags."""
+        self._finish_offenders = lambda offenders: self.without_flags(finish(offenders))
 
         def select(flagged: DataFrame) -> DataFrame:
-            return self.without_flags(finish(self.offenders(flagged, list(self.specs))))
+            return self._finish_offenders(self.offenders(flagged, list(self.specs)))
 
-        return self.route(select(self.flagged), select)
+        rows = select(self.flagged)
+        self._routes["offending"] = rows, select
+        return rows
 
     def breaks(self, rules: Sequence[Rule]) -> str:
         """A condition on `flagged`: whether the row breaks any of these rules."""
@@ -129,17 +136,24 @@ class Measurement:
         """Gives the output the offending rows that `select` picks from `flagged`, and measures as they are staged."""
         if not self._can_observe(output):
             analyse_output(self.run, output, select(self.flagged))
-        elif self._carrier():
-            # The rest is measured on the destination's write, so only the few offenders need be observed here.
-            offenders = self.offenders(self.flagged, list(self.specs))
-            self._stage_observing(output, offenders, self._violation_counts(), select)
+        elif carrier := self._carrier("all"):
+            rest = [aggregate for aggregate in self._unknown() if aggregate not in self._violation_counts()]
+            observed = self._observe(carrier[0], self._row_flagged, rest, carrier[1])
+            self._stage_offenders(output, select, beside=carrier[0])
+            self._values |= observed()
         else:
-            self._stage_observing(output, self.flagged, self._aggregates(), select)
+            self._stage_observing(output, self.flagged, self._unknown(), select)
 
     def measure(self) -> None:
-        """Measures what is still unknown: while a destination of a route is staged, or else in one pass."""
-        unknown = [aggregate for aggregate in self._aggregates() if aggregate not in self._values]
-        if unknown and (carrier := self._carrier()):
+        """Measures what is still unknown: while the destinations of routes are staged, or else in one pass."""
+        if (passing := self._carrier("passing")) and (offending := self._carrier("offending")):
+            if self._can_judge_again(passing[0], offending[0]):
+                self._stage_in_one_pass(passing[0], offending[0])
+            else:
+                self._stage_offenders(*offending, beside=passing[0])
+            self._values["count(1)"] = sum(output.target.rows or 0 for output, _ in (passing, offending))
+        unknown = self._unknown()
+        if unknown and (carrier := self._carrier(*self._routes)):
             self._stage_observing(carrier[0], self._row_flagged, unknown, carrier[1])
         elif unknown:
             self._values |= zip(unknown, self._row_flagged.selectExpr(*unknown).collect()[0])
@@ -166,24 +180,64 @@ class Measurement:
     def _can_observe(self, output: Output) -> bool:
         return output.target.stages_by_writing(self.run) and not output.target.ignored
 
-    def _carrier(self) -> tuple[Output, Select] | None:
+    def _carrier(self, *routes: Route) -> tuple[Output, Select] | None:
+        """The first destination of these routes, with the way to make its rows so that they can be observed."""
         waiting = [output for output in self.run.plan.outputs if output.role == "destination" and not output.staged]
-        routed = ((output, select) for rows, select in self._routes for output in waiting if output.declared is rows)
+        taken = (self._routes[route] for route in routes if route in self._routes)
+        routed = ((output, select) for rows, select in taken for output in waiting if output.declared is rows)
         return next((carrier for carrier in routed if self._can_observe(carrier[0])), None)
 
-    def _stage_observing(self, output: Output, df: DataFrame, aggregates: list[str], select: Select) -> None:
+    def _observe(
+        self, output: Output, df: DataFrame, aggregates: list[str], select: Select
+    ) -> Callable[[], dict[str, Any]]:
+        """Gives the output its rows, and returns what gives the aggregates once it has been staged."""
+        if not aggregates:
+            return dict
         observed, values = observe(df, aggregates)
         analyse_output(self.run, output, select(observed))
+        return lambda: dict(zip(aggregates, values()))
+
+    def _stage_observing(self, output: Output, df: DataFrame, aggregates: list[str], select: Select) -> None:
+        observed = self._observe(output, df, aggregates, select)
         stage_output(self.run, output)
-        self._values |= zip(aggregates, values())
+        self._values |= observed()
+
+    def _stage_offenders(self, output: Output, select: Select, *, beside: Output) -> None:
+        """The few offenders are all that need be observed for the counts of violations."""
+        offenders = self.offenders(self.flagged, list(self.specs))
+        observed = self._observe(output, offenders, self._violation_counts(), select)
+        stage_side_by_side(self.run, beside, output)
+        self._values |= observed()
+
+    def _can_judge_again(self, passing: Output, offending: Output) -> bool:
+        """Whether the offenders can be read back from what `passing` stages, and their flags found from them alone."""
+        if not self._expects_few or self._repeat_flags:
+            return False
+        if any(spec.lookup or not spec.repeatable for spec in self.specs.values()):
+            return False
+        if not (is_plain_parquet(self.run, passing) and is_plain_parquet(self.run, offending)):
+            return False
+        # A condition may name a side of a join, or a file's metadata.
+        bare = self.run.spark.range(0).select(F.inline(F.lit(None).cast(ArrayType(self.df.schema))))
+        return not failure_of(lambda conditions: bare.selectExpr(*conditions), list(self._flags))
+
+    def _stage_in_one_pass(self, passing: Output, offending: Output) -> None:
+        with self.run.node(passing.target.node):
+            self.run.events.node_state(passing.target.node, "running")
+            target = cast(FileTarget, passing.target)
+            offenders = target.stage_setting_aside(self.run, self.flagged, self.breaks(list(self.specs)))
+            passing.staged = True
+        self._stage_observing(offending, self._with_flags(offenders), self._violation_counts(), self._finish_offenders)
 
     def _violation_counts(self) -> list[str]:
         flags = list(self._flags.values())
-        return list(dict.fromkeys(self._count_of(group) for group in (flags, *([flag] for flag in flags))))
+        counts = (self._count_of(group) for group in (flags, *([flag] for flag in flags)))
+        return list(dict.fromkeys([*counts, *self._row_counts]))
 
-    def _aggregates(self) -> list[str]:
+    def _unknown(self) -> list[str]:
         asked = [aggregate for spec in self.specs.values() for aggregate in spec.aggregates]
-        return list(dict.fromkeys(["count(1)", *self._violation_counts(), *self._row_counts, *asked]))
+        wanted = dict.fromkeys(["count(1)", *self._violation_counts(), *asked])
+        return [aggregate for aggregate in wanted if aggregate not in self._values]
 
     def _count_of(self, flags: Sequence[str]) -> str:
         return f"count(IF({any_of(flags)}, 1, NULL))"

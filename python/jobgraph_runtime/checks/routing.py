@@ -122,7 +122,7 @@ def split_rows(
 ) -> tuple[DataFrame, DataFrame]:
     """The rows for which the condition is true, and the rest."""
     rule = Expression(node.id, condition=condition, repeatable=repeatable, null_passes=False)
-    measurement = Measurement(node.run, df, [rule])
+    measurement = Measurement(node.run, df, [rule], expects_few=False)
     if counted:
         node.run.plan.checks.append(SplitCount(node, measurement))
     node.output = kept = measurement.passing_rows()

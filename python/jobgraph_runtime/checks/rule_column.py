@@ -18,6 +18,7 @@ from ..engine.literals import sql_value
 from ..engine.values import plain_text
 
 NUMBER_PATTERN = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+LIST_OF_WORDS = r"\^\((?:\?:)?([A-Za-z0-9_ |-]+)\)\$"
 
 
 @dataclass
@@ -62,7 +63,10 @@ class RuleColumn:
         return f"IF({self.matches('^ *[0-9]{4}-[0-9]{1,2}-[0-9]')}, try_cast({self.text} AS TIMESTAMP), NULL)"
 
     def matches(self, pattern: str) -> str:
-        return f"({self.text} RLIKE {sql_value(pattern)})"
+        test = f"{self.text} RLIKE {sql_value(pattern)}"
+        if listed := re.fullmatch(LIST_OF_WORDS, pattern):  # Most values are then found without decoding them.
+            test = f"{self.text} IN ({', '.join(map(sql_value, listed[1].split('|')))}) OR {test}"
+        return f"({test})"
 
     def has_shape(self, pattern: str) -> str:
         """Whether the whole text matches. `$` would let a final line break through."""

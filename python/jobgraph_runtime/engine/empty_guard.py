@@ -115,7 +115,9 @@ def is_empty(output: Output) -> bool:
 
 
 def frame_has_rows(run: Run, df: DataFrame) -> bool:
-    """Asks Spark only if no destination has staged these very rows."""
+    """Asks Spark only if these very rows have not been counted, as a source's or while they were staged."""
+    if (source := run.plan.counted_as(df)) and source.rows is not None:
+        return source.rows > 0
     staged = (output for output in run.plan.outputs if output.role == "destination" and output.declared is df)
     rows = next((output.target.rows for output in staged if output.target.rows is not None), None)
     return not df.isEmpty() if rows is None else rows > 0

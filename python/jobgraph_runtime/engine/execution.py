@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import asdict
 
 from pyspark.sql import DataFrame
@@ -16,7 +16,7 @@ from .journal import Journal
 from .options import Options
 from .plan import Output, Plan
 from .run import Run
-from .signals import tagged
+from .signals import cancel_jobs, tagged
 from .streaming_options import refuse_streaming_options
 from .target import DELETED, Target, resolve_columns
 
@@ -59,6 +59,26 @@ def stage_output(run: Run, output: Output) -> None:
     output.df = output.target.stage(run, output.df)
     output.staged = True
     run.current_node = outer
+
+
+def stage_side_by_side(run: Run, long: Output, short: Output) -> None:
+    """For two that stage by writing. One is planned, and takes the cores that are idle, while the other is written."""
+
+    def stage_long() -> DataFrame:
+        with tagged(run):
+            return long.target.stage(run, long.df)
+
+    run.events.node_state(long.target.node, "running")
+    with ThreadPoolExecutor(1) as pool:
+        staging = pool.submit(stage_long)
+        try:
+            stage_output(run, short)
+        except Exception:
+            while wait([staging], timeout=0.1).not_done:
+                cancel_jobs(run)
+            raise
+        with run.node(long.target.node):
+            long.df, long.staged = staging.result(), True
 
 
 def commit_outputs(run: Run, journal: Journal) -> None:

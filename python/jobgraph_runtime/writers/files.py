@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import cast
 from urllib.parse import unquote
 
 from pyspark.sql import DataFrame, DataFrameWriter
@@ -14,9 +15,11 @@ from pyspark.sql.types import ArrayType, MapType, StructField, StructType
 
 from ..engine.checkpoints import checkpoint_and_count
 from ..engine.errors import JobError
+from ..engine.identifiers import backticked
 from ..engine.observing import observe
 from ..engine.options import Options
 from ..engine.paths import covers_pattern, escape_glob, is_table_name, relative_parts
+from ..engine.plan import Output
 from ..engine.run import Run
 from ..engine.spark_errors import is_connection_lost, is_disk_full
 from ..engine.target import Target, Written, resolve_columns
@@ -31,6 +34,8 @@ from .schema_matching import match_columns
 from .shared_disk import shares_disk
 from .staging import PLACEHOLDER, Replaces, Staging
 from .text_formats import with_plain_numbers, write_options
+
+ASIDE = "jobgraph_set_aside"
 
 
 @dataclass(eq=False)
@@ -97,6 +102,30 @@ class FileTarget(Target):
             if self.partition_by and not self.rows and (self._replaces == "all" or not self.known_files):
                 self._stage_placeholder(df, self.staging)
         return df
+
+    def stage_setting_aside(self, run: Run, df: DataFrame, condition: str) -> DataFrame:
+        """Stages the rows of which the condition is false, and in the same write keeps the others, which it gives.
+
+        Only for one that `is_plain_parquet`. `df` may have further columns, for the condition alone.
+        """
+        staging, schema = cast(Staging, self.staging), cast(StructType, self.schema)
+        rows = df.selectExpr(*map(backticked, schema.names), f"{condition} AS {ASIDE}")
+        both = f"{staging.own}/_both"
+        with self._explaining_faults(run):
+            staging.open()
+            counted, counts = observe(rows, [f"count(IF({ASIDE}, NULL, 1))", f"count(IF({ASIDE}, 1, NULL))"])
+            # Spark would otherwise sort all the rows, so as to have one file open at a time.
+            with run.settings.preferring("spark.sql.maxConcurrentOutputFileWriters", "3"):
+                self._writer(counted).partitionBy(ASIDE).save(f"{self.location}/{both}")
+            self.rows, aside = counts()
+            if not self.rows:
+                self._writer(rows.drop(ASIDE).limit(0)).save(f"{self.location}/{staging.new}")
+            else:
+                staging.folder.rename(f"{both}/{ASIDE}=false", staging.new)
+                if staging.folder.exists(f"{both}/_SUCCESS"):
+                    staging.folder.rename(f"{both}/_SUCCESS", f"{staging.new}/_SUCCESS")
+        kept = escape_glob(f"{self.location}/{both}/{ASIDE}=true")
+        return run.spark.read.schema(schema).parquet(kept) if aside else rows.drop(ASIDE).limit(0)
 
     def commit(self, run: Run, df: DataFrame) -> Written:
         if not self.staging:
@@ -304,6 +333,19 @@ class FileTarget(Target):
             return []
         own = {column.name.lower(): column for column in df.schema}
         return [own.get(column.name.lower(), column) for column in self._read(run, file).schema]
+
+
+def is_plain_parquet(run: Run, output: Output) -> bool:
+    """Whether its staged files hold the declared rows, in one folder, and give them back exactly."""
+    target = output.target
+    return (
+        type(target) is FileTarget
+        and target.format == "parquet"
+        and not target.partition_by
+        and not Options(target.options).without("compression")
+        and output.df.dtypes == output.declared.dtypes
+        and run.settings.get("spark.sql.parquet.outputTimestampType") != "TIMESTAMP_MILLIS"
+    )
 
 
 def close_abandoned_files(run: Run) -> None:
