@@ -1,5 +1,7 @@
 /** The jobs that are measured, in Sparquet's language, so that both products run the same file. */
-import type { JsonObject } from '../core/syntax/json';
+import { importJob } from '../core/sparquet/import';
+import { NO_FILES } from '../core/model/files';
+import { asList, asObject, type JsonObject } from '../core/syntax/json';
 
 const notNull = (column: string): JsonObject => ({ type: 'not_null', columns: [column] });
 const range = (column: string, min: number, max: number): JsonObject => ({ type: 'range', column, min, max });
@@ -32,12 +34,20 @@ export interface BenchJob {
   title: string;
   rules: JsonObject[];
   onFailure: 'warn' | 'fail';
+  /** Its rules are a `check` with both ports written, which only Jobgraph has. */
+  routes?: true;
 }
 
 export const BENCH_JOBS: Record<string, BenchJob> = {
   warn: { title: '20 rules, `warn`', rules: twentyRules(false), onFailure: 'warn' },
   fail: { title: '20 passing rules, `fail`', rules: twentyRules(true), onFailure: 'fail' },
   four: { title: '4 rules', rules: twentyRules(false).slice(0, 4), onFailure: 'warn' },
+  check: {
+    title: 'A `check` of 17 rules, both ports',
+    rules: twentyRules(false).filter(({ type }) => type !== 'avg'),
+    onFailure: 'warn',
+    routes: true,
+  },
   none: { title: 'No rules', rules: [], onFailure: 'warn' },
 };
 
@@ -59,4 +69,20 @@ export function sparquetSpec({ rules, onFailure }: BenchJob, data: string, out: 
     ...(rules.length > 0 ? { validations } : {}),
     outputs: [sink('full')],
   };
+}
+
+/** The same job in our language. */
+export async function ownJob(job: BenchJob, data: string, out: string): Promise<JsonObject> {
+  const spec = sparquetSpec(job.routes ? { ...job, rules: [] } : job, data, out);
+  const imported = (await importJob(JSON.stringify(spec), NO_FILES)).job;
+  if (!job.routes) return imported;
+  const nodes = asList(imported.nodes).map(asObject);
+  const valid = nodes.pop();
+  const rules = job.rules.map(({ type, must_be, ...fields }, index) => ({ rule: type, code: `R${index}`, ...fields }));
+  nodes.push(
+    { id: 'ok', type: 'check', input: valid?.input, rules },
+    { ...valid, input: 'ok' },
+    { ...valid, id: 'invalid', input: 'ok.invalid', path: `${out}/invalid` },
+  );
+  return { ...imported, nodes };
 }

@@ -69,24 +69,28 @@ def check_same_rows(spark: SparkSession, step: dict[str, Any]) -> None:
 
     assert len(counts("full", "jobgraph", "sparquet", "handwritten")) == 1
     assert not step["rules"] or len(counts("invalid", "jobgraph", "handwritten")) == 1
+    if step["routes"]:
+        kept = spark.read.parquet(step["data"]).filter("status <> 'cancelled'").count()
+        assert sum(counts("full", "jobgraph")) + sum(counts("invalid", "jobgraph")) == kept
 
 
 def main(plan: list[dict[str, Any]]) -> None:
     settings = {"spark.ui.enabled": False, "spark.ui.showConsoleProgress": False, "spark.driver.host": "127.0.0.1"}
     spark = SparkSession.builder.master("local[2]").config(map={**settings, "spark.driver.memory": "4g"}).getOrCreate()
-    for step in plan:
-        if not Path(step["data"], "_SUCCESS").exists():
-            orders(spark, step["rows"]).write.mode("overwrite").parquet(step["data"])
-        runs = [(name, run) for name, run in contenders(spark, step).items() if name in step["contenders"]]
-        if step["rows"] == plan[0]["rows"]:
-            for _, run in runs:
+    for size in plan:
+        if not Path(size["data"], "_SUCCESS").exists():
+            orders(spark, size["rows"]).write.mode("overwrite").parquet(size["data"])
+        runs = [(step, name, contenders(spark, step)[name]) for step in size["steps"] for name in step["contenders"]]
+        if size is plan[0]:
+            for *_, run in runs:
                 measure(spark, run)  # To warm up.
-        for turn in range(step["rounds"]):
-            # Each round starts with another contender, so that none always follows the same one.
-            for name, run in runs[turn % 3 :] + runs[: turn % 3]:
-                timing = {"job": step["job"], "rows": step["rows"], "contender": name, **measure(spark, run)}
+        for turn in range(size["rounds"]):
+            # Every other round goes backwards, so that none always follows the same one.
+            for step, name, run in runs[:: -1 if turn % 2 else 1]:
+                timing = {"job": step["job"], "rows": size["rows"], "contender": name, **measure(spark, run)}
                 print(f"##timing {json.dumps(timing)}")
-        check_same_rows(spark, step)
+        for step in size["steps"]:
+            check_same_rows(spark, step)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ export async function secondsOf(work: () => Promise<RunResult>): Promise<number>
 
 /** The code finds `spark`. */
 export async function runInSpark(runner: Runner, folder: string, code: string): Promise<RunResult> {
-  const text = `from pyspark.sql import SparkSession
+  const text = `from pyspark.sql import SparkSession, functions as F
 spark = SparkSession.active()
 ${code}
 print('${EVENT_PREFIX}{"type": "finished", "status": "succeeded", "seconds": 0}')`;
