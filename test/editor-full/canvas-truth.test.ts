@@ -147,7 +147,7 @@ test('a cut node keeps its comments and its data, two sources join, and a hint i
   await eventually(() => editor.read('jobgraph.json')).toContain('"debug-node"');
 });
 
-test('jobgraph.json says what a profile for Kubernetes lacks', async () => {
+test('jobgraph.json says what a profile for Kubernetes lacks', async ({ editor }) => {
   await editor.write({
     'k/jobgraph.json': { clusters: { prod: { type: 'submit', master: 'k8s://https://127.0.0.1:1' } } },
   });
