@@ -2,16 +2,16 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import type { RunUpdate } from '../../core/run/result';
-import { readRunLog } from '../../runner/history/history';
-import { Runner } from '../../runner/runner';
-import { Kubernetes } from '../../runner/submit/kubernetes';
-import { condaPackage } from '../../scripts/python-tools';
-import { project, queryJob } from '../spark/runner/jobs';
-import { startKubernetesApi } from '../support/kubernetes-api';
-import { descendantsOf } from '../support/processes';
-import { scratchFolder } from '../support/scratch';
-import { quickStart } from '../support/servers';
+import type { RunUpdate } from '../../../core/run/result';
+import { readRunLog } from '../../../runner/history/history';
+import { Runner } from '../../../runner/runner';
+import { Kubernetes } from '../../../runner/submit/kubernetes';
+import { condaPackage } from '../../../scripts/python-tools';
+import { project, queryJob } from '../../spark/runner/jobs';
+import { startKubernetesApi } from '../../support/kubernetes-api';
+import { descendantsOf } from '../../support/processes';
+import { scratchFolder } from '../../support/scratch';
+import { quickStart } from '../../support/servers';
 
 const TOKEN = 'hunter22';
 const event = (fields: object): string => `##jobgraph ${JSON.stringify(fields)}`;

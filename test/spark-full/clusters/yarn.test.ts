@@ -1,12 +1,12 @@
 /** Jobs on real YARN. They run side by side, since each is mostly the start of its JVMs. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import type { RunUpdate } from '../../core/run/result';
-import { readRunLog } from '../../runner/history/history';
-import { Runner } from '../../runner/runner';
-import { PATIENTLY, project, queryJob, SOURCE } from '../spark/runner/jobs';
-import { descendantsOf, listeningAddresses } from '../support/processes';
-import { startYarn, type Yarn } from '../support/yarn';
+import type { RunUpdate } from '../../../core/run/result';
+import { readRunLog } from '../../../runner/history/history';
+import { Runner } from '../../../runner/runner';
+import { PATIENTLY, project, queryJob, SOURCE } from '../../spark/runner/jobs';
+import { descendantsOf, listeningAddresses } from '../../support/processes';
+import { startYarn, type Yarn } from '../../support/yarn';
 
 const SECRETS = { QUEUE: 'nightly', KEY: 'hunter22' };
 const PLAIN_SECRET = 'swordfish9';
