@@ -62,4 +62,4 @@ class ConnectBackend(Backend):
         self.spark.interruptTag(tag)
 
     def probe(self) -> None:
-        _ = self.spark.version  # Every server tells that, and the client does not remember it.
+        self.spark.conf.get("spark.sql.session.timeZone")  # No service hides it, as the client needs it too.
