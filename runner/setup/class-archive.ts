@@ -8,7 +8,7 @@ import { RUNTIME_PACKAGE } from '../../core/codegen/runtime';
 import type { Settings } from '../config/settings';
 import { sparkEnvironment } from '../config/spark-environment';
 import { confArguments } from '../config/spark-submit';
-import { notifyLog, notifyPhase, onAbort, type Observer } from '../system/observer';
+import { eitherSignal, notifyLog, notifyPhase, onAbort, type Observer } from '../system/observer';
 import { killTree, startProcess } from '../system/processes';
 import { supervisorIn, writeRuntime } from '../system/runtime-folder';
 import { shortHash } from '../system/short-hash';
@@ -16,6 +16,8 @@ import { forgetInstall, installOnce, isInstalled } from './install-once';
 import { sparkTool } from './jars';
 import { findJava } from './prerequisites';
 import { embeddedFolder } from './python-environment';
+
+const REHEARSAL_MS = 240_000;
 
 /** A JVM that cannot use an archive starts without it, and need not say so. */
 const QUIETLY = '-Xlog:cds=off -Xlog:cds+dynamic=off';
@@ -32,7 +34,9 @@ interface SparkStart {
 
 /** `SPARK_SUBMIT_OPTS` for this start. The embedded Spark's archive is made first, once for each Java. */
 export async function sparkJavaOptions(start: SparkStart, observer: Observer): Promise<string> {
-  const archive = start.settings.python ? undefined : await classArchive(start, observer);
+  // Spark runs as well without one, as it must from a cache folder that cannot be written.
+  const archive = start.settings.python ? undefined : await classArchive(start, observer).catch(() => undefined);
+  observer.signal?.throwIfAborted();
   const ours = archive ? `${pathOption('-XX:SharedArchiveFile', archive)} ${QUIETLY}` : '';
   return `${ours} ${process.env.SPARK_SUBMIT_OPTS ?? ''}`;
 }
@@ -45,7 +49,7 @@ async function classArchive(start: SparkStart, observer: Observer): Promise<stri
   if (isInstalled(folder) && !existsSync(madeBy)) await forgetInstall(folder);
   await installOnce(folder, observer, async () => {
     notifyPhase(observer, 'installing', 'Preparing Spark to start faster. This is done once');
-    // Spark runs as well without one, so a Java that cannot make it is not asked again.
+    // A Java that cannot make one is not asked again.
     if (!(await rehearse(archive, start, observer))) await rm(archive, { force: true });
     await writeFile(madeBy, '');
   });
@@ -75,7 +79,8 @@ async function rehearse(archive: string, { settings, python, jars }: SparkStart,
   };
   const command = [python, supervisorIn(cwd), '--grace=0', ...sparkTool(python, 'spark-submit'), ...options, script];
   const { child, ended } = startProcess(command, { cwd, env, onLine: (line) => notifyLog(observer, line) });
-  const { code } = await ended.finally(onAbort(observer.signal, () => killTree(child)));
+  const giveUp = eitherSignal(AbortSignal.timeout(REHEARSAL_MS), observer.signal);
+  const { code } = await ended.finally(onAbort(giveUp, () => killTree(child)));
   await rm(cwd, { recursive: true, force: true, maxRetries: 5 });
   observer.signal?.throwIfAborted();
   return code === 0;
