@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { runnableCells } from '../../core/pipeline/model/notebook';
-import { markersIn } from '../../core/pipeline/model/notebook-widgets';
+import { markersIn, partWidgets } from '../../core/pipeline/model/notebook-widgets';
 import { freeze, readPublished } from '../../core/pipeline/model/published';
 import type { JsonObject } from '../../core/syntax/json';
 import { planRun } from '../../runner/pipelines/plan-run';
@@ -106,4 +106,9 @@ except Exception:
   await expect(plan(folder, { b: '1' })).rejects.toThrow('"d" has no value');
   await expect(plan(folder, { e: '1' })).rejects.toThrow('"e"');
   await expect(plan(folder, { a: '1', b: '1', c: '1', d: '1' })).resolves.toMatchObject({ period: undefined });
+});
+
+test('a widget is removed ahead of the statements that follow, but not of those before', () => {
+  const { python } = partWidgets("REMOVE WIDGET d; CREATE WIDGET TEXT d DEFAULT 'x'; SELECT :d; REMOVE WIDGET d");
+  expect(python).toBe('dbutils.widgets.remove("d"); dbutils.widgets.text("d", "x")');
 });

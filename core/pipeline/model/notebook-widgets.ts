@@ -17,15 +17,19 @@ export function markersIn(sql: string): string[] {
   return [...new Set(names)];
 }
 
+const REMOVE = 'dbutils.widgets.remove';
+
 /** Spark knows no CREATE WIDGET or REMOVE WIDGET, so they leave the SQL for Python. Both keep their lines. */
 export function partWidgets(source: string): { sql: string; python: string } {
-  let sql = source;
+  let [sql, followsSql] = [source, false];
   const lines: string[] = [];
   for (const { start, end, text } of splitStatements(source)) {
     const call = widgetCall(text);
+    followsSql ||= !call;
     if (!call) continue;
     const line = lineAt(source, start) - 1;
-    lines[line] = [lines[line], call].filter(Boolean).join('; ');
+    // The Python runs first, and must not take a widget from the statements that stood before it.
+    if (!(followsSql && call.startsWith(REMOVE))) lines[line] = [lines[line], call].filter(Boolean).join('; ');
     sql = sql.slice(0, start) + text.replace(/[^\n]/g, ' ') + sql.slice(end);
   }
   return { sql, python: lines.join('\n') };
@@ -34,7 +38,7 @@ export function partWidgets(source: string): { sql: string; python: string } {
 function widgetCall(statement: string): string | undefined {
   const [verb, noun, ...rest] = tokenize(statement).filter(({ kind }) => kind !== 'comment');
   if (noun?.key !== 'WIDGET') return undefined;
-  if (verb?.key === 'REMOVE' && rest[0]) return `dbutils.widgets.remove(${JSON.stringify(nameOf(rest[0]))})`;
+  if (verb?.key === 'REMOVE' && rest[0]) return `${REMOVE}(${JSON.stringify(nameOf(rest[0]))})`;
   const [, name, word, value] = rest;
   if (verb?.key !== 'CREATE' || !name || word?.key !== 'DEFAULT' || !/^['"]/.test(value?.text ?? '')) return undefined;
   const fallback = value?.text.slice(1, -1).replace(/\\(['"\\])/g, '$1');
