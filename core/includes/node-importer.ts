@@ -3,10 +3,10 @@ import { entryOf, fieldsOf } from '../catalog/catalog';
 import type { Fields } from '../metamodel/field';
 import { formatOf } from '../catalog/formats/formats';
 import { ruleOf } from '../catalog/rules/rules';
-import { choiceOf } from '../metamodel/shapes';
+import { choiceOf, isBlank } from '../metamodel/shapes';
 import { fieldNamed } from '../metamodel/walk';
 import { freshId } from '../model/ids';
-import { asList, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
+import { asList, asObject, asText, isObject, withoutUndefined, type Json, type JsonObject } from '../syntax/json';
 import { normaliseDestination, normaliseRule, normaliseTransform, withSecondSource, type Note } from './normalise';
 
 export class ImportError extends Error {}
@@ -18,6 +18,8 @@ export interface ImportSettings {
   idPrefix?: string;
   /** An included file may hold what a job's nodes do. Unknown keys stay, so that the linter can name them. */
   isIncluded?: boolean;
+  /** What the old job's Spark settings give an output for `partitionOverwriteMode`. */
+  overwriteMode?: Json;
 }
 
 export class NodeImporter {
@@ -45,7 +47,7 @@ export class NodeImporter {
   rule(spec: Json, input: string, where: string): string {
     const note = this.noteAbout(where);
     const values = normaliseRule(objectAt(spec, where), note);
-    if (isObject(values.output)) values.output = this.located(normaliseDestination(values.output, note));
+    if (isObject(values.output)) values.output = this.output(values.output, where);
     if (!ruleOf(values)) {
       throw new ImportError(`${where}: there is no rule "${asText(values.rule)}". Correct its "type".`);
     }
@@ -59,7 +61,7 @@ export class NodeImporter {
       note('Sparquet ignores its "transformations", so they were dropped.');
     const last = input && this.transforms(transformations, input, `${where}.transformations`);
     const stem = input === undefined ? type : stemOfPath(values.path) || type;
-    this.add(stem, { type, input: last, ...this.located(normaliseDestination(values, note)) });
+    this.add(stem, { type, input: last, ...this.output(values, where) });
   }
 
   add(stem: string, values: JsonObject): string {
@@ -67,6 +69,22 @@ export class NodeImporter {
     this.ids.add(id);
     this.nodes.push(this.fitted({ id, ...withoutUndefined(values) }, fieldsOf(values), id));
     return id;
+  }
+
+  private output(written: JsonObject, where: string): JsonObject {
+    const values = normaliseDestination(written, this.noteAbout(where));
+    const scope = asObject(written.options).partitionOverwriteMode ?? this.settings.overwriteMode;
+    const says = (value: Json | undefined, words: RegExp): boolean => words.test(asText(value));
+    // A table knows its own partitions, so Sparquet need not name them.
+    const keepsPartitions = says(scope, /^dynamic$/i) && says(values.format, /^(delta|iceberg)$/i);
+    const replacesAll = isBlank(values.partition_by) && values.replace_where === undefined;
+    if (keepsPartitions && replacesAll && says(values.mode ?? 'overwrite', /^overwrite$/i)) {
+      throw new ImportError(
+        `${where} overwrites only some partitions, and without their columns it would replace the whole table. ` +
+          'Name them in "partition_by", or for the whole table set the option "partitionOverwriteMode" to "static".',
+      );
+    }
+    return this.located(values);
   }
 
   private transform(spec: Json, input: string, where: string): string {

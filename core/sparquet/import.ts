@@ -105,7 +105,8 @@ function readSpec(text: string): JsonObject {
 }
 
 function importNodes(spec: JsonObject, rebase: (path: string) => string, addsIngestionTime: boolean): NodeImporter {
-  const importer = new NodeImporter({ rebase });
+  const overwriteMode = asObject(asObject(spec.spark).configs)['spark.sql.sources.partitionOverwriteMode'];
+  const importer = new NodeImporter({ rebase, overwriteMode });
   const validations = asObject(spec.validations);
   let trunk = importer.source(spec.input, 'input');
   if (addsIngestionTime) {

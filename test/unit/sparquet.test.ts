@@ -71,6 +71,16 @@ describe('import from 0.12', () => {
     expect(await imported({ output })).toMatchObject({ last: fields, errors: [] });
   });
 
+  test.each([
+    { output: { format: 'delta', path: 'c.d', options: { partitionOverwriteMode: 'dynamic' } } },
+    {
+      spark: { configs: { 'spark.sql.sources.partitionOverwriteMode': 'DYNAMIC' } },
+      output: { format: 'iceberg', path: 'c.d', mode: 'overwrite' },
+    },
+  ])('an overwrite of partitions that it does not name is refused: %j', async (spec) => {
+    await expect(imported(spec)).rejects.toThrow(/whole table.*"partition_by"/);
+  });
+
   test('a join with no second source is refused in the words of both versions', async () => {
     await expect(imported({ transformations: [{ type: 'join', on: 'id' }] })).rejects.toThrow(/"input".*"with"/);
   });
