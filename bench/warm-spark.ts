@@ -5,7 +5,9 @@ import { plainScript } from '../runner/clusters/probe';
 import { findCluster } from '../runner/config/find-clusters';
 import type { Runner } from '../runner/runner';
 
-export async function secondsOf(work: () => Promise<RunResult>): Promise<number> {
+export async function secondsOf(
+  work: () => Promise<{ status: string; error?: { message: string } | null }>,
+): Promise<number> {
   const started = performance.now();
   const { status, error } = await work();
   if (status !== 'succeeded') throw new Error(error?.message);
