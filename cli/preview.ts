@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CellValue, Preview } from '../core/run/preview';
-import { counted } from '../core/run/wording';
+import { counted, typeSampleText } from '../core/run/wording';
 import { inspectWith } from './inspect';
 import { wholeNumber, withJobOptions, type JobOptions } from './job-options';
 import { printable, textTable } from './terminal';
@@ -19,6 +19,7 @@ export function registerPreview(program: Command): void {
     .argument('<node>', 'the node’s id, or a table such as gold.sales')
     .option('--limit <rows>', 'how many rows to show', wholeNumber, 20)
     .option('--sample', 'read only the first rows of a large source, even for a total or a sort')
+    .option('--no-sample', 'find the columns and types of a large source from all of it, as a run does')
     .option('--whole', 'read all of an incremental source, not only its next batch')
     .option('--profile', "also show each column's NULLs, distinct values and range")
     .action(preview);
@@ -34,7 +35,7 @@ function preview(file: string, node: string, { limit, sample, whole, ...options 
 }
 
 export function previewAsJson(
-  { columns, rows, truncated, sampled, increments, warnings, profile }: Preview,
+  { columns, rows, truncated, sampled, typeSample, increments, warnings, profile }: Preview,
   withProfile = false,
 ): string {
   // A join can leave two columns of one name, and an object would keep only the last.
@@ -53,6 +54,7 @@ export function previewAsJson(
     rows: objects,
     truncated,
     sampled,
+    typeSample,
     increments: increments.length > 0 ? increments : undefined,
     warnings,
     profile: withProfile ? profile : undefined,
@@ -66,7 +68,7 @@ function jsonValue(value: CellValue, type: string): CellValue {
 }
 
 export function previewAsWords(
-  { columns, rows, truncated, sampled, increments, warnings, profile }: Preview,
+  { columns, rows, truncated, sampled, typeSample, increments, warnings, profile }: Preview,
   withProfile = false,
 ): string {
   const grid = textTable([
@@ -79,6 +81,7 @@ export function previewAsWords(
     ...sampled.map(
       ({ node, rows: read }) => `This is a sample: only the first ${counted(read, 'row')} of ${node} were read.`,
     ),
+    ...(typeSample ? [printable(`${typeSampleText(typeSample)} Add --no-sample to find them from all.`)] : []),
     ...increments.map(({ node, batch }) =>
       printable(
         batch

@@ -35,6 +35,8 @@ export const runEvent = z.discriminatedUnion('type', [
   /** How many rows left a node that splits them, by one port. The rows that go on have no `port`. */
   z.object({ type: z.literal('port'), node: z.string(), port: z.string().nullish(), rows: z.number() }),
   z.object({ type: z.literal('schema'), node: z.string(), columns: z.array(columnInfo) }),
+  /** A preview reads only so many lines of a source, which has more. */
+  z.object({ type: z.literal('head'), node: z.string(), lines: z.number(), infersTypes: z.boolean() }),
   z.object({
     type: z.literal('rule'),
     node: z.string(),

@@ -18,6 +18,12 @@ export interface ColumnProfile {
   histogram: { label: string; count: number }[];
 }
 
+/** A source whose columns and types are those of its first lines alone. A run may find others. */
+export interface TypeSample {
+  node: string;
+  lines: number;
+}
+
 /**
  * NULL is `null`; structs and maps are objects and arrays are lists. What JSON cannot hold exactly is text: decimals,
  * dates, times, binary (in hexadecimal), NaN, infinities and integers beyond 2^53.
@@ -28,6 +34,7 @@ export interface Preview extends Table {
   truncated: boolean;
   /** The sources of which only the first `rows` were read, so that totals and joins may differ from a run's. */
   sampled: { node: string; rows: number }[];
+  typeSample?: TypeSample;
   /** Of each incremental source behind it, the next batch, which is all that was read. Null where it was read whole. */
   increments: { node: string; batch: { text: string; isEmpty: boolean } | null }[];
   /** What its sources reported, such as why a column stays text. */

@@ -1,4 +1,5 @@
 /** A run in a few words, for the editor's messages, panels and lists. */
+import type { TypeSample } from './preview';
 import type { AlertRecord, ParamValues, RunRecord } from './record';
 import type { EventOf, ResultStatus, RunResult } from './result';
 
@@ -114,4 +115,8 @@ export function outcomeText(record: RunRecord): string {
 /** A notification turns `[text](command:…)` into a link, and Spark's messages quote the data. */
 export function asPlainText(message: string): string {
   return message.replaceAll('](', ']\u200b(');
+}
+
+export function typeSampleText({ node, lines }: TypeSample): string {
+  return `The columns and types of ${node} come from its first ${counted(lines, 'line')}, so a run may find others.`;
 }

@@ -48,7 +48,7 @@ from .engine.values import column_names, is_on, path_part, plain_items, plain_te
 from .inspection.column_statistics import report_statistics
 from .inspection.comparison import compare_versions
 from .inspection.job_tests import ReportedTarget, given_rows, report_rows_of, report_sample_of
-from .inspection.preview import preview_node, report_schema, sample_source
+from .inspection.preview import keep_to_head, preview_node, report_schema, sample_source
 from .inspection.quality import preview_quarantine_invalid, preview_quarantine_valid, preview_report
 from .inspection.scratch_table import table_holding
 from .inspection.tracing import passages

@@ -11,7 +11,8 @@ import type { LoadUse } from '../../core/codegen/loads';
 import type { Inspection } from '../../core/codegen/script';
 import { nodePython } from '../../core/metamodel/node-writer';
 import type { ColumnInfo } from '../../core/run/events';
-import type { RunResult, RunUpdate } from '../../core/run/result';
+import type { TypeSample } from '../../core/run/preview';
+import type { EventOf, RunResult, RunUpdate } from '../../core/run/result';
 import type { Lease } from '../clusters/lease';
 import { saveLearnedSchemas } from '../history/learned-schemas';
 import type { Observer } from '../system/observer';
@@ -23,13 +24,22 @@ export interface Inspected {
   /** Of the `result` events, by node. */
   values: Map<string, Json>;
   schemas: Map<string, ColumnInfo[]>;
+  /** Whether a source's reader kept to its first lines. */
+  isFromHead: boolean;
+  typeSample?: TypeSample;
+}
+
+/** An inspection that lets a source keep to its first lines, and whether those gave what is wanted. */
+export interface HeadInspection {
+  inspection: Inspection;
+  suffices(found: Inspected): boolean;
 }
 
 export function reportSchema(node: string, frame: string): Python {
   return call('jg.report_schema', [nodePython(node), frame]);
 }
 
-/** Runs a script that looks at some nodes and writes nothing. The schemas that it reports are cached. */
+/** Runs a script that looks at some nodes and writes nothing. The schemas that it reports are cached, if they are sure. */
 export async function inspectJob(
   lease: Lease,
   job: PreparedJob,
@@ -39,27 +49,34 @@ export async function inspectJob(
 ): Promise<Inspected> {
   const values = new Map<string, Json>();
   const schemas = new Map<string, ColumnInfo[]>();
+  let head: EventOf<'head'> | undefined;
   const onUpdate = (update: RunUpdate): void => {
     if (update.type === 'result') values.set(update.node, update.value);
     else if (update.type === 'schema') schemas.set(update.node, update.columns);
+    else if (update.type === 'head') head = update;
     else observer.onUpdate?.(update);
   };
   const result = await executeJob(lease, job, { inspect, load }, { signal: observer.signal, onUpdate });
+  const typeSample = head?.infersTypes ? { node: head.node, lines: head.lines } : undefined;
   // A project that is read only can still be previewed.
-  if (schemas.size > 0) await saveLearnedSchemas(job.file, job.job, schemas).catch(() => undefined);
-  return { result, values, schemas };
+  if (schemas.size > 0 && !typeSample) await saveLearnedSchemas(job.file, job.job, schemas).catch(() => undefined);
+  return { result, values, schemas, isFromHead: head !== undefined, typeSample };
 }
 
-/** The same, on a lease of its own. */
+/** The same, on a lease of its own. What fails or falls short `fromHead` is done again from all the lines. */
 export async function inspectOnce(
   leaseOf: (cluster: Cluster) => Lease,
   job: PreparedJob,
   inspect: Inspection,
   observer: Observer,
   load?: LoadUse,
+  fromHead?: HeadInspection,
 ): Promise<({ status: 'succeeded' } & Inspected) | Unfinished> {
   const lease = leaseOf(job.cluster);
-  const inspected = await inspectJob(lease, job, inspect, observer, load);
+  let inspected = await inspectJob(lease, job, fromHead?.inspection ?? inspect, observer, load);
+  const { status } = inspected.result;
+  if (inspected.isFromHead && (status === 'failed' || (status === 'succeeded' && !fromHead?.suffices(inspected))))
+    inspected = await inspectJob(lease, job, inspect, observer, load);
   const error = (await lease.release(observer)).error ?? inspected.result.error;
   if (error) return { status: 'failed', error };
   return inspected.result.status === 'cancelled' ? { status: 'cancelled' } : { status: 'succeeded', ...inspected };

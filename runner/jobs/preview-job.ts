@@ -5,7 +5,6 @@ import { nodePython } from '../../core/metamodel/node-writer';
 import { Graph } from '../../core/model/graph';
 import type { JobNode } from '../../core/model/job';
 import { isQualityDestination } from '../../core/model/judges';
-import { asText } from '../../core/syntax/json';
 import { blockingProblems, type Problem } from '../../core/diagnostics/framework/problem';
 import { call } from '../../core/syntax/python';
 import type { Inspection } from '../../core/codegen/script';
@@ -14,31 +13,20 @@ import { PlainError } from '../../core/run/failure';
 import { DEFAULT_PREVIEW_ROWS, MAX_PREVIEW_ROWS, type PreviewOutcome } from '../../core/run/preview';
 import { profileColumns } from '../../core/run/profile';
 import type { Lease } from '../clusters/lease';
-import { diskFiles } from '../system/disk-files';
 import type { Observer } from '../system/observer';
-import { inspectOnce, outputNamed, reportSchema, requireSource, skippedError } from './inspect-job';
+import {
+  inspectOnce,
+  outputNamed,
+  reportSchema,
+  requireSource,
+  skippedError,
+  type HeadInspection,
+  type Inspected,
+} from './inspect-job';
 import { prepareJob, type JobRequest, type PreparedJob } from './prepare';
 import { planQualityPreview } from './preview-quality';
+import { planSample } from './preview-sample';
 import { failedResult } from './run-script';
-
-const SAMPLE_ROWS = 10_000;
-
-/** Local data up to this size is read whole in about the time that it would take to count a sample. */
-const SMALL_BYTES = 16 * 2 ** 20;
-
-/** Transforms that give no row until they have read all of theirs. */
-const READS_EVERYTHING = new Set([
-  'group_by',
-  'sort',
-  'distinct',
-  'drop_duplicates',
-  'keep_latest',
-  'window',
-  'sample',
-  'repartition',
-  'sql',
-  'checkpoint',
-]);
 
 /** Transforms whose columns cannot be told from the job's text. */
 const WORTH_LEARNING = new Set(['source', 'python', 'sql', 'group_by']);
@@ -49,7 +37,10 @@ export interface PreviewRequest extends JobRequest {
   /** A link: a node's id, or `id.port`. */
   node: string;
   limit?: number;
-  /** Where the node needs all of a large source, as a total does, reads only its first rows. The preview says so. */
+  /**
+   * Unless false, the types of a large CSV or JSON source may come from its first lines. If true, even a node that needs
+   * all of a large source, as a total does, gets only its first rows. The preview says both.
+   */
   sample?: boolean;
   /** Reads all of each incremental source, in place of its next batch. */
   whole?: boolean;
@@ -69,14 +60,14 @@ export async function previewJob(
       );
     }
     const job = await prepareJob(request);
-    const inspection = await planPreview(job, request, limit);
+    const { inspection, fromHead } = await planPreview(job, request, limit);
     const graph = new Graph(job.job.nodes);
     const behind = graph.upstreamOf(inspection.nodes.flatMap((link) => graph.from(link) ?? []));
     const load = !request.whole && canTellBatch(job, behind) ? ({ purpose: 'preview' } as const) : undefined;
-    const inspected = await inspectOnce(leaseOf, job, inspection, observer, load);
+    const inspected = await inspectOnce(leaseOf, job, inspection, observer, load, fromHead);
     if (inspected.status !== 'succeeded') return inspected;
 
-    const { result, values } = inspected;
+    const { result, values, typeSample } = inspected;
     const found = table.safeParse(values.get(node)).data;
     if (!found) throw skippedError(node);
     const shown = { columns: found.columns, rows: found.rows.slice(0, limit) };
@@ -89,7 +80,14 @@ export async function previewJob(
       const batch = result.batches.find((event) => event.node === id);
       return { node: id, batch: batch ? { text: batch.text, isEmpty: batch.isEmpty } : null };
     });
-    const facts = { truncated: found.rows.length > limit, sampled, increments, warnings, seconds: result.seconds };
+    const facts = {
+      truncated: found.rows.length > limit,
+      sampled,
+      typeSample,
+      increments,
+      warnings,
+      seconds: result.seconds,
+    };
     return { status: 'succeeded', preview: { node, ...shown, ...facts, profile: profileColumns(shown) } };
   } catch (error) {
     return { status: 'failed', error: failedResult(error).error };
@@ -105,34 +103,33 @@ function canTellBatch({ job, problems }: PreparedJob, nodes: JobNode[]): boolean
   return places.size > 0 && !faults.some(isOfPlace);
 }
 
+interface PreviewPlan {
+  inspection: Inspection;
+  fromHead?: HeadInspection;
+}
+
 async function planPreview(
   job: PreparedJob,
-  { node: id, force, sample }: PreviewRequest,
+  { node: id, force, sample, whole }: PreviewRequest,
   limit: number,
-): Promise<Inspection> {
+): Promise<PreviewPlan> {
   const graph = new Graph(job.job.nodes);
   const { node } = outputNamed(job, graph, id, force);
-  if (isQualityDestination(node.type)) return planQualityPreview(graph, node, limit + 1);
-  const source = requireSource(graph, node, id);
-  const transforms = graph.mainChain(node).slice(1);
-  // Only the source of its main chain is cut: a join with part of its other side would show matches as missing.
-  const needsAll = transforms.some((transform) => !transform.muted && READS_EVERYTHING.has(transform.type));
-  const feedsOtherSide = graph
-    .upstreamOf(transforms.flatMap((transform) => graph.inputsOf(transform).slice(1)))
-    .includes(source);
-  const cut = sample && source.type === 'source' && needsAll && !feedsOtherSide && !(await isSmall(source, job.folder));
+  if (isQualityDestination(node.type)) return { inspection: planQualityPreview(graph, node, limit + 1) };
+  const chain: [JobNode, ...JobNode[]] = [requireSource(graph, node, id), ...graph.mainChain(node).slice(1)];
+  const { source, rows, headLines } = await planSample(graph, chain, { folder: job.folder, limit, sample });
   const learned = graph.upstreamOf([node]).filter((other) => other !== node && WORTH_LEARNING.has(other.type));
-  return {
+  const inspection: Inspection = {
     nodes: [...learned.map((other) => other.id), id],
     // One row more than is shown tells whether there are more.
     statement: (shown, frame) =>
       shown === id ? call('jg.preview_node', [nodePython(id), frame, `${limit + 1}`]) : reportSchema(shown, frame),
     source: (each, read) =>
-      cut && each.id === source.id ? call('jg.sample_source', ['node', read, `${SAMPLE_ROWS}`]) : read,
+      rows && each.id === source.id ? call('jg.sample_source', ['node', read, `${rows}`]) : read,
   };
-}
-
-async function isSmall(source: JobNode, folder: string): Promise<boolean> {
-  const facts = await diskFiles(folder).stat(asText(source.values.path));
-  return facts !== undefined && !facts.isFolder && facts.size <= SMALL_BYTES;
+  if (!headLines || (incrementOf(source) && !whole)) return { inspection };
+  const opening = call('jg.keep_to_head', [nodePython(source.id), `${headLines}`]);
+  const suffices = ({ values }: Inspected): boolean =>
+    rows ? values.has(source.id) : (table.safeParse(values.get(id)).data?.rows.length ?? 0) > limit;
+  return { inspection, fromHead: { inspection: { ...inspection, opening }, suffices } };
 }

@@ -4,7 +4,7 @@ import { outputPortsOf } from '../../core/catalog/ports';
 import { paramFields, valuesToSend } from '../../core/params/param-fields';
 import { dataFingerprintRequest, type PreviewAnswer } from '../../core/protocol/run-canvas';
 import { MAX_PREVIEW_ROWS, type Preview } from '../../core/run/preview';
-import { counted, durationText } from '../../core/run/wording';
+import { counted, durationText, typeSampleText } from '../../core/run/wording';
 import { Button, IconButton } from '../controls/button';
 import { Icon } from '../controls/icon';
 import { reveal, useEditor, useRemembered, useStore } from '../editor/store';
@@ -145,7 +145,7 @@ export function PreviewPanel(): ReactElement {
           onClick={() => followSelection(store, !followsSelection)}
         />
       </div>
-      {data && data.sampled.length > 0 && (
+      {data && (data.sampled.length > 0 || data.typeSample) && (
         <Notice
           severity="info"
           actions={
@@ -154,9 +154,8 @@ export function PreviewPanel(): ReactElement {
             </Button>
           }
         >
-          <strong>Sampled</strong> from the first{' '}
-          {data.sampled.map(({ node, rows }) => `${counted(rows, 'row')} of ${node}`).join(' and ')}, so totals and
-          joins may differ from a run’s.
+          <strong>Sampled</strong>
+          {sampleText(data)}
         </Notice>
       )}
       {shown && data && (
@@ -209,6 +208,12 @@ function PortChoice({ link: chosen }: { link: string }): ReactElement | null {
   );
 }
 
+function sampleText({ sampled, typeSample }: Preview): string {
+  const cuts = sampled.map(({ node, rows }) => `${counted(rows, 'row')} of ${node}`).join(' and ');
+  const ofRows = cuts && ` from the first ${cuts}, so totals and joins may differ from a run’s`;
+  return `${ofRows}. ${typeSample ? typeSampleText(typeSample) : ''}`;
+}
+
 function sizeText({ rows, truncated }: Preview): string {
   return `${truncated ? 'first ' : ''}${counted(rows.length, 'row')}`;
 }
@@ -241,12 +246,15 @@ function PinSchema({ data }: { data: Preview }): ReactElement | null {
   const node = useJob(({ graph }) => graph.node(data.node));
   const readOnly = useEditor((state) => state.readOnly);
   if (node?.type !== 'source' || node.values.schema || readOnly || data.columns.length === 0) return null;
-  const pin = (): void => {
+  const pin = async (): Promise<void> => {
+    const order = { ...store.state.preview.shown?.order, node: data.node };
+    const sure = data.typeSample ? await preview(store, { ...order, sample: false }) : data;
+    if (!sure) return;
     const added = addedColumns(node, store.state.document.job).map(({ name }) => name);
     const isPinned = store.edit(
       ...pinSchema(
         node,
-        data.columns.filter(({ name }) => !added.includes(name)),
+        sure.columns.filter(({ name }) => !added.includes(name)),
       ),
     );
     if (!isPinned) return;
@@ -255,7 +263,12 @@ function PinSchema({ data }: { data: Preview }): ReactElement | null {
     void preview(store, { node: data.node, whole: store.state.preview.shown?.order.whole ?? false });
   };
   return (
-    <Button look="link" icon="pin" title="Write these columns and types into the source’s schema" onClick={pin}>
+    <Button
+      look="link"
+      icon="pin"
+      title="Write these columns and types into the source’s schema"
+      onClick={() => void pin()}
+    >
       Pin Schema
     </Button>
   );

@@ -66,10 +66,11 @@ export function previewableSelection(state: JobState): string | undefined {
   return nodes.length === 1 ? nodes.find((id) => canPreview(state, id)) : undefined;
 }
 
+/** Gives the rows, unless it fails or a newer one overtakes it. */
 export async function preview(
   store: Store<PreviewState>,
   wish: Pick<PreviewOrder, 'node'> & Partial<PreviewOrder>,
-): Promise<void> {
+): Promise<Preview | undefined> {
   const limit = store.state.run.setup?.previewRows ?? DEFAULT_PREVIEW_ROWS;
   const order = { limit, sample: true, whole: false, force: false, ...wish };
   const serial = store.state.preview.serial + 1;
@@ -78,7 +79,7 @@ export async function preview(
   const answer = await store.host
     .ask(previewRequest, order)
     .catch((error: Error): PreviewAnswer => ({ outcome: refused(error) }));
-  if (serial !== store.state.preview.serial) return;
+  if (serial !== store.state.preview.serial) return undefined;
   const { outcome } = answer;
   // Right after a run nothing is new, and an empty grid would help nobody who is working on the job.
   if (wish.whole === undefined && outcome.status === 'succeeded' && isNothingNew(outcome.preview))
@@ -90,6 +91,7 @@ export async function preview(
   if (outcome.status === 'succeeded')
     announce(store, `Preview of ${order.node}: ${counted(outcome.preview.rows.length, 'row')}.`);
   if (outcome.status === 'failed') announce(store, `The preview of ${order.node} failed: ${outcome.error.message}`);
+  return outcome.status === 'succeeded' ? outcome.preview : undefined;
 }
 
 function isNothingNew({ increments }: Preview): boolean {

@@ -80,6 +80,8 @@ class Plan:
     counted: dict[str, CountedSource] = field(default_factory=dict)
     row_counters: dict[str, Callable[[], int]] = field(default_factory=dict)
     """For each source whose rows can be counted without a pass over them, the way to do it."""
+    head_lines: dict[str, int] = field(default_factory=dict)
+    """The sources of which a preview needs only so many lines."""
     explainers: list[Callable[[BaseException], JobError | None]] = field(default_factory=list)
     """Each knows the cause of some failures that come only once its node's rows are used."""
     expected_rows: list[ExpectedRows] = field(default_factory=list)

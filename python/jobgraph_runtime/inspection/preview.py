@@ -12,6 +12,11 @@ def report_schema(node: Node, df: DataFrame) -> None:
     node.run.events.emit("schema", node=node.id, columns=columns_of(df))
 
 
+def keep_to_head(node: Node, lines: int) -> None:
+    """Lets a source of CSV or JSON lines, which is yet to be read, end after about so many lines."""
+    node.run.plan.head_lines[node.id] = lines
+
+
 def sample_source(node: Node, df: DataFrame, rows: int) -> DataFrame:
     """A source's first rows, saying so if it has more."""
     with node.running():

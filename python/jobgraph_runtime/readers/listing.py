@@ -12,6 +12,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import NumericType, StringType, StructField, StructType
 
 from ..engine.identifiers import backticked
+from ..engine.literals import sql_value
 from ..engine.options import Options
 from ..engine.paths import escape_glob, is_absolute, join_path
 from .context import ReadContext
@@ -40,6 +41,8 @@ class Listing:
     """Whether Spark is given the files themselves, and so looks at no others."""
     earlier_columns: StructType | None = None
     """Those of the source's files that earlier runs have loaded."""
+    limit: int | None = None
+    """How many rows to read at most, from the top."""
 
     def only(self, uris: Collection[str]) -> Listing:
         """Some of the files, with the partition columns that they have among all."""
@@ -76,11 +79,20 @@ class Listing:
         if codes - set(schema.names if schema else []):
             fields = [StructField(column.name, StringType()) if column.name in codes else column for column in columns]
             df = load_quietly(self.context, reader.schema(StructType(fields)), paths)
-        if self.is_named or not self.is_narrowed:
-            return df
-        # Spark applies this to its list of files, and opens no other. It spells a URI with one slash or with three.
-        uri = F.regexp_replace("_metadata.file_path", ":/+", ":/")
-        return df.filter(uri.isin([re.sub(":/+", ":/", file) for file in self.files]))
+        if self.is_narrowed and not self.is_named:
+            # Spark applies this to its list of files, and opens no other. It spells a URI with one slash or with three.
+            uri = F.regexp_replace("_metadata.file_path", ":/+", ":/")
+            df = df.filter(uri.isin([re.sub(":/+", ":/", file) for file in self.files]))
+        # One task takes the splits in order, and opens no more than it needs.
+        return df if self.limit is None else df.coalesce(1).limit(self.limit)
+
+    @property
+    def file_sql(self) -> str:
+        """The URI of a row's file. Spark's own column costs a copy of each row, too much for a message's sake."""
+        # A folder or a pattern may have gained a file by the time that it is read.
+        is_fixed = fixed_part(self.pattern) == self.pattern and len(self.files) == 1
+        is_known = is_fixed and depth_of(self.files[0]) == depth_of(self.pattern) and not self.context.file_column
+        return sql_value(self.files[0]) if is_known else "_metadata.file_path"
 
     def schema_of(self, uri: str, format: str, options: Options) -> StructType:
         """The columns that one file holds."""

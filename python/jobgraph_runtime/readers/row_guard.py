@@ -41,19 +41,22 @@ def guard_rows(
     def explain(error: BaseException) -> JobError | None:
         for reason in spark_reasons(error):
             if marker in reason:
-                index, value, uri = json.JSONDecoder().raw_decode(reason.partition(marker)[2])[0]
-                return faults[int(index)].error(value, file_name(uri))
+                number, value, uri = json.JSONDecoder().raw_decode(reason.partition(marker)[2])[0]
+                return faults[int(number) - 1].error(value, file_name(uri))
         return None
 
     context.run.plan.explainers.append(explain)
-    cases = " ".join(
-        f"WHEN {fault.condition} THEN array('{index}', {excerpt_sql(fault.value)}, {file})"
-        for index, fault in enumerate(faults)
-    )
-    failure = f"raise_error({sql_value(marker)} || to_json(CASE {cases} END))"
-    is_faulty = any_of([fault.condition for fault in faults])
+    # What a condition shares with a column is computed once, in a Java method of its own, as long as neither is in a
+    # branch. That keeps each method short enough for the JVM to compile.
+    numbers = ", ".join(f"IF({fault.condition}, {number}, NULL)" for number, fault in enumerate(faults, 1))
+    row = f"struct({', '.join(columns)}) AS _row"
+    shown = {f"_shown{at}": fault.value for at, fault in enumerate(faults)}
+    texts = (f"{value} AS {name}" for name, value in shown.items())
+    rows = rows.selectExpr(row, f"least({numbers}, NULL) AS _fault", f"{file} AS _file", *texts)
+    value = excerpt_sql(f"elt(_fault, {', '.join(shown)})")
+    failure = f"raise_error({sql_value(marker)} || to_json(array(string(_fault), {value}, _file)))"
     # Spark pushes no filter below the generator of its columns, so none can drop a faulty row unseen.
-    return rows.selectExpr(f"inline(IF({is_faulty}, {failure}, array(struct({', '.join(columns)}))))")
+    return rows.selectExpr(f"inline(IF(_fault > 0, {failure}, array(_row)))")
 
 
 def any_of(conditions: Sequence[str]) -> str:

@@ -53,7 +53,7 @@ def read_xml(
     file_items = context.file_items(df.columns, "_file")
     if not texts or not context.options.flag("inferSchema", True):
         return rows.selectExpr(*map(backticked, df.columns), *file_items)
-    profile = TextProfile(context, rows, list(map(backticked, texts)))
+    profile = TextProfile(context, rows, list(map(backticked, texts))).measure()
     typed = {name: TextColumn(context, profile, at, name, backticked(name), ",") for at, name in enumerate(texts)}
     values = [
         f"{typed[name].inferred()} AS {backticked(name)}" if name in typed else backticked(name) for name in df.columns

@@ -66,6 +66,45 @@ describeOnEngines('a preview', (on) => {
     });
   });
 
+  test.each([on === 'classic' ? 'csv' : 'json'])(
+    'takes the types of a long %s file from its head, where that gives its rows',
+    async (format) => {
+      const line = (id: number | string) => (format === 'csv' ? `${id},x` : JSON.stringify({ id, note: 'x' }));
+      const lines = [...Array.from({ length: 1_500 }, (_, id) => line(id)), line('late')];
+      const files = { [`parts/a.${format}`]: [...(format === 'csv' ? ['id,note'] : []), ...lines].join('\n') };
+      const nodes = [
+        { ...SOURCE, format, path: 'parts' },
+        { id: 'few', type: 'filter', input: 'rows', condition: "string(id) IN ('1', 'late')" },
+      ];
+
+      const head = await preview({ nodes }, 'rows', { limit: 2 }, files);
+      expect(head.outcome).toMatchObject({
+        preview: {
+          rows: [
+            [0, 'x'],
+            [1, 'x'],
+          ],
+          truncated: true,
+          typeSample: { node: 'rows', lines: 1_000 },
+        },
+      });
+      expect((await readLearnedSchemas(head.file)).size).toBe(0);
+
+      const few = await preview({ nodes }, 'few', { limit: 2 }, files);
+      expect(few.outcome).toMatchObject({
+        preview: {
+          rows: [
+            ['1', 'x'],
+            ['late', 'x'],
+          ],
+          truncated: false,
+          typeSample: undefined,
+        },
+      });
+      expect((await readLearnedSchemas(few.file)).get('rows')?.columns[0]).toEqual({ name: 'id', type: 'string' });
+    },
+  );
+
   test('says why a column stays text', async () => {
     const { warnings } = await preview({ nodes: [SOURCE] }, 'rows', {}, { 'rows.csv': 'id,day\n1,01/02/2026\n' });
     expect(warnings).toEqual([{ node: 'rows', message: expect.stringMatching(/day.*dateFormat/) }]);

@@ -14,6 +14,7 @@ from ..text.declared_types import read_declared
 from ..text.files import TextFiles
 from ..text.profiling import TextProfile
 from ..text.type_inference import TextColumn
+from ..text.usual_spellings import profile_long_columns
 from .layout import find_csv_layout
 from .table import CsvTable
 from .totals import labelled_totals_fault, report_totals
@@ -46,6 +47,7 @@ def read_csv(
     layout = find_csv_layout(context, sample, skip_rows, declared.names if declared else [])
     if layout is None:
         return context.no_rows(schema)
+    files.keep_to_head(sample, infers_types=not declared)
     table = CsvTable(files, sample, layout, skip_rows, declared.names if declared else [])
     return with_declared_types(table, declared) if declared else with_inferred_types(table)
 
@@ -77,15 +79,19 @@ def with_inferred_types(table: CsvTable) -> DataFrame:
     context, width = table.context, len(table.values)
     infers = context.options.flag("inferSchema", True)
     rows = table.rows.coalesce(1) if table.sample.is_all else table.rows  # Saves the shuffle.
-    may_be_totals = "coalesce(_totals, _doubtful)" if context.options.find("skipTotals") is None else "NULL"
-    profile = TextProfile(context, rows, [*table.values, "_malformed", may_be_totals, "'1'"], classify=infers)
-    malformed, totals, counted = (profile.columns.pop(at, {}) for at in range(width, width + 3))
+    may_be_totals = "coalesce(_totals, _doubtful)" if context.options.find("skipTotals") is None else "string(NULL)"
+    values = [*table.values, "_malformed", may_be_totals]
+    if infers and not table.sample.is_all and not table.files.is_head:
+        profile = profile_long_columns(context, rows, values)
+    else:
+        profile = TextProfile(context, rows, values, classify=infers).measure()
+    malformed, totals = (profile.columns.pop(at) for at in (width, width + 1))
     if totals:
         report_totals(context, rows, table.cells)
     if context.is_strict:
         if malformed:
             raise table.malformed_fault().error(*profile.example(width, *malformed))
-        context.run.plan.row_counters[context.node.id] = lambda: sum(found.count for found in counted.values())
+        context.run.plan.row_counters[context.node.id] = lambda: profile.row_count
     typed, earlier = [], table.files.listing.earlier_columns or StructType()
     texts = {column.name.lower() for column in earlier if column.dataType == StringType()}
     for at, name in enumerate(table.names):

@@ -13,9 +13,12 @@ from ...engine.identifiers import backticked
 from ...engine.literals import sql_value
 from ...engine.options import Options
 from ..listing import Listing
-from ..text.files import FILE_AND_SPLIT, drop_first_rows
+from ..text.files import drop_first_rows, file_and_split
 from .layout import CsvLayout
 from .totals import totals_sql
+
+LONGEST_METHOD = "spark.sql.codegen.hugeMethodLimit"
+PADDING = r"[ \t\r\n\u00A0\uFEFF]"
 
 
 def read_records(listing: Listing, layout: CsvLayout, *, multi_line: bool) -> tuple[DataFrame, list[str]]:
@@ -46,12 +49,15 @@ def read_records(listing: Listing, layout: CsvLayout, *, multi_line: bool) -> tu
     schema = StructType([StructField(name, StringType()) for name in [*(names or cells), "_malformed"]])
     rows = listing.load("csv", Options(fixed).over(options), schema)
     partitions = rows.columns[len(schema) :]
-    rows = rows.selectExpr("*", *FILE_AND_SPLIT).toDF(*cells, "_malformed", *partitions, "_file", "_split")
+    rows = rows.selectExpr("*", *file_and_split(listing)).toDF(*cells, "_malformed", *partitions, "_file", "_split")
     if multi_line:  # In this mode Spark keeps the byte order mark, and the CR of mixed line ends.
         rows = rows.withColumn(cells[0], F.regexp_replace(cells[0], '^\ufeff(?:"(.*)"$)?', "$1"))
         rows = rows.withColumn(cells[-1], F.nullif(F.regexp_replace(cells[-1], r"\r\z", ""), F.lit("")))
     # These filters name every cell, and Spark would restate them for every subset of the columns that get an alias.
     context.run.settings.prefer("spark.sql.constraintPropagation.enabled", "false")
+    # Spark would fuse all the work on a wide row into one method, and the JVM compiles none above 8,000 bytes.
+    if context.run.settings.get(LONGEST_METHOD) is None:
+        context.run.settings.prefer(LONGEST_METHOD, "8000")
     rows = rows.filter(is_filled_sql(layout, cells))
     if names is None:
         rows = drop_first_rows(rows, layout.titles + has_header)
@@ -88,8 +94,9 @@ def is_filled_sql(layout: CsvLayout, cells: list[str]) -> str:
 
 def has_cells_sql(cells: list[str], texts: list[str]) -> str:
     """Whether a row starts with these cells, in any letter case and padding."""
-    wanted = [sql_value(text.strip().lower()) for text in texts[: len(cells)]]
-    own = [f"lower(btrim(coalesce({cell}, ''), ' \\t\\r\\n\\u00A0\\uFEFF'))" for cell in cells[: len(wanted)]]
-    at = next((at for at, text in enumerate(wanted) if text != "''"), 0)
-    is_possible = f"contains(lower(coalesce({cells[at]}, '')), {wanted[at]})"
-    return f"{is_possible} AND array({', '.join(own)}) = array({', '.join(wanted)})"
+    wanted = [text.strip().lower() for text in texts[: len(cells)]]
+    at = next((at for at, text in enumerate(wanted) if text), 0)
+    is_possible = f"contains(lower(coalesce({cells[at]}, '')), {sql_value(wanted[at])})"
+    own = f"array_join(array({', '.join(cells[: len(wanted)])}), char(31), '')"
+    padding = sql_value(rf"(?<![^\x1f]){PADDING}++|(?<!{PADDING}){PADDING}++(?![^\x1f])")
+    return f"{is_possible} AND lower(regexp_replace({own}, {padding}, '')) = {sql_value(chr(31).join(wanted))}"

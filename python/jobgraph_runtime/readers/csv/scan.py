@@ -9,7 +9,7 @@ from pyspark.sql import Column
 from pyspark.sql import functions as F
 
 from ..listing import file_name
-from ..text.files import TextFiles, TextSample, number_rows
+from ..text.files import TextFiles, TextSample, holds, number_rows
 from .layout import CsvDialect, CsvLayout, quoting_error
 
 HEAD_LINES = 30
@@ -20,11 +20,12 @@ def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout) -> tuple
     """Whether a quoted value holds a line break; the files that start like the sample; and the others."""
     if sample.is_all:
         return layout.has_line_breaks, files.listing.files, []
-    line, place = F.col("value"), F.when(F.col("_split") == 0, F.col("place"))
+    line, is_start = F.col("value"), F.expr("false" if sample.is_alone else "_split = 0")
+    place = F.when(is_start, F.col("place"))
     is_odd, opens = odd_quotes(line, layout.dialect)
     lines = files.text().withColumn("place", F.monotonically_increasing_id())
     lines = lines.select("*", is_odd.alias("is_odd"), files.has_bad_bytes(line).alias("is_damaged"))
-    found = lines.filter(f"is_odd OR is_damaged OR {'false' if sample.is_alone else '_split = 0'}").groupBy("_file")
+    found = lines.filter(F.expr("is_odd OR is_damaged") | is_start).groupBy("_file")
     measures = (
         F.max("is_damaged"),
         F.count_if("is_odd"),
@@ -49,7 +50,7 @@ def odd_quotes(line: Column, dialect: CsvDialect) -> tuple[Column, Column]:
     if not dialect.quote:
         return F.lit(False), F.lit(False)
     quote, separator = re.escape(dialect.quote), re.escape(dialect.separator)
-    has_quote = line.contains(dialect.quote)
+    has_quote = holds(line, dialect.quote)
     if dialect.escape != dialect.quote:
         line = F.regexp_replace(line, f"{re.escape(dialect.escape)}.", "")
     is_odd = (F.octet_length(line) - F.octet_length(F.replace(line, F.lit(dialect.quote)))) % 2 == 1

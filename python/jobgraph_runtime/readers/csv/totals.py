@@ -14,6 +14,7 @@ TOTALS_WORD = r"(?i:(?:grand |sub-?)?(?:totals?|totais|totale|totaal|sum|summe|g
 TOTALS_LABEL = rf"[\s\x1f]*+{TOTALS_WORD}(?::|\s*\x1f)"
 DOUBTFUL_LABEL = rf"\s*+(?:{TOTALS_WORD}\b[^\x1f]*+)?\x1f"
 """A first cell that is empty, or such as "Total sales"."""
+FIRST_CHARACTERS = "\tGSTgst"
 ONLY_NUMBERS = r"(?=.*\d)(?!.*\d[-/:]\d)[\P{L}R]*"
 """No date or time, and no letter but that of R$."""
 PLACE = "struct(_split, monotonically_increasing_id()) AS place"
@@ -25,7 +26,7 @@ def totals_sql(cells: list[str], separator: str) -> list[str]:
 
     def text_if(label: str, first: str) -> str:
         # Few cells start as a label does, which spares most rows the regex.
-        may_match = f"ascii(lower(left(ltrim({first}), 1))) IN (0, 9, ascii('g'), ascii('s'), ascii('t'))"
+        may_match = f"ascii(ltrim({first})) IN {(0, *map(ord, FIRST_CHARACTERS))}"
         regex = sql_value(rf"(?s)^(?:{label}){ONLY_NUMBERS}\z")
         text = f"array_join({row}, {sql_value(separator)}, '')"
         return f"IF({may_match} AND array_join({row}, char(31), '') RLIKE {regex}, {text}, NULL)"

@@ -50,6 +50,8 @@ def read_json(
         return context.no_rows(schema)
     declared = context.parse_schema(schema) if schema else None
     source = JsonSource(files, sample, declared)
+    if not source.is_document:  # Spark parses a document whole.
+        files.keep_to_head(sample, infers_types=not declared)
     return source.read_declared(declared) if declared else source.read_inferred()
 
 
@@ -70,7 +72,7 @@ class JsonSource:
             self.options = Options({"mode": "PERMISSIVE", "columnNameOfCorruptRecord": "_malformed"}).over(self.options)
 
     def read_inferred(self) -> DataFrame:
-        findings, schema = self.scan.find([]), self.infer()
+        findings, schema = self.scan.find("number", "blank", "empty_object"), self.infer()
         refuse_other_case(self.context, schema, None)
         if self.context.is_strict and "_malformed" in schema.names:
             known = [column for column in schema if column.name != "_malformed"] or [StructField("_", StringType())]
@@ -83,16 +85,16 @@ class JsonSource:
     def read_declared(self, declared: StructType) -> DataFrame:
         is_exact = self.context.options.flag("exactTypes")
         has_decimals = any(isinstance(type, DecimalType) for _, type in leaves(declared))
-        findings = self.scan.find(
-            sorted({path[-1] for path in key_paths(declared)}), every_number=is_exact and has_decimals
-        )
+        kinds = ("blank", "respelled", "number") if is_exact else ("blank", "respelled")
+        keys = sorted({path[-1] for path in key_paths(declared)})
+        findings = self.scan.find(*kinds, declared=keys, every_number=has_decimals)
         if findings.respelled:  # It may be a key of some other object.
             refuse_other_case(self.context, self.infer(), declared)
         if is_exact:
             self.refuse_rounding(declared, findings)
-        keys = set(re.findall(r'"([^"\\]*)"\s*:', self.sample.text)) if self.sample.is_all else set()
+        seen = set(re.findall(r'"([^"\\]*)"\s*:', self.sample.text)) if self.sample.is_all else set()
         for name in declared.names:
-            if keys and name not in keys and name.isascii():
+            if seen and name not in seen and name.isascii():
                 self.context.warn(f"No object in {self.sample.file} has the key {name}, so that column is all NULL.")
         rows = self.load(declared, findings, checks_rows=True)
         return rows.select(*map(backticked, declared.names), *self.context.file_names(declared.names))
@@ -103,19 +105,27 @@ class JsonSource:
             # Spark would take such a document's path for a pattern, so it gets each file as one line.
             options = Options({"multiLine": False, "lineSep": "\x1e"}).over(options)
         with self.context.run.settings.preferring(CASE_SENSITIVE, "true") as is_exact:
-            schema = self.files.listing.load("json", options).schema
+            schema = self.files.listing.load("json", options, self.infer_head() if self.files.is_head else None).schema
         if not is_exact:  # Spark may have taken two spellings of a key for one.
             names = sorted({path[-1] for path in key_paths(schema)})
-            if len(set(map(str.lower, names))) < len(names) or self.scan.find(names).respelled:
+            if len(set(map(str.lower, names))) < len(names) or self.scan.find("respelled", declared=names).respelled:
                 advice = f"{self.context.path} has keys that differ only in letter case. Spell them alike"
                 raise SettingRefused(CASE_SENSITIVE, advice)
         return schema
+
+    def infer_head(self) -> StructType:
+        """Spark would infer from every line of every file, so it gets the head's objects as one array."""
+        lines = (line.strip().removesuffix(",") for (line,) in self.scan.texts.select("value").collect())
+        objects = (line[1:-1].strip() if line.startswith("[") else line for line in lines)
+        array = F.schema_of_json(F.lit(f"[{','.join(filter(None, objects))}]"), self.options)
+        type = self.context.run.spark.range(1).select(array.alias("type")).collect()[0][0]
+        return self.context.parse_schema(type.removeprefix("ARRAY<").removesuffix(">"))
 
     def exact_types(self, schema: StructType, findings: JsonFindings) -> dict[FieldNames, DataType]:
         """For each DOUBLE that would change a number: a DECIMAL, or text if none holds them all."""
         paths = [path for path, type in leaves(schema) if type == DoubleType()]
         keys = {path: key_of(schema, path) for path in paths if not findings.numbers[key_of(schema, path)].fits_double}
-        numbers = self.scan.find([], every_number=True).numbers if keys else {}
+        numbers = self.scan.find("number", every_number=True).numbers if keys else {}
         scales = {key: max(found.scale, 0) for key, found in numbers.items() if found.whole + max(found.scale, 0) <= 38}
         return {path: DecimalType(38, scales[key]) if key in scales else StringType() for path, key in keys.items()}
 
@@ -143,7 +153,7 @@ class JsonSource:
             rows = self.files.listing.load("json", self.options, StructType([*columns, MALFORMED]))
             fault = RowFault("_malformed IS NOT NULL", "_malformed", self.malformed_error)
             selected = [*map(backticked, columns.names), *self.context.file_items(columns.names)]
-            rows = guard_rows(self.context, rows, [fault], selected, "_metadata.file_path")
+            rows = guard_rows(self.context, rows, [fault], selected, self.files.listing.file_sql)
         else:
             rows = self.files.listing.load("json", Options({"mode": self.context.mode}).over(self.options), columns)
             rows = self.context.with_file_column(rows)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pyspark.sql import DataFrame
@@ -53,24 +54,25 @@ class JsonScan:
     def texts(self) -> DataFrame:
         return self.files.text(whole_files=self.is_document)
 
-    def find(self, declared: list[str], *, every_number: bool = False) -> JsonFindings:
-        """One pass. Unless asked, it measures only the numbers that may be too long for a double."""
+    def find(self, *kinds: str, declared: Sequence[str] = (), every_number: bool = False) -> JsonFindings:
+        """One pass for these findings. Unless asked, it measures only numbers that may be too long for a double."""
         number = r"-?\d[\d.]" + ("*+" if every_number else "{15,}+") + r"(?:[eE][-+]?\d++)?"
         names = "|".join(map(re.escape, declared))
-        respelled = rf'"(?!(?:{names})")(?iu:{names})"\s*:'
+        # Most quotes start no key, and are spared the comparison with every name.
+        respelled = rf'"(?=[^"]*"\s*:)(?!(?:{names})")(?iu:{names})"\s*:'
         # For each kind, a cheap sign of it, and its regex.
         searches = {
             "number": (r"\d" if every_number else r"[\d.]{16}", rf"(?:{KEY}|[\[,]\s*+){number}"),
             "blank": ('""', rf'(?:{KEY}|[\[,]\s*+)""'),
             "empty_object": (r"\{\s*\}", KEY + EMPTY_OBJECT),
-            **({"respelled": (respelled, respelled)} if declared else {}),
+            "respelled": (respelled, respelled),
         }
         is_checked = not self.is_strict or (self.sample.is_all and self.check_sample())
         lists = [
             f"IF(value RLIKE {sql_value(sign)}, "
             f"transform(regexp_extract_all(value, {sql_value(regex)}, 0), text -> array('{kind}', text)), array())"
             for kind, (sign, regex) in searches.items()
-            if not self.sample.is_all or re.search(sign, self.sample.text)
+            if kind in kinds and (not self.sample.is_all or re.search(sign, self.sample.text))
         ]
         if not is_checked:
             second = f"array(array('second', '', {excerpt_sql('value')}, _file))"

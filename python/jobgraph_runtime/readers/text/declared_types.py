@@ -30,7 +30,7 @@ from ..row_guard import RowFault, any_of, guard_rows
 from .files import SAMPLE_LINES
 from .profiling import DATE_ORDERS, THOUSANDS_SPACES, TextProfile, fits_double_sql, matches_whole
 from .times import parse_times_sql
-from .type_inference import DATE_PATTERNS, TextColumn
+from .type_inference import DATE_PATTERNS, TextColumn, without_marks_sql
 
 TIME_TYPES = (DateType, TimestampType, TimestampNTZType)
 AMBIGUOUS_ORDERS = ("day first", "month first")
@@ -51,14 +51,15 @@ def read_declared(
     values, misfits, changes = {}, [], []
     for at, (value, to) in enumerate(typed):
         column = TextColumn(context, profile, at, to.name, value, separator)
-        values[to.name] = (f"_typed{at}", parse_sql(column, to.dataType, has_values=at in filled))
-        misfits.append(RowFault(f"_typed{at} IS NULL AND trim({value}) <> ''", value, partial(misfit, context, to)))
+        values[to.name] = parsed = parse_sql(column, to.dataType, has_values=at in filled)
+        # Spark would move IS NULL into the branch of an IF, and so parse each time twice.
+        is_null = f"array({parsed}) = array(NULL)" if isinstance(to.dataType, TIME_TYPES) else f"{parsed} IS NULL"
+        misfits.append(RowFault(f"{is_null} AND trim({value}) <> ''", value, partial(misfit, context, to)))
         if context.options.flag("exactTypes") and (changed := changes_sql(column, to.dataType)):
             changes.append(RowFault(changed, value, partial(changed_value, context, to)))
-    rows = rows.selectExpr("*", *(f"{sql} AS {name}" for name, sql in values.values()))
     if context.mode == "DROPMALFORMED" and misfits:
         rows = rows.filter(f"NOT coalesce({any_of([fault.condition for fault in misfits])}, false)")
-    named = [f"{values[to.name][0] if to.name in values else value} AS {backticked(to.name)}" for value, to in columns]
+    named = [f"{values.get(to.name, value)} AS {backticked(to.name)}" for value, to in columns]
     named += context.file_items([to.name for _, to in columns], "_file")
     return guard_rows(context, rows, [*faults, *(misfits if context.is_strict else []), *changes], named)
 
@@ -75,12 +76,12 @@ def profile_first_rows(
         return TextProfile(context, rows, []), filled
     table = F.explode(F.from_json(F.lit(json.dumps(first)), "array<array<string>>")).alias("row")
     sample = context.run.spark.range(0, 1, 1, 1).select(table).selectExpr("row", "element_at(row, -1) AS _file")
-    return TextProfile(context, sample.coalesce(1), [f"row[{at}]" for at in range(len(columns))]), filled
+    return TextProfile(context, sample.coalesce(1), [f"row[{at}]" for at in range(len(columns))]).measure(), filled
 
 
 def parse_sql(column: TextColumn, type: DataType, *, has_values: bool) -> str:
     """Gives NULL for a value that is not of the type."""
-    name = type.simpleString()
+    name, text = type.simpleString(), f"trim({column.value})"
     if isinstance(type, TIME_TYPES):
         shown = column.date_orders()
         if shown is None:
@@ -88,7 +89,7 @@ def parse_sql(column: TextColumn, type: DataType, *, has_values: bool) -> str:
             remedy = "Set the option dateFormat or timestampFormat, as in dd/MM/yyyy."
             raise column.context.error(f"{example}, and its first rows do not show which is the day. {remedy}")
         clear = ["year first"] if has_values else [order for order in DATE_ORDERS if order not in AMBIGUOUS_ORDERS]
-        return parse_times_sql(column.context, column.name, column.trimmed, list(dict.fromkeys(shown + clear)), name)
+        return parse_times_sql(column.context, column.name, text, list(dict.fromkeys(shown + clear)), name)
     if not isinstance(type, NumericType):
         return f"try_cast({column.trimmed} AS {name})"
     mark = declared_mark(column)
@@ -97,10 +98,10 @@ def parse_sql(column: TextColumn, type: DataType, *, has_values: bool) -> str:
     number = rf"[-+]?(?:\d*|{groups})(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?|(?i)nan|[-+]?inf(?:inity)?"
     if mark not in column.patterns and not column.context.options.find("decimal"):
         number = rf"(?![-+]?\d{{1,3}}[{other}]\d{{3}}\z)(?:{number})"  # Nothing shows that those are thousands.
-    plain = column.without_marks(mark)
+    plain = without_marks_sql(text, mark)
     if isinstance(type, IntegralType):
         plain = f"regexp_replace({plain}, '[.]0*$', '')"
-    spelled = f"IF({matches_whole(column.trimmed, number)}, try_cast({plain} AS {name}), NULL)"
+    spelled = f"IF({matches_whole(text, number)}, try_cast({plain} AS {name}), NULL)"
     direct = f"try_cast({column.value} AS {name})"
     if isinstance(type, IntegralType) or (isinstance(type, DecimalType) and mark == "."):
         return f"coalesce({direct}, {spelled})"
@@ -124,7 +125,7 @@ def changes_sql(column: TextColumn, type: DataType) -> str | None:
     if not isinstance(type, NumericType):
         return None
     is_code = f"{column.trimmed} RLIKE '^([+]|-?0[0-9]|[0-9]+[eE][0-9]+$)'"
-    number = column.without_marks(declared_mark(column))
+    number = without_marks_sql(column.trimmed, declared_mark(column))
     if isinstance(type, IntegralType):
         return is_code
     if isinstance(type, DecimalType):

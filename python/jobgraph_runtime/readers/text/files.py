@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import codecs
+import re
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from ...engine.errors import JobError
+from ...engine.literals import sql_value
 from ...engine.options import Options
 from ...stores.charsets import allow_charset
 from ..listing import Listing, file_name
 
 SAMPLE_LINES = 500
 SAMPLE_LINE_BYTES = 256 * 1024
-FILE_AND_SPLIT = ("_metadata.file_path AS _file", "_metadata.file_block_start AS _split")
 
 
 class TextFiles:
@@ -34,6 +35,9 @@ class TextFiles:
         self.is_utf8 = codec == "utf-8"
         self.is_wide = codec.startswith(("utf-16", "utf-32"))
         """Whether a line break takes several bytes, so that Spark cannot split the files at one."""
+        self.is_head = False
+        """Whether a preview has left out later lines or files."""
+        self.line_limit: int | None = None
         if not self.is_utf8:
             allow_charset(context.run, self.encoding)
 
@@ -42,9 +46,31 @@ class TextFiles:
         narrowed.listing = self.listing.only(uris)
         return narrowed
 
+    def keep_to_head(self, sample: TextSample, *, infers_types: bool) -> None:
+        """Where a preview allows it, narrows a long source to its first files, or the first lines of its first."""
+        context = self.context
+        count = context.run.plan.head_lines.get(context.node.id)
+        if count is None or sample.is_all or self.is_wide:
+            return
+        comment = context.options.find("comment")
+        is_comment = f"startswith(value, {sql_value(comment)})" if comment else "false"
+        is_record = rf"value RLIKE '[^\\x00- ]' AND NOT {is_comment}"
+        lines = self.text().selectExpr("_file", is_record).take(count + 1)
+        if len(lines) <= count:
+            return
+        last = lines[-1][0]
+        if whole := {uri for uri, _ in lines} - {last}:
+            self.listing, count = self.listing.only(whole), sum(uri != last for uri, _ in lines)
+        else:
+            # No row is parsed from beyond the lines that are scanned, of which one may be the header.
+            records = sum(is_record for _, is_record in lines[:count]) - 1
+            self.listing, self.line_limit = replace(self.listing.only([last]), limit=max(records, 0)), count
+        self.is_head = True
+        context.run.events.emit("head", node=context.node.id, lines=count, infersTypes=infers_types)
+
     def undecoded(self, **options: object) -> DataFrame:
         given = self.context.options.without("encoding", "charset", "wholetext", "lineSep")
-        return self.listing.load("text", Options(options).over(given))
+        return replace(self.listing, limit=self.line_limit).load("text", Options(options).over(given))
 
     def text(self, *, whole_files: bool = False) -> DataFrame:
         """A row for each line or file: `value`, any partition columns, `_file` and `_split`."""
@@ -53,7 +79,7 @@ class TextFiles:
         value = F.col("value") if self.is_utf8 else F.decode(F.col("value").cast("binary"), self.encoding)
         if whole_files or self.is_wide:
             value = F.when(value.startswith("\ufeff"), F.substring(value, 2, 2**31 - 1)).otherwise(value)
-        rows = rows.selectExpr("*", *FILE_AND_SPLIT).withColumn("value", value)
+        rows = rows.selectExpr("*", *file_and_split(self.listing)).withColumn("value", value)
         if self.is_wide and not whole_files:
             lines = F.split(F.regexp_replace("value", r"\r?\n\z", ""), r"\r?\n")
             return rows.withColumn("value", F.explode(lines))
@@ -85,8 +111,9 @@ class TextFiles:
         )
 
     def has_bad_bytes(self, text: Column) -> Column:
-        """A regex sees bytes that do not fit the encoding as U+FFFD, which a UTF-8 file may also really hold."""
-        return (F.replace(text, F.lit("\ufffd")) if self.is_utf8 else text).rlike("\ufffd")
+        """Java sees bytes that do not fit the encoding as U+FFFD, which a UTF-8 file may also really hold."""
+        is_seen = holds(text, "\ufffd")
+        return is_seen & holds(F.replace(text, F.lit("\ufffd")), "\ufffd") if self.is_utf8 else is_seen
 
     def first_with_bad_bytes(self) -> str | None:
         found = self.text().filter(self.has_bad_bytes(F.col("value"))).select("_file").take(1)
@@ -109,6 +136,15 @@ class TextSample:
     @property
     def is_all(self) -> bool:
         return self.is_whole and self.is_alone
+
+
+def holds(text: Column, character: str) -> Column:
+    """A split at one character is Java's vectorised search, which is much faster than `contains` or a regex."""
+    return F.size(F.split(text, re.escape(character), 2)) > 1
+
+
+def file_and_split(listing: Listing) -> list[str]:
+    return [f"{listing.file_sql} AS _file", "_metadata.file_block_start AS _split"]
 
 
 def number_rows(rows: DataFrame) -> DataFrame:

@@ -20,6 +20,10 @@ MONTH_NAMES = (
     *("sep(?:t|tember)?", "oct(?:ober)?", "nov(?:ember)?", "dec(?:ember)?"),
 )
 MONTH_REGEX = f"((?i){'|'.join(MONTH_NAMES)})"
+WORD_START = (
+    r"(?!(?i:true|false)|R[^A-Za-z]|[ADFJMNOSadfjmnos][A-Za-z]{2,8} \d\d?,? \d)[A-Za-z\u00c0-\u052f\u3040-\u9fff]"
+)
+"""A letter that starts no boolean, amount or date."""
 TIME_OF_DAY = r"([ T]\d\d?:\d\d(?::\d\d(?:\.\d{1,6}0{0,3})?(?:Z|[-+]\d\d(?::?\d\d){0,2})?)?)?"
 DATE_ORDERS = {
     "year first": (r"(\d{4})[-/](\d\d?)[-/](\d\d?)", "'$1-$2-$3$4'"),
@@ -42,6 +46,7 @@ class PatternStats:
     scale: int
     fits_double: bool
     has_time: bool
+    has_thousands: bool
 
 
 def matches_whole(value: str, regex: str) -> str:
@@ -57,24 +62,25 @@ def fits_double_sql(number: str) -> str:
     return f"(length({number}) < 16 OR {digits(number)} <=> {digits(f'CAST(try_cast({number} AS DOUBLE) AS STRING)')})"
 
 
-def parse_date_sql(value: str, order: str, type: str = "DATE") -> str:
-    """SQL that reads a date in one of `DATE_ORDERS`, and gives NULL for anything else."""
+def parse_date_sql(value: str, order: str, type: str = "DATE", *, is_known: bool = False) -> str:
+    """SQL that reads a date in one of `DATE_ORDERS`, and NULL for anything else, unless it `is_known` to be one."""
     regex, iso = DATE_ORDERS[order]
     months = ", ".join(f"'{name[:3]}'" for name in MONTH_NAMES)
     iso = iso.replace("MONTH", f"array_position(array({months}), lower(regexp_extract({value}, '[A-Za-z]{{3}}', 0)))")
     rewritten = f"regexp_replace({value}, {sql_value(regex + TIME_OF_DAY)}, {iso})"
     if order == "year first":  # The usual order is spared a second regex.
         rewritten = f"replace({value}, '/', '-')"
+    if is_known:
+        return f"CAST({rewritten} AS {type})"
     return f"IF({matches_whole(value, regex + TIME_OF_DAY)}, try_cast({rewritten} AS {type}), NULL)"
 
 
 def shortcuts_sql() -> list[tuple[str, str]]:
     """The commonest values, which these spare the regexes of all the other patterns."""
-    is_word = "ascii(v) BETWEEN 65 AND 122 AND NOT contains(v, ' ') AND NOT startswith(v, 'R')"
     return [
-        ("text", f"{is_word} AND lower(v) NOT IN ('true', 'false')"),
-        ("year first", f"substring(v, 5, 1) = '-' AND {parse_date_sql('v', 'year first', 'TIMESTAMP')} IS NOT NULL"),
-        (".", "contains(v, '.') AND " + matches_whole("v", r"-?(?:0|[1-9]\d*)\.(?:\d\d?|\d{4,})")),
+        ("text", f"v RLIKE {sql_value('^' + WORD_START)}"),
+        (".", matches_whole("v", r"-?(?:0|[1-9]\d*+)\.(?:\d\d?|\d{4,})")),
+        ("year first", f"{parse_date_sql('v', 'year first', 'TIMESTAMP')} IS NOT NULL"),
     ]
 
 
@@ -113,7 +119,7 @@ def pattern_sql(context: ReadContext) -> str:
                 patterns += [(order, dates[order]) for order in orders]
     else:
         patterns += [("day or month first", f"{dates['day first']} AND {dates['month first']}"), *dates.items()]
-        patterns = [*shortcuts_sql(), *patterns]
+        patterns[1:1] = shortcuts_sql()
     return "CASE " + " ".join(f"WHEN {test} THEN '{name}'" for name, test in patterns) + " ELSE 'text' END"
 
 
@@ -121,20 +127,34 @@ class TextProfile:
     """Its plan and its result stay the same size however many rows there are."""
 
     def __init__(self, context: ReadContext, rows: DataFrame, columns: list[str], *, classify: bool = True) -> None:
-        """`columns` are SQL expressions over `rows`, which also have `_file`."""
+        """`columns` are SQL expressions over `rows`, which also have `_file`. They are unknown until measured."""
+        self.context = context
+        self.rows = rows
+        self.values = columns
+        self.classify = classify
         self.columns: dict[int, dict[str, PatternStats]] = defaultdict(dict)
-        if not columns:
-            return
-        pattern = pattern_sql(context) if classify else "'text'"
-        self.cells = (
-            rows.selectExpr("_file", f"posexplode(array({', '.join(columns)})) AS (position, value)")
+        self.row_count = 0
+
+    def cells(self, rows: DataFrame, values: list[str]) -> DataFrame:
+        """A row for each value that is not blank, and after them an empty one that stands for their row."""
+        pattern = pattern_sql(self.context) if self.classify else "'text'"
+        # Spark generates no code for a lambda. This one's would be too long for the JVM to compile, with all around it.
+        pattern = f"IF(position < {len(values)}, transform(array(v), v -> {pattern})[0], 'text')"
+        return (
+            rows.selectExpr("_file", f"posexplode(array({', '.join(values)}, '')) AS (position, value)")
             .selectExpr("_file", "position", "trim(value) AS v")
-            .filter("v <> ''")
+            .filter(f"v <> '' OR position = {len(values)}")
             .selectExpr("*", f"{pattern} AS pattern")
         )
+
+    def measure(self, rows: DataFrame | None = None, values: dict[int, str] | None = None) -> TextProfile:
+        """One pass: over its own columns, or over `values` of `rows`, which stand for those at their positions."""
+        values = dict(enumerate(self.values)) if values is None else values
+        if not values:
+            return self
         plain = f"translate(v, IF(pattern = '.', ',', '.') || {sql_value(THOUSANDS_SPACES)}, '')"
         number = f"replace({plain}, ',', '.')"
-        measured = self.cells.selectExpr(
+        measured = self.cells(self.rows if rows is None else rows, list(values.values())).selectExpr(
             "*",
             "CASE WHEN pattern IN ('.', '.?') THEN length(substring_index(v, '.', -1)) "
             "WHEN pattern IN (',', ',?') THEN length(substring_index(v, ',', -1)) ELSE 0 END AS scale",
@@ -146,12 +166,19 @@ class TextProfile:
             "max(scale)",
             f"bool_and(length(v) < 16 OR (pattern IN ('.', ',') AND {fits_double_sql(number)}))",
             "bool_or(contains(v, ':'))",
+            f"bool_or(pattern = '.' AND v RLIKE {sql_value(f'[,{THOUSANDS_SPACES}]')})",
         ]
-        for position, name, *found in measured.groupBy("position", "pattern").agg(*map(F.expr, measures)).collect():
-            self.columns[position][name] = PatternStats(*found)
+        positions = list(values)
+        self.columns.update({position: {} for position in positions})
+        for at, name, *found in measured.groupBy("position", "pattern").agg(*map(F.expr, measures)).collect():
+            if at < len(positions):
+                self.columns[positions[at]][name] = PatternStats(*found)
+            else:
+                self.row_count = found[0]
+        return self
 
     def example(self, position: int, *patterns: str) -> tuple[str, str]:
         """A value so spelled, and its file."""
-        found = self.cells.filter((F.col("position") == position) & F.col("pattern").isin(*patterns))
-        value, uri = found.selectExpr(excerpt_sql("v"), "_file").take(1)[0]
+        found = self.cells(self.rows, [self.values[position]]).filter("position = 0")
+        value, uri = found.filter(F.col("pattern").isin(*patterns)).selectExpr(excerpt_sql("v"), "_file").take(1)[0]
         return value, file_name(uri)

@@ -12,8 +12,13 @@ FIXED_ZONE = r"UTC?|GMT|Z|Etc/.*|(UTC|GMT)?[-+][\d:]+"
 ENDS_IN_TIME = r"[ T]\d\d?:[\d:.]+$"
 
 
-def parse_times_sql(context: ReadContext, name: str, text: str, orders: list[str], type: str) -> str:
-    """`text` is SQL for the column `name`. It is read by the source's formats, or else in one of these orders."""
+def parse_times_sql(
+    context: ReadContext, name: str, text: str, orders: list[str], type: str, *, is_known: bool = False
+) -> str:
+    """`text` is SQL for the column `name`. It is read by the source's formats, or else in one of these orders.
+
+    Where every value `is_known` to be read so, a single order needs no regex to tell it.
+    """
     type = type.upper()
     # Each way gives a value of the type, and, where the text has no offset, the time as it is written.
     ways: list[tuple[str, str | None]] = []
@@ -24,9 +29,10 @@ def parse_times_sql(context: ReadContext, name: str, text: str, orders: list[str
         is_local = "m" in letters and not re.search("[XxZzVO]", letters)
         as_type = written if is_local and type == "TIMESTAMP_NTZ" else f"CAST({parsed} AS {type})"
         ways.append((as_type, written if is_local else None))
+    is_known = is_known and not ways and len(orders) == 1
     for order in orders:
         written = f"IF({text} RLIKE {sql_value(ENDS_IN_TIME)}, {parse_date_sql(text, order, 'TIMESTAMP_NTZ')}, NULL)"
-        ways.append((parse_date_sql(text, order, type), written))
+        ways.append((parse_date_sql(text, order, type, is_known=is_known), written))
 
     values = [value for value, _ in ways]
     zone = context.run.settings.time_zone if type == "TIMESTAMP" else None

@@ -91,13 +91,10 @@ class TextColumn:
         return mark != self.separator or column[mark].least_scale == column[mark].scale == 2
 
     def plain_number(self, mark: str) -> str:
-        if mark == "." and not set(self.patterns) - {"int", "bigint", ".?", "exponent"}:
+        is_plain = set(self.patterns) <= {"int", "bigint", ".", ".?", "exponent"}
+        if mark == "." and is_plain and not any(pattern.has_thousands for pattern in self.patterns.values()):
             return self.trimmed
-        return self.without_marks(mark)
-
-    def without_marks(self, mark: str) -> str:
-        marks = mark + ("," if mark == "." else ".") + THOUSANDS_SPACES
-        return f"translate({self.trimmed}, {sql_value(marks)}, '.')"
+        return without_marks_sql(self.trimmed, mark)
 
     def unclear_number(self) -> Exception:
         example = self.describe(*(set(self.patterns) - {"int", "bigint", "text", "code"}))
@@ -114,7 +111,8 @@ class TextColumn:
             unclear = sorted(set(found) & {"day or month first", "day first", "month first"})
             self.stays_text(unclear, "Set the option dateFormat to say which is the day, as in dd/MM/yyyy.")
             return None
-        return parse_times_sql(self.context, self.name, self.trimmed, orders, "TIMESTAMP" if timed else "DATE")
+        type = "TIMESTAMP" if timed else "DATE"
+        return parse_times_sql(self.context, self.name, self.trimmed, orders, type, is_known=True)
 
     def date_orders(self) -> list[str] | None:
         """None unless the column, or else the other columns of dates, show whether the day or the month comes first."""
@@ -131,6 +129,11 @@ class TextColumn:
 
     def stays_text(self, patterns: list[str], remedy: str) -> None:
         self.context.warn(f"{self.describe(*patterns)}, so it is read as text. {remedy}")
+
+
+def without_marks_sql(number: str, mark: str) -> str:
+    marks = mark + ("," if mark == "." else ".") + THOUSANDS_SPACES
+    return f"translate({number}, {sql_value(marks)}, '.')"
 
 
 def fraction_type(found: dict[str, PatternStats]) -> str | None:
