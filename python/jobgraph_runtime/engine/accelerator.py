@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from pyspark.sql import DataFrame
@@ -76,8 +76,9 @@ class Accelerator:
     def has_raised(self, error: BaseException | None) -> bool:
         """Comet also fails where Spark does not: it computes both sides of `n <> 0 AND 1 / n > 1` for every row."""
         while self._is_on and error:
-            if "at org.apache.comet." in (getattr(error, "_stackTrace", None) or str(error)):
-                return True
+            with suppress(Exception):  # Describing an error asks Spark, which may be gone.
+                if "at org.apache.comet." in (getattr(error, "_stackTrace", None) or str(error)):
+                    return True
             error = error.__context__
         return False
 

@@ -9,6 +9,7 @@ from functools import partial
 from pyspark.sql import DataFrame
 
 from .errors import JobError
+from .footer_count import FooterCount
 from .node import Node
 from .plan import ExpectedRows, Output
 from .run import Run
@@ -34,14 +35,15 @@ def start_probing_sources(run: Run) -> None:
     run.cleanup.defer(partial(pool.shutdown, cancel_futures=True))
     replacing = {output.target.node for output in replacing_outputs(run)}
 
-    def has_no_rows(df: DataFrame) -> bool:
+    def has_no_rows(expected: ExpectedRows) -> bool:
+        counter = plan.row_counters[expected.node]
         with tagged(run):
-            return df.isEmpty()
+            return counter() == 0 if isinstance(counter, FooterCount) else expected.df.isEmpty()
 
     for expected in plan.expected_rows:
         is_quick = expected.node in plan.row_counters and expected.node not in plan.counted
         if is_quick and replacing.intersection(expected.needed_by):
-            expected.probe = pool.submit(has_no_rows, expected.df)
+            expected.probe = pool.submit(has_no_rows, expected)
 
 
 def refuse_erasing_with_nothing(run: Run) -> None:

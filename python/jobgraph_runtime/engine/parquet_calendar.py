@@ -15,6 +15,8 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql.types import ArrayType, DataType, MapType, StructType
 
+from .footer_count import hadoop_path, parquet_reader
+
 CALENDAR_SETTINGS = [
     f"spark.sql.parquet.{kind}RebaseModeIn{way}" for kind in ("datetime", "int96") for way in ("Read", "Write")
 ]
@@ -59,8 +61,9 @@ def parquet_relations(df: DataFrame) -> Iterator[Any]:
     plan: Any = df._jdf.queryExecution().analyzed()
     for part in (plan, *items_of(plan.subqueriesAll())):
         for leaf in items_of(part.collectLeaves().distinct()):
-            if leaf.nodeName() == "LogicalRelation" and class_of(relation := leaf.relation()) == "HadoopFsRelation":
-                yield from [relation] if class_of(relation.fileFormat()) == "ParquetFileFormat" else []
+            is_files = leaf.nodeName() == "LogicalRelation" and class_of(leaf.relation()) == "HadoopFsRelation"
+            if is_files and class_of(leaf.relation().fileFormat()) == "ParquetFileFormat":
+                yield leaf.relation()
 
 
 def class_of(value: Any) -> str:
@@ -88,10 +91,9 @@ def leaf_types(relation: Any) -> set[str]:
 
 def may_be_julian(jvm: Any, hadoop: Any, uri: str) -> bool:
     """By the marks in the footer that Spark's own reader goes by."""
-    path = getattr(jvm, "org.apache.hadoop.fs.Path")(getattr(jvm, "java.net.URI")(uri))
     no_row_groups = getattr(jvm, "org.apache.parquet.format.converter.ParquetMetadataConverter").SKIP_ROW_GROUPS
     try:
-        footer = getattr(jvm, "org.apache.parquet.hadoop.ParquetFileReader").readFooter(hadoop, path, no_row_groups)
+        footer = parquet_reader(jvm).readFooter(hadoop, hadoop_path(jvm, uri), no_row_groups)
     except Exception:
         return True  # Spark's reader will say what is wrong with it.
     marks = footer.getFileMetaData().getKeyValueMetaData()

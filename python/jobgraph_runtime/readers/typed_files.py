@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial, reduce
 
 from pyspark.sql import Column, DataFrame
@@ -11,6 +12,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import DataType, DecimalType, DoubleType, LongType, NullType, StructType
 
 from ..engine.casts import INTEGER_DIGITS
+from ..engine.footer_count import FooterCount
 from ..engine.node import Node
 from ..engine.options import GivenOptions, Options
 from ..engine.parquet_calendar import write_of
@@ -43,13 +45,23 @@ def read_files(
     for part in parts.values() if format == "parquet" else ():
         node.run.accelerator.screen(part)
     if format != "avro":
-        node.run.plan.row_counters[node.id] = lambda: sum(part.count() for part in parts.values())
+        node.run.plan.row_counters[node.id] = row_counter(listing, format, list(parts.values()))
     if declared:
         context.find_declared(declared, list({name: None for part in parts.values() for name in part.columns}))
         fitted = [context.conform(with_columns_of(part, declared), schema) for part in parts.values()]
     else:
         fitted = widen(context, parts)
     return reduce(lambda all, part: all.unionByName(part, allowMissingColumns=True), fitted)
+
+
+def row_counter(listing: Listing, format: str, parts: list[DataFrame]) -> Callable[[], int]:
+    def by_spark() -> int:
+        return sum(part.count() for part in parts)
+
+    run = listing.context.run
+    if format == "parquet" and not run.on_connect and FooterCount.suits(listing.files):
+        return FooterCount(run.spark, listing.files, by_spark)
+    return by_spark
 
 
 def load_merged(listing: Listing, format: str) -> DataFrame | None:

@@ -10,15 +10,14 @@ import { runJob, scratchFolder } from '../../../support/spark';
 
 const ABOUT_READING = /^(csv|json|xml|file|path|streaming|empty)-/;
 
-const cases = [...CASE_KINDS, 'loads' as const].flatMap(casesOf);
+const cases = CASE_KINDS.flatMap(casesOf);
 const copies = scratchFolder();
 
 /** Comet reads only Parquet, so a case's file is read from such a copy, unless the case is about reading it. */
-function copyOf({ name, folder, expected }: Case, node: JsonObject): string | undefined {
+function copyOf({ name, folder }: Case, node: JsonObject): string | undefined {
   const { type, format, options, schema } = node;
   const file = path.join(folder, String(node.path));
-  if (type !== 'source' || !['csv', 'json'].includes(String(format)) || ABOUT_READING.test(name) || expected.runs)
-    return;
+  if (type !== 'source' || !['csv', 'json'].includes(String(format)) || ABOUT_READING.test(name)) return;
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return;
   const hash = createHash('md5')
     .update(readFileSync(file))
@@ -62,3 +61,5 @@ describe('the cases, accelerated', () => {
     expect(await nativeOperators()).toEqual(expect.arrayContaining(computes ? ['CometNativeScan'] : []));
   });
 });
+
+test.each(casesOf('loads'))('a load, accelerated: $name', (example) => expectCase(example, ACCELERATED));

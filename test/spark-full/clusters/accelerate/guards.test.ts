@@ -33,6 +33,7 @@ beforeAll(() =>
         "id", "IF(id % 1000 = 0, NULL, id % 7) AS kind", "IF(id = 15000, '007', string(id)) AS code",
         "IF(id = 15000, 'ten', '31.01.2026') AS text", "id * 200000 AS large", "DATE '0001-01-01' AS day")
     rows.write.parquet(f"{args}/rows")
+    rows.limit(0).write.parquet(f"{args}/none")
     for kind in ("datetime", "int96"):
         spark.conf.set(f"spark.sql.parquet.{kind}RebaseModeInWrite", "LEGACY")
     rows.select("day").limit(1).write.parquet(f"{args}/julian")
@@ -67,6 +68,20 @@ test('rules that are measured during a write count every row, and a row knows it
     new Set([`${data}/rows/part-00000`, `${data}/rows/part-00001`]),
   );
   expect(operators).toContain('CometNativeScan');
+});
+
+test('an empty Parquet lookup erases nothing, and a source’s rows are counted', async () => {
+  const folder = scratchFolder();
+  const joining = (lookup: string) =>
+    job([
+      parquet('rows'),
+      parquet(lookup, { id: 'lookup' }),
+      { id: 'both', type: 'join', with: 'lookup', on: 'l.id = r.id', how: 'semi' },
+      destination('main'),
+    ]);
+  expect(await runJob(folder, joining('rows'), ACCELERATED)).toMatchObject({ read: [{ node: 'in', rows: 20_000 }] });
+  expect((await runJob(folder, joining('none'), ACCELERATED)).error?.message).toContain('lookup has no rows');
+  expect(writtenRows(folder, 'out/main')).toHaveLength(20_000);
 });
 
 test.each<[string, Node, string]>([
