@@ -16,6 +16,7 @@ import { Runner } from '../runner/runner';
 import { pythonWith } from '../scripts/python-tools';
 import { median } from './median';
 
+const WARM_UP_ROUNDS = 3;
 const TABLES = ['customer', 'orders', 'lineitem', 'supplier', 'part', 'nation', 'region'];
 const CONTENDERS = ['sql', 'nodes', 'accelerated'] as const;
 type Contender = (typeof CONTENDERS)[number];
@@ -29,6 +30,7 @@ const { values: options } = parseArgs({
 });
 
 const folder = mkdtempSync(path.join(tmpdir(), 'jobgraph-bench-'));
+const sample = path.join(folder, 'sample');
 const runner = new Runner({ local: { connectors: [] } });
 
 const fileOf = (query: string, ending: string): string => `bench/tpch/q${query}.${ending}`;
@@ -46,9 +48,9 @@ print('${EVENT_PREFIX}{"type": "finished", "status": "succeeded", "seconds": 0}'
   return runner.lease(await findCluster(folder)).run(plainScript(text));
 }
 
-function runNodes(query: string, contender: Contender): Promise<RunResult> {
+function runNodes(query: string, contender: Contender, data = folder): Promise<RunResult> {
   return runner.run({
-    file: path.join(folder, `q${query}.job.json`),
+    file: path.join(data, `q${query}.job.json`),
     text: readFileSync(fileOf(query, 'job.json'), 'utf8'),
     cluster: contender === 'accelerated' ? contender : 'local',
     params: { result: resultOf(query, contender) },
@@ -62,10 +64,14 @@ async function secondsOf(query: string, contender: Contender): Promise<number> {
   return (performance.now() - started) / 1000;
 }
 
+/** Java compiles Spark's planner only after many queries. A sample gets it there sooner, in both Sparks at once. */
+async function warmUp(contender: Contender): Promise<void> {
+  for (let round = 0; round < WARM_UP_ROUNDS; round++)
+    for (const query of options.queries.split(',')) await runNodes(query, contender, sample);
+}
+
 /** In the order of CONTENDERS. */
 async function timeQuery(query: string): Promise<number[]> {
-  // Each Spark warms up once.
-  for (const contender of ['nodes', 'accelerated'] as const) await secondsOf(query, contender);
   const times: Record<Contender, number[]> = { sql: [], nodes: [], accelerated: [] };
   for (let round = 0; round < Number(options.rounds); round++) {
     for (const contender of round % 2 ? CONTENDERS.toReversed() : CONTENDERS)
@@ -85,9 +91,11 @@ async function main(): Promise<void> {
   try {
     const python = await pythonWith(['duckdb==2.0.1', 'tpchgen-cli==4.0.0']);
     const generator = path.join(path.dirname(python), 'tpchgen-cli');
-    execFileSync(generator, ['parquet', '-s', options.scale, '-T', TABLES.join(','), '-o', folder]);
+    for (const [place, scale] of Object.entries({ [folder]: options.scale, [sample]: '0.01' }))
+      execFileSync(generator, ['parquet', '-s', scale, '-T', TABLES.join(','), '-o', place]);
     const clusters = { accelerated: { type: 'local', accelerate: true } };
     writeFileSync(path.join(folder, CONFIG_FILE), JSON.stringify({ clusters }));
+    await Promise.all([warmUp('nodes'), warmUp('accelerated')]);
 
     console.log(`On ${availableParallelism()} cores, at scale ${options.scale}.\n`);
     console.log('| Query | SQL | Nodes | Accelerated | Nodes ÷ SQL | SQL ÷ accelerated |\n|---|---|---|---|---|---|');
