@@ -1,7 +1,8 @@
 import { expect } from 'vitest';
 import { markFingerprint } from '../../core/analysis/sources/seen-marks';
-import { marksNotice, setupNotice } from '../../core/protocol/run-canvas';
+import { marksNotice, previewNodeNotice, previewRequest, setupNotice } from '../../core/protocol/run-canvas';
 import type { Mark } from '../../core/run/load-state';
+import { profileColumns } from '../../core/run/profile';
 import { openForms, ORDERS } from '../support/inspector';
 import { eventually, test } from '../support/page';
 
@@ -50,4 +51,20 @@ test('“Only new…” offers what the format has, shows the state on the card,
   await by.selectOption({ label: 'not set' });
   await forms.expectFields(id, SOURCE);
   await eventually(() => card.getByText('customer_id 7').count()).toBe(0);
+});
+
+test('a preview with nothing new shows the whole source, and the empty batch only when asked to', async ({
+  editor,
+}) => {
+  const { canvas } = await openForms(editor, []);
+  editor.jobs.handle(previewRequest, ({ node, whole }) => {
+    const table = { columns: [{ name: 'city', type: 'string' }], rows: whole ? [['Faro']] : [] };
+    const increments = [{ node, batch: whole ? null : { text: '0 new files', isEmpty: true } }];
+    const facts = { truncated: false, sampled: [], warnings: [], seconds: 0, profile: profileColumns(table) };
+    return { outcome: { status: 'succeeded', preview: { node, ...table, ...facts, increments } } as const };
+  });
+  editor.jobs.active?.notify(previewNodeNotice, { node: id });
+  await canvas.panel.getByRole('gridcell', { name: 'Faro', exact: true }).waitFor();
+  await canvas.panel.getByRole('button', { name: 'Show the Next Batch' }).click();
+  await canvas.panel.getByText('Nothing is new').waitFor();
 });

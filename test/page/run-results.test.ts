@@ -2,7 +2,13 @@ import { expect } from 'vitest';
 import { fingerprints } from '../../core/analysis/columns/fingerprints';
 import { readJob } from '../../core/model/job';
 import { chooseScopeRequest, runPipelineRequest } from '../../core/protocol/pipeline-editor';
-import { runStateNotice, setupNotice, type RunSetup } from '../../core/protocol/run-canvas';
+import {
+  previewNodeNotice,
+  previewRequest,
+  runStateNotice,
+  setupNotice,
+  type RunSetup,
+} from '../../core/protocol/run-canvas';
 import type { RunRecord } from '../../core/run/record';
 import { newRecord } from '../../runner/history/recording';
 import { openCanvas } from '../support/canvas';
@@ -73,4 +79,38 @@ test('an unfinished run leads to Retry, and the host hears of the layer that is 
   await page.panel.getByLabel('Layers to run').selectOption('gold');
   await eventually(() => asked).toEqual([{ retry: true }, { layer: 'gold' }]);
   expect(await editor.accessibilityViolations()).toEqual([]);
+});
+
+test('a preview’s error sets the value that it advises, and previews again', async ({ editor }) => {
+  const source = { id: 'rows', type: 'source', format: 'csv', path: 'in.csv' };
+  const canvas = await openCanvas(editor, 'a.job.json', { version: 1, nodes: [source] });
+  const messages = ['If line 3 is the header, set skip_rows to 2.', 'Set the option skipTotals: true leaves it out.'];
+  editor.jobs.handle(previewRequest, () => ({
+    outcome: {
+      status: 'failed',
+      error: { kind: 'job', message: messages.shift() ?? 'No more.', location: { node: 'rows', path: [] } },
+    } as const,
+  }));
+  editor.jobs.active?.notify(previewNodeNotice, { node: 'rows' });
+  await canvas.panel.getByRole('button', { name: 'Skip 2 Lines' }).click();
+  await canvas.panel.getByRole('button', { name: 'Read as Data' }).click();
+  await canvas.panel.getByText('No more.').waitFor();
+  await eventually(() => canvas.values('rows')).toEqual({ ...source, skip_rows: 2, options: { skipTotals: false } });
+});
+
+test('a check’s card counts the rows that it set aside, whatever rules they broke', async ({ editor }) => {
+  const rules = ['id', 'name'].map((column) => ({ rule: 'not_null', columns: [column] }));
+  const source = { id: 'rows', type: 'source', format: 'json', path: 'in' };
+  const job = { version: 1, nodes: [source, { id: 'ok', type: 'check', input: 'rows', rules }] };
+  const canvas = await openCanvas(editor, 'a.job.json', job);
+  const broken = { type: 'rule', node: 'ok', rule: '', target: '', severity: 'warn', message: '' } as const;
+  const record: RunRecord = {
+    ...BEGUN,
+    status: 'succeeded',
+    rules: ['id', 'name'].map((code) => ({ ...broken, code, passed: false, failedCount: 2 })),
+    ports: [{ type: 'port', node: 'ok', port: 'invalid', rows: 3 }],
+    fingerprints: [...fingerprints(readJob(job))],
+  };
+  editor.jobs.active?.notify(runStateNotice, showing(record));
+  await canvas.node('ok').getByText('3 rows set aside').waitFor();
 });

@@ -1,15 +1,13 @@
-import { execFile } from 'node:child_process';
 import { chmodSync, cpSync, readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
-import { build } from 'esbuild';
 import { expect, onTestFailed, onTestFinished, test, vi } from 'vitest';
 import { withDefaults } from '../../runner/config/settings';
 import { sparkPython } from '../../runner/setup/python-environment';
-import { forNode } from '../../scripts/bundling';
 import { newAirflow } from '../support/airflow';
+import { followPage } from '../support/follow-page';
 import { startConnectServer } from '../support/servers';
 import { python, scratchFolder, testRunner, writeFiles } from '../support/spark';
 
+const RECIPE = 'recipes/airflow.md';
 const TABLES = ['silver/orders', 'gold/daily_revenue'];
 
 /** Stands for a worker that is lost after a step has committed, so that Airflow takes the step for failed. */
@@ -31,13 +29,11 @@ async function exportedExample(): Promise<string> {
     'worker-python': loseFirstTries((await sparkPython(withDefaults(), {})).python),
   });
   chmodSync(`${folder}/worker-python`, 0o755);
-  await build({ ...forNode, entryPoints: ['cli/main.ts'], outfile: `${folder}/cli.js` });
-  const compile = ['cli.js', 'compile', 'sales/sales.pipeline.json', '--to', 'airflow', '-o', 'dags'];
-  expect((await promisify(execFile)(process.execPath, compile, { cwd: folder })).stderr).toBe('');
+  expect(await followPage(RECIPE, { folder, section: 'Export' })).toBe('');
   return folder;
 }
 
-test('the example runs in Airflow, which retries its tasks without doubling rows and backfills a day', async () => {
+test('the recipe runs the example in Airflow, which retries its tasks without doubling rows and backfills a day', async () => {
   const folder = await exportedExample();
   // A Spark of its own, since the shared ones have their warehouses.
   const [{ url, token, kill }, airflow] = await Promise.all([startConnectServer(), newAirflow(`${folder}/dags`)]);
@@ -45,7 +41,9 @@ test('the example runs in Airflow, which retries its tasks without doubling rows
   onTestFailed(() => console.error(airflow.taskLog().slice(-10_000)));
   expect(await airflow.query('SELECT stacktrace FROM import_error')).toEqual([]);
   const variables = { JOBGRAPH_PYTHON: `${folder}/worker-python`, SPARK_REMOTE: `${url}/;token=${token}` };
-  const [stop] = await Promise.all([airflow.start(variables), airflow.cli('dags', 'trigger', 'sales')]);
+  const programs = { airflow: async (args: string[]) => (await airflow.cli(...args)).stdout };
+  const follow = (section: string) => followPage(RECIPE, { folder, section, programs });
+  const [stop] = await Promise.all([airflow.start(variables), follow('Run')]);
   onTestFinished(async () => void (await stop()));
 
   const tasksOf = async (type: string): Promise<unknown[][]> => {
@@ -76,8 +74,7 @@ result = [sorted(f"{row[0]} {float(row[-1])}" for row in frame.collect()) for fr
   // Every day is spoiled, and only day 2 is asked for.
   await onTables(`for path, column in zip(args, ["amount", "revenue"]):
     spark.sql(f"UPDATE delta.\`{path}\` SET {column} = 11").collect()`);
-  const day = ['--from-date', '2026-01-02T00:00:00-03:00', '--to-date', '2026-01-02T23:59:00-03:00'];
-  await airflow.cli('backfill', 'create', '--dag-id', 'sales', ...day);
+  await follow('Backfill');
   expect(await tasksOf('backfill')).toEqual(['ingest', 'clean', 'revenue'].map((id) => [id, 'success', 1]));
   expect(await tables()).toEqual([
     ['1 11.0', '2 11.0', '3 40.25', '4 5.0', '5 11.0'],

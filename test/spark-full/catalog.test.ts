@@ -10,6 +10,7 @@ import type { JsonObject } from '../../core/syntax/json';
 import { publishNotebook } from '../../runner/pipelines/publish';
 import { Runner } from '../../runner/runner';
 import { pythonWith } from '../../scripts/python-tools';
+import { followPage } from '../support/follow-page';
 import { notebook, notebookStep, sqlStep } from '../support/notebooks';
 import { TINY_DATA_CONFIGS } from '../support/servers';
 import { python, runScript, scratchFolder, writeFiles } from '../support/spark';
@@ -42,18 +43,24 @@ const LOAD_JOBS = `import json, sys
 from databricks.bundles.jobs import Job
 print(json.dumps([len(Job.from_dict(job).tasks) for job in json.loads(sys.argv[1]).values()]))`;
 
-async function bundled(source: string): Promise<Record<string, { tasks: BundleTask[] }>> {
+const readBundle = (): { variables: object; resources: { jobs: Record<string, { tasks: BundleTask[] }> } } =>
+  parse(readFileSync(`${folder}/bundle/databricks.yml`, 'utf8'));
+
+async function bundled(source: string) {
   await exportFile(source, { to: 'databricks', output: `${folder}/bundle` });
-  return parse(readFileSync(`${folder}/bundle/databricks.yml`, 'utf8')).resources.jobs;
+  return readBundle().resources.jobs;
 }
 
-test('the example runs in a catalog, and a task of its bundle reprocesses a day there', async () => {
-  write();
+test('the recipe’s pipeline runs in a catalog, and a task of its bundle reprocesses a day there', async () => {
+  await followPage('recipes/databricks.md', { folder, replace: { '"main"': '"spark_catalog"' } });
+  const { variables, resources } = readBundle();
+  const deployedWith = readFileSync('docs/recipes/databricks.md', 'utf8').match(/(?<=--var )\w+/g)!;
+  expect(Object.keys(variables)).toEqual(expect.arrayContaining(deployedWith));
   expect((await runner.runPipeline({ file })).error).toBeNull();
   expect([`${folder}/managed/gold.db/daily_revenue`, `${folder}/lake`].map(existsSync)).toEqual([true, false]);
 
   await python(`spark.sql("UPDATE bronze.orders SET state = 'XX'").collect()`, { spark });
-  const { python_file: script, parameters } = (await bundled(file)).sales_reprocess!.tasks[0]!.spark_python_task;
+  const { python_file: script, parameters } = resources.jobs.sales_reprocess!.tasks[0]!.spark_python_task;
   const values = { '${var.base_path}': folder, '{{task.execution_count}}': '1', '{{job.run_id}}': '7' };
   const args = parameters.map((text) =>
     Object.entries(values)
