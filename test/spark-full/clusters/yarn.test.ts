@@ -34,9 +34,9 @@ function look(): void {
   }
 }
 
-async function start(name: string, mode: string, job: object, configs: object = {}) {
+async function start(name: string, mode: string, job: object, configs: object = {}, more: object = {}) {
   const all = { ...yarn.configs, 'spark.yarn.queue': '${env:QUEUE}', ...configs };
-  const profile = { type: 'submit', master: 'yarn', deploy_mode: mode, base_path: '.', configs: all };
+  const profile = { type: 'submit', master: 'yarn', deploy_mode: mode, base_path: '.', configs: all, ...more };
   const folder = await project(profile, { 'a.job.json': { ...job, name } });
   const cancellation = new AbortController();
   const run = { name, folder, id: '', phases: [] as string[], isOver: false };
@@ -74,7 +74,9 @@ async function runAll() {
   await failed.reaches(isStarted);
 
   const lake = { id: 'lake', type: 'destination', input: 'step', format: 'delta', path: 'lake' };
-  const cluster = await start('cluster', 'cluster', { ...job, nodes: [...job.nodes, lake] }, password);
+  const cluster = await start('cluster', 'cluster', { ...job, nodes: [...job.nodes, lake] }, password, {
+    accelerate: true,
+  });
   const client = await start('client', 'client', job, { ...password, 'spark.hadoop.fs.key': '${env:KEY}' });
   await failed.reaches(({ id, phases }) => phases.includes(`Waiting for the log of ${id}`));
   await cancelled.reaches(({ folder }) => existsSync(`${folder}/out`));
@@ -114,7 +116,7 @@ test('in client mode a job writes its rows, in the queue that the environment na
   expect(log).not.toMatch(/hunter22|swordfish9/);
 });
 
-test('so it does in cluster mode, with the jars of Delta, and its report comes from its log', () => {
+test('so it does in cluster mode, with the jars of Delta and Comet, and its report comes from its log', () => {
   const { record, folder, application, log } = runOf('cluster');
   expect(record, log).toMatchObject({ status: 'succeeded', written: [{ rows: 2 }, { node: 'lake', rows: 2 }] });
   expect(jsonIn(`${folder}/out`)).toEqual(ROWS);
