@@ -1,11 +1,11 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { readRunLog } from '../../runner/history/history';
-import { writtenRows } from '../support/jobs';
-import { descendantsOf } from '../support/processes';
-import { startStandalone, TINY_DATA_CONFIGS } from '../support/servers';
-import { python, readRows, testRunner } from '../support/spark';
-import { ENDLESS_QUERY, isWriting, PATIENTLY, project, queryJob } from '../spark/runner/jobs';
+import { readRunLog } from '../../../runner/history/history';
+import { writtenRows } from '../../support/jobs';
+import { descendantsOf } from '../../support/processes';
+import { startStandalone, TINY_DATA_CONFIGS } from '../../support/servers';
+import { python, readRows, testRunner } from '../../support/spark';
+import { ENDLESS_QUERY, isWriting, PATIENTLY, project, queryJob } from '../../spark/runner/jobs';
 
 let cluster: Awaited<ReturnType<typeof startStandalone>>;
 

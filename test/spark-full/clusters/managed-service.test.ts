@@ -2,14 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import type { Cluster } from '../../core/clusters/clusters';
-import type { JsonObject } from '../../core/syntax/json';
-import { publishNotebook } from '../../runner/pipelines/publish';
-import { Runner } from '../../runner/runner';
-import { loaded, scriptOf } from '../support/loads';
-import { OLDER_SPARK, startManagedService } from '../support/managed-service';
-import { notebook, notebookStep, sqlStep } from '../support/notebooks';
-import { python, runJob, runScript, scratchFolder, writeFiles } from '../support/spark';
+import type { Cluster } from '../../../core/clusters/clusters';
+import type { JsonObject } from '../../../core/syntax/json';
+import { publishNotebook } from '../../../runner/pipelines/publish';
+import { Runner } from '../../../runner/runner';
+import { loaded, scriptOf } from '../../support/loads';
+import { OLDER_SPARK, startManagedService } from '../../support/managed-service';
+import { notebook, notebookStep, sqlStep } from '../../support/notebooks';
+import { python, runJob, runScript, scratchFolder, writeFiles } from '../../support/spark';
 
 const folder = scratchFolder();
 const file = `${folder}/shop.pipeline.json`;

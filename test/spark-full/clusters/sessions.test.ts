@@ -1,14 +1,22 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import type { ConnectProfile } from '../../core/clusters/config';
-import type { RunUpdate } from '../../core/run/result';
-import { plainScript } from '../../runner/clusters/probe';
-import { Runner, type RunnerOptions } from '../../runner/runner';
-import { descendantsOf, isRunning, listeningAddresses } from '../support/processes';
-import { freePort, TINY_DATA_CONFIGS } from '../support/servers';
-import { ENGINES, python, runScript, scratchFolder, testCluster, testRunner, writeFiles } from '../support/spark';
-import { ENDLESS_QUERY, endlessOnConnect, isWriting, PATIENTLY, project, queryJob, SOURCE } from '../spark/runner/jobs';
+import type { ConnectProfile } from '../../../core/clusters/config';
+import type { RunUpdate } from '../../../core/run/result';
+import { plainScript } from '../../../runner/clusters/probe';
+import { Runner, type RunnerOptions } from '../../../runner/runner';
+import { descendantsOf, isRunning, listeningAddresses } from '../../support/processes';
+import { freePort, TINY_DATA_CONFIGS } from '../../support/servers';
+import { ENGINES, python, runScript, scratchFolder, testCluster, testRunner, writeFiles } from '../../support/spark';
+import {
+  ENDLESS_QUERY,
+  endlessOnConnect,
+  isWriting,
+  PATIENTLY,
+  project,
+  queryJob,
+  SOURCE,
+} from '../../spark/runner/jobs';
 
 const ENDLESS = { 'a.job.json': queryJob(ENDLESS_QUERY) };
 

@@ -4,12 +4,12 @@ import { cpSync, existsSync, readdirSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { withDefaults } from '../../runner/config/settings';
-import { sparkPython } from '../../runner/setup/python-environment';
-import { oldestSparkPython } from '../../scripts/python-tools';
-import { jsonDestination, linked, writtenRows } from '../support/jobs';
-import { scratchFolder, writeFiles } from '../support/scratch';
-import { quickStart } from '../support/servers';
+import { withDefaults } from '../../../runner/config/settings';
+import { sparkPython } from '../../../runner/setup/python-environment';
+import { oldestSparkPython } from '../../../scripts/python-tools';
+import { jsonDestination, linked, writtenRows } from '../../support/jobs';
+import { scratchFolder, writeFiles } from '../../support/scratch';
+import { quickStart } from '../../support/servers';
 
 const run = promisify(execFile);
 const environment = async (): Promise<NodeJS.ProcessEnv> => ({ ...process.env, ...(await quickStart()) });

@@ -1,11 +1,11 @@
 import { chmodSync, cpSync, readFileSync } from 'node:fs';
 import { expect, onTestFailed, onTestFinished, test, vi } from 'vitest';
-import { withDefaults } from '../../runner/config/settings';
-import { sparkPython } from '../../runner/setup/python-environment';
-import { newAirflow } from '../support/airflow';
-import { followPage } from '../support/follow-page';
-import { startConnectServer } from '../support/servers';
-import { python, scratchFolder, testRunner, writeFiles } from '../support/spark';
+import { withDefaults } from '../../../runner/config/settings';
+import { sparkPython } from '../../../runner/setup/python-environment';
+import { newAirflow } from '../../support/airflow';
+import { followPage } from '../../support/follow-page';
+import { startConnectServer } from '../../support/servers';
+import { python, scratchFolder, testRunner, writeFiles } from '../../support/spark';
 
 const RECIPE = 'recipes/airflow.md';
 const TABLES = ['silver/orders', 'gold/daily_revenue'];

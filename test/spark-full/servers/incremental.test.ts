@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { withConnectors } from '../support/connector-spark';
-import { newTopic } from '../support/kafka';
-import { editState, loaded } from '../support/loads';
-import { startMysql } from '../support/mysql';
-import { startPostgres } from '../support/postgres';
-import { s3Server } from '../support/s3';
-import { python, readRows, runJob, scratchFolder, writeFiles, type TestOptions } from '../support/spark';
-import { appending, ids, job, written } from '../spark/run/jobs';
+import { withConnectors } from '../../support/connector-spark';
+import { newTopic } from '../../support/kafka';
+import { editState, loaded } from '../../support/loads';
+import { startMysql } from '../../support/mysql';
+import { startPostgres } from '../../support/postgres';
+import { s3Server } from '../../support/s3';
+import { python, readRows, runJob, scratchFolder, writeFiles, type TestOptions } from '../../support/spark';
+import { appending, ids, job, written } from '../../spark/run/jobs';
 
 /** Gives Spark's machine another zone, and tells the one that it had. */
 function setMachineZone(zone: string, options: TestOptions): Promise<string> {

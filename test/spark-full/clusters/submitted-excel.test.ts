@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { copy, succeeds } from '../spark/formats/jobs';
-import { scratchFolder } from '../support/spark';
-import { workbook } from '../support/workbook';
+import { copy, succeeds } from '../../spark/formats/jobs';
+import { scratchFolder } from '../../support/spark';
+import { workbook } from '../../support/workbook';
 
 test('under spark-submit a job reads and writes Excel', async () => {
   const folder = scratchFolder({ 'in.xlsx': workbook({ Only: [['code'], ['00123']] }) });
