@@ -14,6 +14,7 @@ from ...engine.literals import sql_value
 from ...engine.options import Options
 from ..listing import Listing
 from ..text.files import drop_first_rows, file_and_split
+from ..text.profiling import matches_whole
 from .layout import CsvLayout
 from .totals import totals_sql
 
@@ -96,7 +97,10 @@ def has_cells_sql(cells: list[str], texts: list[str]) -> str:
     """Whether a row starts with these cells, in any letter case and padding."""
     wanted = [text.strip().lower() for text in texts[: len(cells)]]
     at = next((at for at, text in enumerate(wanted) if text), 0)
-    is_possible = f"contains(lower(coalesce({cells[at]}, '')), {sql_value(wanted[at])})"
+    # It spares other rows lower(), which is slow to load.
+    is_possible = matches_whole(
+        f"coalesce({cells[at]}, '')", f"(?iu){PADDING}*{re.escape(texts[at].strip())}{PADDING}*"
+    )
     own = f"array_join(array({', '.join(cells[: len(wanted)])}), char(31), '')"
     padding = sql_value(rf"(?<![^\x1f]){PADDING}++|(?<!{PADDING}){PADDING}++(?![^\x1f])")
     return f"{is_possible} AND lower(regexp_replace({own}, {padding}, '')) = {sql_value(chr(31).join(wanted))}"

@@ -28,7 +28,7 @@ from ...engine.identifiers import backticked
 from ..context import ReadContext
 from ..row_guard import RowFault, any_of, guard_rows
 from .files import SAMPLE_LINES
-from .profiling import DATE_ORDERS, THOUSANDS_SPACES, TextProfile, fits_double_sql, matches_whole
+from .profiling import BOOLEAN, DATE_ORDERS, THOUSANDS_SPACES, TextProfile, fits_double_sql, matches_whole
 from .times import parse_times_sql
 from .type_inference import DATE_PATTERNS, TextColumn, without_marks_sql
 
@@ -119,7 +119,7 @@ def declared_mark(column: TextColumn) -> str:
 def changes_sql(column: TextColumn, type: DataType) -> str | None:
     """Whether a value is one that would have kept its column from being given this type."""
     if isinstance(type, BooleanType):
-        return f"lower({column.trimmed}) NOT IN ('true', 'false')"
+        return f"NOT {matches_whole(column.trimmed, BOOLEAN)}"
     if isinstance(type, DateType):
         return f"{column.value} RLIKE '[1-9][0-9]?:|:0?[1-9]'"
     if not isinstance(type, NumericType):

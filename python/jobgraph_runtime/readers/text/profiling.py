@@ -19,6 +19,8 @@ MONTH_NAMES = (
     *("jan(?:uary)?", "feb(?:ruary)?", "mar(?:ch)?", "apr(?:il)?", "may", "june?", "july?", "aug(?:ust)?"),
     *("sep(?:t|tember)?", "oct(?:ober)?", "nov(?:ember)?", "dec(?:ember)?"),
 )
+BOOLEAN = "(?i)true|false"
+"""Not by lower(), whose first call in a JVM takes two seconds to build a table of all Unicode."""
 MONTH_REGEX = f"((?i){'|'.join(MONTH_NAMES)})"
 WORD_START = (
     r"(?!(?i:true|false)|R[^A-Za-z]|[ADFJMNOSadfjmnos][A-Za-z]{2,8} \d\d?,? \d)[A-Za-z\u00c0-\u052f\u3040-\u9fff]"
@@ -57,7 +59,7 @@ def fits_double_sql(number: str) -> str:
     """SQL for whether a double keeps every digit of a number that is written with a point."""
 
     def digits(text: str) -> str:
-        return f"btrim(translate(substring_index(upper({text}), 'E', 1), '-+.', ''), '0')"
+        return f"btrim(translate(substring_index(replace({text}, 'e', 'E'), 'E', 1), '-+.', ''), '0')"
 
     return f"(length({number}) < 16 OR {digits(number)} <=> {digits(f'CAST(try_cast({number} AS DOUBLE) AS STRING)')})"
 
@@ -89,7 +91,7 @@ def pattern_sql(context: ReadContext) -> str:
     whole, group = r"-?(?:0|[1-9]\d*)", r"-?[1-9]\d{0,2}"
     patterns = [
         ("int", matches_whole("v", r"-?(?:0|[1-9]\d{0,8})")),
-        ("boolean", "lower(v) IN ('true', 'false')"),
+        ("boolean", matches_whole("v", BOOLEAN)),
         ("text", "length(v) > 60 OR NOT v RLIKE '[0-9]'"),
         ("bigint", matches_whole("v", whole) + " AND try_cast(v AS BIGINT) IS NOT NULL"),
         ("code", matches_whole("v", r"[-+]?\d+|[+0]\d+[.,]\d+")),
