@@ -134,7 +134,7 @@ export function mayNotRepeat(node: JobNode): boolean {
 }
 
 /** What feeds the targets, and the collects of other branches whose variables that uses. */
-function withCollects(graph: Graph, targets: JobNode[]): JobNode[] {
+export function withCollects(graph: Graph, targets: JobNode[]): JobNode[] {
   const needed = new Set(targets);
   const wanted = new Set<string>();
   for (const node of graph.order.toReversed()) {

@@ -1,4 +1,5 @@
 /** How much of its source a preview reads. Only that of its main chain is cut: part of a join's other side would show matches as missing. */
+import { withCollects } from '../../core/codegen/plan';
 import { joinKind } from '../../core/catalog/transforms/join';
 import type { Graph } from '../../core/model/graph';
 import type { JobNode } from '../../core/model/job';
@@ -46,8 +47,11 @@ export async function planSample(
   [source, ...transforms]: [JobNode, ...JobNode[]],
   { folder, limit, sample }: { folder: string; limit: number; sample?: boolean },
 ): Promise<SourceSample> {
-  const otherSides = graph.upstreamOf(transforms.flatMap((transform) => graph.inputsOf(transform).slice(1)));
-  if (sample === false || source.type !== 'source' || otherSides.includes(source)) return { source };
+  const sides = transforms.flatMap((transform) => graph.inputsOf(transform).slice(1));
+  const collects = withCollects(graph, transforms).filter(({ type }) => type === 'collect');
+  // With part of these, rows would show that a run does not give.
+  const neededWhole = graph.upstreamOf([...sides, ...collects]);
+  if (sample === false || source.type !== 'source' || neededWhole.includes(source)) return { source };
   const facts = await diskFiles(folder).stat(asText(source.values.path));
   const bytes = facts && !facts.isFolder ? facts.size : Infinity;
   const active = transforms.filter(({ muted }) => !muted);

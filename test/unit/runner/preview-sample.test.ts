@@ -6,9 +6,11 @@ import { scratchFolder } from '../../support/scratch';
 
 const folder = scratchFolder({ 'tiny.csv': 'id\n1\n', 'parts/a.csv': 'id\n1\n' });
 
+const COLLECT = { id: 'ids', type: 'collect', input: 'in', column: 'id', as: 'ids' };
+
 async function planned(step: object, { path = 'parts', sample = undefined as boolean | undefined, limit = 20 } = {}) {
   const source = (id: string) => ({ id, type: 'source', format: 'csv', path });
-  const nodes = [source('in'), source('side'), { id: 'step', input: 'in', ...step }];
+  const nodes = [source('in'), source('side'), COLLECT, { id: 'step', input: 'in', ...step }];
   const { job } = await prepareJob({ file: `${folder}/a.job.json`, text: JSON.stringify({ version: 1, nodes }) });
   const graph = new Graph(job.nodes);
   const { rows, headLines } = await planSample(graph, [graph.node('in')!, graph.node('step')!], {
@@ -38,6 +40,7 @@ test.each([
   { type: 'filter', condition: 'id > (select 1)' },
   { type: 'join', with: 'side', on: ['id'], how: 'right_outer' },
   { type: 'join', with: 'in', on: ['id'] },
+  { type: 'filter', condition: 'id NOT IN ({{ids}})' },
   { type: 'python', file: 'a.py', function: 'f' },
 ])('all of a source is read for %j', async (step) => {
   expect(await planned(step)).toEqual({});
