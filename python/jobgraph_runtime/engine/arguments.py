@@ -17,6 +17,7 @@ FLAGS = {
     "events": "print lines of JSON in place of words",
     "samples": "with --events, also print a few failing rows",
 }
+ALWAYS_ON_GLUE = ("JOB_NAME", "JOB_ID", "JOB_RUN_ID")
 GLUE_OPTION = re.compile(
     r"JOB_[A-Z_]+|WORKFLOW_[A-Z_]+|SECURITY_CONFIGURATION|TempDir|scriptLocation|conf|class"
     r"|(enable|extra|job|continuous-log|spark-event|additional-python|python-modules|datalake|user-jars)-.+"
@@ -34,7 +35,7 @@ def parse_arguments(job: Job, arguments: Sequence[str] | None) -> argparse.Names
         parser.add_argument(f"--{flag}", action="store_true", help=help)
     given = sys.argv[1:] if arguments is None else arguments
     options = options_in(given)
-    on_glue = any(GLUE_OPTION.fullmatch(name) for name, _ in options)
+    on_glue = any(name in ALWAYS_ON_GLUE for name, _ in options)
     parser.set_defaults(on_glue=on_glue)
     return parser.parse_args(own_arguments(job, options, parser) if on_glue else given)
 
@@ -64,7 +65,7 @@ def own_arguments(job: Job, options: list[tuple[str, str | None]], parser: argpa
             if value is None:
                 parser.error(f"--{name} needs a value")
             own.append(f"--{name}={value}" if name in VALUE_OPTIONS else f"--param={name}={value}")
-        elif not GLUE_OPTION.fullmatch(name):
+        elif name.replace("-", "_") in params or not GLUE_OPTION.fullmatch(name):
             if meant := next((known for known in [*FLAGS, *VALUE_OPTIONS, *params] if resembles(name, known)), None):
                 parser.error(f"there is no option --{name}. Did you mean --{meant}?")
             print(f"--{name} is no option or parameter of this job, and is left to Glue.")

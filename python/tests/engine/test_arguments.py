@@ -43,3 +43,9 @@ def test_a_mistyped_option_is_refused_anywhere(typed: str, meant: str, capsys: p
 def test_what_is_unclear_is_refused(arguments: list[str]) -> None:
     with pytest.raises(SystemExit, match="2"):
         parse_arguments(JOB, arguments)
+
+
+@pytest.mark.parametrize("others", [[], GLUE])
+def test_a_mistyped_parameter_is_not_taken_for_an_option_of_glues(others: list[str]) -> None:
+    with pytest.raises(SystemExit, match="2"):
+        parse_arguments(JOB, [*others, "--job-name", "x"])
