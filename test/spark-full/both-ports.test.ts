@@ -46,6 +46,18 @@ test('a check writes its two ports to Parquet with each row in one, and no trace
   expect(await portsIn(folder)).toEqual({ valid: ROWS, invalid: [] });
 });
 
+test('the invalid rows keep the order of a sort', async () => {
+  const folder = scratchFolder({ 'in.json': lines(ROWS) });
+  const growing = 'SELECT id, repeat(md5(string(id)), int(id)) AS filling FROM range(200) ORDER BY id';
+  const sorted = routing([{ id: 'sorted', type: 'sql', query: growing }], [holds('id % 2 = 0')]);
+  const spark = { configs: { 'spark.sql.adaptive.enabled': 'false' } };
+  expect(ending(await runJob(folder, { ...sorted, spark }))).toBe('succeeded');
+  const invalid = path.join(folder, 'out [1]/invalid');
+  const parts = readdirSync(invalid).filter((name) => name.startsWith('part-'));
+  const rows = await Promise.all(parts.sort().map((name) => readRows('parquet', `${folder}/out ?1?/invalid/${name}`)));
+  expect(rows.flat().map(({ id }) => id)).toEqual(Array.from({ length: 100 }, (_, at) => 2 * at + 1));
+});
+
 test('a rule that names a side of a join is judged on the joined rows', async () => {
   const folder = scratchFolder({ 'in.json': lines(ROWS) });
   const join = { id: 'both', type: 'join', with: 'in', on: ['id'], how: 'semi' };

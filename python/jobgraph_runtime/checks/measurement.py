@@ -217,6 +217,10 @@ class Measurement:
             return False
         if not (is_plain_parquet(self.run, passing) and is_plain_parquet(self.run, offending)):
             return False
+        # Spark reads files back largest first, which would undo a sort.
+        patterns = cast(Any, self.run.spark._jvm).org.apache.spark.sql.catalyst.trees.TreePattern
+        if self.df._jdf.queryExecution().analyzed().containsPattern(patterns.SORT()):
+            return False
         # A condition may name a side of a join, or a file's metadata.
         bare = self.run.spark.range(0).select(F.inline(F.lit(None).cast(ArrayType(self.df.schema))))
         return not failure_of(lambda conditions: bare.selectExpr(*conditions), list(self._flags))

@@ -126,7 +126,7 @@ class StateLog:
 
     def read_rows(self, attempt: Attempt, index: int, schema: dict[str, Any]) -> DataFrame:
         reader = self.run.spark.read.schema(StructType.fromJson(schema))
-        return reader.parquet(escape_glob(self._path(attempt, f"rows{index}")))
+        return self.run.accelerator.screen(reader.parquet(escape_glob(self._path(attempt, f"rows{index}"))))
 
     def write_rows(self, attempt: Attempt, index: int, rows: DataFrame) -> None:
         rows.write.parquet(self._path(attempt, f"rows{index}"))

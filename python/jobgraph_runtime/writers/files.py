@@ -125,7 +125,9 @@ class FileTarget(Target):
                 if staging.folder.exists(f"{both}/_SUCCESS"):
                     staging.folder.rename(f"{both}/_SUCCESS", f"{staging.new}/_SUCCESS")
         kept = escape_glob(f"{self.location}/{both}/{ASIDE}=true")
-        return run.spark.read.schema(schema).parquet(kept) if aside else rows.drop(ASIDE).limit(0)
+        if not aside:
+            return rows.drop(ASIDE).limit(0)
+        return run.accelerator.screen(run.spark.read.schema(schema).parquet(kept))
 
     def commit(self, run: Run, df: DataFrame) -> Written:
         if not self.staging:
