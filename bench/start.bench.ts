@@ -8,6 +8,7 @@ import { Runner } from '../runner/runner';
 import { sparkPython } from '../runner/setup/python-environment';
 import { killTree, startProcess } from '../runner/system/processes';
 import { median } from './median';
+import { secondsOf } from './warm-spark';
 
 const ROUNDS = Number(process.argv.find((option) => /^\d+$/.test(option)) ?? 5);
 
@@ -17,15 +18,10 @@ print("rows", spark.read.csv("rows.csv", header=True, inferSchema=True).limit(20
 
 const JOB = { version: 1, nodes: [{ id: 'rows', type: 'source', format: 'csv', path: 'rows.csv' }] };
 
-async function firstPreview(folder: string): Promise<number> {
+function firstPreview(folder: string): Promise<number> {
   const runner = new Runner();
-  const started = performance.now();
-  const file = path.join(folder, 'a.job.json');
-  const outcome = await runner.preview({ file, text: JSON.stringify(JOB), node: 'rows', limit: 20 });
-  const seconds = (performance.now() - started) / 1000;
-  await runner.dispose();
-  if (outcome.status !== 'succeeded') throw new Error(JSON.stringify(outcome));
-  return seconds;
+  const request = { file: path.join(folder, 'a.job.json'), text: JSON.stringify(JOB), node: 'rows', limit: 20 };
+  return secondsOf(() => runner.preview(request)).finally(() => runner.dispose());
 }
 
 async function bareScript(folder: string): Promise<number> {

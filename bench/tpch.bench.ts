@@ -8,13 +8,11 @@ import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { CONFIG_FILE } from '../core/clusters/config';
-import { EVENT_PREFIX } from '../core/run/events';
 import type { RunResult } from '../core/run/result';
-import { plainScript } from '../runner/clusters/probe';
-import { findCluster } from '../runner/config/find-clusters';
 import { Runner } from '../runner/runner';
 import { pythonWith } from '../scripts/python-tools';
 import { median } from './median';
+import { runInSpark, secondsOf } from './warm-spark';
 
 const WARM_UP_ROUNDS = 3;
 const TABLES = ['customer', 'orders', 'lineitem', 'supplier', 'part', 'nation', 'region'];
@@ -36,16 +34,13 @@ const runner = new Runner({ local: { connectors: [] } });
 const fileOf = (query: string, ending: string): string => `bench/tpch/q${query}.${ending}`;
 const resultOf = (query: string, contender: Contender): string => path.join(folder, `q${query}-${contender}`);
 
-async function runSql(query: string): Promise<RunResult> {
+function runSql(query: string): Promise<RunResult> {
   const sql = readFileSync(fileOf(query, 'sql'), 'utf8');
   const tables = TABLES.filter((table) => new RegExp(`(FROM|JOIN) ${table}\\b`).test(sql));
-  const text = `from pyspark.sql import SparkSession
-spark = SparkSession.active()
-for table in ${JSON.stringify(tables)}:
+  const code = `for table in ${JSON.stringify(tables)}:
     spark.read.parquet(${JSON.stringify(folder)} + f"/{table}.parquet").createOrReplaceTempView(table)
-spark.sql(${JSON.stringify(sql)}).write.mode("overwrite").parquet(${JSON.stringify(resultOf(query, 'sql'))})
-print('${EVENT_PREFIX}{"type": "finished", "status": "succeeded", "seconds": 0}')`;
-  return runner.lease(await findCluster(folder)).run(plainScript(text));
+spark.sql(${JSON.stringify(sql)}).write.mode("overwrite").parquet(${JSON.stringify(resultOf(query, 'sql'))})`;
+  return runInSpark(runner, folder, code);
 }
 
 function runNodes(query: string, contender: Contender, data = folder): Promise<RunResult> {
@@ -57,12 +52,8 @@ function runNodes(query: string, contender: Contender, data = folder): Promise<R
   });
 }
 
-async function secondsOf(query: string, contender: Contender): Promise<number> {
-  const started = performance.now();
-  const { status, error } = await (contender === 'sql' ? runSql(query) : runNodes(query, contender));
-  if (status !== 'succeeded') throw new Error(`Query ${query}, ${contender}: ${error?.message}`);
-  return (performance.now() - started) / 1000;
-}
+const timeOf = (query: string, contender: Contender): Promise<number> =>
+  secondsOf(() => (contender === 'sql' ? runSql(query) : runNodes(query, contender)));
 
 /** Java compiles Spark's planner only after many queries. A sample gets it there sooner, in both Sparks at once. */
 async function warmUp(contender: Contender): Promise<void> {
@@ -75,7 +66,7 @@ async function timeQuery(query: string): Promise<number[]> {
   const times: Record<Contender, number[]> = { sql: [], nodes: [], accelerated: [] };
   for (let round = 0; round < Number(options.rounds); round++) {
     for (const contender of round % 2 ? CONTENDERS.toReversed() : CONTENDERS)
-      times[contender].push(await secondsOf(query, contender));
+      times[contender].push(await timeOf(query, contender));
     console.error(`Query ${query}: ${CONTENDERS.map((one) => times[one].at(-1)?.toFixed(2)).join(' / ')} s`);
   }
   return CONTENDERS.map((contender) => median(times[contender]));
