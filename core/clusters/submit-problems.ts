@@ -26,7 +26,7 @@ const FIELDS: Configs = { 'spark.master': 'master', 'spark.submit.deployMode': '
 
 export const isKubernetes = (master: string): boolean => master.startsWith('k8s://');
 
-const isInCluster = (profile: SubmitProfile): boolean => profile.deploy_mode === 'cluster';
+export const isInCluster = (profile: SubmitProfile): boolean => profile.deploy_mode === 'cluster';
 
 /** Whether a setting is read before the script starts, so that the script cannot be the one to fill it in. */
 export function isReadBeforeScript(key: string, profile: SubmitProfile): boolean {

@@ -10,6 +10,7 @@ import {
 } from '../../core/clusters/accelerator';
 import type { Cluster } from '../../core/clusters/clusters';
 import { mergeNeeds, type StartNeeds } from '../../core/clusters/start-configs';
+import { isInCluster } from '../../core/clusters/submit-problems';
 import { PlainError } from '../../core/run/failure';
 import { isOnThisMachine } from '../config/addresses';
 import type { Settings } from '../config/settings';
@@ -61,7 +62,7 @@ export function requireAcceleratorFits(cluster: Cluster, sparkVersion: string): 
   );
 }
 
-const isDriverHere = ({ profile }: Cluster): boolean => profile.type !== 'submit' || profile.deploy_mode !== 'cluster';
+const isDriverHere = ({ profile }: Cluster): boolean => profile.type !== 'submit' || !isInCluster(profile);
 
 function rolesOf(cluster: Cluster, master: string): { here: Role[]; elsewhere: Role[] } {
   if (!isDriverHere(cluster)) return { here: [], elsewhere: ['driver', 'executor'] };

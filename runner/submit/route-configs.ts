@@ -1,6 +1,6 @@
 /** Each setting goes to whoever reads it first: spark-submit, or the driver as it starts Spark. */
 import type { SubmitProfile } from '../../core/clusters/config';
-import { isReadBeforeScript, SUBMISSION_TOKEN } from '../../core/clusters/submit-problems';
+import { isInCluster, isReadBeforeScript, SUBMISSION_TOKEN } from '../../core/clusters/submit-problems';
 import { secretNamesIn, type Secrets } from '../config/secrets';
 import { withRedaction } from '../execution/execution';
 
@@ -22,7 +22,7 @@ export function routeConfigs(profile: SubmitProfile, configs: Configs, secrets: 
   const secret: Configs = {};
   const unprefixed: Configs = {};
   const env: Configs = {};
-  const driverIsHere = profile.deploy_mode !== 'cluster';
+  const driverIsHere = !isInCluster(profile);
   for (const [key, value] of Object.entries(configs)) {
     const names = secretNamesIn(value);
     if (key === SUBMISSION_TOKEN && !driverIsHere) {

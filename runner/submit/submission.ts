@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SubmitProfile } from '../../core/clusters/config';
 import { withPackages } from '../../core/clusters/start-configs';
-import { isKubernetes, misplacedSettings, missingSettings } from '../../core/clusters/submit-problems';
+import { isInCluster, isKubernetes, misplacedSettings, missingSettings } from '../../core/clusters/submit-problems';
 import { PlainError } from '../../core/run/failure';
 import { findPrograms } from '../system/find-program';
 import { mirrorEnvironment, sparkEnvironment } from '../config/spark-environment';
@@ -51,7 +51,7 @@ export async function planSubmission(
 ): Promise<Submission> {
   const { cluster, script, secrets, settings, observer } = execution;
   const master = secrets.expand(profile.master);
-  const driverIsHere = profile.deploy_mode !== 'cluster';
+  const driverIsHere = !isInCluster(profile);
   if (!driverIsHere) refuseSecretParams(execution);
   const allHere = isOnThisMachine(master);
   const ownTool = profile.spark_submit && locate(profile.spark_submit, cluster.folder);
