@@ -75,6 +75,105 @@ test('columns get the same types and warnings whether or not their usual spellin
   expect(careful.join()).toMatch(/double.*nullValue/);
 });
 
+test('plain lines give the rows and types that the checks of each row would give', async () => {
+  const usual = {
+    string: ['alpha', '"b, ""c"""', 'é'],
+    int: ['7', '-12'],
+    bigint: ['12345678901', '5'],
+    double: ['1.50', '2'],
+    boolean: ['true', 'FALSE'],
+    date: ['2026-01-31'],
+    timestamp: ['2026-12-30 23:59:59', '2026-01-02'],
+    timestamp_ntz: ['2026-03-08T02:30'],
+    'decimal(6,2)': ['9999.99', '-0.5'],
+    smallint: ['12'],
+    float: ['0.25'],
+  };
+  const odd = [
+    ...['', '""', ' ', 'NA', '"NA"', '-0', '007', '+5', ' 8', '"8"', '12D', '0x1p3', '2147483648', '40000', '1.234'],
+    ...['9223372036854775808', '0.12345678901234567891', '1.5e3', '1e5', '"1,5"', '1.', '.5', '10000.00', 'NaN', '٣'],
+    ...['2024-02-29', '2026-02-29', '1900-02-29', '2000-02-29', '2026-04-31', '0000-01-01', '1582-10-10', '2026/01/31'],
+    ...['2026-01-31 24:00:00', '2026-01-31T10:00', '2026-01-31 10:00:00.123456Z', '2026-01-31 10:00:00.1234567'],
+    ...[
+      'True',
+      'Total',
+      'sum:',
+      'Sumatra',
+      'C0',
+      '"c0"',
+      '5" disk',
+      '"a"b',
+      'a\\"',
+      '"a\\"',
+      'a,b;c',
+      '\ufffd',
+      '\u00a0',
+    ],
+  ];
+  const shuffled = fc.shuffledSubarray(Object.entries(usual), { minLength: Object.keys(usual).length });
+  const ways = [{}, { sep: ';', nullValue: 'NA' }, { exactTypes: true }].flatMap((options) =>
+    [true, false].map((isDeclared) => ({ options, isDeclared })),
+  );
+  const sources = fc.sample(shuffled, { seed: SEED, numRuns: ways.length }).map((columns, at) => {
+    const { options, isDeclared } = ways[at]!;
+    const cells = (row: number): string[] => columns.map(([, values]) => values[row % values.length]!);
+    const line = (row: string[]): string => row.join(options.sep ?? ',');
+    return {
+      options,
+      schema: isDeclared ? columns.map(([type], position) => `c${position} ${type}`).join() : null,
+      first: [columns.map((_, position) => `c${position}`), ...Array.from({ length: 500 }, (_, row) => cells(row))].map(
+        line,
+      ),
+      late: odd.flatMap((value) => columns.map((_, position) => line(cells(0).with(position, value)))),
+    };
+  });
+  const code = `
+    from pathlib import Path
+    from unittest.mock import patch
+    from jobgraph_runtime.readers.csv import reader
+
+    def read(source, lines, scan):
+        Path(args["folder"], "in.csv").write_text("\\n".join(lines), "utf-8")
+        run = new_run(args["folder"], lambda event: None)
+        try:
+            run.settings.set("spark.sql.session.timeZone", "Europe/Lisbon")
+            with patch.object(reader, "scan_lines", scan):
+                df = reader.read_csv(run.node("in"), "in.csv", options=source["options"], schema=source["schema"])
+            return [df.dtypes, *df.select(*(F.col(name).cast("string") for name in df.columns)).collect()]
+        finally:
+            run.cleanup.run_all()
+
+    def compare(source, scan_lines=reader.scan_lines):
+        scans = []
+
+        def watched(*given):
+            scans.append((given[-1].lines, scan_lines(*given)))
+            return scans[-1][1]
+
+        read(source, source["first"], watched)
+        expected = scans[0][0]
+        plain = [line for line in source["late"] if expected.match_all([line])]
+        late = spark.range(1).select(F.explode(F.from_json(F.lit(json.dumps(source["late"])), "array<string>")))
+        lines = source["first"] + plain
+        return {
+            "inPython": plain,
+            "inJava": [line for (line,) in late.filter(F.col("col").rlike(expected.java_regex)).collect()],
+            "quick": read(source, lines, watched),
+            "plainRows": scans[1][1].plain_rows,
+            "careful": read(source, lines, lambda *given: scan_lines(*given[:-1], None)),
+        }
+
+    result = list(map(compare, args["sources"]))
+  `;
+  type Comparison = Record<'inPython' | 'inJava' | 'quick' | 'careful', unknown[]> & { plainRows: number };
+  for (const found of await python<Comparison[]>(code, { args: { folder: scratchFolder(), sources } })) {
+    expect(found.inPython.length).toBeGreaterThan(80);
+    expect(found.inJava).toEqual(found.inPython);
+    expect(found.plainRows).toBe(500 + found.inPython.length);
+    expect(found.quick).toEqual(found.careful);
+  }
+});
+
 test('bytes are bad just where a strict decoder refuses them', async () => {
   const piece = fc.constantFrom('61', 'c3a9', 'efbfbd', 'f09f9880', 'e9', 'c3', 'bf', 'eda080', 'c080');
   const lines = fc.sample(fc.string({ unit: piece, maxLength: 4 }), { seed: SEED, numRuns: 500 });

@@ -44,6 +44,11 @@ class Listing:
     limit: int | None = None
     """How many rows to read at most, from the top."""
 
+    @property
+    def earlier_texts(self) -> set[str]:
+        """The names, in lower case, of the earlier columns that are text, and stay so."""
+        return {column.name.lower() for column in self.earlier_columns or [] if column.dataType == StringType()}
+
     def only(self, uris: Collection[str]) -> Listing:
         """Some of the files, with the partition columns that they have among all."""
         return replace(self, files=sorted(uris), is_narrowed=self.is_narrowed or len(uris) < len(self.files))

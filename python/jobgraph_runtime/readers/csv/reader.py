@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyspark.sql import DataFrame
-from pyspark.sql.types import AtomicType, StringType, StructType
+from pyspark.sql.types import AtomicType, StructType
 
 from ...engine.identifiers import backticked
 from ...engine.node import Node
@@ -16,6 +16,8 @@ from ..text.profiling import TextProfile
 from ..text.type_inference import TextColumn
 from ..text.usual_spellings import profile_long_columns
 from .layout import find_csv_layout
+from .plain_table import expect_plain_table
+from .scan import scan_lines
 from .table import CsvTable
 from .totals import labelled_totals_fault, report_totals
 
@@ -48,7 +50,12 @@ def read_csv(
     if layout is None:
         return context.no_rows(schema)
     files.keep_to_head(sample, infers_types=not declared)
-    table = CsvTable(files, sample, layout, skip_rows, declared.names if declared else [])
+    expected = expect_plain_table(files, sample, layout, declared)
+    scan = scan_lines(files, sample, layout, expected)
+    if expected and (count := scan.plain_rows) is not None:
+        node.run.plan.row_counters[node.id] = lambda: count
+        return expected.with_declared_types(declared) if declared else expected.with_inferred_types()
+    table = CsvTable(files, sample, layout, scan, skip_rows, declared.names if declared else [])
     return with_declared_types(table, declared) if declared else with_inferred_types(table)
 
 
@@ -92,8 +99,7 @@ def with_inferred_types(table: CsvTable) -> DataFrame:
         if malformed:
             raise table.malformed_fault().error(*profile.example(width, *malformed))
         context.run.plan.row_counters[context.node.id] = lambda: profile.row_count
-    typed, earlier = [], table.files.listing.earlier_columns or StructType()
-    texts = {column.name.lower() for column in earlier if column.dataType == StringType()}
+    typed, texts = [], table.files.listing.earlier_texts
     for at, name in enumerate(table.names):
         column = TextColumn(context, profile, at, name, table.values[at], table.separator)
         if column.patterns or name not in table.nameless:

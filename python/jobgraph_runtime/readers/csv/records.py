@@ -12,6 +12,7 @@ from pyspark.sql.types import StringType, StructField, StructType
 from ...engine.identifiers import backticked
 from ...engine.literals import sql_value
 from ...engine.options import Options
+from ..context import ReadContext
 from ..listing import Listing
 from ..text.files import drop_first_rows, file_and_split
 from ..text.profiling import matches_whole
@@ -104,3 +105,8 @@ def has_cells_sql(cells: list[str], texts: list[str]) -> str:
     own = f"array_join(array({', '.join(cells[: len(wanted)])}), char(31), '')"
     padding = sql_value(rf"(?<![^\x1f]){PADDING}++|(?<!{PADDING}){PADDING}++(?![^\x1f])")
     return f"{is_possible} AND lower(regexp_replace({own}, {padding}, '')) = {sql_value(chr(31).join(wanted))}"
+
+
+def value_sql(context: ReadContext, cell: str) -> str:
+    missing = context.options.find("nullValue")
+    return f"nullif({cell}, {sql_value(missing)})" if missing else cell

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass, replace
 
 from pyspark.sql import Column
 from pyspark.sql import functions as F
@@ -11,38 +12,56 @@ from pyspark.sql import functions as F
 from ..listing import file_name
 from ..text.files import TextFiles, TextSample, holds, number_rows
 from .layout import CsvDialect, CsvLayout, quoting_error
+from .plain_table import PlainTable
 
 HEAD_LINES = 30
 """How much is looked at, below `skip_rows`, of a file whose header is not that of the first."""
 
 
-def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout) -> tuple[bool, list[str], list[str]]:
-    """Whether a quoted value holds a line break; the files that start like the sample; and the others."""
+@dataclass
+class LineScan:
+    has_line_breaks: bool
+    """Whether a quoted value holds one."""
+    alike: list[str]
+    """The files that start like the sample."""
+    others: list[str]
+    plain_rows: int | None
+    """How many there are, if all the lines below each header are plain."""
+
+
+def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout, expected: PlainTable | None) -> LineScan:
     if sample.is_all:
-        return layout.has_line_breaks, files.listing.files, []
+        return LineScan(layout.has_line_breaks, files.listing.files, [], expected.sampled_rows if expected else None)
     line, is_start = F.col("value"), F.expr("false" if sample.is_alone else "_split = 0")
     place = F.when(is_start, F.col("place"))
     is_odd, opens = odd_quotes(line, layout.dialect)
-    lines = files.text().withColumn("place", F.monotonically_increasing_id())
-    lines = lines.select("*", is_odd.alias("is_odd"), files.has_bad_bytes(line).alias("is_damaged"))
-    found = lines.filter(F.expr("is_odd OR is_damaged") | is_start).groupBy("_file")
+    is_plain = line.rlike(expected.lines.java_regex) if expected else F.lit(False)
+    lines = files.text().select("*", F.monotonically_increasing_id().alias("place"), (~is_plain).alias("is_unusual"))
+    is_unusual = F.col("is_unusual")
+    lines = lines.select("*", (is_unusual & is_odd).alias("is_odd"))
     measures = (
-        F.max("is_damaged"),
+        F.max(is_unusual & files.has_bad_bytes(line)),
         F.count_if("is_odd"),
         F.max(F.col("is_odd") & opens),
         F.min(F.when(line == F.lit(layout.first_line), place)) == F.min(place),
+        F.count_if(is_unusual),
+        F.count_if(~is_unusual & (line != F.lit(""))),
     )
-    has_line_breaks, is_alike = False, {}
-    for uri, is_damaged, odd_lines, is_opened, starts_alike in found.agg(*measures).collect():
+    has_header = files.context.options.flag("header", True)
+    scan = LineScan(False, [], [], 0 if expected else None)
+    for uri, is_damaged, odd_lines, is_opened, starts_alike, unusual, plain in (
+        lines.groupBy("_file").agg(*measures).collect()
+    ):
         if is_damaged:
             raise files.encoding_error(file_name(uri))
         if is_opened and odd_lines % 2 and files.context.is_strict:
             raise quoting_error(files.context, file_name(uri))
-        has_line_breaks |= bool(is_opened)
-        is_alike[uri] = starts_alike
-    if sample.is_alone or (layout.first_line and not files.context.options.flag("header", True)):
-        return has_line_breaks, files.listing.files, []
-    return has_line_breaks, [uri for uri in is_alike if is_alike[uri]], [uri for uri in is_alike if not is_alike[uri]]
+        scan.has_line_breaks |= bool(is_opened)
+        is_alike = starts_alike or sample.is_alone or (layout.first_line and not has_header)
+        (scan.alike if is_alike else scan.others).append(uri)
+        is_all_plain = is_alike and unusual == has_header
+        scan.plain_rows = scan.plain_rows + plain if is_all_plain and scan.plain_rows is not None else None
+    return scan if scan.others else replace(scan, alike=files.listing.files)
 
 
 def odd_quotes(line: Column, dialect: CsvDialect) -> tuple[Column, Column]:

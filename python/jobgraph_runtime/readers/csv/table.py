@@ -8,28 +8,32 @@ from functools import reduce
 from pyspark.sql import DataFrame
 
 from ...engine.errors import JobError
-from ...engine.literals import sql_value
 from ..listing import file_name
 from ..row_guard import RowFault
 from ..text.files import TextFiles, TextSample
 from .layout import CsvLayout, csv_column_names, find_csv_layout, quoting_error
-from .records import read_records
-from .scan import sample_each, scan_lines
+from .records import read_records, value_sql
+from .scan import LineScan, sample_each
 from .totals import without_totals
 
 
 class CsvTable:
     def __init__(
-        self, files: TextFiles, sample: TextSample, layout: CsvLayout, skip_rows: int, declared: list[str]
+        self,
+        files: TextFiles,
+        sample: TextSample,
+        layout: CsvLayout,
+        scan: LineScan,
+        skip_rows: int,
+        declared: list[str],
     ) -> None:
         self.files = files
         self.context = context = files.context
         self.sample = sample
         self.layout = layout
         context.run.plan.explainers.append(self.explain_quotes)
-        has_line_breaks, alike, others = scan_lines(files, sample, layout)
-        groups = [(layout, alike)]
-        for uri, head in sample_each(files, others, skip_rows).items():
+        has_line_breaks, groups = scan.has_line_breaks, [(layout, list(scan.alike))]
+        for uri, head in sample_each(files, scan.others, skip_rows).items():
             if own := find_csv_layout(context, head, skip_rows, declared):
                 has_line_breaks |= own.has_line_breaks
                 if not any(own == known for known, _ in groups):
@@ -41,8 +45,7 @@ class CsvTable:
         self.names = self.match_names(groups, declared)
         self.nameless: set[str] = set()
         self.cells = [f"_cell{position}" for position in range(len(self.names))]
-        missing = context.options.find("nullValue")
-        self.values = [f"nullif({cell}, {sql_value(missing)})" if missing else cell for cell in self.cells]
+        self.values = [value_sql(context, cell) for cell in self.cells]
         """SQL over `rows` for each of `names`."""
         multi_line = self.needs_multi_line(has_line_breaks)
         parts = [self.read_group(own, uris, multi_line) for own, uris in groups]

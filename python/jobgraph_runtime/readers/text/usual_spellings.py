@@ -13,8 +13,12 @@ from .profiling import WORD_START, PatternStats, TextProfile, matches_whole
 
 COLUMNS_IN_A_REGEX = 25
 """Java's regexes recurse, and one unusual value has all of its regex's columns classified."""
-INT = r"-?(?:0|[1-9]\d{0,8})"
-DAY = r"\d{4}-(?:(?:0[1-9]|1[0-2])-(?:[01][1-9]|10|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
+WHOLE = r"-?(?:[1-9]\d{0,8}|0)"
+LEAP_YEAR = r"\d\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00"
+DAY = (
+    r"(?:\d\d\d\d-(?:(?:0[1-9]|1[0-2])-(?:1\d|0[1-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
+    rf"|(?:{LEAP_YEAR})-02-29)"
+)
 TIME = r"[ T](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?Z?)?"
 
 
@@ -22,11 +26,17 @@ TIME = r"[ T](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?Z?)?"
 class Spelling:
     """Values among which one of the first pattern decides a column's type, whatever the rest are and how many."""
 
+    type: str
     regex: str
     patterns: tuple[str, ...]
     witness: str = ""
     """Finds a value that decides it."""
     has_time: bool = False
+
+    @property
+    def stats(self) -> dict[str, PatternStats]:
+        """A profile that leads to its type."""
+        return {self.patterns[0]: PatternStats(1, 1, 0, 0, True, self.has_time, False)}
 
     def fits(self, values: list[str]) -> bool:
         is_shown = any(re.search(self.witness, value) for value in values)
@@ -43,17 +53,14 @@ class Spelling:
         )
 
 
-NUMBERS = (
-    Spelling(INT, ("int",)),
-    Spelling(r"-?(?:0|[1-9]\d{0,17})", ("bigint", "int"), r"\d{10}"),
-    Spelling(rf"(?![^\x1f]{{16}}){INT}(?:\.\d+)?", (".", ".?", "int"), r"\.(\d\d?|\d{4,})$"),
-    Spelling("(?i:true|false)", ("boolean",)),
-)
-WITHOUT_FORMATS = (
-    Spelling(rf"{WORD_START}[^\x1f]*", ("text",)),
-    Spelling(DAY, ("year first",)),
-    Spelling(f"{DAY}(?:{TIME})?", ("year first",), ":", has_time=True),
-)
+INT = Spelling("int", WHOLE, ("int",))
+BIGINT = Spelling("bigint", r"-?(?:[1-9]\d{0,17}|0)", ("bigint", "int"), r"\d{10}")
+DOUBLE = Spelling("double", rf"(?![-.\d]{{16}}){WHOLE}(?:\.\d+)?", (".", ".?", "int"), r"\.(\d\d?|\d{4,})$")
+BOOLEAN = Spelling("boolean", "(?i:true|false)", ("boolean",))
+DATE = Spelling("date", DAY, ("year first",))
+TIMESTAMP = Spelling("timestamp", f"{DAY}(?:{TIME})?", ("year first",), ":", has_time=True)
+NUMBERS = (INT, BIGINT, DOUBLE, BOOLEAN)
+WITHOUT_FORMATS = (Spelling("string", rf"{WORD_START}[^\x1f]*", ("text",)), DATE, TIMESTAMP)
 """The options dateFormat and timestampFormat could give these other patterns."""
 
 
@@ -72,7 +79,7 @@ def profile_long_columns(context: ReadContext, rows: DataFrame, columns: list[st
     profile.measure(rows.selectExpr("*", *flags), dict(enumerate(unusual)))
     surprising = {at: columns[at] for at, spelling in usual.items() if not spelling.covers(profile.columns[at])}
     for at, spelling in usual.items():
-        profile.columns[at] = {spelling.patterns[0]: PatternStats(1, 1, 0, 0, True, spelling.has_time, False)}
+        profile.columns[at] = spelling.stats
     return profile.measure(rows, surprising)
 
 
