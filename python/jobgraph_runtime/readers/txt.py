@@ -24,6 +24,6 @@ def read_txt(
     context = ReadContext(node, path, Options(options), file_column)
     files = TextFiles(list_files(context, "txt", listing))
     files.refuse_bad_bytes()
-    lines = drop_first_rows(files.text(whole_files=context.options.flag("wholetext")), skip_rows)
+    lines = drop_first_rows(files.text(whole_files=context.options.flag("wholetext"), splits=skip_rows > 0), skip_rows)
     lines = lines.selectExpr("*", *context.file_items(lines.columns, "_file"))
     return context.conform(lines.drop("_file", "_split"), schema)

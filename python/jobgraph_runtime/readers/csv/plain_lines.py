@@ -27,22 +27,24 @@ def may_be_plain(layout: CsvLayout) -> bool:
 
 
 class PlainLines:
-    def __init__(self, layout: CsvLayout, columns: list[PlainColumn], missing: str | None) -> None:
-        """`missing` is the text that stands for NULL."""
+    def __init__(self, layout: CsvLayout, columns: list[PlainColumn], missing: str | None, *, quotes_all: bool) -> None:
+        """`missing` is the text that stands for NULL. Text may be quoted, and with `quotes_all` any value."""
         self.separator = layout.dialect.separator
         self.start = usual_start(self.separator, layout.header[0])
-        self.cells = [cell_regex(column, self.separator, missing) for column in columns]
+        self.cells = [cell_spellings(column, self.separator, missing, quotes_all=quotes_all) for column in columns]
+
+    def cell_regexes(self, last_end: str) -> list[str]:
+        ends = [re.escape(self.separator)] * (len(self.cells) - 1) + [last_end]
+        return ["|".join(spelling + end for spelling in cell) for cell, end in zip(self.cells, ends)]
 
     @property
     def java_regex(self) -> str:
         """It also matches an empty line, which Spark skips."""
-        ends = [re.escape(self.separator)] * (len(self.cells) - 1) + [r"\z"]
-        return rf"^(?:{self.start}{''.join(f'(?>{cell}{end})' for cell, end in zip(self.cells, ends))}|\z)"
+        return "^(?:" + self.start + "".join(f"(?>{cell})" for cell in self.cell_regexes(r"\z")) + r"|\z)"
 
     def match_all(self, lines: list[str]) -> bool:
         """As `java_regex` would, whose atomic groups Python has only from 3.11."""
-        start = re.compile(self.start, re.ASCII)
-        cells = [re.compile(cell + re.escape(self.separator), re.ASCII) for cell in self.cells]
+        start, *cells = (re.compile(regex, re.ASCII) for regex in (self.start, *self.cell_regexes(r"\Z")))
 
         def is_plain(line: str) -> bool:
             at = 0
@@ -50,9 +52,9 @@ class PlainLines:
                 if not (found := cell.match(line, at)):
                     return False
                 at = found.end()
-            return at == len(line) and bool(start.match(line))
+            return bool(start.match(line))
 
-        return all(is_plain(line + self.separator) for line in lines)
+        return all(map(is_plain, lines))
 
 
 def usual_start(separator: str, first_name: str) -> str:
@@ -65,9 +67,8 @@ def usual_start(separator: str, first_name: str) -> str:
     return f'(?="{unusual}|{unusual})'
 
 
-def cell_regex(column: PlainColumn, separator: str, missing: str | None) -> str:
+def cell_spellings(column: PlainColumn, separator: str, missing: str | None, *, quotes_all: bool) -> list[str]:
     if column.regex is None:
-        return rf'(?:[^{separator}"\ufffd]*|{QUOTED_TEXT})'
-    is_bare = missing and not {separator, '"'} & set(missing)
-    value = f"{column.regex}|{re.escape(missing or '')}" if is_bare else column.regex
-    return f'(?:{value}||"(?:{value}|)")'
+        return [rf'[^{separator}"\ufffd]*', QUOTED_TEXT]
+    bare = [column.regex, ""] + ([re.escape(missing)] if missing and not {separator, '"'} & set(missing) else [])
+    return bare + [f'"{spelling}"' for spelling in bare if quotes_all]

@@ -9,7 +9,7 @@ from pyspark.sql.types import BooleanType, DoubleType, IntegerType, LongType, St
 
 from ...engine.identifiers import backticked
 from ...engine.options import Options
-from ..text.files import TextFiles, TextSample
+from ..text.files import TextFiles, TextSample, place_items
 from ..text.profiling import TextProfile
 from ..text.times import parse_times_sql
 from ..text.type_inference import TextColumn
@@ -48,7 +48,8 @@ def expect_plain_table(
     )
     if columns is None:
         return None
-    expected = PlainLines(layout, [columns.get(at, PlainColumn()) for at in range(layout.width)], missing)
+    every = [columns.get(at, PlainColumn()) for at in range(layout.width)]
+    expected = PlainLines(layout, every, missing, quotes_all=any('"' in line for line in lines))
     # The scan counts on the header being the one line that is not plain.
     if not expected.match_all(lines) or (has_header and expected.match_all([layout.first_line or ""])):
         return None
@@ -113,12 +114,11 @@ class PlainTable:
         fixed = {"sep": self.layout.dialect.separator, "escape": '"', "header": has_header, "mode": "FAILFAST"}
         rows = listing.load("csv", Options(fixed).over(options), StructType(list(map(StructField, names, types))))
         partitions, folded = rows.columns[len(cells) :], [name.lower() for name in self.names]
-        rows = rows.selectExpr("*", f"{listing.file_sql} AS _file").toDF(*cells, *partitions, "_file")
-        return rows, [name for name in partitions if name.lower() not in folded]
+        return rows.toDF(*cells, *partitions), [name for name in partitions if name.lower() not in folded]
 
     def with_declared_types(self, declared: StructType) -> DataFrame:
         named = [f"{self.typed(at, name)} AS {backticked(name)}" for at, name in zip(self.columns, declared.names)]
-        return self.rows.selectExpr(*named, *self.context.file_items(declared.names, "_file"))
+        return self.rows.selectExpr(*named, *self.context.file_items(declared.names))
 
     def with_inferred_types(self) -> DataFrame:
         context, typed = self.context, {at: self.typed(at, self.names[at]) for at in self.columns}
@@ -131,15 +131,16 @@ class PlainTable:
                 is_text = not infers or name.lower() in self.files.listing.earlier_texts
                 typed[at] = column.value if is_text else column.inferred()
         named = [f"{typed[at]} AS {backticked(self.names[at])}" for at in sorted(typed)]
-        file = context.file_items([*self.names, *self.partitions], "_file")
+        file = context.file_items([*self.names, *self.partitions])
         return self.rows.selectExpr(*named, *map(backticked, self.partitions), *file)
 
     def profile(self, positions: list[int]) -> TextProfile:
         values, infers = [self.values[at] for at in positions], self.context.options.flag("inferSchema", True)
+        rows = self.rows.selectExpr("*", *place_items(self.files.listing, splits=False))
         if values and infers and not self.sample.is_all and not self.files.is_head:
-            profile = profile_long_columns(self.context, self.rows, values)
+            profile = profile_long_columns(self.context, rows, values)
         else:
-            rows = self.rows.coalesce(1) if self.sample.is_all else self.rows
+            rows = rows.coalesce(1) if self.sample.is_all else rows
             profile = TextProfile(self.context, rows, values, classify=infers).measure()
         if any(column.type == DOUBLE.type for column in self.columns.values()):
             profile.columns[len(values)] = DOUBLE.stats  # It shows the others the decimal mark.

@@ -14,7 +14,7 @@ from ...engine.literals import sql_value
 from ...engine.options import Options
 from ..context import ReadContext
 from ..listing import Listing
-from ..text.files import drop_first_rows, file_and_split
+from ..text.files import drop_first_rows, place_items
 from ..text.profiling import matches_whole
 from .layout import CsvLayout
 from .totals import totals_sql
@@ -51,7 +51,9 @@ def read_records(listing: Listing, layout: CsvLayout, *, multi_line: bool) -> tu
     schema = StructType([StructField(name, StringType()) for name in [*(names or cells), "_malformed"]])
     rows = listing.load("csv", Options(fixed).over(options), schema)
     partitions = rows.columns[len(schema) :]
-    rows = rows.selectExpr("*", *file_and_split(listing)).toDF(*cells, "_malformed", *partitions, "_file", "_split")
+    rows = rows.selectExpr("*", *place_items(listing, splits=True)).toDF(
+        *cells, "_malformed", *partitions, "_file", "_split"
+    )
     if multi_line:  # In this mode Spark keeps the byte order mark, and the CR of mixed line ends.
         rows = rows.withColumn(cells[0], F.regexp_replace(cells[0], '^\ufeff(?:"(.*)"$)?', "$1"))
         rows = rows.withColumn(cells[-1], F.nullif(F.regexp_replace(cells[-1], r"\r\z", ""), F.lit("")))

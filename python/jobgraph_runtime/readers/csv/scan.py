@@ -36,7 +36,9 @@ def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout, expected
     place = F.when(is_start, F.col("place"))
     is_odd, opens = odd_quotes(line, layout.dialect)
     is_plain = line.rlike(expected.lines.java_regex) if expected else F.lit(False)
-    lines = files.text().select("*", F.monotonically_increasing_id().alias("place"), (~is_plain).alias("is_unusual"))
+    lines = files.text(splits=not sample.is_alone).select(
+        "*", F.monotonically_increasing_id().alias("place"), (~is_plain).alias("is_unusual")
+    )
     is_unusual = F.col("is_unusual")
     lines = lines.select("*", (is_unusual & is_odd).alias("is_odd"))
     measures = (
@@ -81,7 +83,7 @@ def sample_each(files: TextFiles, uris: list[str], skip_rows: int) -> dict[str, 
     if not uris:
         return {}
     count, heads = skip_rows + HEAD_LINES, defaultdict(list)
-    first_lines = number_rows(files.only(uris).text().filter("_split = 0")).filter(f"_row <= {count:d}")
+    first_lines = number_rows(files.only(uris).text(splits=True).filter("_split = 0")).filter(f"_row <= {count:d}")
     for uri, _, line in sorted(first_lines.select("_file", "_row", "value").collect()):
         heads[uri].append(line + (files.context.options.find("lineSep") or "\n"))
     return {uri: TextSample(file_name(uri), "".join(lines), len(lines) < count, False) for uri, lines in heads.items()}

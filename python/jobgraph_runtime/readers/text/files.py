@@ -72,14 +72,14 @@ class TextFiles:
         given = self.context.options.without("encoding", "charset", "wholetext", "lineSep")
         return replace(self.listing, limit=self.line_limit).load("text", Options(options).over(given))
 
-    def text(self, *, whole_files: bool = False) -> DataFrame:
-        """A row for each line or file: `value`, any partition columns, `_file` and `_split`."""
+    def text(self, *, whole_files: bool = False, splits: bool = False) -> DataFrame:
+        """A row for each line or file: `value`, any partition columns, `_file`, and with `splits` also `_split`."""
         line_end = self.context.options.find("lineSep")
         rows = self.undecoded(wholetext=whole_files or self.is_wide, lineSep=None if self.is_wide else line_end)
         value = F.col("value") if self.is_utf8 else F.decode(F.col("value").cast("binary"), self.encoding)
         if whole_files or self.is_wide:
             value = F.when(value.startswith("\ufeff"), F.substring(value, 2, 2**31 - 1)).otherwise(value)
-        rows = rows.selectExpr("*", *file_and_split(self.listing)).withColumn("value", value)
+        rows = rows.selectExpr("*", *place_items(self.listing, splits=splits)).withColumn("value", value)
         if self.is_wide and not whole_files:
             lines = F.split(F.regexp_replace("value", r"\r?\n\z", ""), r"\r?\n")
             return rows.withColumn("value", F.explode(lines))
@@ -143,8 +143,9 @@ def holds(text: Column, character: str) -> Column:
     return F.size(F.split(text, re.escape(character), 2)) > 1
 
 
-def file_and_split(listing: Listing) -> list[str]:
-    return [f"{listing.file_sql} AS _file", "_metadata.file_block_start AS _split"]
+def place_items(listing: Listing, *, splits: bool) -> list[str]:
+    """Once a column of `_metadata` has been named and goes unused, Spark copies all of them into every row."""
+    return [f"{listing.file_sql} AS _file", *["_metadata.file_block_start AS _split"] * splits]
 
 
 def number_rows(rows: DataFrame) -> DataFrame:
