@@ -92,12 +92,15 @@ class Listing:
         return df if self.limit is None else df.coalesce(1).limit(self.limit)
 
     @property
+    def is_one_file(self) -> bool:
+        """A folder or a pattern may have gained a file by the time that it is read."""
+        is_fixed = fixed_part(self.pattern) == self.pattern and len(self.files) == 1
+        return is_fixed and depth_of(self.files[0]) == depth_of(self.pattern)
+
+    @property
     def file_sql(self) -> str:
         """The URI of a row's file. Spark's own column costs a copy of each row, too much for a message's sake."""
-        # A folder or a pattern may have gained a file by the time that it is read.
-        is_fixed = fixed_part(self.pattern) == self.pattern and len(self.files) == 1
-        is_known = is_fixed and depth_of(self.files[0]) == depth_of(self.pattern) and not self.context.file_column
-        return sql_value(self.files[0]) if is_known else "_metadata.file_path"
+        return sql_value(self.files[0]) if self.is_one_file and not self.context.file_column else "_metadata.file_path"
 
     def schema_of(self, uri: str, format: str, options: Options) -> StructType:
         """The columns that one file holds."""

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { ENGINES, python, scratchFolder } from '../../support/spark';
 import { describeReading, latin1, manyLines, readSources, utf16 } from './reading';
 
 // prettier-ignore
@@ -35,6 +36,17 @@ describeReading('The ways in which people save a CSV file', 'csv', {
   'no header': { text: '1,5;x\n2,25;y\n', options: { header: false }, columns: '_c0 double, _c1 string', rows: [[1.5, 'x'], [2.25, 'y']] },
   'only a header': { text: 'id;name\n', columns: 'id string, name string', rows: [] },
   'an empty file': { text: '', columns: '', rows: [], warning: /is empty.*schema/, connect: true },
+  'an empty quoted value in a column that is left out': {
+    text: 'id,middle,qty,suffix,price\n1,"",5,", Jr.",70\n2,"",6,"Sr.",80\n',
+    schema: 'qty INT, suffix STRING, price INT',
+    rows: [[5, ', Jr.', 70], [6, 'Sr.', 80]],
+  },
+  'a column that Spark has a use for': { text: 'id,_corrupt_record,name\n1,,Ann\n', rows: [[1, null, 'Ann']] },
+  'partition folders of any name': {
+    files: { 'place=a/is_odd=1/a.csv': 'id\n1\n', 'place=b/is_odd=0/a.csv': 'id\n2\n' },
+    rows: [[1, 'a', 1], [2, 'b', 0]],
+    connect: true,
+  },
   'partition folders keep their zeros': {
     files: { 'zip=00123/day=1/a.csv': 'id\n1\n', 'zip=45000/day=2/a.csv': 'id\n2\n' },
     columns: 'id int, zip string, day int',
@@ -112,6 +124,19 @@ describeReading('A CSV file that is longer than the sample, and split', 'csv', {
   'late bytes of another encoding': { text: latin1(`${LONG}600,pão\n`), error: /in\.csv is not text in UTF-8/, connect: true },
   'skip_rows leaves out only the top': { text: `Title\n${LONG}`, skip_rows: 1, columns: 'id int, name string', count: 600 },
 }, { 'spark.sql.files.maxPartitionBytes': '3000' });
+
+it.each(ENGINES)('reads no file that comes after its lines were checked, on %s Spark', async (on) => {
+  const code = `
+    from pathlib import Path
+    from jobgraph_runtime import read_csv
+
+    rows = read_csv(new_run(args).node("in"), "data", schema="name STRING, n INT")
+    Path(args, "data/late.csv").write_text("name,n\\nTotal,3\\n")
+    result = sorted(row.n for row in rows.collect())
+  `;
+  const folder = scratchFolder({ 'data/a.csv': 'name,n\na,1\n', 'data/b.csv': 'name,n\nb,2\n' });
+  expect(await python(code, { on, args: folder })).toEqual([1, 2]);
+});
 
 it('reads back any text that was saved by the rules of CSV', async () => {
   const cell = fc.string({ unit: fc.constantFrom(...'a é,;\t|"\'\\#\n'), maxLength: 6 }).map((text) => `x${text}`);

@@ -12,6 +12,7 @@ SEPARATORS = ",;\t|"
 MOST_COLUMNS = 1000
 """Java's regexes recurse for each."""
 QUOTED_TEXT = r'"[^"\ufffd]*(?:""[^"\ufffd]*){0,50}"'
+"""They also recurse for each inner quote."""
 
 
 def may_be_plain(layout: CsvLayout) -> bool:
@@ -69,6 +70,7 @@ def usual_start(separator: str, first_name: str) -> str:
 
 def cell_spellings(column: PlainColumn, separator: str, missing: str | None, *, quotes_all: bool) -> list[str]:
     if column.regex is None:
-        return [rf'[^{separator}"\ufffd]*', QUOTED_TEXT]
+        # Where Spark skips an unused "", it takes a later quote that a separator follows for the end of that.
+        return [rf'[^{separator}"\ufffd]*', f'(?!"[{separator}]){QUOTED_TEXT}']
     bare = [column.regex, ""] + ([re.escape(missing)] if missing and not {separator, '"'} & set(missing) else [])
     return bare + [f'"{spelling}"' for spelling in bare if quotes_all]

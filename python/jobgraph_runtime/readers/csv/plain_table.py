@@ -10,14 +10,14 @@ from pyspark.sql.types import BooleanType, DoubleType, IntegerType, LongType, St
 from ...engine.identifiers import backticked
 from ...engine.options import Options
 from ..text.files import TextFiles, TextSample, place_items
-from ..text.profiling import TextProfile
 from ..text.times import parse_times_sql
 from ..text.type_inference import TextColumn
-from ..text.usual_spellings import DOUBLE, profile_long_columns
+from ..text.usual_spellings import DOUBLE
+from .inference import inferred_sql, profile_cells
 from .layout import CsvLayout, csv_column_names
 from .plain_columns import PlainColumn, declared_column, inferred_column
 from .plain_lines import PlainLines, may_be_plain
-from .records import names_for_spark, value_sql
+from .records import fixed_options, names_for_spark, value_sql
 
 HARMLESS_OPTIONS = (
     *("sep", "delimiter", "quote", "escape", "header", "encoding", "charset", "nullValue", "mode"),
@@ -102,16 +102,19 @@ class PlainTable:
         self.sampled_rows = sampled_rows
         self.names = csv_column_names(layout.header)
         self.values = [value_sql(self.context, f"_cell{at}") for at in range(layout.width)]
-        # Spark lists the files now, before the scan, and so reads none that came too late for it.
         self.rows, self.partitions = self.load()
 
     def load(self) -> tuple[DataFrame, list[str]]:
+        """Comes before the scan, so that the rows are of no file that arrived too late for that."""
         listing, options = self.files.listing, self.context.options.without("delimiter", "nullValue")
+        # Spark Connect lists a folder again for each query, and a whole sample stands in for the scan.
+        if (self.context.run.on_connect or self.sample.is_all) and not listing.is_one_file:
+            listing = listing.named(listing.files)
         cells, has_header = [f"_cell{at}" for at in range(self.layout.width)], options.flag("header", True)
         names = (has_header and names_for_spark(listing, self.layout, options)) or cells
         typed = {} if self.context.options.find("nullValue") else self.columns
         types = [PARSED_BY_SPARK.get(typed.get(at, PlainColumn()).type, StringType()) for at in range(len(cells))]
-        fixed = {"sep": self.layout.dialect.separator, "escape": '"', "header": has_header, "mode": "FAILFAST"}
+        fixed = {**fixed_options(self.layout.dialect), "header": has_header, "mode": "FAILFAST"}
         rows = listing.load("csv", Options(fixed).over(options), StructType(list(map(StructField, names, types))))
         partitions, folded = rows.columns[len(cells) :], [name.lower() for name in self.names]
         return rows.toDF(*cells, *partitions), [name for name in partitions if name.lower() not in folded]
@@ -123,28 +126,18 @@ class PlainTable:
     def with_inferred_types(self) -> DataFrame:
         context, typed = self.context, {at: self.typed(at, self.names[at]) for at in self.columns}
         unsettled = [at for at in range(self.layout.width) if at not in typed]
-        infers, profile = context.options.flag("inferSchema", True), self.profile(unsettled)
+        rows = self.rows.selectExpr("*", *place_items(self.files.listing, splits=False))
+        profile = profile_cells(self.files, self.sample, rows, [self.values[at] for at in unsettled])
+        if any(column.type == DOUBLE.type for column in self.columns.values()):
+            profile.columns[len(unsettled)] = DOUBLE.stats  # It shows the others the decimal mark.
         for position, at in enumerate(unsettled):
-            name = self.names[at]
-            column = TextColumn(context, profile, position, name, self.values[at], self.layout.dialect.separator)
+            name, separator = self.names[at], self.layout.dialect.separator
+            column = TextColumn(context, profile, position, name, self.values[at], separator)
             if column.patterns or self.layout.header[at].strip() or not context.options.flag("header", True):
-                is_text = not infers or name.lower() in self.files.listing.earlier_texts
-                typed[at] = column.value if is_text else column.inferred()
+                typed[at] = inferred_sql(self.files, column)
         named = [f"{typed[at]} AS {backticked(self.names[at])}" for at in sorted(typed)]
         file = context.file_items([*self.names, *self.partitions])
         return self.rows.selectExpr(*named, *map(backticked, self.partitions), *file)
-
-    def profile(self, positions: list[int]) -> TextProfile:
-        values, infers = [self.values[at] for at in positions], self.context.options.flag("inferSchema", True)
-        rows = self.rows.selectExpr("*", *place_items(self.files.listing, splits=False))
-        if values and infers and not self.sample.is_all and not self.files.is_head:
-            profile = profile_long_columns(self.context, rows, values)
-        else:
-            rows = rows.coalesce(1) if self.sample.is_all else rows
-            profile = TextProfile(self.context, rows, values, classify=infers).measure()
-        if any(column.type == DOUBLE.type for column in self.columns.values()):
-            profile.columns[len(values)] = DOUBLE.stats  # It shows the others the decimal mark.
-        return profile
 
     def typed(self, at: int, name: str) -> str:
         type = self.columns[at].type

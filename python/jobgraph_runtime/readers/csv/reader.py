@@ -12,9 +12,8 @@ from ..context import ReadContext
 from ..listing import Listing, list_files
 from ..text.declared_types import read_declared
 from ..text.files import TextFiles
-from ..text.profiling import TextProfile
 from ..text.type_inference import TextColumn
-from ..text.usual_spellings import profile_long_columns
+from .inference import inferred_sql, profile_cells
 from .layout import find_csv_layout
 from .plain_table import expect_plain_table
 from .scan import scan_lines
@@ -84,27 +83,19 @@ def with_declared_types(table: CsvTable, declared: StructType) -> DataFrame:
 def with_inferred_types(table: CsvTable) -> DataFrame:
     """One pass checks every row and finds the types."""
     context, width = table.context, len(table.values)
-    infers = context.options.flag("inferSchema", True)
-    rows = table.rows.coalesce(1) if table.sample.is_all else table.rows  # Saves the shuffle.
     may_be_totals = "coalesce(_totals, _doubtful)" if context.options.find("skipTotals") is None else "string(NULL)"
-    values = [*table.values, "_malformed", may_be_totals]
-    if infers and not table.sample.is_all and not table.files.is_head:
-        profile = profile_long_columns(context, rows, values)
-    else:
-        profile = TextProfile(context, rows, values, classify=infers).measure()
+    profile = profile_cells(table.files, table.sample, table.rows, [*table.values, "_malformed", may_be_totals])
     malformed, totals = (profile.columns.pop(at) for at in (width, width + 1))
     if totals:
-        report_totals(context, rows, table.cells)
+        report_totals(context, profile.rows, table.cells)
     if context.is_strict:
         if malformed:
             raise table.malformed_fault().error(*profile.example(width, *malformed))
         context.run.plan.row_counters[context.node.id] = lambda: profile.row_count
-    typed, texts = [], table.files.listing.earlier_texts
+    typed = []
     for at, name in enumerate(table.names):
         column = TextColumn(context, profile, at, name, table.values[at], table.separator)
         if column.patterns or name not in table.nameless:
-            typed.append(
-                f"{column.inferred() if infers and name.lower() not in texts else column.value} AS {backticked(name)}"
-            )
+            typed.append(f"{inferred_sql(table.files, column)} AS {backticked(name)}")
     file = context.file_items([*table.names, *table.partitions], "_file")
     return table.rows.selectExpr(*typed, *map(backticked, table.partitions), *file)

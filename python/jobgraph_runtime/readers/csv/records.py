@@ -16,7 +16,7 @@ from ..context import ReadContext
 from ..listing import Listing
 from ..text.files import drop_first_rows, place_items
 from ..text.profiling import matches_whole
-from .layout import CsvLayout
+from .layout import CsvDialect, CsvLayout
 from .totals import totals_sql
 
 LONGEST_METHOD = "spark.sql.codegen.hugeMethodLimit"
@@ -39,15 +39,7 @@ def read_records(listing: Listing, layout: CsvLayout, *, multi_line: bool) -> tu
     }
     options = context.options.without("delimiter", "nullValue").over(found)
     names = names_for_spark(listing, layout, options) if has_header else None
-    fixed = {
-        "sep": dialect.separator.replace("\\", "\\\\"),
-        "escape": dialect.escape,
-        "header": names is not None,
-        "multiLine": multi_line,
-        "mode": "PERMISSIVE",
-        "columnNameOfCorruptRecord": "_malformed",
-        "enforceSchema": True,
-    }
+    fixed = {**fixed_options(dialect), "header": names is not None, "multiLine": multi_line, "mode": "PERMISSIVE"}
     schema = StructType([StructField(name, StringType()) for name in [*(names or cells), "_malformed"]])
     rows = listing.load("csv", Options(fixed).over(options), schema)
     partitions = rows.columns[len(schema) :]
@@ -75,6 +67,15 @@ def read_records(listing: Listing, layout: CsvLayout, *, multi_line: bool) -> tu
     kept = [*cells[: len(layout.header)], *map(backticked, partitions), "_file", "_split"]
     malformed = f"coalesce({', '.join(['_malformed', *extra])}) AS _malformed"
     return rows.selectExpr(*kept, malformed, *totals_sql(cells, dialect.separator)), partitions
+
+
+def fixed_options(dialect: CsvDialect) -> dict[str, object]:
+    return {
+        "sep": dialect.separator.replace("\\", "\\\\"),
+        "escape": dialect.escape,
+        "columnNameOfCorruptRecord": "_malformed",
+        "enforceSchema": True,
+    }
 
 
 def names_for_spark(listing: Listing, layout: CsvLayout, options: Options) -> list[str] | None:

@@ -33,14 +33,13 @@ def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout, expected
     if sample.is_all:
         return LineScan(layout.has_line_breaks, files.listing.files, [], expected.sampled_rows if expected else None)
     line, is_start = F.col("value"), F.expr("false" if sample.is_alone else "_split = 0")
-    place = F.when(is_start, F.col("place"))
     is_odd, opens = odd_quotes(line, layout.dialect)
     is_plain = line.rlike(expected.lines.java_regex) if expected else F.lit(False)
     lines = files.text(splits=not sample.is_alone).select(
-        "*", F.monotonically_increasing_id().alias("place"), (~is_plain).alias("is_unusual")
+        line, "_file", F.when(is_start, F.monotonically_increasing_id()).alias("place"), (~is_plain).alias("is_unusual")
     )
-    is_unusual = F.col("is_unusual")
-    lines = lines.select("*", (is_unusual & is_odd).alias("is_odd"))
+    place, is_unusual = F.col("place"), F.col("is_unusual")
+    lines = lines.withColumn("is_odd", is_unusual & is_odd)
     measures = (
         F.max(is_unusual & files.has_bad_bytes(line)),
         F.count_if("is_odd"),
@@ -50,10 +49,10 @@ def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout, expected
         F.count_if(~is_unusual & (line != F.lit(""))),
     )
     has_header = files.context.options.flag("header", True)
-    scan = LineScan(False, [], [], 0 if expected else None)
-    for uri, is_damaged, odd_lines, is_opened, starts_alike, unusual, plain in (
-        lines.groupBy("_file").agg(*measures).collect()
-    ):
+    found = lines.groupBy("_file").agg(*measures).collect()
+    has_grown = len(found) > len(files.listing.files)
+    scan = LineScan(False, [], [], 0 if expected and not has_grown else None)
+    for uri, is_damaged, odd_lines, is_opened, starts_alike, unusual, plain in found:
         if is_damaged:
             raise files.encoding_error(file_name(uri))
         if is_opened and odd_lines % 2 and files.context.is_strict:
