@@ -109,6 +109,7 @@ export const runEvent = z.discriminatedUnion('type', [
     /** Why the run was skipped. */
     reason: z.string().nullish(),
     error: runError.nullish(),
+    partlyWritten: z.string().optional(),
   }),
 ]);
 

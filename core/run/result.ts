@@ -36,6 +36,8 @@ export const runResult = z.object({
   warnings: eventsOf('warning'),
   debug: eventsOf('debug'),
   written: eventsOf('written'),
+  /** The node whose commit failed where that may have left some of its rows. */
+  partlyWritten: z.string().optional(),
   maintained: eventsOf('maintained').optional(),
   batches: eventsOf('batch').default([]),
   /** The latest for each source and destination. */
@@ -101,7 +103,8 @@ export function withUpdate<Result extends RunResult>(result: Result, update: Run
       return { ...result, maintained: [...(result.maintained ?? []), update] };
     case 'finished': {
       const error = update.error ? { ...update.error, kind: 'job' } : null;
-      return { ...result, status: update.status, seconds: update.seconds, reason: update.reason ?? null, error };
+      const { status, seconds, reason, partlyWritten } = update;
+      return { ...result, status, seconds, reason: reason ?? null, error, ...(partlyWritten && { partlyWritten }) };
     }
     default:
       return result;

@@ -130,6 +130,7 @@ class PipelineRun {
       elapsed: 0,
       inDoubt: true,
       attempts,
+      partlyWritten: undefined,
       maintained: undefined,
       subject,
       fingerprint,

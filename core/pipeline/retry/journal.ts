@@ -7,9 +7,11 @@ import { isInDoubt } from './write-once';
 export function entriesOf(step: StepRecord, outputs: readonly StepOutput[]): JournalEntry[] {
   const { id, layer = '', commitTag = '' } = step;
   return outputs.flatMap((output) => {
-    const certain = step.written.some(({ node }) => node === (output.node || id));
+    const writer = output.node || id;
+    const certain = step.written.some(({ node }) => node === writer);
     // A notebook reports its commits only as it ends.
-    const isPossible = isInDoubt(step) || (output.undoable && step.sparkVersion !== null);
+    const isPossible =
+      isInDoubt(step) || step.partlyWritten === writer || (output.undoable && step.sparkVersion !== null);
     return certain || isPossible ? [{ ...output, step: id, layer, commitTag, certain, outdated: false }] : [];
   });
 }

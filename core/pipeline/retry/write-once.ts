@@ -43,20 +43,21 @@ export function guardedIn(job: Job): (writer: JobNode) => boolean {
 
 export function retryRefusal(job: Job, earlier: RunResult | undefined): string | undefined {
   if (!earlier) return undefined;
-  const wasLost = isInDoubt(earlier);
+  const isUnsure = ({ id }: JobNode): boolean => isInDoubt(earlier) || earlier.partlyWritten === id;
   const [writers, isGuarded] = [job.nodes.filter(writesRows), guardedIn(job)];
   const unguarded = writers.filter((node) => !isGuarded(node));
   if (unguarded.length === 0) return undefined;
   // Only Delta can tell whether an append went through when nobody saw how the attempt ended.
   const doubtful = unguarded.find(
-    (node) => wasLost && node.type === 'destination' && appends(node) && !isDelta(node) && !wasWritten(node, earlier),
+    (node) =>
+      isUnsure(node) && node.type === 'destination' && appends(node) && !isDelta(node) && !wasWritten(node, earlier),
   );
   if (doubtful)
-    return `The last attempt may have appended to "${doubtful.id}" before it was lost. Check that destination, then start a new run.`;
-  const changed = writers.filter((node) => wasLost || wasWritten(node, earlier)).find(alsoReadBy(job));
+    return `The last attempt may have appended to "${doubtful.id}" before it stopped. Check that destination, then start a new run.`;
+  const changed = writers.filter((node) => isUnsure(node) || wasWritten(node, earlier)).find(alsoReadBy(job));
   // Any other output would now be made from the changed input.
   if (!changed || (writers.length === 1 && (isDelta(changed) || !overwrites(changed)))) return undefined;
-  const cause = `The last attempt ${wasLost ? 'may have changed' : 'changed'} "${changed.id}", which the job also reads`;
+  const cause = `The last attempt ${isUnsure(changed) ? 'may have changed' : 'changed'} "${changed.id}", which the job also reads`;
   return `${cause}, so a retry could double or miss rows. Put it back as it was, then start a new run.`;
 }
 

@@ -90,10 +90,11 @@ def commit_outputs(run: Run, journal: Journal) -> None:
             run.events.node_state(target.node, "skipped")
             continue
         run.current_node = target.node
-        run.plan.may_have_written |= not target.transactional
         with run.cancellation.committing(interruptible=target.transactional):
+            run.plan.unfinished = None if target.transactional else target
             written = journal.commit(run, target, output.df)
             run.plan.written.append(target)
+            run.plan.unfinished = None
             run.events.emit("written", node=target.node, path=target.path, mode=target.mode, **asdict(written))
         journal.after_commit(run, target)
         run.events.node_state(target.node, "done")

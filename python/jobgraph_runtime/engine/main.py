@@ -45,7 +45,7 @@ def is_download(folder: str) -> bool:
 
 
 def is_untouched(run: Run) -> bool:
-    return not (run.plan.written or run.plan.may_have_written)
+    return not (run.plan.written or run.plan.unfinished)
 
 
 def main(job: Job, build: Callable[[Run], None], arguments: Sequence[str] | None = None) -> int:

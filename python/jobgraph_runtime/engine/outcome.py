@@ -17,28 +17,43 @@ from .spark_errors import (
     spark_message,
     udf_message,
 )
+from .target import Target
 
 
 def outcome_of(run: Run, error: BaseException) -> dict[str, Any]:
     """The end of a run that did not succeed, saying exactly which destinations it had changed."""
     if isinstance(error, RunSkipped):
         return {"status": "skipped", "reason": str(error)}
-    changes = changes_made(run.plan)
+    partial = partly_written(run, error)
+    changes, doubt = changes_made(run.plan, partial), {"partlyWritten": partial.node} if partial else {}
     if run.cancellation.requested or isinstance(error, KeyboardInterrupt) or was_cancelled_in_spark(error):
-        return {"status": "cancelled", "reason": changes or None}
+        return {"status": "cancelled", "reason": changes or None, **doubt}
     failure = {"message": "The connection to Spark was lost. See its log for the cause.", "node": run.current_node}
     if not is_connection_lost(error):
         with suppress(Exception):  # Describing an error asks Spark about it.
             failure = describe_failure(run, error)
-    return {"status": "failed", "error": {**failure, "message": f"{failure['message']}\n{changes}".strip()}}
+    return {"status": "failed", "error": {**failure, "message": f"{failure['message']}\n{changes}".strip()}, **doubt}
 
 
-def changes_made(plan: Plan) -> str:
-    if not plan.written:
+def partly_written(run: Run, error: BaseException) -> Target | None:
+    target = run.plan.unfinished
+    with suppress(Exception):  # Spark may be gone.
+        if target and target.wrote_nothing(run, error):
+            return None
+    return target
+
+
+def changes_made(plan: Plan, partial: Target | None) -> str:
+    if not plan.written and not partial:
         return ""
-    waiting = [out.target.path for out in plan.outputs if out.target not in plan.written and not out.target.ignored]
-    written = f"Written: {', '.join(dict.fromkeys(target.path for target in plan.written))}."
-    return f"{written} Not written: {', '.join(waiting)}." if waiting else written
+    waiting = [out.target for out in plan.outputs if out.target not in (*plan.written, partial)]
+    lists = {
+        "Written": plan.written,
+        "Perhaps written in part": [partial] if partial else [],
+        "Not written": [target for target in waiting if not target.ignored],
+    }
+    paths = {label: ", ".join(dict.fromkeys(target.path for target in targets)) for label, targets in lists.items()}
+    return " ".join(f"{label}: {text}." for label, text in paths.items() if text)
 
 
 def was_cancelled_in_spark(error: BaseException) -> bool:

@@ -92,8 +92,8 @@ class Plan:
     skip_reason: str | None = None
     """Why a branch has stopped. A run with no destination left is skipped."""
     written: list[Target] = field(default_factory=list)
-    may_have_written: bool = False
-    """Whether a commit has begun that a failure would not undo."""
+    unfinished: Target | None = None
+    """That whose commit has begun, where a failure would not undo it."""
     written_before: set[str] = field(default_factory=set)
     """The nodes that an earlier attempt at this run has written, and that are not to be written again."""
 

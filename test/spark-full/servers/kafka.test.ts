@@ -40,3 +40,11 @@ it('sends nothing to Kafka when a later destination cannot be staged', async () 
   const { error } = await copy(scratchFolder({ 'in.json': ORDERS + ORDERS }), source, [topic.node, repeated], options);
   expect([error?.message, await topic.messages()]).toEqual([expect.stringMatching(/the same key/), []]);
 });
+
+it('says that a topic may have some of the rows when Kafka refuses a later one', async () => {
+  const [topic, options] = await Promise.all([newTopic(), withConnectors()]);
+  const folder = scratchFolder({ 'in.json': jsonLines({ payload: 'small' }, { payload: 'x'.repeat(2_000_000) }) });
+  const { error, partlyWritten } = await copy(folder, source, [topic.node], options);
+  expect(error?.message).toContain('Perhaps written in part');
+  expect([partlyWritten, await topic.messages()]).toMatchObject([error?.node, [{ value: 'small' }]]);
+});

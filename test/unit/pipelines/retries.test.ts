@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parsePipeline } from '../../../core/pipeline/model/pipeline';
 import { pauseAfter } from '../../../core/pipeline/retry/automatic-retry';
+import type { RunEvent } from '../../../core/run/events';
 import { NEW_RESULT, type RunResult } from '../../../core/run/result';
 import { jsonDestination, jsonSource } from '../../support/jobs';
 import { sqlStep } from '../../support/notebooks';
@@ -38,6 +39,13 @@ test('a lost attempt is repeated only where no row could be doubled', async () =
   expect((await intoDelta.run(lostOnce)).status).toBe('succeeded');
   expect((await appendingToFiles().run(lostOnce)).error?.message).toMatch(/not tried again.* may have appended to "a"/);
   expect(attempts).toBe(3);
+});
+
+test('an append that failed half way is not repeated, by itself or when asked', async () => {
+  const { run } = appendingToFiles();
+  const halfWay = await run(() => [wrote('a', 1), { ...failing('Full.'), partlyWritten: 'b' } as RunEvent]);
+  expect(halfWay.error?.message).toMatch(/not tried again.* may have appended to "b"/);
+  expect((await run(() => [], { retry: true })).error?.message).toMatch(/may have appended to "b"/);
 });
 
 test('a cancellation ends the pause', async () => {
