@@ -57,6 +57,8 @@ class Step(BaseOperator):
         params["run_id"] = re.sub(r"[^\w-]", "-", context["run_id"])
         if period:
             params["run_interval_start"], params["run_interval_end"] = period
+        if unset := re.search(r"\$\{(\w+)\}", self.pipeline.base_path):
+            raise AirflowFailException(f"The base path needs the variable {unset[1]}. Set it on the workers.")
         base = self.pipeline.base_path if self.folder == "." else f"{self.pipeline.base_path}/{self.folder}"
         command = [
             os.environ.get("JOBGRAPH_PYTHON", sys.executable),

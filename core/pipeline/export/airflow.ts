@@ -3,6 +3,7 @@ import templates from 'folder-text:python/export_templates';
 import { runtimeFiles } from '../../codegen/runtime';
 import type { Param } from '../../model/job';
 import { PlainError } from '../../run/failure';
+import { placeholderNames } from '../../syntax/placeholders';
 import { call, chain, dictionary, INDENT, layOut, literal, quote, type Python } from '../../syntax/python';
 import { listed } from '../../text/spelling';
 import type { Schedule } from '../model/pipeline';
@@ -61,7 +62,9 @@ export function exportToAirflow(source: ExportSource, projectPath: string): Expo
     [`run_${task.id}.py`, task.script.text],
     ...(task.reprocessScript ? [[`reprocess_${task.id}.py`, task.reprocessScript.text] as [string, string]] : []),
   ]);
-  const secrets = [...new Set(tasks.flatMap(({ script }) => script.environment))];
+  const variables = [
+    ...new Set([...placeholderNames(basePath, 'env'), ...tasks.flatMap(({ script }) => script.environment)]),
+  ];
   const inFolder: [string, string][] = [...scripts, ...Object.entries(runtimeFiles()), ['.airflowignore', '*.py\n']];
   return {
     files: {
@@ -70,7 +73,7 @@ export function exportToAirflow(source: ExportSource, projectPath: string): Expo
     },
     notes: [
       ...notes,
-      ...(secrets.length > 0 ? [`Set ${listed(secrets, 'and')} on the workers.`] : []),
+      ...(variables.length > 0 ? [`Set ${listed(variables, 'and')} on the workers.`] : []),
       ...(alerts ? ['"alerts" are not exported. Use Airflow’s notifiers.'] : []),
     ],
   };

@@ -1,5 +1,6 @@
 /** A job or a pipeline as a Databricks asset bundle. Its scripts carry the runtime, so a task needs no library of ours. */
 import { stringify } from 'yaml';
+import { catalogOf, READ_AT_START } from '../../clusters/start-configs';
 import { compileToPySpark } from '../../codegen/compile';
 import type { Script } from '../../codegen/script';
 import type { Job, Param } from '../../model/job';
@@ -34,8 +35,10 @@ export function exportPipelineToDatabricks(source: ExportSource): Export {
   const taskOf = (task: Task, kind: string, script: Script, more: string[]): JsonObject => {
     const file = `${id}_steps/${kind}_${task.id}.py`;
     scripts[file] = script;
-    // A job's parameter always has a value, which would hide the step's own.
-    const taken = task.takes.filter((name) => !Object.hasOwn(task.step.params, name));
+    // A job's parameter always has a value, which would hide the step's own, or that of its own cluster.
+    const cluster = source.clusterOf(task.step);
+    const own = { ...(cluster.name !== source.clusterOf().name && cluster.profile.params), ...task.step.params };
+    const taken = task.takes.filter((name) => !Object.hasOwn(own, name));
     return {
       ...scriptTask(task.id, file, script, [
         `--base-path=${BASE_PATH}${task.folder === '.' ? '' : `/${plainText(task.folder)}`}`,
@@ -63,7 +66,11 @@ export function exportPipelineToDatabricks(source: ExportSource): Export {
     };
   }
   const unexported = alerts ? ['"alerts" are not exported. Use the job’s notifications.'] : [];
-  return bundleOf(id, jobs, scripts, basePathOf(source.clusterOf()), [...notes, ...unexported]);
+  return bundleOf(id, jobs, scripts, basePathOf(source.clusterOf()), [
+    ...notes,
+    ...unexported,
+    ...startNotes(tasks.flatMap(({ step }) => step.job?.job ?? [])),
+  ]);
 }
 
 /** `profile` has the cluster's `params` and `base_path`. */
@@ -85,7 +92,15 @@ export function exportJobToDatabricks(
   // Outside a pipeline, nothing keeps a second try from appending again.
   const task = { ...scriptTask(id, file, script, [`--base-path=${BASE_PATH}`, ...used.map(passing)]), max_retries: 0 };
   const jobs = { [id]: { parameters: parametersOf(params, profile.params), tasks: [task] } };
-  return bundleOf(id, jobs, { [file]: script }, profile.basePath, []);
+  return bundleOf(id, jobs, { [file]: script }, profile.basePath, startNotes([job]));
+}
+
+/** The tasks share a cluster, which is up before any of them. */
+function startNotes(jobs: readonly Job[]): string[] {
+  const keys = new Set(jobs.flatMap(({ configs }) => Object.keys(configs)));
+  const atStart = [...keys].filter((key) => READ_AT_START.test(key) && !catalogOf(key));
+  if (atStart.length === 0) return [];
+  return [`A task cannot set ${listed(atStart, 'or')}. Use the cluster’s spark_conf in targets.yml.`];
 }
 
 const passing = (name: string): string => `--param=${name}={{job.parameters.${name}}}`;

@@ -87,7 +87,8 @@ export function exportTasks(source: ExportSource, { standalone = false } = {}): 
   const waits = directDependencies(steps);
 
   const tasks = steps.map((step, at): Task => {
-    const values = valuesOf(step, source);
+    // A script is committed or uploaded, with its values.
+    const values = Object.fromEntries(Object.entries(valuesOf(step, source)).filter(([name]) => !isSecret(name)));
     const takes = params.map(({ name }) => name).filter((name) => !Object.hasOwn(step.instanceOf?.set ?? {}, name));
     const lacking = paramsNeededBy(step).find((name) => !Object.hasOwn(values, name) && !takes.includes(name));
     if (lacking) {

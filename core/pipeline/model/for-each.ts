@@ -2,7 +2,8 @@
 import { paramText } from '../../params/param-fields';
 import { NO_FILES, type JobFiles } from '../../model/files';
 import type { Job } from '../../model/job';
-import { isSecretName } from '../../secrets/secret-names';
+import { paramsFillingSecrets, secretAmong } from '../../params/secret-params';
+import { holdsSecret } from '../../secrets/embedded-secrets';
 import { asText, type JsonObject } from '../../syntax/json';
 import { splitPlaceholders } from '../../syntax/placeholders';
 import { jobUse, loadStep, type LoadedStep } from './load-step';
@@ -29,7 +30,7 @@ export function filledBy(set: JsonObject, text: string): string {
 export async function loadWithInstances(step: Step, files: JobFiles): Promise<LoadedStep> {
   const written = await loadStep(step, files);
   if (step.forEach.length === 0) return written;
-  const labels = labelsOf(step.forEach);
+  const labels = labelsOf(step.forEach, secretAmong(written.job ? paramsFillingSecrets(written.job.job) : []));
   const instances = await Promise.all(
     step.forEach.map(async (set, at): Promise<LoadedStep> => ({
       ...(await withTablesOf(set, written)),
@@ -47,10 +48,12 @@ export async function loadWithInstances(step: Step, files: JobFiles): Promise<Lo
   };
 }
 
-/** The values of a set, from its first, as far as it takes to tell it from the others. */
-function labelsOf(sets: readonly JsonObject[]): string[] {
+/** The values of a set, from its first, as far as it takes to tell it from the others. An alert shows them. */
+function labelsOf(sets: readonly JsonObject[], isSecret: (name: string) => boolean): string[] {
   const values = sets.map((set) =>
-    Object.entries(set).flatMap(([name, value]) => (isSecretName(name) || value === undefined ? [] : paramText(value))),
+    Object.entries(set).flatMap(([name, value]) =>
+      value === undefined || isSecret(name) || holdsSecret(name, paramText(value)) ? [] : paramText(value),
+    ),
   );
   for (let count = 1; count <= Math.max(...values.map(({ length }) => length)); count++) {
     const labels = values.map((each) => each.slice(0, count).join(' '));

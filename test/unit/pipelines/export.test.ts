@@ -14,7 +14,16 @@ async function exported(pipeline: JsonObject, flags: Partial<ExportFlags> = {}, 
   writeFiles(folder, {
     'p.pipeline.json': { version: 1, warehouse: 'lake', ...pipeline },
     'jobs/a.job.json': APPENDS_FILES,
-    'jobgraph.json': { clusters: { prod: { type: 'connect', url: 'sc://prod', base_path: 's3a://${env:BUCKET}/x' } } },
+    'jobs/tuned.job.json': {
+      ...APPENDS_FILES,
+      spark: { configs: { 'spark.executor.memory': '8g', 'spark.sql.shuffle.partitions': 8 } },
+    },
+    'jobgraph.json': {
+      clusters: {
+        prod: { type: 'connect', url: 'sc://prod', base_path: 's3a://${env:BUCKET}/x' },
+        west: { type: 'local', params: { n: 'west', db_password: 'hunter44' } },
+      },
+    },
   });
   const printing = vi.spyOn(console, 'error').mockImplementation(() => undefined);
   try {
@@ -53,7 +62,7 @@ test('a step that could double rows gets no second try and no backfill, and the 
   expect(existsSync(`${folder}/out/p_steps/reprocess_a.py`)).toBe(false);
 
   const onProd = await exported({ steps }, { cluster: 'prod' }, folder);
-  expect(onProd.notes).toContain('Of the cluster prod, only');
+  expect(onProd.notes).toMatch(/Of the cluster prod, only[^]*Set BUCKET on the workers/);
   expect(onProd.read('p_dag.py')).toContain('os.path.expandvars("s3a://${BUCKET}/x")');
   expect(onProd.read('p_steps/run_a.py')).toContain('"lake", folder="."');
 
@@ -69,6 +78,7 @@ test.each<[JsonObject, RegExp]>([
   [{ schedule: { cron: '0 0 3 * * *' } }, /five fields/],
   [{ steps: [sqlStep('a', 'SELECT {zone}')] }, /"zone". Declare it/],
   [{ steps: [sqlStep('a', 'SELECT {password}')], params: { password: {} } }, /"password". Write \$\{env/],
+  [{ steps: [sqlStep('a', 'SELECT {db_password}', { cluster: 'west' })] }, /"db_password". Write \$\{env/],
   [{ steps: [sqlStep('a', 'SELECT 1', { cluster: 'prod' })] }, /different base paths/],
 ])('%j is not exported', async (pipeline, reason) => {
   await expect(exported({ steps: [sqlStep('a', 'SELECT 1')], ...pipeline })).rejects.toThrow(reason);
@@ -92,6 +102,23 @@ test('a bundle passes a run’s values and secrets to its tasks, and replaces no
   expect(clusters[0].new_cluster.spark_env_vars).toEqual({ SALT: '{{secrets/${var.secret_scope}/SALT}}' });
   writeFiles(folder, { 'out/databricks.yml': 'bundle:\n  name: mine\n' });
   await expect(exported(pipeline, { to: 'databricks' }, folder)).rejects.toThrow(/not one that Jobgraph wrote/);
+});
+
+test('a bundle keeps the values of a step’s own cluster, but no secret, and names the settings that it cannot give', async () => {
+  const steps = [
+    sqlStep('a', 'SELECT {n}', { cluster: 'west' }),
+    { id: 'b', layer: 'gold', type: 'job', job: 'jobs/tuned.job.json' },
+  ];
+  const { read, notes } = await exported(
+    { ...IN_CATALOG, params: { n: { default: 'east' } }, steps },
+    { to: 'databricks' },
+  );
+  expect(parse(read('databricks.yml')).resources.jobs.p.tasks[0].spark_python_task.parameters.join()).not.toContain(
+    '=n=',
+  );
+  expect(read('p_steps/run_a.py')).toContain('default="west"');
+  expect(read('p_steps/run_a.py')).not.toContain('hunter44');
+  expect(notes).toContain('A task cannot set spark.executor.memory. Use');
 });
 
 test.each<[JsonObject, RegExp]>([

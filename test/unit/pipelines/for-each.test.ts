@@ -107,3 +107,16 @@ test('lint takes a parameter for columns that it cannot know, and asks that it b
   expect(await codes({ keys: { type: 'list' }, newest: {} })).toEqual([]);
   expect(await codes({ keys: { type: 'list' } })).toEqual(['undeclared-param']);
 });
+
+test('a set’s label holds no secret, by whatever name', async () => {
+  const sets = ['a', 'b'].map((table) => ({
+    url: `jdbc:postgresql://${table}/x?password=hunter22`,
+    word: `hunter${table}`,
+    table,
+  }));
+  const { run } = scriptedPipeline(
+    { steps: [load([], { for_each: sets })] },
+    loading({ options: { password: '{word}' } }),
+  );
+  expect(statusesOf(await run(() => []))).toEqual({ 'load[a]': 'succeeded', 'load[b]': 'succeeded' });
+});
