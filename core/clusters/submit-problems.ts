@@ -21,6 +21,7 @@ const READ_BY_SPARK_SUBMIT =
 const READ_TO_PLACE_A_DRIVER =
   /^spark\.(app\.name$|(hadoop\.)?yarn\.|hadoop\.fs\.defaultFS$|kubernetes\.(?!executor\.(?!podTemplate))|(kerberos|security)\.|driver\.(cores|memoryOverhead|resource\.))/;
 const DRIVER_ENVIRONMENT = /^spark\.(yarn\.appMasterEnv|kubernetes\.driverEnv)\./;
+const MANAGER_ADDRESS = /^spark\.hadoop\.yarn\.resourcemanager\.(address|hostname|ha\.)/;
 
 const FIELDS: Configs = { 'spark.master': 'master', 'spark.submit.deployMode': 'deploy_mode' };
 
@@ -52,6 +53,8 @@ function whyOverruled(profile: SubmitProfile, key: string, configs: Configs): st
   if (field && value !== ofProfile[field]) return `${key} would be overruled by "${field}". Set that instead.`;
   if (isInCluster(profile) && /\.waitAppCompletion$/.test(key) && value?.toLowerCase() === 'false')
     return `With ${key} false, a run could not learn its outcome. Remove it.`;
+  if (isInCluster(profile) && MANAGER_ADDRESS.test(key))
+    return `Hadoop's yarn would not know of ${key}, so a run could be neither followed nor stopped. Set it in the yarn-site.xml of HADOOP_CONF_DIR.`;
   if (!isKubernetes(profile.master)) return undefined;
   const [read, unread] = isInCluster(profile) ? [SUBMISSION_AUTH, CLIENT_AUTH] : [CLIENT_AUTH, SUBMISSION_AUTH];
   if (key === `${unread}.oauthToken` && !Object.keys(configs).some((other) => other.startsWith(`${read}.oauthToken`)))

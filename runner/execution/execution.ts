@@ -2,9 +2,10 @@ import type { Cluster } from '../../core/clusters/clusters';
 import type { JobSettings } from '../../core/clusters/job-settings';
 import { mergeNeeds, profileNeeds, type StartNeeds } from '../../core/clusters/start-configs';
 import type { Script } from '../../core/codegen/script';
-import type { PlainError } from '../../core/run/failure';
+import { PlainError } from '../../core/run/failure';
 import type { ParamValues } from '../../core/run/record';
 import { holdsSecret } from '../../core/secrets/embedded-secrets';
+import { listed } from '../../core/text/spelling';
 import { secretNamesIn, type Secrets } from '../config/secrets';
 import type { Settings } from '../config/settings';
 import type { Observer } from '../system/observer';
@@ -14,6 +15,8 @@ import { isNeededAtLaunch, refuseRelativeWarehouse, withFullPaths, withLaunchVal
 const REDACTION = 'spark.redaction.regex';
 /** Spark's own default, which setting ours would otherwise drop. */
 const SPARK_REDACTS = '(?i)secret|password|token|access[.]?key';
+/** As in `delta-spark_4.1_2.13` and `elasticsearch-spark-41_2.13`. */
+const BUILT_FOR_4_1 = /(?<![\d.])4\.?1(?!\d)/;
 
 /** One script on its way to one cluster. */
 export interface Execution {
@@ -60,11 +63,23 @@ export function startNeedsOf(
   const { packages, configs } = connectorNeeds(script, sparkVersion);
   const ofJob = { ...configs, ...jobSettings.filled };
   const needs = mergeNeeds(...base, { packages }, profileNeeds(cluster.profile), { configs: ofJob });
+  refuseJarsOfOtherSpark(
+    packages.filter((name) => needs.packages.includes(name)),
+    sparkVersion,
+    cluster,
+  );
   const { profile, folder } = cluster;
   const keepsTablesHere = profile.type !== 'submit' || isOnThisMachine(secrets.expand(profile.master));
   const { catalogs } = jobSettings;
   if (keepsTablesHere) refuseRelativeWarehouse({ ...ofJob, ...catalogs }, { ...needs.configs, ...catalogs });
   return { ...needs, configs: withFullPaths(withLaunchValues(needs.configs, secrets), folder, keepsTablesHere) };
+}
+
+function refuseJarsOfOtherSpark(pinned: string[], sparkVersion: string, { name }: Cluster): void {
+  const unfit = /^(3|4\.1)\b/.test(sparkVersion) ? [] : pinned.filter((jar) => BUILT_FOR_4_1.test(jar));
+  if (unfit.length === 0) return;
+  const cause = `The job needs ${listed(unfit, 'and')}, built for Spark 4.1, but the cluster "${name}" has Spark ${sparkVersion}.`;
+  throw new PlainError('config', `${cause} Name the build for that Spark in its "packages".`);
 }
 
 export function connectorNeeds({ packages, startConfigs = {} }: Connector, sparkVersion: string): StartNeeds {

@@ -70,6 +70,7 @@ describe('a setting from the environment', () => {
 
   test.each([
     ['spark.yarn.appMasterEnv.KEY', '${env:KEY}', "would show in YARN's logs"],
+    ['spark.hadoop.yarn.resourcemanager.address', '${env:KEY}', 'neither followed nor stopped'],
     ['spark.yarn.tags', '${env:A_TOKEN}', 'cannot hold a secret'],
     ['spark.yarn.archive', '${env:ADDRESS}', 'cannot hold a secret'],
   ])('is refused in %s', async (key, value, cause) => {
@@ -153,4 +154,10 @@ test("a cluster's own Delta jar is the only one that is sent", async () => {
   const job = { ...JOB, nodes: [JOB.nodes[0], { ...JOB.nodes[1], format: 'delta' }] };
   const { calls } = await runWith(profile, SUCCEEDS, undefined, job);
   expect(calls[0]?.match(/io\.delta:[^,\s]+/g)).toEqual(profile.packages);
+});
+
+test('a jar that is built for Spark 4.1 is not given to another', async () => {
+  const toDelta = { ...JOB, nodes: [JOB.nodes[0], { ...JOB.nodes[1], format: 'delta' }] };
+  const { calls, error } = await runWith({ spark_version: '4.0' }, SUCCEEDS, undefined, toDelta);
+  expect([calls, error?.message]).toEqual([[], expect.stringMatching(/delta-spark_4.1.*has Spark 4.0.*"packages"/)]);
 });
