@@ -123,6 +123,8 @@ const redshift = connector({
     aws_iam_role: textOption('IAM role', 'The role with which Redshift reaches that folder.'),
   },
   readOptions: QUERY,
+  spark4: 'io.github.spark-redshift-community:spark-redshift_2.13:6.7.0-spark_4.1',
+  spark3: 'io.github.spark-redshift-community:spark-redshift_2.12:6.4.3-spark_3.5',
 });
 
 const documents = (format: string, title: string) =>
