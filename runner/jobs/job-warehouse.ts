@@ -31,13 +31,14 @@ export async function warehouseOf(
 ): Promise<(PipelineEnvironment & { params: ParamValues }) | undefined> {
   const { reads, writes } = jobUse(job);
   const namesTables = job.nodes.some(({ values }) => warehouseTable(asText(values.path).replace(/\{\w+\}/g, 'x')));
-  if (reads.length + writes.length === 0 && !namesTables && ![...paramNamesOf(job)].some(isRunParam)) return undefined;
+  const names = paramNamesOf(job);
+  if (reads.length + writes.length === 0 && !namesTables && ![...names].some(isRunParam)) return undefined;
   const homes = (await stepsRunning(file))
     .filter(({ pipeline }) => tablesHomeOf(pipeline))
     .map(({ file, pipeline, step }) => ({
       pipeline,
       folder: path.dirname(file),
-      params: { ...step.params, ...step.forEach[0], run_id: 'manual' } as ParamValues,
+      params: { ...step.params, ...step.forEach[0], ...(names.has('run_id') && { run_id: 'manual' }) } as ParamValues,
     }));
   if (
     new Set(homes.map(({ pipeline, folder }) => pipeline.catalog ?? path.resolve(folder, pipeline.warehouse))).size > 1

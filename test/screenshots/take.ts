@@ -136,7 +136,6 @@ test('write the good rows and the bad', async () => {
   await click(job.paletteItem('Write Delta'));
   await fill('Id', 'orders');
   await fill(PATH, 'bronze.orders');
-  await click(job.inspector.getByRole('button', { name: 'Set the mode to append', disabled: false }));
   await job.fit();
   await job.drawn();
   const spot = await job.pointAt(0.74, 0.8);
@@ -146,7 +145,6 @@ test('write the good rows and the bad', async () => {
   await click(job.picker.getByRole('option', { name: 'Write Delta' }));
   await fill('Id', 'rejects');
   await fill(PATH, 'bronze.rejects');
-  await job.inspector.getByRole('button', { name: 'Set the mode to append', disabled: false }).click();
   await button('Tidy the layout').click();
   await job.drawn();
   await saved();

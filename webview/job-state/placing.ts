@@ -1,5 +1,7 @@
 /** Where a new node goes, and what it is linked to. */
 import { entryOf } from '../../core/catalog/catalog';
+import { formatOf } from '../../core/catalog/formats/formats';
+import { incrementOf } from '../../core/catalog/io/incremental';
 import { hasOutput, inputPortsOf, takesInput } from '../../core/catalog/ports';
 import { spotsCovered } from '../../core/layout/cards';
 import type { PaletteItem } from '../../core/metamodel/entry';
@@ -9,7 +11,7 @@ import { linkAt, type Handle } from '../../core/model/links';
 import { liveRuleRuns } from '../../core/model/rule-runs';
 import type { Graph } from '../../core/model/graph';
 import type { JobNode, Position } from '../../core/model/job';
-import { withoutUndefined, type JsonObject } from '../../core/syntax/json';
+import { asText, withoutUndefined, type JsonObject } from '../../core/syntax/json';
 import { COLUMN_PITCH, NODE_WIDTH, Occupancy, ROW_PITCH, spotAfter } from '../../core/layout/spots';
 
 export interface Scene {
@@ -35,7 +37,13 @@ export const canSplice = (type: string): boolean => takesInput(type) && hasOutpu
 export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placement): Intent[] {
   const id = freshId(item.idStem, new Set(scene.graph.nodes.map((node) => node.id)));
   const { type, ...fields } = item.values;
-  const valuesWith = (input?: string) => ({ id, type, input: takesInput(type) ? input : undefined, ...fields });
+  const valuesWith = (input?: string) => ({
+    id,
+    type,
+    input: takesInput(type) ? input : undefined,
+    ...fields,
+    ...(startsAsAppend(scene.graph, item, input) && { mode: 'append' }),
+  });
   const add = (position: Position, input?: string): Intent => ({
     kind: 'add',
     nodes: [{ values: withoutUndefined(valuesWith(input)), position }],
@@ -72,6 +80,13 @@ export function intentsToAdd(scene: Scene, item: PaletteItem, placement: Placeme
   const [main, side] = (second && endsToJoin(scene.graph, from)) || [from];
   const joining: Intent[] = second && side ? [{ kind: 'connect', from: side.id, to: id, handle: second }] : [];
   return [...insert(main, linksFrom(scene.graph, main)), ...joining];
+}
+
+/** Behind an incremental source, an overwrite would keep only the last batch. */
+function startsAsAppend(graph: Graph, { values }: PaletteItem, input: string | undefined): boolean {
+  const from = values.type === 'destination' ? graph.from(input) : undefined;
+  const canAppend = formatOf(asText(values.format))?.modes.includes('append') ?? true;
+  return from !== undefined && canAppend && graph.upstreamOf([from]).some(incrementOf);
 }
 
 /** Puts a new node between an output and all that it feeds. A destination has none, so it goes before that. */

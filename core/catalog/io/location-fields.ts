@@ -60,6 +60,7 @@ export function locationFields(
   };
 }
 
+/** A card cuts off the end, and the format matters least. */
 export function locationSummary(values: JsonObject): string {
-  return [asText(values.format), asText(values.path)].filter(Boolean).join(' · ');
+  return [asText(values.path), asText(values.format)].filter(Boolean).join(' · ');
 }

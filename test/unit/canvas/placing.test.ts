@@ -143,3 +143,16 @@ test('a node that is put down just right of a loose end is linked to it, and els
   const apart = [inputAt('sort', 2, 1), inputAt('sort', 4, 0), inputAt('sort', 0.5, 0), inputAt('source:csv', 2, 0)];
   expect(apart).toEqual(Array(4).fill(undefined));
 });
+
+test('a destination starts as an append behind an incremental source, and only there', () => {
+  const modeBehind = (source: object): unknown => {
+    const nodes = [
+      { id: 'in', type: 'source', format: 'csv', path: 'a', ...source },
+      { id: 'few', type: 'limit', input: 'in' },
+    ];
+    const key = PALETTE.find(({ title }) => title === 'Write Delta')!.key;
+    const text = add(JSON.stringify({ version: 1, nodes }), key, { kind: 'next', selected: undefined });
+    return parseJob(text).job.nodes.at(-1)?.values.mode;
+  };
+  expect([modeBehind({ incremental: { by: 'file' } }), modeBehind({})]).toEqual(['append', undefined]);
+});

@@ -180,7 +180,7 @@ describe('in any editor', () => {
   test('outline, folding and formatting', async () => {
     expect(await ask('documentSymbol', { textDocument })).toMatchObject([
       { name: 'params', children: [{ name: 'since', detail: 'date' }] },
-      { name: 'nodes', children: [{ name: 'src', detail: 'Source: json · data/in' }, { name: 's1' }, { name: 'out' }] },
+      { name: 'nodes', children: [{ name: 'src', detail: 'Source: data/in · json' }, { name: 's1' }, { name: 'out' }] },
     ]);
     expect(await ask('foldingRange', { textDocument })).toContainEqual({ startLine: 3, endLine: 4 });
     const edits = await ask<TextEdit[]>('formatting', { textDocument, options: { tabSize: 4, insertSpaces: false } });
