@@ -79,7 +79,7 @@ export const check: NodeEntry = {
     },
     max_invalid: {
       label: 'Most invalid rows',
-      help: 'A count or a percentage, above which the run fails before anything is written. By default there is no limit.',
+      help: 'A count or a percentage, above which the run fails before any destination is written. By default there is no limit.',
       shape: either(COUNT, FILLED_TEXT),
       example: '5%',
     },
