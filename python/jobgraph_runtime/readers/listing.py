@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from urllib.parse import unquote
+from urllib.parse import unquote, urlparse
 
 from pyspark.sql import DataFrame, DataFrameReader
 from pyspark.sql import functions as F
@@ -55,6 +55,9 @@ class Listing:
 
     def named(self, uris: Collection[str]) -> Listing:
         """Like `only`, but at a cost that follows their number, and with no file that has come since."""
+        paths = [unquote(urlparse(uri).path) for uri in uris]
+        if any(":" in path and escape_glob(path) != path for path in paths):  # Hadoop cannot match such a name.
+            return replace(self, files=sorted(uris), is_narrowed=True)
         root = unescaped(self.pattern)
         has_partitions = any(
             depth_of(uri.partition("=")[0]) > depth_of(root) and re.search("=.*/", uri) for uri in uris
