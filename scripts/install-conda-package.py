@@ -1,6 +1,7 @@
 """Installs one package of conda-forge, with what it needs, into a folder: `install-conda-package.py SPEC FOLDER`."""
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -12,3 +13,4 @@ async def install(spec: str, folder: str) -> None:
 
 
 asyncio.run(install(*sys.argv[1:]))
+os._exit(0)  # Rattler's threads outlive it, and can crash an interpreter that is shutting down.
