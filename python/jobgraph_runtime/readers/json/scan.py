@@ -69,7 +69,7 @@ class JsonScan:
         }
         is_checked = not self.is_strict or (self.sample.is_all and self.check_sample())
         lists = [
-            f"IF(value RLIKE {sql_value(sign)}, "
+            f"IF({has_sign_sql(sign)}, "
             f"transform(regexp_extract_all(value, {sql_value(regex)}, 0), text -> array('{kind}', text)), array())"
             for kind, (sign, regex) in searches.items()
             if kind in kinds and (not self.sample.is_all or re.search(sign, self.sample.text))
@@ -122,10 +122,17 @@ class JsonScan:
         return context.error(f"{fault} Save it as one array, or as one object on each line{ending}", "path")
 
 
+def has_sign_sql(regex: str) -> str:
+    is_literal = re.escape(regex) == regex
+    return f"contains(value, {sql_value(regex)})" if is_literal else f"value RLIKE {sql_value(regex)}"
+
+
 def has_second_value_sql() -> str:
     """Spark reads the first value of a line or document, and drops whatever follows it."""
     values = r"regexp_replace(regexp_replace(value, ',\\s*\\z', ''), 'NaN|Infinity', '0')"
-    return rf"value RLIKE '[}}\\]][\\s,]*[{{\\[]' AND NOT json_array_length('[' || {values} || ']') <=> 1"
+    opens_again = "(contains(substring(value, 2), '{') OR contains(value, '['))"  # Spares flat objects the regex.
+    follows_end = r"value RLIKE '[}\\]][\\s,]*[{\\[]'"
+    return f"{opens_again} AND {follows_end} AND NOT json_array_length('[' || {values} || ']') <=> 1"
 
 
 def key_name(key: str) -> str:
