@@ -105,6 +105,21 @@ describeOnEngines('a preview', (on) => {
     },
   );
 
+  test('looks at every line of a long CSV file’s head, beyond those that suggest its types', async () => {
+    const withLine = async (odd: string) => {
+      const lines = Array.from({ length: 1_500 }, (_, id) => (id === 700 ? odd : `${id},name ${id}`));
+      const files = { 'rows.csv': Buffer.from(['id,note', ...lines].join('\n'), 'latin1') };
+      return preview({ nodes: [SOURCE] }, 'rows', { limit: 1 }, files);
+    };
+
+    expect((await withLine('700,plain')).rows).toEqual([[0, 'name 0']]);
+    expect((await withLine('12D,short')).rows).toEqual([['0', 'name 0']]);
+    expect((await withLine(`12D,${'long'.repeat(500)}`)).rows).toEqual([['0', 'name 0']]);
+    expect((await withLine('700,café')).outcome).toMatchObject({
+      error: { message: expect.stringContaining('rows.csv is not text in UTF-8') },
+    });
+  });
+
   test('says why a column stays text', async () => {
     const { warnings } = await preview({ nodes: [SOURCE] }, 'rows', {}, { 'rows.csv': 'id,day\n1,01/02/2026\n' });
     expect(warnings).toEqual([{ node: 'rows', message: expect.stringMatching(/day.*dateFormat/) }]);

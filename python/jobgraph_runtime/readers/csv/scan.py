@@ -32,6 +32,9 @@ class LineScan:
 def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout, expected: PlainTable | None) -> LineScan:
     if sample.is_all:
         return LineScan(layout.has_line_breaks, files.listing.files, [], expected.sampled_rows if expected else None)
+    has_header, head = files.context.options.flag("header", True), list(filter(None, files.head_lines))
+    if expected and head and head[0] == layout.first_line and expected.lines.match_all(head[has_header:]):
+        return LineScan(False, files.listing.files, [], len(head) - has_header)
     line, is_start = F.col("value"), F.expr("false" if sample.is_alone else "_split = 0")
     is_odd, opens = odd_quotes(line, layout.dialect)
     is_plain = line.rlike(expected.lines.java_regex) if expected else F.lit(False)
@@ -48,7 +51,6 @@ def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout, expected
         F.count_if(is_unusual),
         F.count_if(~is_unusual & (line != F.lit(""))),
     )
-    has_header = files.context.options.flag("header", True)
     found = lines.groupBy("_file").agg(*measures).collect()
     has_grown = len(found) > len(files.listing.files)
     scan = LineScan(False, [], [], 0 if expected and not has_grown else None)

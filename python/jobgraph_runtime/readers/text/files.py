@@ -18,6 +18,7 @@ from ..listing import Listing, file_name
 
 SAMPLE_LINES = 500
 SAMPLE_LINE_BYTES = 256 * 1024
+HEAD_LINE_BYTES = 1024
 
 
 class TextFiles:
@@ -38,6 +39,8 @@ class TextFiles:
         self.is_head = False
         """Whether a preview has left out later lines or files."""
         self.line_limit: int | None = None
+        self.head_lines: list[str] = []
+        """All the lines up to `line_limit`, or none if one is too long to fetch."""
         if not self.is_utf8:
             allow_charset(context.run, self.encoding)
 
@@ -55,16 +58,19 @@ class TextFiles:
         comment = context.options.find("comment")
         is_comment = f"startswith(value, {sql_value(comment)})" if comment else "false"
         is_record = rf"value RLIKE '[^\\x00- ]' AND NOT {is_comment}"
-        lines = self.text().selectExpr("_file", is_record).take(count + 1)
+        short_line = f"IF(octet_length(value) <= {HEAD_LINE_BYTES}, CAST(value AS BINARY), NULL)"
+        lines = self.text().selectExpr("_file", f"{is_record} AS is_record", f"{short_line} AS data").take(count + 1)
         if len(lines) <= count:
             return
-        last = lines[-1][0]
-        if whole := {uri for uri, _ in lines} - {last}:
-            self.listing, count = self.listing.only(whole), sum(uri != last for uri, _ in lines)
+        *head, (last, _, _) = lines
+        if whole := {line["_file"] for line in head} - {last}:
+            self.listing, count = self.listing.only(whole), sum(line["_file"] != last for line in head)
         else:
             # No row is parsed from beyond the lines that are scanned, of which one may be the header.
-            records = sum(is_record for _, is_record in lines[:count]) - 1
+            records = sum(line.is_record for line in head) - 1
             self.listing, self.line_limit = replace(self.listing.only([last]), limit=max(records, 0)), count
+            if all(line.data is not None for line in head):
+                self.head_lines = [line.data.decode(errors="replace") for line in head]
         self.is_head = True
         context.run.events.emit("head", node=context.node.id, lines=count, infersTypes=infers_types)
 
