@@ -68,10 +68,9 @@ const PYTHON: Steps = {
 
 const UNIT_TESTS: Steps = { 'Unit tests': () => vitest('unit') };
 
-const PAGE_TESTS: Steps = { 'Page tests': () => vitest('page') };
-
-const SPARK_AND_EDITOR: Steps = {
+const SPARK_AND_BROWSER: Steps = {
   'Spark tests': () => vitest('spark'),
+  'Page tests': () => vitest('page'),
   'Editor tests': () => vitest('editor'),
 };
 
@@ -132,4 +131,4 @@ async function runStages(...stages: Steps[][]): Promise<void> {
 if (process.argv.includes('--full')) void runStages([SERVERS_AND_CLUSTERS, SLOW_SPARK], [SLOW_EDITOR]);
 else if (process.argv.includes('--fast')) void runStages([LINTERS, UNIT_TESTS]);
 // mypy comes first, since it installs the PySpark that the Spark tests will want.
-else void runStages([{ ...PYTHON, ...UNIT_TESTS, ...LINTERS, ...PAGE_TESTS }, SPARK_AND_EDITOR]);
+else void runStages([{ ...PYTHON, ...UNIT_TESTS, ...LINTERS }, SPARK_AND_BROWSER]);
