@@ -32,7 +32,7 @@ class LineScan:
 def scan_lines(files: TextFiles, sample: TextSample, layout: CsvLayout, expected: PlainTable | None) -> LineScan:
     if sample.is_all:
         return LineScan(layout.has_line_breaks, files.listing.files, [], expected.sampled_rows if expected else None)
-    has_header, head = files.context.options.flag("header", True), list(filter(None, files.head_lines))
+    has_header, head = files.context.options.flag("header", True), list(filter(None, files.fetched_lines))
     if expected and head and head[0] == layout.first_line and expected.lines.match_all(head[has_header:]):
         return LineScan(False, files.listing.files, [], len(head) - has_header)
     line, is_start = F.col("value"), F.expr("false" if sample.is_alone else "_split = 0")

@@ -39,7 +39,7 @@ class TextFiles:
         self.is_head = False
         """Whether a preview has left out later lines or files."""
         self.line_limit: int | None = None
-        self.head_lines: list[str] = []
+        self.fetched_lines: list[str] = []
         """All the lines up to `line_limit`, or none if one is too long to fetch."""
         if not self.is_utf8:
             allow_charset(context.run, self.encoding)
@@ -70,7 +70,7 @@ class TextFiles:
             records = sum(line.is_record for line in head) - 1
             self.listing, self.line_limit = replace(self.listing.only([last]), limit=max(records, 0)), count
             if all(line.data is not None for line in head):
-                self.head_lines = [line.data.decode(errors="replace") for line in head]
+                self.fetched_lines = [line.data.decode(errors="replace") for line in head]
         self.is_head = True
         context.run.events.emit("head", node=context.node.id, lines=count, infersTypes=infers_types)
 
