@@ -1,6 +1,7 @@
 import { MAX_NODES } from '../../../core/model/job';
 import { MAX_FILE_CHARACTERS, MAX_NESTING } from '../../../core/syntax/json-document';
 import { flow, jobText, OUTPUT, SIDE, SOURCE } from '../../support/lint';
+import { chain } from '../../support/projects';
 import { workbook } from '../../support/workbook';
 import { filter, NOT_NULL, output, transforms, type DiagnosticCases } from './diagnostic-case';
 
@@ -16,8 +17,7 @@ const REPORT = { format: 'csv', path: 'report.csv' };
 const database = (options: object) =>
   flow({ source: { format: 'postgresql', path: 't', options: { host: 'h', ...options } } });
 
-/** The files that the cases read. */ import { chain } from '../../support/projects';
-
+/** The files that the cases read. */
 export const CASE_FILES = {
   'steps.py': 'def scale(df, factor):\n    return df\n',
   'exports/day_01.csv': 'id\n1\n',
